@@ -1,0 +1,93 @@
+"""Plot areas and the scales that turn their pixels into values."""
+
+from dataclasses import dataclass
+from math import cos, radians, sin
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from plotlift.model.doubt import Doubt
+from plotlift.model.geometry import Box, Colour, Point
+
+ScaleKind = Literal["linear", "log", "date", "category"]
+
+
+@dataclass(frozen=True, slots=True)
+class Tick:
+    pixel: float
+    text: str
+    value: float | None  # None for a category that is no number; a date counts days from 1970
+    box: Box | None = None  # of its label
+    agrees: bool = True  # False where the scale overruled this label
+
+
+@dataclass(frozen=True, slots=True)
+class Scale:
+    """A map through knots, straight between them (in the logarithm, if `log`) and beyond its ends.
+
+    Two knots make an ordinary axis, more a broken one. On a category axis the value is the tick's index.
+    """
+
+    kind: ScaleKind
+    pixels: tuple[float, ...]  # increasing
+    values: tuple[float, ...]
+    sigma: float = 0.0  # pixels: standard error of the calibration
+
+    def to_value(self, pixel: ArrayLike) -> NDArray[np.float64]:
+        if self.kind == "log":
+            return np.power(10.0, _through(pixel, self.pixels, np.log10(self.values)))
+        return _through(pixel, self.pixels, self.values)
+
+    def to_pixel(self, value: ArrayLike) -> NDArray[np.float64]:
+        if self.kind == "log":
+            return _through(np.log10(value), np.log10(self.values), self.pixels)
+        return _through(value, self.values, self.pixels)
+
+
+def _through(at: ArrayLike, knots: ArrayLike, targets: ArrayLike) -> NDArray[np.float64]:
+    order = np.argsort(knots)
+    x, y, place = np.asarray(knots, float)[order], np.asarray(targets, float)[order], np.asarray(at, float)
+    i = np.clip(np.searchsorted(x, place) - 1, 0, len(x) - 2)
+    return np.asarray(y[i] + (place - x[i]) * (y[i + 1] - y[i]) / (x[i + 1] - x[i]))
+
+
+@dataclass(frozen=True, slots=True)
+class Axis:
+    scale: Scale | None = None  # None: not read
+    ticks: tuple[Tick, ...] = ()  # by increasing pixel
+    label: str = ""
+    colour: Colour = (0, 0, 0)  # of its text; tells two y axes' series apart
+
+    @property
+    def is_category(self) -> bool:
+        return self.scale is not None and self.scale.kind == "category"
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """How a skewed scan lies in its picture."""
+
+    degrees: float = 0.0  # anticlockwise, as seen
+    centre: Point = (0.0, 0.0)
+
+    def to_picture(self, points: ArrayLike) -> NDArray[np.float64]:
+        return self._rotate(points, self.degrees)
+
+    def to_straight(self, points: ArrayLike) -> NDArray[np.float64]:
+        return self._rotate(points, -self.degrees)
+
+    def _rotate(self, points: ArrayLike, degrees: float) -> NDArray[np.float64]:
+        c, s = cos(radians(degrees)), sin(radians(degrees))
+        return np.asarray((np.asarray(points, float) - self.centre) @ np.array([[c, -s], [s, c]]) + self.centre)
+
+
+@dataclass(frozen=True, slots=True)
+class Panel:
+    box: Box  # the plot area
+    across: Axis  # the horizontal axis
+    up: Axis  # the vertical axis
+    title: str = ""
+    second: bool = False  # a second y axis: the panel before it has the same plot area
+    text_boxes: tuple[Box, ...] = ()  # of the words that its ticks, labels and title account for
+    doubts: tuple[Doubt, ...] = ()

@@ -1,0 +1,36 @@
+"""One figure as it was loaded."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plotlift.model.geometry import Box, Colour
+from plotlift.model.text import Word
+
+Pixels = NDArray[np.uint8]  # rows, columns, RGB
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Path:
+    """One painted shape of a vector file, in picture pixels, with its curves flattened."""
+
+    pieces: tuple[NDArray[np.float64], ...]  # (n, 2) vertices each; a closed piece ends on its first
+    box: Box
+    stroke: Colour | None = None
+    fill: Colour | None = None
+    stroke_opacity: float = 1.0
+    fill_opacity: float = 1.0
+    width: float = 0.0
+    dash: tuple[float, ...] = ()
+    clip: Box | None = None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Picture:
+    pixels: Pixels
+    words: tuple[Word, ...] = ()  # a vector file's own text
+    paths: tuple[Path, ...] = ()  # in drawing order; empty where only pixels count
+    page: int | None = None
+    label: str = ""  # tells the pictures of one file apart: "p4-fig3"
+    caption: str = ""
