@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from plotlift.model.axes import ScaleKind
+from plotlift.model.doubt import Doubt
+from plotlift.model.edits import Edit
 from plotlift.model.geometry import Box, Colour, Point
 from plotlift.model.series import SeriesKind
 
@@ -41,3 +43,5 @@ class Hints:
     scales: tuple[ScaleHint, ...] = ()
     series: tuple[SeriesHint, ...] = ()
     ignore: tuple[Box, ...] = ()
+    edits: tuple[Edit, ...] = ()  # applied last, to positions in `picture.png`
+    doubts: tuple[Doubt, ...] = ()  # about the hints themselves, such as edits made to another version of the file
