@@ -1,0 +1,97 @@
+"""Pixel files of any depth and colour model, as upright 8-bit RGB."""
+
+import warnings
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
+from io import BytesIO
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from plotlift.errors import InputError, LimitError, PlotliftError
+from plotlift.limits import MAX_PAGES, MAX_PIXELS
+from plotlift.model.picture import Picture, Pixels
+
+FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF")
+TOO_MANY_PIXELS = f"the picture has more than {MAX_PIXELS:,} pixels, the limit"
+LIGHT, DARK = 200, 100  # grey levels of ink that would vanish on white, and on black
+MIN_OUTLINE_SHARE = 0.05  # of the visible pixels; less is the rim of a white sheet, not white strokes
+
+
+def load_raster(data: bytes, pages: Container[int] | None) -> Iterator[Picture | InputError]:
+    with _decoding():
+        image = Image.open(BytesIO(data), formats=FORMATS)
+        count = _count_pages(image)
+    if count == 1:
+        yield Picture(to_pixels(image))
+        return
+    for page in range(1, count + 1):
+        if pages is None or page in pages:
+            yield _load_page(image, page)
+
+
+def to_pixels(image: Image.Image) -> Pixels:
+    if image.width * image.height > MAX_PIXELS:
+        raise LimitError(TOO_MANY_PIXELS)
+    with _decoding():
+        image = _eight_bit(ImageOps.exif_transpose(image))
+        if image.has_transparency_data:
+            image = image.convert("RGBA")
+            image = Image.alpha_composite(Image.new("RGBA", image.size, _background(image)), image)
+        return np.array(image.convert("RGB"))
+
+
+@contextmanager
+def _decoding() -> Iterator[None]:
+    try:
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            yield
+    except (PlotliftError, MemoryError):
+        raise
+    except Image.DecompressionBombError as error:
+        raise LimitError(TOO_MANY_PIXELS) from error
+    except UnidentifiedImageError as error:
+        raise InputError("the file is no picture, PDF or SVG, or its header is damaged or cut off") from error
+    except Exception as error:  # Pillow's decoders raise many kinds on bad bytes
+        raise InputError(f"the picture is damaged or cut off ({error})") from error
+
+
+def _count_pages(image: Image.Image) -> int:
+    """Only a TIFF's frames are pages: those of other formats animate or preview the first."""
+    if image.format != "TIFF":
+        return 1
+    for page in range(1, MAX_PAGES + 1):
+        try:
+            image.seek(page)
+        except EOFError:
+            image.seek(0)
+            return page
+    raise LimitError(f"the file has more than {MAX_PAGES:,} pages, the limit")
+
+
+def _load_page(image: Image.Image, page: int) -> Picture | InputError:
+    try:
+        with _decoding():
+            image.seek(page - 1)
+        return Picture(to_pixels(image), page=page, label=f"p{page}")
+    except InputError as error:
+        return InputError(str(error), page)
+
+
+def _eight_bit(image: Image.Image) -> Image.Image:
+    """Pillow's own conversion clips deep greys rather than scaling them."""
+    if image.mode != "F" and not image.mode.startswith("I"):
+        return image
+    levels = np.asarray(image, np.float32)
+    white = next((top for top in (1, 255, 65535) if levels.max() <= top), levels.max())
+    return Image.fromarray(np.clip(np.rint(levels * (255 / white)), 0, 255).astype(np.uint8))
+
+
+def _background(image: Image.Image) -> str:
+    """White, unless the strokes that stand on nothing are white themselves."""
+    visible = np.asarray(image.getchannel("A")) > 0
+    outline = visible & (cv2.erode(visible.view(np.uint8), np.ones((3, 3), np.uint8)) == 0)
+    grey = np.asarray(image.convert("L"))[outline]
+    strokes = grey.size > MIN_OUTLINE_SHARE * np.count_nonzero(visible)
+    return "black" if strokes and np.count_nonzero(grey > LIGHT) > 2 * np.count_nonzero(grey < DARK) else "white"
