@@ -16,6 +16,7 @@ class Word:
     confidence: float = 1.0
     alternatives: tuple[str, ...] = ()  # other readings, the likeliest first
     colour: Colour = (0, 0, 0)
+    parts: tuple["Word", ...] = ()  # the text between its spaces, where it has any and their places are known
 
 
 @dataclass(frozen=True, slots=True)

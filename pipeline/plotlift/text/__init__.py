@@ -1,0 +1,47 @@
+"""The text stage: words with boxes, and the text height."""
+
+import shutil
+
+from plotlift.errors import UsageError
+from plotlift.model.geometry import Box
+from plotlift.model.picture import Picture
+from plotlift.model.text import Text, Word
+from plotlift.text.engine import Engine
+from plotlift.text.ppocr import PaddleEngine
+from plotlift.text.regions import Region
+from plotlift.text.search import search_text
+from plotlift.text.strips import cut_strip
+from plotlift.text.words import read_strips
+
+__all__ = ["ENGINES", "Engine", "open_engine", "read_box", "read_text"]
+
+ENGINES = ("ppocr", "tesseract")
+BOX_MARGIN = 0.2  # of a box's thickness
+
+
+def open_engine(name: str = "ppocr") -> Engine:
+    if name == "ppocr":
+        return PaddleEngine()
+    if name != "tesseract":
+        raise UsageError(f"unknown OCR engine {name!r}: choose {' or '.join(ENGINES)}")
+    if shutil.which("tesseract") is None:
+        raise UsageError(
+            "the tesseract program is not installed: run `sudo apt install tesseract-ocr` on Debian or Ubuntu, "
+            "or `brew install tesseract` on macOS"
+        )
+    from plotlift.text.tesseract import TesseractEngine  # pytesseract is slow to import
+
+    return TesseractEngine()
+
+
+def read_text(picture: Picture, engine: Engine) -> Text:
+    return search_text(picture.pixels, engine)
+
+
+def read_box(picture: Picture, box: Box, engine: Engine, angle: float = 0.0) -> Word | None:
+    """Read the one line of text that a box fits closely, at a multiple of 90 degrees. None if it holds none."""
+    strip = cut_strip(picture.pixels, Region.of(box.grown(BOX_MARGIN * min(box.width, box.height)), angle))
+    if strip is None:
+        return None
+    ((_, word),) = read_strips([strip], engine)
+    return word if word.text else None

@@ -1,0 +1,103 @@
+"""Which readings are text, and which belong on one line."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from plotlift.model.geometry import Box
+from plotlift.model.text import Word
+
+MIN_CONFIDENCE = 0.55
+MIN_LONE_CONFIDENCE = 0.7  # one or two characters are more often a marker
+HEIGHTS = 0.4, 3.5  # text heights: the smallest and largest print
+LONE_HEIGHTS = 0.55, 2.6
+JOIN_GAP = 0.9  # letter heights; a space is narrower
+NUMBER = re.compile(r"[-+]?[\d.,]+(\^-?\d+|[%kKMBT])?")
+
+
+def is_text(word: Word, text_height: float) -> bool:
+    letters = [letter for letter in word.text if letter.isalnum() or letter in "%∞#"]
+    size = word.height / text_height
+    if len(letters) > 2:
+        return word.confidence >= MIN_CONFIDENCE and HEIGHTS[0] < size < HEIGHTS[1] and not _is_markers(word)
+    if not letters or any(ord(letter) > 0x2700 for letter in letters) or _is_markers(word):
+        return False
+    return word.confidence >= MIN_LONE_CONFIDENCE and LONE_HEIGHTS[0] < size < LONE_HEIGHTS[1]
+
+
+def _is_markers(word: Word) -> bool:
+    """Rings and crosses as wide as they are high."""
+    letters = re.sub(r"[\s\-^]", "", word.text)
+    if not re.fullmatch("[oO0Q]+|[xX×+*]+|[Δ△∆]+", letters):
+        return False
+    length, thickness = (word.box.height, word.box.width) if word.angle % 180 else (word.box.width, word.box.height)
+    return length > 0.92 * thickness * len(letters) or (
+        len(letters) > 1 and "." not in word.text and "0" not in letters
+    )
+
+
+def usual_height(words: Sequence[Word], fallback: float) -> float:
+    """The figure's digit height: that of its numbers, where it has a few."""
+    sure = [word for word in words if word.confidence > 0.9 and sum(map(str.isalnum, word.text)) >= 2]
+    numbers = [word for word in sure if NUMBER.fullmatch(word.text)]
+    chosen = numbers if len(numbers) >= 3 else sure
+    return float(np.median([word.height for word in chosen])) if chosen else fallback
+
+
+def along(word: Word) -> Box:
+    """The word's box, turned so that it reads from left to right."""
+    box = word.box
+    if word.angle == 90:
+        return Box(-box.bottom, box.left, -box.top, box.right)
+    return Box(box.top, -box.right, box.bottom, -box.left) if word.angle == -90 else box
+
+
+def join_lines(words: Sequence[Word]) -> list[Word]:
+    """Join words that a mere space parts. Two numbers stay apart: they are tick labels."""
+    joined = [word for word in words if word.angle not in (0, 90, -90)]
+    for angle in (0, 90, -90):
+        level = sorted((word for word in words if word.angle == angle), key=lambda word: along(word).left)
+        if not level:
+            continue
+        boxes = [along(word) for word in level]
+        starts = KDTree([(box.left, box.centre[1]) for box in boxes])
+        taken: set[int] = set()
+        for i, word in enumerate(level):
+            if i in taken:
+                continue
+            last: int | None = i
+            while last is not None:
+                near = starts.query_ball_point((boxes[last].right, boxes[last].centre[1]), 1.5 * word.height)
+                last = min(
+                    (j for j in near if j > last and j not in taken and _follows(level[last], level[j])), default=None
+                )
+                if last is not None:
+                    taken.add(last)
+                    word = _joined(word, level[last])
+            joined.append(word)
+    return joined
+
+
+def _follows(first: Word, second: Word) -> bool:
+    a, b = along(first), along(second)
+    height = max(first.height, second.height)
+    if NUMBER.fullmatch(first.text) and NUMBER.fullmatch(second.text):
+        return False
+    level = min(a.bottom, b.bottom) - max(a.top, b.top) > 0.65 * min(a.height, b.height)
+    alike = min(first.height, second.height) > 0.7 * height
+    same_colour = np.ptp(np.subtract(first.colour, second.colour)) < 80
+    return bool(level and alike and same_colour and -0.2 * height < b.left - a.right < JOIN_GAP * height)
+
+
+def _joined(first: Word, second: Word) -> Word:
+    return replace(
+        max(first, second, key=lambda word: len(word.text)),
+        text=f"{first.text} {second.text}",
+        box=first.box.union(second.box),
+        confidence=min(first.confidence, second.confidence),
+        alternatives=(),
+        parts=(first.parts or (first,)) + (second.parts or (second,)),
+    )

@@ -1,0 +1,88 @@
+"""The default recogniser: PP-OCRv6, run by OpenCV."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from plotlift.text.engine import Ink, Line
+from plotlift.text.networks import RECOGNISER, network_file, open_network
+
+ROWS = 48  # pixels; the network's input height
+INK_ROWS = 32  # pixels
+SQUEEZE = 0.75  # time goes with width, and narrowed text reads as well
+MARGIN = 8  # pixels
+STRIDE = 8  # input columns for each output step
+MAX_COLUMNS = 1600  # pixels; bounds the network's memory, a longer line is squeezed
+RIVAL_SHARE = 0.02  # a character this likely gives an alternative reading
+NUMERIC = "0123456789.,-+%eEkKMBTx−×"
+SCRIPTS_END = 0x2700  # Latin, Greek, Cyrillic and signs lie below this code point
+FOREIGN_WEIGHT = 0.02  # a marker or a stray stroke is far likelier than an ideograph that the network doubts
+
+
+@cache
+def _alphabet() -> list[str]:
+    """Blank, the model's `character` metadata (a protobuf string field, which OpenCV does not expose), space."""
+    model = network_file(RECOGNISER).read_bytes()
+    field = re.search(rb"\n\tcharacter\x12([\x80-\xff]*[\x00-\x7f])", model)
+    assert field is not None
+    size = sum((byte & 0x7F) << (7 * i) for i, byte in enumerate(field[1]))
+    return ["", *model[field.end() : field.end() + size].decode().split("\n"), " "]
+
+
+@cache
+def _priors() -> tuple[NDArray[np.float32], NDArray[np.intp]]:
+    alphabet = _alphabet()
+    weights = np.array([FOREIGN_WEIGHT if c and ord(c[0]) >= SCRIPTS_END else 1.0 for c in alphabet], np.float32)
+    return weights, np.array([0, *(i for i, c in enumerate(alphabet) if c and c in NUMERIC)])
+
+
+class PaddleEngine:
+    def read(self, crops: Sequence[Ink]) -> list[Line]:
+        return [self._read_one(crop) for crop in crops]
+
+    def _read_one(self, crop: Ink) -> Line:
+        width = int(np.clip(round(crop.shape[1] * INK_ROWS / crop.shape[0] * SQUEEZE), 2, MAX_COLUMNS))
+        sheet = np.ones((ROWS, -(-(width + 2 * MARGIN) // STRIDE) * STRIDE), np.float32)
+        top = (ROWS - INK_ROWS) // 2
+        sheet[top : top + INK_ROWS, MARGIN : MARGIN + width] -= 2 * cv2.resize(crop, (width, INK_ROWS))
+        network = open_network(RECOGNISER)
+        network.setInput(np.repeat(sheet[None, None], 3, axis=1))
+        return _decode(network.forward()[0], width)
+
+
+def _decode(chances: NDArray[np.float32], width: int) -> Line:
+    alphabet, (weights, numeric) = _alphabet(), _priors()
+    chances = chances * weights
+    best = chances.argmax(axis=1)
+    steps = _peaks(best, chances.max(axis=1))
+    if not steps:
+        return Line("", (), 0.0)
+    letters = [alphabet[best[step]] for step in steps]
+    text = "".join(letters)
+    shares = [float(chances[step, best[step]] / chances[step].sum()) for step in steps]
+    inked = [share for share, letter in zip(shares, letters, strict=True) if letter != " "] or [0.0]
+    as_number = numeric[chances[:, numeric].argmax(axis=1)]
+    rivals = _rivals(chances, steps, letters)
+    if sum(c.isalpha() for c in text) <= max(2, len(text) // 3):
+        rivals.append("".join(alphabet[as_number[step]] for step in _peaks(as_number, chances.max(axis=1))))
+    places = tuple(((step + 0.5) * STRIDE - MARGIN) / width for step in steps)
+    return Line(text, places, float(np.mean(inked)), tuple(r for r in dict.fromkeys(rivals) if r and r != text))
+
+
+def _peaks(path: NDArray[np.intp], strength: NDArray[np.float32]) -> list[int]:
+    """The strongest step of each run of one character."""
+    edges = [0, *(np.flatnonzero(np.diff(path)) + 1), len(path)]
+    return [int(a + strength[a:b].argmax()) for a, b in zip(edges, edges[1:], strict=False) if path[a]]
+
+
+def _rivals(chances: NDArray[np.float32], steps: list[int], letters: list[str]) -> list[str]:
+    """Readings that differ in one character, the likeliest first."""
+    found = []
+    for i, step in enumerate(steps):
+        for other in np.flatnonzero(chances[step] >= RIVAL_SHARE):
+            found.append((-chances[step, other], "".join([*letters[:i], _alphabet()[other], *letters[i + 1 :]])))
+    return [text for _, text in sorted(found)]

@@ -1,0 +1,125 @@
+"""Telling letters from the legend samples, markers and tick marks that lie in line with them."""
+
+import cv2
+import numpy as np
+
+from plotlift.text.engine import Line
+from plotlift.text.strips import Strip
+
+MARK_GAP = 0.2  # letter heights between a sample and its text, at least
+WORD_GAP = 1.25  # letter heights; a space is narrower, even in a typewriter font
+SOLID_RADIUS = 0.23  # letter heights; no stroke of a letter holds so large a disc
+FLAT_HEIGHT = 0.4  # letter heights
+LINE_LENGTH = 1.2  # letter heights of flat ink; a minus sign is shorter
+OTHER_HUE = 70  # levels of colour, grey taken out, between a sample and its text
+SIGN_GAP = 0.5  # letter heights between a sign and its number, at most
+OPENERS, CLOSERS = "([{<>≤≥#$€£%~±@\"'‘“√∆", ")]}%°\"'’”?!:;,.*+#∞′†‡"
+RINGS = "oO0Qe"  # what a hollow marker reads as
+
+
+def letter_height(strip: Strip) -> float:
+    """In the strip's rows: of its taller strokes."""
+    stats = cv2.connectedComponentsWithStats(strip.mask.astype(np.uint8))[2][1:]
+    heights = stats[:, 3][stats[:, 3] >= 0.45 * stats[:, 3].max()]
+    return float(max(np.percentile(heights, 80), 0.6 * strip.rows))
+
+
+def split_at_samples(strip: Strip) -> list[Strip]:
+    """The runs of letters in a strip, by shape and colour alone."""
+    height = letter_height(strip)
+    spans = strip.clusters(MARK_GAP * height)
+    pieces = [strip.between(*span) for span in spans]
+    drawn = [_is_drawn(piece, height) for piece in pieces]
+    _mark_odd_colours(pieces, drawn, height)
+    _mark_dashes(pieces, drawn, height)
+    runs: list[list[int]] = []
+    for i, (start, stop) in enumerate(spans):
+        if drawn[i]:
+            continue
+        if runs and not drawn[i - 1] and start - runs[-1][1] <= WORD_GAP * height:
+            runs[-1][1] = stop
+        else:
+            runs.append([start, stop])
+    return [strip.between(*run) for run in runs]
+
+
+def _is_drawn(piece: Strip, height: float) -> bool:
+    """Whether a cluster is a solid marker, or a stretch of line with or without one."""
+    extent = piece.rows - piece.mask.argmax(axis=0) - piece.mask[::-1].argmax(axis=0)
+    flat = (extent < FLAT_HEIGHT * height) & piece.mask.any(axis=0)
+    level = piece.mask[:, flat].sum(axis=1).max(initial=0)
+    if level > LINE_LENGTH * height and level > 0.45 * piece.columns:
+        return True
+    if piece.columns > 3.5 * height:
+        return False
+    solid = np.pad(piece.ink > 0.5 * piece.ink.max(), 1).astype(np.uint8)
+    if cv2.distanceTransform(solid, cv2.DIST_L2, 3).max() <= SOLID_RADIUS * height + 1:
+        return False
+    hull = cv2.contourArea(cv2.convexHull(cv2.findNonZero(solid)))
+    return bool(solid.sum() > 0.93 * hull or level > 0.3 * piece.columns)
+
+
+def _mark_odd_colours(pieces: list[Strip], drawn: list[bool], height: float) -> None:
+    letters = [piece for piece, is_drawn in zip(pieces, drawn, strict=True) if not is_drawn]
+    if len(letters) < 2:
+        return
+    usual = _hue(max(reversed(letters), key=lambda piece: piece.columns * (piece.rows > 0.6 * height)))
+    for i, piece in enumerate(pieces):
+        drawn[i] |= piece.columns < 3 * height and np.abs(_hue(piece) - usual).max() > OTHER_HUE
+
+
+def _hue(piece: Strip) -> np.ndarray:
+    colour = np.array(piece.colour, float)
+    return np.asarray(colour - colour.mean())
+
+
+def _mark_dashes(pieces: list[Strip], drawn: list[bool], height: float) -> None:
+    """Two flat clusters in a row are a dashed line."""
+    flat = [piece.rows < FLAT_HEIGHT * height for piece in pieces]
+    for i in range(len(pieces) - 1):
+        if flat[i] and flat[i + 1]:
+            drawn[i] = drawn[i + 1] = True
+
+
+def trim_marks(strip: Strip, line: Line) -> Strip:
+    """The strip without end clusters that read as no text. The same strip if it has none."""
+    height = letter_height(strip)
+    spans = strip.clusters(MARK_GAP * height)
+    texts = [""] * len(spans)
+    cuts = [(before[1] + after[0]) / 2 for before, after in zip(spans, spans[1:], strict=False)]
+    for letter, place in zip(line.text, line.places, strict=True):
+        texts[int(np.searchsorted(cuts, place * strip.columns))] += letter.strip()
+    first, last = 0, len(spans) - 1
+    while first < last and _is_leading_mark(strip, spans[first:], texts[first:], height):
+        first += 1
+    while last > first and _is_trailing_mark(strip.between(*spans[last]), texts[last], height):
+        last -= 1
+    if (first, last) == (0, len(spans) - 1):
+        return strip
+    return strip.between(spans[first][0], spans[last][1])
+
+
+def _is_leading_mark(strip: Strip, spans: list[tuple[int, int]], texts: list[str], height: float) -> bool:
+    piece, text, gap = strip.between(*spans[0]), texts[0], spans[1][0] - spans[0][1]
+    if piece.rows < FLAT_HEIGHT * height and (texts[1][:1].isdigit() or texts[1][:1] in tuple(".,")):
+        return gap > SIGN_GAP * height or piece.columns > LINE_LENGTH * height
+    if text and text in RINGS:
+        return piece.columns > 0.92 * piece.rows and gap > 0.35 * height and piece.rows < 0.95 * height
+    if not text:
+        return piece.columns > 0.5 * height or piece.rows < 0.6 * height or gap > SIGN_GAP * height
+    if sum(letter.isalnum() for letter in text) == 1 and text[0] in "-—−–" and text[-1] in "-—−–":
+        return True
+    return not any(
+        _is_letter(letter) or letter in OPENERS or (letter in "+-−–" and len(text) == 1 and piece.columns < height)
+        for letter in text
+    )
+
+
+def _is_trailing_mark(piece: Strip, text: str, height: float) -> bool:
+    if not text:
+        return piece.rows < FLAT_HEIGHT * height or piece.columns > 0.8 * height
+    return not any(_is_letter(letter) or letter in CLOSERS for letter in text)
+
+
+def _is_letter(letter: str) -> bool:
+    return letter.isalnum() and letter not in "一口二十"

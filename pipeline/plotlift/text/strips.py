@@ -1,0 +1,167 @@
+"""One line of text, cut upright from the picture and freed of the ink around it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from math import cos, radians, sin
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from plotlift.model.geometry import Colour
+from plotlift.model.picture import Pixels
+from plotlift.text.engine import Ink
+from plotlift.text.regions import Region
+
+ROWS = 44  # pixels that a region's thickness is enlarged to
+SURROUND = 0.4  # thicknesses looked at around a region, to tell what runs on outside it
+REACH = 0.2  # thicknesses past a region's ends in which a sign or an exponent may lie
+MIN_CONTRAST = 28  # grey levels
+INKED = 0.33  # of full ink; low, to keep a thin minus sign
+RULE_LENGTH = 1.0  # thicknesses; no letter has a straight stroke so long
+MIN_INSIDE = 0.3  # of a stroke that leaves the surround; with less inside the region it holds no letter
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Strip:
+    """Upright arrays that end where the ink does."""
+
+    region: Region
+    ink: Ink
+    mask: Mask
+    colours: Pixels
+
+    @property
+    def rows(self) -> int:
+        return int(self.mask.shape[0])
+
+    @property
+    def columns(self) -> int:
+        return int(self.mask.shape[1])
+
+    @property
+    def colour(self) -> Colour:
+        strong = self.mask & (self.ink >= np.percentile(self.ink[self.mask], 75))
+        red, green, blue = (int(level) for level in self.colours[strong].mean(axis=0))
+        return red, green, blue
+
+    def between(self, start: int, stop: int) -> Strip:
+        """The ink of some columns, which must hold some."""
+        left, top, width, height = cv2.boundingRect(np.ascontiguousarray(self.mask[:, start:stop]).view(np.uint8))
+        left += start
+        pixel = self.region.length / self.columns
+        offset = (left + (width - self.columns) / 2) * pixel, (top + (height - self.rows) / 2) * pixel
+        x, y = self.region.to_picture(offset)
+        region = Region((float(x), float(y)), width * pixel, height * pixel, self.region.angle)
+        window = slice(top, top + height), slice(left, left + width)
+        return Strip(region, self.ink[window], self.mask[window], self.colours[window])
+
+    def turned(self, degrees: int) -> Strip:
+        arrays = (np.ascontiguousarray(np.rot90(a, -degrees // 90)) for a in (self.ink, self.mask, self.colours))
+        return Strip(self.region.turned(degrees), *arrays)
+
+    def clusters(self, min_gap: float) -> list[tuple[int, int]]:
+        """Spans of inked columns that are at least `min_gap` columns apart."""
+        inked = np.flatnonzero(self.mask.any(axis=0))
+        breaks = np.flatnonzero(np.diff(inked) > max(min_gap, 1))
+        starts, stops = inked[np.r_[0, breaks + 1]], inked[np.r_[breaks, -1]] + 1
+        return list(zip(starts.tolist(), stops.tolist(), strict=True))
+
+
+def cut_strip(pixels: Pixels, region: Region) -> Strip | None:
+    """The text that a loose region holds; None where it holds no ink of its own."""
+    thickness = max(min(region.length, region.thickness), 4.0)
+    zoom = ROWS / thickness
+    pad = round(SURROUND * ROWS)
+    size = round(region.length * zoom) + 2 * pad, round(region.thickness * zoom) + 2 * pad
+    colours = _upright(pixels, region, zoom, size)
+    ink = _ink(colours, pad)
+    if ink is None:
+        return None
+    inked = ink > INKED
+    mask = _own_ink(inked, pad)
+    if not mask.any():
+        return None
+    near = np.ones((max(3, round(1.5 * zoom) | 1),) * 2, np.uint8)
+    foreign = cv2.dilate((inked & ~mask).view(np.uint8), near).view(bool) & ~mask
+    whole = replace(region, length=size[0] / zoom, thickness=size[1] / zoom)
+    return Strip(whole, np.where(foreign, np.float32(0), ink), mask, colours).between(0, size[0])
+
+
+def _upright(pixels: Pixels, region: Region, zoom: float, size: tuple[int, int]) -> Pixels:
+    c, s = cos(radians(region.angle)), sin(radians(region.angle))
+    turn = np.array([[c, s], [-s, c]]) / zoom
+    shift = np.array(region.centre) - 0.5 - turn @ ((np.array(size) - 1) / 2)
+    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    paper = np.median(pixels[:: max(pixels.shape[0] // 8, 1), :: max(pixels.shape[1] // 8, 1)], axis=(0, 1)).tolist()
+    return np.asarray(cv2.warpAffine(pixels, np.column_stack([turn, shift]), size, flags=flags, borderValue=paper))
+
+
+def _ink(colours: Pixels, pad: int) -> Ink | None:
+    """How far each pixel is from the paper, mostly by brightness, since JPEG smears colour."""
+    sample = colours[pad // 2 : -pad // 2 : 3, pad // 2 : -pad // 2 : 3].reshape(-1, 3)
+    paper = sample[np.argsort(sample.sum(axis=1, dtype=int))[len(sample) // 2]]
+    away = colours.astype(np.float32) - paper
+    lighter = cv2.cvtColor(away, cv2.COLOR_RGB2GRAY)
+    core = lighter[pad:-pad:2, pad:-pad:2]
+    if -np.minimum(core, 0).sum() * 2 >= np.maximum(core, 0).sum():  # dark text is the likelier
+        away, lighter = -away, -lighter
+    ink = 0.7 * lighter + 0.3 * np.maximum(np.maximum(away[..., 0], away[..., 1]), away[..., 2])
+    inside = ink[pad:-pad:2, pad:-pad:2]
+    if inside.max() < MIN_CONTRAST:
+        return None
+    full = np.percentile(inside[inside >= max(MIN_CONTRAST, 0.2 * inside.max())], 85)
+    return np.asarray(np.clip(ink / full, 0, 1), np.float32)
+
+
+def _own_ink(inked: Mask, pad: int) -> Mask:
+    """The strokes that belong to the region: no rules, tick marks, neighbouring lines of text or passing curves."""
+    count, labels, stats, centres = cv2.connectedComponentsWithStats(_without_rules(inked).view(np.uint8))
+    rows, columns = inked.shape
+    left, top, width, height, area = stats.T
+    leaves = (left == 0) | (top == 0) | (left + width == columns) | (top + height == rows)
+    reach = pad - REACH * ROWS
+    x, y = centres.T
+    inside = (x > reach) & (x < columns - reach) & (y > pad) & (y < rows - pad)
+    own = inside & ~leaves & (area >= 0.003 * ROWS**2) & ~_on_rules(labels, inked, stats)
+    own[0] = False
+    mask = own[labels]
+    tall = own & (height > 0.25 * ROWS)
+    band = (top[tall].min(), (top + height)[tall].max()) if tall.any() else (pad + ROWS // 8, rows - pad - ROWS // 8)
+    window = slice(*band), slice(pad + ROWS // 8, columns - pad - ROWS // 8)
+    touched = leaves & (np.bincount(labels[window].ravel(), minlength=count) >= MIN_INSIDE * area)
+    touched[0] = False
+    mask[window] |= touched[labels[window]]
+    return np.asarray(mask)
+
+
+def _without_rules(inked: Mask) -> Mask:
+    """Take out long level and plumb runs that reach the edge, but not where a letter crosses them."""
+    result = inked
+    for shape in ((1, round(RULE_LENGTH * ROWS) | 1), (round(RULE_LENGTH * ROWS) | 1, 1)):
+        line = np.ones(shape, np.uint8)
+        runs = cv2.dilate(cv2.erode(inked.view(np.uint8), line, borderValue=0), line)
+        if not runs.any():
+            continue
+        count, labels = cv2.connectedComponents(runs)
+        leaving = np.zeros(count, bool)
+        leaving[labels[:, [0, -1]] if shape[0] == 1 else labels[[0, -1]]] = True
+        leaving[0] = False
+        across = np.ones((3, 1) if shape[0] == 1 else (1, 3), np.uint8)
+        rest = result & ~cv2.dilate(leaving[labels].view(np.uint8), across).view(bool)
+        bridge = np.ones((ROWS // 5 | 1, 1) if shape[0] == 1 else (1, ROWS // 5 | 1), np.uint8)
+        result = result & cv2.morphologyEx(rest.view(np.uint8), cv2.MORPH_CLOSE, bridge).view(bool)
+    return result
+
+
+def _on_rules(labels: NDArray[np.int32], inked: Mask, stats: NDArray[np.int32]) -> Mask:
+    """Which strokes are stubs of a removed rule: tick marks, which would read as minus signs or ones."""
+    removed = inked & (labels == 0)
+    touching = np.zeros(len(stats), bool)
+    if removed.any():
+        touching[labels[cv2.dilate(removed.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)]] = True
+    width, height = stats[:, 2], stats[:, 3]
+    return np.asarray(touching & ((height < 0.22 * ROWS) | ((width < 0.22 * ROWS) & (height < 0.4 * ROWS))))

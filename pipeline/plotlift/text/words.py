@@ -1,0 +1,88 @@
+"""From strips of ink to words."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from plotlift.model.text import Word
+from plotlift.text.engine import Engine, Line
+from plotlift.text.samples import letter_height, trim_marks
+from plotlift.text.strips import Strip
+from plotlift.text.superscripts import as_power, lowered, raised_spans, with_carets
+
+SURE = 0.9  # confidence above which no other direction is tried
+SPACE = 0.3  # letter heights
+X_HEIGHT, DESCENT, SUPERSCRIPT = 0.73, 0.27, 0.25  # digit heights, in usual fonts
+
+Read = tuple[Strip, Word]
+
+
+def read_strips(strips: Sequence[Strip], engine: Engine) -> list[Read]:
+    """Read each strip as it lies, leaving out the marks at its ends."""
+    powers = {i: power for i, strip in enumerate(strips) if (power := lowered(strip, raised_spans(strip)))}
+    done: dict[int, Read] = {}
+    for i, line in zip(powers, engine.read([crop for crop, _ in powers.values()]), strict=True):
+        if text := as_power(line, powers[i][1]):
+            done[i] = strips[i], _word(strips[i], text, line.confidence)
+    rest = [i for i in range(len(strips)) if i not in done]
+    trimmed: dict[int, Strip] = {}
+    for i, line in zip(rest, engine.read([strips[i].ink for i in rest]), strict=True):
+        if (shorter := trim_marks(strips[i], line)) is not strips[i]:
+            trimmed[i] = shorter
+        else:
+            done[i] = strips[i], _to_word(strips[i], line)
+    if trimmed:
+        done.update(zip(trimmed, read_strips(list(trimmed.values()), engine), strict=True))
+    return [done[i] for i in range(len(strips))]
+
+
+def read_either_way(strips: Sequence[Strip], engine: Engine) -> list[Read]:
+    """As `read_strips`, but upright text that reads badly is tried downward too."""
+    reads = read_strips(strips, engine)
+    unsure = [i for i, (_, word) in enumerate(reads) if word.angle == 90 and word.confidence < SURE]
+    for i, other in zip(unsure, read_strips([strips[i].turned(180) for i in unsure], engine), strict=True):
+        if other[1].confidence > reads[i][1].confidence + 0.03:
+            reads[i] = other
+    return reads
+
+
+def _to_word(strip: Strip, line: Line) -> Word:
+    line = with_carets(line, raised_spans(strip), strip.columns)
+    word = _word(strip, line.text, line.confidence)
+    alternatives = tuple(dict.fromkeys(_tidy(text) for text in line.alternatives if _tidy(text) != word.text))
+    return replace(word, alternatives=alternatives, parts=_parts(strip, line, word))
+
+
+def _word(strip: Strip, text: str, confidence: float) -> Word:
+    region, text = strip.region, _tidy(text)
+    height = digit_height(text, region.thickness)
+    return Word(text, region.box, height, region.angle, confidence, colour=strip.colour)
+
+
+def _tidy(text: str) -> str:
+    plain = text.translate({code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)})  # full-width forms
+    return " ".join(re.sub("[−–—一]", "-", plain).split())
+
+
+def digit_height(text: str, ink_height: float) -> float:
+    """The height of a digit in the font of a text whose ink is this high."""
+    above = 1.0 if re.search(r"[^acegmnopqrsuvwxyzαεηικμνπρστυχω.,:=+\-\s]", text) else X_HEIGHT
+    below = DESCENT if re.search(r"[gjpqyμβγρ()\[\]{}_@]", text) else 0.12 if re.search("[,;/Q]", text) else 0.0
+    return ink_height / (above + below + SUPERSCRIPT * ("^" in text))
+
+
+def _parts(strip: Strip, line: Line, word: Word) -> tuple[Word, ...]:
+    """The text between the strip's wider gaps."""
+    spans = strip.clusters(SPACE * letter_height(strip))
+    cuts = [(before[1] + after[0]) / 2 for before, after in zip(spans, spans[1:], strict=False)]
+    texts = [""] * len(spans)
+    for letter, place in zip(line.text, line.places, strict=True):
+        texts[int(np.searchsorted(cuts, place * strip.columns))] += letter
+    if len(spans) < 2:
+        return ()
+    pieces = zip(spans, texts, strict=True)
+    return tuple(
+        replace(word, text=_tidy(text), box=strip.between(*span).region.box) for span, text in pieces if text.strip()
+    )
