@@ -9,6 +9,7 @@ from plotlift.model.geometry import Box, Colour
 from plotlift.model.text import Word
 
 Pixels = NDArray[np.uint8]  # rows, columns, RGB
+UNNAMED = "\N{REPLACEMENT CHARACTER}"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -24,6 +25,8 @@ class Path:
     width: float = 0.0
     dash: tuple[float, ...] = ()
     clip: Box | None = None
+    curved: bool = False  # some vertices come from flattening a curve
+    textured: bool = False  # filled by a pattern or a gradient; `fill` is then its usual colour
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -34,3 +37,5 @@ class Picture:
     page: int | None = None
     label: str = ""  # tells the pictures of one file apart: "p4-fig3"
     caption: str = ""
+    unread: tuple[Word, ...] = ()  # text of the file with glyphs that it does not name; each is UNNAMED in `text`
+    images: tuple[Box, ...] = ()  # pictures embedded in a vector file
