@@ -1,0 +1,1 @@
+"""Trains the ink network on pieces of charts that it draws itself."""

@@ -1,0 +1,184 @@
+"""A random piece of a chart, with its targets."""
+
+import io
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+from PIL import Image
+
+from plotlift.series.pixels import channels
+from training import furniture, styles
+from training.canvas import SIDE, Canvas
+from training.styles import BLACK, WHITE, Floats, Marker, Pen, log_uniform
+
+
+@dataclass(frozen=True)
+class Example:
+    pixels: NDArray[np.uint8]
+    maps: NDArray[np.uint8]
+    line_owner: NDArray[np.uint8]
+    marker_owner: NDArray[np.uint8]
+    traits: NDArray[np.float32]
+
+
+def _wave(rng: Generator, x: Floats, height: float) -> Floats:
+    y = rng.normal(0, height / 90) * (x - SIDE / 2)
+    kind = rng.random()
+    if kind < 0.25:
+        return np.asarray(y + height * 2 * np.tanh((x - rng.uniform(0, SIDE)) / log_uniform(rng, 6, 80)) * rng.normal())
+    if kind < 0.35:
+        return np.asarray(y - height * 3 * np.exp(-(((x - rng.uniform(0, SIDE)) / log_uniform(rng, 2, 25)) ** 2)))
+    return np.asarray(y + height * rng.random() * np.sin(x / log_uniform(rng, 8, 90) + rng.uniform(0, 7)))
+
+
+def _curves(rng: Generator, count: int, step: float, jitter: float) -> list[Floats]:
+    """Curves that follow one trend more or less closely, as compared methods do."""
+    x = np.arange(-rng.uniform(0, step) - step, SIDE + 2 * step, step)
+    trend, apart = SIDE * rng.uniform(0.3, 0.7) + _wave(rng, x, 28), log_uniform(rng, 5, 50)
+    dodge = rng.uniform(2, 7) if rng.random() < 0.12 else 0
+    start, stop = (rng.uniform(0, 0.5) * SIDE if rng.random() < 0.3 else -1e3 for _ in range(2))
+    fan = np.clip((x - max(start, 0)) / SIDE * 1.6, 0, 1) if rng.random() < 0.25 else 1
+    curves = []
+    for index in range(count):
+        y = trend + fan * (rng.normal(0, apart) + _wave(rng, x, apart * 0.7)) + rng.normal(0, jitter, len(x))
+        kept = (x >= start) & (x <= SIDE - stop)
+        curves.append(np.column_stack([x + dodge * index, np.clip(y, -300, 400)])[kept if kept.sum() > 1 else ...])
+    return curves
+
+
+def _cloud(rng: Generator) -> Floats:
+    count, spread = int(log_uniform(rng, 3, 70)), rng.uniform(14, 60)
+    shear = np.array([[1, rng.normal(0, 0.6)], [0, rng.uniform(0.15, 1)]])
+    return np.asarray(rng.uniform(0.2, 0.8, 2) * SIDE + rng.normal(0, spread, (count, 2)) @ shear)
+
+
+def _draw_band(rng: Generator, canvas: Canvas, curve: Floats, pen: Pen, unit: float, opacity: float) -> None:
+    half = unit * log_uniform(rng, 0.35, 3) * (1 + 0.5 * np.sin(curve[:, 0] / 40 + rng.uniform(0, 7)))
+    half = np.column_stack([0 * half, half * np.exp(rng.normal(0, rng.choice([0, 0.15]), len(half)))])
+    outline = np.vstack([curve - half, (curve + half)[::-1]])
+    canvas.fill(outline, pen.colour if rng.random() < 0.9 else WHITE * 0.4, opacity, "band")
+    if rng.random() < 0.5:
+        canvas.stroke(outline, Pen(pen.colour, rng.uniform(0.7, 1.5), opacity=opacity))
+
+
+def _draw_error_bars(rng: Generator, canvas: Canvas, points: Floats, pen: Pen, size: float, cap: float) -> None:
+    ways = [[(0, 1), (0, -1)]] * 7 + [[(0, -1)], [(0, 1)], [(0, 1), (0, -1), (1, 0), (-1, 0)], [(1, 0), (-1, 0)]]
+    directions, usual = np.array(ways[rng.integers(len(ways))]), size * log_uniform(rng, 0.7, 4)
+    for point in points:
+        reach = usual * np.exp(rng.normal(0, 0.4))
+        if reach > size * 0.55 and np.abs(point - SIDE / 2).max() < SIDE:
+            for direction in directions:
+                canvas.error_bar(point, point + direction * reach, pen, cap)
+
+
+def _draw_series(
+    rng: Generator, canvas: Canvas, unit: float, palette: Floats
+) -> list[tuple[Pen | None, Marker | None]]:
+    kind = rng.choice(["lines", "marked", "points", "cloud"], p=[0.33, 0.42, 0.1, 0.15])
+    width = float(np.clip(unit * log_uniform(rng, 0.07, 0.32), 0.6, 5.5))
+    size = float(np.clip(max(unit * log_uniform(rng, 0.35, 1.45), width * 2.1), 3, 22))
+    if kind == "lines":
+        step = float(rng.choice([0.7, 1.5, 3, 3, 3, 10, 25, 45]))
+        jitter = step**0.5 * log_uniform(rng, 0.3, 3) if step > 5 or rng.random() < 0.3 else 0
+    else:
+        step = max(size * 0.6, log_uniform(rng, 5, 70) if rng.random() < 0.5 else rng.uniform(18, 60))
+        jitter = step * log_uniform(rng, 0.01, 0.3)
+    curves = [_cloud(rng) for _ in palette] if kind == "cloud" else _curves(rng, len(palette), step, jitter)
+    dash_odds, hollow_odds = rng.choice([0, 0, 0.5, 0.8]), rng.choice([0, 0, 0.5, 1])
+    round_only, black_lines, steps, fitted, raw = rng.random(5) < (0.2, 0.08, 0.06, 0.35, 0.06)
+    band = rng.uniform(0.1, 0.4) if kind in ("lines", "marked") and rng.random() < 0.2 else 0
+    whiskers = kind != "cloud" and step > 10 and rng.random() < 0.38
+    cap, black_whiskers = size * rng.uniform(0.25, 0.9) * (rng.random() < 0.72), rng.random() < 0.3
+    looks: list[tuple[Pen | None, Marker | None]] = []
+    for colour, curve in zip(palette, curves, strict=True):
+        pen = styles.pen(
+            rng, BLACK if black_lines else colour, width * rng.uniform(0.85, 1.2), rng.random() < dash_odds
+        )
+        bare = kind == "lines" or (kind == "marked" and rng.random() < 0.1)
+        looks.append((pen, None if bare else styles.marker(rng, colour, size, hollow_odds, round_only)))
+        if band:
+            _draw_band(rng, canvas, curve, pen, unit, band)
+    markers_last = rng.random() < 0.3
+    for (pen, marker), curve in zip(looks, curves, strict=True):
+        assert pen is not None
+        if whiskers:
+            whisker = Pen(BLACK if black_whiskers else pen.colour, max(width * rng.uniform(0.5, 1), 0.7))
+            _draw_error_bars(rng, canvas, curve, whisker, size, cap)
+        if kind == "lines" and raw and step < 5:
+            canvas.stroke(curve + rng.normal(0, unit * 0.6, curve.shape) * (0, 1), Pen(pen.colour, width, opacity=0.2))
+        if kind == "lines" and steps and step > 2:
+            canvas.line(np.column_stack([np.repeat(curve[:, 0], 2)[1:], np.repeat(curve[:, 1], 2)[:-1]]), pen)
+        elif kind in ("lines", "marked"):
+            canvas.line(curve, pen)
+        elif fitted:
+            x = np.array([-10.0, SIDE + 10])
+            slope = np.polyfit(*curve.T, 1) if len(curve) > 2 else (0, 50)
+            canvas.line(np.column_stack([x, np.clip(np.polyval(slope, x), -900, 900)]), pen)
+        if marker and not markers_last:
+            canvas.markers(curve, marker)
+    for (_, marker), curve in zip(looks, curves, strict=True):
+        if marker and markers_last:
+            canvas.markers(curve, marker)
+    return looks if kind in ("lines", "marked") else [(None, marker) for _, marker in looks]
+
+
+def _degraded(rng: Generator, canvas: Canvas) -> NDArray[np.uint8]:
+    image = Image.fromarray(canvas.rgba).convert("RGB")
+    if canvas.zoom > 1:
+        filters = [Image.Resampling.LANCZOS] * 3 + [Image.Resampling.BICUBIC, Image.Resampling.BOX]
+        image = image.resize((SIDE, SIDE), filters[rng.integers(len(filters))])
+    pixels = np.asarray(image)
+    if rng.random() < 0.25:
+        pixels = cv2.GaussianBlur(pixels, (0, 0), rng.uniform(0.4, 0.95))
+    if rng.random() < 0.05:
+        pixels = np.clip(pixels + rng.normal(0, rng.uniform(2, 9), (SIDE, SIDE, 1)), 0, 255).astype(np.uint8)
+    if rng.random() < 0.55:
+        packed = io.BytesIO()
+        Image.fromarray(pixels).save(
+            packed, "JPEG", quality=int(rng.integers(55, 96)), subsampling=int(rng.choice([0, 2, 2]))
+        )
+        pixels = np.asarray(Image.open(packed))
+    return pixels
+
+
+def draw_example(rng: Generator) -> Example:
+    unit = log_uniform(rng, 7, 19)  # the text height
+    tone = rng.random()
+    paper = (
+        WHITE
+        if tone < 0.8
+        else np.clip(rng.uniform(0.75 if tone > 0.96 else 0.89, 0.97) + rng.normal(0, 0.015, 3), 0, 1)
+    )
+    canvas = Canvas(paper, int(rng.choice([1, 1, 2])))
+    if rng.random() < 0.04:
+        left = rng.uniform(-20, SIDE)
+        canvas.fill(furniture.rectangle(left, -5, left + rng.uniform(20, 120), SIDE + 5), rng.random(3), 0.15)
+    if rng.random() < 0.5:
+        furniture.draw_grid(rng, canvas, unit)
+    palette = styles.colours(rng, int(rng.choice([1, 1, 2, 2, 3, 3, 4, 5, 7])))
+    has_bars, looks = rng.random() < 0.05, []
+    axes = [(axis, rng.uniform(0.05, 0.3) * SIDE, int(rng.choice([-1, 1]))) for axis in (0, 1) if rng.random() < 0.3]
+    data_over_axes = rng.random() < 0.5
+    for layer in ("axes", "data") if data_over_axes else ("data", "axes"):
+        if layer == "axes":
+            for axis, margin, outward in axes:
+                furniture.draw_axis(rng, canvas, unit, axis, margin if outward < 0 else SIDE - margin, outward)
+            continue
+        if has_bars:
+            furniture.draw_bars(rng, canvas, unit)
+        if not has_bars or rng.random() < 0.3:
+            looks = _draw_series(rng, canvas, unit, palette)
+        if rng.random() < 0.08:
+            rule = np.roll([(-5, place := rng.uniform(0, SIDE)), (SIDE + 5, place)], rng.integers(2), axis=1)
+            canvas.line(
+                rule, replace(styles.pen(rng, palette[0], rng.uniform(1.2, 2.5), rng.random() < 0.7), opacity=1)
+            )
+    if rng.random() < 0.3:
+        furniture.draw_notes(rng, canvas, unit, palette)
+    if looks and rng.random() < 0.22:
+        furniture.draw_legend(rng, canvas, unit, looks)
+    maps = np.stack([canvas.maps[name] for name in channels.MAPS])
+    return Example(_degraded(rng, canvas), maps, canvas.line_owner, canvas.marker_owner, np.array(canvas.traits))
