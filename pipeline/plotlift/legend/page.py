@@ -1,0 +1,127 @@
+"""The picture as the legend search sees it: ink against the local paper, with grid lines and frames lifted off."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from plotlift.model.geometry import Box, Colour
+from plotlift.model.picture import Picture, Pixels
+from plotlift.model.text import Word
+from plotlift.text import Engine, read_box
+
+PAPER_PIXELS = 400  # enough for a median
+CHROMA_WEIGHT = 0.6  # JPEG smears colour further than brightness, so colour counts for less
+FAINTEST_INK = 11  # levels; a pale grey key background is 13 to 20 from white
+SURE_INK = 45  # levels; stronger than JPEG ringing, and than a curve under a see-through frame
+INK_SHARE = 0.25  # of the strongest ink nearby; weaker is its halo
+RULE_THICKNESS = 0.3  # text heights; thicker is a swatch or a bar
+RULE_LENGTH_ACROSS = 8.5  # text heights; longer than any sample line
+RULE_LENGTH_DOWN = 2.3  # text heights; taller than a sample's error bar
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """A small part of the picture. Its methods take and give positions in the picture."""
+
+    left: int
+    top: int
+    pixels: Pixels
+    paper: Colour
+    unit: float  # the text height here
+
+    @cached_property
+    def strength(self) -> NDArray[np.uint8]:
+        """How far each pixel is from the paper's colour."""
+        paper = np.full_like(self.pixels, self.paper)
+        red, green, blue = cv2.split(cv2.absdiff(self.pixels, paper))
+        colour = cv2.convertScaleAbs(cv2.max(cv2.max(red, green), blue), alpha=CHROMA_WEIGHT)
+        grey = cv2.absdiff(cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY), cv2.cvtColor(paper, cv2.COLOR_RGB2GRAY))
+        return np.asarray(cv2.max(colour, grey), np.uint8)
+
+    @cached_property
+    def uprights(self) -> NDArray[np.uint8]:
+        """The strength of long thin upright lines."""
+        thick = self._opened(self.strength, RULE_THICKNESS * self.unit + 2, 1)
+        return self._opened(cv2.subtract(self.strength, thick), 1, RULE_LENGTH_DOWN * self.unit)
+
+    @cached_property
+    def marks(self) -> NDArray[np.uint8]:
+        """The strength of all that is no grid line or frame."""
+        level = self._opened(self.strength, RULE_LENGTH_ACROSS * self.unit, 1)
+        rules = cv2.max(level, self.uprights)
+        return np.where(self.strength > 1.3 * rules, self.strength, 0).astype(np.uint8)
+
+    @property
+    def box(self) -> Box:
+        rows, columns = self.pixels.shape[:2]
+        return Box(self.left, self.top, self.left + columns, self.top + rows)
+
+    def slices(self, box: Box) -> tuple[slice, slice]:
+        return Box(box.left - self.left, box.top - self.top, box.right - self.left, box.bottom - self.top).slices
+
+    def threshold(self, box: Box) -> float:
+        """The strength from which a pixel is ink, judged by the ink in `box`."""
+        return float(np.clip(INK_SHARE * self.marks[self.slices(box)].max(initial=0), FAINTEST_INK, SURE_INK))
+
+    def column_runs(self, box: Box, threshold: float) -> list[tuple[int, int]]:
+        rows, columns = self.slices(box)
+        return runs((self.marks[rows, columns] > threshold).any(axis=0), self.left + columns.start)
+
+    def row_runs(self, box: Box, threshold: float) -> list[tuple[int, int]]:
+        rows, columns = self.slices(box)
+        return runs((self.marks[rows, columns] > threshold).any(axis=1), self.top + rows.start)
+
+    def ink_box(self, box: Box, threshold: float) -> Box | None:
+        across, down = self.column_runs(box, threshold), self.row_runs(box, threshold)
+        return Box(across[0][0], down[0][0], across[-1][1], down[-1][1]) if across else None
+
+    def ink_colour(self, box: Box) -> Colour:
+        """The colour of the strongest ink in `box`."""
+        where = self.slices(box)
+        strength = self.strength[where]
+        if not strength.size:
+            return self.paper
+        red, green, blue = self.pixels[where][strength >= 0.7 * strength.max()].mean(axis=0)
+        return int(red), int(green), int(blue)
+
+    @staticmethod
+    def _opened(image: NDArray, width: float, height: float) -> NDArray[np.uint8]:
+        kernel = np.ones((int(height) | 1, int(width) | 1), np.uint8)
+        eroded = cv2.erode(image, kernel, borderType=cv2.BORDER_CONSTANT, borderValue=(0,))
+        return np.asarray(cv2.dilate(eroded, kernel), np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """The picture, or its mirror image: there, samples that follow their text come before it."""
+
+    picture: Picture
+    engine: Engine
+    mirrored: bool = False
+
+    def flip(self, box: Box) -> Box:
+        """From the picture to the page, and back."""
+        width = self.picture.pixels.shape[1]
+        return Box(width - box.right, box.top, width - box.left, box.bottom) if self.mirrored else box
+
+    def patch(self, box: Box, text: Box, unit: float) -> Patch:
+        """The part under `box`, on the paper that `text` is printed on."""
+        view = self.picture.pixels[:, ::-1] if self.mirrored else self.picture.pixels
+        rows, columns = box.slices
+        around = view[text.grown(0.25 * unit).slices].reshape(-1, 3)
+        red, green, blue = np.median(around[:: len(around) // PAPER_PIXELS + 1], axis=0)
+        paper = int(red), int(green), int(blue)
+        return Patch(columns.start, rows.start, np.ascontiguousarray(view[rows, columns]), paper, unit)
+
+    def read(self, box: Box) -> Word | None:
+        word = read_box(self.picture, self.flip(box), self.engine)
+        return replace(word, box=box) if word else None
+
+
+def runs(flags: NDArray[np.bool_], origin: int = 0) -> list[tuple[int, int]]:
+    """Start and end of each stretch of true values."""
+    edges = (np.flatnonzero(np.diff(flags, prepend=False, append=False)) + origin).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
