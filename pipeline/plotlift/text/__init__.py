@@ -16,7 +16,6 @@ from plotlift.text.words import read_strips
 __all__ = ["ENGINES", "Engine", "open_engine", "read_box", "read_text"]
 
 ENGINES = ("ppocr", "tesseract")
-BOX_MARGIN = 0.2  # of a box's thickness
 
 
 def open_engine(name: str = "ppocr") -> Engine:
@@ -40,7 +39,7 @@ def read_text(picture: Picture, engine: Engine) -> Text:
 
 def read_box(picture: Picture, box: Box, engine: Engine, angle: float = 0.0) -> Word | None:
     """Read the one line of text that a box fits closely, at a multiple of 90 degrees. None if it holds none."""
-    strip = cut_strip(picture.pixels, Region.of(box.grown(BOX_MARGIN * min(box.width, box.height)), angle))
+    strip = cut_strip(picture.pixels, Region.of(box, angle).loosened())
     if strip is None:
         return None
     ((_, word),) = read_strips([strip], engine)

@@ -3,13 +3,18 @@
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import find_objects
 from scipy.spatial import KDTree
 
+from plotlift.model.geometry import Box
 from plotlift.model.picture import Pixels
+from plotlift.text.regions import Region
 
 MIN_CONTRAST = 45  # grey levels; fainter is a grid line or JPEG ringing
 MIN_HEIGHT = 4  # pixels; no smaller text can be read
 USUAL_HEIGHT = 0.018  # of the picture's mean side, where no text shows its height
+CHAIN_GAP = 0.7  # text heights between the letters of one line
+MAX_CHAINS = 12
 
 Blots = NDArray[np.float64]  # rows of left, top, right, bottom, inked area
 
@@ -41,3 +46,34 @@ def guess_height(blots: Blots, shape: tuple[int, ...]) -> float:
         if paired.sum() >= 4:
             return float(np.percentile(height[paired], 55))
     return max(USUAL_HEIGHT * float(np.sqrt(shape[0] * shape[1])), 2.0 * MIN_HEIGHT)
+
+
+def chains(blots: Blots, text_height: float) -> list[Region]:
+    """Level or plumb rows of close blots of different widths, as letters are and markers and dashes are not."""
+    sizes = blots[:, 2:4] - blots[:, :2]
+    small = blots[(sizes.min(axis=1) < 2 * text_height) & (sizes.max(axis=1) < 5 * text_height)].astype(int)
+    if not len(small):
+        return []
+    reach = round(CHAIN_GAP * text_height)
+    found: list[tuple[int, Region]] = []
+    for along in (0, 1):
+        canvas = np.zeros(small[:, [3, 2]].max(axis=0) + reach, np.uint8)
+        for left, top, right, bottom, _ in small:
+            canvas[top : bottom + reach * along, left : right + reach * (1 - along)] = 1
+        labels = cv2.connectedComponents(canvas, connectivity=4)[1][small[:, 1], small[:, 0]]
+        order = np.argsort(labels)
+        for (span,) in filter(None, find_objects(labels[order])):
+            members = small[order[span]]
+            box = Box(*members[:, :2].min(axis=0).tolist(), *members[:, 2:4].max(axis=0).tolist())
+            region = Region.of(box, 90 * along).loosened()
+            if _like_letters(members, along, (box.height, box.width)[along], text_height):
+                found.append((len(members), region))
+    return [region for _, region in sorted(found, key=lambda each: -each[0])[:MAX_CHAINS]]
+
+
+def _like_letters(members: NDArray[np.int64], along: int, thickness: float, text_height: float) -> bool:
+    sizes = members[:, 2:4] - members[:, :2]
+    upright = sizes[sizes[:, 1 - along] > 0.5 * thickness]
+    if len(upright) < 3 or not 0.6 < thickness / text_height < 2.5:
+        return False
+    return bool(np.ptp(upright, axis=0).max() >= 2 and members[:, 4].sum() < 0.8 * sizes.prod(axis=1).sum())

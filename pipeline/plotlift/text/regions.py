@@ -25,6 +25,7 @@ BORDER = 6  # pixels of paper added; the detector misses text that touches the e
 MIN_CHANCE = 0.2
 MIN_MEAN_CHANCE = 0.4  # weaker cores are markers and wiggly lines
 UNSHRINK = 1.5  # the detector marks each line's core; this ratio grows it back
+LOOSENESS = 0.5  # thicknesses
 MIN_SLANT = 5  # degrees; less is noise in the core's outline
 MIN_RISE = 0.9  # thicknesses that a slanted line climbs; a superscript tilts the core by less
 SLANT_ELONGATION = 1.7  # a stubbier core shows no direction
@@ -52,6 +53,11 @@ class Region:
         if degrees % 180:
             return Region(self.centre, self.thickness, self.length, angle)
         return replace(self, angle=angle)
+
+    def loosened(self) -> Region:
+        """A region that fits its ink closely, given the margin that the detector leaves."""
+        margin = LOOSENESS * self.thickness
+        return Region(self.centre, self.length + margin, self.thickness + margin, self.angle)
 
     def to_picture(self, offsets: ArrayLike) -> NDArray[np.float64]:
         """Places given from the centre, along the line and down from it."""

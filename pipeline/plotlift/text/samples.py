@@ -9,6 +9,7 @@ from plotlift.text.strips import Strip
 MARK_GAP = 0.2  # letter heights between a sample and its text, at least
 WORD_GAP = 1.25  # letter heights; a space is narrower, even in a typewriter font
 SOLID_RADIUS = 0.23  # letter heights; no stroke of a letter holds so large a disc
+SOLID_FILL = 0.86  # of its box; a dash or a bar is so full, a digit is not
 FLAT_HEIGHT = 0.4  # letter heights
 LINE_LENGTH = 1.2  # letter heights of flat ink; a minus sign is shorter
 OTHER_HUE = 70  # levels of colour, grey taken out, between a sample and its text
@@ -40,7 +41,7 @@ def split_at_samples(strip: Strip) -> list[Strip]:
             runs[-1][1] = stop
         else:
             runs.append([start, stop])
-    return [strip.between(*run) for run in runs]
+    return [piece for run in runs if (piece := strip.between(*run)).mask.mean() < SOLID_FILL]
 
 
 def _is_drawn(piece: Strip, height: float) -> bool:

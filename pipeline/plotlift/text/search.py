@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
 from plotlift.model.geometry import Box
 from plotlift.model.picture import Pixels
 from plotlift.model.text import Text, Word
+from plotlift.text.blocks import split_block
 from plotlift.text.engine import Engine
-from plotlift.text.glyphs import Blots, find_blots, guess_height
+from plotlift.text.glyphs import Blots, chains, find_blots, guess_height
 from plotlift.text.lines import is_text, join_lines, usual_height
 from plotlift.text.regions import Region, detect_regions
 from plotlift.text.samples import split_at_samples
@@ -18,6 +18,7 @@ from plotlift.text.words import Read, read_either_way, read_strips
 
 MAX_STRIPS = 1200  # a chart has fewer lines of text; bounds the time on a page of print
 MAX_STRAYS = 24  # lone blots tried; more are markers
+CHAIN_CONFIDENCE = 0.9  # for text that the detector did not see
 THICKNESSES = 0.35, 4.5  # text heights of ink that may be one line of text
 ALIGNED = 0.2  # text heights between the edges of labels on one axis
 
@@ -28,13 +29,19 @@ def search_text(pixels: Pixels, engine: Engine) -> Text:
     reads = read_regions(pixels, detect_regions(pixels, height), height, engine)
     height = usual_height([word for _, word in reads], height)
     words = [word for _, word in reads if is_text(word, height)]
-    strays = read_regions(pixels, _strays(blots, words, [word.box for _, word in reads], height), height, engine)
-    return Text(settle(reads + strays, height, engine), height)
+    left = _unclaimed(blots, words, pixels.shape, height)
+    missed = read_regions(pixels, chains(left, height), height, engine)
+    found = [read for read in missed if read[1].confidence >= CHAIN_CONFIDENCE and len(read[1].text) > 2]
+    left = _unclaimed(left, [word for _, word in reads + found], pixels.shape, height)
+    strays = read_regions(pixels, _strays(left, words, height), height, engine)
+    return Text(settle(reads + found + strays, height, engine), height)
 
 
 def read_regions(pixels: Pixels, regions: Sequence[Region], height: float, engine: Engine) -> list[Read]:
     strips = [strip for region in regions[:MAX_STRIPS] if (strip := cut_strip(pixels, region))]
-    strips = [piece for strip in _without_overlaps(strips, pixels) for piece in split_at_samples(_stood(strip, height))]
+    strips = [line for strip in strips for line in split_block(pixels, strip, height)]
+    strips = _without_overlaps(strips, pixels)
+    strips = [piece for strip in strips for piece in split_at_samples(strip)]
     sized = [strip for strip in strips if THICKNESSES[0] < strip.region.thickness / height < THICKNESSES[1]]
     return read_either_way(sized, engine)
 
@@ -45,50 +52,45 @@ def settle(reads: list[Read], height: float, engine: Engine) -> tuple[Word, ...]
     return tuple(sorted(join_lines(words), key=lambda word: (word.box.top, word.box.left)))
 
 
-def _stood(strip: Strip, height: float) -> Strip:
-    """The strip turned to read upward, if its letters are stacked."""
-    region = strip.region
-    if region.angle != 0 or region.thickness < 1.15 * region.length or region.length < 0.55 * height:
-        return strip
-    stats = cv2.connectedComponentsWithStats(strip.mask.astype(np.uint8))[2][1:]
-    stacked = stats[:, 3].max() < 0.62 * strip.rows
-    return strip.turned(90) if stacked or region.thickness > max(2 * region.length, 1.8 * height) else strip
-
-
 def _without_overlaps(strips: list[Strip], pixels: Pixels) -> list[Strip]:
     """Where two regions took the same letters, one strip for both."""
-    kept = [strip for strip in strips if strip.region.angle != 0]
-    level = sorted((strip for strip in strips if strip.region.angle == 0), key=lambda strip: -strip.mask.size)
-    boxes = np.zeros((len(level), 4))
+    slanted = [strip for strip in strips if strip.region.angle % 90]
+    square = sorted((strip for strip in strips if not strip.region.angle % 90), key=lambda strip: -strip.region.length)
+    boxes = np.zeros((len(square), 4))
     merged: list[Strip] = []
-    for strip in level:
+    for strip in square:
         box = strip.region.box
         left, top, right, bottom = boxes[: len(merged)].T
-        hits = np.flatnonzero((left < box.right) & (right > box.left) & (top < box.bottom) & (bottom > box.top))
-        for i in hits:
-            other = merged[i].region.box
-            both = box.union(other)
-            if min(both.width, both.height) < 1.35 * max(min(box.width, box.height), min(other.width, other.height)):
-                merged[i] = cut_strip(pixels, Region.of(both.grown(0.2 * min(both.width, both.height)))) or merged[i]
-                boxes[i] = both.left, both.top, both.right, both.bottom
+        for i in np.flatnonzero((left < box.right) & (right > box.left) & (top < box.bottom) & (bottom > box.top)):
+            first = merged[i].region
+            both = Region.of(box.union(first.box), first.angle)
+            if both.thickness < 1.35 * first.thickness:
+                if both.length > first.length + 1:
+                    merged[i] = cut_strip(pixels, both.loosened()) or merged[i]
+                    boxes[i] = _edges(both.box)
                 break
         else:
-            boxes[len(merged)] = box.left, box.top, box.right, box.bottom
+            boxes[len(merged)] = _edges(box)
             merged.append(strip)
-    return kept + merged
+    return slanted + merged
 
 
-def _strays(blots: Blots, words: list[Word], tried: list[Box], height: float) -> list[Region]:
+def _unclaimed(blots: Blots, words: list[Word], shape: tuple[int, ...], height: float) -> Blots:
+    claimed = np.zeros(shape[:2], bool)
+    for word in words:
+        claimed[word.box.grown(0.2 * height).slices] = True
+    x, y = ((blots[:, :2] + blots[:, 2:4]) // 2).astype(int).T
+    return np.asarray(blots[~claimed[y, x]])
+
+
+def _strays(blots: Blots, words: list[Word], height: float) -> list[Region]:
     """Lone characters that the detector missed, in line with short labels that it found."""
     short = np.array([_edges(word.box) for word in words if len(word.text) <= 6 and word.angle == 0]).reshape(-1, 4)
-    seen = np.array([_edges(box.grown(0.2 * height)) for box in tried]).reshape(-1, 4)
     width, tall = (blots[:, 2] - blots[:, 0]) / height, (blots[:, 3] - blots[:, 1]) / height
     found: list[Region] = []
     for left, top, right, bottom, _ in blots[(tall > 0.7) & (tall < 1.35) & (width < 0.9 * tall)][:MAX_STRIPS]:
         near = np.abs(short - (left, top, right, bottom)) < ALIGNED * height + 1
-        in_line = (near[:, 1] & near[:, 3]).sum() + 0, (near[:, 0] | near[:, 2]).sum()
-        x, y = (left + right) / 2, (top + bottom) / 2
-        if max(in_line) >= 2 and not ((seen[:, 0] < x) & (x < seen[:, 2]) & (seen[:, 1] < y) & (y < seen[:, 3])).any():
+        if max((near[:, 1] & near[:, 3]).sum(), (near[:, 0] | near[:, 2]).sum()) >= 2:
             found.append(Region.of(Box(left - 0.6 * height, top, right + 0.6 * height, bottom).grown(0.25 * height)))
     return found[:MAX_STRAYS]
 
@@ -100,7 +102,11 @@ def _edges(box: Box) -> tuple[float, float, float, float]:
 def _turn_like_neighbours(reads: list[Read], height: float, engine: Engine) -> list[Word]:
     """A lone character shows no direction: it takes that of the turned text in its column or row."""
     words = [word for _, word in reads]
-    turned = [word for word in words if abs(word.angle) == 90 and len(word.text) > 1 and is_text(word, height)]
+    turned = [
+        word
+        for word in words
+        if abs(word.angle) == 90 and len(word.text) > 1 and word.confidence > 0.9 and is_text(word, height)
+    ]
     if not turned:
         return words
     edges = np.array([_edges(word.box) for word in turned])
@@ -116,6 +122,6 @@ def _turn_like_neighbours(reads: list[Read], height: float, engine: Engine) -> l
         if (fellows := np.flatnonzero((near[:, 0] & near[:, 2]) | adjoining | in_row)).size:
             again[i] = strip.turned(int(turned[fellows[0]].angle))
     for i, (_, word) in zip(again, read_strips(list(again.values()), engine), strict=True):
-        if word.confidence > min(words[i].confidence, 0.9) - 0.1:
+        if word.confidence > words[i].confidence - (0.15 if len(word.text) == 1 else 0.02):
             words[i] = word
     return words

@@ -16,7 +16,8 @@ from plotlift.text.regions import Region
 
 ROWS = 44  # pixels that a region's thickness is enlarged to
 SURROUND = 0.4  # thicknesses looked at around a region, to tell what runs on outside it
-REACH = 0.2  # thicknesses past a region's ends in which a sign or an exponent may lie
+REACH = 0.1  # thicknesses past a region's ends in which a sign or an exponent may lie
+FRINGE = 0.12  # thicknesses on either side of a region that may hold the next line's letters
 MIN_CONTRAST = 28  # grey levels
 INKED = 0.33  # of full ink; low, to keep a thin minus sign
 RULE_LENGTH = 1.0  # thicknesses; no letter has a straight stroke so long
@@ -123,10 +124,11 @@ def _own_ink(inked: Mask, pad: int) -> Mask:
     rows, columns = inked.shape
     left, top, width, height, area = stats.T
     leaves = (left == 0) | (top == 0) | (left + width == columns) | (top + height == rows)
-    reach = pad - REACH * ROWS
+    along, across = pad - REACH * ROWS, pad + FRINGE * ROWS
+    margin_x, margin_y = (across, pad) if rows > 1.3 * columns else (along, across)
     x, y = centres.T
-    inside = (x > reach) & (x < columns - reach) & (y > pad) & (y < rows - pad)
-    own = inside & ~leaves & (area >= 0.003 * ROWS**2) & ~_on_rules(labels, inked, stats)
+    inside = (x > margin_x) & (x < columns - margin_x) & (y > margin_y) & (y < rows - margin_y)
+    own = inside & ~leaves & (area >= 0.002 * ROWS**2) & ~_on_rules(labels, inked, stats)
     own[0] = False
     mask = own[labels]
     tall = own & (height > 0.25 * ROWS)

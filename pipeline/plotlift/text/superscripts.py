@@ -31,7 +31,7 @@ def raised_spans(strip: Strip) -> list[tuple[int, int]]:
     size = baseline - top[base].min()
     lift = (baseline - foot) / size
     tall = height >= MIN_HEIGHT * size
-    raised = np.where(tall, lift > RAISED, lift > RAISED_SIGN)
+    raised = np.where(tall, (lift > RAISED) & (top < top[base].min()), lift > RAISED_SIGN)
     standing = np.zeros(strip.columns, bool)
     for start, stop in zip(left[~raised], right[~raised], strict=True):
         standing[start:stop] = True

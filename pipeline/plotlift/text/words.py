@@ -50,9 +50,20 @@ def read_either_way(strips: Sequence[Strip], engine: Engine) -> list[Read]:
 
 def _to_word(strip: Strip, line: Line) -> Word:
     line = with_carets(line, raised_spans(strip), strip.columns)
-    word = _word(strip, line.text, line.confidence)
+    word = _word(strip, _unread_sign(strip, line.text) + line.text, line.confidence)
     alternatives = tuple(dict.fromkeys(_tidy(text) for text in line.alternatives if _tidy(text) != word.text))
     return replace(word, alternatives=alternatives, parts=_parts(strip, line, word))
+
+
+def _unread_sign(strip: Strip, text: str) -> str:
+    """The point or minus sign that is drawn before a number but was not read."""
+    if not re.fullmatch(r"\d[\d.,]*", text) or len(spans := strip.clusters(1)) < 2:
+        return ""
+    rows = np.flatnonzero(strip.mask[:, : spans[0][1]].any(axis=1)) / strip.rows
+    width, height = spans[0][1] / strip.rows, rows[-1] - rows[0]
+    if rows[0] > 0.65 and rows[-1] > 0.85 and width < 0.35 and text.isdigit():
+        return "."
+    return "-" if rows[0] > 0.3 and rows[-1] < 0.8 and height < 0.25 and width > max(1.3 * height, 0.25) else ""
 
 
 def _word(strip: Strip, text: str, confidence: float) -> Word:
@@ -63,7 +74,7 @@ def _word(strip: Strip, text: str, confidence: float) -> Word:
 
 def _tidy(text: str) -> str:
     plain = text.translate({code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)})  # full-width forms
-    return " ".join(re.sub("[−–—一]", "-", plain).split())
+    return " ".join(re.sub("[−–—一]", "-", plain).strip("_•").split())
 
 
 def digit_height(text: str, ink_height: float) -> float:
