@@ -1,0 +1,139 @@
+"""The plot area turned so that its bars grow along the rows, from row 0 on their baseline."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from plotlift.model.geometry import Box, Point
+from plotlift.model.picture import Pixels
+from plotlift.model.scene import Scene
+
+Tones = NDArray[np.uint8]  # rows, columns; brightness and two chroma channels
+
+CHROMA_WEIGHT = 0.75  # JPEG smears colour further than brightness
+FAINTEST = 7  # levels; the palest fill that is told from the paper
+HALO = 0.16  # of the strongest ink nearby; weaker is its ringing
+MARGIN = 3  # pixels beyond the plot area: an outline may lie on the frame
+THICKEST_AXIS = 0.35  # text heights
+
+
+def to_tones(pixels: Pixels) -> Tones:
+    weights = np.array([[0.299, 0.587, 0.114], [0.5, -0.419, -0.081], [-0.169, -0.331, 0.5]])
+    weights[1:] *= CHROMA_WEIGHT
+    return np.asarray(cv2.transform(np.ascontiguousarray(pixels), np.column_stack([weights, (0, 128, 128)])), np.uint8)
+
+
+def difference(a: Tones, b: Tones) -> NDArray[np.uint8]:
+    first, second, third = cv2.split(cv2.absdiff(a, b))
+    return np.asarray(cv2.max(first, cv2.max(second, third)), np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class Area:
+    """The plot area as it lies, with legends and insets painted out."""
+
+    tones: Tones
+    left: int
+    top: int
+    box: Box
+    paper: NDArray[np.uint8]
+    unit: float  # the text height
+
+    @staticmethod
+    def of(scene: Scene) -> Area:
+        rows, columns = scene.panel.box.grown(MARGIN).slices
+        tones = to_tones(scene.picture.pixels[rows, columns])
+        paper = _paper(tones)
+        for box in (*(legend.box for legend in scene.legends), *scene.insets):
+            own = Box(
+                box.left - columns.start, box.top - rows.start, box.right - columns.start, box.bottom - rows.start
+            )
+            tones[own.slices] = paper
+        return Area(tones, columns.start, rows.start, scene.panel.box, paper, scene.text_height)
+
+    def canvas(self, sideways: bool, baseline: float, step: int) -> Canvas:
+        """`step` is 1 for bars that grow to the right or downward, else -1."""
+        view = self.tones.transpose(1, 0, 2) if sideways else self.tones
+        first, side = (self.left, self.top) if sideways else (self.top, self.left)
+        start = int(np.clip(round(baseline) - first, 0, len(view)))
+        tones = np.ascontiguousarray(view[start:] if step > 0 else view[:start][::-1])
+        return Canvas(tones, self.paper, self.unit, sideways, step, first + start, side, baseline)
+
+
+def _paper(tones: Tones) -> NDArray[np.uint8]:
+    """The commonest colour just inside the frame, the top right corner counting double: bars seldom reach it."""
+    rows, columns = tones.shape[:2]
+    inner = tones[min(2 * MARGIN, rows // 3) :, min(2 * MARGIN, columns // 3) :][: -2 * MARGIN or None, : -2 * MARGIN]
+    if not inner.size:
+        return np.asarray(tones[rows // 2, columns // 2])
+    sides = [inner[:2].reshape(-1, 3), inner[:, -2:].reshape(-1, 3)]
+    ring = np.concatenate([*sides, *sides, inner[-1], inner[:, 0]])
+    bins = (ring // 6).astype(np.int32) @ (1 << 12, 1 << 6, 1)
+    kinds, counts = np.unique(bins, return_counts=True)
+    # Where bars line the frame, the paper is the least coloured and most extreme of the common colours.
+    common = [np.median(ring[bins == kind], axis=0) for kind in kinds[counts >= 0.12 * counts.max()]]
+    weights = counts[counts >= 0.12 * counts.max()] * np.array([_paper_likeness(colour) for colour in common])
+    return np.asarray(common[int(weights.argmax())], np.uint8)
+
+
+def _paper_likeness(tone: NDArray[np.float64]) -> float:
+    plain = np.abs(tone[1:] - 128).max() < 10
+    return 8.0 if plain and tone[0] > 225 else 2.0 if plain and tone[0] > 180 else 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Canvas:
+    tones: Tones
+    paper: NDArray[np.uint8]
+    unit: float
+    sideways: bool
+    step: int
+    origin: int  # the picture's coordinate at which row 0 starts
+    side: int  # and column 0
+    baseline: float
+
+    def along(self, height: float) -> float:
+        """The picture's coordinate of a height above row 0."""
+        return float(self.origin + self.step * height)
+
+    def to_picture(self, column: float, height: float) -> Point:
+        place = float(self.side + column), self.along(height)
+        return (place[1], place[0]) if self.sideways else place
+
+    @property
+    def reach(self) -> int:
+        """The height of the plot area's far side."""
+        return len(self.tones) - MARGIN
+
+    @cached_property
+    def strength(self) -> NDArray[np.uint8]:
+        return difference(self.tones, np.full_like(self.tones, self.paper))
+
+    @cached_property
+    def ink(self) -> NDArray[np.bool_]:
+        halo = cv2.convertScaleAbs(cv2.dilate(self.strength, np.ones((5, 3), np.uint8)), alpha=HALO)
+        return np.asarray(self.strength > np.maximum(halo, FAINTEST))
+
+    @cached_property
+    def foot(self) -> int:
+        """The first row clear of the axis line."""
+        head = self.tones[: int(THICKEST_AXIS * self.unit) + 2, MARGIN:-MARGIN]
+        inked = (np.abs(head.astype(int) - self.paper).max(axis=2) > 2 * FAINTEST).mean(axis=1) > 0.93
+        return int(np.flatnonzero(inked).max(initial=0)) + 1 if not inked.all() else 2
+
+    @cached_property
+    def ruled(self) -> NDArray[np.bool_]:
+        """Rows of grid lines: thin ink from one end of the open paper to the other."""
+        gap = int(0.15 * self.unit) + 3
+        padded = np.pad(self.ink, ((gap, gap), (0, 0)))
+        clear = ~(padded[: -2 * gap] | padded[2 * gap :])
+        line = clear & self.ink
+        found = line.sum(axis=1) > np.maximum(0.35 * clear.sum(axis=1), 3)
+        for row in np.flatnonzero(found):
+            found[row] = np.ptp(np.flatnonzero(line[row])) > 0.93 * np.ptp(np.flatnonzero(clear[row])) - 2 * MARGIN
+        return np.asarray(found)

@@ -1,0 +1,88 @@
+"""Sharing the series of one plot area between its two y axes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from plotlift.model.axes import Axis, Panel
+from plotlift.model.doubt import Doubt
+from plotlift.model.scene import Scene
+from plotlift.model.series import Annotation, Plot, Series
+
+COLOURED = 45  # levels of chroma from which an axis has a colour of its own
+SAME_COLOUR = 110  # levels between a series and the thin text of its axis
+ARROW_REACH = 3.0  # text heights from an arrow's tail to its curve
+FIRST_SIDE = re.compile(r"\b(left|lhs|primary)\b|←", re.IGNORECASE)
+SECOND_SIDE = re.compile(r"\b(right|rhs|secondary)\b|→", re.IGNORECASE)
+STEM = 5  # letters that two words must share
+
+
+def split_twin(scene: Scene, plot: Plot, second_panel: Panel) -> tuple[Plot, Plot]:
+    """Each clue votes for the second axis (above 0) or the first (below 0)."""
+    first, second = plot.panel.up, second_panel.up
+    arrows = _by_arrows(plot.series, plot.annotations, scene.text_height)
+    votes = [
+        3 * _by_side_word(series.name)
+        + 2 * arrow
+        + 2 * _by_colour(series, first, second)
+        + _by_label(series, first, second)
+        for series, arrow in zip(plot.series, arrows, strict=True)
+    ]
+    shares: tuple[list[Series], list[Series]] = [], []
+    for i, (series, vote) in enumerate(zip(plot.series, votes, strict=True)):
+        if vote == 0:
+            vote, sure = _by_the_others(i, plot.series, votes)
+            if not sure:
+                doubt = Doubt("the figure does not show which of its two y axes this series belongs to")
+                series = replace(series, doubts=(*series.doubts, doubt))
+        shares[vote > 0].append(series)
+    return replace(plot, series=tuple(shares[0])), Plot(second_panel, tuple(shares[1]))
+
+
+def _by_side_word(name: str) -> int:
+    return bool(SECOND_SIDE.search(name)) - bool(FIRST_SIDE.search(name))
+
+
+def _by_colour(series: Series, first: Axis, second: Axis) -> int:
+    if np.ptp(np.subtract(first.colour, second.colour)) < COLOURED:
+        return 0
+    gaps = [float(np.linalg.norm(np.subtract(series.style.colour, axis.colour))) for axis in (first, second)]
+    return int(np.sign(gaps[0] - gaps[1])) if min(gaps) < SAME_COLOUR else 0
+
+
+def _by_label(series: Series, first: Axis, second: Axis) -> int:
+    """Words of the name that only one axis label has."""
+    name, one, other = (_stems(text) for text in (series.name, first.label, second.label))
+    return int(np.sign(len(name & other - one) - len(name & one - other)))
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:STEM] for word in re.findall(r"[^\W\d_]+", text.lower())} - {"of", "the", "in", "and", "per"}
+
+
+def _by_arrows(series: Sequence[Series], annotations: Sequence[Annotation], unit: float) -> list[int]:
+    """A level arrow points from a curve to its axis."""
+    votes = [0] * len(series)
+    for arrow in annotations:
+        if arrow.kind != "arrow" or not arrow.end or not series:
+            continue
+        across, down = np.subtract(arrow.end, arrow.start)
+        gaps = [
+            min((np.hypot(mark.x - arrow.start[0], mark.y - arrow.start[1]) for mark in each.marks), default=np.inf)
+            for each in series
+        ]
+        if abs(down) < 0.2 * abs(across) and min(gaps) < ARROW_REACH * unit:
+            votes[int(np.argmin(gaps))] = int(np.sign(across))
+    return votes
+
+
+def _by_the_others(i: int, series: Sequence[Series], votes: Sequence[int]) -> tuple[int, bool]:
+    """The side of a series with no clue of its own, and whether that is more than a guess."""
+    sides = {int(np.sign(vote)) for vote in votes if vote}
+    if len(sides) == 1:
+        return -sides.pop(), votes.count(0) == 1  # an axis is there for some series
+    if len({each.kind == "bars" for each in series}) == 2:
+        return (-1 if series[i].kind == "bars" else 1), False
+    return (1 if i >= (len(series) + 1) // 2 else -1), False
