@@ -26,7 +26,8 @@ class Path:
     dash: tuple[float, ...] = ()
     clip: Box | None = None
     curved: bool = False  # some vertices come from flattening a curve
-    textured: bool = False  # filled by a pattern or a gradient; `fill` is then its usual colour
+    round_ends: bool = False
+    texture: int = 0  # tells one pattern or gradient from another; 0 for a plain fill. `fill` is its usual colour
 
 
 @dataclass(frozen=True, slots=True, eq=False)

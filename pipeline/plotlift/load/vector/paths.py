@@ -1,9 +1,10 @@
 """Path objects as the model's paths: in picture pixels, with their curves flattened."""
 
 from collections.abc import Sequence
-from ctypes import c_float, c_int, c_uint
+from ctypes import c_float, c_int, c_uint, string_at
 from dataclasses import replace
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -20,6 +21,7 @@ FLATNESS = 0.04  # pixels between a curve and the straight steps that stand for 
 MAX_CURVE_STEPS = 64
 HAIRLINE = 0.5  # pixels; a stroke of no width is drawn as thin as the device can
 PATTERN_COLOURS = {(191, 191, 191), (255, 255, 255)}  # what PDFium reports for a tiling and for a gradient
+GRADIENT = 1
 MOVE, CURVE = raw.FPDF_SEGMENT_MOVETO, raw.FPDF_SEGMENT_BEZIERTO
 
 Floats = NDArray[np.float64]
@@ -42,10 +44,8 @@ def read_paths(document: pdfium.PdfDocument, objects: Sequence[Placed], view: Ma
     for i, (pieces, box) in _pieces(points, kinds, owners).items():
         paint = path_paint(objects[i].handle, matrices[i].scale)
         if paint:
-            textured = paint.get("fill") in PATTERN_COLOURS and _has_pattern(document, objects[i].handle)
-            paths[i] = Path(
-                pieces, box, clip=view.place(objects[i].clip), curved=i in curved, textured=textured, **paint
-            )
+            texture = _texture(document, objects[i].handle) if paint.get("fill") in PATTERN_COLOURS else 0
+            paths[i] = Path(pieces, box, clip=view.place(objects[i].clip), curved=i in curved, texture=texture, **paint)
     return paths
 
 
@@ -132,7 +132,9 @@ def paint_of(handle: Handle, filled: bool, stroked: bool, scale: float) -> dict[
             width = c_float()
             raw.FPDFPageObj_GetStrokeWidth(handle, width)
             paint.update(stroke=colour, stroke_opacity=opacity, width=width.value * scale or HAIRLINE)
-            paint.update(dash=_dash(handle, scale))
+            paint.update(
+                dash=_dash(handle, scale), round_ends=raw.FPDFPageObj_GetLineCap(handle) == raw.FPDF_LINECAP_ROUND
+            )
     return paint
 
 
@@ -146,18 +148,22 @@ def _dash(handle: Handle, scale: float) -> tuple[float, ...]:
     return dash if any(dash[1::2]) else ()
 
 
-def _has_pattern(document: pdfium.PdfDocument, handle: Handle) -> bool:
+def _texture(document: pdfium.PdfDocument, handle: Handle) -> int:
+    """A checksum of the tile that fills the object; 0 if none does."""
     tile = raw.FPDFPageObj_GetRenderedFillPattern(document, handle)
-    if tile:
-        raw.FPDFBitmap_Destroy(tile)
-    return bool(tile)
+    if not tile:
+        return 0
+    size = raw.FPDFBitmap_GetStride(tile) * raw.FPDFBitmap_GetHeight(tile)
+    checksum = crc32(string_at(raw.FPDFBitmap_GetBuffer(tile), size))
+    raw.FPDFBitmap_Destroy(tile)
+    return checksum
 
 
 def shading_path(shading: Placed, view: Matrix) -> Path:
     """A gradient fills its clip, which for a bar or a marker is the shape itself."""
     box = view.place(shading.box)
     xs, ys = (box.left, box.right, box.right, box.left, box.left), (box.top, box.top, box.bottom, box.bottom, box.top)
-    return Path((np.column_stack([xs, ys]),), box, fill=(0, 0, 0), textured=True)
+    return Path((np.column_stack([xs, ys]),), box, fill=(0, 0, 0), texture=GRADIENT)
 
 
 def with_seen_fill(path: Path, pixels: Pixels) -> Path:

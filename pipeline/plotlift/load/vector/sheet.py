@@ -56,7 +56,7 @@ def picture_of(sheet: Sheet, region: Box, pixels_only: bool) -> Picture:
     return Picture(
         pixels,
         words=tuple(word for word in shown if UNNAMED not in word.text),
-        paths=tuple(with_seen_fill(p, pixels) if p.textured else p for p in _paths(sheet, inside, view)),
+        paths=tuple(with_seen_fill(p, pixels) if p.texture else p for p in _paths(sheet, inside, view)),
         unread=tuple(word for word in shown if UNNAMED in word.text),
         images=tuple(view.place(each.box) for each in images),
     )

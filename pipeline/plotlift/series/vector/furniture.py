@@ -1,0 +1,149 @@
+"""What a program draws around the data: backdrops, the frame, ticks and the grid."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from plotlift.model.axes import Panel
+from plotlift.model.geometry import Box
+from plotlift.series.vector.parts import LEVEL, TOUCH, Parts, Patch, Pen, Stroke, box_of, corners, within
+from plotlift.series.vector.strokes import join_dashes
+
+ON_EDGE = 0.2  # text heights between a side of the plot area and what is drawn on it
+MAX_TICK = 1.5  # text heights
+SPANS = 0.85  # of the plot area's side
+ON_TICK = 1.0  # pixels
+MAX_RULE = 0.3  # text heights; a thinner rectangle is a line drawn as a fill
+PALE = 150  # grey level of a line that can only be a grid
+
+
+def strip_furniture(parts: Parts, panel: Panel, unit: float) -> None:
+    area = panel.box
+    parts.patches = [patch for patch in parts.patches if not _is_backdrop(patch, area, unit)]
+    rules = [patch for patch in parts.patches if _is_rule(patch, area, unit)]
+    parts.patches = [patch for patch in parts.patches if patch not in rules]
+    strokes = [s for s in (*parts.strokes, *map(_as_stroke, rules)) if not _is_frame(s, area, unit)]
+    strokes = _whole_rules(_without_ticks(strokes, panel, unit), area, unit)
+    grid = _grid(strokes, panel)
+    parts.strokes = [stroke for stroke in strokes if stroke not in grid]
+
+
+def spans(stroke: Stroke, area: Box) -> bool:
+    box = stroke.box
+    return stroke.is_level and box.width > SPANS * area.width or stroke.is_upright and box.height > SPANS * area.height
+
+
+def _is_backdrop(patch: Patch, area: Box, unit: float) -> bool:
+    covers = patch.is_rectangle and patch.box.shared_area(area) > 0.93 * area.area
+    blank = patch.fill is not None and patch.paint.is_white and not patch.texture
+    return covers or blank or patch.box.shared_area(area) < 0.1 * patch.box.area or _is_axis_arrow(patch, area, unit)
+
+
+def _is_axis_arrow(patch: Patch, area: Box, unit: float) -> bool:
+    return (
+        not patch.is_rectangle
+        and any(within(patch.box, side, unit / 2) for side in _sides(area))
+        and (patch.paint.is_grey)
+    )
+
+
+def _is_rule(patch: Patch, area: Box, unit: float) -> bool:
+    box = patch.box
+    level = box.height < MAX_RULE * unit and box.width > SPANS * area.width
+    upright = box.width < MAX_RULE * unit / 2 and box.height > 0.99 * area.height
+    return patch.is_rectangle and patch.edge is None and (level or upright)
+
+
+def _as_stroke(rule: Patch) -> Stroke:
+    box, (x, y) = rule.box, rule.box.centre
+    ends = [(box.left, y), (box.right, y)] if box.width > box.height else [(x, box.top), (x, box.bottom)]
+    return Stroke(np.array(ends), Pen(rule.paint, round(min(box.width, box.height), 1)), rule.order, rule.clip)
+
+
+def _sides(area: Box) -> list[Box]:
+    ring = corners(area)
+    return [box_of(ring[i : i + 2]) for i in range(4)]
+
+
+def _is_frame(stroke: Stroke, area: Box, unit: float) -> bool:
+    """Whether it runs along the edge of the plot area, or outside it, as no coloured series does."""
+    if len(stroke.points) > 6 or np.abs(np.diff(stroke.points, axis=0)).min(axis=1).max() > LEVEL:
+        return False
+    if not stroke.pen.paint.is_grey and len(stroke.points) > 2 and stroke.is_straight:
+        return False
+    inner = area.grown(-ON_EDGE * unit)
+    middles = (stroke.points[1:] + stroke.points[:-1]) / 2
+    return stroke.length > MAX_TICK * unit and not any(inner.contains(middle) for middle in middles.tolist())
+
+
+def _without_ticks(strokes: list[Stroke], panel: Panel, unit: float) -> list[Stroke]:
+    """Ticks are short, square to an axis, and have many of their pen and length along it."""
+    rows = defaultdict(list)
+    for stroke in strokes:
+        if len(stroke.points) == 2 and stroke.length < MAX_TICK * unit and (stroke.is_level or stroke.is_upright):
+            box = stroke.box
+            reach = (box.left, box.right) if stroke.is_level else (box.top, box.bottom)
+            rows[stroke.pen, stroke.is_level, round(reach[0]), round(reach[1])].append(stroke)
+    inner = panel.box.grown(-ON_EDGE * unit)
+    ticks = set()
+    for (pen, level, start, end), row in rows.items():
+        low, high = (inner.left, inner.right) if level else (inner.top, inner.bottom)
+        at_edge = start <= low or end >= high
+        on_ticks = _count_on_ticks(row, panel)
+        if (
+            at_edge
+            and (pen.paint.is_grey or len(row) > 1)
+            or on_ticks >= 3
+            and pen.paint.is_grey
+            and on_ticks >= 0.8 * len((panel.up if level else panel.across).ticks)
+        ):
+            ticks.update(row)
+    return [stroke for stroke in strokes if stroke not in ticks]
+
+
+def _whole_rules(strokes: list[Stroke], area: Box, unit: float) -> list[Stroke]:
+    """Put together each line across the plot that was drawn dash by dash, or that stops for a legend."""
+    rows = defaultdict(list)
+    for stroke in strokes:
+        if stroke.is_level or stroke.is_upright:
+            rows[stroke.pen, stroke.is_level, round(stroke.points[0, int(stroke.is_level)] / TOUCH)].append(stroke)
+    swaps: dict[Stroke, list[Stroke]] = {}
+    for row in rows.values():
+        joined = join_dashes(row, unit) if len(row) > 5 else row
+        if len(joined) < len(row) and any(spans(stroke, area) for stroke in joined):
+            swaps |= dict.fromkeys(row, []) | {row[0]: joined}
+    return [each for stroke in strokes for each in swaps.get(stroke, [stroke])]
+
+
+def _grid(strokes: list[Stroke], panel: Panel) -> set[Stroke]:
+    by_pen = defaultdict(list)
+    for stroke in strokes:
+        if (stroke.is_level or stroke.is_upright) and _reaches_edge(stroke, panel.box):
+            by_pen[stroke.pen.paint, stroke.pen.width, bool(stroke.pen.dash)].append(stroke)
+    grid: set[Stroke] = set()
+    for (paint, *_), rules in by_pen.items():
+        whole = [rule for rule in rules if spans(rule, panel.box)]
+        on_ticks = _count_on_ticks(whole, panel)
+        pale = min(paint.on_white) > PALE and max(paint.on_white) - min(paint.on_white) < 50
+        regular = on_ticks >= 2 and (paint.is_grey or pale or on_ticks > 2) or len(whole) >= 4 and paint.is_grey
+        if regular or whole and pale and (on_ticks or len(whole) > 1 or paint.is_white):
+            grid.update(rules)
+    return grid
+
+
+def _reaches_edge(stroke: Stroke, area: Box) -> bool:
+    box = stroke.box
+    low, high = (
+        (box.left - area.left, area.right - box.right)
+        if stroke.is_level
+        else (box.top - area.top, area.bottom - box.bottom)
+    )
+    return spans(stroke, area) or min(low, high) < ON_TICK
+
+
+def _count_on_ticks(strokes: list[Stroke], panel: Panel) -> int:
+    places = {(s.is_level, round(s.points[0, int(s.is_level)], 1)) for s in strokes}
+    return sum(
+        any(abs(tick.pixel - place) < ON_TICK for tick in (panel.up if level else panel.across).ticks)
+        for level, place in places
+    )

@@ -1,0 +1,84 @@
+"""The name and the centre of a small closed outline."""
+
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from plotlift.model.geometry import Box, Point
+from plotlift.series.vector.parts import Points
+
+ROUND = 0.86  # least radius over greatest, in a circle drawn as a coarse polygon
+CORNER = 0.045  # of the outline's size: a smaller bulge is no corner
+REGULAR = 0.85  # least over greatest, among lengths that are meant to be equal
+RECTANGLE_FILL = 0.93  # of its box; rounded corners take the rest
+POLYGONS = {5: "pentagon", 6: "hexagon", 7: "circle", 8: "circle"}
+GRID = 64  # outlines are compared at this many steps across, so that a thousand copies are named once
+
+
+def area_of(outline: Points) -> float:
+    x, y = (outline - outline[0]).T
+    return abs(float(x[:-1] @ y[1:] - x[1:] @ y[:-1])) / 2
+
+
+def is_rectangle(outline: Points, box: Box) -> bool:
+    if len(outline) <= 6:
+        steps = np.abs(np.diff(outline, axis=0, append=outline[:1])).min(axis=1)
+        return bool(steps.max() < 0.05) and area_of(outline) >= RECTANGLE_FILL * box.area
+    edge = np.minimum(np.abs(outline - (box.left, box.top)), np.abs(outline - (box.right, box.bottom)))
+    in_corner = (edge.max(axis=1) < 0.5 * min(box.width, box.height)) | (edge.min(axis=1) < 0.05)
+    return bool(in_corner.all()) and area_of(outline) >= RECTANGLE_FILL * box.area
+
+
+def name_outline(outline: Points, box: Box) -> tuple[str, Point]:
+    """The name is empty for a shape that no program uses as a marker."""
+    size = max(box.width, box.height)
+    x, y = box.centre
+    name, is_odd = _name(np.rint((outline - (x, y)) * (GRID / size)).astype(np.int8).tobytes())
+    if is_odd:  # a regular shape with an odd count of corners is placed by its centroid, not by its box
+        moments = cv2.moments((outline - (x, y)).astype(np.float32))
+        if moments["m00"]:
+            return name, (x + moments["m10"] / moments["m00"], y + moments["m01"] / moments["m00"])
+    return name, (x, y)
+
+
+@lru_cache(maxsize=4096)
+def _name(packed: bytes) -> tuple[str, bool]:
+    points = np.frombuffer(packed, np.int8).reshape(-1, 2).astype(np.float32)
+    radii = np.hypot(*np.vstack([points, (points + np.roll(points, 1, axis=0)) / 2]).T)
+    if radii.min() > ROUND * radii.max() and len(points) > 7:
+        return "circle", False
+    tips = cv2.approxPolyDP(points, CORNER * GRID, closed=True)[:, 0]
+    sides = np.hypot(*(tips - np.roll(tips, 1, axis=0)).T)
+    regular = bool(sides.min() > REGULAR * sides.max())
+    if len(tips) == 3:
+        return _triangle(tips), bool(sides.min() > 0.93 * sides.max())
+    if len(tips) == 4:
+        return _quadrilateral(tips), False
+    if len(tips) in POLYGONS and regular and cv2.isContourConvex(tips):
+        return POLYGONS[len(tips)], len(tips) == 5
+    reach = np.hypot(*(tips - tips.mean(axis=0)).T)
+    if len(tips) in (5, 8, 10, 12, 16) and _even(reach[::2]) and _even(reach[1::2]):
+        return "star", len(tips) in (5, 10)
+    if len(tips) == 12 and _even(np.sort(reach)[4:]):
+        return "plus" if np.abs(tips[reach.argmin()]).min() > 2 else "cross", False
+    return "", False
+
+
+def _even(lengths: Points) -> bool:
+    return bool(lengths.min() > REGULAR * lengths.max())
+
+
+def _triangle(tips: Points) -> str:
+    for axis, names in ((0, ("triangle", "triangle down")), (1, ("triangle left", "triangle right"))):
+        apex = tips[np.abs(tips[:, axis]).argmin()]
+        if abs(apex[axis]) < 0.06 * GRID and np.ptp(np.sort(tips[:, 1 - axis] * np.sign(apex[1 - axis]))[:2]) < 4:
+            return names[int(apex[1 - axis] > 0)]
+    return ""
+
+
+def _quadrilateral(tips: Points) -> str:
+    off_axis, reach = np.abs(tips).min(axis=1), np.abs(tips).max(axis=1)
+    if off_axis.max() < 0.08 * GRID:
+        return "diamond" if reach.min() > 0.68 * reach.max() else "thin diamond"
+    return "square" if off_axis.min() > 0.8 * reach.max() else ""

@@ -1,0 +1,163 @@
+"""The steps from the paths in a plot area to its series. Each takes out the parts that it explains."""
+
+from collections import Counter
+from collections.abc import Hashable
+
+import numpy as np
+
+from plotlift.model.axes import Panel
+from plotlift.model.scene import Scene
+from plotlift.model.series import Annotation, Plot
+from plotlift.series.vector.arrows import take_arrows
+from plotlift.series.vector.bands import area_traces, attach_bands, band_of, thin_fills_to_strokes
+from plotlift.series.vector.bars import take_bars
+from plotlift.series.vector.doubts import doubts_about
+from plotlift.series.vector.furniture import strip_furniture
+from plotlift.series.vector.likeness import MISSING, colour_distance, look_of_sample, style_distance
+from plotlift.series.vector.linking import StyleKey, link, mark_covered
+from plotlift.series.vector.naming import Key, name_by_colour_bar, name_by_hints, name_by_legend
+from plotlift.series.vector.parts import SAME_COLOUR, Marker, Parts, Stroke, box_of
+from plotlift.series.vector.selection import parts_in_plot, parts_in_samples
+from plotlift.series.vector.strokes import join_dashes, join_stretches
+from plotlift.series.vector.traces import Look, Trace, merged, series_of
+from plotlift.series.vector.whiskers import Stem, attach_stems, is_rule, take_stems
+
+MIN_LINE = 0.3  # of the plot's width: a shorter straight line points at something
+MIN_CURVE = 2.0  # text heights: a shorter curve is a flourish
+MAX_COLOURS = 24  # of one shape of marker; with more, colour is a third value and no series
+
+
+def read_vector(scene: Scene) -> Plot:
+    panel, unit = scene.panel, scene.text_height
+    keys = _keys(scene)
+    parts = parts_in_plot(scene)
+    strip_furniture(parts, panel, unit)
+    bars = take_bars(parts, panel)
+    thin_fills_to_strokes(parts, unit)
+    arrows = take_arrows(parts, unit)
+    stems = take_stems(parts, bars)
+    traces = [*bars, *_lines_and_points(parts, keys, scene)]
+    stems += [Stem.of(stroke) for stroke in parts.strokes]
+    traces += [Trace.of_stroke(stem.stroke, is_aside=True) for stem in attach_stems(stems, traces)]
+    bands = {patch: band_of(patch) for patch in parts.patches if patch.fill}
+    traces, free = attach_bands([band for band in bands.values() if band], traces)
+    areas = area_traces(free)
+    mark_covered(traces)
+    for trace in traces:
+        trace.is_aside = trace.is_aside or _marks_only(trace, panel, unit)
+    for area in areas:
+        area.is_aside = area.is_aside or any(not trace.is_aside for trace in traces)
+    traces = sorted([*traces, *areas], key=lambda trace: trace.order)
+    name_by_legend(traces, keys)
+    name_by_colour_bar(traces, scene.colour_bars)
+    doubts = name_by_hints(traces, scene.hints, unit)
+    series = sorted(_one_row_of_bars([t for t in traces if not t.is_aside], panel), key=lambda trace: trace.rank)
+    asides = [trace for trace in traces if trace.is_aside]
+    doubts += doubts_about(scene, series, asides, keys, parts, [patch for patch, band in bands.items() if not band])
+    annotations = [*(each for trace in asides if (each := _annotation(trace, unit))), *arrows]
+    return Plot(panel, tuple(map(series_of, series)), tuple(annotations), tuple(doubts))
+
+
+def _keys(scene: Scene) -> list[Key]:
+    keys: list[Key] = []
+    for legend in scene.legends:
+        for entry, parts in zip(legend.entries, parts_in_samples(scene, legend), strict=True):
+            keys.append(Key(entry, legend, look_of_sample(entry, parts, scene.text_height), len(keys)))
+    return keys
+
+
+def _lines_and_points(parts: Parts, keys: list[Key], scene: Scene) -> list[Trace]:
+    """Leaves in `parts.strokes` the level and upright ones that carry no markers."""
+    samples = [key.look for key in keys if key.look]
+    strokes = join_dashes(parts.strokes, scene.text_height)
+    curves = join_stretches([stroke for stroke in strokes if not is_rule(stroke)])
+    rules = {id(stroke.points): stroke for stroke in strokes if is_rule(stroke)}
+    level = [stroke for stroke in rules.values() if stroke.is_level]
+    markers = _plausible(parts.markers, samples)
+    traces = link([*curves, *level], markers, _marker_style(markers, samples), lambda look: _apart(look, samples))
+    bare = {id(trace.points) for trace in traces}
+    parts.strokes = [stroke for key, stroke in rules.items() if key in bare or not stroke.is_level]
+    return [trace for trace in traces if id(trace.points) not in rules]
+
+
+def _plausible(markers: list[Marker], samples: list[Look]) -> list[Marker]:
+    """Without white ones, which blank out what is under them, and without lone shapes that have no name."""
+    counts = Counter((marker.look, round(marker.size)) for marker in markers if not marker.shape)
+    keyed = {sample.marker.look for sample in samples if sample.marker}
+    named = (m for m in markers if m.shape or counts[m.look, round(m.size)] > 2 or m.look in keyed)
+    return [marker for marker in named if not marker.paint.is_white]
+
+
+def _marker_style(markers: list[Marker], samples: list[Look]) -> StyleKey:
+    """What tells the markers of one series from another's. Size does so only where the legend says it does."""
+    keyed = [sample.marker for sample in samples if sample.marker]
+    sizes = {one.look: sorted({round(two.size) for two in keyed if two.look == one.look}) for one in keyed}
+    looks = {marker.look for marker in markers}
+    unkeyed = {
+        look for look in looks if not any(p and p.distance(s.paint) < SAME_COLOUR for p in look[1:] for s in samples)
+    }
+    colours = Counter(look[0] for look in unkeyed)
+
+    def style(marker: Marker) -> Hashable:
+        if colours[marker.shape] > MAX_COLOURS:
+            return marker.shape
+        return marker.look, min(sizes.get(marker.look, [0]), key=lambda size: abs(size - marker.size))
+
+    return style
+
+
+def _apart(look: Look, samples: list[Look]) -> bool:
+    def has_entry(part: Look) -> bool:
+        return any(colour_distance(part, s) < SAME_COLOUR and style_distance(part, s) < MISSING for s in samples)
+
+    return has_entry(Look(pen=look.pen)) and has_entry(Look(marker=look.marker)) and not has_entry(look)
+
+
+def _marks_only(trace: Trace, panel: Panel, unit: float) -> bool:
+    """Whether a line is a rule, a pointer, a bracket or a box."""
+    if trace.kind != "line" or trace.spread or trace.look.pen is None:
+        return False
+    stroke = Stroke(trace.points, trace.look.pen, trace.order, panel.box)
+    box = stroke.box
+    if stroke.is_level or stroke.is_upright or max(box.width, box.height) < MIN_CURVE * unit:
+        return True
+    if len(trace.points) == 2 * (len(trace.breaks) + 1) and trace.breaks:
+        return True
+    is_closed = len(trace.points) > 3 and np.abs(trace.points[0] - trace.points[-1]).max() < 1
+    is_squared = len(trace.points) <= 5 and np.abs(np.diff(trace.points, axis=0)).min(axis=1).max() < 0.05
+    return bool(
+        is_closed
+        or is_squared
+        or len(trace.points) <= 3
+        and stroke.is_straight
+        and box.width < MIN_LINE * panel.box.width
+    )
+
+
+def _one_row_of_bars(series: list[Trace], panel: Panel) -> list[Trace]:
+    """Unnamed bars of several colours are one series if each has a category to itself."""
+    bars = [trace for trace in series if trace.kind == "bars"]
+    if len(bars) < 2 or any(trace.name for trace in bars):
+        return series
+    axis = panel.up if bars[0].sideways else panel.across
+    places = np.concatenate([trace.points[:, int(trace.sideways)] for trace in bars])
+    slots = places.round()
+    if axis.is_category:
+        slots = np.abs(places[:, None] - [tick.pixel for tick in axis.ticks]).argmin(axis=1)
+    elif any(len(trace.points) > 1 for trace in bars):
+        return series
+    if len(set(slots.tolist())) < len(places):
+        return series
+    return [merged(bars), *(trace for trace in series if trace.kind != "bars")]
+
+
+def _annotation(trace: Trace, unit: float) -> Annotation | None:
+    patch, box = trace.look.patch, box_of(trace.points)
+    if patch:
+        return Annotation("region", "", (patch.box.left, patch.box.top), (patch.box.right, patch.box.bottom))
+    if max(box.width, box.height) < MIN_CURVE * unit:
+        return None
+    (x, y), (x_end, y_end) = trace.points[[0, -1]].tolist()
+    if len(trace.points) > 3 and (x, y) == (x_end, y_end):
+        return Annotation("region", "", (box.left, box.top), (box.right, box.bottom))
+    return Annotation("bracket" if len(trace.points) == 4 and box.area > unit else "line", "", (x, y), (x_end, y_end))

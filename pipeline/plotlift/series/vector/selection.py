@@ -1,0 +1,115 @@
+"""Which parts belong to a plot area, and which to each sample of its legends."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from plotlift.model.geometry import Box
+from plotlift.model.legend import Legend
+from plotlift.model.picture import Path
+from plotlift.model.scene import Scene
+from plotlift.series.vector.lettering import without_lettering
+from plotlift.series.vector.parts import TOUCH, Marker, Parts, Patch, Stroke, alike, cut, meets, within
+from plotlift.series.vector.sorting import Part, sort_paths
+from plotlift.series.vector.strokes import clipped
+
+MARGIN = 0.6  # text heights by which marks may stand outside the plot area that the axes suggest
+TEXT_REACH = 3.0  # text heights; letters this far outside are looked at, to know the dots and stems inside
+SAMPLE_SLACK = 0.3  # text heights
+FRAME_SLACK = 2.5  # text heights between a legend's frame and the box that was found for it
+MIN_INSIDE = 0.5  # share of a stroke's vertices
+
+
+def parts_in_plot(scene: Scene) -> Parts:
+    unit, area = scene.text_height, scene.panel.box
+    near = area.grown(MARGIN * unit)
+    paths = [each for each in _paths_at(scene, area.grown(TEXT_REACH * unit)) if not _is_foreign(each[1], scene)]
+    parts = sort_paths(without_lettering(paths, unit), unit)
+    for legend in scene.legends:
+        if meets(legend.box, near):
+            parts = _kept(parts, _outside_legend(scene, legend))
+    parts.markers = [m for m in parts.markers if near.contains((m.x, m.y)) and m.clip.grown(TOUCH).contains((m.x, m.y))]
+    parts.patches = [
+        replace(p, box=cut(p.box, p.clip)) for p in parts.patches if meets(cut(p.box, p.clip), area, TOUCH)
+    ]
+    shown = (clipped(stroke, stroke.clip) for stroke in parts.strokes if meets(stroke.box, near))
+    parts.strokes = [stroke for stroke in shown if stroke and _lies_in(stroke, near)]
+    return parts
+
+
+def parts_in_samples(scene: Scene, legend: Legend) -> list[Parts]:
+    """One for each entry."""
+    unit = scene.text_height
+    frame = _backdrop(scene, legend)
+    first = frame[0] if frame else -1
+    paths = [(order, path) for order, path in _paths_at(scene, legend.box.grown(unit)) if order > first]
+    parts = sort_paths(without_lettering(paths, unit), unit)
+    return [_kept(parts, _inside(entry.sample, unit)) if entry.sample else Parts() for entry in legend.entries]
+
+
+def _inside(sample: Box, unit: float) -> Callable[[Part], bool]:
+    return lambda part: within(part.box, sample, SAMPLE_SLACK * unit) and sample.grown(1).contains(part.box.centre)
+
+
+def _paths_at(scene: Scene, box: Box) -> list[tuple[int, Path]]:
+    paths = enumerate(scene.picture.paths)
+    return [(order, path) for order, path in paths if meets(path.box, box) and meets(path.clip or box, box)]
+
+
+def _is_foreign(path: Path, scene: Scene) -> bool:
+    """Whether it belongs to an inset, a colour bar or a neighbouring plot."""
+    area, clip = scene.panel.box, path.clip
+    if clip and not meets(clip, area, -TOUCH):
+        return True
+    if clip and alike(clip, area, scene.text_height):
+        return False
+    shown = cut(path.box, clip) if clip else path.box
+    return any(within(shown, box, 1) for box in (*scene.insets, *(bar.box for bar in scene.colour_bars)))
+
+
+def _backdrop(scene: Scene, legend: Legend) -> tuple[int, Box] | None:
+    """The fill behind a legend: whatever lies on it is the legend's, and whatever lies under it is data."""
+    slack = FRAME_SLACK * scene.text_height
+    samples = [entry.sample for entry in legend.entries if entry.sample]
+    for order, path in _paths_at(scene, legend.box):
+        if path.fill and alike(path.box, legend.box, slack) and all(within(box, path.box, 1) for box in samples):
+            drawn_on = scene.picture.paths[order + 1 : order + 4 + 2 * sum(len(e.name) for e in legend.entries)]
+            if any(within(each.box, box, SAMPLE_SLACK * scene.text_height) for each in drawn_on for box in samples):
+                return order, path.box
+    return None
+
+
+def _outside_legend(scene: Scene, legend: Legend) -> Callable[[Part], bool]:
+    unit, backdrop = scene.text_height, _backdrop(scene, legend)
+    samples = [(entry.sample, _inside(entry.sample, unit)) for entry in legend.entries if entry.sample]
+    reach = legend.box.grown(FRAME_SLACK * unit)
+
+    def is_data(part: Part) -> bool:
+        if not within(part.box, reach):
+            return True
+        if not isinstance(part, Marker) and alike(part.box, legend.box, FRAME_SLACK * unit) and _is_closed(part):
+            return False
+        if backdrop and part.order >= backdrop[0]:
+            return not within(part.box, backdrop[1], 1)
+        row = [box for box, holds in samples if holds(part)]
+        return not row or bool(backdrop) and abs(row[0].centre[1] - part.box.centre[1]) > 1
+
+    return is_data
+
+
+def _is_closed(part: Stroke | Patch) -> bool:
+    return isinstance(part, Patch) or abs(part.points[0] - part.points[-1]).max() < 1
+
+
+def _kept(parts: Parts, keep: Callable[[Part], bool]) -> Parts:
+    return Parts(
+        [each for each in parts.strokes if keep(each)],
+        [each for each in parts.markers if keep(each)],
+        [each for each in parts.patches if keep(each)],
+    )
+
+
+def _lies_in(stroke: Stroke, box: Box) -> bool:
+    if within(stroke.box, box):
+        return True
+    inside = clipped(stroke, box)
+    return inside is not None and inside.length >= MIN_INSIDE * stroke.length
