@@ -15,10 +15,11 @@ from training.network import InkNetwork
 from training.scenes import Example, draw_example
 
 BATCH = 6
-PEAK_RATE = 0.012  # of the orthogonalised steps; the other parameters take a quarter
+PEAK_RATE = 0.007  # of the orthogonalised steps; the other parameters take a sixth
 AVERAGING = 0.99  # the saved weights are a running mean over about a hundred steps
 MAP_WEIGHTS = {"line": 8, "marker": 30, "stem": 8, "end": 25, "band": 1, "text": 1, "bar": 0.5}
 SAVE_EVERY = 250  # steps
+SETTLING = 2000  # steps until batch statistics are frozen; those of so small a batch blur every colour
 
 
 def map_losses(logits: Tensor, examples: list[Example]) -> dict[str, Tensor]:
@@ -42,14 +43,14 @@ def trait_losses(network: InkNetwork, fine: Tensor, coarse: Tensor, examples: li
         off, dash = (found - wanted).abs(), channels.LINE_DASH
         losses["line colour"] = 3 * weights @ off[:, channels.LINE_COLOUR].mean(1)
         losses["width"] = 0.3 * weights @ off[:, channels.LINE_WIDTH]
-        losses["dash"] = 0.25 * weights @ functional.cross_entropy(found[:, dash], wanted[:, dash], reduction="none")
+        losses["dash"] = 0.4 * weights @ functional.cross_entropy(found[:, dash], wanted[:, dash], reduction="none")
     if any(e.marker_owner.any() for e in examples):
         found, wanted, weights = compare([e.marker_owner for e in examples])
         off, shape, hollow = (found - wanted).abs(), channels.MARKER_SHAPE, channels.MARKER_HOLLOW
         losses["face"] = 2 * weights @ off[:, channels.MARKER_FACE].mean(1)
         losses["edge"] = 0.5 * weights @ off[:, channels.MARKER_EDGE].mean(1)
         losses["size"] = 0.4 * weights @ off[:, channels.MARKER_SIZE]
-        losses["shape"] = 0.25 * weights @ functional.cross_entropy(found[:, shape], wanted[:, shape], reduction="none")
+        losses["shape"] = 0.4 * weights @ functional.cross_entropy(found[:, shape], wanted[:, shape], reduction="none")
         unsure = functional.binary_cross_entropy_with_logits(found[:, hollow], wanted[:, hollow], reduction="none")
         losses["hollow"] = 0.2 * weights @ unsure
     return losses
@@ -89,10 +90,11 @@ def train(out: Path, minutes: float, start: Path | None, seed: int) -> None:
     average = copy.deepcopy(network)
     wide = [p for p in network.parameters() if p.ndim == 4 and p.shape[-1] > 1]
     rest = [p for p in network.parameters() if p.ndim < 4 or p.shape[-1] == 1]
-    optimisers = {Orthogonal(wide, {"lr": 0}): PEAK_RATE, torch.optim.Adam(rest, betas=(0.9, 0.98)): PEAK_RATE / 4}
+    optimisers = {Orthogonal(wide, {"lr": 0}): PEAK_RATE, torch.optim.Adam(rest, betas=(0.9, 0.98)): PEAK_RATE / 6}
     began, step, history = time.monotonic(), 0, []
     while (progress := (time.monotonic() - began) / 60 / minutes) < 1:
         step += 1
+        network.train(start is None and step < SETTLING)
         examples = [draw_example(rng) for _ in range(BATCH)]
         fine, coarse = network.features(
             1 - torch.from_numpy(np.stack([e.pixels for e in examples])).permute(0, 3, 1, 2) / 255

@@ -1,20 +1,38 @@
 """The stages in order."""
 
+from dataclasses import dataclass
+
 from plotlift.axes import find_panels, straighten
+from plotlift.hints import apply_edits, blank_ignored, straighten_hints
 from plotlift.legend import read_keys
 from plotlift.model.hints import Hints
 from plotlift.model.picture import Picture
 from plotlift.model.reading import Reading
+from plotlift.model.text import Text
 from plotlift.series import read_plots
 from plotlift.text import Engine, read_text
 from plotlift.verify import verify
 
 
-def read_figure(picture: Picture, hints: Hints, engine: Engine) -> Reading:
-    picture, turn = straighten(picture)
+@dataclass(frozen=True, slots=True)
+class Working:
+    """What the stages found, before any edit."""
+
+    picture: Picture  # straightened
+    text: Text
+    reading: Reading
+
+
+def run_stages(picture: Picture, hints: Hints, engine: Engine) -> Working:
+    picture, turn = straighten(blank_ignored(picture, hints.ignore))
+    hints = straighten_hints(hints, turn)
     text = read_text(picture, engine)
     panels = find_panels(picture, text, hints, engine)
     keys = read_keys(picture, text, panels, engine)
     plots = read_plots(picture, text, panels, keys, hints)
     height, width = picture.pixels.shape[:2]
-    return verify(picture, text, Reading((width, height), text.height, plots, keys, turn))
+    return Working(picture, text, verify(picture, text, Reading((width, height), text.height, plots, keys, turn)))
+
+
+def read_figure(picture: Picture, hints: Hints, engine: Engine) -> Reading:
+    return apply_edits(run_stages(picture, hints, engine).reading, hints)

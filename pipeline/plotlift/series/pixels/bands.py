@@ -1,0 +1,95 @@
+"""The edges of the shaded band around a line.
+
+Leaving a band takes a little of its colour out of the picture, whatever else lies there. So an edge is a
+step in the direction of the line's colour, which tells overlapping bands apart.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from plotlift.series.pixels.ground import Ground
+from plotlift.series.pixels.ink import Floats, Indices
+from plotlift.series.pixels.paths import Trail
+from plotlift.series.pixels.traits import DEPTH_WEIGHT
+
+BANDED = 0.2  # share of a line's length along which the network must see a band
+FAINTEST = 0.03  # step in colour, from 0 to 1, of the palest band
+HUE_STRAY = 0.03  # in the cosine between a step and the band's colour
+WOBBLE_COST = 0.12  # for each pixel by which a band's width changes
+STRIDE = 2  # columns
+NO_EDGE = 0.3  # the score of a band so narrow that its line covers it
+
+
+@dataclass(frozen=True, eq=False)
+class Shading:
+    ground: Ground
+    tint: NDArray[np.float32]  # the picture without its thin strokes, as depth of ink
+    paper: Floats
+
+    def edges(self, trail: Trail, colour: Floats, width: float) -> Floats | None:
+        """Top and bottom at each of the trail's points; None where it has no band."""
+        left, right = trail.span
+        x = np.arange(left + 1, right, STRIDE)
+        y = trail.y_at(x)
+        beside = [np.column_stack([x, y + way * (width / 2 + 2)]) for way in (-1, 1)]
+        ink = self.ground.ink
+        if len(x) < 4 or (np.minimum(*(ink.maps["band"][ink.cells(side)] for side in beside)) > 0.5).mean() < BANDED:
+            return None
+        sides = [self._edge(x, y, way, colour, width) for way in (-1, 1)]
+        if min(quality for _, quality in sides) < BANDED:
+            return None
+        at = trail.points[:, 0]
+        edges = np.column_stack([trail.points[:, 1] + np.interp(at, x, edge - y) for edge, _ in sides])
+        box = self.ground.box
+        return np.where((edges > box.top + 1.5) & (edges < box.bottom - 1.5), edges, np.nan)
+
+    def _edge(self, x: Floats, y: Floats, way: int, colour: Floats, width: float) -> tuple[Floats, float]:
+        """The edge on one side, and the share of it that shows."""
+        ink = self.ground.ink
+        offsets = np.arange(int(self.ground.box.height * 0.6))
+        rows, columns = ink.cells(np.stack(np.broadcast_arrays(x[:, None], y[:, None] + way * offsets), axis=-1))
+        left_band = np.cumsum(ink.maps["band"][rows, columns] < 0.15, axis=1) > width + 7
+        reach = max(int((~left_band).sum(axis=1).max()), 6)
+        rows, columns, left_band = rows[:, :reach], columns[:, :reach], left_band[:, :reach]
+        inner, outer = (self.tint[np.clip(rows + k * way, 0, len(self.tint) - 1), columns] for k in (-2, 2))
+        step = inner - outer
+        size = np.linalg.norm(step, axis=-1) + 1e-6
+        depth = 1 - colour
+        # A band under others keeps its step against the paper; one on top steps from whatever lies outside.
+        hues = [np.broadcast_to(depth - self.paper, step.shape), depth - outer]
+        cosine = np.max([(step * hue).sum(-1) / (size * np.linalg.norm(hue, axis=-1) + 1e-6) for hue in hues], axis=0)
+        score = np.exp(-(1 - cosine) / HUE_STRAY) * np.tanh(size / (2 * FAINTEST)) * (size > FAINTEST * DEPTH_WEIGHT)
+        score[:, : int(width / 2 + 2)] = 0
+        seen = score.copy()
+        score[:, int(width / 2)] = NO_EDGE
+        chosen = _smooth_choice(np.where(left_band, -1, score))
+        around = np.clip(chosen[:, None] + np.arange(-3, 4), 0, reach - 1)
+        weights = np.take_along_axis(seen * size, around, axis=1) + 1e-3 * (around == chosen[:, None])
+        edge = (np.take_along_axis(rows, around, axis=1) * weights).sum(axis=1) / weights.sum(axis=1) + 0.5
+        return edge, float((seen[np.arange(len(x)), chosen] > 0.4).mean())
+
+
+def _smooth_choice(score: Floats) -> Indices:
+    """An offset for each column: the highest total score, less a cost for each change."""
+    toll = WOBBLE_COST * np.arange(score.shape[1])
+    totals = score.astype(float)
+    for column in range(1, len(score)):
+        before = totals[column - 1]
+        widening = np.maximum.accumulate(before + toll) - toll
+        totals[column] += np.maximum(widening, np.maximum.accumulate((before - toll)[::-1])[::-1] + toll)
+    chosen = np.full(len(score), totals[-1].argmax())
+    for column in range(len(score) - 2, -1, -1):
+        chosen[column] = (totals[column] - np.abs(toll - toll[chosen[column + 1]])).argmax()
+    return chosen
+
+
+def find_shading(ground: Ground) -> Shading | None:
+    band = ground.ink.maps["band"]
+    if (band[ground.is_open] > 0.5).sum() < 4 * ground.unit**2:
+        return None
+    tint = 1 - cv2.medianBlur(ground.ink.pixels, 5).astype(np.float32) / 255
+    bare = tint[::3, ::3][(ground.is_open & (band < 0.5))[::3, ::3]]
+    return Shading(ground, tint, np.median(bare, axis=0) if len(bare) else np.zeros(3))

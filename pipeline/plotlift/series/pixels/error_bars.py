@@ -1,0 +1,71 @@
+"""The ends of the error bars on a series' points."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import cv2
+import numpy as np
+
+from plotlift.series.pixels.ground import Ground
+from plotlift.series.pixels.ink import Floats
+from plotlift.series.pixels.spots import find_peaks
+
+END_FLOOR = 0.12  # probability from which a peak may be a bar's end
+IN_LINE = 1.8  # pixels by which an end may lie beside its point
+STEM_SHARE = 0.55  # of the way to an end that must show a stem
+USUAL_SHARE = 0.3  # of a series' points must have bars, or those found are someone else's
+NO_END = 0.22  # the score of leaving an end out
+
+
+@dataclass(frozen=True, eq=False)
+class Whiskers:
+    """Every end and stem in a plot area."""
+
+    ground: Ground
+    ends: Floats
+    strength: Floats
+    stems: Floats
+
+    def around(self, points: Floats, colour: Floats, radius: float) -> Floats:
+        """Top, bottom, left and right for each point; NaN where there is none."""
+        spread = np.full((len(points), 4), np.nan)
+        for axis, columns in ((1, slice(0, 2)), (0, slice(2, 4))):
+            found = np.array([self._pair(point, axis, colour, radius) for point in points]).reshape(-1, 2)
+            if (~np.isnan(found)).any(axis=1).mean() >= USUAL_SHARE:
+                spread[:, columns] = found
+        return spread
+
+    def _pair(self, point: Floats, axis: int, colour: Floats, radius: float) -> tuple[float, float]:
+        """Both ends are chosen together: most bars are symmetric."""
+        in_line = np.flatnonzero(np.abs(self.ends[:, 1 - axis] - point[1 - axis]) < IN_LINE)
+        sides: list[list[tuple[float, float]]] = [[(np.nan, NO_END)], [(np.nan, NO_END)]]
+        for index in in_line:
+            reach = self.ends[index, axis] - point[axis]
+            if abs(reach) > 0.8 * radius and (score := self._score(point, index, colour, radius)) is not None:
+                sides[int(reach > 0)].append((abs(reach), score))
+
+        def merit(pair: tuple[tuple[float, float], tuple[float, float]]) -> float:
+            (first, first_score), (second, second_score) = pair
+            even = np.exp(-abs(first - second) / (1.5 + 0.05 * first))
+            return first_score + second_score + (0 if np.isnan(even) else 0.7 * even)
+
+        (before, _), (after, _) = max(product(sides[0], sides[1]), key=merit)
+        return point[axis] - before, point[axis] + after
+
+    def _score(self, point: Floats, index: int, colour: Floats, radius: float) -> float | None:
+        end, ink = self.ends[index], self.ground.ink
+        length = float(np.hypot(*(end - point)))
+        way = np.linspace(point + (end - point) * min(radius / length, 0.9), end, max(int(length - radius), 2))
+        stem = self.stems[ink.cells(way)]
+        if (stem > 0.2).mean() < STEM_SHARE or not self.ground.box.grown(-1).contains(tuple(end)):
+            return None
+        tip = 1 - ink.pixels[ink.cells(way[-3:])].mean(axis=0) / 255
+        hue = float(tip @ (1.01 - colour) / (np.linalg.norm(tip) * np.linalg.norm(1.01 - colour) + 1e-6))
+        own_colour = np.exp(-(1 - hue) / 0.04)
+        return float(self.strength[index] + 0.5 * own_colour - 0.02 * length / self.ground.unit)
+
+
+def find_whiskers(ground: Ground) -> Whiskers:
+    ends, strength = find_peaks(ground.ink.maps["end"], END_FLOOR)
+    stems = np.asarray(cv2.dilate(ground.ink.maps["stem"], np.ones((3, 3), np.uint8)), np.float32)
+    return Whiskers(ground, ends, strength, stems)

@@ -1,0 +1,106 @@
+"""Decides which groups of markers and which lines are the plot's series, and whose legend entry each is."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial import KDTree
+
+from plotlift.series.pixels import channels
+from plotlift.series.pixels.covered import LINED, with_covered
+from plotlift.series.pixels.curves import stroke_colour, trace_curves
+from plotlift.series.pixels.ground import Ground
+from plotlift.series.pixels.ink import Floats
+from plotlift.series.pixels.looks import Look
+from plotlift.series.pixels.markers import Group, group_markers
+from plotlift.series.pixels.paths import Trail, trail_of
+from plotlift.series.pixels.spots import Spots
+from plotlift.series.pixels.traits import colour_cost, marker_size, pen_cost
+
+CONVINCING = 0.55  # mean strength of markers that no legend promised
+SAME_COLOUR = 2.0  # colour cost
+MERGED = 0.014  # of the plot's width: markers closer than this are read as their line
+
+
+@dataclass(frozen=True, eq=False)
+class Find:
+    """One series, in working pixels."""
+
+    look: Look
+    trail: Trail
+    marker: Floats | None = None  # traits, as found
+    line: Floats | None = None
+    unsure: int = 0  # markers that suit another series about as well
+
+    @property
+    def colour(self) -> Floats:
+        if self.marker is not None:
+            return self.marker[channels.MARKER_FACE]
+        return self.look.colour if self.line is None else self.line[channels.LINE_COLOUR]
+
+
+def find_series(ground: Ground, looks: list[Look], candidates: Spots) -> list[Find]:
+    groups = group_markers(ground, candidates, [look for look in looks if look.marker is not None])
+    groups = _adopt_names([group for group in groups if group.look.entries or _is_convincing(group)], looks)
+    groups = [group for group in groups if not _is_merged(ground, group)]
+    marked = [_marked(ground, group, groups, candidates) for group in groups]
+    placed = {id(group.look) for group in groups}
+    promised = [look for look in looks if id(look) not in placed and (look.line is not None or look.marker is None)]
+    known = [
+        (Look(find.colour, line=find.line), find.trail.points)
+        for find in marked
+        if find.line is not None and (find.look.entries or not promised)
+    ]
+    lines = [Find(c.look, trail_of(ground, c), line=c.traits) for c in trace_curves(ground, promised, known)]
+    return marked + [line for line in lines if line.look.entries or not any(_belongs_to(line, m) for m in marked)]
+
+
+def _marked(ground: Ground, group: Group, groups: list[Group], candidates: Spots) -> Find:
+    line = group.line if group.joined >= LINED else None
+    return Find(group.look, with_covered(ground, group, groups, candidates), group.traits, line, group.unsure)
+
+
+def _is_convincing(group: Group) -> bool:
+    return bool(group.spots.strength.mean() > CONVINCING + 0.3 / len(group.spots))
+
+
+def _is_merged(ground: Ground, group: Group) -> bool:
+    if group.joined < LINED or len(group.spots) < 20:
+        return False
+    return bool(np.median(np.hypot(*np.diff(group.spots.points, axis=0).T)) < MERGED * ground.box.width)
+
+
+def _adopt_names(groups: list[Group], looks: list[Look]) -> list[Group]:
+    """A legend may show a series by its line or its colour alone, though it has markers in the plot."""
+    free = [look for look in looks if look.marker is None]
+    nameless = [index for index, group in enumerate(groups) if not group.look.entries]
+
+    def cost(group: Group, look: Look) -> float:
+        colour = float(colour_cost(group.traits[channels.MARKER_FACE], stroke_colour(look)))
+        if look.line is None:
+            return colour
+        if group.line is None or group.joined < 0.6:
+            return 1e3
+        return min(colour, float(colour_cost(group.line[channels.LINE_COLOUR], stroke_colour(look)))) + 0.3 * float(
+            pen_cost(group.line, look.line)
+        )
+
+    costs = np.array([[cost(groups[index], look) for look in free] for index in nameless]).reshape(
+        len(nameless), len(free)
+    )
+    groups = list(groups)
+    for row, column in zip(*linear_sum_assignment(np.minimum(costs, SAME_COLOUR)), strict=True):
+        if costs[row, column] < SAME_COLOUR:
+            groups[nameless[row]] = replace(groups[nameless[row]], look=free[column])
+    return groups
+
+
+def _belongs_to(line: Find, marked: Find) -> bool:
+    """Whether a line without a name is only the one that joins these markers."""
+    assert marked.marker is not None
+    left, right = line.trail.span
+    size = marker_size(marked.marker)
+    beside = marked.trail.points[(marked.trail.points[:, 0] > left - size) & (marked.trail.points[:, 0] < right + size)]
+    if len(beside) < 2:
+        return False
+    return bool((KDTree(line.trail.points).query(beside)[0] < max(0.6 * size, 3)).mean() > 0.6)

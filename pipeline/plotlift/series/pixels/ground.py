@@ -1,0 +1,65 @@
+"""One plot area, made ready for tracing."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from plotlift.model.geometry import Box
+from plotlift.model.scene import Scene
+from plotlift.series.pixels.ink import Ink, is_dark, look_at
+
+TEXT_HEIGHTS = 9.0, 14.0  # pixels: the network reads best when digits are this high
+MOST_PIXELS = 600_000  # of a plot area, as the network sees it; more costs time and adds nothing
+LEAST_SIDE = 300  # pixels: shrinking stops here, however large the text
+MARGIN = 1.5  # text heights around the plot area, for markers on the frame and for context
+WORD_COVER = 0.6  # how surely a line may pass unseen under a word
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    ink: Ink
+    box: Box  # the plot area
+    unit: float  # the text height
+    zoom: float
+    is_open: NDArray[np.bool_]  # where data may lie: in the plot area, and in no legend or inset
+    is_closed: NDArray[np.bool_]  # in a legend or an inset
+    is_worded: NDArray[np.bool_]
+    categories: tuple[float, ...]  # x of each, on a category axis
+
+    @cached_property
+    def cover(self) -> NDArray[np.float32]:
+        """How surely a line could pass each pixel: seen, or beneath something."""
+        on_marker = cv2.dilate(self.ink.maps["marker"], np.ones((7, 7), np.uint8))
+        cover = np.maximum(np.minimum(1.6 * np.maximum(self.ink.near_line, on_marker), 1), WORD_COVER * self.is_worded)
+        return np.where(self.is_closed, 0.8, cover).astype(np.float32)
+
+
+def prepare_ground(scene: Scene) -> Ground:
+    area, pixels = scene.panel.box, scene.picture.pixels
+    zoom = _zoom(area, scene.text_height)
+    ink = look_at(pixels, area.grown(MARGIN * scene.text_height), zoom, is_dark(pixels, area))
+    unit, box = scene.text_height * zoom, ink.box_from_picture(area)
+
+    def mask(boxes: list[Box], margin: float) -> NDArray[np.bool_]:
+        inside = np.zeros(ink.pixels.shape[:2], bool)
+        for each in boxes:
+            inside[ink.box_from_picture(each).grown(margin).slices] = True
+        return inside
+
+    samples = [entry.sample for entry in scene.entries if entry.sample]
+    closed = mask([*samples, *scene.insets, *(bar.box for bar in scene.colour_bars)], 2)
+    worded = mask([*(word.box for word in scene.words), *(entry.text_box for entry in scene.entries)], 1)
+    is_open = mask([area], 0.25 * unit) & ~closed
+    closed |= mask([legend.box for legend in scene.legends], 0)
+    ticks = scene.panel.across.ticks if scene.panel.across.is_category else ()
+    categories = tuple(float(ink.from_picture((tick.pixel, 0))[0]) for tick in ticks)
+    return Ground(ink, box, unit, zoom, is_open, closed, worded, categories)
+
+
+def _zoom(area: Box, text_height: float) -> float:
+    zoom = float(np.clip(text_height, *TEXT_HEIGHTS)) / text_height
+    zoom = min(max(zoom, min(LEAST_SIDE / area.area**0.5, 1)), (MOST_PIXELS / area.area) ** 0.5)
+    return 1.0 if 0.87 < zoom < 1.1 else zoom  # resizing blurs, so a small change is not worth it

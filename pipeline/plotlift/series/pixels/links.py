@@ -1,0 +1,62 @@
+"""Which markers are joined by a line, and which stand at the same x."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from plotlift.series.pixels.ground import Ground
+from plotlift.series.pixels.ink import Floats, Indices
+from plotlift.series.pixels.spots import Spots
+
+PROBES = np.linspace(0.12, 0.88, 14)  # along a chord
+LOOK_AHEAD = 36  # markers to the right that a marker may be joined to
+JOINED = 0.7  # share of a chord that must lie on line ink
+SAME_X = 1.6  # pixels
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    left: Indices
+    right: Indices
+    support: Floats
+    traits: Floats  # of the line between
+
+
+def chord_points(starts: Floats, ends: Floats) -> Floats:
+    return np.asarray(starts[..., None, :] + (ends - starts)[..., None, :] * PROBES[:, None])
+
+
+def chord_support(ground: Ground, starts: Floats, ends: Floats) -> Floats:
+    return np.asarray(np.minimum(ground.ink.near_line[ground.ink.cells(chord_points(starts, ends))] / 0.5, 1).mean(-1))
+
+
+def find_links(ground: Ground, spots: Spots) -> Links:
+    count, points = len(spots), spots.points
+    left = np.repeat(np.arange(count), LOOK_AHEAD)
+    right = left + np.tile(np.arange(1, LOOK_AHEAD + 1), count)
+    left, right = left[right < count], right[right < count]
+    support = chord_support(ground, points[left], points[right])
+    kept = (support > JOINED) & (points[right, 0] - points[left, 0] > SAME_X)
+    left, right, support = left[kept], right[kept], support[kept]
+
+    # A chord that skips a marker on the same line is no link.
+    length = np.hypot(*(points[right] - points[left]).T)
+    across = points[right, 0] - points[left, 0]
+    nearest_right, nearest_left = np.full(count, np.inf), np.full(count, np.inf)
+    np.minimum.at(nearest_right, left, across)
+    np.minimum.at(nearest_left, right, across)
+    kept = (across < 1.5 * np.maximum(nearest_right[left], nearest_left[right])) & (length > 0)
+    left, right, support = left[kept], right[kept], support[kept]
+    probes = chord_points(points[left], points[right])[:, 2:-2]
+    traits = ground.ink.traits_at(probes.reshape(-1, 2)).reshape(*probes.shape[:2], spots.traits.shape[1])
+    return Links(left, right, support, np.median(traits, axis=1))
+
+
+def columns_of(x: Floats) -> Indices:
+    """Numbers increasing positions so that those at about the same x share a number."""
+    columns, column, start = np.zeros(len(x), np.intp), 0, x[0] if len(x) else 0.0
+    for index in range(1, len(x)):
+        if x[index] - x[index - 1] > SAME_X or x[index] - start > 2 * SAME_X:
+            column, start = column + 1, x[index]
+        columns[index] = column
+    return columns

@@ -1,0 +1,120 @@
+"""The styles that the legends promise."""
+
+from dataclasses import dataclass, replace
+from functools import reduce
+
+import numpy as np
+
+from plotlift.model.geometry import Box
+from plotlift.model.legend import Entry, Legend
+from plotlift.model.scene import Scene
+from plotlift.series.pixels import channels
+from plotlift.series.pixels.ink import Floats, Ink, look_at
+from plotlift.series.pixels.spots import find_spots
+from plotlift.series.pixels.traits import colour_cost, marker_size, typical
+
+CONTEXT = 2.5  # text heights around a legend's samples that the network is shown
+COMPACT = 1.7  # width over height below which a sample is a marker alone
+MARKER_ON_LINE = 0.3  # strength of a marker in the middle of a line sample
+PATCH_SOLIDITY = 0.9  # share of a patch's box that has its colour
+PATCH_HEIGHT = 0.55  # text heights; a thinner block is a thick line
+GREY = 0.08  # spread of the channels below which a colour has no hue
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """What a series should look like. With neither line nor marker, only its colour is known."""
+
+    colour: Floats
+    line: Floats | None = None  # traits
+    marker: Floats | None = None
+    entries: tuple[Entry, ...] = ()  # that name it; two where legends combine
+    is_patch: bool = False
+
+    @property
+    def name(self) -> str:
+        return ", ".join(entry.name for entry in self.entries)
+
+
+def line_look(traits: Floats) -> Look:
+    return Look(traits[channels.LINE_COLOUR], line=traits)
+
+
+def marker_look(traits: Floats) -> Look:
+    return Look(traits[channels.MARKER_FACE], marker=traits)
+
+
+def read_looks(scene: Scene, zoom: float, negative: bool) -> list[Look]:
+    return [look for legend in scene.legends for look in _legend_looks(scene, legend, zoom, negative)]
+
+
+def _legend_looks(scene: Scene, legend: Legend, zoom: float, negative: bool) -> list[Look]:
+    if not legend.entries:
+        return []
+    samples = reduce(Box.union, (entry.sample or entry.text_box for entry in legend.entries))
+    ink = look_at(scene.picture.pixels, samples.grown(CONTEXT * scene.text_height), zoom, negative)
+    return [replace(_entry_look(ink, entry, scene.text_height * zoom), entries=(entry,)) for entry in legend.entries]
+
+
+def _entry_look(ink: Ink, entry: Entry, text_height: float) -> Look:
+    if entry.sample is None:
+        return Look(ink.colour_from_picture(entry.text_colour))
+    box = ink.box_from_picture(entry.sample)
+    spots = find_spots(ink, 0.01)
+    spots = spots.only(np.array([box.grown(0.5).contains(point) for point in spots.points.tolist()], bool))
+    best = int(spots.strength.argmax()) if len(spots) else None
+    is_wide = box.width > COMPACT * box.height
+    if (patch := _patch_colour(ink, box, text_height)) is not None and (is_wide or best is None):
+        return Look(patch, is_patch=True)
+    marker = spots.traits[best] if best is not None and spots.strength[best] > MARKER_ON_LINE else None
+    if marker is None and not is_wide:
+        marker = spots.traits[best] if best is not None else ink.traits_at(np.array([box.centre]))[0]
+    has_line = marker is None or (box.width > 1.5 * marker_size(marker) and _is_joined(ink, box))
+    line = _line_traits(ink, box) if has_line else None
+    if marker is not None:
+        return replace(marker_look(marker), line=line)
+    return line_look(_line_traits(ink, box))
+
+
+def _patch_colour(ink: Ink, box: Box, text_height: float) -> Floats | None:
+    inside = ink.pixels[box.grown(-1.5).slices].reshape(-1, 3) / 255
+    if box.height < PATCH_HEIGHT * text_height or not len(inside):
+        return None
+    colour = np.median(inside, axis=0)
+    return colour if (colour_cost(inside, colour) < 0.7).mean() > PATCH_SOLIDITY and colour.min() < 0.93 else None
+
+
+def _is_joined(ink: Ink, box: Box) -> bool:
+    """Whether a line runs through the sample, which may instead be a row of loose markers."""
+    return bool(ink.maps["line"][box.slices].max(axis=0).mean() > 0.15)
+
+
+def _line_traits(ink: Ink, box: Box) -> Floats:
+    rows, columns = box.slices
+    odds = ink.maps["line"][rows, columns]
+    row = int(odds.sum(axis=1).argmax())
+    x = columns.start + np.flatnonzero(odds[row] >= 0.5 * odds[row].max()) + 0.5
+    return typical(ink.traits_at(np.column_stack([x, np.full(len(x), rows.start + row + 0.5)])))
+
+
+def is_grey(colour: Floats) -> bool:
+    return bool(np.ptp(colour) < GREY)
+
+
+def crossed(colours: list[Look], forms: list[Look]) -> list[Look]:
+    """Every colour of one legend in every dash or marker of another."""
+
+    def painted(traits: Floats | None, colour: Floats) -> Floats | None:
+        if traits is None:
+            return None
+        traits = traits.copy()
+        traits[channels.LINE_COLOUR] = traits[channels.MARKER_FACE] = traits[channels.MARKER_EDGE] = colour
+        return traits
+
+    return [
+        Look(
+            tint.colour, painted(form.line, tint.colour), painted(form.marker, tint.colour), tint.entries + form.entries
+        )
+        for tint in colours
+        for form in forms
+    ]

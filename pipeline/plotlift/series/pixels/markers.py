@@ -1,0 +1,161 @@
+"""Sorts markers into series, by their own style and by the lines that join them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import squareform
+
+from plotlift.series.pixels import channels
+from plotlift.series.pixels.ground import Ground
+from plotlift.series.pixels.ink import Floats, Indices
+from plotlift.series.pixels.links import Links, columns_of, find_links
+from plotlift.series.pixels.looks import Look, marker_look
+from plotlift.series.pixels.spots import Spots
+from plotlift.series.pixels.traits import form_cost, line_cost, marker_colour_cost, marker_cost, typical
+
+SURE, LIKELY = 0.5, 0.25  # strengths: of a marker that may found a series, and of one that may join it
+STRANGER = 4.0  # cost beyond which a marker is not of a look
+SAME_STYLE = 2.3  # mean cost between markers of one series
+MOST_FOUNDERS = 400  # markers that are clustered; the rest join the nearest cluster
+LINK_BONUS = 1.0  # cost saved by a line to a marker of the same series
+LINK_STYLE = 0.5  # weight of that line's style
+ROUNDS = 3
+NONE = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    look: Look
+    spots: Spots
+    joined: float  # share of neighbouring markers with a line between them
+    line: Floats | None  # traits of that line
+    unsure: int  # markers that suit another series about as well
+
+    @property
+    def traits(self) -> Floats:
+        return typical(self.spots.traits)
+
+
+def group_markers(ground: Ground, candidates: Spots, promised: list[Look]) -> list[Group]:
+    spots = candidates.only(candidates.strength > LIKELY)
+    if not len(spots):
+        return []
+    links = find_links(ground, spots)
+    looks = promised + _new_looks(spots, promised)
+    if not looks:
+        return []
+    labels = _style_costs(spots, looks).argmin(axis=1)
+    for _ in range(ROUNDS):
+        adapted = [_adapted(look, spots, links, labels == index) for index, look in enumerate(looks)]
+        costs = _style_costs(spots, adapted) + _link_costs(links, adapted, labels)
+        is_lined = [look.line is not None for look in adapted[: len(promised)]] + [False] * (len(looks) - len(promised))
+        labels = _assign(spots, costs, np.array(is_lined))
+    margins = np.diff(np.sort(costs, axis=1)[:, :2], axis=1)[:, 0] if len(looks) > 1 else np.full(len(spots), np.inf)
+    groups = []
+    for index, look in enumerate(looks):
+        own = np.flatnonzero(labels == index)
+        for members in [own] if look.entries else _chains(spots, links, own):
+            if len(members):
+                groups.append(_group(look, spots, links, members, int((margins[members] < 0.3).sum())))
+    return groups
+
+
+def _style_costs(spots: Spots, looks: list[Look]) -> Floats:
+    return np.column_stack([marker_cost(spots.traits, look.marker) for look in looks if look.marker is not None])
+
+
+def _new_looks(spots: Spots, promised: list[Look]) -> list[Look]:
+    """Styles of marker that no legend shows."""
+    traits = spots.traits[spots.strength > SURE]
+    for look in promised:
+        if look.marker is not None:
+            traits = traits[marker_colour_cost(traits, look.marker) + form_cost(traits, look.marker) > STRANGER - 0.5]
+    traits = traits[:: len(traits) // MOST_FOUNDERS + 1]
+    if len(traits) < 2:
+        return [marker_look(row) for row in traits]
+    distances = squareform(marker_cost(traits[:, None], traits), checks=False)
+    clusters = fcluster(linkage(distances, "average"), SAME_STYLE, "distance")
+    sizes = np.bincount(clusters)
+    founded = np.flatnonzero(sizes >= min(max(2, 0.08 * sizes.max()), sizes.max()))
+    return [marker_look(typical(traits[clusters == cluster])) for cluster in founded]
+
+
+def _adapted(look: Look, spots: Spots, links: Links, own: np.typing.NDArray[np.bool_]) -> Look:
+    """A legend's sample may differ from the markers in the plot, in size above all."""
+    assert look.marker is not None
+    sure = own & (spots.strength > SURE)
+    if sure.sum() < 2:
+        return look
+    found = typical(spots.traits[sure])
+    marker = (found + look.marker) / 2
+    marker[channels.MARKER_SIZE] = found[channels.MARKER_SIZE]
+    inner = own[links.left] & own[links.right]
+    line = typical(links.traits[inner]) if look.line is None and inner.sum() > 0.6 * own.sum() else look.line
+    return replace(look, marker=marker, line=line)
+
+
+def _link_costs(links: Links, looks: list[Look], labels: Indices) -> Floats:
+    """What each marker gains as a member of each series, from its best line to the left and to the right."""
+    gains = np.zeros((2, len(labels), len(looks)))
+    lined = [(index, look.line) for index, look in enumerate(looks) if look.line is not None]
+    if lined and len(links.left):
+        unlike = np.column_stack([line_cost(links.traits, line) for _, line in lined])
+        suits = np.exp(-(unlike - unlike.min(axis=1, keepdims=True)))
+        for (index, _), suit in zip(lined, suits.T, strict=True):
+            for side, (own, other) in enumerate(((links.left, links.right), (links.right, links.left))):
+                gain = links.support * (LINK_STYLE * suit + LINK_BONUS * (0.5 + 0.5 * suit) * (labels[other] == index))
+                np.maximum.at(gains[side, :, index], own, gain)
+    return np.asarray(-gains.sum(axis=0))
+
+
+def _assign(spots: Spots, costs: Floats, is_lined: np.typing.NDArray[np.bool_]) -> Indices:
+    """Each marker to its cheapest series; but a line has only one marker at each x."""
+    limit = STRANGER * np.minimum(spots.strength / SURE, 1) ** 0.7
+    labels = np.where(costs.min(axis=1) < limit, costs.argmin(axis=1), NONE)
+    columns = columns_of(spots.points[:, 0])
+    for members in np.split(np.arange(len(spots)), np.flatnonzero(np.diff(columns)) + 1):
+        chosen = labels[members][labels[members] != NONE]
+        if not (np.bincount(chosen, minlength=len(is_lined))[is_lined] > 1).any():
+            continue
+        own = costs[members]
+        # A second marker of a line at one x is allowed only at a price: the line may be steep, or loop.
+        seconds = own + np.where(is_lined, 2.0 + 6 * np.maximum(0.7 - spots.strength[members, None], 0), 0)
+        fallback = np.minimum(seconds.min(axis=1), limit[members])
+        table = np.hstack([own, np.where(np.eye(len(members)), fallback, 1e3)])
+        picks = linear_sum_assignment(table)[1]
+        spare = np.where(fallback < limit[members], seconds.argmin(axis=1), NONE)
+        labels[members] = np.where(picks < len(is_lined), picks, spare)
+    return labels
+
+
+def _chains(spots: Spots, links: Links, own: Indices) -> list[Indices]:
+    """Split markers of one style into the separate lines that they lie on, if they lie on lines."""
+    inner = np.flatnonzero(np.isin(links.left, own) & np.isin(links.right, own))
+    columns = columns_of(spots.points[own, 0])
+    crowds = np.bincount(columns)
+    if len(inner) < 0.6 * len(own) or len(crowds) < 2 or (count := int(np.percentile(crowds, 60))) < 2:
+        return [own]
+    support = {(links.left[i], links.right[i]): links.support[i] for i in inner}
+    by_column = [own[columns == column] for column in range(len(crowds))]
+    start = int(np.flatnonzero(crowds >= count)[-1])
+    founders = by_column[start][np.argsort(-spots.strength[by_column[start]])[:count]]
+    chains = [[int(spot)] for spot in founders]
+    for sweep in (by_column[start + 1 :], by_column[:start][::-1]):
+        tips = list(founders)
+        for members in sweep:
+            joined = np.array([[support.get((min(a, b), max(a, b)), 0) for b in members] for a in tips])
+            rise = np.abs(spots.points[tips, 1][:, None] - spots.points[members, 1])
+            unlike = marker_cost(spots.traits[tips][:, None], spots.traits[members])
+            for chain, pick in zip(*linear_sum_assignment(rise / 300 + unlike / 10 - joined), strict=True):
+                tips[chain] = members[pick]
+                chains[chain].append(int(members[pick]))
+    return [np.sort(chain) for chain in chains]
+
+
+def _group(look: Look, spots: Spots, links: Links, members: Indices, unsure: int) -> Group:
+    inner = np.isin(links.left, members) & np.isin(links.right, members)
+    joined = len(np.unique(links.left[inner])) / max(len(members) - 1, 1)
+    line = typical(links.traits[inner]) if inner.any() else None
+    return Group(look, spots.only(members), joined, line, unsure)

@@ -1,0 +1,71 @@
+"""Makes a series of each find: its marks in the picture, with their spread and their uncertainty."""
+
+import numpy as np
+from skimage.measure import approximate_polygon
+
+from plotlift.model.series import Mark, Series, Spread, Style
+from plotlift.series.pixels.bands import Shading
+from plotlift.series.pixels.error_bars import Whiskers
+from plotlift.series.pixels.finds import Find
+from plotlift.series.pixels.ground import Ground
+from plotlift.series.pixels.ink import Floats, Indices
+from plotlift.series.pixels.paths import Trail
+from plotlift.series.pixels.traits import dash_name, line_width, marker_name, marker_size
+
+SHAPE_TOLERANCE = 0.25  # pixels by which a line may stray from its kept vertices
+LINE_SIGMA, MARKER_SIGMA = 0.2, 0.3  # pixels
+HIDDEN_SIGMA = 1.0  # pixels
+
+
+def measure(ground: Ground, find: Find, whiskers: Whiskers, shading: Shading | None) -> Series:
+    trail, width = find.trail, 0.0 if find.line is None else line_width(find.line)
+    ends = np.full((len(trail.points), 4), np.nan)
+    if find.marker is not None:
+        ends = whiskers.around(trail.points, find.colour, marker_size(find.marker) / 2)
+    spread: Spread = "" if np.isnan(ends).all() else "bars"
+    if not spread and shading and width and (edges := shading.edges(trail, find.colour, width)) is not None:
+        ends[:, :2], spread = edges, "band"
+    if find.marker is None:
+        kept = _telling_vertices(trail, ends[:, :2])
+        trail, ends = trail.only(kept), ends[kept]
+    zoom = float(ground.ink.zoom.mean())
+    style = Style(
+        ground.ink.colour_in_picture(find.colour),
+        marker="" if find.marker is None else marker_name(find.marker),
+        dash="" if find.line is None else dash_name(find.line),
+        width=width / zoom,
+        size=0.0 if find.marker is None else marker_size(find.marker) / zoom,
+    )
+    marks = _marks(ground, trail, ends, LINE_SIGMA if find.marker is None else MARKER_SIGMA)
+    return Series("line" if find.marker is None else "points", marks, style, find.look.name, spread)
+
+
+def _telling_vertices(trail: Trail, edges: Floats) -> Indices:
+    """Those that hold the shape of the line and of its band, and those where its evidence changes."""
+    state = np.column_stack([trail.hidden, trail.segment, np.isnan(edges)])
+    changes = np.flatnonzero(np.diff(state, axis=0).any(axis=1))
+    kept = [changes, changes + 1]
+    x = trail.points[:, 0] + 1e-6 * np.arange(len(edges))  # each vertex is then known by its x
+    order = np.argsort(x)
+    for y, tolerance in ((trail.points[:, 1], SHAPE_TOLERANCE), *((edge, 2 * SHAPE_TOLERANCE) for edge in edges.T)):
+        outline = approximate_polygon(np.column_stack([x, np.nan_to_num(y)]), tolerance) if np.isfinite(y).any() else []
+        kept.append(order[np.searchsorted(x[order], [vertex[0] for vertex in outline])])
+    return np.unique(np.concatenate(kept))
+
+
+def _marks(ground: Ground, trail: Trail, ends: Floats, sigma: float) -> tuple[Mark, ...]:
+    ink = ground.ink
+    ends = ends / ink.zoom[[1, 1, 0, 0]] + ink.origin[[1, 1, 0, 0]]
+    sigmas = np.where(trail.hidden, HIDDEN_SIGMA, sigma) / min(ink.zoom.mean(), 1)
+    rows = zip(
+        ink.to_picture(trail.points).tolist(),
+        sigmas.tolist(),
+        trail.hidden,
+        trail.segment.tolist(),
+        ends.tolist(),
+        strict=True,
+    )
+    return tuple(
+        Mark(x, y, error, "hidden" if hidden else "seen", segment, *(None if np.isnan(end) else end for end in four))
+        for (x, y), error, hidden, segment, four in rows
+    )

@@ -1,0 +1,118 @@
+"""Turns a traced route into the vertices of its line: tips of peaks, hidden stretches and true gaps."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from skimage.graph import route_through_array
+
+from plotlift.model.geometry import Box
+from plotlift.series.pixels.curves import Curve
+from plotlift.series.pixels.ground import Ground
+from plotlift.series.pixels.ink import Floats, Indices
+from plotlift.series.pixels.strands import Runs
+
+TIP = 2.0  # pixels by which a run must reach past its centre to hold a peak
+SHORT_JUMP = 0.8  # text heights; a longer jump looks for the ink that hides it
+TRUE_GAP = 2.0  # text heights of bare paper that break a line in two
+CONTACT = 2.5  # pixels, beyond the stroke's width, within which a line's end lies on another line
+
+
+@dataclass(frozen=True, eq=False)
+class Trail:
+    points: Floats
+    hidden: NDArray[np.bool_]
+    segment: Indices
+
+    def only(self, kept: Indices | NDArray[np.bool_]) -> "Trail":
+        return Trail(self.points[kept], self.hidden[kept], self.segment[kept])
+
+    def y_at(self, x: Floats | float) -> Floats:
+        order = np.argsort(self.points[:, 0], kind="stable")
+        return np.asarray(np.interp(x, *self.points[order].T))
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return float(self.points[:, 0].min()), float(self.points[:, 0].max())
+
+    @property
+    def length(self) -> float:
+        return float(np.hypot(*np.diff(self.points, axis=0).T).sum())
+
+
+def plain_trail(points: Floats, hidden: bool = False, segment: int = 1) -> Trail:
+    return Trail(points, np.full(len(points), hidden), np.full(len(points), segment))
+
+
+def joined(trails: list[Trail]) -> Trail:
+    return Trail(*(np.concatenate([getattr(t, name) for t in trails]) for name in ("points", "hidden", "segment")))
+
+
+def trail_of(ground: Ground, curve: Curve) -> Trail:
+    runs = curve.route.runs
+    breaks = np.flatnonzero(np.diff(runs.column) > 1) + 1
+    stretches = [_vertices(runs.only(part)) for part in np.split(np.arange(len(runs.column)), breaks)]
+    trails, segment = [plain_trail(stretches[0])], 1
+    for before, after in zip(stretches, stretches[1:], strict=False):
+        bridge = _bridge(ground, before[-1], after[0])
+        if bridge is None:
+            segment += 1
+        else:
+            trails.append(plain_trail(bridge, True, segment))
+        trails.append(plain_trail(after, False, segment))
+    return joined(trails)
+
+
+def _vertices(runs: Runs) -> Floats:
+    """A vertex a column, or two where the line turns within it."""
+    top, bottom, y = runs.top + 1.0, runs.bottom + 0.0, runs.centre
+
+    def is_tip(reach: Floats) -> NDArray[np.bool_]:
+        around = np.pad(reach, 1, constant_values=-np.inf)
+        return np.asarray((reach > around[:-2]) & (reach >= around[2:]))
+
+    peak, trough = is_tip(-top) & (y - top > TIP), is_tip(bottom) & (bottom - y > TIP)
+    falling = np.gradient(y) > 0 if len(y) > 1 else np.ones(1, bool)
+    high, low = np.where(peak, top, y), np.where(trough, bottom, y)
+    both = np.where(falling[:, None], np.column_stack([high, low]), np.column_stack([low, high])).ravel()
+    points = np.column_stack([np.repeat(runs.column + 0.5, 2), both])
+    return points[np.column_stack([np.ones(len(y), bool), peak | trough]).ravel()]
+
+
+def _bridge(ground: Ground, start: Floats, end: Floats) -> Floats | None:
+    """The vertices between two seen stretches, along the ink that covers them; None across a true gap."""
+    length = float(np.hypot(*(end - start)))
+    if length < SHORT_JUMP * ground.unit:
+        return np.empty((0, 2))
+    chord = np.linspace(start, end, int(length))
+    covered = ground.cover[ground.ink.cells(chord)]
+    if covered.mean() > 0.85:
+        return chord[1:-1][:: max(len(chord) // 3, 1)]
+    reach = min(length, 6 * ground.unit)
+    rows, columns = Box(start[0], min(start[1], end[1]) - reach, end[0] + 0.5, max(start[1], end[1]) + reach).slices
+    toll = 1.6 - ground.cover[rows, columns] - 0.5 * ground.ink.maps["line"][rows, columns]
+    ends = [
+        np.clip(point[::-1].astype(int) - (rows.start, columns.start), 0, np.array(toll.shape) - 1)
+        for point in (start, end)
+    ]
+    detour = np.array(route_through_array(toll, *ends)[0])[:, ::-1] + (columns.start + 0.5, rows.start + 0.5)
+    bare = ground.cover[ground.ink.cells(detour)] < 0.2
+    if bare.sum() > TRUE_GAP * ground.unit and bare.mean() > 0.7:
+        return None
+    return np.asarray(detour[2:-2:2])
+
+
+def extended_under(trail: Trail, width: float, others: list[Trail]) -> Trail:
+    """Carry a line's ends on beneath the line that they run into, for as far as that one goes."""
+    for end, way in ((0, -1), (-1, 1)):
+        x, y = trail.points[end]
+        hosts = [
+            (distance, beyond)
+            for other in others
+            if (distance := float(np.hypot(*(other.points - (x, y)).T).min())) < CONTACT + width
+            and len((beyond := other.only(way * (other.points[:, 0] - x) > 1)).points) > 1
+        ]
+        if hosts:
+            tail = plain_trail(min(hosts, key=lambda host: host[0])[1].points, True, trail.segment[end])
+            trail = joined([tail, trail] if way < 0 else [trail, tail])
+    return trail

@@ -1,0 +1,59 @@
+"""Straight lines that mark rather than measure."""
+
+import numpy as np
+
+from plotlift.model.series import Annotation
+from plotlift.series.pixels.finds import Find
+from plotlift.series.pixels.ground import Ground
+from plotlift.series.pixels.ink import Floats
+from plotlift.series.pixels.looks import Look
+from plotlift.series.pixels.paths import plain_trail
+from plotlift.series.pixels.traits import line_cost, typical
+
+STRAIGHT = 1.2  # pixels from the chord, for nine vertices in ten
+LEVEL = 1.5  # pixels of rise from end to end
+UPRIGHT_SHARE = 0.45  # of the plot's height that an upright rule spans
+SAME_LINE = 3.0  # line cost
+
+
+def upright_rules(ground: Ground, unplaced: list[Look], finds: list[Find]) -> list[Find]:
+    """Vertical lines, which tracing from left to right passes over; each with the legend entry that suits it."""
+    odds = ground.ink.maps["line"] * ground.is_open
+    share = (odds > 0.4).sum(axis=0) / ground.box.height
+    weight = odds.sum(axis=0)
+    rules = []
+    for column in np.flatnonzero(
+        (share > UPRIGHT_SHARE) & (weight >= np.roll(weight, 1)) & (weight > np.roll(weight, -1))
+    ):
+        near = np.arange(column - 1, column + 2) % len(weight)
+        x, rows = float(weight[near] @ (near + 0.5) / weight[near].sum()), np.flatnonzero(odds[:, column] > 0.4)
+        if any(np.ptp(f.trail.y_at(x + np.linspace(-3, 3, 13))) > 0.5 * len(rows) for f in finds):
+            continue
+        points = np.column_stack([np.full(len(rows), x), rows + 0.5])
+        traits = typical(ground.ink.traits_at(points))
+        costs = {look: float(line_cost(traits, look.line)) for look in unplaced if look.line is not None}
+        look = min(costs, key=costs.__getitem__) if costs and min(costs.values()) < SAME_LINE else Look(np.zeros(3))
+        unplaced = [other for other in unplaced if other is not look]
+        rules.append(Find(look, plain_trail(points[[-1, 0]]), line=traits))
+    return rules
+
+
+def is_rule(find: Find, finds: list[Find]) -> bool:
+    """A nameless straight line that is level, upright, or drawn through loose markers."""
+    if find.look.entries or find.marker is not None or len(finds) == 1 or not _is_straight(find.trail.points):
+        return False
+    across, rise = np.ptp(find.trail.points, axis=0)
+    return bool(
+        min(across, rise) < 2 * LEVEL or any(other.marker is not None and other.line is None for other in finds)
+    )
+
+
+def _is_straight(points: Floats) -> bool:
+    centred = points - points.mean(axis=0)
+    normal = np.linalg.eigh(centred.T @ centred)[1][:, 0]
+    return bool(np.percentile(np.abs(centred @ normal), 90) < STRAIGHT)
+
+
+def as_annotation(ground: Ground, find: Find) -> Annotation:
+    (x, y), (x_end, y_end) = ground.ink.to_picture(find.trail.points[[0, -1]]).tolist()
+    return Annotation("line", "", (x, y), (x_end, y_end))

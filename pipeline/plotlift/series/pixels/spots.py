@@ -1,0 +1,51 @@
+"""Peaks of a probability map, placed to a fraction of a pixel."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from plotlift.series.pixels.ink import Floats, Indices, Ink
+
+BLOCK_OFFSETS = np.array([(-0.7, -0.7), (0.7, -0.7), (-0.7, 0.7), (0.7, 0.7)])
+
+
+@dataclass(frozen=True, eq=False)
+class Spots:
+    """Candidate markers, by increasing x."""
+
+    points: Floats
+    strength: Floats
+    traits: Floats
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def only(self, kept: Indices | NDArray[np.bool_]) -> "Spots":
+        return Spots(self.points[kept], self.strength[kept], self.traits[kept])
+
+
+def find_peaks(odds: NDArray[np.float32], floor: float) -> tuple[Floats, Floats]:
+    """Positions, by increasing x, and heights."""
+    highest = cv2.dilate(odds, np.ones((3, 3), np.uint8))
+    columns, rows = np.nonzero(((odds >= highest) & (odds > floor))[1:-1, 1:-1].T)
+    rows, columns = rows + 1, columns + 1
+
+    def shift(down: int, across: int) -> Floats:
+        """To the top of the bell curve through three neighbouring pixels."""
+        before, at, after = (np.log(odds[rows + k * down, columns + k * across] + 1e-6) for k in (-1, 0, 1))
+        return np.asarray(np.clip((after - before) / np.maximum(2 * (2 * at - before - after), 1e-6), -0.5, 0.5))
+
+    points = np.column_stack([columns + 0.5 + shift(0, 1), rows + 0.5 + shift(1, 0)])
+    order = np.argsort(points[:, 0], kind="stable")
+    return points[order], odds[rows, columns][order]
+
+
+def marker_traits(ink: Ink, points: Floats) -> Floats:
+    return np.asarray(np.mean([ink.traits_at(points + offset) for offset in BLOCK_OFFSETS], axis=0))
+
+
+def find_spots(ink: Ink, floor: float) -> Spots:
+    points, strength = find_peaks(ink.maps["marker"], floor)
+    return Spots(points, strength, marker_traits(ink, points))

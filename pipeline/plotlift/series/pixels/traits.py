@@ -1,0 +1,82 @@
+"""How unlike two strokes or two markers are. A cost of about 1 is as far as one style usually strays."""
+
+import numpy as np
+
+from plotlift.series.pixels import channels
+from plotlift.series.pixels.ink import Floats
+
+COLOUR_STRAY = 0.11  # in RGB from 0 to 1
+DEPTH_WEIGHT = 0.5  # a thin stroke's depth of colour is less sure than its hue
+WIDTH_STRAY = 0.6  # in the logarithm
+SIZE_STRAY = 0.35  # in the logarithm
+DASH_COST, SHAPE_COST, HOLLOW_COST = 2.0, 2.5, 2.0  # of a sure mismatch
+# Rows and columns as in channels.DASHES: broken lines are mistaken for each other more than for solid ones.
+DASH_UNLIKENESS = np.array([[0, 1, 1, 1], [1, 0, 0.7, 0.5], [1, 0.7, 0, 0.6], [1, 0.5, 0.6, 0]])
+
+
+def colour_cost(first: Floats, second: Floats) -> Floats:
+    difference, depth = first - second, 2.02 - first - second
+    along = (difference * depth).sum(-1) ** 2 / np.maximum((depth**2).sum(-1), 1e-6)
+    squared = (difference**2).sum(-1) - (1 - DEPTH_WEIGHT**2) * along
+    return np.sqrt(np.maximum(squared, 0)) / COLOUR_STRAY
+
+
+def line_colour_cost(first: Floats, second: Floats) -> Floats:
+    return colour_cost(first[..., channels.LINE_COLOUR], second[..., channels.LINE_COLOUR])
+
+
+def pen_cost(first: Floats, second: Floats) -> Floats:
+    """Of dash and width."""
+    apart = first[..., channels.LINE_DASH] - second[..., channels.LINE_DASH]
+    dash = -0.5 * ((apart @ DASH_UNLIKENESS) * apart).sum(-1)
+    width = np.abs(first[..., channels.LINE_WIDTH] - second[..., channels.LINE_WIDTH]) / WIDTH_STRAY
+    return DASH_COST * np.sqrt(np.maximum(dash, 0)) + np.minimum(width, 1)
+
+
+def line_cost(first: Floats, second: Floats) -> Floats:
+    return line_colour_cost(first, second) + pen_cost(first, second)
+
+
+def marker_colour_cost(first: Floats, second: Floats) -> Floats:
+    face, edge = (colour_cost(first[..., at], second[..., at]) for at in (channels.MARKER_FACE, channels.MARKER_EDGE))
+    return 0.8 * face + 0.2 * edge
+
+
+def form_cost(first: Floats, second: Floats) -> Floats:
+    """Of a marker's shape and filling."""
+    shared = np.sqrt(first[..., channels.MARKER_SHAPE] * second[..., channels.MARKER_SHAPE]).sum(-1)
+    hollow = np.abs(first[..., channels.MARKER_HOLLOW] - second[..., channels.MARKER_HOLLOW])
+    return SHAPE_COST * np.sqrt(np.maximum(1 - shared, 0)) + HOLLOW_COST * hollow
+
+
+def size_cost(first: Floats, second: Floats) -> Floats:
+    return np.abs(first[..., channels.MARKER_SIZE] - second[..., channels.MARKER_SIZE]) / SIZE_STRAY
+
+
+def marker_cost(first: Floats, second: Floats) -> Floats:
+    return marker_colour_cost(first, second) + form_cost(first, second) + np.minimum(size_cost(first, second), 1.5)
+
+
+def typical(traits: Floats) -> Floats:
+    """One row of traits for many: medians, but means of the probabilities."""
+    middle = np.median(traits, axis=0)
+    for odds in (channels.LINE_DASH, channels.MARKER_SHAPE, channels.MARKER_HOLLOW):
+        middle[odds] = traits[:, odds].mean(axis=0)
+    return np.asarray(middle)
+
+
+def marker_size(traits: Floats) -> float:
+    return float(np.exp(traits[channels.MARKER_SIZE]))
+
+
+def line_width(traits: Floats) -> float:
+    return float(np.exp(traits[channels.LINE_WIDTH]))
+
+
+def marker_name(traits: Floats) -> str:
+    shape = channels.SHAPES[int(traits[channels.MARKER_SHAPE].argmax())]
+    return f"hollow {shape}" if traits[channels.MARKER_HOLLOW] > 0.5 else shape
+
+
+def dash_name(traits: Floats) -> str:
+    return channels.DASHES[int(traits[channels.LINE_DASH].argmax())]
