@@ -1,0 +1,288 @@
+"""Plot areas, from the axes that bound them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from plotlift.axes.rules import Rule
+from plotlift.axes.runs import Run
+from plotlift.axes.sheet import OTHER, OUTWARD, Sheet, Span, across, along, box_of, distance, end, middle, overlap
+from plotlift.model.geometry import Box
+from plotlift.model.hints import Direction
+
+CORNER_GAP = 3.0  # text heights between two axis lines that are drawn apart
+MIN_SIDE = 3.0  # text heights; a colour bar is narrower
+SAME_EDGE = 0.5  # text heights between edges that are meant to be level
+MIN_LONE_STRENGTH = 4.0  # of a run that makes a plot area without a second one
+MIN_INSET_MARKED = 0.5
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Area:
+    box: Box
+    runs: dict[Direction, Run]
+    second: Run | None = None  # a y axis on the far side
+    far: Run | None = None  # an x axis on the far side
+
+    @property
+    def strength(self) -> float:
+        return sum(run.strength for run in self.runs.values())
+
+
+def find_areas(sheet: Sheet, xs: list[Run], ys: list[Run]) -> list[Area]:
+    reaches = {run: _reach(sheet, run) for run in xs + ys}
+    costs = [(cost, x, y) for x in xs for y in ys if (cost := _corner_cost(sheet, x, y, reaches)) is not None]
+    areas: list[Area] = []
+    used: set[Run] = set()
+    for _, x, y in sorted(costs, key=lambda each: each[0]):
+        if x not in used and y not in used:
+            box = box_of("x", _side(sheet, x, y, reaches[y]), _side(sheet, y, x, reaches[x]))
+            if _admit(sheet, Area(box, {"x": x, "y": y}), areas):
+                used |= {x, y}
+    for run in sorted(
+        set(xs + ys) - used, key=lambda run: (run.outward != OUTWARD[run.direction], -run.strength, run.span)
+    ):
+        if not _attach(sheet, run, areas) and run.strength >= MIN_LONE_STRENGTH:
+            crosswise = _lone_reach(sheet, run, reaches[run], xs + ys)
+            box = box_of(run.direction, _lone_extent(sheet, run, crosswise), crosswise)
+            _admit(sheet, Area(box, {run.direction: run}), areas)
+    return [replace(area, box=_grown_over_data(sheet, area)) for area in areas]
+
+
+def _crossbars(sheet: Sheet, run: Run) -> list[Rule]:
+    """Lines that leave an axis at right angles: the other axis, the frame, the grid."""
+    height = sheet.height
+    slack = CORNER_GAP * height if run.spine else run.step + height
+    behind = end(across(run.box, run.direction), run.outward)
+    return [
+        rule
+        for rule in sheet.rules[OTHER[run.direction]]
+        if distance(rule.position, run.extent) <= slack
+        and distance(run.line, (rule.start, rule.stop)) <= CORNER_GAP * height
+        and (run.line - end((rule.start, rule.stop), -run.outward)) * run.outward >= MIN_SIDE * height
+        and (
+            (end((rule.start, rule.stop), run.outward) - behind) * run.outward < height
+            or distance(rule.position, run.span) < height / 2
+        )
+    ]
+
+
+def _reach(sheet: Sheet, run: Run) -> Span | None:
+    """How far across the plot area runs, by the lines that leave this axis."""
+    bars = _crossbars(sheet, run)
+    bars = [rule for rule in bars if distance(rule.position, run.extent) <= sheet.height] or bars
+    if not bars:
+        return None
+    ends = np.array([end((rule.start, rule.stop), -run.outward) for rule in bars])
+    weights = np.array([rule.length for rule in bars]) ** 2
+    far = float(ends[((np.abs(ends - ends[:, None]) < SAME_EDGE * sheet.height) @ weights).argmax()])
+    return min(far, run.line), max(far, run.line)
+
+
+def _corner_cost(sheet: Sheet, x: Run, y: Run, reaches: dict[Run, Span | None]) -> float | None:
+    """How badly two axes meet; None if they bound no plot area together."""
+    height, cost = sheet.height, 0.0
+    for run, other in ((x, y), (y, x)):
+        gap, reach = distance(other.line, run.extent), reaches[other]
+        within = reach is not None and overlap(reach, run.span) > 0.8 * (run.span[1] - run.span[0])
+        if gap > CORNER_GAP * height + run.step * (1.0 + within):
+            return None
+        depth = (end(run.extent, other.outward) - other.line) * other.outward
+        if (other.line - end(run.span, -other.outward)) * other.outward < 0.5 * height:
+            return None
+        if depth > 2 * height and (end(run.span, other.outward) - other.line) * other.outward > height:
+            if (
+                not (other.spine and run.spine and gap == 0 and other.marked > 0.3)
+                and not within
+                and other.marked < 0.5
+            ):
+                return None
+            cost += 3
+        cost += min(gap / height, 4) + 1.5 * (run.outward != OUTWARD[run.direction]) - 0.7 * run.strength - 1.5 * within
+    return cost
+
+
+def _side(sheet: Sheet, run: Run, other: Run, reach: Span | None) -> Span:
+    """The plot area's extent along one of its two axes."""
+    low, high = run.extent
+    if reach is not None and (not run.spine or _stops_at_labels(sheet, run)):
+        limit = 1.2 * run.step + sheet.height if run.spine else 3 * run.step
+        low = min(low, reach[0]) if low - reach[0] < limit else low
+        high = max(high, reach[1]) if reach[1] - high < limit else high
+    low, high = min(low, other.line), max(high, other.line)
+    near = end((low, high), other.outward)
+    if other.spine and abs(near - other.line) < 1.5 * sheet.height and distance(other.line, run.span) > -1:
+        inside = (end(run.span, other.outward) - other.line) * other.outward > sheet.height
+        if not inside:
+            low, high = (other.line, high) if other.outward < 0 else (low, other.line)
+    return _to_closing_rules(sheet, run.direction, (low, high), other.extent)
+
+
+def _stops_at_labels(sheet: Sheet, run: Run) -> bool:
+    return max(run.span[0] - run.extent[0], run.extent[1] - run.span[1]) < sheet.height
+
+
+def closing_rule(sheet: Sheet, direction: Direction, place: float, crosswise: Span) -> Rule | None:
+    """The line that ends a plot area at a place along a direction."""
+    rules = [
+        rule
+        for rule in sheet.rules[OTHER[direction]]
+        if abs(rule.position - place) <= 1.5 * SAME_EDGE * sheet.height
+        and rule.overlap(*crosswise) > 0.8 * (crosswise[1] - crosswise[0])
+    ]
+    return min(rules, key=lambda rule: abs(rule.position - place), default=None)
+
+
+def _to_closing_rules(sheet: Sheet, direction: Direction, span: Span, crosswise: Span) -> Span:
+    low, high = (closing_rule(sheet, direction, place, crosswise) for place in span)
+    return low.position if low else span[0], high.position if high else span[1]
+
+
+def _lone_extent(sheet: Sheet, run: Run, crosswise: Span) -> Span:
+    """An axis's extent, taken out to a base line or frame that lies beyond its labels."""
+    low, high = run.extent
+    if not run.spine or _stops_at_labels(sheet, run):
+        for rule in _crossbars(sheet, run):
+            fits = max(abs(rule.start - crosswise[0]), abs(rule.stop - crosswise[1])) < CORNER_GAP * sheet.height
+            if fits and distance(rule.position, run.extent) < run.step:
+                low, high = min(low, rule.position), max(high, rule.position)
+    return _to_closing_rules(sheet, run.direction, (low, high), crosswise)
+
+
+def _lone_reach(sheet: Sheet, run: Run, reach: Span | None, runs: list[Run]) -> Span:
+    """How far across a plot area runs that has one axis of numbers: to its frame, or as far as it has ink."""
+    inward, height = -run.outward, sheet.height
+    length = run.extent[1] - run.extent[0]
+    if reach is not None:
+        closed = closing_rule(sheet, OTHER[run.direction], end(reach, inward), run.extent)
+        if closed or reach[1] - reach[0] > 0.6 * length:
+            return _to_closing_rules(sheet, OTHER[run.direction], reach, run.extent)
+    drawn = sheet.lengthwise(sheet.drawn, run.direction)[int(max(run.extent[0], 0)) : int(run.extent[1]) + 1]
+    limit = float(drawn.shape[1] - 1 if inward > 0 else 0)
+    for other in runs:
+        near = end(across(other.box, run.direction), run.outward)
+        if other.direction == run.direction and other.strength >= MIN_LONE_STRENGTH and other.marked > 0.3:
+            if overlap(other.extent, run.extent) > 0 and (near - run.line) * inward > MIN_SIDE * height:
+                limit = min(limit, near) if inward > 0 else max(limit, near)
+    columns = np.arange(int(run.line), int(limit), inward).clip(0, drawn.shape[1] - 1)
+    filled = drawn[:, columns].mean(axis=0) if len(drawn) else np.zeros(0)
+    inked = np.flatnonzero((filled > 0) & ((filled < 0.98) | (np.arange(len(filled)) < len(filled) - height)))
+    gaps = np.flatnonzero(np.diff(inked) > max(0.5 * length, 6 * height))
+    far = float(columns[inked[gaps[0] if len(gaps) else -1]]) if len(inked) else run.line
+    return min(far, run.line), max(far, run.line)
+
+
+def _admit(sheet: Sheet, area: Area, areas: list[Area]) -> bool:
+    """Add an area unless it is too small, or clashes with a likelier one. A well-marked inset is no clash."""
+    if min(area.box.width, area.box.height) < MIN_SIDE * sheet.height:
+        return False
+    for other in areas:
+        small, large = sorted((area, other), key=lambda each: each.box.area)
+        if small.box.shared_area(large.box) > 0.15 * small.box.area:
+            marked = all(run.marked > MIN_INSET_MARKED and run.spine for run in small.runs.values())
+            apart = all(
+                abs(run.line - large.runs[way].line) > sheet.height
+                for way, run in small.runs.items()
+                if way in large.runs
+            )
+            if not (marked and apart and len(small.runs) == 2 and small.box.area < 0.5 * large.box.area):
+                return False
+    areas.append(area)
+    return True
+
+
+def _attach(sheet: Sheet, run: Run, areas: list[Area]) -> bool:
+    """Give a spare run to the plot area whose far side it labels."""
+    for i, area in enumerate(areas):
+        first = area.runs.get(run.direction)
+        if first is None or first.outward == run.outward:
+            continue
+        extent = along(area.box, run.direction)
+        gap = (run.line - end(across(area.box, run.direction), run.outward)) * run.outward / sheet.height
+        beside = overlap(extent, run.span) > max(
+            run.span[1] - run.span[0] - 2 * sheet.height, 0.3 * (extent[1] - extent[0])
+        )
+        if beside and -1 < gap < (CORNER_GAP if not run.spine or _is_open(sheet, area, run) else 1):
+            if run.direction == "x":
+                areas[i] = replace(area, far=run)
+            elif area.second is None:
+                areas[i] = replace(area, second=run)
+            return True
+    return False
+
+
+def _is_open(sheet: Sheet, area: Area, run: Run) -> bool:
+    """Whether no line lies between a plot area and the run's own; a colour bar has one."""
+    edge = end(across(area.box, run.direction), run.outward)
+    between = min(edge, run.line) - 1, max(edge, run.line) + 1
+    return not any(
+        distance(rule.position, between) == 0
+        and abs(rule.position - run.line) > 2
+        and rule.overlap(*run.span) > run.step
+        for rule in sheet.rules[run.direction]
+    )
+
+
+def _grown_over_data(sheet: Sheet, area: Area) -> Box:
+    """Where no frame ends a plot area, it takes in the data that run on past the last tick."""
+    box = area.box
+    for direction, run in area.runs.items():
+        span, crosswise = list(along(box, direction)), across(box, direction)
+        inner = slice(int(crosswise[0] + 0.5 * sheet.height), int(crosswise[1]))
+        inked = sheet.lengthwise(sheet.drawn, direction)[:, inner].any(axis=1)
+        other = area.runs.get(OTHER[direction])
+        for index, side in enumerate((-1, 1)):
+            closing = closing_rule(sheet, direction, span[index], crosswise)
+            is_axis = abs(other.line - span[index]) < sheet.height if other else side == OUTWARD[OTHER[direction]]
+            if is_axis or (closing and run.spine):
+                continue
+            rows = (int(span[index]) + side * np.arange(1, int(run.step))).clip(0, len(inked) - 1)
+            beyond = int(np.argmin(np.r_[inked[rows], False]))
+            if beyond > 0.3 * sheet.height:
+                span[index] = float(rows[beyond - 1] + (side > 0))
+        box = box_of(direction, (span[0], span[1]), crosswise)
+    return box
+
+
+def add_siblings(sheet: Sheet, areas: list[Area]) -> list[Area]:
+    """Add the plot areas without numbers that repeat the lines of one in their row or column."""
+    areas = list(areas)
+    for area in areas:  # grows as it goes, so that a sibling's siblings are found
+        for direction in OTHER:
+            for box in _repeats(sheet, area.box, direction):
+                grown = box.grown(-SAME_EDGE * sheet.height)
+                if not any(other.box.shared_area(grown) > 0 for other in areas):
+                    areas.append(Area(box, {}))
+    return areas
+
+
+def _repeats(sheet: Sheet, box: Box, direction: Direction) -> list[Box]:
+    """Boxes further along a direction whose lines lie level with this one's."""
+    slack = SAME_EDGE * sheet.height
+    span, crosswise = along(box, direction), across(box, direction)
+    length = span[1] - span[0]
+    level = [rule for rule in sheet.rules[direction] if distance(rule.position, crosswise) <= slack]
+    own = [rule.position for rule in level if rule.overlap(*span) > 0.8 * length]
+    twins = [
+        rule
+        for rule in level
+        if rule.overlap(*span) < slack
+        and rule.length > max(0.3 * length, MIN_SIDE * sheet.height)
+        and any(abs(rule.position - position) <= 1.5 for position in own)
+    ]
+    found = []
+    for rule in sorted(twins, key=lambda rule: -rule.length):
+        extent = _to_closing_rules(sheet, direction, (rule.start, rule.stop), crosswise)
+        fellows = sum(abs(other.start - rule.start) + abs(other.stop - rule.stop) < 4 * slack for other in twins)
+        walls = [closing_rule(sheet, direction, place, crosswise) for place in extent]
+        matching = sum(
+            wall is not None and abs(wall.length - (crosswise[1] - crosswise[0])) < 4 * slack for wall in walls
+        )
+        candidate = box_of(direction, extent, crosswise)
+        if fellows + matching >= 2 and _holds_data(sheet, candidate) and middle(extent) != middle(span):
+            found.append(candidate)
+    return found
+
+
+def _holds_data(sheet: Sheet, box: Box) -> bool:
+    return bool(sheet.drawn[box.grown(-SAME_EDGE * sheet.height).slices].any())

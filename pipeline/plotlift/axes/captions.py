@@ -1,0 +1,141 @@
+"""Axis labels and panel titles."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+import numpy as np
+
+from plotlift.axes.categories import joined_text
+from plotlift.axes.sheet import Sheet, Span, across, along, distance, end, middle, overlap
+from plotlift.model.geometry import Box
+from plotlift.model.hints import Direction
+from plotlift.model.text import Word
+
+REACH = 6.0  # text heights from the tick labels or the frame to a caption
+LINE_GAP = 1.1  # letter heights between a caption's lines
+WORD_GAP = 2.2  # letter heights between its words
+OFF_CENTRE = 0.22  # of the axis's length
+KEY_REACH = 1.6  # text heights left of a legend entry in which its sample lies
+MAX_LINES = 4
+
+
+def find_caption(
+    sheet: Sheet,
+    words: Sequence[Word],
+    direction: Direction,
+    extent: Span,
+    edge: float,
+    outward: int,
+    others: Sequence[Box],
+) -> list[Word]:
+    """The lines of text that run along a side beyond `edge`: centred on it, or flush with one of its ends."""
+    height = sheet.height
+
+    def depth(word: Word) -> float:
+        return (end(across(word.box, direction), -outward) - edge) * outward / height
+
+    beyond = [word for word in words if depth(word) > -0.7 and _runs_along(word, direction)]
+    best: tuple[float, list[Word]] = (np.inf, [])
+    for word in beyond:
+        if depth(word) > REACH or overlap(along(word.box, direction), extent) < -2 * height:
+            continue
+        line = _line_of(word, beyond, direction)
+        box = bounds(line)
+        if any(_is_keyed(sheet, each) for each in line) or _is_blocked(box, direction, edge, others):
+            continue
+        cost = _misplacement(along(box, direction), extent, height) + 0.12 * max(depth(word), 0)
+        cost += 0.5 * (sum(len(each.text) for each in line) < 2) + 0.4 * (direction == "y" and word.angle == 0)
+        if cost < min(best[0], 1.6):
+            best = cost, line
+    return _with_further_lines(sheet, best[1], beyond, direction) if best[1] else []
+
+
+def bounds(words: Sequence[Word]) -> Box:
+    return reduce(Box.union, (word.box for word in words))
+
+
+def caption_text(words: Sequence[Word]) -> str:
+    return joined_text(words) if words else ""
+
+
+def _runs_along(word: Word, direction: Direction) -> bool:
+    return word.angle == 0 or (direction == "y" and abs(word.angle) == 90)
+
+
+def _misplacement(span: Span, extent: Span, height: float) -> float:
+    """About 1 for the worst place in which a caption is still found."""
+    off_centre = abs(middle(span) - middle(extent)) / (OFF_CENTRE * (extent[1] - extent[0]))
+    flush = min(abs(span[0] - extent[0]), abs(span[1] - extent[1])) / height
+    covering = span[0] < middle(extent) < span[1]
+    return min(off_centre, 0.7 + 0.15 * flush, 0.8 if covering else np.inf)
+
+
+def _line_of(word: Word, words: Sequence[Word], direction: Direction) -> list[Word]:
+    """A word and those that follow or lead it on its baseline."""
+    line = [word]
+    level = [
+        other
+        for other in words
+        if overlap(across(other.box, direction), across(word.box, direction)) > 0.5 * min(word.height, other.height)
+    ]
+    for member in line:
+        line += [
+            other
+            for other in level
+            if other not in line
+            and overlap(along(other.box, direction), along(member.box, direction)) > -WORD_GAP * word.height
+            and (other.angle == word.angle or min(len(other.text), len(word.text)) <= 2)
+        ]
+    return line
+
+
+def _with_further_lines(sheet: Sheet, first: list[Word], words: Sequence[Word], direction: Direction) -> list[Word]:
+    lines = [first]
+    size = max(first, key=lambda word: len(word.text))
+    for line in lines:
+        box = bounds(line)
+        for word in words:
+            if len(lines) >= MAX_LINES or any(word in each for each in lines) or word.angle != size.angle:
+                continue
+            if overlap(across(word.box, direction), across(box, direction)) < -LINE_GAP * size.height:
+                continue
+            more = _line_of(word, words, direction)
+            a, b = along(box, direction), along(bounds(more), direction)
+            in_line = min(abs(middle(a) - middle(b)) / 2, abs(a[0] - b[0]), abs(a[1] - b[1])) < size.height
+            if in_line and 0.72 < word.height / size.height < 1.4 and not any(_is_keyed(sheet, each) for each in more):
+                lines.append([each for each in more if not any(each in other for other in lines)])
+    return [word for line in lines for word in line]
+
+
+def _is_keyed(sheet: Sheet, word: Word) -> bool:
+    """Whether a sample lies just before a word, which makes it a legend entry."""
+    if word.angle:
+        return False
+    x, y, size = word.box.left, word.box.centre[1], word.height
+    before = Box(x - KEY_REACH * size, y - 0.3 * size, x - 0.25 * size, y + 0.3 * size)
+    above = Box(before.left, y - 1.2 * size, before.right, y - 0.9 * size)
+    behind = Box(word.box.right + 0.25 * size, before.top, word.box.right + 0.5 * size, before.bottom)
+    inked = [sheet.drawn[box.slices] for box in (before, above, behind)]
+    if not inked[0].size or inked[0].any(axis=0).sum() < 0.3 * size:
+        return False
+    return not (inked[0].all() and inked[2].all())  # the tinted strip of a facet is no sample
+
+
+def _is_blocked(box: Box, direction: Direction, edge: float, others: Sequence[Box]) -> bool:
+    """Whether another plot area holds the text or lies on the way to it."""
+    way = min(edge, middle(across(box, direction))), max(edge, middle(across(box, direction)))
+    return any(
+        overlap(across(other, direction), way) > 0
+        and distance(middle(along(box, direction)), along(other, direction)) == 0
+        for other in others
+    )
+
+
+def find_inner_title(sheet: Sheet, words: Sequence[Word], box: Box) -> list[Word]:
+    """A title that is centred just inside the top of the frame."""
+    for word in words:
+        centred = abs(word.box.centre[0] - box.centre[0]) < max(1.5 * sheet.height, 0.04 * box.width)
+        high = box.top - sheet.height < word.box.top < box.top + 2.5 * sheet.height
+        if centred and high and word.angle == 0 and sum(map(str.isalpha, word.text)) > 2 and not _is_keyed(sheet, word):
+            return [word]
+    return []

@@ -1,0 +1,196 @@
+"""Category labels: wrapped, turned or crowded text along an axis, grouped into one label a tick."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+
+from plotlift.axes.sheet import Sheet, Span, across, along, distance, end, middle, overlap
+from plotlift.model.geometry import Box
+from plotlift.model.hints import Direction
+from plotlift.model.text import Word
+
+FIRST_ROW = 4.0  # text heights from an axis to its labels, at most
+LINE_GAP = 0.95  # letter heights between the lines of one wrapped label
+ROW_DEPTH = 0.9  # text heights by which the near edges of one row's labels differ
+OFF_CENTRE = 0.6  # text heights
+MAX_CATEGORIES = 60  # tried as even cells
+MAX_CUTS = 12  # gap widths tried
+
+
+def find_categories(
+    sheet: Sheet, words: Sequence[Word], direction: Direction, line: float, outward: int, extent: Span
+) -> list[Word]:
+    """The labels beside a line, each as one word, in order."""
+
+    def depth(word: Word) -> float:
+        return (end(across(word.box, direction), -outward) - line) * outward / sheet.height
+
+    beside = [word for word in words if depth(word) > -0.3 and _is_along(word, direction, extent, sheet.height)]
+    if direction == "y":
+        beside = [word for word in beside if abs(word.angle) != 90] or beside
+        first = _first_column(beside, depth, sheet.height)
+    else:
+        nearest = min(map(depth, beside), default=FIRST_ROW)
+        first = [word for word in beside if nearest < FIRST_ROW and depth(word) < nearest + ROW_DEPTH]
+    if not first:
+        return []
+    if direction == "y":
+        return _group(first, direction, extent, sheet.height)
+    turned = [word for word in first if word.angle]
+    if 2 * sum(len(word.text) for word in turned) > sum(len(word.text) for word in first):
+        return _turned_labels(first, beside, turned, extent, sheet.height)
+    rows = _with_wrapped_rows(first, beside, extent)
+    return _group([part for word in rows for part in word.parts or (word,)], direction, extent, sheet.height, rows)
+
+
+def _is_along(word: Word, direction: Direction, extent: Span, height: float) -> bool:
+    span = along(word.box, direction)
+    if word.angle % 90 and direction == "x":
+        return overlap(span, extent) > 0
+    return distance(middle(span), extent) <= (0.6 if direction == "x" else 0.3) * height
+
+
+def _first_column(words: list[Word], depth, height: float) -> list[Word]:
+    """The words with nothing between them and the axis, that line up with the nearest by an edge or the middle."""
+    if min(map(depth, words), default=FIRST_ROW) >= FIRST_ROW:
+        return []
+    clear: list[Word] = []
+    for word in sorted(words, key=depth):
+        if not any(overlap(along(word.box, "y"), along(other.box, "y")) > 0.5 * word.box.height for other in clear):
+            clear.append(word)
+    kept = [word for word in clear if depth(word) < depth(clear[0]) + ROW_DEPTH]
+    for word in clear[len(kept) :]:
+        if any(_lines_up(word, other, height) for other in kept):
+            kept.append(word)
+    neighbours = [word for word in words if word not in kept and any(_continues(word, other) for other in kept)]
+    return kept + neighbours
+
+
+def _lines_up(a: Word, b: Word, height: float) -> bool:
+    return min(abs(a.box.left - b.box.left), abs(a.box.centre[0] - b.box.centre[0])) < OFF_CENTRE * height
+
+
+def _continues(a: Word, b: Word) -> bool:
+    level = overlap(along(a.box, "y"), along(b.box, "y")) > 0.5 * a.box.height
+    return level and overlap(along(a.box, "x"), along(b.box, "x")) > -1.5 * b.height
+
+
+def _turned_labels(
+    first: list[Word], beside: list[Word], turned: list[Word], extent: Span, height: float
+) -> list[Word]:
+    angle = float(np.median([word.angle for word in turned]))
+    bottom = max(word.box.bottom for word in turned)
+    lower = [word for word in beside if word not in first and word.box.top < bottom and abs(word.angle - angle) < 15]
+    if angle % 90:
+        labels = [replace(word, angle=angle) for word in first + lower]
+        return sorted(labels, key=lambda word: word.box.right if angle > 0 else word.box.left)
+    return _group(first + lower, "x", extent, height)
+
+
+def _with_wrapped_rows(first: list[Word], beside: list[Word], extent: Span) -> list[Word]:
+    """Add the rows below that carry on the labels, and stop at the axis's own label or a legend."""
+    taken, row = list(first), first
+    height = float(np.median([word.height for word in first]))
+    centres = _stretch_centres(first)
+    while row:
+        baseline = float(np.median([word.box.bottom for word in row]))
+        row = [
+            word
+            for word in beside
+            if word not in taken and not word.angle and -0.4 < (word.box.top - baseline) / height < LINE_GAP + 0.25
+        ]
+        pieces = [(word, _stretch_centres([word])) for word in row]
+        row = [
+            word
+            for word, own in pieces
+            if np.abs(own[:, None] - centres).min() < OFF_CENTRE * height and word.height < 1.25 * height
+        ]
+        if len(row) == 1 and len(first) > 1 and _is_axis_label(row[0], first, extent, baseline, height):
+            break
+        taken += row
+    return taken
+
+
+def _stretch_centres(words: list[Word]) -> np.ndarray:
+    """The middle of every stretch of a few neighbouring words."""
+    spans = sorted(along(part.box, "x") for word in words for part in word.parts or (word,))
+    return np.array(
+        [(spans[i][0] + spans[j][1]) / 2 for i in range(len(spans)) for j in range(i, min(i + 5, len(spans)))]
+    )
+
+
+def _is_axis_label(word: Word, first: list[Word], extent: Span, baseline: float, height: float) -> bool:
+    """A lone word under the middle, unless it sits as close as a wrapped line under a label that needed wrapping."""
+    if abs(word.box.centre[0] - middle(extent)) > 0.1 * (extent[1] - extent[0]):
+        return False
+    above = [other for other in first if overlap(along(other.box, "x"), along(word.box, "x")) > 0]
+    cell = (extent[1] - extent[0]) / len(first)
+    return (
+        len(above) != 1 or word.box.top - baseline > 0.75 * height or above[0].box.width + word.box.width < 0.7 * cell
+    )
+
+
+def _group(
+    pieces: list[Word], direction: Direction, extent: Span, height: float, wholes: Sequence[Word] = ()
+) -> list[Word]:
+    """The likeliest grouping of words into labels: evenly spaced, and parted at the wider gaps."""
+    pieces = sorted(pieces, key=lambda word: middle(along(word.box, direction)))
+    spans = np.array([along(word.box, direction) for word in pieces])
+    gaps = (np.minimum.accumulate(spans[::-1, 0])[::-1][1:] - np.maximum.accumulate(spans[:, 1])[:-1]) / height
+    options = {tuple(cuts.tolist()): None for cuts in _cuttings(spans, gaps, extent)}
+    cuts = min(options, key=lambda cuts: _untidiness(np.array(cuts, bool), spans, gaps, extent, height))
+    starts = [0, *(np.flatnonzero(cuts) + 1), len(pieces)]
+    return [_as_one(pieces[a:b], wholes) for a, b in zip(starts, starts[1:], strict=False)]
+
+
+def _cuttings(spans: np.ndarray, gaps: np.ndarray, extent: Span) -> Iterator[np.ndarray]:
+    widths = np.unique(gaps[gaps > -0.2].round(1))
+    yield gaps > -0.2
+    for width in widths[:MAX_CUTS]:
+        yield gaps > width + 0.05
+    for count in range(2, min(len(spans), MAX_CATEGORIES) + 1):
+        yield np.diff(((spans.mean(axis=1) - extent[0]) / (extent[1] - extent[0]) * count).astype(int)) > 0
+
+
+def _untidiness(cuts: np.ndarray, spans: np.ndarray, gaps: np.ndarray, extent: Span, height: float) -> float:
+    starts = np.r_[0, np.flatnonzero(cuts) + 1]
+    centres = (np.minimum.reduceat(spans[:, 0], starts) + np.maximum.reduceat(spans[:, 1], starts)) / 2
+    cost = np.clip(gaps[~cuts] - 0.7, 0, 2).sum() * 2 + np.clip(0.7 - gaps[cuts], 0, 2).sum()
+    if len(centres) > 2:
+        steps = np.diff(centres)
+        pitch = np.median(steps)
+        cost += np.minimum(np.abs(steps - pitch * np.maximum(np.round(steps / pitch), 1)) / height, 1.5).sum()
+        cost += 0.3 * (steps > 1.5 * pitch).sum()
+    return float(cost + 0.5 * min(abs(centres[0] + centres[-1] - extent[0] - extent[1]) / height, 2))
+
+
+def _as_one(pieces: list[Word], wholes: Sequence[Word]) -> Word:
+    """One word from the lines of a label. A line that stayed whole keeps its own spacing."""
+    for whole in wholes:
+        if whole.parts and all(part in pieces for part in whole.parts):
+            pieces = [whole, *(piece for piece in pieces if piece not in whole.parts)]
+    if len(pieces) == 1:
+        return pieces[0]
+    box = reduce(Box.union, (piece.box for piece in pieces))
+    return replace(pieces[0], text=joined_text(pieces), box=box, alternatives=(), parts=tuple(pieces))
+
+
+def joined_text(words: Sequence[Word]) -> str:
+    """The text of some lines, in reading order."""
+    angle = np.radians(max(words, key=lambda word: len(word.text)).angle)
+    ahead, below = np.array([np.cos(angle), -np.sin(angle)]), np.array([np.sin(angle), np.cos(angle)])
+    lines: list[list[Word]] = []
+    for word in sorted(words, key=lambda word: below @ word.box.centre):
+        if lines and below @ np.subtract(word.box.centre, lines[-1][0].box.centre) < 0.7 * max(
+            word.height, lines[-1][0].height
+        ):
+            lines[-1].append(word)
+        else:
+            lines.append([word])
+    text = ""
+    for line in lines:
+        gap = "" if not text or (text.endswith("-") and text[-2:-1].isalnum()) else " "
+        text += gap + " ".join(word.text for word in sorted(line, key=lambda word: ahead @ word.box.centre))
+    return text

@@ -1,0 +1,108 @@
+"""Tick marks and grid lines, and which label each belongs to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import find_objects, label
+
+from plotlift.axes.fit import Floats
+from plotlift.axes.rules import Rule
+from plotlift.axes.sheet import Sheet, Span
+from plotlift.model.hints import Direction
+
+TICK_DEPTH = 0.6  # text heights looked at beside an axis line; a longer mark is likelier a labelled one
+MAX_THICKNESS = 0.6  # text heights
+MIN_CONTRAST = 10  # grey levels; JPEG ringing is fainter
+MIN_GRID_CONTRAST = 2.5  # grey levels, averaged along the line
+MAX_SHIFT: dict[Direction, float] = {"x": 0.45, "y": 0.8}  # text heights that all labels lie off their marks
+MAX_STRAY: dict[Direction, float] = {"x": 0.55, "y": 0.35}  # and that one label lies off the rest
+MIN_MATCHED = 0.5  # share of the labels
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Marks:
+    places: Floats  # increasing
+    strengths: Floats
+    trust: float = 1.0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Match:
+    places: Floats  # for each label
+    marked: NDArray[np.bool_]  # False where the place is the label's own
+    quality: float = 0.0  # up to 1
+    marks: Marks | None = None
+    exact: bool = False  # the marks come from a vector file
+
+
+def marks_on(sheet: Sheet, direction: Direction, line: Rule, side: int, span: Span) -> Marks:
+    """The strokes that stand on one side of an axis line."""
+    first = int(line.position + side * (line.width / 2 + 0.9))
+    columns = first + side * np.arange(max(round(TICK_DEPTH * sheet.height), 2))
+    start, ridge = _ridges(sheet, direction, span, columns, cv2.MORPH_BLACKHAT)
+    standing = np.minimum.accumulate(ridge, axis=1)
+    profile = standing[:, :2].mean(axis=1)
+    return _peaks(profile, standing.sum(axis=1), start, max(MIN_CONTRAST, 0.15 * line.contrast))
+
+
+def marks_across(sheet: Sheet, direction: Direction, crosswise: Span, span: Span, trust: float) -> list[Marks]:
+    """The dark and the light lines that run across a band: a grid."""
+    columns = np.unique(np.linspace(crosswise[0], crosswise[1], 97).astype(int))
+    found = []
+    for polarity in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT):
+        start, ridge = _ridges(sheet, direction, span, columns, polarity)
+        ordered = np.sort(ridge, axis=1)[:, len(columns) // 3 : max(len(columns) * 5 // 6, 1)]  # no crossing curves
+        profile = ordered.mean(axis=1)
+        marks = _peaks(profile, np.minimum(profile, 4 * MIN_CONTRAST), start, MIN_GRID_CONTRAST)
+        found.append(Marks(marks.places, marks.strengths, trust))
+    return found
+
+
+def _ridges(sheet: Sheet, direction: Direction, span: Span, columns: NDArray, polarity: int) -> tuple[int, Floats]:
+    grey = sheet.lengthwise(sheet.grey, direction)
+    start = int(np.clip(span[0] - 1.5 * sheet.height, 0, len(grey) - 1))
+    stop = max(int(span[1] + 1.5 * sheet.height), start + 1)
+    band = np.ascontiguousarray(grey[start:stop, np.clip(columns, 0, grey.shape[1] - 1)])
+    window = np.ones((max(round(MAX_THICKNESS * sheet.height), 7) | 1, 1), np.uint8)
+    return start, cv2.morphologyEx(band, polarity, window).astype(float)
+
+
+def _peaks(profile: Floats, strength: Floats, start: int, least: float) -> Marks:
+    nearby = cv2.dilate(profile[:, None], np.ones((5, 1), np.uint8))[:, 0]
+    places, strengths = [], []
+    for (rows,) in find_objects(label((profile >= least) & (profile >= 0.5 * nearby))[0]):
+        wide = np.arange(max(rows.start - 1, 0), min(rows.stop + 1, len(profile)))
+        places.append(start + 0.5 + profile[wide] @ wide / profile[wide].sum())
+        strengths.append(strength[rows].max())
+    return Marks(np.array(places), np.array(strengths))
+
+
+def match_marks(anchors: Sequence[Floats], sources: Sequence[Marks], direction: Direction, height: float) -> Match:
+    """The likeliest pairing of labels with marks, over each way to anchor the labels and each kind of mark."""
+    best = Match(anchors[0], np.zeros(len(anchors[0]), bool))
+    for places in anchors:
+        for marks in sources:
+            if len(marks.places) and (match := _match(places, marks, direction, height)).quality > best.quality:
+                best = match
+    return best
+
+
+def _match(labels: Floats, marks: Marks, direction: Direction, height: float) -> Match:
+    offsets = (marks.places - labels[:, None]) / height
+    shifts = np.unique(offsets[np.abs(offsets) <= MAX_SHIFT[direction]].round(2))
+    if not len(shifts):
+        return Match(labels, np.zeros(len(labels), bool))
+    strays = np.abs(offsets - shifts[:, None, None]) / MAX_STRAY[direction]
+    near = np.abs(offsets) <= MAX_SHIFT[direction] + MAX_STRAY[direction]
+    usual = np.median(np.where(near, marks.strengths, 0).max(axis=1)) or marks.strengths.max()
+    gains = np.where(strays <= 1, (1 - 0.4 * strays) * (0.5 + 0.5 * np.minimum(marks.strengths / usual, 1)), 0)
+    qualities = gains.max(axis=2).mean(axis=1) * (1 - 0.3 * np.abs(shifts))
+    best = int(qualities.argmax())
+    marked, places = gains[best].max(axis=1) > 0, marks.places[gains[best].argmax(axis=1)]
+    if marked.sum() < min(2, len(labels)) or marked.mean() < MIN_MATCHED:
+        return Match(labels, np.zeros(len(labels), bool))
+    shifted = labels + np.median((places - labels)[marked])
+    return Match(np.where(marked, places, shifted), marked, float(qualities[best]) * marks.trust, marks)

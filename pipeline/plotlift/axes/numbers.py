@@ -1,0 +1,123 @@
+"""The values that a tick label may stand for."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+SUFFIXES = {"k": 1e3, "K": 1e3, "M": 1e6, "m": 1e6, "mn": 1e6, "B": 1e9, "b": 1e9, "bn": 1e9, "G": 1e9, "T": 1e12}
+SUFFIXES |= {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
+UNITS = r"%|°[CFNE]?|[x×]|[$€£]|[mµμn]?s|h|min|d|Hz|[µμnc]m"
+LOOKALIKES = str.maketrans("OoQDlI|iSZg", "00001111529")
+MAX_EXPONENT = 300  # beyond it a float overflows
+
+# What it costs a fit to read a label otherwise than it was recognised; a label that agrees earns 1.
+ALTERNATIVE = 0.25
+RARE_FORM = 0.05
+LOST_MARK = 0.45
+MAX_READINGS = 6
+
+_NUMBER = re.compile(
+    rf"(?P<sign>[-+]?)[$€£¥]?(?P<late_sign>-?)(?P<digits>[.,]?\d[\d.,']*)"
+    rf"(?:[eE](?P<exponent>[-+]?\d+)|[x×X·*]10\^(?P<power>[-+]?\d+))?"
+    rf"(?P<suffix>{'|'.join(sorted(SUFFIXES, key=len, reverse=True))})?(?:{UNITS})?"
+)
+_POWER = re.compile(r"(?P<sign>-?)(?P<base>10|2|e)\^(?P<exponent>[-+]?\d+(?:\.\d+)?)")
+_FRACTION = re.compile(r"(-?1)/([1-9]\d*)")
+
+
+class Reading(NamedTuple):
+    value: float
+    cost: float = 0.0
+    unit: float = 0.0  # of the last printed digit
+
+
+def plain(text: str) -> str:
+    return re.sub(r"\s", "", re.sub("[−–—‐]", "-", text))
+
+
+@lru_cache(maxsize=4096)
+def parse(text: str) -> tuple[Reading, ...]:
+    """What a label says if it was read right: two values where a comma may be either kind, none if no number."""
+    text = plain(text)
+    if power := _POWER.fullmatch(text):
+        base = 2.718281828459045 if power["base"] == "e" else float(power["base"])
+        exponent = float(power["exponent"])
+        return (Reading(base**exponent * (-1 if power["sign"] else 1)),) if abs(exponent) < MAX_EXPONENT else ()
+    if fraction := _FRACTION.fullmatch(text):
+        return (Reading(int(fraction[1]) / int(fraction[2]), RARE_FORM),)
+    number = _NUMBER.fullmatch(text) if len(text) < 30 else None
+    if not number or abs(exponent := int(number["exponent"] or number["power"] or 0)) > MAX_EXPONENT - 40:
+        return ()
+    factor = SUFFIXES.get(number["suffix"], 1.0) * (-1 if "-" in number["sign"] + number["late_sign"] else 1)
+    if number["suffix"] == "m" and text.endswith("ms"):
+        factor /= SUFFIXES["m"]
+    return tuple(
+        Reading(float(f"{digits}e{exponent}") * factor, cost, abs(factor) * 10.0 ** (exponent - _decimals(digits)))
+        for digits, cost in _digit_forms(number["digits"].replace("'", ""))
+    )
+
+
+def _decimals(digits: str) -> int:
+    return len(digits.partition(".")[2])
+
+
+def _digit_forms(digits: str) -> list[tuple[str, float]]:
+    forms = []
+    if re.fullmatch(r"\d*\.?\d+|\d+\.", digits):
+        forms.append((digits, 0.0))
+    if re.fullmatch(r"[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d+)?", digits):
+        forms.append((digits.replace(",", ""), 0.0))
+    if re.fullmatch(r"\d*,\d+", digits):
+        forms.append((digits.replace(",", "."), RARE_FORM * len(forms)))
+    if re.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+", digits) and "." in digits:
+        forms.append((re.sub("[.,]", "", digits), 2 * RARE_FORM))
+    return forms
+
+
+def value_of(text: str) -> float | None:
+    return next((reading.value for reading in parse(text)), None)
+
+
+@lru_cache(maxsize=4096)
+def readings(text: str, alternatives: tuple[str, ...] = ()) -> tuple[Reading, ...]:
+    """All that a recognised label may say, the likeliest first."""
+    text = plain(text)
+    found = list(parse(text))
+    cleaned = text.strip("_-.,:'\"·~").translate(LOOKALIKES) if len(text) < 3 or re.search(r"\d", text) else ""
+    cleaned = ("-" if text.startswith("-") else "") + cleaned
+    if not found and sum(map(str.isalpha, text)) > max(1, len(text) // 2):
+        return ()
+    for other in (cleaned, *alternatives[:3]):
+        found += [reading._replace(cost=reading.cost + ALTERNATIVE) for reading in parse(other)]
+    for other in _with_lost_marks(text) if found else ():
+        found += [reading._replace(cost=LOST_MARK) for reading in parse(other)[:1]]
+    cheapest = {reading.value: reading for reading in sorted(found, key=lambda reading: -reading.cost)}
+    return tuple(sorted(cheapest.values(), key=lambda reading: reading.cost))[:MAX_READINGS]
+
+
+def _with_lost_marks(text: str) -> list[str]:
+    """The label with a small mark put back or taken away: a minus sign, a point, the raising of an exponent."""
+    if "^" in text:
+        return [text.replace("^-", "^") if "^-" in text else text.replace("^", "^-"), text.replace("^", "")]
+    forms = [text[1:] if text.startswith("-") else "-" + text]
+    if flat := re.fullmatch(r"(.*10)(-?\d\d?)", text):
+        forms.insert(0, f"{flat[1]}^{flat[2]}")
+    if re.fullmatch(r"-?\d{2,4}", text):
+        forms.append(re.sub(r"(\d)", r"\1.", text, count=1))
+    if re.fullmatch(r"\d\d?", text):
+        forms.append("." + text)
+    if re.fullmatch(r"[\d.]+8", text):
+        forms.append(text[:-1] + "B")
+    return forms
+
+
+def multiplier(text: str) -> tuple[float, float] | None:
+    """The factor and the offset in a note beside an axis: "1e6", "×10^-3", "1e-5+2.1", "+1.2e3"."""
+    note = re.fullmatch(
+        r"(?:(?:[1l]e|[x×X·.*]?10\^|[x×X]10)(?P<power>[-+]?\d\d?))?(?P<offset>[-+]\d[\d.]*(?:e[-+]?\d\d?)?)?",
+        plain(text).strip("()"),
+    )
+    if not note or not (note["power"] or (note["offset"] and re.search(r"^\+|e", note["offset"]))):
+        return None
+    offset = value_of(note["offset"] or "0")
+    return None if offset is None else (10.0 ** int(note["power"] or 0), offset)

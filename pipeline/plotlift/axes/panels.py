@@ -1,0 +1,205 @@
+"""Putting panels together: their sides, what they borrow from each other, and their captions."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import reduce
+
+from plotlift.axes.areas import SAME_EDGE, Area
+from plotlift.axes.captions import caption_text, find_caption, find_inner_title
+from plotlift.axes.sheet import OTHER, OUTWARD, Sheet, across, along, end, overlap
+from plotlift.axes.sides import Side, SideReader
+from plotlift.model.axes import Panel
+from plotlift.model.doubt import Doubt
+from plotlift.model.geometry import Box
+from plotlift.model.hints import Direction
+from plotlift.model.text import Word
+
+
+@dataclass(slots=True, eq=False)
+class Draft:
+    """A panel while it is being read."""
+
+    area: Area
+    sides: dict[str, Side]  # "x", "y", and perhaps "second"
+    captions: dict[str, list[Word]] = field(default_factory=dict)  # of its sides, and "title"
+    lenders: dict[str, "Draft"] = field(default_factory=dict)
+
+    @property
+    def box(self) -> Box:
+        return self.area.box
+
+
+def build_panels(reader: SideReader, areas: Sequence[Area]) -> tuple[Panel, ...]:
+    drafts = [_read_sides(reader, area) for area in areas]
+    for direction in OTHER:
+        _lend_axes(drafts, direction, reader.sheet.height)
+    drafts = [draft for draft in drafts if _is_chart(draft, reader)]
+    _find_captions(reader, drafts)
+    return tuple(panel for draft in _in_reading_order(drafts) for panel in _finish(draft, reader))
+
+
+def _read_sides(reader: SideReader, area: Area) -> Draft:
+    x = reader.read(area, "x", area.runs.get("x"), may_be_categories=True)
+    y = reader.read(area, "y", area.runs.get("y"), may_be_categories=_is_measured(x))
+    if x.axis.is_category and "x" in area.runs and not _is_measured(y):
+        x = reader.read(area, "x", area.runs["x"], may_be_categories=False)
+        y = reader.read(area, "y", area.runs.get("y"), may_be_categories=True)
+    sides = {"x": x, "y": y}
+    if area.second:
+        second = reader.read(area, "y", area.second, may_be_categories=False)
+        if _is_measured(second):
+            sides["second"] = second
+    return Draft(area, sides)
+
+
+def _is_measured(side: Side) -> bool:
+    return side.axis.scale is not None and not side.axis.is_category
+
+
+def _is_unlabelled(side: Side) -> bool:
+    return not side.axis.ticks or (side.axis.is_category and len(side.axis.ticks) == 1)
+
+
+def _neighbours(draft: Draft, drafts: Sequence[Draft], direction: Direction, height: float) -> list[Draft]:
+    """The panels that could share this axis: those that begin and end where it does. Likelier lenders come first."""
+    span, own = along(draft.box, direction), across(draft.box, direction)
+    level = [
+        other
+        for other in drafts
+        if other is not draft
+        and max(abs(a - b) for a, b in zip(along(other.box, direction), span, strict=True)) < 2 * SAME_EDGE * height
+    ]
+
+    def remoteness(other: Draft) -> tuple[bool, float]:
+        theirs = across(other.box, direction)
+        return (theirs[0] - own[0]) * OUTWARD[direction] < 0, -overlap(theirs, own)
+
+    return sorted(level, key=remoteness)
+
+
+def _lend_axes(drafts: Sequence[Draft], direction: Direction, height: float) -> None:
+    labelled = [
+        draft for draft in drafts if draft.sides[direction].axis.scale and not _is_unlabelled(draft.sides[direction])
+    ]
+    for draft in drafts:
+        if _is_unlabelled(draft.sides[direction]):
+            for lender in _neighbours(draft, labelled, direction, height)[:1]:
+                draft.sides[direction] = replace(lender.sides[direction], boxes=())
+                draft.lenders[direction] = lender
+
+
+def _is_chart(draft: Draft, reader: SideReader) -> bool:
+    hinted = any(box.shared_area(draft.box) > 0.5 * box.area for box in reader.hints.plot_areas)
+    return hinted or _is_measured(draft.sides["x"]) or _is_measured(draft.sides["y"]) or len(draft.area.runs) == 2
+
+
+def _own_boxes(draft: Draft) -> list[Box]:
+    far = [word.box for word in draft.area.far.labels] if draft.area.far else []
+    return [box for side in draft.sides.values() for box in side.boxes] + far
+
+
+def _find_captions(reader: SideReader, drafts: Sequence[Draft]) -> None:
+    sheet = reader.sheet
+    taken = [box for draft in drafts for box in _own_boxes(draft)]
+    free = [word for word in reader.free if not any(_is_part_of(word, box) for box in taken)]
+    for name in ("y", "second", "x"):
+        direction: Direction = "x" if name == "x" else "y"
+        for draft in drafts:
+            if name in draft.sides and not (name == "x" and name in draft.lenders):
+                side = draft.sides[name]
+                draft.captions[name] = _caption(sheet, free, draft, drafts, direction, side.outward, side.boxes)
+        _share_captions(sheet, free, drafts, name, direction)
+        free = [word for word in free if not any(word in draft.captions.get(name, ()) for draft in drafts)]
+    for draft in drafts:
+        above = (
+            draft.sides["x"].boxes
+            if draft.sides["x"].outward < 0
+            else [w.box for w in draft.area.far.labels]
+            if draft.area.far
+            else []
+        )
+        draft.captions["title"] = _caption(sheet, free, draft, drafts, "x", -1, above) or find_inner_title(
+            sheet, free, draft.box
+        )
+
+
+def _is_part_of(word: Word, box: Box) -> bool:
+    return (
+        box.shared_area(word.box) > 0.6 * min(word.box.area, box.area)
+        and (word.angle % 90 != 0 or box.area < 30 * word.box.area)
+        and (box.contains(word.box.centre) or word.box.contains(box.centre))
+    )
+
+
+def _caption(
+    sheet: Sheet,
+    words: list[Word],
+    draft: Draft,
+    drafts: Sequence[Draft],
+    direction: Direction,
+    outward: int,
+    labels: Sequence[Box],
+) -> list[Word]:
+    edge = end(across(reduce(Box.union, labels, draft.box), direction), outward)
+    others = [other.box for other in drafts if other.box.shared_area(draft.box) < 0.5 * draft.box.area]
+    extent = along(draft.box, direction)
+    found = find_caption(sheet, words, direction, extent, edge, outward, others)
+    if not found and labels:  # it may sit among long labels, or beside an axis that crosses the plot area
+        ends = sorted(end(across(box, direction), outward) for box in labels)
+        found = find_caption(sheet, words, direction, extent, ends[len(ends) // 2], outward, others)
+    return found
+
+
+def _share_captions(sheet: Sheet, words: list[Word], drafts: Sequence[Draft], name: str, direction: Direction) -> None:
+    """A panel without a label takes that of its row or column, or the one centred on the whole figure."""
+    having = [draft for draft in drafts if draft.captions.get(name)]
+    lacking = [draft for draft in drafts if name in draft.sides and draft not in having]
+    if not lacking or len(drafts) < 2:
+        return
+    whole = reduce(Box.union, (box for draft in drafts for box in (draft.box, *_own_boxes(draft))))
+    outward = lacking[0].sides[name].outward
+    common = find_caption(
+        sheet, words, direction, along(whole, direction), end(across(whole, direction), outward), outward, ()
+    )
+    for draft in lacking:
+        donors = [other.captions[name] for other in _neighbours(draft, having, direction, sheet.height)]
+        draft.captions[name] = donors[0] if donors else common
+
+
+def _in_reading_order(drafts: Sequence[Draft]) -> list[Draft]:
+    rows: list[list[Draft]] = []
+    for draft in sorted(drafts, key=lambda draft: draft.box.top):
+        if rows and draft.box.top < rows[-1][0].box.centre[1]:
+            rows[-1].append(draft)
+        else:
+            rows.append([draft])
+    return [draft for row in rows for draft in sorted(row, key=lambda draft: draft.box.left)]
+
+
+def _finish(draft: Draft, reader: SideReader) -> Iterator[Panel]:
+    box = reader.strokes.snap_box(draft.box)
+    axes = {
+        name: replace(side.axis, label=caption_text(draft.captions.get(name, []))) for name, side in draft.sides.items()
+    }
+    text_boxes = (*_own_boxes(draft), *(word.box for words in draft.captions.values() for word in words))
+    title = caption_text(draft.captions["title"])
+    for name in ("y", "second"):
+        if name in axes and (name == "y" or not _repeats(draft.sides["y"], draft.sides[name], box)):
+            named = (("x axis", draft.sides["x"]), ("y axis" if name == "y" else "second y axis", draft.sides[name]))
+            doubts = tuple(
+                Doubt(f"the {what} {side.doubt}", reduce(Box.union, side.boxes) if side.boxes else box)
+                for what, side in named
+                if side.doubt
+            )
+            yield Panel(box, axes["x"], axes[name], title, name == "second", text_boxes, doubts)
+
+
+def _repeats(first: Side, second: Side, box: Box) -> bool:
+    """Whether the far side shows the same scale again."""
+    if not (first.axis.scale and second.axis.scale) or first.axis.is_category:
+        return False
+    ends = box.top, box.bottom
+    values = second.axis.scale.to_value(ends)
+    if first.axis.scale.kind == "log" and (values <= 0).any():
+        return False
+    return bool(abs(first.axis.scale.to_pixel(values) - ends).max() < 0.01 * box.height)

@@ -1,0 +1,270 @@
+"""From an axis's labels and their places to its scale."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from plotlift.axes.dates import date_readings
+from plotlift.axes.fit import Fit, Floats, fit_scale, straight_line
+from plotlift.axes.marks import Match
+from plotlift.axes.numbers import Reading, plain, readings, value_of
+from plotlift.axes.runs import TOLERANCE
+from plotlift.axes.sheet import RISING
+from plotlift.model.axes import Axis, Scale, ScaleKind, Tick
+from plotlift.model.hints import Direction
+from plotlift.model.text import Word
+
+MIN_AGREEING = 0.6  # share of the labels; with fewer they are no numbers of one scale
+SURE = 0.93  # confidence of a label that is believed against the scale
+EVEN = 0.12  # of the step: how unevenly categories may be spaced
+MAX_RESIDUAL = 0.006  # of the labelled span
+MARK_SIGMA = 0.05  # pixels: the least error of a scale read from drawn marks
+LABEL_SIGMA = 0.08  # text heights between a label's middle and its tick, where none is drawn
+CONFUSED = ("0689", "17", "38", "56", "27")  # digits that small print mixes up
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Ticks:
+    """The evidence for one axis."""
+
+    direction: Direction
+    labels: Sequence[Word]
+    match: Match
+    text_height: float
+    extent: tuple[float, float]
+
+
+def read_scale(ticks: Ticks, may_be_categories: bool, kind: ScaleKind | None = None) -> tuple[Axis, str]:
+    """The axis, and what is doubtful about it, if anything. `kind` is given by a hint."""
+    options = [readings(word.text, word.alternatives) for word in ticks.labels]
+    logs = (kind == "log",) if kind else (False, True)
+    fit = _fit(ticks, options, logs) if kind not in ("date", "category") else None
+    if kind == "date" or (kind is None and (fit is None or not fit.agrees.all())):
+        dated = _fit(ticks, date_readings([word.text for word in ticks.labels]), (False,))
+        if dated and dated.count >= (2 if kind else max(3, 0.75 * len(options))):
+            return _continuous(ticks, dated, "date")
+    if kind == "category" or (kind is None and may_be_categories and _are_categories(ticks, fit)):
+        return _categories(ticks), ""
+    if fit is None:
+        return Axis(), "could not be read"
+    if kind is None and (broken := _broken(ticks, fit, options)):
+        return broken, "is broken or uneven, and was read piece by piece"
+    if fit.count < MIN_AGREEING * sum(map(bool, options)) and fit.count < 4:
+        return Axis(ticks=_ticks(ticks, np.full(len(options), np.nan))), "has labels that fit no scale"
+    if kind is None and fit.count == 2:
+        fit = _log_if_shown(ticks, fit, options)
+    return _continuous(ticks, fit, "log" if fit.log else "linear")
+
+
+def _fit(ticks: Ticks, options: Sequence[Sequence[Reading]], logs: Sequence[bool]) -> Fit | None:
+    tolerance = TOLERANCE[ticks.direction] * ticks.text_height
+    return fit_scale(ticks.match.places, options, tolerance, RISING[ticks.direction], logs)
+
+
+def _ticks(ticks: Ticks, values: Floats) -> tuple[Tick, ...]:
+    return tuple(
+        Tick(
+            float(place),
+            word.text,
+            value_of(word.text) if np.isnan(value) else float(value),
+            word.box,
+            not np.isnan(value),
+        )
+        for place, word, value in zip(ticks.match.places, ticks.labels, values, strict=True)
+    )
+
+
+def _continuous(ticks: Ticks, fit: Fit, kind: ScaleKind) -> tuple[Axis, str]:
+    places, height = ticks.match.places, ticks.text_height
+    straight = np.log10(fit.values) if fit.log else fit.values
+    used = fit.agrees & ticks.match.marked
+    is_marked = len(np.unique(straight[used])) >= 2
+    used = used if is_marked else fit.agrees
+    origin, slope, kept = _robust_line(straight[used], places[used])
+    misses = np.abs(origin + slope * straight[used] - places[used])
+    scatter = float(np.sqrt((misses[kept] ** 2).sum() / max(kept.sum() - 2, 1)))
+    sigma = np.hypot(scatter / np.sqrt(kept.sum()), MARK_SIGMA if is_marked else LABEL_SIGMA * height)
+    ends = np.array([np.nanmin(straight), np.nanmax(straight)])[:: 1 if slope > 0 else -1]
+    values = 10.0**ends if fit.log else ends
+    scale = Scale(kind, tuple((origin + slope * ends).tolist()), tuple(values.tolist()), float(sigma))
+    axis = Axis(scale, _ticks(ticks, fit.values))
+    if np.median(misses) > max(MAX_RESIDUAL * np.ptp(places[fit.agrees]), 1.0 if is_marked else 0.2 * height):
+        return axis, "has ticks that lie off its scale"
+    return axis, _weakness(ticks, fit, kind)
+
+
+def _robust_line(values: Floats, places: Floats) -> tuple[float, float, np.ndarray]:
+    """Least squares, without the ticks that a stray mark or a slight misreading puts off the line."""
+    kept = np.ones(len(values), bool)
+    while kept.sum() > 3:
+        origin, slope = straight_line(values[kept], places[kept])
+        worst = int(np.argmax(np.abs(origin + slope * values - places) * kept))
+        rest = kept & (np.arange(len(values)) != worst)
+        if np.ptp(values[rest]) == 0:
+            break
+        origin, slope = straight_line(values[rest], places[rest])
+        misses = np.abs(origin + slope * values - places)
+        if misses[worst] < max(4 * misses[rest].mean(), 1.0):
+            break
+        kept = rest
+    return *straight_line(values[kept], places[kept]), kept
+
+
+def _weakness(ticks: Ticks, fit: Fit, kind: ScaleKind) -> str:
+    """Whether so many labels were overruled or reread that the scale may be wrong."""
+    if kind == "date":
+        return ""
+    literal = sum(
+        any(
+            reading.cost <= 0.1 and np.isclose(reading.value, value, rtol=1e-9, atol=reading.unit * 0.51)
+            for reading in readings(word.text)
+        )
+        for word, value in zip(ticks.labels, fit.values, strict=True)
+    )
+    numbers = sum(bool(readings(word.text)) for word in ticks.labels)
+    if literal < numbers and (literal < 3 or literal <= numbers / 2):
+        return "rests on few labels, and others disagree with them"
+    return ""
+
+
+def _believed(ticks: Ticks, fit: Fit) -> np.ndarray:
+    """Which labels are sure, and say something that is not the scale's value misread."""
+    expected = fit.value(ticks.match.places)
+    believed = []
+    for word, value, agreed in zip(ticks.labels, expected, fit.values, strict=True):
+        said = value_of(word.text)
+        overruled = said is not None and (
+            np.isnan(agreed) or (fit.count < 4 and not np.isclose(said, agreed, rtol=0.1))
+        )
+        believed.append(
+            overruled and word.confidence >= SURE and not (fit.count >= 3 and _looks_like(word.text, value, fit))
+        )
+    return np.array(believed, bool)
+
+
+def _looks_like(text: str, value: float, fit: Fit) -> bool:
+    """Whether a label differs from a value by a lost mark, a lost digit, or one digit that is easily confused."""
+    digits = "".join(filter(str.isdigit, plain(text)))
+    decimals = len(plain(text).partition(".")[2])
+    step = np.abs(np.diff(fit.values[fit.agrees])).min()
+    wanted = f"{abs(round(value / step) * step if step and not fit.log else value):.{decimals}f}".replace(".", "")
+    if len(digits) != len(wanted):
+        return len(digits) < len(wanted) and digits in wanted and len(digits) > 1
+    differing = [(a, b) for a, b in zip(digits, wanted, strict=True) if a != b]
+    return not differing or (
+        len(differing) == 1 and len(digits) > 1 and any(set(differing[0]) <= set(group) for group in CONFUSED)
+    )
+
+
+def _are_categories(ticks: Ticks, fit: Fit | None) -> bool:
+    numbers = [value_of(word.text) for word in ticks.labels]
+    wordy = sum(not readings(word.text, word.alternatives) and word.confidence > 0.8 for word in ticks.labels)
+    if fit is None or sum(number is not None for number in numbers) < max(0.5 * len(numbers), 1):
+        return bool(numbers)
+    steps = np.diff(ticks.match.places)
+    if np.ptp(steps) > max(EVEN * steps.mean(), 0.5 * ticks.text_height):
+        return fit.count < 3 and len(numbers) > 3
+    odd = _believed(ticks, fit)
+    agreeing = np.flatnonzero(fit.agrees)
+    at_ends = odd[: agreeing[0] + 1].any() or odd[agreeing[-1] :].any()
+    return bool(
+        at_ends
+        or odd.sum() > 0.25 * len(odd)
+        or fit.count < MIN_AGREEING * len(odd)
+        or (wordy and fit.count < 4)
+        or _named_end(ticks, fit)
+    )
+
+
+def _named_end(ticks: Ticks, fit: Fit) -> bool:
+    """Whether a word such as "Control" or ">10" stands in line with the numbers."""
+    ends = (ticks.labels[i] for i in (0, -1) if not fit.agrees[i])
+    return any(word.confidence >= SURE and not readings(word.text, word.alternatives) for word in ends)
+
+
+def _categories(ticks: Ticks) -> Axis:
+    places = ticks.match.places
+    keep = np.r_[True, np.diff(places) > 0]
+    found = tuple(
+        Tick(float(place), word.text, value_of(word.text), word.box)
+        for place, word, kept in zip(places, ticks.labels, keep, strict=True)
+        if kept
+    )
+    pixels = [tick.pixel for tick in found]
+    if len(pixels) == 1:
+        pixels.append(pixels[0] + ticks.extent[1] - ticks.extent[0])
+    return Axis(Scale("category", tuple(pixels), tuple(map(float, range(len(pixels))))), found)
+
+
+def _broken(ticks: Ticks, fit: Fit, options: Sequence[Sequence[Reading]]) -> Axis | None:
+    """A scale in pieces, where sure labels beyond the fit's ends carry on in order but at another rate."""
+    agreeing = np.flatnonzero(fit.agrees)
+    odd = _believed(ticks, fit) & ~fit.agrees
+    if odd.sum() < 2:
+        odd[agreeing[0] : agreeing[-1]] = False
+    values = np.where(odd, [value_of(word.text) or 0.0 for word in ticks.labels], fit.values)
+    known = ~np.isnan(values)
+    if not odd.any() or abs(np.sign(np.diff(values[known])).sum()) != known.sum() - 1:
+        return None
+    log = fit.log and fit.count > 2
+    known &= (values > 0) | (not log)
+    places, straight = ticks.match.places[known], np.log10(values[known]) if log else values[known]
+    if (np.diff(places) <= 0).any():
+        return None
+    knots = _knots(places, straight)
+    scale = Scale(
+        "log" if log else "linear",
+        tuple(knots[:, 0].tolist()),
+        tuple((10.0 ** knots[:, 1] if log else knots[:, 1]).tolist()),
+        0.5,
+    )
+    return Axis(scale, _ticks(ticks, np.where(known, values, np.nan)))
+
+
+def _knots(places: Floats, values: Floats) -> Floats:
+    """A knot at every tick. Across a jump, each neighbouring piece keeps its own rate as far as the middle."""
+    rates = np.diff(values) / np.diff(places)
+    knots = [(places[0], values[0])]
+    for i, rate in enumerate(rates):
+        before, after = rates[max(i - 1, 0)], rates[min(i + 1, len(rates) - 1)]
+        steady = [other for j, other in ((i - 1, before), (i + 1, after)) if 0 <= j < len(rates)]
+        if len(rates) > 2 and abs(rate) > 1.15 * max(map(abs, steady)):
+            before, after = steady[0], steady[-1]
+            half = 0.48 * (places[i + 1] - places[i])
+            knots += [
+                (places[i] + half, values[i] + before * half),
+                (places[i + 1] - half, values[i + 1] - after * half),
+            ]
+        knots.append((places[i + 1], values[i + 1]))
+    return np.array(knots)
+
+
+def _log_if_shown(ticks: Ticks, fit: Fit, options: Sequence[Sequence[Reading]]) -> Fit:
+    """Two labels fit either scale: powers, or minor ticks that crowd as a logarithm's do, decide."""
+    log = _fit(ticks, options, (True,))
+    if log is None or log.score < fit.score - 0.1:
+        return fit
+    if all("^" in word.text for word, agrees in zip(ticks.labels, log.agrees, strict=True) if agrees):
+        return log
+    marks = ticks.match.marks.places if ticks.match.marks else np.zeros(0)
+    decades = np.log10(log.values[log.agrees])
+    if len(marks) < 5:
+        return log if np.allclose(decades, decades.round()) else fit
+    minors = log.pixel(
+        np.outer(10.0 ** np.arange(int(decades.min()) - 2, int(decades.max()) + 2), np.arange(1, 10)).ravel()
+    )
+    on_minors = np.abs(marks[:, None] - minors).min(axis=1) < 1.2
+    uneven = np.ptp(np.diff(marks)) > 3
+    return log if on_minors.mean() > 0.75 and (uneven or np.allclose(decades, decades.round())) else fit
+
+
+def rescaled(axis: Axis, factor: float, offset: float) -> Axis:
+    """The axis with the multiplier and offset that are printed beside it."""
+    if axis.scale is None or axis.scale.kind not in ("linear", "log"):
+        return axis
+    scale = replace(axis.scale, values=tuple(value * factor + offset for value in axis.scale.values))
+    ticks = tuple(
+        tick if tick.value is None else replace(tick, value=tick.value * factor + offset) for tick in axis.ticks
+    )
+    return replace(axis, scale=scale, ticks=ticks)

@@ -1,0 +1,81 @@
+"""What the axes stage knows about a picture, arranged so that one code serves both axes."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from plotlift.axes.rules import Grey, Rule, find_rules
+from plotlift.model.geometry import Box
+from plotlift.model.hints import Direction
+from plotlift.model.picture import Picture
+from plotlift.model.text import Text, Word
+
+INKED = 25  # grey levels from the paper
+DARK_THEME = 100  # grey level of the paper
+
+Span = tuple[float, float]
+OTHER: dict[Direction, Direction] = {"x": "y", "y": "x"}
+RISING: dict[Direction, int] = {"x": 1, "y": -1}  # the way that values usually grow, in pixels
+OUTWARD: dict[Direction, int] = {"x": 1, "y": -1}  # the side of its axis on which a label usually lies
+
+
+def along(box: Box, direction: Direction) -> Span:
+    return (box.left, box.right) if direction == "x" else (box.top, box.bottom)
+
+
+def across(box: Box, direction: Direction) -> Span:
+    return along(box, OTHER[direction])
+
+
+def middle(span: Span) -> float:
+    return (span[0] + span[1]) / 2
+
+
+def end(span: Span, side: int) -> float:
+    return span[side > 0]
+
+
+def overlap(a: Span, b: Span) -> float:
+    """Negative by the gap between spans that do not meet."""
+    return min(a[1], b[1]) - max(a[0], b[0])
+
+
+def distance(place: float, span: Span) -> float:
+    return max(span[0] - place, place - span[1], 0.0)
+
+
+def box_of(direction: Direction, lengthwise: Span, crosswise: Span) -> Box:
+    (left, right), (top, bottom) = (lengthwise, crosswise) if direction == "x" else (crosswise, lengthwise)
+    return Box(left, top, right, bottom)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Sheet:
+    picture: Picture
+    words: tuple[Word, ...]
+    height: float  # of the text
+    grey: Grey  # dark on light
+    drawn: NDArray[np.bool_]  # ink that is no text
+    rules: dict[Direction, list[Rule]]  # by the way that they run
+
+    def lengthwise(self, image: NDArray, direction: Direction) -> NDArray:
+        """A view of an image whose first index runs in the direction."""
+        return image.T if direction == "x" else image
+
+
+def make_sheet(picture: Picture, text: Text) -> Sheet:
+    grey = np.asarray(cv2.cvtColor(picture.pixels, cv2.COLOR_RGB2GRAY), np.uint8)
+    if np.median(grey[::4, ::4]) < DARK_THEME:
+        grey = 255 - grey
+    rim = np.concatenate([grey[[0, -1]].ravel(), grey[:, [0, -1]].ravel(), grey[::16, ::16].ravel()])
+    paper = float(np.percentile(rim, 80).round())
+    lettered = np.zeros(grey.shape, bool)
+    for word in text.words:
+        lettered[word.box.grown(1).slices] |= word.angle % 90 == 0
+    rules: dict[Direction, list[Rule]] = {
+        "x": find_rules(grey, lettered, paper, text.height),
+        "y": find_rules(np.ascontiguousarray(grey.T), np.ascontiguousarray(lettered.T), paper, text.height),
+    }
+    return Sheet(picture, text.words, text.height, grey, (grey < paper - INKED) & ~lettered, rules)
