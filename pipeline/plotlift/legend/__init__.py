@@ -9,7 +9,7 @@ from plotlift.legend.colour_bar import find_colour_bars
 from plotlift.legend.coloured import find_coloured_stacks
 from plotlift.legend.columns import find_columns
 from plotlift.legend.entries import to_legend
-from plotlift.legend.lines import find_lines
+from plotlift.legend.lines import LEVEL_ANGLE, find_lines
 from plotlift.legend.page import Page
 from plotlift.legend.scope import share_out
 from plotlift.model.axes import Panel
@@ -33,7 +33,8 @@ def read_keys(picture: Picture, text: Text, panels: Sequence[Panel], engine: Eng
     bars = find_colour_bars(picture.pixels, words[:MAX_LINES])
     words = _outside(words[:MAX_LINES], [bar.box for bar in bars])
     lines = find_lines(page, words)
-    legends = _with_samples(page, lines, ticks, areas)
+    turned = [word.box for word in words if abs(word.angle) >= LEVEL_ANGLE and len(word.text) > 2]
+    legends = _with_samples(page, lines, ticks + turned, areas)
     legends += _without_samples(_outside(lines, [legend.box for legend in legends]), areas)
     legends.sort(key=lambda legend: (legend.box.top, legend.box.left))
     spoken = share_out([(legend.box, len(legend.entries)) for legend in legends], areas, text.height)
@@ -71,14 +72,14 @@ def _blocks(
     found = []
     for block in join_columns(find_columns(page, lines, [page.flip(tick) for tick in ticks]), areas):
         frame = find_frame(page, block.box, block.unit)
-        worth = score(block, frame is not None, areas) - MIRRORED_HANDICAP * page.mirrored
+        worth = score(page, block, frame is not None, areas) - MIRRORED_HANDICAP * page.mirrored
         if worth >= ENOUGH:
             found.append((worth, page, block, frame))
     return found
 
 
 def _without_samples(lines: Sequence[Word], areas: Sequence[Box]) -> list[Legend]:
-    inside = [line for line in lines if line.text and any(area.contains(line.box.centre) for area in areas)]
+    inside = [line for line in lines if any(area.contains(line.box.centre) for area in areas)]
     return [
         Legend(
             tuple(Entry(line.text, line.box, None, line.colour, line.confidence) for line in stack),

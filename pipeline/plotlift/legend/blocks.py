@@ -1,24 +1,38 @@
 """Columns side by side make a block; a block that scores well enough is a legend."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import combinations
-from math import dist
+from math import ceil
 from statistics import median
 
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
 from plotlift.legend.columns import Column, Row
-from plotlift.legend.page import Page
+from plotlift.legend.page import FAINTEST_INK, Page
 from plotlift.model.geometry import Box
 
 # All in text heights.
 COLUMN_GAP = 12.0  # columns of equal width leave this much after a short entry
 SAME_ROW = 0.5
 FRAME_REACH = 3.0
-LINE_LENGTH = 1.3  # a sample this long and flatter than a swatch is a line
-SAME_COLOUR = 25  # levels
+LINE_LENGTH = 1.3  # a sample this long is a line or a wide swatch
+LEVEL = 0.35  # between the middles of a sample and its text
 
-ENOUGH = 1.5  # the least score of a legend; a clear entry gives 1
+SAME_LOOK = 22  # levels; two samples differ by more somewhere
+
+# An entry scores 1, times these where they apply.
+TOUCHED = 0.35  # something hangs on its sample
+NO_NAME = 0.8
+ASKEW = 0.5  # its sample is not level with it
+REPEATED = 0.25  # an earlier entry has the same sample
+UNALIGNED = 0.6  # a bare marker among the data, with no entry above or below
+KEYED = 0.55  # added share where the sample is drawn as only a key is
+FRAMED = 0.6  # added once
+ENOUGH = 1.5  # the least score of a legend
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,56 +68,87 @@ def _side_by_side(left: Column, right: Column, plot_areas: Sequence[Box]) -> boo
     homes = [[area.contains(column.box.centre) for area in plot_areas] for column in (left, right)]
     level = any(abs(a.sample.centre[1] - b.sample.centre[1]) <= SAME_ROW * unit for a in left.rows for b in right.rows)
     near = -unit < right.box.left - left.box.right < COLUMN_GAP * unit
-    return level and near and homes[0] == homes[1] and 0.6 < right.unit / unit < 1.7
+    offset = abs(left.rows[0].sample.centre[1] - right.rows[0].sample.centre[1]) > 3 * unit
+    return level and near and not offset and homes[0] == homes[1] and 0.6 < right.unit / unit < 1.7
 
 
 def find_frame(page: Page, box: Box, unit: float) -> Box | None:
-    """The rectangle drawn around `box`."""
+    """The rectangle drawn around `box`. Grid lines make one too, but run on past its corners."""
     patch = page.patch(box.grown(FRAME_REACH * unit), box, unit)
     rows, columns = patch.slices(box)
-    ink = patch.strength > 12
+    ink = patch.strength > FAINTEST_INK
     level, upright = ink[:, columns].mean(axis=1) > 0.95, ink[rows].mean(axis=0) > 0.95
     gaps = [level[: rows.start][::-1], level[rows.stop :], upright[: columns.start][::-1], upright[columns.stop :]]
     if not all(gap.any() for gap in gaps):
         return None
-    top, bottom, left, right = (float(gap.argmax()) + 2 for gap in gaps)
-    return Box(box.left - left, box.top - top, box.right + right, box.bottom + bottom)
+    top, bottom, left, right = (int(gap.argmax()) + 1 for gap in gaps)
+    beyond = [max(columns.start - left - 5, 0), min(columns.stop + right + 4, ink.shape[1] - 1)]
+    if ink[np.ix_([rows.start - top, rows.stop + bottom - 1], beyond)].all():
+        return None
+    return Box(box.left - left, box.top - top, box.right + right, box.bottom + bottom).grown(2)
 
 
-def score(block: Block, framed: bool, plot_areas: Sequence[Box]) -> float:
+def score(page: Page, block: Block, framed: bool, plot_areas: Sequence[Box]) -> float:
     """Evidence that the block is a legend, and not labels that happen to stand beside marks."""
     rows, unit = block.rows, block.unit
-    outside = not any(area.contains(block.box.centre) for area in plot_areas)
-    total = sum(0.0 if _is_tick(row, plot_areas) else 1.0 if row.clear else 0.4 for row in rows) + 0.7 * framed
-    if len(rows) == 1:
-        return total + 0.6 * _is_drawn_as_key(rows[0], unit, outside) - 0.5 * (not rows[0].clear)
-    if len(block.columns) == len(rows) and not (framed or outside):
-        total -= 0.6 * sum(not _is_drawn_as_key(row, unit, outside) for row in rows)
-    if not (framed or outside) and _all_alike(rows, unit):
-        total -= 0.5 * len(rows)
+    apart = framed or not any(area.contains(block.box.centre) for area in plot_areas)
+    looks = [_look(page, row.sample, unit) for row in rows]
+    total = FRAMED * framed
+    for i, row in enumerate(rows):
+        if _is_tick(row, plot_areas):
+            continue
+        worth = (1.0 if row.free else TOUCHED) * (1.0 if _reads_as_name(row) else NO_NAME)
+        if not _is_level(row, unit):
+            worth *= ASKEW
+        if any(_look_alike(looks[i], other) for other in looks[:i]):
+            worth *= REPEATED
+        keyed = _is_drawn_as_key(row, looks[i], unit, apart)
+        if len(rows) == len(block.columns) and not (keyed or apart):
+            worth *= UNALIGNED
+        total += worth * (1 + KEYED * keyed)
     return total
 
 
 def _is_tick(row: Row, plot_areas: Sequence[Box]) -> bool:
     """Whether the side of a plot area parts the text from its sample, or touches the sample."""
-    middle = row.sample.centre[1]
+    middle, text = row.sample.centre[1], row.lines[0].box
     sides = (x for area in plot_areas if area.top - 2 < middle < area.bottom + 2 for x in (area.left, area.right))
-    return any(row.sample.left - 2 < x < row.text_box.left and row.sample.width < row.text_box.height for x in sides)
+    small = row.sample.height < text.height / 2 and row.sample.width < text.height
+    return any((row.sample.left - 2 if small else row.sample.right) < x < text.left for x in sides)
 
 
-def _is_drawn_as_key(row: Row, unit: float, outside: bool) -> bool:
-    """Whether the sample is level with its text and of a shape that data seldom have."""
+def _reads_as_name(row: Row) -> bool:
+    """Markers are often read as one letter, and the values printed on a chart have a decimal point or a percent sign."""
+    text = row.lines[0].text
+    return len(text) > 1 and not re.fullmatch(r"-?[\d,]*(\.\d+%?|%)", text)
+
+
+def _is_level(row: Row, unit: float) -> bool:
+    middles = (row.lines[0].box.centre[1], row.text_box.centre[1])
+    return min(abs(row.sample.centre[1] - middle) for middle in middles) <= LEVEL * unit + 1
+
+
+def _look(page: Page, sample: Box, unit: float) -> NDArray[np.float32]:
+    """The sample's pixels, in a window of whole text heights."""
+    x, y = sample.centre
+    half_width = (ceil(sample.width / unit / 2 + 0.2)) * unit
+    patch = page.patch(Box(x - half_width, y - unit / 2, x + half_width, y + unit / 2).grown(2), sample, unit)
+    size = 2 * round(half_width), max(round(unit), 1)
+    return np.asarray(cv2.getRectSubPix(patch.pixels, size, (x - patch.left - 0.5, y - patch.top - 0.5)), np.float32)
+
+
+def _look_alike(a: NDArray[np.float32], b: NDArray[np.float32]) -> bool:
+    return a.shape == b.shape and bool(np.abs(cv2.blur(a - b, (3, 3))).max() < SAME_LOOK)
+
+
+def _is_drawn_as_key(row: Row, look: NDArray[np.float32], unit: float, apart: bool) -> bool:
+    """Whether the sample has a shape that data seldom have: a level line or a swatch or, away from data, a blot."""
     sample = row.sample
-    level = abs(sample.centre[1] - row.text_box.centre[1]) <= 0.4 * unit
-    wide = sample.width >= LINE_LENGTH * unit and sample.width > 1.3 * sample.height
-    return level and (wide or (outside and min(sample.width, sample.height) >= 0.5 * unit))
-
-
-def _all_alike(rows: Sequence[Row], unit: float) -> bool:
-    """Whether these are small marks of one colour and size, as labelled points are."""
-    return all(
-        dist(a.colour, b.colour) < SAME_COLOUR
-        and max(abs(a.sample.width - b.sample.width), abs(a.sample.height - b.sample.height)) <= 1
-        and a.sample.width < LINE_LENGTH * unit
-        for a, b in combinations(rows, 2)
-    )
+    if not row.free or sample.width < LINE_LENGTH * unit:
+        return row.free and apart and min(sample.width, sample.height) >= 0.5 * unit
+    ink = np.abs(look - np.median(look[:, [0, -1]], axis=(0, 1))).max(axis=2)
+    columns = np.flatnonzero(ink.max(axis=0) > ink.max() / 3)
+    if not len(columns):
+        return False
+    heights = np.arange(len(ink)) @ ink[:, columns] / ink[:, columns].sum(axis=0)
+    return bool(np.ptp(np.percentile(heights, [10, 90])) < 0.15 * unit + 0.5)

@@ -1,31 +1,45 @@
 """Columns of entries: lines of text that start one below another, with samples that do the same."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import pairwise
-from statistics import median
+from math import inf
+from statistics import median, median_high
 
 from plotlift.legend.lines import WORD_GAP, on_one_row
 from plotlift.legend.page import Page, Patch
-from plotlift.legend.samples import HALF_BAND, HALF_TALLEST, Sample, find_sample, sample_within, surroundings
-from plotlift.model.geometry import Box, Colour
+from plotlift.legend.samples import (
+    FRINGE,
+    HALF_BAND,
+    HALF_TALLEST,
+    Sample,
+    find_sample,
+    reach_of,
+    sample_within,
+    surroundings,
+)
+from plotlift.model.geometry import Box
 from plotlift.model.text import Word
 
 # All in text heights.
 ALIGNED = 0.55  # between the starts of two lines; first letters differ in their bearings
 WIDEST_PITCH = 9.0  # Excel spreads a few entries over the plot's whole height
-WRAP_PITCH = 2.3  # the lines of one entry are no further apart
+WRAP_PITCH = 2.5  # the lines of one entry are no further apart
 CENTRED = 0.45  # between the middles of two samples
 LONGEST_TEXT = 60
+
+TIGHTER = 0.88  # the lines of one entry are closer by this share than those of two
+
+Samples = dict[Word, Sample | None]
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    lines: tuple[Word, ...]
+    lines: tuple[Word, ...]  # one with no text has yet to be read
     sample: Box
-    colour: Colour
-    clear: bool  # the sample stands free, where the others of its column do
+    free: bool  # nothing hangs on the sample, and it stands where the others of its column do
 
     @property
     def text_box(self) -> Box:
@@ -40,6 +54,7 @@ class Row:
 class Column:
     rows: tuple[Row, ...]
     unit: float
+    text_left: float
 
     @property
     def box(self) -> Box:
@@ -62,46 +77,63 @@ class _Layout:
 def find_columns(page: Page, lines: Sequence[Word], others: Sequence[Box]) -> list[Column]:
     """`others` are texts that can be neither entry nor sample."""
     texts = [*(line.box for line in lines), *others]
-    samples = {line: _sample_before(page, line.box, line.height, texts) for line in lines}
-    seeds = [line for line in lines if (sample := samples[line]) and not sample.long]
+    samples = {line: _sample_before(surroundings(page, line.box, line.height), line.box, texts) for line in lines}
+    seeds = {line: sample for line, sample in samples.items() if sample and not sample.long}
     columns: list[Column] = []
-    for seed in sorted(seeds, key=lambda line: (not _is_clear(samples[line]), -_support(line, seeds))):
-        if not any(row.box.contains(seed.box.centre) for column in columns for row in column.rows):
-            column = _grow(page, seed, samples, texts)
-            if column:
-                columns.append(column)
+    done: set[Word] = set()
+    for seed in sorted(seeds, key=lambda line: (not seeds[line].free, -_support(line, seeds))):
+        if seed not in done and not any(column.box.contains(seed.box.centre) for column in columns):
+            stack = _stack(seed, samples)
+            done.update(stack)
+            columns += _grow(page, seed, stack, samples, texts, others)
     return columns
 
 
-def _is_clear(sample: Sample | None) -> bool:
-    return sample is not None and sample.clear
+def text_from(patch: Patch, start: float, middle: float, limit: float = inf) -> Box | None:
+    """The run of letters that begins at the column `start`."""
+    unit = patch.unit
+    band = Box(start, middle - HALF_BAND * unit, min(start + LONGEST_TEXT * unit, limit), middle + HALF_BAND * unit)
+    threshold = 1.5 * patch.threshold(Box(start, band.top, start + 2 * unit, band.bottom))
+    letters = patch.column_runs(band, threshold)
+    if not letters or letters[0][0] > start + 2 * ALIGNED * unit:
+        return None
+    right = next((a[1] for a, b in pairwise(letters) if b[0] - a[1] > WORD_GAP * unit), letters[-1][1])
+    box = sample_within(patch, Box(letters[0][0], middle - unit, right, middle + 1.1 * unit), middle, threshold)
+    return box if box and box.height > 0.6 * unit else None
 
 
-def _support(line: Word, seeds: Sequence[Word]) -> int:
+def _support(line: Word, seeds: Iterable[Word]) -> int:
     return sum(abs(other.box.left - line.box.left) <= ALIGNED * line.height for other in seeds)
 
 
-def _sample_before(page: Page, text: Box, unit: float, texts: Sequence[Box]) -> Sample | None:
+def _sample_before(patch: Patch, text: Box, texts: Sequence[Box]) -> Sample | None:
     limit = max((box.right + 1 for box in texts if box.right < text.left and on_one_row(box, text)), default=0.0)
-    return find_sample(surroundings(page, text, unit), text, limit)
+    return find_sample(patch, text, limit)
 
 
-def _grow(page: Page, seed: Word, samples: dict[Word, Sample | None], texts: Sequence[Box]) -> Column | None:
-    stack = _stack(seed, samples)
+def _grow(
+    page: Page, seed: Word, stack: Sequence[Word], samples: Samples, texts: Sequence[Box], others: Sequence[Box]
+) -> list[Column]:
     layout = _layout(seed, stack, samples)
     unit = layout.unit
     around = reduce(Box.union, (line.box for line in stack))
     room = Box(layout.left - 9 * unit, around.top - 12 * unit, around.right + 12 * unit, around.bottom + 12 * unit)
     patch = page.patch(room, seed.box, unit)
-    rows = _rows(patch, layout, stack, samples)
+    rows = [row for row in _rows(patch, layout, stack, samples) if not _is_printed(row.sample, texts)]
     if not rows:
-        return None
-    rows = _with_missed_rows(patch, layout, rows, [box for box in texts if box.right < layout.text_left])
-    rows = _with_wrapped_lines(rows, stack, unit)
-    return Column(tuple(rows), unit) if _ends_with_its_text(patch, layout, rows) else None
+        return []
+    if any(row.free for row in rows):
+        rows = _with_missed_rows(patch, layout, rows, texts, others)
+    else:
+        rows = _freed_together(patch, layout, rows)
+    return [Column(tuple(section), unit, layout.text_left) for section in _sections(rows, stack, unit)]
 
 
-def _stack(seed: Word, samples: dict[Word, Sample | None]) -> list[Word]:
+def _is_printed(box: Box, texts: Sequence[Box]) -> bool:
+    return any(box.shared_area(text) > box.area / 2 for text in texts)
+
+
+def _stack(seed: Word, samples: Samples) -> list[Word]:
     """The lines that start where `seed` does and follow it up and down without a break."""
     unit, own = seed.height, samples[seed]
     assert own is not None
@@ -110,9 +142,9 @@ def _stack(seed: Word, samples: dict[Word, Sample | None]) -> list[Word]:
 
     def linked(last: Word, line: Word) -> bool:
         sample = samples[line]
-        alike = sample and sample.clear and abs(sample.box.centre[0] - own.box.centre[0]) <= CENTRED * unit
+        alike = sample and sample.free and abs(sample.box.centre[0] - own.box.centre[0]) <= CENTRED * unit
         pitch = abs(line.box.centre[1] - last.box.centre[1])
-        return 0.5 < line.height / unit < 2 and pitch <= (WIDEST_PITCH if alike else 1.4 * WRAP_PITCH) * unit
+        return 0.5 < line.height / unit < 2 and pitch <= (WIDEST_PITCH if alike else 1.3 * WRAP_PITCH) * unit
 
     first = last = aligned.index(seed)
     while first > 0 and linked(aligned[first], aligned[first - 1]):
@@ -122,123 +154,104 @@ def _stack(seed: Word, samples: dict[Word, Sample | None]) -> list[Word]:
     return aligned[first : last + 1]
 
 
-def _layout(seed: Word, stack: Sequence[Word], samples: dict[Word, Sample | None]) -> _Layout:
+def _layout(seed: Word, stack: Sequence[Word], samples: Samples) -> _Layout:
     unit = median(line.height for line in stack)
     found = [sample for line in [seed, *stack] if (sample := samples[line]) and not sample.long]
-    boxes = [sample.box for sample in found if sample.clear] or [sample.box for sample in found]
+    boxes = [sample.box for sample in found if sample.free] or [sample.box for sample in found]
 
     def centred_with(box: Box) -> list[Box]:
         return [other for other in boxes if abs(other.centre[0] - box.centre[0]) <= CENTRED * unit]
 
     strip = reduce(Box.union, max(map(centred_with, boxes), key=len))
-    return _Layout(strip.left, strip.right, min(line.box.left for line in stack), unit)
+    return _Layout(strip.left, strip.right, median_high(line.box.left for line in stack), unit)
 
 
-def _rows(patch: Patch, layout: _Layout, stack: Sequence[Word], samples: dict[Word, Sample | None]) -> list[Row]:
+def _rows(patch: Patch, layout: _Layout, stack: Sequence[Word], samples: Samples) -> list[Row]:
     """A row for each sample. One that stands between two lines belongs to both."""
     middles = [line.box.centre[1] for line in stack]
     reach = HALF_TALLEST * layout.unit
     rows: list[Row] = []
     for i, line in enumerate(stack):
         own = samples[line]
-        if own and own.clear and rows and own.box.shared_area(rows[-1].sample) > 0.3 * own.box.area:
+        if own and own.free and rows and rows[-1].free and own.box.shared_area(rows[-1].sample) > own.box.area / 2:
             rows[-1] = replace(rows[-1], lines=(*rows[-1].lines, line))
-        elif own and own.clear and layout.agrees(own.box):
-            rows.append(Row((line,), own.box, own.colour, True))
+        elif own and own.free and layout.agrees(own.box):
+            rows.append(Row((line,), own.box, True))
         else:
             top = (middles[i - 1] + middles[i]) / 2 if i else middles[i] - reach
             bottom = (middles[i + 1] + middles[i]) / 2 if i + 1 < len(stack) else middles[i] + reach
-            row = _row_at(patch, layout, (line,), max(top, middles[i] - reach), min(bottom, middles[i] + reach))
-            if row and not any(row.sample.grown(-1).shared_area(other.sample) for other in rows[-1:]):
-                rows.append(replace(row, clear=row.clear and not (own and own.long)))
+            box = _in_strip(patch, layout, middles[i], max(top, middles[i] - reach), min(bottom, middles[i] + reach))
+            if box and not (rows and rows[-1].free and box.shared_area(rows[-1].sample)):
+                rows.append(Row((line,), box, False))
     taken = {line for row in rows for line in row.lines}
     for upper, lower in pairwise(stack):
         both = upper.box.union(lower.box)
         if not {upper, lower} & taken and lower.box.centre[1] - upper.box.centre[1] <= WRAP_PITCH * layout.unit:
-            row = _row_at(patch, layout, (upper, lower), both.top, both.bottom)
-            if row and row.clear:
-                rows.append(row)
+            box = _in_strip(patch, layout, both.centre[1], both.top, both.bottom)
+            if box and layout.agrees(box):
+                rows.append(Row((upper, lower), box, False))
                 taken |= {upper, lower}
     return sorted(rows, key=lambda row: row.sample.top)
 
 
-def _row_at(patch: Patch, layout: _Layout, lines: tuple[Word, ...], top: float, bottom: float) -> Row | None:
-    middle = (lines[0].box.top + lines[-1].box.bottom) / 2
+def _in_strip(patch: Patch, layout: _Layout, middle: float, top: float, bottom: float) -> Box | None:
     reach = HALF_BAND * layout.unit
     threshold = patch.threshold(Box(layout.left, middle - reach, layout.right, middle + reach))
-    box = sample_within(patch, Box(layout.left, round(top), layout.right, round(bottom)), middle, threshold)
-    return Row(lines, box, patch.ink_colour(box), layout.agrees(box)) if box else None
+    return sample_within(patch, Box(layout.left, round(top), layout.right, round(bottom)), middle, threshold)
 
 
-def _with_missed_rows(patch: Patch, layout: _Layout, rows: list[Row], texts: Sequence[Box]) -> list[Row]:
+def _freed_together(patch: Patch, layout: _Layout, rows: list[Row]) -> list[Row]:
+    """Swatches that touch each other are free if nothing else hangs on them."""
+    strip = reduce(Box.union, (row.sample for row in rows))
+    reach = reach_of(patch, strip, patch.threshold(strip), layout.text_left - 1)
+    free = len(rows) > 1 and strip.grown(FRINGE * layout.unit).shared_area(reach) >= reach.area
+    return [replace(row, free=free and layout.agrees(row.sample)) for row in rows]
+
+
+def _with_missed_rows(
+    patch: Patch, layout: _Layout, rows: list[Row], texts: Sequence[Box], others: Sequence[Box]
+) -> list[Row]:
     """Add entries that were not found as text: each free sample in the strip with ink where its text would start."""
     unit = layout.unit
     strip = Box(layout.left, patch.box.top, layout.right, patch.box.bottom)
     pitches = [b.sample.centre[1] - a.sample.centre[1] for a, b in pairwise(rows)]
-    reach = 1.25 * min(pitches) if pitches else 1.4 * WRAP_PITCH * unit
-    blots = [(top + bottom) / 2 for top, bottom in patch.row_runs(strip, patch.threshold(strip) / 2)]
+    reach = 1.25 * min(pitches) if pitches else 1.3 * WRAP_PITCH * unit
+    blots = [(top + bottom) / 2 for top, bottom in patch.row_runs(strip, patch.threshold(rows[0].sample))]
+    before = [box for box in texts if box.right < layout.left]
     rows = list(rows)
     for middle in sorted(blots, key=lambda middle: min(abs(middle - row.sample.centre[1]) for row in rows)):
         distance = min(abs(middle - row.sample.centre[1]) for row in rows)
-        if unit < distance <= reach and not any(row.box.top < middle < row.box.bottom for row in rows):
-            rows.extend(_missed_row(patch, layout, middle, texts))
+        if not unit < distance <= reach or any(row.box.top < middle < row.box.bottom for row in rows):
+            continue
+        text = text_from(patch, max(layout.text_left - 0.2 * unit, layout.right + 1), middle)
+        sample = text and _sample_before(patch, text, before)
+        if text and sample and sample.free and layout.agrees(sample.box) and not _is_printed(text, others):
+            rows.append(Row((Word("", text, unit),), sample.box, True))
     return sorted(rows, key=lambda row: row.sample.top)
 
 
-def _missed_row(patch: Patch, layout: _Layout, middle: float, texts: Sequence[Box]) -> Iterator[Row]:
-    unit = layout.unit
-    text = _text_from(patch, layout, middle)
-    if text is None:
-        return
-    limit = max((box.right + 1 for box in texts if box.right < layout.left and on_one_row(box, text)), default=0.0)
-    sample = find_sample(patch, text, limit)
-    if (
-        sample
-        and sample.clear
-        and layout.agrees(sample.box)
-        and sample.box.width < layout.right - layout.left + 3 * unit
-    ):
-        yield Row((Word("", text, unit, colour=patch.ink_colour(text)),), sample.box, sample.colour, True)
-
-
-def _text_from(patch: Patch, layout: _Layout, middle: float) -> Box | None:
-    """The run of ink that starts where the column's text does."""
-    unit = layout.unit
-    start = max(layout.text_left - 0.2 * unit, layout.right + 1)
-    band = Box(start, middle - HALF_BAND * unit, start + LONGEST_TEXT * unit, middle + HALF_BAND * unit)
-    threshold = 1.5 * patch.threshold(Box(start, band.top, start + 2 * unit, band.bottom))
-    letters = patch.column_runs(band, threshold)
-    if not letters or letters[0][0] > layout.text_left + 1.5 * ALIGNED * unit:
-        return None
-    right = next((a[1] for a, b in pairwise(letters) if b[0] - a[1] > 0.7 * WORD_GAP * unit), letters[-1][1])
-    box = sample_within(patch, Box(letters[0][0], middle - unit, right, middle + unit), middle, threshold)
-    return box if box and 0.6 * unit < box.height < 1.9 * unit else None
-
-
-def _with_wrapped_lines(rows: list[Row], stack: Sequence[Word], unit: float) -> list[Row]:
-    """Give each line without a sample to the entry that it continues."""
+def _sections(rows: list[Row], stack: Sequence[Word], unit: float) -> list[list[Row]]:
+    """Give each line without a sample to the entry that it continues. Any other is a heading, and starts anew."""
     rows = list(rows)
-    spare = [line for line in stack if not any(row.text_box.contains(line.box.centre) for row in rows)]
-    centred = bool(spare) and len(spare) > 1 and spare[0].box.top < rows[0].text_box.top
-
-    def pitch(line: Word, row: Row) -> float:
-        below = line.box.centre[1] - row.lines[-1].box.centre[1]
-        above = row.lines[0].box.centre[1] - line.box.centre[1]
-        return below if below > 0 else above if centred else float("inf")
-
+    spare = [line for line in stack if not any(row.text_box.shared_area(line.box) > line.box.area / 2 for row in rows)]
+    middles = sorted(line.box.centre[1] for line in stack)
+    loosest = max((b - a for a, b in pairwise(middles)), default=0.0)
+    headings = []
     for line in spare:
-        i = min(range(len(rows)), key=lambda i: pitch(line, rows[i]))
-        if pitch(line, rows[i]) <= WRAP_PITCH * unit:
-            rows[i] = replace(rows[i], lines=tuple(sorted((*rows[i].lines, line), key=lambda line: line.box.top)))
-    return rows
+        i = bisect([row.sample.centre[1] for row in rows], line.box.centre[1])
+        above = line.box.centre[1] - rows[i - 1].lines[-1].box.centre[1] if i else inf
+        below = rows[i].lines[0].box.centre[1] - line.box.centre[1] if i < len(rows) else inf
+        goes_on = not line.text[:1].isupper() or above < TIGHTER * loosest or (len(rows) == 1 == len(spare))
+        if above <= WRAP_PITCH * unit and goes_on and above * TIGHTER <= below:
+            rows[i - 1] = replace(rows[i - 1], lines=(*rows[i - 1].lines, line))
+        elif below <= min(WRAP_PITCH * unit, TIGHTER * loosest) and _is_mirrored(line, rows[i], spare, unit):
+            rows[i] = replace(rows[i], lines=(line, *rows[i].lines))
+        else:
+            headings.append(i)
+    return [rows[a:b] for a, b in pairwise([0, *headings, len(rows)]) if b > a]
 
 
-def _ends_with_its_text(patch: Patch, layout: _Layout, rows: Sequence[Row]) -> bool:
-    """False where the samples are only slices of something that runs on past the column, such as a bar."""
-    reach = 2 * HALF_TALLEST * layout.unit
-    strip = Box(layout.left, rows[0].sample.top - reach, layout.right, rows[-1].sample.bottom + reach)
-    threshold = patch.threshold(reduce(Box.union, (row.sample for row in rows)))
-    top, bottom = rows[0].box.top - layout.unit, rows[-1].box.bottom + layout.unit
-    crossing = [run for run in patch.row_runs(strip, threshold) if run[0] < rows[0].sample.bottom]
-    start, end = crossing[-1] if crossing else (top, top)
-    return not (end >= rows[-1].sample.bottom and (start < top or end > bottom)) or len(rows) > 2
+def _is_mirrored(line: Word, row: Row, spare: Sequence[Word], unit: float) -> bool:
+    """Whether a line lies as far below the sample as this one lies above: the sample is centred on its entry."""
+    opposite = 2 * row.sample.centre[1] - line.box.centre[1]
+    return any(abs(other.box.centre[1] - opposite) < CENTRED * unit for other in (*spare, *row.lines))

@@ -50,7 +50,8 @@ class Patch:
     @cached_property
     def marks(self) -> NDArray[np.uint8]:
         """The strength of all that is no grid line or frame."""
-        level = self._opened(self.strength, RULE_LENGTH_ACROSS * self.unit, 1)
+        thick = self._opened(self.strength, 1, RULE_THICKNESS * self.unit + 2)
+        level = self._opened(cv2.subtract(self.strength, thick), RULE_LENGTH_ACROSS * self.unit, 1)
         rules = cv2.max(level, self.uprights)
         return np.where(self.strength > 1.3 * rules, self.strength, 0).astype(np.uint8)
 
@@ -77,15 +78,6 @@ class Patch:
     def ink_box(self, box: Box, threshold: float) -> Box | None:
         across, down = self.column_runs(box, threshold), self.row_runs(box, threshold)
         return Box(across[0][0], down[0][0], across[-1][1], down[-1][1]) if across else None
-
-    def ink_colour(self, box: Box) -> Colour:
-        """The colour of the strongest ink in `box`."""
-        where = self.slices(box)
-        strength = self.strength[where]
-        if not strength.size:
-            return self.paper
-        red, green, blue = self.pixels[where][strength >= 0.7 * strength.max()].mean(axis=0)
-        return int(red), int(green), int(blue)
 
     @staticmethod
     def _opened(image: NDArray, width: float, height: float) -> NDArray[np.uint8]:

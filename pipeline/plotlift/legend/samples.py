@@ -2,16 +2,20 @@
 
 from dataclasses import dataclass
 
+import cv2
+import numpy as np
+
 from plotlift.legend.page import Page, Patch
-from plotlift.model.geometry import Box, Colour
+from plotlift.model.geometry import Box
 
 # All in text heights.
 WIDEST_GAP = 3.6  # between sample and text: a lone marker sits in the middle of a line's room
 DASH_GAP = 1.0  # within a sample
 LONGEST = 7.0
 HALF_BAND = 0.45  # a sample crosses this band around the middle of its text
-HALF_TALLEST = 1.45
-SMALLEST = 0.22
+HALF_TALLEST = 1.6
+SMALLEST = 0.25
+FRINGE = 0.5  # ink that hangs on a sample but reaches no further than this is still its own
 
 STRONG_RULE = 90  # levels; an upright line this strong is a frame or an axis, and not a grid line
 OVER_GRID = 0.55  # of the strongest ink: a second threshold, which drops dashed grid lines
@@ -20,13 +24,8 @@ OVER_GRID = 0.55  # of the strongest ink: a second threshold, which drops dashed
 @dataclass(frozen=True, slots=True)
 class Sample:
     box: Box
-    colour: Colour
     long: bool  # it runs on to the left: a curve touches it, or it is one
-    tall: bool  # it runs on up or down
-
-    @property
-    def clear(self) -> bool:
-        return not (self.long or self.tall)
+    free: bool  # it is of a sample's size, and nothing hangs on it
 
 
 def surroundings(page: Page, text: Box, unit: float) -> Patch:
@@ -45,9 +44,9 @@ def find_sample(patch: Patch, text: Box, limit: float) -> Sample | None:
     usual = patch.threshold(near)
     strict = OVER_GRID * patch.marks[patch.slices(near)].max(initial=0)
     found = _chain(patch, band, usual)
-    if found and not found.clear and strict > usual:
+    if found and not found.free and strict > usual:
         again = _chain(patch, band, strict)
-        return again if again and again.clear else found
+        return again if again and again.free else found
     return found
 
 
@@ -57,27 +56,49 @@ def sample_within(patch: Patch, room: Box, middle: float, threshold: float) -> B
     crossing = [run for run in patch.row_runs(room, threshold) if run[0] < middle + reach and run[1] > middle - reach]
     if not crossing:
         return None
-    rows = Box(room.left, crossing[0][0], room.right, crossing[-1][1])
-    box = patch.ink_box(rows, threshold)
+    box = patch.ink_box(Box(room.left, crossing[0][0], room.right, crossing[-1][1]), threshold)
     return box if box and max(box.width, box.height) >= max(SMALLEST * patch.unit, 2) else None
 
 
+def reach_of(patch: Patch, box: Box, threshold: float, right: float) -> Box:
+    """The box around all ink that hangs on the ink in `box`, left of the column `right`."""
+    margin = 2 * HALF_TALLEST * patch.unit
+    rows, columns = patch.slices(Box(box.left - margin, box.top - margin, right, box.bottom + margin))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats((patch.marks[rows, columns] > threshold).astype(np.uint8))
+    left, top = patch.left + columns.start, patch.top + rows.start
+    own = np.unique(labels[Box(box.left - left, box.top - top, box.right - left, box.bottom - top).slices])
+    blots = stats[own[own > 0], :4] + (left, top, 0, 0)
+    return Box.around([*blots[:, :2], *(blots[:, :2] + blots[:, 2:])]) if len(blots) else box
+
+
 def _chain(patch: Patch, band: Box, threshold: float) -> Sample | None:
+    """From the text leftward, blots as long as they are close enough to be dashes of one line."""
     unit, middle = patch.unit, band.centre[1]
     blots = [run for run in patch.column_runs(band, threshold) if not _is_halo(patch, band, run)]
     if not blots or band.right - blots[-1][1] > WIDEST_GAP * unit or _ruled(patch, band, blots[-1][1], band.right):
         return None
     left, right = blots[-1]
+    reach = reach_of(patch, Box(left, band.top, right, band.bottom), threshold, band.right)
+    free = _fits(reach, left, middle, unit)
     for start, end in reversed(blots[:-1]):
-        if left - end > DASH_GAP * unit or _ruled(patch, band, end, left):
+        if left - end > DASH_GAP * unit or right - left > LONGEST * unit or _ruled(patch, band, end, left):
             break
-        left = start
-    box = sample_within(patch, Box(left, patch.box.top, right, patch.box.bottom), middle, threshold)
+        more = reach_of(patch, Box(start, band.top, end, band.bottom), threshold, band.right)
+        if free and not _fits(more, start, middle, unit):
+            break
+        left, reach = start, reach.union(more)
+    room = reach if free else Box(left, patch.box.top, right, patch.box.bottom)
+    box = sample_within(patch, room, middle, threshold)
     if box is None:
         return None
-    tall = max(middle - box.top, box.bottom - middle) > HALF_TALLEST * unit
-    colour = patch.ink_colour(Box(left, band.top, right, band.bottom))
-    return Sample(box, colour, box.width > LONGEST * unit, tall)
+    long = box.width > LONGEST * unit
+    return Sample(box, long, free and not long)
+
+
+def _fits(reach: Box, left: float, middle: float, unit: float) -> bool:
+    """Whether a blot stays near where it crosses the text's middle, and is about level with that."""
+    up, down = middle - reach.top, reach.bottom - middle
+    return left - reach.left <= FRINGE * unit and max(up, down) <= HALF_TALLEST * unit and abs(up - down) <= 1.4 * unit
 
 
 def _is_halo(patch: Patch, band: Box, run: tuple[int, int]) -> bool:
@@ -87,4 +108,5 @@ def _is_halo(patch: Patch, band: Box, run: tuple[int, int]) -> bool:
 
 
 def _ruled(patch: Patch, band: Box, left: float, right: float) -> bool:
-    return bool(patch.uprights[patch.slices(Box(left, band.top, right, band.bottom))].max(initial=0) > STRONG_RULE)
+    between = patch.uprights[patch.slices(Box(left + 1, band.top, right - 1, band.bottom))]
+    return bool(between.max(initial=0) > STRONG_RULE)
