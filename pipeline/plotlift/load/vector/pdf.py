@@ -10,9 +10,11 @@ import pypdfium2.raw as raw
 
 from plotlift.errors import InputError, LimitError
 from plotlift.limits import MAX_PAGES
+from plotlift.load.vector.graphics import drawings_of
 from plotlift.load.vector.objects import page_objects
-from plotlift.load.vector.paper import find_figures, may_hold_figure, whole_page
+from plotlift.load.vector.paper import find_figures
 from plotlift.load.vector.sheet import Sheet, picture_of
+from plotlift.model.geometry import Box
 from plotlift.model.picture import Picture
 
 CAUSES = {
@@ -47,11 +49,12 @@ def load_pdf(
 def _page_pictures(document: pdfium.PdfDocument, number: int, pixels: bool) -> Iterator[Picture]:
     alone = len(document) == 1
     with closing(document[number - 1]) as page:
-        text = page.get_textpage()
-        if not alone and not may_hold_figure(page, text):
+        objects = page_objects(page)
+        drawings = drawings_of(objects, Box(0, 0, *page.get_size()))
+        if not (drawings or alone):
             return
-        sheet = Sheet.read(page, text, page_objects(page))
-        figures = find_figures(sheet) or whole_page(sheet, alone)
+        sheet = Sheet.read(page, objects)
+        figures = find_figures(sheet, drawings)
         seen: Counter[str] = Counter()
         for figure in figures:
             label = "-".join(filter(None, [f"p{number}", figure.name]))

@@ -34,8 +34,8 @@ class Sheet:
     symbols: list[Glyph]
 
     @staticmethod
-    def read(page: pdfium.PdfPage, text: pdfium.PdfTextPage, objects: list[Placed]) -> "Sheet":
-        glyphs = read_glyphs(text, objects, page_matrix(page))
+    def read(page: pdfium.PdfPage, objects: list[Placed]) -> "Sheet":
+        glyphs = read_glyphs(page.get_textpage(), objects, page_matrix(page))
         symbols = [glyph for glyph in glyphs if glyph.is_symbol and glyph.box.area]
         return Sheet(page, objects, join_words(glyph for glyph in glyphs if not glyph.is_symbol), symbols)
 

@@ -1,4 +1,4 @@
-"""Names for the traces: from the legends, from a colour bar, and from hints."""
+"""Names for the traces: from the legends and from hints."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,13 +9,12 @@ from scipy.optimize import linear_sum_assignment
 
 from plotlift.model.doubt import Doubt
 from plotlift.model.hints import SeriesHint
-from plotlift.model.legend import ColourBar, Entry, Legend
+from plotlift.model.legend import Entry, Legend
 from plotlift.series.vector.likeness import CLASH, MISSING, colour_distance, style_distance
-from plotlift.series.vector.parts import SAME_COLOUR, Paint
+from plotlift.series.vector.parts import SAME_COLOUR
 from plotlift.series.vector.traces import Look, Trace
 
 NEAR_COLOUR = 40  # distance in RGB up to which a sample may stand for a series that has no exact one
-ON_BAR = 25  # the same, to a colour bar
 HINT_COLOUR = 60  # the same, to a colour that a person picked
 NO_MATCH = 100.0
 TIE = 0.02  # costs this close are one style
@@ -98,16 +97,6 @@ def _add_modifiers(trace: Trace, modifiers: dict[Key, Look]) -> None:
         key.used = True
         trace.name = ", ".join(filter(None, [trace.name, key.entry.name]))
         trace.rank = key.rank if trace.rank == np.inf else np.floor(trace.rank) + key.rank / 1000
-
-
-def name_by_colour_bar(traces: list[Trace], bars: Sequence[ColourBar]) -> None:
-    for trace in traces:
-        for bar in bars:
-            if trace.name or trace.is_aside:
-                continue
-            distances = [trace.look.paint.distance(Paint(colour)) for colour in bar.colours]
-            if min(distances, default=np.inf) < ON_BAR:
-                trace.name = f"{bar.values[int(np.argmin(distances))]:.3g}"
 
 
 def name_by_hints(traces: list[Trace], hints: Sequence[SeriesHint], unit: float) -> list[Doubt]:

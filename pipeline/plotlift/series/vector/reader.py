@@ -15,7 +15,7 @@ from plotlift.series.vector.doubts import doubts_about
 from plotlift.series.vector.furniture import strip_furniture
 from plotlift.series.vector.likeness import MISSING, colour_distance, look_of_sample, style_distance
 from plotlift.series.vector.linking import StyleKey, link, mark_covered
-from plotlift.series.vector.naming import Key, name_by_colour_bar, name_by_hints, name_by_legend
+from plotlift.series.vector.naming import Key, name_by_hints, name_by_legend
 from plotlift.series.vector.parts import SAME_COLOUR, Marker, Parts, Stroke, box_of
 from plotlift.series.vector.selection import parts_in_plot, parts_in_samples
 from plotlift.series.vector.strokes import join_dashes, join_stretches
@@ -49,7 +49,6 @@ def read_vector(scene: Scene) -> Plot:
         area.is_aside = area.is_aside or any(not trace.is_aside for trace in traces)
     traces = sorted([*traces, *areas], key=lambda trace: trace.order)
     name_by_legend(traces, keys)
-    name_by_colour_bar(traces, scene.colour_bars)
     doubts = name_by_hints(traces, scene.hints, unit)
     series = sorted(_one_row_of_bars([t for t in traces if not t.is_aside], panel), key=lambda trace: trace.rank)
     asides = [trace for trace in traces if trace.is_aside]

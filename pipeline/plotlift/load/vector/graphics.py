@@ -1,0 +1,54 @@
+"""Where a page has drawings and pictures."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from plotlift.load.vector.objects import IMAGE, PATH, TEXT, Placed
+from plotlift.load.vector.paths import path_paint
+from plotlift.model.geometry import Box
+
+# Lengths are in points.
+NEAR = 4.0  # objects this close are one drawing
+THIN = 3.0  # an object no thicker is a rule: of a table, a fraction, a header
+MIN_SIDE = 24.0  # of a drawing; a banner or an icon is smaller
+CELLS = 500  # along the page's longer side, in the map of what is drawn
+BACKDROP = 0.8  # of the page
+
+
+def drawings_of(objects: Sequence[Placed], page: Box) -> list[Box]:
+    """The boxes of the groups of objects that are more than rules."""
+    shown = [each for each in objects if each.kind != TEXT and is_ink(each, page)]
+    if not any(_is_solid(each.box) for each in shown):
+        return []
+    scale = CELLS / max(page.width, page.height)
+    cells = np.zeros((CELLS + 1, CELLS + 1), np.uint8)
+    for each in shown:
+        box = each.box.grown(NEAR / 2)
+        cells[Box(box.left * scale, box.top * scale, box.right * scale, box.bottom * scale).slices] = 1
+    labels = cv2.connectedComponents(cells)[1]
+    boxes: dict[int, Box] = {}
+    solid = set()
+    for each in shown:
+        x, y = each.box.centre
+        label = int(labels[int(y * scale), int(x * scale)])
+        boxes[label] = each.box.union(boxes.get(label, each.box))
+        if _is_solid(each.box):
+            solid.add(label)
+    return [box for label, box in boxes.items() if label in solid and min(box.width, box.height) > MIN_SIDE]
+
+
+def is_ink(placed: Placed, page: Box) -> bool:
+    """False for blank paper, and for a tint behind the whole page."""
+    if placed.kind != PATH:
+        return placed.kind in (TEXT, IMAGE) or placed.box.area < BACKDROP * page.area
+    if placed.box.area < MIN_SIDE**2:
+        return True
+    paint = path_paint(placed.handle, 1.0)
+    colours = [paint[part] for part in ("fill", "stroke") if part in paint]
+    return any(min(colour) < 255 for colour in colours) and placed.box.area < BACKDROP * page.area
+
+
+def _is_solid(box: Box) -> bool:
+    return min(box.width, box.height) > THIN
