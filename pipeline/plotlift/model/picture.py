@@ -39,4 +39,5 @@ class Picture:
     label: str = ""  # tells the pictures of one file apart: "p4-fig3"
     caption: str = ""
     unread: tuple[Word, ...] = ()  # text of the file with glyphs that it does not name; each is UNNAMED in `text`
+    lettering: tuple[Path, ...] = ()  # text drawn as outlines; these are not among `paths`
     images: tuple[Box, ...] = ()  # pictures embedded in a vector file

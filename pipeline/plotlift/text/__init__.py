@@ -7,6 +7,7 @@ from plotlift.model.geometry import Box
 from plotlift.model.picture import Picture
 from plotlift.model.text import Text, Word
 from plotlift.text.engine import Engine
+from plotlift.text.given import given_text
 from plotlift.text.ppocr import PaddleEngine
 from plotlift.text.regions import Region
 from plotlift.text.search import search_text
@@ -34,7 +35,7 @@ def open_engine(name: str = "ppocr") -> Engine:
 
 
 def read_text(picture: Picture, engine: Engine) -> Text:
-    return search_text(picture.pixels, engine)
+    return given_text(picture, engine) if picture.paths or picture.words else search_text(picture.pixels, engine)
 
 
 def read_box(picture: Picture, box: Box, engine: Engine, angle: float = 0.0) -> Word | None:

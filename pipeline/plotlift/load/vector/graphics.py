@@ -1,6 +1,8 @@
 """Where a page has drawings and pictures."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -15,6 +17,8 @@ THIN = 3.0  # an object no thicker is a rule: of a table, a fraction, a header
 MIN_SIDE = 24.0  # of a drawing; a banner or an icon is smaller
 CELLS = 500  # along the page's longer side, in the map of what is drawn
 BACKDROP = 0.8  # of the page
+FULL_WIDTH = 0.9  # of a drawing
+TEXT_SHARE = 0.12  # of its area; a chart has less text on it
 
 
 def drawings_of(objects: Sequence[Placed], page: Box) -> list[Box]:
@@ -28,15 +32,22 @@ def drawings_of(objects: Sequence[Placed], page: Box) -> list[Box]:
         box = each.box.grown(NEAR / 2)
         cells[Box(box.left * scale, box.top * scale, box.right * scale, box.bottom * scale).slices] = 1
     labels = cv2.connectedComponents(cells)[1]
-    boxes: dict[int, Box] = {}
-    solid = set()
+    groups = defaultdict(list)
     for each in shown:
         x, y = each.box.centre
-        label = int(labels[int(y * scale), int(x * scale)])
-        boxes[label] = each.box.union(boxes.get(label, each.box))
-        if _is_solid(each.box):
-            solid.add(label)
-    return [box for label, box in boxes.items() if label in solid and min(box.width, box.height) > MIN_SIDE]
+        groups[labels[int(y * scale), int(x * scale)]].append(each)
+    text = [each.box for each in objects if each.kind == TEXT]
+    return [box for members in groups.values() if (box := _drawing(members, text))]
+
+
+def _drawing(members: list[Placed], text: list[Box]) -> Box | None:
+    """None for rules alone, and for the tint or the frame around a listing."""
+    box = reduce(Box.union, (each.box for each in members))
+    solid = [each for each in members if _is_solid(each.box)]
+    if not solid or min(box.width, box.height) < MIN_SIDE:
+        return None
+    is_panel = all(each.kind == PATH and each.box.width > FULL_WIDTH * box.width for each in solid)
+    return None if is_panel and sum(box.shared_area(each) for each in text) > TEXT_SHARE * box.area else box
 
 
 def is_ink(placed: Placed, page: Box) -> bool:

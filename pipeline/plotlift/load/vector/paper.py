@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from plotlift.load.vector.graphics import is_ink
+from plotlift.load.vector.graphics import TEXT_SHARE, is_ink
 from plotlift.load.vector.objects import TEXT, overlap
 from plotlift.load.vector.prose import Paragraph, paragraphs_of
 from plotlift.load.vector.sheet import Sheet
@@ -47,13 +47,21 @@ def find_figures(sheet: Sheet, drawings: list[Box]) -> list[PageFigure]:
     if not owned and sum(len(each.lines) for each in prose) < MIN_PAPER_LINES:
         whole = [reduce(Box.union, ink)] if ink else []
         return [PageFigure(_with_margin(box, [], page)) for box in whole if box.area]
-    found = [(box, captions[i].figure_name, captions[i].text) for i, box in owned.items()]
+    owned |= {i: box for i, each in enumerate(captions) if i not in owned and (box := _just_over(each.box, ink, walls))}
+    found = [(box, captions[i].figure_name, captions[i].text) for i, box in sorted(owned.items())]
     found += [(box, "", "") for box in _uncaptioned(rest, walls, paragraphs)]
     figures = []
     for box, name, text in found:
         others = [*walls, *(other for other, *_ in found if other is not box)]
         figures.append(PageFigure(_with_margin(_with_labels(box, ink, others), others, page), name, text))
     return figures
+
+
+def _just_over(caption: Box, ink: list[Box], walls: list[Box]) -> Box | None:
+    """The start of a figure that is only text and rules."""
+    space = Box(caption.left, caption.top - 2 * LABEL_GAP, caption.right, caption.top - 1)
+    near = [box for box in ink if box.shared_area(space) and not _is_on(box, walls)]
+    return reduce(Box.union, near) if near else None
 
 
 def _is_on(box: Box, drawings: Sequence[Box]) -> bool:
@@ -129,7 +137,7 @@ def _uncaptioned(drawings: list[Box], walls: list[Box], paragraphs: list[Paragra
     lines = [line.box for each in paragraphs for line in each.lines]
     large = [box for box in groups if box.width > MIN_UNCAPTIONED[0] and box.height > MIN_UNCAPTIONED[1]]
     # A listing, a table or a boxed theorem is full of text.
-    return [box for box in large if sum(box.shared_area(line) for line in lines) < 0.12 * box.area]
+    return [box for box in large if sum(box.shared_area(line) for line in lines) < TEXT_SHARE * box.area]
 
 
 def _with_labels(box: Box, ink: list[Box], walls: list[Box]) -> Box:

@@ -9,6 +9,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from plotlift.load.vector.glyphs import Glyph, read_glyphs
+from plotlift.load.vector.lettering import split_lettering
 from plotlift.load.vector.objects import IMAGE, PATH, SHADING, Matrix, Placed, overlap, own_matrix, page_matrix
 from plotlift.load.vector.paths import read_paths, shading_path, with_seen_fill
 from plotlift.load.vector.symbols import symbol_path
@@ -51,12 +52,15 @@ def picture_of(sheet: Sheet, region: Box, pixels_only: bool) -> Picture:
     pixels = render(sheet.page, view, ceil(region.width * scale), ceil(region.height * scale))
     if pixels_only:
         return Picture(pixels)
-    placed = (replace(word, box=view.place(word.box), height=word.height * scale) for word in words)
+    placed = (_placed(word, view) for word in words)
     shown = [word for word in placed if _shows(word.box, pixels)]
+    drawn = [with_seen_fill(path, pixels) if path.texture else path for path in _paths(sheet, inside, view)]
+    paths, lettering = split_lettering(drawn, max(pixels.shape))
     return Picture(
         pixels,
         words=tuple(word for word in shown if UNNAMED not in word.text),
-        paths=tuple(with_seen_fill(p, pixels) if p.texture else p for p in _paths(sheet, inside, view)),
+        paths=paths,
+        lettering=lettering,
         unread=tuple(word for word in shown if UNNAMED in word.text),
         images=tuple(view.place(each.box) for each in images),
     )
@@ -77,6 +81,11 @@ def _paths(sheet: Sheet, inside: dict[int, Placed], view: Matrix) -> list[Path]:
     drawn += [(i, shading_path(each, view)) for i, each in inside.items() if each.kind == SHADING]
     drawn += [(g.source, symbol_path(g, inside[g.source], view)) for g in sheet.symbols if g.source in inside]
     return [path for _, path in sorted(drawn, key=lambda pair: pair[0]) if path]
+
+
+def _placed(word: Word, view: Matrix) -> Word:
+    parts = tuple(_placed(part, view) for part in word.parts)
+    return replace(word, box=view.place(word.box), height=word.height * view.scale, parts=parts)
 
 
 def _shows(box: Box, pixels: Pixels) -> bool:

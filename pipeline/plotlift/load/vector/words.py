@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from statistics import median
 
@@ -18,6 +18,7 @@ SPACE = 0.17  # a wider gap is a space; TeX's thinnest is 0.167
 WORD_GAP = 0.7  # a wider gap ends a word
 LABEL_GAP = 0.4  # a wider gap between two strings of one font parts two labels
 MAX_OVERLAP = 0.35  # kerning, and accents
+OVERHANG = 0.1  # of an f, past its advance
 SAME_BASELINE = 0.1
 SCRIPT_SIZE = 0.87  # a script is smaller than this
 RAISED, LOWERED = (0.2, 0.85), (-0.6, -0.05)
@@ -26,7 +27,7 @@ ROW = 4.0  # points: height of the rows by which open runs are looked up
 
 TALL = re.compile("[0-9A-PR-Zbdhk]")  # as tall as a digit, and on the baseline
 DIGITS = re.compile(r"[\d.,%]")
-PLAIN = str.maketrans(dict.fromkeys("−‐‑‒\xad", "-") | {"∗": "*", "´": "'"})
+PLAIN = str.maketrans(dict.fromkeys("−‐‑‒–\xad", "-") | {"∗": "*", "´": "'"})
 RAISED_DIGITS = re.compile("[⁰¹²³⁴-⁹⁺⁻]+")
 
 
@@ -73,7 +74,7 @@ def _strings(glyphs: Iterable[Glyph]) -> Iterator[_String]:
             continue
         start, base = glyph.along_and_up(glyph.origin)
         # Ink is about centred in a glyph's advance, which PDFium does not give at every angle.
-        end = 2 * glyph.along_and_up(glyph.box.centre)[0] - start
+        end = 2 * glyph.along_and_up(glyph.box.centre)[0] - start - OVERHANG * glyph.size * (glyph.char == "f")
         if string and not space and _continues(string, glyph, start, base):
             string.glyphs.append(glyph)
             string.text += glyph.char
@@ -148,14 +149,21 @@ def _parts_labels(run: _Run, string: _String, gap: float) -> bool:
 
 
 def _word(run: _Run) -> Word:
+    cuts = [i for i, (_, level, spaced) in enumerate(run.parts) if spaced and level == 0]
+    spans = zip([0, *cuts], [*cuts, len(run.parts)], strict=True)
+    parts = tuple(_spelt(run.parts[start:end]) for start, end in spans) if cuts else ()
+    return replace(_spelt(run.parts), parts=parts)
+
+
+def _spelt(parts: list[tuple[_String, int, bool]]) -> Word:
     text, before = "", 0
-    for string, level, spaced in run.parts:
+    for string, level, spaced in parts:
         text += " " * (spaced and not (level and level != before)) + "^" * (level == 1 and before != 1) + string.text
         before = level
-    text = RAISED_DIGITS.sub(r"^\g<0>", text)
+    text = RAISED_DIGITS.sub(r"^\g<0>", text.lstrip())
     text = unicodedata.normalize("NFKC", text.translate(PLAIN)).translate(PLAIN)
-    box = reduce(Box.union, (glyph.box for string, *_ in run.parts for glyph in string.glyphs))
-    on_line = [glyph for string, level, _ in run.parts if level == 0 for glyph in string.glyphs]
+    box = reduce(Box.union, (glyph.box for string, *_ in parts for glyph in string.glyphs))
+    on_line = [glyph for string, level, _ in parts if level == 0 for glyph in string.glyphs]
     first = on_line[0]
     confidence = 1 - text.count(UNNAMED) / len(text)
     return Word(text, box, _digit_height(on_line), float(first.angle), confidence, colour=first.colour)

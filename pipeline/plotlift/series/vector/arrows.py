@@ -6,8 +6,9 @@ from math import dist
 import numpy as np
 
 from plotlift.model.geometry import Point
+from plotlift.model.outlines import Points
 from plotlift.model.series import Annotation
-from plotlift.series.vector.parts import TOUCH, Marker, Parts, Points, Stroke
+from plotlift.series.vector.parts import TOUCH, Marker, Parts, Stroke
 from plotlift.series.vector.sorting import Part
 
 MAX_HEAD = 3.0  # text heights

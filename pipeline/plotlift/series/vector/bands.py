@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from plotlift.series.vector.outlines import area_of
-from plotlift.series.vector.parts import LEVEL, TOUCH, Parts, Patch, Pen, Points, Stroke, corners
+from plotlift.model.outlines import Points, area_of, corners
+from plotlift.series.vector.parts import LEVEL, TOUCH, Parts, Patch, Pen, Stroke
 from plotlift.series.vector.traces import BASE, BOTTOM, TOP, Look, Trace
 
 MIN_HELD = 0.6  # share of a series' points within a band's width that the band holds

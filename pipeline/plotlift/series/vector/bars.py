@@ -8,7 +8,8 @@ import numpy as np
 
 from plotlift.model.axes import Axis, Panel
 from plotlift.model.geometry import Box
-from plotlift.series.vector.parts import LEVEL, TOUCH, Marker, Parts, Patch, Pen, Stroke, box_of, corners, cut, within
+from plotlift.model.outlines import box_of, corners, cut, within
+from plotlift.series.vector.parts import LEVEL, TOUCH, Marker, Parts, Patch, Pen, Stroke
 from plotlift.series.vector.traces import BASE, Look, Trace
 
 FLUSH = 1.2  # pixels between a bar and what it stands on, beyond its outline's width

@@ -6,7 +6,8 @@ import numpy as np
 
 from plotlift.model.axes import Panel
 from plotlift.model.geometry import Box
-from plotlift.series.vector.parts import LEVEL, TOUCH, Parts, Patch, Pen, Stroke, box_of, corners, within
+from plotlift.model.outlines import box_of, corners, within
+from plotlift.series.vector.parts import LEVEL, TOUCH, Parts, Patch, Pen, Stroke
 from plotlift.series.vector.strokes import join_dashes
 
 ON_EDGE = 0.2  # text heights between a side of the plot area and what is drawn on it

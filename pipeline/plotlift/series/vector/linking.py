@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from plotlift.series.vector.parts import SAME_COLOUR, TOUCH, Marker, Points, Stroke
+from plotlift.model.outlines import Points
+from plotlift.series.vector.parts import SAME_COLOUR, TOUCH, Marker, Stroke
 from plotlift.series.vector.traces import Look, Trace
 
 ON_VERTEX = 0.6  # pixels; a marker with an odd count of corners is allowed a share of its size as well

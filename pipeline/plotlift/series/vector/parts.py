@@ -7,11 +7,9 @@ from functools import cached_property
 from math import dist
 
 import numpy as np
-from numpy.typing import NDArray
 
 from plotlift.model.geometry import Box, Colour
-
-Points = NDArray[np.float64]  # (n, 2)
+from plotlift.model.outlines import Points, box_of
 
 TOUCH = 0.35  # pixels: two positions that a program meant to be one, after its rounding
 LEVEL = 0.05  # pixels by which a level or upright stroke may stray
@@ -145,34 +143,3 @@ class Parts:
     strokes: list[Stroke] = field(default_factory=list)
     markers: list[Marker] = field(default_factory=list)
     patches: list[Patch] = field(default_factory=list)
-
-
-def box_of(points: Points) -> Box:
-    if len(points) < 8:  # NumPy's reductions are slower than Python's on so few
-        xs, ys = points.T.tolist()
-        return Box(min(xs), min(ys), max(xs), max(ys))
-    return Box(*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
-
-
-def within(inner: Box, outer: Box, slack: float = 0.0) -> bool:
-    across = outer.left - slack <= inner.left and inner.right <= outer.right + slack
-    return across and outer.top - slack <= inner.top and inner.bottom <= outer.bottom + slack
-
-
-def alike(one: Box, other: Box, slack: float) -> bool:
-    return within(one, other, slack) and within(other, one, slack)
-
-
-def meets(one: Box, other: Box, slack: float = 0.0) -> bool:
-    across = one.left - slack <= other.right and other.left - slack <= one.right
-    return across and one.top - slack <= other.bottom and other.top - slack <= one.bottom
-
-
-def cut(box: Box, clip: Box) -> Box:
-    left, top = min(max(box.left, clip.left), clip.right), min(max(box.top, clip.top), clip.bottom)
-    return Box(left, top, max(min(box.right, clip.right), left), max(min(box.bottom, clip.bottom), top))
-
-
-def corners(box: Box) -> Points:
-    xs, ys = (box.left, box.right, box.right, box.left, box.left), (box.top, box.top, box.bottom, box.bottom, box.top)
-    return np.column_stack([xs, ys])

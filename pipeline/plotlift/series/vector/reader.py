@@ -6,6 +6,7 @@ from collections.abc import Hashable
 import numpy as np
 
 from plotlift.model.axes import Panel
+from plotlift.model.outlines import box_of
 from plotlift.model.scene import Scene
 from plotlift.model.series import Annotation, Plot
 from plotlift.series.vector.arrows import take_arrows
@@ -16,7 +17,7 @@ from plotlift.series.vector.furniture import strip_furniture
 from plotlift.series.vector.likeness import MISSING, colour_distance, look_of_sample, style_distance
 from plotlift.series.vector.linking import StyleKey, link, mark_covered
 from plotlift.series.vector.naming import Key, name_by_hints, name_by_legend
-from plotlift.series.vector.parts import SAME_COLOUR, Marker, Parts, Stroke, box_of
+from plotlift.series.vector.parts import SAME_COLOUR, Marker, Parts, Stroke
 from plotlift.series.vector.selection import parts_in_plot, parts_in_samples
 from plotlift.series.vector.strokes import join_dashes, join_stretches
 from plotlift.series.vector.traces import Look, Trace, merged, series_of

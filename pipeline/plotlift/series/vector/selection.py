@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from plotlift.model.geometry import Box
 from plotlift.model.legend import Legend
+from plotlift.model.outlines import alike, cut, meets, within
 from plotlift.model.picture import Path
 from plotlift.model.scene import Scene
-from plotlift.series.vector.lettering import without_lettering
-from plotlift.series.vector.parts import TOUCH, Marker, Parts, Patch, Stroke, alike, cut, meets, within
+from plotlift.series.vector.parts import TOUCH, Marker, Parts, Patch, Stroke
 from plotlift.series.vector.sorting import Part, sort_paths
 from plotlift.series.vector.strokes import clipped
 
 MARGIN = 0.6  # text heights by which marks may stand outside the plot area that the axes suggest
-TEXT_REACH = 3.0  # text heights; letters this far outside are looked at, to know the dots and stems inside
+REACH = 3.0  # text heights; paths this far outside may be parts of what lies inside
 SAMPLE_SLACK = 0.3  # text heights
 FRAME_SLACK = 2.5  # text heights between a legend's frame and the box that was found for it
 MIN_INSIDE = 0.5  # share of a stroke's vertices
@@ -22,8 +22,8 @@ MIN_INSIDE = 0.5  # share of a stroke's vertices
 def parts_in_plot(scene: Scene) -> Parts:
     unit, area = scene.text_height, scene.panel.box
     near = area.grown(MARGIN * unit)
-    paths = [each for each in _paths_at(scene, area.grown(TEXT_REACH * unit)) if not _is_foreign(each[1], scene)]
-    parts = sort_paths(without_lettering(paths, unit), unit)
+    paths = [each for each in _paths_at(scene, area.grown(REACH * unit)) if not _is_foreign(each[1], scene)]
+    parts = sort_paths(paths, unit)
     for legend in scene.legends:
         if meets(legend.box, near):
             parts = _kept(parts, _outside_legend(scene, legend))
@@ -42,7 +42,7 @@ def parts_in_samples(scene: Scene, legend: Legend) -> list[Parts]:
     frame = _backdrop(scene, legend)
     first = frame[0] if frame else -1
     paths = [(order, path) for order, path in _paths_at(scene, legend.box.grown(unit)) if order > first]
-    parts = sort_paths(without_lettering(paths, unit), unit)
+    parts = sort_paths(paths, unit)
     return [_kept(parts, _inside(entry.sample, unit)) if entry.sample else Parts() for entry in legend.entries]
 
 

@@ -6,22 +6,9 @@ from math import dist
 import numpy as np
 
 from plotlift.model.geometry import Box
+from plotlift.model.outlines import Points, alike, area_of, box_of, is_rectangle, name_outline, within
 from plotlift.model.picture import Path
-from plotlift.series.vector.outlines import area_of, is_rectangle, name_outline
-from plotlift.series.vector.parts import (
-    LEVEL,
-    TOUCH,
-    Marker,
-    Paint,
-    Parts,
-    Patch,
-    Pen,
-    Points,
-    Stroke,
-    alike,
-    box_of,
-    within,
-)
+from plotlift.series.vector.parts import LEVEL, TOUCH, Marker, Paint, Parts, Patch, Pen, Stroke
 from plotlift.series.vector.strokes import chain
 
 MAX_MARKER = 4.0  # text heights across; only circles are drawn larger, as bubbles

@@ -6,7 +6,8 @@ from math import dist
 import numpy as np
 
 from plotlift.model.geometry import Box
-from plotlift.series.vector.parts import LEVEL, TOUCH, Pen, Points, Stroke, within
+from plotlift.model.outlines import Points, within
+from plotlift.series.vector.parts import LEVEL, TOUCH, Pen, Stroke
 
 JOINT = 0.12  # pixels between the end of one chunk and the start of the next
 MAX_DASH_GAP = 2.5  # text heights

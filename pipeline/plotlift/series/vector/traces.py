@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.model.doubt import Doubt
+from plotlift.model.outlines import Points
 from plotlift.model.series import Mark, Series, SeriesKind, Spread, Style
-from plotlift.series.vector.parts import Marker, Paint, Patch, Pen, Points, Stroke
+from plotlift.series.vector.parts import Marker, Paint, Patch, Pen, Stroke
 from plotlift.series.vector.strokes import dash_name
 
 SIGMA = 0.01  # pixels; what a file's own rounding adds shows in the fit of its ticks

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from plotlift.series.vector.parts import SAME_COLOUR, TOUCH, Marker, Parts, Points, Stroke
+from plotlift.model.outlines import Points
+from plotlift.series.vector.parts import SAME_COLOUR, TOUCH, Marker, Parts, Stroke
 from plotlift.series.vector.traces import BOTTOM, LEFT, RIGHT, TOP, Trace
 
 ON_STEM = 0.7  # pixels between a stem and the middle of its mark or its cap

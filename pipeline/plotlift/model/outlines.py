@@ -1,12 +1,14 @@
-"""The name and the centre of a small closed outline."""
+"""The geometry of paths: their boxes, and the name and the centre of a small closed outline."""
 
 from functools import lru_cache
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from plotlift.model.geometry import Box, Point
-from plotlift.series.vector.parts import Points
+
+Points = NDArray[np.float64]  # (n, 2)
 
 ROUND = 0.86  # least radius over greatest, in a circle drawn as a coarse polygon
 CORNER = 0.045  # of the outline's size: a smaller bulge is no corner
@@ -14,6 +16,37 @@ REGULAR = 0.85  # least over greatest, among lengths that are meant to be equal
 RECTANGLE_FILL = 0.93  # of its box; rounded corners take the rest
 POLYGONS = {5: "pentagon", 6: "hexagon", 7: "circle", 8: "circle"}
 GRID = 64  # outlines are compared at this many steps across, so that a thousand copies are named once
+
+
+def box_of(points: Points) -> Box:
+    if len(points) < 8:  # NumPy's reductions are slower than Python's on so few
+        xs, ys = points.T.tolist()
+        return Box(min(xs), min(ys), max(xs), max(ys))
+    return Box(*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
+
+
+def within(inner: Box, outer: Box, slack: float = 0.0) -> bool:
+    across = outer.left - slack <= inner.left and inner.right <= outer.right + slack
+    return across and outer.top - slack <= inner.top and inner.bottom <= outer.bottom + slack
+
+
+def alike(one: Box, other: Box, slack: float) -> bool:
+    return within(one, other, slack) and within(other, one, slack)
+
+
+def meets(one: Box, other: Box, slack: float = 0.0) -> bool:
+    across = one.left - slack <= other.right and other.left - slack <= one.right
+    return across and one.top - slack <= other.bottom and other.top - slack <= one.bottom
+
+
+def cut(box: Box, clip: Box) -> Box:
+    left, top = min(max(box.left, clip.left), clip.right), min(max(box.top, clip.top), clip.bottom)
+    return Box(left, top, max(min(box.right, clip.right), left), max(min(box.bottom, clip.bottom), top))
+
+
+def corners(box: Box) -> Points:
+    xs, ys = (box.left, box.right, box.right, box.left, box.left), (box.top, box.top, box.bottom, box.bottom, box.top)
+    return np.column_stack([xs, ys])
 
 
 def area_of(outline: Points) -> float:

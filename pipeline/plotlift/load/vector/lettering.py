@@ -1,0 +1,64 @@
+"""Tells text that was drawn as outlines from the other paths."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from plotlift.model.outlines import box_of, is_rectangle, meets, name_outline
+from plotlift.model.picture import Path
+
+MAX_LETTER = 0.09  # of the picture's longer side, in a title
+LETTER_GAP = 0.9  # of a letter's size, to the dot or the stem beside it
+MIN_LETTER_VERTICES = 7  # an L has the fewest
+MIN_MARKERS = 4  # copies of one shape, in a row of paths but not in a row on the page
+
+Signature = tuple[int, int, int]
+
+
+def split_lettering(paths: Sequence[Path], side: float) -> tuple[tuple[Path, ...], tuple[Path, ...]]:
+    """The other paths, and the letters: plain fills of no marker's shape, and the dots and stems that adjoin them."""
+    limit = MAX_LETTER * side
+    markers = _repeated(paths)
+    is_text = [_is_plain(p, limit) and _signature(p) not in markers and _is_letter(p, limit) for p in paths]
+    for indices in (range(1, len(paths)), range(len(paths) - 2, -1, -1)):
+        reach = 0.0
+        for i in indices:
+            before, path = paths[i - indices.step], paths[i]
+            if not is_text[i - indices.step]:
+                reach = 0.0
+            elif not is_text[i] and path.fill == before.fill and _is_plain(path, limit):
+                reach = max(reach, min(max(before.box.width, before.box.height), limit))
+                fits = max(path.box.width, path.box.height) < 2 * reach and _signature(path) not in markers
+                is_text[i] = fits and meets(before.box, path.box, LETTER_GAP * reach)
+    pairs = list(zip(paths, is_text, strict=True))
+    return tuple(path for path, text in pairs if not text), tuple(path for path, text in pairs if text)
+
+
+def _is_plain(path: Path, limit: float) -> bool:
+    return path.fill is not None and path.stroke is None and 0 < min(path.box.width, path.box.height) < limit
+
+
+def _signature(path: Path) -> Signature:
+    return len(path.pieces), round(path.box.width), round(path.box.height)
+
+
+def _repeated(paths: Sequence[Path]) -> set[Signature]:
+    shapes = set()
+    for signature, run in groupby((path for path in paths if path.stroke is None), _signature):
+        boxes = [path.box for path in run]
+        if len(boxes) >= MIN_MARKERS and len({round(b.top) for b in boxes}) > 1 < len({round(b.left) for b in boxes}):
+            shapes.add(signature)
+    return shapes
+
+
+def _is_letter(path: Path, limit: float) -> bool:
+    pieces = [(piece, box_of(piece)) for piece in path.pieces[:6]]
+    if any(max(box.width, box.height) > limit for _, box in pieces):
+        return False
+    largest = max(box.area for _, box in pieces)
+    return any(
+        len(piece) >= MIN_LETTER_VERTICES
+        and box.area > largest / (1.01 if len(pieces) == 2 else 3)  # of a ring, only the outer edge tells
+        and not name_outline(piece, box)[0]
+        and not (is_rectangle(piece, box) and len(pieces) == 1)
+        for piece, box in pieces
+    )
