@@ -4,9 +4,11 @@ import warnings
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from io import BytesIO
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from plotlift.errors import InputError, LimitError, PlotliftError
@@ -35,11 +37,22 @@ def to_pixels(image: Image.Image) -> Pixels:
     if image.width * image.height > MAX_PIXELS:
         raise LimitError(TOO_MANY_PIXELS)
     with _decoding():
-        image = _eight_bit(ImageOps.exif_transpose(image))
+        image = ImageOps.exif_transpose(image)
+        if image.mode.startswith(("I", "F")):  # Pillow's own conversion would clip deep greys
+            image = Image.fromarray(to_eight_bits(np.asarray(image)))
         if image.has_transparency_data:
             image = image.convert("RGBA")
             image = Image.alpha_composite(Image.new("RGBA", image.size, _background(image)), image)
         return np.array(image.convert("RGB"))
+
+
+def to_eight_bits(levels: NDArray[Any]) -> NDArray[np.uint8]:
+    """White is the least of 1, 255 and 65535 that holds every level."""
+    if levels.dtype == np.uint8:
+        return levels
+    levels = np.nan_to_num(levels.astype(np.float32))
+    white = next((top for top in (1, 255, 65535) if levels.max() <= top), levels.max())
+    return np.clip(np.rint(levels * (255 / white)), 0, 255).astype(np.uint8)
 
 
 @contextmanager
@@ -77,15 +90,6 @@ def _load_page(image: Image.Image, page: int) -> Picture | InputError:
         return Picture(to_pixels(image), page=page, label=f"p{page}")
     except InputError as error:
         return InputError(str(error), page)
-
-
-def _eight_bit(image: Image.Image) -> Image.Image:
-    """Pillow's own conversion clips deep greys rather than scaling them."""
-    if image.mode != "F" and not image.mode.startswith("I"):
-        return image
-    levels = np.asarray(image, np.float32)
-    white = next((top for top in (1, 255, 65535) if levels.max() <= top), levels.max())
-    return Image.fromarray(np.clip(np.rint(levels * (255 / white)), 0, 255).astype(np.uint8))
 
 
 def _background(image: Image.Image) -> str:

@@ -18,6 +18,7 @@ STATE = ".plotlift"  # marks an output folder as ours, and holds its lock and it
 TABLE_FILES = tuple(f"{name}.csv" for name in COLUMNS)
 TOP_FILES = (*TABLE_FILES, "report.html")
 FIGURE_FILES = (RECORD_FILE, *TABLE_FILES, "picture.png", "overlay.png", "debug-*.png")
+EXPORTS = "export"
 CHUNK = 1 << 20  # bytes copied at a time
 
 
@@ -98,7 +99,20 @@ class OutputFolder:
 
 
 def is_output_folder(path: Path) -> bool:
-    return (path / STATE).is_dir()
+    """A copy made without its hidden folder is still ours."""
+    return os.path.lexists(path / STATE) or _starts_with(path / "figures.csv", b"figure,source,page,caption,status,")
+
+
+def is_figure_folder(path: Path) -> bool:
+    return _starts_with(path / RECORD_FILE, b'{"format":')
+
+
+def _starts_with(path: Path, start: bytes) -> bool:
+    try:
+        with path.open("rb") as file:
+            return file.read(len(start)) == start
+    except OSError:
+        return False
 
 
 def _own_files(folder: Path) -> list[Path]:

@@ -6,7 +6,7 @@ from plotlift.model.axes import Axis, Panel, Tick
 from plotlift.model.geometry import Colour
 from plotlift.model.picture import Pixels
 from plotlift.model.reading import Reading
-from plotlift.model.series import Annotation, Mark, Series
+from plotlift.model.series import Annotation, Mark, Plot, Series
 from plotlift.values.status import doubts_of
 from plotlift.write.canvas import Canvas
 
@@ -21,19 +21,28 @@ def draw_overlay(pixels: Pixels, reading: Reading) -> Pixels:
     plots = reading.plots if reading.status != "not-a-chart" else ()
     for number, plot in enumerate(plots, 1):
         draw_panel(canvas, plot.panel, number)
-        for annotation in plot.annotations:
-            _draw_annotation(canvas, annotation)
+    draw_marks(canvas, plots)
+    draw_doubts(canvas, reading)
+    return canvas.pixels
+
+
+def draw_marks(canvas: Canvas, plots: tuple[Plot, ...]) -> None:
+    for plot in plots:
         for series in plot.series:
             _draw_series(canvas, series)
     for plot in plots:
+        for annotation in plot.annotations:
+            _draw_annotation(canvas, annotation)
         for number, series in enumerate(plot.series, 1):
             _name_series(canvas, series, number, len(plot.series))
+
+
+def draw_doubts(canvas: Canvas, reading: Reading) -> None:
     for _, doubt in doubts_of(reading):
         if doubt.box:
             box = doubt.box.grown(2 * canvas.stroke)
             canvas.box(box, DOUBT, weight=2)
             canvas.label("?", (box.left, box.top), DOUBT, align=(0, 1))
-    return canvas.pixels
 
 
 def draw_panel(canvas: Canvas, panel: Panel, number: int) -> None:

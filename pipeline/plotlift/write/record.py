@@ -24,6 +24,7 @@ class Record:
     page: int | None = None
     label: str = ""  # `Picture.label`
     caption: str = ""
+    from_pixels: bool = True  # whether `picture.png` holds all that the source gave
     reading: Reading
 
 

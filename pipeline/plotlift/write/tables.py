@@ -9,6 +9,7 @@ from plotlift.model.axes import Axis
 from plotlift.model.series import Annotation, Plot, Series
 from plotlift.values import axes_of, place_of, rows_of
 from plotlift.values.status import reasons, series_reasons
+from plotlift.verify.laws import fit_law
 from plotlift.write.record import Record
 
 Cell = str | int | float | None
@@ -25,9 +26,14 @@ COLUMNS = {
         *("x_scale", "y_scale", "points", "status", "reason"),
     ),
     "annotations": ("figure", "panel", "kind", "text", "x", "y", "x_end", "y_end"),
+    "fits": (
+        *("figure", "panel", "series", "series_name", "form"),
+        *("printed_a", "printed_b", "fitted_a", "fitted_b", "agrees"),
+    ),
     "figures": ("figure", "source", "page", "caption", "status", "reason", "panels", "series", "points"),
 }
 ANNOTATION_SIGMA = 0.25  # pixels; sets only how many digits an annotation's position gets
+FIT_DIGITS = 5
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
@@ -61,6 +67,11 @@ def _add_series(tables: Tables, record: Record, panel: int, number: int, series:
     status = "review" if doubts else "ok"
     head = record.figure, panel, plot.panel.title, number, series.name, series.kind, status
     tables["data"] += [(*head, *row[:-3], x.label, y.label, *row[-3:]) for row in rows]
+    if fit := fit_law(plot, series):
+        numbers = fit.law.a.value, fit.law.b.value, *(float(f"{value:.{FIT_DIGITS}g}") for value in (fit.a, fit.b))
+        tables["fits"].append(
+            (record.figure, panel, number, series.name, fit.law.form, *numbers, "yes" if fit.agrees else "no")
+        )
     style = series.style
     look = "#" + bytes(map(int, style.colour)).hex(), style.marker, style.dash, series.spread
     verdict = len(rows), status, "; ".join(doubts)

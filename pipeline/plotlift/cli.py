@@ -1,0 +1,137 @@
+"""The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+import os
+import signal
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from plotlift import __version__
+from plotlift.batch.options import Bounds, Options, parse_pages
+from plotlift.errors import PlotliftError, UsageError
+
+if TYPE_CHECKING:
+    from plotlift.batch.run import Summary
+    from plotlift.batch.workers import Crew
+
+INTERRUPTED = 130  # the shell's exit status for Ctrl-C
+STATUSES = "ok", "review", "not-a-chart", "failed"
+PATH = click.Path(path_type=Path, readable=False)
+
+
+class Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except PlotliftError as error:
+            click.echo(f"plotlift: {error}", err=True)
+            context.exit(error.exit_status)
+        except KeyboardInterrupt:
+            click.echo("plotlift: stopped; what was finished is kept", err=True)
+            context.exit(INTERRUPTED)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(__version__, prog_name="plotlift")
+def main() -> None:
+    """Turn pictures of charts back into the numbers they were drawn from."""
+
+
+@main.command()
+@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH)
+@click.option("--out", "-o", metavar="DIR", type=PATH, default="outputs", help="Where the tables go.")
+@click.option("--jobs", "-j", metavar="N", type=click.IntRange(1), help="Worker processes.  [default: one a core]")
+@click.option("--ocr", type=click.Choice(["ppocr", "tesseract"]), default="ppocr", help="What reads the text.")
+@click.option("--pixels", is_flag=True, help="Read PDF and SVG figures from their rendering, not their paths.")
+@click.option("--pages", metavar="LIST", help="Only these pages of each PDF or TIFF, as in 2,5-7,10-")
+@click.option("--hints", metavar="FILE", type=PATH, help="A hints file for every figure.")
+@click.option("--debug", is_flag=True, help="Also write a picture for each stage, and print tracebacks.")
+@click.option("--force", is_flag=True, help="Read every input again, changed or not. Edits stay.")
+@click.option(
+    "--timeout",
+    metavar="SECONDS",
+    type=click.FloatRange(0, min_open=True),
+    default=Bounds().seconds,
+    help="Time for one file.",
+)
+@click.option(
+    "--memory",
+    metavar="MB",
+    type=click.IntRange(1, 10**9),
+    default=Bounds().megabytes,
+    help="Memory for one worker (Linux).",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster there.")
+def digitize(
+    inputs: tuple[Path, ...],
+    out: Path,
+    jobs: int | None,
+    ocr: str,
+    pixels: bool,
+    pages: str | None,
+    hints: Path | None,
+    debug: bool,
+    force: bool,
+    timeout: float,
+    memory: int,
+    scheduler: str | None,
+) -> None:
+    """Read figures and papers into tidy tables.
+
+    INPUT is a file, or a folder to search. Run again, it does only what is missing or changed.
+    """
+    options = Options(ocr, pixels, None if pages is None else parse_pages(pages), debug)
+    from tqdm import tqdm
+
+    from plotlift.batch.inputs import find_inputs
+    from plotlift.batch.run import Batch, run_batch
+    from plotlift.text import open_engine
+
+    found = find_inputs(inputs, out)
+    if not found.inputs:
+        raise UsageError(f"no picture, PDF or SVG was found ({_count(found.passed_over, 'other file')} passed over)")
+    if ocr == "tesseract" and not scheduler:
+        open_engine(ocr)  # says how to install it before anything is written
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with (
+        _crew(scheduler, jobs, Bounds(timeout, memory)) as crew,
+        tqdm(total=len(found.inputs), unit="file", leave=False, disable=None) as bar,
+    ):
+        summary = run_batch(Batch(found.inputs, out, options, hints, force), crew, bar.update)
+    _print_summary(summary, len(found.inputs), found.passed_over, out)
+    raise SystemExit(1 if summary.statuses["failed"] else 0)
+
+
+def _crew(scheduler: str | None, jobs: int | None, bounds: Bounds) -> AbstractContextManager["Crew"]:
+    from plotlift.batch.workers import WorkerSettings, local_crew
+
+    if scheduler is None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return local_crew(jobs or cores or 1, WorkerSettings(bounds))
+    try:
+        from plotlift.batch.cluster import cluster_crew
+    except ModuleNotFoundError as error:
+        raise UsageError("--scheduler needs Dask: install plotlift with its extra [cluster]") from error
+    return cluster_crew(scheduler, WorkerSettings(bounds))
+
+
+def _print_summary(summary: "Summary", files: int, passed_over: int, out: Path) -> None:
+    statuses = ", ".join(f"{summary.statuses[status]} {status}" for status in STATUSES)
+    click.echo(f"{_count(summary.statuses.total(), 'figure')} from {_count(files, 'file')}: {statuses}")
+    for failure in summary.failures:
+        click.echo(f"  failed: {failure}")
+    if more := summary.statuses["failed"] - len(summary.failures):
+        click.echo(f"  and {more} more in figures.csv")
+    if summary.unchanged:
+        click.echo(f"{_count(summary.unchanged, 'file')} unchanged since the last run")
+    if passed_over:
+        click.echo(f"{_count(passed_over, 'other file')} passed over")
+    if summary.left_out:
+        click.echo(f"{_count(summary.left_out, 'file')} of earlier runs not given now: kept, but not in the tables")
+    click.echo(f"Tables and report.html are in {click.format_filename(out)}")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
