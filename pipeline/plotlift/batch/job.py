@@ -44,6 +44,13 @@ class Job:
         figure = figure_name(self.stem, label, self.rivals)
         return Record(figure=figure, source=self.source, sha256=self.sha256, page=page, label=label, reading=reading)
 
+    def hints_of(self, label: str) -> Hints:
+        figure = figure_name(self.stem, label, self.rivals)
+        edits = self.edits.get(figure, HintsFile())
+        if isinstance(edits, str):
+            raise InputError(edits)
+        return hints_for([*self.hints, edits], {label, figure}, self.sha256)
+
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
@@ -61,7 +68,7 @@ def run_job(job: Job, read: Reader = read_picture) -> Outcome:
     figures, lasting = [], True
     for record, picture in read_records(job, read):
         try:
-            figures.append(_files(record, picture, job.options))
+            figures.append(_files(job, record, picture))
         except Exception as error:
             record = replace(record, reading=no_reading("failed", explain(error)))
             figures.append(figure_files(record, None))
@@ -88,10 +95,7 @@ def read_records(job: Job, read: Reader = read_picture) -> Iterator[tuple[Record
         else:
             label = unique(item.label)
             record = job.record(_read(job, item, label, read), label, item.page)
-            yield (
-                replace(record, caption=item.caption, from_pixels=not (item.paths or item.words or item.reading)),
-                item,
-            )
+            yield replace(record, caption=item.caption, from_pixels=not (item.paths or item.words)), item
     if not labels:
         where = "the pages chosen hold" if job.options.pages else "the file holds"
         yield job.record(no_reading("not-a-chart", f"{where} no figure")), None
@@ -106,10 +110,13 @@ def explain(error: Exception) -> str:
     return f"a fault in plotlift stopped the reading ({type(error).__name__}: {' '.join(str(error).split())[:200]})"
 
 
-def _files(record: Record, picture: Picture | None, options: Options) -> FigureFiles:
+def _files(job: Job, record: Record, picture: Picture | None) -> FigureFiles:
     figure = figure_files(record, picture.pixels if picture else None)
-    if options.debug and picture and record.reading.status != "failed":
-        figure.files.update(debug_files(picture, record.reading, _engine(options.ocr)))
+    if job.options.debug and picture and record.reading.status != "failed":
+        from plotlift.stages import run_stages
+
+        working = run_stages(picture, job.hints_of(record.label), _engine(job.options.ocr))
+        figure.files.update(debug_files(picture.pixels, working.text, working.reading))
     return figure
 
 
@@ -123,12 +130,8 @@ def _load(job: Job) -> Iterator[Picture | InputError]:
 
 
 def _read(job: Job, picture: Picture, label: str, read: Reader) -> Reading:
-    figure = figure_name(job.stem, label, job.rivals)
-    edits = job.edits.get(figure, HintsFile())
-    if isinstance(edits, str):
-        return no_reading("failed", edits)
     try:
-        return read(picture, hints_for([*job.hints, edits], {picture.label, figure}, job.sha256), job.options)
+        return read(picture, job.hints_of(label), job.options)
     except UsageError:
         raise
     except Exception as error:

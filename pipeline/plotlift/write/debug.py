@@ -1,12 +1,10 @@
 """A picture for each stage, for `--debug`."""
 
-from plotlift.model.axes import Turn
 from plotlift.model.geometry import Box
 from plotlift.model.legend import Keys
-from plotlift.model.picture import Picture
+from plotlift.model.picture import Pixels
 from plotlift.model.reading import Reading
 from plotlift.model.text import Text
-from plotlift.text import Engine, read_text
 from plotlift.values.status import doubts_of
 from plotlift.write.canvas import Canvas, to_png
 from plotlift.write.overlay import DOUBT, FRAME, NOTE, TICK, draw_doubts, draw_marks, draw_panel
@@ -14,11 +12,9 @@ from plotlift.write.overlay import DOUBT, FRAME, NOTE, TICK, draw_doubts, draw_m
 UNSURE = 0.8  # a word's confidence below which its box is red
 
 
-def debug_files(picture: Picture, reading: Reading, engine: Engine) -> dict[str, bytes]:
-    """A reading holds every stage's result but the words, so those are read again."""
-    text = Canvas(picture.pixels, reading.text_height, Turn())
-    axes, legend, series, verdict = (Canvas(picture.pixels, reading.text_height, reading.turn) for _ in range(4))
-    _draw_words(text, read_text(picture, engine))
+def debug_files(pixels: Pixels, words: Text, reading: Reading) -> dict[str, bytes]:
+    text, axes, legend, series, verdict = (Canvas(pixels, reading.text_height, reading.turn) for _ in range(5))
+    _draw_words(text, words)
     for number, plot in enumerate(reading.plots, 1):
         draw_panel(axes, plot.panel, number)
         across, up = (axis.scale.kind if axis.scale else "unread" for axis in (plot.panel.across, plot.panel.up))
