@@ -36,9 +36,13 @@ def figure_name(stem: str, label: str, rivals: Collection[str]) -> str:
     if not label:
         return stem
     name = f"{stem}-{_safe(label, 255 - MAX_BYTES - 45)}"
-    key = key_of(name) + "-"
-    claimed = any(key[:end] in rivals for end in range(len(key_of(stem)) + 1, len(key)) if key[end] == "-")
+    claimed = any(key_of(start) in rivals for start in starts_of(name, stem))
     return f"{stem}~{name[len(stem) + 1 :]}" if claimed else name
+
+
+def starts_of(name: str, stem: str) -> list[str]:
+    """The longer stems that could give this name too: `paper-p4` and `paper-p4-fig3` for one of `paper`."""
+    return [name[:end] for end in range(len(stem) + 1, len(name) + 1) if name[end : end + 1] in ("-", "")]
 
 
 def _safe(text: str, most: int = MAX_BYTES) -> str:

@@ -11,7 +11,7 @@ from plotlift import __version__
 from plotlift.batch.inputs import Input, as_text
 from plotlift.batch.job import Job
 from plotlift.batch.ledger import read_entries
-from plotlift.batch.names import candidates, key_of, starting_with
+from plotlift.batch.names import candidates, key_of, starting_with, starts_of
 from plotlift.batch.options import Options
 from plotlift.batch.urls import path_of, url_of
 from plotlift.errors import InputError
@@ -27,7 +27,7 @@ class Plan:
         self._edited: dict[str, str] = {}  # folders that hold edits, by key
         self._owners: dict[str, tuple[str, str, str]] = {}  # stem, URL and hash of an earlier input, by figure's key
         for entry in read_entries(out):
-            names = (entry.stem, *(written.figure for written in entry.figures))
+            names = [entry.stem, *(name for written in entry.figures for name in starts_of(written.figure, entry.stem))]
             self._owners |= dict.fromkeys(map(key_of, names), (entry.stem, entry.path, entry.sha256))
         self._taken = {key_of(name) for name in (*TOP_FILES, EXPORTS, *self._survey())}
         self.stems = self._assign(inputs)
@@ -101,7 +101,7 @@ def make_job(
 
 
 def change_key(job: Job) -> str:
-    parts = build_id(), job.sha256, job.options, job.hints, job.edits, sorted(job.rivals), job.problem
+    parts = build_id(), job.sha256, job.options, job.hints, job.edits, job.problem
     return sha256(msgspec.json.encode(parts, order="sorted")).hexdigest()
 
 

@@ -16,7 +16,7 @@ from plotlift.load import load
 from plotlift.model.picture import Picture, Pixels
 from plotlift.write.files import figure_files
 from plotlift.write.folder import OutputFolder
-from plotlift.write.record import RECORD_FILE, Record, load_record
+from plotlift.write.record import RECORD_FILE, Record, load_record, with_source
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -71,8 +71,11 @@ def rename_source(folder: OutputFolder, entry: Entry) -> Entry:
     """Puts the entry's source into its figures, without reading them again."""
     figures = []
     for written in entry.figures:
-        files = figure_files(replace(load_record(folder.path / written.figure), source=entry.source), None).files
-        changed = {name: files[name] for name in ("figures.csv", RECORD_FILE)}
+        stored = folder.path / written.figure
+        changed = {
+            "figures.csv": figure_files(replace(load_record(stored), source=entry.source), None).files["figures.csv"],
+            RECORD_FILE: with_source((stored / RECORD_FILE).read_bytes(), entry.source),
+        }
         for name, content in changed.items():
             folder.replace(f"{written.figure}/{name}", [content])
         figures.append(replace(written, sizes=written.sizes | {name: len(data) for name, data in changed.items()}))

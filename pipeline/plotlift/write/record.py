@@ -40,6 +40,11 @@ def encode_record(record: Record) -> bytes:
     return msgspec.json.encode(record, enc_hook=_plain) + b"\n"
 
 
+def with_source(encoded: bytes, source: str) -> bytes:
+    """Every other field keeps its bytes."""
+    return msgspec.json.encode(msgspec.json.decode(encoded, type=dict[str, msgspec.Raw]) | {"source": source}) + b"\n"
+
+
 def load_record(folder: Path) -> Record:
     path = folder / RECORD_FILE
     try:
