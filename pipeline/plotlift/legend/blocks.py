@@ -118,7 +118,7 @@ def _is_tick(row: Row, plot_areas: Sequence[Box]) -> bool:
 
 
 def _reads_as_name(row: Row) -> bool:
-    """Markers are often read as one letter, and the values printed on a chart have a decimal point or a percent sign."""
+    """Markers are often read as one letter, and values printed on a chart have a decimal point or a percent sign."""
     text = row.lines[0].text
     return len(text) > 1 and not re.fullmatch(r"-?[\d,]*(\.\d+%?|%)", text)
 

@@ -34,7 +34,7 @@ def read_bars(scene: Scene) -> Plot | None:
     swatches = [swatch_fill(pixels, entry.sample) for entry in entries if entry.sample]
     axis = scene.panel.up if bars[0].bar.canvas.sideways else scene.panel.across
     ticks = [tick.pixel for tick in axis.ticks]
-    groups = find_groups(bars, ticks)
+    groups = find_groups(bars, ticks, len(swatches))
     side_by_side = len(swatches) > 1 and median(map(len, groups)) == len(swatches) and len(groups) > 1
     kinds = None if side_by_side else sort_stacked([segments(pixels, bar) for bar in bars], swatches)
     if kinds is None:

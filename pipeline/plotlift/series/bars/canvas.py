@@ -127,13 +127,20 @@ class Canvas:
         return int(np.flatnonzero(inked).max(initial=0)) + 1 if not inked.all() else 2
 
     @cached_property
+    def skyline(self) -> NDArray[np.intp]:
+        """How far the ink of each column rises from the foot without a break."""
+        return np.asarray(np.vstack([self.ink[self.foot :], np.zeros_like(self.ink[:1])]).argmin(axis=0))
+
+    @cached_property
     def ruled(self) -> NDArray[np.bool_]:
         """Rows of grid lines: thin ink from one end of the open paper to the other."""
         gap = int(0.15 * self.unit) + 3
         padded = np.pad(self.ink, ((gap, gap), (0, 0)))
         clear = ~(padded[: -2 * gap] | padded[2 * gap :])
+        clear[:, : 2 * MARGIN] = clear[:, -2 * MARGIN :] = False
         line = clear & self.ink
         found = line.sum(axis=1) > np.maximum(0.35 * clear.sum(axis=1), 3)
         for row in np.flatnonzero(found):
-            found[row] = np.ptp(np.flatnonzero(line[row])) > 0.93 * np.ptp(np.flatnonzero(clear[row])) - 2 * MARGIN
+            found[row] = np.ptp(np.flatnonzero(line[row])) > 0.9 * np.ptp(np.flatnonzero(clear[row]))
+        found[self.reach - 1 :] = True  # the frame
         return np.asarray(found)

@@ -68,5 +68,5 @@ def _stub(canvas: Canvas, place: float, width: float, kind: Kind) -> Piece | Non
         return None
     rise = int(inked.argmin())
     end = canvas.foot + rise - 0.5 if rise else (canvas.baseline - canvas.origin) * canvas.step
-    shape = Rectangle(left, right, rise, hollow=False, sided=0.0, cornered=False, mixed=False)
+    shape = Rectangle(left, right, rise)
     return Piece(Standing(canvas, shape), min(end, 0), end, kind.fill)

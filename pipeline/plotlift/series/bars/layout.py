@@ -1,16 +1,19 @@
 """The bars of a plot: one direction, one baseline and, nearly always, one width."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median
 
 import numpy as np
+from scipy.ndimage import minimum_filter1d
 
 from plotlift.model.axes import Axis, Panel
 from plotlift.series.bars.canvas import MARGIN, Area, Canvas
 from plotlift.series.bars.rectangles import Rectangle, find_rectangles
 
+WIDTHS_TRIED = 16
 WIDTH_SLACK = 0.14  # of the width
 OUTLINE_SLACK = 0.22  # text heights; a dark bar looks wider by its outline
 SHORTEST_PLOT = 0.1  # of the plot area: the least length of its longest bar
@@ -60,12 +63,8 @@ def _baselines(area: Area, axis: Axis, sideways: bool) -> Iterator[float]:
                 return
     yield edge
     canvas = area.canvas(sideways, edge, 1 if sideways else -1)
-    inked = np.where(canvas.ruled, 0, canvas.ink[:, 2 * MARGIN : -2 * MARGIN].sum(axis=1) / canvas.ink.shape[1])
-    start = (
-        int((inked[canvas.foot :] > 0.5 * inked[canvas.foot :].max(initial=0)).argmax())
-        if inked[canvas.foot :].size
-        else 0
-    )
+    inked = minimum_filter1d(canvas.ink[canvas.foot :].sum(axis=1), int(area.unit) | 1)
+    start = int((inked > 0.4 * inked.max()).argmax()) - int(area.unit) // 2 if inked.size else 0
     if start > 2:
         yield canvas.along(canvas.foot + start)
 
@@ -74,8 +73,10 @@ def _one_width(canvases: Sequence[Canvas]) -> list[Standing]:
     found = [(canvas, find_rectangles(canvas)) for canvas in canvases]
     best: list[Standing] = []
     most = 0.0
-    shapes = sorted((shape for _, own in found for shape in own), key=_worth, reverse=True)
-    for width in list(dict.fromkeys(shape.width for shape in shapes))[:25]:
+    votes: Counter[int] = Counter()
+    for shape in (shape for _, own in found for shape in own):
+        votes[shape.width] += round(_worth(shape))
+    for width, _ in votes.most_common(WIDTHS_TRIED):
         slack = max(WIDTH_SLACK * width, min(OUTLINE_SLACK * canvases[0].unit + 1, 0.3 * width), 1)
         rows = [(canvas, *_best_row(own, width, slack)) for canvas, own in found]
         total = sum(worth for _, worth, _ in rows)
@@ -85,8 +86,8 @@ def _one_width(canvases: Sequence[Canvas]) -> list[Standing]:
 
 
 def _worth(shape: Rectangle) -> float:
-    doubt = (0.7 if shape.mixed else 1.0) * (1.0 if shape.cornered else 0.7) * (0.6 if shape.hollow else 1.0)
-    return float((shape.width - 1.5) * shape.height**0.6 * (0.3 + shape.sided) * doubt)
+    doubt = (0.4 if shape.mixed else 1.0) * (1.0 if shape.cornered else 0.7) * (0.6 if shape.hollow else 1.0)
+    return float((shape.width - 1.5) ** 1.1 * shape.height**0.6 * (0.2 + shape.sided) * doubt)
 
 
 def _best_row(shapes: Sequence[Rectangle], width: int, slack: float) -> tuple[float, list[Rectangle]]:
@@ -143,8 +144,6 @@ def _explained(bars: Sequence[Standing]) -> float:
     """The share of the ink that stands solid on the baseline which lies in these bars."""
     inside = total = 0.0
     for canvas in {bar.canvas for bar in bars}:
-        skyline = np.vstack([canvas.ink[canvas.foot :], np.zeros_like(canvas.ink[:1])]).argmin(axis=0)
-        broad = np.minimum(skyline, np.minimum(np.roll(skyline, 1), np.roll(skyline, -1)))[2 * MARGIN : -2 * MARGIN]
-        total += broad.sum()
+        total += minimum_filter1d(canvas.skyline, 3)[2 * MARGIN : -2 * MARGIN].sum()
         inside += sum(bar.shape.width * bar.shape.height for bar in bars if bar.canvas is canvas)
     return inside / max(total, 1)

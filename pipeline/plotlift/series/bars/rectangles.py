@@ -6,15 +6,16 @@ from functools import cached_property
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import maximum_filter1d
+from scipy.ndimage import maximum_filter1d, median_filter, minimum_filter1d
 
 from plotlift.series.bars.canvas import FAINTEST, HALO, MARGIN, Canvas, difference
+from plotlift.series.bars.sides import find_pairs
 
-NARROWEST = 3  # pixels
-WINDOWS = ((0.0, 18), (0.8, 7), (3.0, 5), (9.0, 5))  # text heights averaged above the foot, and the least step there
-NEXT_SIDES = 9  # a bar's other side is among this many; stripes within it may hide it for longer
-MAX_SIDES = 1500  # more are noise or a photograph; bounds the time
+THIN_LINE = 0.25  # text heights: an outline, a grid line, or the stem or cap of an error bar
+OTHER_FILL = 16  # levels
+CLEAR_SIDE = 14  # levels of step in the mean colour from which a side is certain
 END_SHARE = 0.72  # of a bar's width that its end must be seen across; the rest may be under a dot or a label
+PAIRS_AT_ONCE = 400  # bounds the memory
 
 # What each row adds to the case for a bar that reaches it.
 SOLID = 1.0  # evenly filled
@@ -28,10 +29,10 @@ class Rectangle:
     left: int
     right: int
     height: int
-    hollow: bool
-    sided: float  # the share of its sides that is seen
-    cornered: bool  # a side stops where it ends
-    mixed: bool  # its two halves differ in colour
+    hollow: bool = False
+    sided: float = 0.0  # 0 to 1: how clear its fainter side is
+    cornered: bool = False  # a side stops where it ends
+    mixed: bool = False  # it holds unlike fills side by side
 
     @property
     def width(self) -> int:
@@ -40,17 +41,17 @@ class Rectangle:
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """Maps of the canvas, summed along its rows so that any stretch of columns costs one subtraction."""
+    """Maps of the canvas by column and then row. Most are summed, so that any stretch costs one subtraction."""
 
     canvas: Canvas
 
     @cached_property
     def upright_edges(self) -> NDArray[np.bool_]:
-        """Indexed by column boundary, then row."""
-        tones = cv2.copyMakeBorder(cv2.blur(self.canvas.tones, (1, 3)), 0, 0, 1, 1, cv2.BORDER_REPLICATE)
+        tones = cv2.copyMakeBorder(self.canvas.tones, 0, 0, 1, 1, cv2.BORDER_REPLICATE)
         step = cv2.dilate(difference(tones[:, 1:], tones[:, :-1]), np.ones((1, 3), np.uint8))
         halo = cv2.convertScaleAbs(cv2.dilate(step, np.ones((5, 1), np.uint8)), alpha=2 * HALO)
-        return np.asarray(step > np.maximum(halo, FAINTEST - 2)).T
+        ink = np.pad(self.canvas.ink, ((0, 0), (1, 1)))
+        return np.ascontiguousarray(((step > np.maximum(halo, FAINTEST - 2)) & (ink[:, 1:] | ink[:, :-1])).T)
 
     @cached_property
     def inked(self) -> NDArray[np.int32]:
@@ -66,50 +67,38 @@ class Evidence:
         """Where a row has more ink than one of the two above it."""
         strength = np.pad(self.canvas.strength, ((0, 2), (0, 0)))
         drop = cv2.subtract(strength[:-2], cv2.min(strength[1:-1], strength[2:]))
-        return _summed((drop > FAINTEST) & (drop > 0.25 * strength[:-2]) & self.canvas.ink)
+        return _summed((drop > np.maximum(strength[:-2] >> 2, FAINTEST)) & self.canvas.ink)
+
+    @cached_property
+    def piled(self) -> NDArray[np.int32]:
+        """The tones summed over rows and columns, with room for steps at the outermost boundaries."""
+        return np.asarray(cv2.integral(cv2.copyMakeBorder(self.canvas.tones, 0, 0, 2, 2, cv2.BORDER_REPLICATE)))
+
+    def mean_tones(self, left: int, right: int, bottom: int, top: int) -> NDArray[np.float64]:
+        """Of each column."""
+        sums = self.piled[top, left + 2 : right + 3] - self.piled[bottom, left + 2 : right + 3]
+        return np.asarray((sums[1:] - sums[:-1]) / (top - bottom))
+
+    def side_strength(self, sides: NDArray[np.intp], heights: NDArray[np.intp]) -> NDArray[np.float64]:
+        """The step in mean colour at each side, in the weakest third of its length: hatching averages out."""
+        foot = self.canvas.foot
+        rows = foot + np.ceil(np.outer(heights - foot, [0, 1 / 3, 2 / 3, 1])).astype(int)
+        sums = np.diff(np.diff(self.piled[rows[:, :, None], sides[:, None, None] + np.arange(5)], axis=1), axis=2)
+        counts = np.diff(rows, axis=1)
+        steps = np.ptp(sums, axis=2).max(axis=2) / np.maximum(counts, 1)
+        return np.asarray(np.where(counts > 0, steps, np.inf).min(axis=1))
 
 
 def _summed(flags: NDArray[np.bool_]) -> NDArray[np.int32]:
-    total = np.zeros((flags.shape[1] + 1, len(flags)), np.int32)
-    np.cumsum(flags.T, axis=0, out=total[1:])
-    return total
+    return np.diff(cv2.integral(cv2.transpose(flags.view(np.uint8))), axis=1)
 
 
 def find_rectangles(canvas: Canvas) -> list[Rectangle]:
     if canvas.reach < canvas.foot + 4 or canvas.tones.shape[1] < 4 * MARGIN:
         return []
-    sides = _sides(canvas)
-    if not 2 <= len(sides) <= MAX_SIDES:
-        return []
-    pairs = _pairs(canvas, sides)
-    evidence = Evidence(canvas)
-    return [found for chunk in np.array_split(pairs, len(pairs) // 500 + 1) for found in _measure(evidence, chunk)]
-
-
-def _sides(canvas: Canvas) -> NDArray[np.intp]:
-    """Column boundaries at which the colour steps just above the baseline, or the skyline does."""
-    found = np.zeros(canvas.tones.shape[1] + 1, bool)
-    for length, least in WINDOWS:
-        rows = canvas.tones[canvas.foot : canvas.foot + max(int(length * canvas.unit), 2)]
-        mean = np.asarray(cv2.reduce(rows, 0, cv2.REDUCE_AVG, dtype=cv2.CV_32F))[0]
-        step = np.abs(np.diff(mean, axis=0)).max(axis=1)
-        found[1:-1] |= (step >= np.maximum(maximum_filter1d(step, 3), least)) & (step > 0.2 * maximum_filter1d(step, 9))
-    skyline = np.vstack([canvas.ink[canvas.foot :], np.zeros_like(canvas.ink[:1])]).argmin(axis=0)
-    jump = np.abs(np.diff(skyline))
-    level = np.pad(jump <= 1, 3)
-    flat_beside = (level[:-6] & level[1:-5]) | (level[5:-1] & level[6:])
-    found[1:-1] |= (jump >= 3) & flat_beside & ~maximum_filter1d(found, 3)[1:-1]
-    return np.flatnonzero(found)
-
-
-def _pairs(canvas: Canvas, sides: NDArray[np.intp]) -> NDArray[np.intp]:
-    """Sides near in order, among all of them and among those with open paper on one hand."""
-    paper = ~canvas.ink[canvas.foot : canvas.foot + 4].any(axis=0)
-    wide = cv2.erode(paper.astype(np.uint8)[None], np.ones((1, 5), np.uint8))
-    outer = sides[np.append(maximum_filter1d(wide[0], 11), 1)[sides] > 0]
-    pairs = [np.column_stack([each[:-k], each[k:]]) for each in (sides, outer) for k in range(1, NEXT_SIDES + 1)]
-    unique = np.unique(np.concatenate(pairs), axis=0)
-    return np.asarray(unique[unique[:, 1] - unique[:, 0] >= NARROWEST])
+    pairs, evidence = find_pairs(canvas), Evidence(canvas)
+    starts = range(0, len(pairs), PAIRS_AT_ONCE)
+    return [found for start in starts for found in _measure(evidence, pairs[start : start + PAIRS_AT_ONCE])]
 
 
 def _measure(evidence: Evidence, pairs: NDArray[np.intp]) -> list[Rectangle]:
@@ -117,50 +106,74 @@ def _measure(evidence: Evidence, pairs: NDArray[np.intp]) -> list[Rectangle]:
     canvas, (left, right) = evidence.canvas, pairs.T
     inset = np.minimum((right - left - 2) // 2, 1 + (right - left > 10) + (right - left > 30))
     first, last = left + inset, right - inset
+    count = (last - first).astype(np.float32)[:, None]
 
     def share(summed: NDArray[np.int32]) -> NDArray[np.float32]:
-        return np.asarray((summed[last] - summed[first])[:, canvas.foot :] / (last - first)[:, None], np.float32)
+        return np.asarray((summed[last, canvas.foot :] - summed[first, canvas.foot :]).astype(np.float32) / count)
 
-    ruled = canvas.ruled[canvas.foot :]
-    inked, ends = share(evidence.inked), share(evidence.level_edges) >= END_SHARE
-    on_left, on_right = (evidence.upright_edges[side][:, canvas.foot :] for side in (left, right))
-    gain = _gains(inked, share(evidence.rough), on_left & on_right, ruled)
-    below = np.pad(inked, ((0, 0), (4, 0)), mode="edge")[:, :-4]
-    ends &= ~(ruled & (below < 0.5) & (_stops(on_left) & _stops(on_right) <= 0))
+    ruled, thin = canvas.ruled[canvas.foot :], int(THIN_LINE * canvas.unit) + 2
+    inked, rough = share(evidence.inked), share(evidence.rough)
+    on_left, on_right = (evidence.upright_edges[side, canvas.foot :] for side in (left, right))
+    hatched = _hatched(inked, rough)
+    gain = _gains(inked, rough, on_left & on_right, hatched, inked * count <= thin + 1, thin)
+    gain[:, ruled] = np.clip(gain[:, ruled], COVERED, SIDED / 4)
+    stops = _stops(on_left), _stops(on_right)
+    ends = share(evidence.level_edges) >= np.where(hatched, END_SHARE * inked, END_SHARE)
+    below = np.pad(inked, ((0, 0), (thin + 1, 0)), mode="edge")[:, : -thin - 1]
+    ends &= ~(ruled & (below < 0.3) & ~(stops[0] & stops[1]))
     case = np.where(ends, np.cumsum(gain, axis=1), -np.inf)
-    cornered = _stops(on_left) | _stops(on_right)
+    kept = np.flatnonzero(case.max(axis=1) > 0)
+    end = case[kept].argmax(axis=1)
+    heights = canvas.foot + end + 1
+    sided = np.minimum(*(evidence.side_strength(side[kept], heights) for side in (left, right))) / CLEAR_SIDE
+    hollow = np.cumsum(inked[kept] < 0.2, axis=1)[np.arange(len(kept)), end] > end / 2
+    cornered = (stops[0] | stops[1])[kept, end]
     found = []
-    for i in np.flatnonzero(case.max(axis=1, initial=0) > 0):
-        end = int(case[i].argmax())
-        sided = float(on_left[i, : end + 1].mean() + on_right[i, : end + 1].mean()) / 2
-        hollow = bool(np.median(inked[i, : end + 1]) < 0.2)
-        height = canvas.foot + end + 1
-        mixed = _is_mixed(canvas, first[i], last[i], height)
-        found.append(Rectangle(int(left[i]), int(right[i]), height, hollow, sided, bool(cornered[i, end]), mixed))
+    for k, i in enumerate(kept.tolist()):
+        mixed, gapped = _across(evidence, first[i], last[i], heights[k])
+        if not gapped:
+            flags = bool(hollow[k]), min(float(sided[k]), 1.0), bool(cornered[k]), mixed
+            found.append(Rectangle(int(left[i]), int(right[i]), int(heights[k]), *flags))
     return found
 
 
-def _gains(inked: NDArray, rough: NDArray, sided: NDArray[np.bool_], ruled: NDArray[np.bool_]) -> NDArray[np.float32]:
+def _hatched(inked: NDArray, rough: NDArray) -> NDArray[np.bool_]:
+    """Rows with the grain and the cover of the first few."""
     foot_inked, foot_rough = (np.median(each[:, :7], axis=1, keepdims=True) for each in (inked, rough))
-    hatched = (foot_rough > 0.15) & (rough > 0.4 * foot_rough) & (inked > 0.5 * foot_inked)
-    stem = (foot_inked > 0.6) & (inked > 0) & (inked < 0.6)  # an error bar or a label, between taller neighbours
+    return np.asarray((foot_rough > 0.2) & (foot_inked > 0.3) & (rough > 0.4 * foot_rough) & (inked > 0.6 * foot_inked))
+
+
+def _gains(
+    inked: NDArray, rough: NDArray, sided: NDArray, hatched: NDArray, stem: NDArray, thin: int
+) -> NDArray[np.float32]:
+    """`stem` marks rows with no more ink than an error bar's stem."""
+    filled = inked > 0.85
+    thick = maximum_filter1d(minimum_filter1d(filled, thin | 1, axis=1), thin | 1, axis=1)
+    filled_foot = inked[:, :7].mean(axis=1, keepdims=True) > 0.6
     gain = np.full(inked.shape, EMPTY, np.float32)
     gain[inked > 0.6] = COVERED
-    gain[sided | hatched] = SIDED
-    gain[sided & stem & ~hatched] = -SIDED / 2
-    gain[(inked > 0.85) & (rough < 0.2)] = SOLID
-    gain[:, ruled] = np.clip(gain[:, ruled], COVERED, SIDED / 4)
-    gain[:, 0] = np.maximum(gain[:, 0], 0)
+    gain[sided | hatched | filled] = SIDED
+    gain[sided & stem & filled_foot & (inked > 0) & ~(hatched | filled)] = 2 * COVERED
+    gain[thick & (rough < 0.2)] = SOLID
+    gain[:, :2] = np.maximum(gain[:, :2], 0)
     return gain
 
 
 def _stops(side: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Rows above which a side is gone."""
-    padded = np.pad(side, ((0, 0), (0, 6)))
-    return np.asarray(~(padded[:, 4:-2] | padded[:, 6:]))
+    padded = np.pad(side, ((0, 0), (0, 7)))
+    return np.asarray(~(padded[:, 3:-4] & padded[:, 4:-3] & padded[:, 5:-2] & padded[:, 7:]))
 
 
-def _is_mixed(canvas: Canvas, first: int, last: int, height: int) -> bool:
-    inner = canvas.tones[canvas.foot : height : max(height // 24, 1), first:last]
-    columns = np.median(inner, axis=0)
-    return bool(np.abs(np.diff(columns, axis=0)).max(initial=0) > 25)
+def _across(evidence: Evidence, first: int, last: int, height: int) -> tuple[bool, bool]:
+    """Whether the fill steps from column to column, thin lines aside, and whether it steps to bare paper."""
+    canvas = evidence.canvas
+    size = min(int(THIN_LINE * canvas.unit) + 2, (last - first) // 2) * 2 + 1
+    if size < 5:
+        return False, False
+    lower = min(canvas.foot + max(int(canvas.unit), (height - canvas.foot) // 4), height)
+    tones = [evidence.mean_tones(first, last, canvas.foot, top) for top in (lower, height)]
+    columns = median_filter(np.array(tones), (1, size, 1), mode="mirror")
+    steps = np.abs(columns[:, 2:] - columns[:, :-2]).max(axis=(1, 2))
+    inked = np.abs(columns[0] - canvas.paper).max(axis=1)
+    return bool(steps.max() > OTHER_FILL), bool(steps[0] > OTHER_FILL and inked.min() < 0.2 * inked.max() > FAINTEST)

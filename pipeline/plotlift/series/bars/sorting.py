@@ -1,5 +1,6 @@
 """Which bars make a series, and which legend entry names it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -12,7 +13,7 @@ from scipy.optimize import linear_sum_assignment
 from plotlift.series.bars.fills import SAME_FILL, Fill, distances
 from plotlift.series.bars.pieces import Piece, joined
 
-GAP_CONTRAST = 0.25  # bar widths by which a gap between groups exceeds the gaps within them
+GAP_CONTRAST = 0.3  # bar widths by which a gap between groups exceeds the gaps within them
 PLACE_WEIGHT = 12.0  # levels of colour that one place in the group is worth
 OTHER_FILL = 30.0  # levels; bars that differ by more are of two series
 NO_MATCH = 75.0  # levels; a swatch is small and blurred, but no further than this from its bars
@@ -40,20 +41,32 @@ def typical_fill(pieces: Sequence[Piece]) -> Fill:
     return np.asarray(np.median(legible, axis=0))
 
 
-def find_groups(bars: Sequence[Piece], ticks: Sequence[float]) -> list[list[Piece]]:
-    """Runs of bars that stand closer to each other than to the rest or, evenly spaced, share a tick."""
+def find_groups(bars: Sequence[Piece], ticks: Sequence[float], expected: int) -> list[list[Piece]]:
+    """Runs of bars that stand closer to each other than to the rest, or that share a tick: the more regular of the two.
+
+    `expected` is the size of a full group by the legend.
+    """
     width = median(bar.bar.shape.width for bar in bars)
-    pitches = np.diff([bar.bar.centre for bar in bars])
-    tight = np.sort(pitches[pitches > width / 2])[:3]
-    usual = float(np.median(tight)) if len(tight) == 3 else float(tight.min(initial=np.inf))
-    apart = (pitches > min(usual + max(GAP_CONTRAST * width, 2.5), 1.9 * width + 2)) | (pitches < width / 2)
-    if len(ticks) > 1:
-        nearest = np.abs(np.subtract.outer([bar.bar.centre for bar in bars], ticks)).argmin(axis=1)
-        if not apart.any() or usual > 0.8 * np.diff(ticks).min():
-            apart |= np.diff(nearest) > 0
-    elif not apart.any() and len(ticks) != 1:
+    centres = np.array([bar.bar.centre for bar in bars])
+    pitches = np.diff(centres)
+    usual = (
+        float(np.percentile(pitches[pitches > width / 2], 20, method="lower"))
+        if pitches.max(initial=0) > width / 2
+        else 0
+    )
+    apart = (pitches > min(usual + max(GAP_CONTRAST * width, 3), 1.9 * width + 2)) | (pitches < width / 2)
+    if not apart.any() and len(bars) != expected:
         apart[:] = True
-    return [list(bars[a:b]) for a, b in pairwise([0, *(np.flatnonzero(apart) + 1), len(bars)])]
+    splits = [apart]
+    if len(ticks) > 1:
+        splits.append(np.diff(np.abs(np.subtract.outer(centres, ticks)).argmin(axis=1)) > 0)
+    ways = [[list(bars[a:b]) for a, b in pairwise([0, *(np.flatnonzero(split) + 1), len(bars)])] for split in splits]
+
+    def regularity(groups: list[list[Piece]]) -> float:
+        sizes = Counter(map(len, groups))
+        return max(size * count * (1.5 if size == expected else 1) for size, count in sizes.items())
+
+    return max(ways, key=regularity)
 
 
 def sort_grouped(groups: Sequence[Sequence[Piece]], swatches: Sequence[Fill], ticks: Sequence[float]) -> list[Kind]:

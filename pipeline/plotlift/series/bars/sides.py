@@ -1,0 +1,56 @@
+"""Pairs of column boundaries that could be the two sides of a bar."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import maximum_filter1d
+
+from plotlift.series.bars.canvas import Canvas
+
+NARROWEST = 3  # pixels
+WINDOWS = ((0.0, 18), (0.8, 7), (3.0, 5), (9.0, 5))  # text heights averaged above the foot, and the least step there
+NEXT_SIDES = 6  # the other side of a plain bar is among this many
+LIKELY_WIDTHS = 4  # tried between any two sides: hatching puts many false sides within a bar
+MAX_SIDES = 1500  # more are noise or a photograph; bounds the time
+
+
+def find_pairs(canvas: Canvas) -> NDArray[np.intp]:
+    sides = _sides(canvas)
+    if not 2 <= len(sides) <= MAX_SIDES:
+        return np.empty((0, 2), np.intp)
+    pairs = [np.column_stack([sides[:-k], sides[k:]]) for k in range(1, NEXT_SIDES + 1)]
+    for width in _likely_widths(canvas):
+        slack = 2 + int(0.25 * canvas.unit)
+        first, last = np.searchsorted(sides, sides + width - slack), np.searchsorted(sides, sides + width + 2, "right")
+        for k in range(int((last - first).max())):
+            pairs.append(np.column_stack([sides[first + k < last], sides[(first + k)[first + k < last]]]))
+    unique = np.unique(np.concatenate(pairs), axis=0)
+    return np.asarray(unique[unique[:, 1] - unique[:, 0] >= NARROWEST])
+
+
+def _sides(canvas: Canvas) -> NDArray[np.intp]:
+    """Where the colour steps just above the baseline, or the skyline does."""
+    found = np.zeros(canvas.tones.shape[1] + 1, bool)
+    for length, least in WINDOWS:
+        rows = canvas.tones[canvas.foot : canvas.foot + max(int(length * canvas.unit), 2)]
+        mean = np.asarray(cv2.reduce(rows, 0, cv2.REDUCE_AVG, dtype=cv2.CV_32F))[0]
+        step = np.abs(np.diff(mean, axis=0)).max(axis=1)
+        found[1:-1] |= (step >= np.maximum(maximum_filter1d(step, 3), least)) & (step > 0.2 * maximum_filter1d(step, 7))
+    jump = np.abs(np.diff(canvas.skyline))
+    level = np.pad(jump <= 1, 3)
+    flat_beside = (level[:-6] & level[1:-5]) | (level[5:-1] & level[6:])
+    found[1:-1] |= (jump >= 3) & flat_beside & ~maximum_filter1d(found, 3)[1:-1]
+    return np.flatnonzero(found)
+
+
+def _likely_widths(canvas: Canvas) -> list[int]:
+    """The commonest lengths of level edges with open paper above them."""
+    ink = canvas.ink & ~canvas.ruled[:, None]
+    clear = np.pad(~ink, ((0, 3), (0, 0)), constant_values=True)
+    rough = cv2.morphologyEx((ink & clear[2:-1] & clear[3:]).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((1, 7)))
+    edges = np.flatnonzero(np.diff(np.pad(rough[canvas.foot :], ((0, 0), (1, 1))).ravel()))
+    lengths = edges[1::2] - edges[::2]
+    votes = np.convolve(np.bincount(lengths, lengths, 8), [1, 2, 1], "same")
+    votes[: int(canvas.unit)] = 0
+    peaks = np.flatnonzero((votes > 0) & (votes == maximum_filter1d(votes, 7)))
+    return [int(width) for width in peaks[np.argsort(-votes[peaks])][:LIKELY_WIDTHS]]
