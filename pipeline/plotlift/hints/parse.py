@@ -12,6 +12,7 @@ import msgspec
 from msgspec import inspect
 from PIL import ImageColor
 
+from plotlift.errors import InputError
 from plotlift.hints import form
 from plotlift.hints.form import FORMAT_VERSION, HintsFile
 from plotlift.model.edits import Edit
@@ -30,7 +31,7 @@ _SPELLINGS = {"color": "colour", "plot_areas": "plot_area", "ticks": "tick", "sc
 _SHAPES = {2: "[x, y], two numbers of pixels", 4: "[left, top, right, bottom], four numbers of pixels"}
 
 
-class HintsError(ValueError):
+class HintsError(InputError):
     """A mistake in a hints file."""
 
 

@@ -70,12 +70,17 @@ class Turn:
 
     degrees: float = 0.0  # anticlockwise, as seen
     centre: Point = (0.0, 0.0)
+    shear: float = 0.0  # pixels across for each one down, before the turn: axes that a person set at a slant
 
     def to_picture(self, points: ArrayLike) -> NDArray[np.float64]:
-        return self._rotate(points, self.degrees)
+        return self._rotate(self._slant(points, self.shear), self.degrees)
 
     def to_straight(self, points: ArrayLike) -> NDArray[np.float64]:
-        return self._rotate(points, -self.degrees)
+        return self._slant(self._rotate(points, -self.degrees), -self.shear)
+
+    def _slant(self, points: ArrayLike, shear: float) -> NDArray[np.float64]:
+        places = np.asarray(points, float)
+        return places + (places[..., 1:] - self.centre[1]) * (shear, 0.0)
 
     def _rotate(self, points: ArrayLike, degrees: float) -> NDArray[np.float64]:
         c, s = cos(radians(degrees)), sin(radians(degrees))

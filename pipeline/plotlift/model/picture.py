@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.model.geometry import Box, Colour
+from plotlift.model.reading import Reading
 from plotlift.model.text import Word
 
 Pixels = NDArray[np.uint8]  # rows, columns, RGB
@@ -41,3 +42,4 @@ class Picture:
     unread: tuple[Word, ...] = ()  # text of the file with glyphs that it does not name; each is UNNAMED in `text`
     lettering: tuple[Path, ...] = ()  # text drawn as outlines; these are not among `paths`
     images: tuple[Box, ...] = ()  # pictures embedded in a vector file
+    reading: Reading | None = None  # where the file brings its own, as a WebPlotDigitizer project does

@@ -37,12 +37,18 @@ def axes_of(plot: Plot, series: Series | None = None) -> tuple[Axis, Axis]:
     return (panel.up, panel.across) if _is_sideways(plot, series) else (panel.across, panel.up)
 
 
+def marks_of_rows(plot: Plot, series: Series) -> tuple[Mark, ...]:
+    """One mark for each row: the series' own, or a line's height at each category."""
+    sideways, x_axis = _is_sideways(plot, series), axes_of(plot, series)[0]
+    if x_axis.is_category and series.kind == "line" and not series.style.marker:
+        return _upright(marks_at_ticks(_upright(series.marks, sideways), x_axis), sideways)
+    return series.marks
+
+
 def rows_of(plot: Plot, series: Series, turn: Turn) -> list[Row]:
     sideways = _is_sideways(plot, series)
     x_axis, y_axis = axes_of(plot, series)
-    marks = _upright(series.marks, sideways)
-    if x_axis.is_category and series.kind == "line" and not series.style.marker:
-        marks = marks_at_ticks(marks, x_axis)
+    marks = _upright(marks_of_rows(plot, series), sideways)
     if not marks:
         return []
     x_ruler, y_ruler = Ruler(x_axis), Ruler(y_axis)

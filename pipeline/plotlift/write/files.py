@@ -7,6 +7,7 @@ from plotlift.model.reading import Status
 from plotlift.write.canvas import to_png
 from plotlift.write.overlay import draw_overlay
 from plotlift.write.record import RECORD_FILE, Record, encode_record
+from plotlift.write.report.redraw import redraw
 from plotlift.write.tables import COLUMNS, tables_of, to_csv
 
 
@@ -22,5 +23,7 @@ def figure_files(record: Record, pixels: Pixels | None) -> FigureFiles:
     if pixels is not None:
         files["picture.png"] = to_png(pixels)
         files["overlay.png"] = to_png(draw_overlay(pixels, record.reading))
+    if record.reading.status in ("ok", "review") and record.reading.plots:
+        files["redrawn.svg"] = redraw(record.reading)
     files[RECORD_FILE] = encode_record(record)
     return FigureFiles(record.figure, record.reading.status, files)

@@ -17,7 +17,7 @@ from plotlift.write.tables import COLUMNS, to_csv
 STATE = ".plotlift"  # marks an output folder as ours, and holds its lock and its ledger
 TABLE_FILES = tuple(f"{name}.csv" for name in COLUMNS)
 TOP_FILES = (*TABLE_FILES, "report.html")
-FIGURE_FILES = (RECORD_FILE, *TABLE_FILES, "picture.png", "overlay.png", "debug-*.png")
+FIGURE_FILES = (RECORD_FILE, *TABLE_FILES, "picture.png", "overlay.png", "redrawn.svg", "debug-*.png")
 EXPORTS = "export"
 CHUNK = 1 << 20  # bytes copied at a time
 
@@ -70,7 +70,7 @@ class OutputFolder:
 
     def replace(self, name: str, chunks: Iterable[bytes]) -> None:
         _write(self._staging / "file", chunks)
-        (self.path / name).parent.mkdir(exist_ok=True)
+        (self.path / name).parent.mkdir(parents=True, exist_ok=True)
         (self._staging / "file").replace(self.path / name)
 
     def join_tables(self, figures: list[str]) -> None:

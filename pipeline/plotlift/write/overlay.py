@@ -63,25 +63,25 @@ def _label_tick(canvas: Canvas, axis: Axis, tick: Tick, at: tuple[float, float],
     text = tick.text
     if axis.scale is not None and axis.scale.kind in ("linear", "log"):
         value = tick.value if tick.agrees and tick.value is not None else float(axis.scale.to_value(tick.pixel))
-        text = _short(value)
+        text = short_number(value)
     canvas.label(text, at, TICK if tick.agrees and axis.scale else OVERRULED, align)
 
 
-def _short(value: float) -> str:
+def short_number(value: float) -> str:
     for size, suffix in SUFFIXES:
         if max(size, 1e4) <= abs(value) < 1e15:
             return f"{value / size:.4g}{suffix}"
     return f"{value:.5g}".replace("e+", "e")
 
 
-def _ink(series: Series) -> Colour:
+def ink_of(series: Series) -> Colour:
     red, green, blue = series.style.colour
     share = min(MAX_BRIGHTNESS / max(0.3 * red + 0.59 * green + 0.11 * blue, 1), 1)
     return round(red * share), round(green * share), round(blue * share)
 
 
 def _draw_series(canvas: Canvas, series: Series) -> None:
-    ink = _ink(series)
+    ink = ink_of(series)
     for _, run in groupby(series.marks, lambda mark: mark.segment):
         marks = list(run)
         if series.kind == "line" or (series.kind == "points" and series.style.dash):
@@ -122,7 +122,7 @@ def _name_series(canvas: Canvas, series: Series, number: int, count: int) -> Non
     if series.marks:
         mark = series.marks[int(len(series.marks) * number / (count + 1))]
         at = mark.x + canvas.font / 2, mark.y - canvas.font / 4
-        canvas.label(series.name or f"series {number}", at, _ink(series), align=(0, 1), dodge=True)
+        canvas.label(series.name or f"series {number}", at, ink_of(series), align=(0, 1), dodge=True)
 
 
 def _draw_annotation(canvas: Canvas, annotation: Annotation) -> None:

@@ -1,0 +1,36 @@
+"""`report.html`: one page that opens from disk, with its figures' rows, script and styles inside it."""
+
+import csv
+import json
+import re
+from collections.abc import Iterator
+from importlib.resources import files
+from pathlib import Path
+
+REPORT_FILE = "report.html"
+ORDER = ("review", "failed", "ok", "not-a-chart")  # what needs a person comes first
+FORMULA_GUARD = re.compile(r"^'(?=\s*[-+=@])")
+
+
+def figure_rows(out: Path) -> Iterator[dict[str, str]]:
+    """The rows of `figures.csv`, with text as it was read. A pass for each status keeps memory flat."""
+    for status in ORDER:
+        with (out / "figures.csv").open(encoding="utf-8-sig", newline="") as table:
+            for row in csv.DictReader(table):
+                if row["status"] == status:
+                    yield {column: FORMULA_GUARD.sub("", text) for column, text in row.items()}
+
+
+def report_page(out: Path) -> Iterator[bytes]:
+    """The page for the tables in `out`, in pieces."""
+    page = re.sub(r"/\* (\w+\.(?:css|js)) \*/", lambda slot: _asset(slot[1]), _asset("page.html"))
+    before, after = page.split("/* figures */")
+    yield before.encode()
+    for row in figure_rows(out):
+        # With "<" escaped, no text can close the element that holds it.
+        yield json.dumps(row, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c").encode() + b"\n"
+    yield after.encode()
+
+
+def _asset(name: str) -> str:
+    return files(__name__).joinpath(name).read_text(encoding="utf-8")
