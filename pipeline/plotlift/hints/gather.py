@@ -1,10 +1,12 @@
 """Which hints speak for one figure."""
 
+import hashlib
 from collections.abc import Collection, Iterable, Sequence
 from math import dist
 from pathlib import Path
 from typing import TypeVar
 
+import msgspec
 from PIL import ImageColor
 
 from plotlift.hints import form
@@ -34,7 +36,16 @@ def _is_file(path: Path) -> bool:
 
 
 def is_stale(file: HintsFile, source_sha256: str) -> bool:
-    return file.source_sha256 not in ("", source_sha256) and file != HintsFile(source_sha256=file.source_sha256)
+    return file.source_sha256 not in ("", source_sha256) and not _is_empty(file)
+
+
+def digest_of(file: HintsFile) -> str:
+    """Of what the file says, however it is typed; empty if it says nothing."""
+    return "" if _is_empty(file) else hashlib.sha256(msgspec.json.encode(file)).hexdigest()[:16]
+
+
+def _is_empty(file: HintsFile) -> bool:
+    return file == HintsFile(source_sha256=file.source_sha256)
 
 
 def hints_for(files: Iterable[HintsFile], names: Collection[str], source_sha256: str) -> Hints:
