@@ -1,9 +1,14 @@
 """Small readings built by hand, for the stages after `series`."""
 
+import numpy as np
+
+from plotlift.batch.stored import write_top_files
 from plotlift.model.axes import Axis, Panel, Scale, Tick
 from plotlift.model.geometry import Box
 from plotlift.model.reading import Reading
 from plotlift.model.series import Mark, Plot, Series
+from plotlift.write.files import figure_files
+from plotlift.write.folder import OutputFolder
 from plotlift.write.record import Record
 
 
@@ -34,3 +39,11 @@ def record_of(*plots, figure="fig", status="ok", **fields):
     return Record(
         figure=figure, source=f"{figure}.png", reading=Reading((500, 400), 10.0, plots, status=status, **fields)
     )
+
+
+def write_results(out, *records):
+    """An output folder, as a run would leave it for blank pictures."""
+    with OutputFolder(out) as folder:
+        for record in records:
+            folder.save(figure_files(record, np.full((400, 500, 3), 255, np.uint8)))
+        write_top_files(folder, [record.figure for record in records])

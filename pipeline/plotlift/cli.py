@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
 
 import os
+import shlex
 import signal
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -15,6 +16,7 @@ from plotlift.errors import PlotliftError, UsageError
 if TYPE_CHECKING:
     from plotlift.batch.run import Summary
     from plotlift.batch.workers import Crew
+    from plotlift.export import Form
 
 INTERRUPTED = 130  # the shell's exit status for Ctrl-C
 STATUSES = "ok", "review", "not-a-chart", "failed"
@@ -104,6 +106,56 @@ def digitize(
     raise SystemExit(1 if summary.statuses["failed"] else 0)
 
 
+@main.command()
+@click.argument("out", type=PATH, default="outputs")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="On 127.0.0.1; 0 is any free one.")
+@click.option("--browser/--no-browser", default=True, help="Open the page.")
+def review(out: Path, port: int, browser: bool) -> None:
+    """Look at the figures in OUT and mend them, in a browser."""
+    import threading
+    import webbrowser
+
+    from plotlift.review import serve
+
+    def announce(address: str) -> None:
+        click.echo(f"Reviewing {click.format_filename(out)} at {address} (Ctrl-C stops; each change is saved at once)")
+        if browser:  # some browsers' commands return only when they are closed
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    serve(out, port, announce)
+
+
+@main.command()
+@click.argument("out", type=PATH, default="outputs")
+@click.option(
+    "--to",
+    "form",
+    type=click.Choice(["xlsx", "csv", "wpd"], case_sensitive=False),
+    required=True,
+    help="A workbook with a sheet a table; a CSV a panel, with a column a series; or WebPlotDigitizer projects.",
+)
+@click.option("--resample", metavar="N", type=int, help="Put each panel's lines on one x grid of N places.")
+def export(out: Path, form: "Form", resample: int | None) -> None:
+    """Write the results in OUT in another form, under OUT/export."""
+    from plotlift.export import export as write_export
+
+    done = write_export(out, form, resample)
+    for note in done.notes:
+        click.echo(note, err=True)
+    click.echo(f"Wrote {_count(done.files, 'file')}: {click.format_filename(done.path)}")
+
+
+@main.command()
+def schema() -> None:
+    """Print the JSON schema of a hints file."""
+    import json
+
+    from plotlift.hints import schema as hints_schema
+
+    click.echo(json.dumps(hints_schema(), indent=2))
+
+
 def _crew(scheduler: str | None, jobs: int | None, bounds: Bounds) -> AbstractContextManager["Crew"]:
     from plotlift.batch.workers import WorkerSettings, local_crew
 
@@ -131,6 +183,8 @@ def _print_summary(summary: "Summary", files: int, passed_over: int, out: Path) 
     if summary.left_out:
         click.echo(f"{_count(summary.left_out, 'file')} of earlier runs not given now: kept, but not in the tables")
     click.echo(f"Tables and report.html are in {click.format_filename(out)}")
+    if summary.statuses["review"]:
+        click.echo(f"To look at the doubtful ones: plotlift review {shlex.quote(click.format_filename(out))}")
 
 
 def _count(number: int, noun: str) -> str:

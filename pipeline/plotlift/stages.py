@@ -35,4 +35,4 @@ def run_stages(picture: Picture, hints: Hints, engine: Engine) -> Working:
 
 
 def read_figure(picture: Picture, hints: Hints, engine: Engine) -> Reading:
-    return apply_edits(run_stages(picture, hints, engine).reading, hints)
+    return apply_edits(picture.reading or run_stages(picture, hints, engine).reading, hints)

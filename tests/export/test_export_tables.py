@@ -3,12 +3,12 @@ import csv
 import openpyxl
 import pytest
 from click.testing import CliRunner
-from readings import category_axis, numeric_axis, plot_of, record_of, series_at, write_results
 
 from plotlift.cli import main
 from plotlift.export import export, workbook
 from plotlift.model.series import Mark
 from plotlift.write.tables import COLUMNS
+from readings import category_axis, numeric_axis, plot_of, record_of, series_at, write_results
 
 RISING = series_at((100, 350), (400, 50), kind="line", name="rising")
 FLAT = series_at((400, 250), (200, 250), kind="line", name="flat")
@@ -58,7 +58,13 @@ def test_categories_keep_their_order(tmp_path):
 
 def test_lines_are_put_on_one_grid_and_never_extended(tmp_path):
     table = exported_csv(tmp_path, plot_of(RISING, FLAT, series_at((150, 99), (250, 99))), grid=4)
-    assert table == [["time", "rising", "flat"], ["0", "0", ""], ["1", "10", "10"], ["2", "20", "10"], ["3", "30", "10"]]
+    assert table == [
+        ["time", "rising", "flat"],
+        ["0", "0", ""],
+        ["1", "10", "10"],
+        ["2", "20", "10"],
+        ["3", "30", "10"],
+    ]
 
 
 def test_the_grid_of_a_log_axis_is_even_as_drawn_and_a_gap_stays_empty(tmp_path):
@@ -68,7 +74,9 @@ def test_the_grid_of_a_log_axis_is_even_as_drawn_and_a_gap_stays_empty(tmp_path)
 
 
 def test_the_command_resamples_a_band_and_says_what_it_left_out(tmp_path):
-    band = series_at(Mark(100, 250, top=200, bottom=300), Mark(300, 150, top=50, bottom=250), kind="line", spread="band")
+    band = series_at(
+        Mark(100, 250, top=200, bottom=300), Mark(300, 150, top=50, bottom=250), kind="line", spread="band"
+    )
     write_results(tmp_path, record_of(plot_of(band, series_at((100, 99), (300, 99), (150, 60), kind="line"))))
     result = CliRunner().invoke(main, ["export", str(tmp_path), "--to", "xlsx", "--resample", "3"])
     assert result.exit_code == 0 and "series 2 turns back" in result.output

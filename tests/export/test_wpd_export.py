@@ -4,7 +4,6 @@ import tarfile
 
 import numpy as np
 import pytest
-from readings import category_axis, numeric_axis, plot_of, record_of, series_at
 
 from plotlift.export.wpd import project_archive
 from plotlift.load import load
@@ -12,6 +11,7 @@ from plotlift.model.axes import Axis, Scale, Turn
 from plotlift.model.series import Mark, Style
 from plotlift.values import rows_of
 from plotlift.write.canvas import to_png
+from readings import category_axis, numeric_axis, plot_of, record_of, series_at
 
 PICTURE = to_png(np.zeros((400, 500, 3), np.uint8))
 SPREAD = series_at(Mark(100, 200, top=180, bottom=230, right=110), Mark(200, 150, top=140), name="a", spread="bars")
@@ -33,7 +33,18 @@ PLOTS = {
 
 def table(reading):
     return [
-        (series.name, series.kind, row.segment, row.x_text, row.x, row.y, row.y_low, row.y_high, row.x_high, row.pixel_y)
+        (
+            series.name,
+            series.kind,
+            row.segment,
+            row.x_text,
+            row.x,
+            row.y,
+            row.y_low,
+            row.y_high,
+            row.x_high,
+            row.pixel_y,
+        )
         for plot in reading.plots
         for series in plot.series
         for row in rows_of(plot, series, reading.turn)
@@ -41,8 +52,7 @@ def table(reading):
 
 
 def saved(*plots):
-    archive = tarfile.open(fileobj=io.BytesIO(project_archive(record_of(*plots).reading, PICTURE)), mode="r:")
-    with archive:
+    with tarfile.open(fileobj=io.BytesIO(project_archive(record_of(*plots).reading, PICTURE)), mode="r:") as archive:
         return {member.name: archive.extractfile(member).read() for member in archive}
 
 
@@ -51,13 +61,18 @@ def saved(*plots):
 def test_a_project_reads_back_as_the_same_table(plot, turn):
     reading = record_of(plot, turn=turn).reading
     (picture,) = load(project_archive(reading, PICTURE))
-    assert table(picture.reading) == [pytest.approx(row, rel=1e-5, abs=1e-4) for row in table(reading)]
+    for back, row in zip(table(picture.reading), table(reading), strict=True):
+        assert list(back) == [pytest.approx(cell, rel=1e-5, abs=1e-4) if type(cell) is float else cell for cell in row]
 
 
 def test_the_archive_is_laid_out_as_webplotdigitizer_needs():
     members = saved(PLOTS["log"], PLOTS["error bars and a gap"])
     assert list(members) == ["project/info.json", "project/wpd.json", "project/picture.png"]
-    assert json.loads(members["project/info.json"]) == {"version": [4, 0], "json": "wpd.json", "images": ["picture.png"]}
+    assert json.loads(members["project/info.json"]) == {
+        "version": [4, 0],
+        "json": "wpd.json",
+        "images": ["picture.png"],
+    }
     project = json.loads(members["project/wpd.json"])
     x1, x2, y1, y2 = project["axesColl"][0]["calibrationPoints"]
     assert (x1["dx"], x2["dx"], y1["dy"], y2["dy"]) == ("1e+19", "1e+22", "0", "30")

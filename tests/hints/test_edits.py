@@ -1,7 +1,6 @@
 from dataclasses import replace
 
 import pytest
-from readings import numeric_axis, plot_of, record_of, series_at
 
 from plotlift.hints import apply_edits, check_hints, hints_for
 from plotlift.hints.apply import fingerprint
@@ -9,6 +8,7 @@ from plotlift.hints.locate import Address, anchor
 from plotlift.model.axes import Turn
 from plotlift.model.doubt import Doubt
 from plotlift.model.series import Mark
+from readings import numeric_axis, plot_of, record_of, series_at
 
 A = series_at((100, 300), Mark(200, 200, top=180, bottom=220), (300, 100), name="a", spread="bars")
 B = series_at((100, 250), (200, 200), (300, 150), name="b")

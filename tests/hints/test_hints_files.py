@@ -158,7 +158,7 @@ documents = st.fixed_dictionaries(
         "edit": st.lists(st.fixed_dictionaries({"do": st.just("move-point"), "at": places, "to": places})),
     }
 )
-keys = st.sampled_from("tick series edit ignore version axis at value colour through do box kind name".split())
+keys = st.sampled_from([*HintsFile.__struct_fields__, "axis", "at", "value", "colour", "through", "do", "box", "kind"])
 scalars = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5) | st.just("move-point")
 anything = st.recursive(scalars, lambda inner: st.lists(inner, max_size=4) | st.dictionaries(keys, inner, max_size=4))
 

@@ -40,7 +40,11 @@ def tar_of(document, images):
     info = {"version": [4, 0], "json": "wpd.json", "images": list(images)}
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w") as archive:
-        for name, data in {"info.json": json.dumps(info).encode(), "wpd.json": json.dumps(document).encode(), **images}.items():
+        for name, data in {
+            "info.json": json.dumps(info).encode(),
+            "wpd.json": json.dumps(document).encode(),
+            **images,
+        }.items():
             member = tarfile.TarInfo(f"p/{name}")
             member.size = len(data)
             archive.addfile(member, io.BytesIO(data))
@@ -60,7 +64,9 @@ def rows(document):
 @given(*[st.floats(-40, 40)] * 2, *[st.floats(-1, 2)] * 2, st.booleans())
 def test_a_point_is_a_combination_of_the_two_axes_however_they_slant(rise, lean, a, b, swapped):
     along, up = ((200, rise), (lean, -200))[:: -1 if swapped else 1]
-    points = calibration((100, 300, "0"), (100 + along[0], 300 + along[1], "10"), (100, 300, "1"), (100 + up[0], 300 + up[1], "1e+2"))
+    points = calibration(
+        (100, 300, "0"), (100 + along[0], 300 + along[1], "10"), (100, 300, "1"), (100 + up[0], 300 + up[1], "1e+2")
+    )
     at = 100 + a * along[0] + b * up[0], 300 + a * along[1] + b * up[1]
     (row,) = rows(project([at], calibrationPoints=points, isLogY=True))
     assert (row.x, row.y) == pytest.approx((10 * a, 100**b), rel=1e-5, abs=1e-4)
@@ -108,8 +114,9 @@ def test_other_axes_are_refused_by_name_and_the_rest_is_read():
     document = project([(200, 200)])
     document["axesColl"].append({"name": "round", "type": "PolarAxes"})
     document["datasetColl"] += [{"axesName": name, "data": [{"x": 1, "y": 1}]} for name in ("round", "")]
-    read, loose, refused = readings(document)
-    assert (read.status, loose.status, refused.status) == ("ok", "review", "failed")
+    read, refused = readings(document)
+    assert [plot.panel.up.scale is None for plot in read.plots] == [False, True]
+    assert (read.status, refused.status) == ("review", "failed")
     assert "polar axes are not read" in refused.doubts[0].text
 
 

@@ -2,11 +2,11 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from readings import category_axis, plot_of, record_of, series_at
 
 from plotlift.model.axes import Axis
 from plotlift.model.series import Style
 from plotlift.write.report.redraw import redraw
+from readings import category_axis, plot_of, record_of, series_at
 
 
 def drawing(*plots):

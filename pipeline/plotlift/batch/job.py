@@ -12,6 +12,7 @@ from plotlift.batch.names import figure_name, key_of
 from plotlift.batch.options import Options
 from plotlift.errors import InputError, UsageError
 from plotlift.hints import HintsFile, hints_for
+from plotlift.hints.gather import digest_of
 from plotlift.load import load
 from plotlift.model.hints import Hints
 from plotlift.model.picture import Picture
@@ -42,7 +43,9 @@ class Job:
 
     def record(self, reading: Reading, label: str = "", page: int | None = None) -> Record:
         figure = figure_name(self.stem, label, self.rivals)
-        return Record(figure=figure, source=self.source, sha256=self.sha256, page=page, label=label, reading=reading)
+        edits = self.edits.get(figure)
+        record = Record(figure=figure, source=self.source, sha256=self.sha256, page=page, label=label, reading=reading)
+        return replace(record, edits=digest_of(edits)) if isinstance(edits, HintsFile) else record
 
     def hints_of(self, label: str) -> Hints:
         figure = figure_name(self.stem, label, self.rivals)
@@ -95,7 +98,10 @@ def read_records(job: Job, read: Reader = read_picture) -> Iterator[tuple[Record
         else:
             label = unique(item.label)
             record = job.record(_read(job, item, label, read), label, item.page)
-            yield replace(record, caption=item.caption, from_pixels=not (item.paths or item.words)), item
+            yield (
+                replace(record, caption=item.caption, from_pixels=not (item.paths or item.words or item.reading)),
+                item,
+            )
     if not labels:
         where = "the pages chosen hold" if job.options.pages else "the file holds"
         yield job.record(no_reading("not-a-chart", f"{where} no figure")), None

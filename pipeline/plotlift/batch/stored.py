@@ -1,5 +1,6 @@
 """Going back to figures that a run has stored."""
 
+import hashlib
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,11 +13,13 @@ from plotlift.batch.plan import make_job
 from plotlift.batch.urls import path_of
 from plotlift.errors import InputError, UsageError
 from plotlift.hints import HintsError, HintsFile, hints_for, read_hints
+from plotlift.hints.gather import digest_of
 from plotlift.load import load
 from plotlift.model.picture import Picture, Pixels
 from plotlift.write.files import figure_files
 from plotlift.write.folder import OutputFolder
 from plotlift.write.record import RECORD_FILE, Record, load_record, with_source
+from plotlift.write.report import REPORT_FILE, report_page
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -30,7 +33,7 @@ class Reopened:
 
     def read(self, edits: HintsFile, read: Reader = read_picture) -> Record:
         hints = hints_for([*self.hints, edits], {self.picture.label, self.record.figure}, self.record.sha256)
-        return replace(self.record, reading=read(self.picture, hints, self.options))
+        return replace(self.record, reading=read(self.picture, hints, self.options), edits=digest_of(edits))
 
 
 def reopen(out: Path, figure: str) -> Reopened:
@@ -56,6 +59,15 @@ def reopen(out: Path, figure: str) -> Reopened:
     raise InputError(f"{record.source} no longer gives this figure; run digitize again")
 
 
+def source_has_changed(out: Path, record: Record) -> bool:
+    """A source that has gone has not changed."""
+    entry = _entry_of(out, record.figure)
+    if entry is None or not path_of(entry.path).is_file():
+        return False
+    with path_of(entry.path).open("rb") as source:
+        return hashlib.file_digest(source, "sha256").hexdigest() != record.sha256
+
+
 def store(folder: OutputFolder, record: Record, pixels: Pixels | None) -> None:
     """Replaces one figure outside a batch. The next batch reads its input again, with the edits as they are then."""
     if entry := _entry_of(folder.path, record.figure):
@@ -65,6 +77,7 @@ def store(folder: OutputFolder, record: Record, pixels: Pixels | None) -> None:
 
 def write_top_files(folder: OutputFolder, figures: list[str]) -> None:
     folder.join_tables(figures)
+    folder.replace(REPORT_FILE, report_page(folder.path))
 
 
 def rename_source(folder: OutputFolder, entry: Entry) -> Entry:

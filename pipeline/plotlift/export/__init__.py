@@ -16,7 +16,7 @@ from plotlift.export.workbook import Table, open_workbook
 from plotlift.export.wpd import project_archive
 from plotlift.values import Row, rows_of
 from plotlift.values.status import series_reasons
-from plotlift.write.folder import CHUNK, STATE, OutputFolder, require_results
+from plotlift.write.folder import CHUNK, EXPORTS, STATE, OutputFolder, require_results
 from plotlift.write.record import Record, load_record
 from plotlift.write.tables import COLUMNS, Cell, tables_of, to_csv
 
@@ -44,7 +44,7 @@ def export(out: Path, form: Form, grid: int | None = None) -> Exported:
         raise UsageError(f"--resample takes a number from 2 to {MAX_GRID:,}")
     require_results(out)
     name = {"xlsx": "tables.xlsx", "csv": "resampled" if grid else "panels", "wpd": "wpd"}[form]
-    done = Exported(out / "export" / name)
+    done = Exported(out / EXPORTS / name)
     try:
         with OutputFolder(out) as folder:
             records = (load_record(out / figure) for figure in folder.names())
@@ -64,7 +64,7 @@ def _write_files(folder: OutputFolder, files: Iterator[tuple[str, bytes]], done:
     earlier = listing.read_text(encoding="utf-8").splitlines() if listing.exists() else []
     written = set()
     for name, content in files:
-        folder.replace(f"export/{done.path.name}/{name}", [content])
+        folder.replace(f"{EXPORTS}/{done.path.name}/{name}", [content])
         written.add(name)
     for name in set(earlier) - written:
         (done.path / Path(name).name).unlink(missing_ok=True)
@@ -123,5 +123,5 @@ def _write_workbook(folder: OutputFolder, records: Iterator[Record], grid: int |
                 if grid and _has_data(record):
                     tables["resampled"].extend(_resampled_rows(record, grid, done.notes))
         with path.open("rb") as file:
-            folder.replace(f"export/{done.path.name}", iter(partial(file.read, CHUNK), b""))
+            folder.replace(f"{EXPORTS}/{done.path.name}", iter(partial(file.read, CHUNK), b""))
     done.files = 1

@@ -7,6 +7,8 @@ from pathlib import Path
 from plotlift.errors import InputError
 from plotlift.load.raster import load_raster
 from plotlift.load.vector import load_pdf, load_svg
+from plotlift.load.wpd import is_project, load_project
+from plotlift.load.wpd.archive import is_tar
 from plotlift.model.picture import Picture
 
 SUFFIXES = ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".bmp", ".gif", ".pdf", ".svg"
@@ -23,6 +25,8 @@ def load(data: bytes, pages: Container[int] | None = None, pixels: bool = False)
         raise InputError("the file is empty")
     head = data[:HEAD]
     if not RASTER.match(head):
+        if is_tar(head) or is_project(head):
+            return load_project(data)
         if PDF.match(head):
             return load_pdf(data, pages, pixels)
         if XML.match(head):
@@ -41,4 +45,4 @@ def is_input(path: Path) -> bool:
             head = file.read(HEAD)
     except OSError:
         return path.suffix.lower() in SUFFIXES
-    return bool(RASTER.match(head) or head.startswith(b"%PDF-") or SVG.match(head))
+    return bool(RASTER.match(head) or head.startswith(b"%PDF-") or SVG.match(head) or is_project(head))

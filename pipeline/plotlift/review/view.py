@@ -95,7 +95,7 @@ def _as_read(axis: Axis, tick: Tick) -> str:
 
 def _series(reading: Reading, panel: int, index: int, series: Series) -> View:
     plot, turn = reading.plots[panel], reading.turn
-    places = np.array([(mark.x, mark.y) for mark in series.marks]).reshape(-1, 2)
+    places = np.array([(mark.x, mark.y) for mark in series.marks], float).reshape(-1, 2)
     marks: list[View] = [
         {"at": at, "segment": mark.segment, "evidence": mark.evidence, "ends": {}}
         for mark, at in zip(series.marks, _places(places, turn), strict=True)

@@ -103,6 +103,11 @@ def is_output_folder(path: Path) -> bool:
     return os.path.lexists(path / STATE) or _starts_with(path / "figures.csv", b"figure,source,page,caption,status,")
 
 
+def require_results(path: Path) -> None:
+    if not (is_output_folder(path) and (path / "figures.csv").is_file()):
+        raise UsageError(f"{path} holds no results; give the folder that `plotlift digitize` wrote to")
+
+
 def is_figure_folder(path: Path) -> bool:
     return _starts_with(path / RECORD_FILE, b'{"format":')
 

@@ -25,6 +25,7 @@ class Record:
     label: str = ""  # `Picture.label`
     caption: str = ""
     from_pixels: bool = True  # whether `picture.png` holds all that the source gave
+    edits: str = ""  # a digest of the `edits.toml` that went into the reading
     reading: Reading
 
 

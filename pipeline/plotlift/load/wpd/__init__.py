@@ -18,7 +18,6 @@ from plotlift.model.picture import Picture, Pixels
 from plotlift.model.reading import Reading
 from plotlift.model.series import Plot
 
-HEAD = 512  # bytes at a file's start that tell whether it is a project
 JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*("version"\s*:\s*\[[\d\s,]*\]\s*,\s*)?"(wpd|axesColl)"')
 TEXT_HEIGHT = 0.02  # of the picture's mean side; nothing is read that could measure it
 BLANK_MARGIN, MAX_BLANK_SIDE = 40, 4000  # pixels of the empty sheet behind a project that has no picture
@@ -29,7 +28,8 @@ Sheet = tuple[int, int]  # which file of the project, and which page of it
 
 
 def is_project(head: bytes) -> bool:
-    return is_tar(head) or JSON_START.match(head[:HEAD]) is not None
+    """By a file's first few thousand bytes, which in a project's archive name one of its two JSON files."""
+    return bool(re.search(rb"/(info|wpd)\.json\0", head) if is_tar(head) else JSON_START.match(head))
 
 
 def load_project(data: bytes) -> Iterator[Picture]:

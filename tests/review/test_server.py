@@ -1,0 +1,208 @@
+from concurrent.futures import Future
+
+import pytest
+
+from batches import put, run, table
+from plotlift.batch import job
+from plotlift.hints import apply_edits
+from plotlift.model.doubt import Doubt
+from plotlift.review import sitting
+from plotlift.review.app import create_app
+from plotlift.review.desk import Desk
+from plotlift.write.folder import OutputFolder
+from readings import plot_of, record_of, series_at
+
+MOVE = {"do": "move-point", "at": [200, 200], "to": [200, 150]}
+
+
+class Review:
+    """A folder with one figure, read by a stand-in for the stages, and a client of its server."""
+
+    def __init__(self, root):
+        self.source, self.out, self.reads = put(root / "in/fig.png"), root / "out", 0
+        self.edits = self.out / "fig/edits.toml"
+        self.digitize()
+        self.restart()
+
+    def read(self, picture, hints, options):
+        """Two series that share a point; the second is named by the hinted ticks."""
+        self.reads += 1
+        name = " ".join(tick.text for tick in hints.ticks) or "b"
+        plot = plot_of(series_at((100, 300), (200, 200), name="a"), series_at((200, 200), (300, 100), name=name))
+        return apply_edits(record_of(plot, status="review", doubts=(Doubt("faint"),)).reading, hints)
+
+    def capacity(self):
+        return 1
+
+    def submit(self, work):
+        future = Future()
+        future.set_result(job.run_job(work, self.read))
+        return future
+
+    def digitize(self, **settings):
+        run(self.source.parent, self.out, self, **settings)
+
+    def restart(self):
+        self.desk = Desk(self.out, self.read)
+        self.client = create_app(self.desk).test_client()
+
+    def view(self):
+        return self.client.get("/api/figures/fig").json
+
+    def post(self, route, **body):
+        response = self.client.post(f"/api/figures/fig/{route}", json={"revision": self.view()["revision"], **body})
+        self.desk.join_tables()
+        return response
+
+    def edit(self, entry, **body):
+        return self.post("change", table="edit", entry=entry, **body)
+
+    def tick(self, value):
+        return self.post("change", table="tick", entry={"axis": "x", "at": [100, 350], "value": value})
+
+    def rows(self, *columns):
+        return table(self.out, "data")[list(columns)].to_numpy().tolist()
+
+
+@pytest.fixture
+def review(tmp_path):
+    return Review(tmp_path)
+
+
+def test_a_point_edit_is_saved_without_reading_again_and_survives_force(review):
+    review.edit(MOVE, series=[0, 1])
+    expected = [["a", 5, "seen"], ["a", 15, "seen"], ["b", 20, "edited"], ["b", 25, "seen"]]
+    assert (review.rows("series_name", "y", "evidence"), review.reads) == (expected, 1)
+    saved, data = review.edits.read_bytes(), (review.out / "data.csv").read_bytes()
+    review.digitize(force=True)
+    assert (review.edits.read_bytes(), (review.out / "data.csv").read_bytes()) == (saved, data)
+
+
+def test_a_hint_reads_the_figure_again_and_earlier_edits_stay(review):
+    review.edit(MOVE, series=[0, 1])
+    review.source.unlink()
+    review.tick("7")
+    assert review.rows("series_name", "y")[2] == ["7", 20]
+
+
+def test_undo_and_redo(review):
+    before = (review.out / "data.csv").read_bytes()
+    review.edit(MOVE)
+    review.tick("7")
+    after = (review.out / "data.csv").read_bytes()
+    review.post("undo")
+    assert not review.post("undo").json["canUndo"]
+    assert (review.out / "data.csv").read_bytes() == before
+    review.post("redo")
+    assert not review.post("redo").json["canRedo"]
+    assert ((review.out / "data.csv").read_bytes(), review.reads) == (after, 2)
+
+
+def test_undo_reaches_the_changes_of_an_earlier_day(review):
+    review.edit({"do": "rename-series", "name": 'one\n[[edit]]\n"'}, series=[0, 0])
+    review.edit({"do": "delete-series"}, series=[0, 0])
+    review.restart()
+    assert [series["name"] for series in review.post("undo").json["series"]] == ['one\n[[edit]]\n"', "b"]
+    assert [series["name"] for series in review.post("undo").json["series"]] == ["a", "b"]
+
+
+def test_accepting_reaches_the_tables_and_the_report_and_lasts(review):
+    review.edit(MOVE)
+    review.edit({"do": "accept"})
+    assert '"status":"ok"' in (review.out / "report.html").read_text(encoding="utf-8")
+    review.digitize(force=True)
+    assert table(review.out)[["status", "reason"]].to_numpy().tolist() == [["ok", ""]]
+
+
+def test_lines_typed_by_hand_are_applied_and_kept(review):
+    typed = '[[edit]]\ndo = "rename-series"  # see table 2\nseries = [100, 300]\nname = "typed"\n'
+    review.view()
+    review.edits.write_bytes(("\ufeff# mine\n" + typed).replace("\n", "\r\n").encode())
+    assert review.edit(MOVE).json["series"][0]["name"] == "typed"
+    text = review.edits.read_text(encoding="utf-8")
+    assert text.startswith("# mine\nsource_sha256") and typed in text
+    review.edits.unlink()
+    assert review.view()["series"][0]["name"] == "a"
+
+
+def test_a_mistake_in_the_edits_is_shown_and_the_file_left_alone(review):
+    review.edits.write_text("[[tick]]\naxis = 3")
+    assert "edits.toml: tick 1: axis" in review.view()["problem"]
+    assert review.edit(MOVE).status_code == 400 and review.edits.read_text() == "[[tick]]\naxis = 3"
+
+
+@pytest.mark.parametrize("choice, y, kept_aside", [("keep-edits", 20, 0), ("set-edits-aside", 15, 1)])
+def test_edits_to_a_file_that_has_changed_wait_for_a_choice(review, choice, y, kept_aside):
+    review.edit(MOVE, series=[0, 1])
+    old = review.edits.read_bytes()
+    put(review.source, 101)
+    review.restart()
+    assert "has changed since it was read" in review.view()["problem"]
+    review.digitize()
+    assert "the input file has changed since its edits were made" in table(review.out).reason[0]
+    assert review.view()["stale"] and review.rows("y")[2] == [15]
+    assert review.edit(MOVE).status_code == 400 and review.edits.read_bytes() == old
+    assert not review.post(choice).json["stale"] and review.rows("y")[2] == [y]
+    assert [path.read_bytes() for path in review.edits.parent.glob("edits-*.toml")] == [old] * kept_aside
+
+
+def test_a_change_made_on_an_outdated_page_is_refused(review):
+    seen = review.view()["revision"]
+    review.edit({"do": "delete-series"}, series=[0, 0])
+    assert review.edit({"do": "delete-series"}, series=[0, 0], revision=seen).status_code == 409
+    assert review.rows("series_name") == [["b"], ["b"]]
+
+
+@pytest.mark.parametrize(
+    "entry, body, message",
+    [
+        (MOVE | {"at": [150, 20]}, {}, "no series passes at (150, 20)"),
+        (MOVE | {"to": [1]}, {}, "to: expected [x, y]"),
+        ({"do": "delete-series"}, {"series": [0, -1]}, "no such series"),
+        (MOVE, {"series": "a"}, "Expected `array"),
+    ],
+)
+def test_a_change_that_cannot_be_made_says_why_and_saves_nothing(review, entry, body, message):
+    response = review.edit(entry, **body)
+    assert response.status_code == 400 and message in response.json["error"] and not review.edits.exists()
+
+
+def test_nothing_changes_while_a_batch_holds_the_folder(review, monkeypatch):
+    monkeypatch.setattr(sitting, "LOCK_WAIT", 0)
+    with OutputFolder(review.out):
+        assert "another plotlift is writing" in review.edit(MOVE).json["error"]
+    assert not review.view()["canUndo"] and not review.edits.exists()
+
+
+@pytest.mark.parametrize(
+    "headers, status",
+    [
+        ({"Host": "127.0.0.1:8000", "Origin": "http://127.0.0.1:8000", "Sec-Fetch-Site": "same-origin"}, 200),
+        ({"Host": "plots.example"}, 400),
+        ({"Host": "localhost.example"}, 400),
+        ({"Origin": "http://plots.example"}, 403),
+        ({"Origin": "http://localhost:9"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Sec-Fetch-Site": "cross-site"}, 403),
+    ],
+)
+def test_only_its_own_page_is_answered(review, headers, status):
+    body = {"revision": review.view()["revision"], "table": "edit", "entry": MOVE}
+    assert review.client.get("/api/figures", headers=headers).status_code == status
+    assert review.client.post("/api/figures/fig/change", json=body, headers=headers).status_code == status
+    review.desk.join_tables()
+    assert review.edits.exists() == (status == 200)
+
+
+def test_a_form_cannot_make_a_change(review):
+    assert review.client.post("/api/figures/fig/undo", data="{}", content_type="text/plain").status_code == 415
+
+
+def test_nothing_outside_the_output_folder_is_served(review, tmp_path):
+    outside, picture = put(tmp_path / "picture.png"), review.out / "fig/picture.png"
+    assert review.client.get("/api/figures/fig/picture.png", buffered=True).data == picture.read_bytes()
+    for address in ("/api/figures/../picture.png", "/api/figures/%2e%2e/picture.png", "/static/../app.py"):
+        assert review.client.get(address).status_code == 404
+    picture.unlink()
+    picture.symlink_to(outside)
+    assert review.client.get("/api/figures/fig/picture.png").status_code == 404
