@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import find_objects, label
 
 from plotlift.axes.fit import Floats
 from plotlift.axes.rules import Rule
@@ -19,6 +18,7 @@ MIN_CONTRAST = 10  # grey levels; JPEG ringing is fainter
 MIN_GRID_CONTRAST = 2.5  # grey levels, averaged along the line
 MAX_SHIFT: dict[Direction, float] = {"x": 0.45, "y": 0.8}  # text heights that all labels lie off their marks
 MAX_STRAY: dict[Direction, float] = {"x": 0.55, "y": 0.35}  # and that one label lies off the rest
+GRID_SAMPLES = 48  # along each grid line
 MIN_MATCHED = 0.5  # share of the labels
 
 
@@ -50,7 +50,7 @@ def marks_on(sheet: Sheet, direction: Direction, line: Rule, side: int, span: Sp
 
 def marks_across(sheet: Sheet, direction: Direction, crosswise: Span, span: Span, trust: float) -> list[Marks]:
     """The dark and the light lines that run across a band: a grid."""
-    columns = np.unique(np.linspace(crosswise[0], crosswise[1], 97).astype(int))
+    columns = np.unique(np.linspace(crosswise[0], crosswise[1], GRID_SAMPLES).astype(int))
     found = []
     for polarity in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT):
         start, ridge = _ridges(sheet, direction, span, columns, polarity)
@@ -72,12 +72,14 @@ def _ridges(sheet: Sheet, direction: Direction, span: Span, columns: NDArray, po
 
 def _peaks(profile: Floats, strength: Floats, start: int, least: float) -> Marks:
     nearby = cv2.dilate(profile[:, None], np.ones((5, 1), np.uint8))[:, 0]
-    places, strengths = [], []
-    for (rows,) in find_objects(label((profile >= least) & (profile >= 0.5 * nearby))[0]):
-        wide = np.arange(max(rows.start - 1, 0), min(rows.stop + 1, len(profile)))
-        places.append(start + 0.5 + profile[wide] @ wide / profile[wide].sum())
-        strengths.append(strength[rows].max())
-    return Marks(np.array(places), np.array(strengths))
+    high = (profile >= least) & (profile >= 0.5 * nearby)
+    starts, stops = np.flatnonzero(np.diff(high, prepend=False, append=False)).reshape(-1, 2).T
+    if not len(starts):
+        return Marks(np.zeros(0), np.zeros(0))
+    sums = np.zeros((len(profile) + 1, 2))
+    sums[1:] = np.cumsum(np.column_stack([profile, profile * np.arange(len(profile))]), axis=0)
+    weight, moment = (sums[np.minimum(stops + 1, len(profile))] - sums[np.maximum(starts - 1, 0)]).T
+    return Marks(start + 0.5 + moment / weight, np.maximum.reduceat(strength * high, starts))
 
 
 def match_marks(anchors: Sequence[Floats], sources: Sequence[Marks], direction: Direction, height: float) -> Match:

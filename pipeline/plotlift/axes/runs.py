@@ -18,6 +18,7 @@ from plotlift.model.text import Word
 ALIGNED = 0.35  # text heights between the edges of labels in one row or column
 TOLERANCE: dict[Direction, float] = {"x": 0.6, "y": 0.45}  # text heights between a label and its value's place
 SPINE_REACH = 4.0  # text heights from labels to their axis line
+MIN_SCORE = 1.4  # of a fit; two labels earn 2 if both are read as printed
 MAX_LABELS = 200  # in one row or column; more is a table
 USUAL_SIDE = 0.6  # evidence that labels lie below or left of their axis, before looking
 
@@ -94,11 +95,12 @@ def find_runs(sheet: Sheet, direction: Direction) -> list[Run]:
         for number in split_numbers(word, direction)
         if readings(number.text, number.alternatives)
     ]
-    runs = [
-        _with_line(sheet, direction, labels, fit.score)
+    scores = {
+        tuple(labels): fit.score
         for group in _aligned(numbers, direction, sheet.height)
         for labels, fit in _stretches(group[:MAX_LABELS], direction, sheet.height)
-    ]
+    }
+    runs = [_with_line(sheet, direction, list(labels), score) for labels, score in scores.items() if score > MIN_SCORE]
     taken: set[Box] = set()
     kept = []
     for run in sorted(runs, key=lambda run: -run.strength - 0.1 * run.score):

@@ -99,7 +99,7 @@ def _robust_line(values: Floats, places: Floats) -> tuple[float, float, np.ndarr
     kept = np.ones(len(values), bool)
     while kept.sum() > 3:
         origin, slope = straight_line(values[kept], places[kept])
-        worst = int(np.argmax(np.abs(origin + slope * values - places) * kept))
+        worst = int(np.argmax(np.where(kept, np.abs(origin + slope * values - places), -1)))
         rest = kept & (np.arange(len(values)) != worst)
         if np.ptp(values[rest]) == 0:
             break
