@@ -24,7 +24,8 @@ OUTLINED_SIDE = 1400  # where the text is outlines, whose size is unknown
 MIN_DIGIT_PIXELS, MAX_SIDE = 9, 3200  # the picture outgrows SIDE to keep a digit this tall, but only so far
 MAX_IMAGE_PIXELS = 25e6  # an embedded picture with more is scaled down
 IMAGE_SHARE = 0.3  # of a figure; pictures that cover more set its resolution
-MIN_CONTRAST = 24  # grey levels inside a word's box; with less it is covered, or white on white
+MIN_CONTRAST = 24  # grey levels from a word's ink to its ground
+MIN_INK = 0.1  # of a word's box; with less it is covered, or white on white
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,8 +90,11 @@ def _placed(word: Word, view: Matrix) -> Word:
 
 
 def _shows(box: Box, pixels: Pixels) -> bool:
-    patch = pixels[box.grown(1).slices]
-    return bool(patch.size) and int(np.ptp(patch.reshape(-1, 3), axis=0).max()) >= MIN_CONTRAST
+    patch = pixels[box.grown(1).slices].reshape(-1, 3).astype(np.int16)
+    if not len(patch):
+        return False
+    ground = np.median(patch[:: 1 + len(patch) // 50], axis=0)
+    return bool(np.mean(np.abs(patch - ground).max(axis=1) >= MIN_CONTRAST) > MIN_INK)
 
 
 def _scale(region: Box, words: list[Word], images: list[Placed]) -> float:

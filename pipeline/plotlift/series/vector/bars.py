@@ -1,6 +1,7 @@
 """Rectangles that stand on one baseline, or on each other."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass
 from math import atan2, degrees
 
@@ -15,6 +16,8 @@ from plotlift.series.vector.traces import BASE, Look, Trace
 FLUSH = 1.2  # pixels between a bar and what it stands on, beyond its outline's width
 NEAR_EDGE = 0.06  # of the plot's side: a baseline this near its edge needs no further proof
 MAX_THICKNESS = 0.93  # of the plot's side; a wider rectangle shades a range
+EMPTY = 1e-3  # pixels; a layer of a stack so short is not there
+MAX_HATCH = 4000  # textures up to this number the directions of hatch strokes; those above are checksums
 HATCH_STEP = 15  # degrees to which a hatch's direction is rounded
 
 
@@ -37,20 +40,31 @@ def take_bars(parts: Parts, panel: Panel) -> list[Trace]:
     boxy |= {_open_box(stroke): stroke for stroke in parts.strokes if _is_open_box(stroke)}
     if not boxy and not (panel.across.is_category or panel.up.is_category):
         return []
-    boxy |= {as_patch(marker): marker for marker in _squares_unlike_markers(parts.markers)}
+    boxy |= {as_patch(marker): marker for marker in _squares_like_bars(parts.markers, list(boxy))}
     choices = [(_bars(list(boxy), panel, sideways), sideways) for sideways in (False, True)]
     bars, sideways = max(choices, key=lambda choice: _merit(*choice, panel))
     taken = {boxy[bar.patch] for bar in bars}
     parts.patches = [patch for patch in parts.patches if patch not in taken]
     parts.markers = [marker for marker in parts.markers if marker not in taken]
     parts.strokes = take_hatching([s for s in parts.strokes if s not in taken], [bar.patch for bar in bars])
+    if any(bar.stacked for bar in bars):
+        bars = [bar for bar in bars if abs(bar.far - bar.near) > EMPTY]
     styles = defaultdict(list)
     for bar in sorted(bars, key=lambda bar: bar.patch.order):
-        patch = bar.patch
-        styles[
-            patch.texture or patch.fill, patch.fill if patch.texture < 360 else 0, patch.edge and patch.edge.paint
-        ].append(bar)
+        styles[_style(bar.patch)].append(bar)
     return [_trace(sorted(members, key=lambda bar: bar.sides), sideways) for members in styles.values()]
+
+
+def _style(patch: Patch) -> Hashable:
+    """A tile's checksum holds its colours. A faint outline tells no series from another."""
+    if patch.texture > MAX_HATCH:
+        return patch.texture
+    return (
+        patch.paint,
+        patch.texture,
+        patch.fill is None,
+        patch.edge and not patch.edge.paint.is_grey and patch.edge.paint,
+    )
 
 
 def as_patch(square: Marker) -> Patch:
@@ -58,11 +72,21 @@ def as_patch(square: Marker) -> Patch:
     return Patch(square.outline, square.box, square.fill, edge, square.order, square.clip, True, square.texture)
 
 
-def _squares_unlike_markers(markers: list[Marker]) -> list[Marker]:
-    """A short bar looks like a square marker, but markers have equal sides."""
+def _squares_like_bars(markers: list[Marker], rectangles: list[Patch]) -> list[Marker]:
+    """A short bar looks like a square marker, but is as thick as other bars, or has no equal."""
     squares = [marker for marker in markers if marker.shape == "square"]
-    true = [marker for marker in squares if abs(marker.box.width - marker.box.height) < 0.04 * marker.size + TOUCH]
-    return squares if len(true) < 3 else list(set(squares) - set(true))
+    sides = {
+        round(side) + off for patch in rectangles for side in (patch.box.width, patch.box.height) for off in (-1, 0, 1)
+    }
+    sizes = Counter((round(square.box.width, 1), round(square.box.height, 1)) for square in squares)
+    return [
+        square
+        for square in squares
+        if sizes[round(square.box.width, 1), round(square.box.height, 1)] < 3
+        or abs(square.box.width - square.box.height) > 1
+        or len(squares) < len(rectangles) / 2
+        and round(square.size) in sides
+    ]
 
 
 def _is_open_box(stroke: Stroke) -> bool:

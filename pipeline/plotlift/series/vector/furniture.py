@@ -1,12 +1,14 @@
 """What a program draws around the data: backdrops, the frame, ticks and the grid."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
 from plotlift.model.axes import Panel
 from plotlift.model.geometry import Box
 from plotlift.model.outlines import box_of, corners, within
+from plotlift.model.text import Word
 from plotlift.series.vector.parts import LEVEL, TOUCH, Parts, Patch, Pen, Stroke
 from plotlift.series.vector.strokes import join_dashes
 
@@ -15,6 +17,7 @@ MAX_TICK = 1.5  # text heights
 SPANS = 0.85  # of the plot area's side
 ON_TICK = 1.0  # pixels
 MAX_RULE = 0.3  # text heights; a thinner rectangle is a line drawn as a fill
+LABEL_SHARE = 0.1  # of its box, the least that a label fills
 PALE = 150  # grey level of a line that can only be a grid
 
 
@@ -27,6 +30,20 @@ def strip_furniture(parts: Parts, panel: Panel, unit: float) -> None:
     strokes = _whole_rules(_without_ticks(strokes, panel, unit), area, unit)
     grid = _grid(strokes, panel)
     parts.strokes = [stroke for stroke in strokes if stroke not in grid]
+
+
+def strip_label_boxes(parts: Parts, words: Sequence[Word]) -> None:
+    """Take out the boxes that are drawn around labels."""
+
+    def holds_label(box: Box) -> bool:
+        return any(word.box.area > LABEL_SHARE * box.area and within(word.box, box) for word in words)
+
+    least = min((word.box.area for word in words), default=np.inf)
+    parts.patches = [patch for patch in parts.patches if not holds_label(patch.box)]
+    parts.markers = [m for m in parts.markers if m.shape == "circle" or m.box.area < least or not holds_label(m.box)]
+    closed = (s for s in parts.strokes if s.box.area > least and np.abs(s.points[0] - s.points[-1]).max() < TOUCH)
+    frames = {stroke for stroke in closed if holds_label(stroke.box)}
+    parts.strokes = [stroke for stroke in parts.strokes if stroke not in frames]
 
 
 def spans(stroke: Stroke, area: Box) -> bool:

@@ -3,7 +3,7 @@
 from math import log
 
 from plotlift.model.legend import Entry
-from plotlift.series.vector.bars import as_patch, take_hatching
+from plotlift.series.vector.bars import MAX_HATCH, as_patch, take_hatching
 from plotlift.series.vector.parts import SAME_COLOUR, Marker, Paint, Parts, Patch, Pen
 from plotlift.series.vector.strokes import dash_name, join_dashes
 from plotlift.series.vector.traces import Look
@@ -35,7 +35,7 @@ def look_of_sample(entry: Entry, parts: Parts, unit: float) -> Look | None:
 def colour_distance(look: Look, sample: Look) -> float:
     """Like is compared with like where both have it."""
     pairs = [(a, b) for a, b in ((look.marker, sample.marker), (look.pen, sample.pen)) if a and b]
-    if look.patch and sample.patch and look.patch.texture and look.patch.texture == sample.patch.texture > 360:
+    if look.patch and sample.patch and look.patch.texture and look.patch.texture == sample.patch.texture > MAX_HATCH:
         return 0.0
     if pairs:
         distances = [a.paint.distance(b.paint) for a, b in pairs]

@@ -15,6 +15,8 @@ ON_VERTEX = 0.6  # pixels; a marker with an odd count of corners is allowed a sh
 ODD_SLACK = 0.2
 ON_LINE = 1.0  # pixels; a program may thin out the vertices of a line, but draws every marker
 MOST = 0.75
+FEW = 0.2  # of the markers on lines: fewer loose ones of their style are strays
+EXACT = 0.12  # pixels, the usual distance from a line to its own markers; a fit misses its points by more
 MIN_REACH = 0.5  # share of a line that its markers must span
 MAX_COINCIDENT = 16  # markers at one place that are told apart
 MAX_SAMPLES = 50_000
@@ -58,7 +60,7 @@ class _Finder:
         self.markers, self.centres, self.styles, self.free = markers, centres, styles, free
         self.tree = KDTree(centres)
         self.orders = np.array([marker.order for marker in markers])
-        self.slack = np.array([ON_VERTEX + ODD_SLACK * m.size * m.shape.startswith(("tri", "star")) for m in markers])
+        self.slack = np.array([_slack(marker) for marker in markers])
 
     def kinship(self, stroke: Stroke, members: list[int]) -> float:
         """1 for markers of the line's colour, and a little more the nearer they are drawn to it."""
@@ -103,9 +105,13 @@ def _along_line(stroke: Stroke, finder: _Finder) -> _Offer | None:
     reach = np.append(0, np.cumsum(np.hypot(*np.diff(stroke.points, axis=0).T)))
     at = np.linspace(0, reach[-1], min(int(reach[-1] * 2) + 2, MAX_SAMPLES))
     samples = np.column_stack([np.interp(at, reach, stroke.points[:, 0]), np.interp(at, reach, stroke.points[:, 1])])
-    bound = ON_LINE + (at[1] - at[0]) / 2 + (stroke.pen.dash[1] / 4 if stroke.pen.dash else 0)
-    distance, place = KDTree(samples, balanced_tree=False).query(finder.centres[free], distance_upper_bound=4 * bound)
-    on = distance < bound + finder.slack[free] - ON_VERTEX
+    slack = finder.slack[free] - ON_VERTEX + stroke.gap / 2
+    bound = ON_LINE + (at[1] - at[0]) / 2 + slack
+    distance, place = KDTree(samples, balanced_tree=False).query(finder.centres[free], distance_upper_bound=bound.max())
+    on = distance < bound
+    steps = np.gradient(samples, axis=0)[place[on]]
+    across, down = (finder.centres[free[on]] - samples[place[on]]).T
+    distance[on] = np.abs(across * steps[:, 1] - down * steps[:, 0]) / np.maximum(np.hypot(*steps.T), 1e-9)
     offers = []
     for style in np.unique(finder.styles[free[on]]):
         own = finder.styles[free] == style
@@ -118,7 +124,11 @@ def _along_line(stroke: Stroke, finder: _Finder) -> _Offer | None:
         run = np.searchsorted(free[own], [min(members), max(members)])
         in_a_row = len(hits) / (run[1] - run[0] + 1)
         kinship = finder.kinship(stroke, members)
-        if kinship > 0.2 and (share > 0.9 or in_a_row > 0.9 and kinship % 1 > 0.1):
+        if (
+            kinship > 0.2
+            and np.median((distance - slack)[hits]) < EXACT
+            and (share >= MOST or in_a_row > 0.9 and kinship % 1 > 0.1)
+        ):
             offers.append(_Offer(share + kinship - float(distance[hits].mean()), stroke, members, None))
     return max(offers, key=lambda offer: offer.merit, default=None)
 
@@ -142,24 +152,37 @@ def _with_strays(
         by_style[kinds[style(trace.markers[0])]].append(trace)
     traces = []
     for kind, markers in loose.items():
-        if len(by_style[kind]) == 1:
-            line = by_style.pop(kind)[0]
-            traces.append(Trace.of_markers(sorted([*line.markers, *markers], key=lambda m: m.order), line.look.pen))
-        elif len(markers) > 0.2 * sum(len(trace.markers) for trace in by_style[kind]):
-            traces.append(Trace.of_markers(markers))
-        else:
-            _share_out(markers, by_style[kind])
+        own = by_style[kind]
+        strays = _distinct(markers, own)
+        if strays and len(own) == 1:
+            own[0] = Trace.of_markers(sorted([*own[0].markers, *strays], key=lambda m: m.order), own[0].look.pen)
+        elif len(strays) > FEW * sum(len(trace.markers) for trace in own):
+            traces.append(Trace.of_markers(strays))
+        elif strays:
+            _share_out(strays, own)
     return [*traces, *(trace for group in by_style.values() for trace in group)]
+
+
+def _distinct(markers: list[Marker], lines: list[Trace]) -> list[Marker]:
+    """Nothing tells two equal points from one marker that is drawn twice, so each place counts once."""
+    if lines:
+        gaps = KDTree(np.vstack([line.points for line in lines])).query([(m.x, m.y) for m in markers])[0]
+        markers = [marker for marker, gap in zip(markers, gaps, strict=True) if gap > _slack(marker)]
+    return list({(round(marker.x, 2), round(marker.y, 2)): marker for marker in markers}.values())
+
+
+def _slack(marker: Marker) -> float:
+    return ON_VERTEX + ODD_SLACK * marker.size * marker.shape.startswith(("tri", "star", "pent"))
 
 
 def _share_out(strays: list[Marker], lines: list[Trace]) -> None:
     """Give each stray to the line whose markers were drawn nearest before or after it."""
-    for i, line in enumerate(lines):
-        nearest = [
-            m for m in strays if min(lines, key=lambda t: min(abs(o.order - m.order) for o in t.markers)) is line
-        ]
-        if nearest:
-            lines[i] = Trace.of_markers(sorted([*line.markers, *nearest], key=lambda m: m.order), line.look.pen)
+    owners = np.repeat(np.arange(len(lines)), [len(line.markers) for line in lines])
+    drawn = KDTree([[marker.order] for line in lines for marker in line.markers])
+    nearest = owners[drawn.query([[marker.order] for marker in strays])[1]]
+    for i in np.unique(nearest).tolist():
+        markers = [*lines[i].markers, *(strays[k] for k in np.flatnonzero(nearest == i))]
+        lines[i] = Trace.of_markers(sorted(markers, key=lambda marker: marker.order), lines[i].look.pen)
 
 
 def mark_covered(traces: list[Trace]) -> None:

@@ -68,7 +68,7 @@ def _match(traces: list[Trace], looks: dict[Key, Look]) -> None:
     nearest = colours <= colours.min(axis=1, keepdims=True) + SAME_COLOUR / 2
     exact = colours < SAME_COLOUR
     allowed = nearest & np.where(exact & alone & ~aside, True, (styles < CLASH) & (colours < NEAR_COLOUR))
-    allowed &= ~aside | exact & (styles < 2 * MISSING)
+    allowed &= ~aside | exact & (styles < 1.5 * MISSING)
     costs = np.where(allowed, colours / SAME_COLOUR + styles + 0.3 * aside, NO_MATCH)
     # Of two series that look the same, the one drawn first has the first entry.
     in_order = np.subtract.outer(np.linspace(0, 1, len(traces)), np.linspace(0, 1, len(keys))) ** 2 * TIE / 10
@@ -77,7 +77,8 @@ def _match(traces: list[Trace], looks: dict[Key, Look]) -> None:
         k = pairs.get(i, int(costs[i].argmin()))
         is_twin = costs[i, k] <= costs[:, k].min() + TIE
         if i in pairs or allowed[i, k] and not trace.is_aside and (exact[i, k] or is_twin):
-            trace.name, trace.rank, trace.is_aside = keys[k].entry.name, keys[k].rank + 0.5 * (i not in pairs), False
+            trace.name, trace.rank = keys[k].entry.name, keys[k].rank
+            trace.is_aside, trace.is_lodger = False, i not in pairs
             keys[k].used = True
 
 
@@ -96,7 +97,7 @@ def _add_modifiers(trace: Trace, modifiers: dict[Key, Look]) -> None:
     for key in chosen:
         key.used = True
         trace.name = ", ".join(filter(None, [trace.name, key.entry.name]))
-        trace.rank = key.rank if trace.rank == np.inf else np.floor(trace.rank) + key.rank / 1000
+        trace.rank = key.rank if trace.rank == np.inf else trace.rank + key.rank / 1000
 
 
 def name_by_hints(traces: list[Trace], hints: Sequence[SeriesHint], unit: float) -> list[Doubt]:

@@ -60,6 +60,7 @@ class Stroke:
     clip: Box
     curved: bool = False
     breaks: tuple[int, ...] = ()  # indices of the points that follow a true gap
+    gap: float = 0.0  # between the dashes, if it was joined from them
 
     @cached_property
     def box(self) -> Box:

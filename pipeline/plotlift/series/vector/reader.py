@@ -6,25 +6,28 @@ from collections.abc import Hashable
 import numpy as np
 
 from plotlift.model.axes import Panel
+from plotlift.model.geometry import Box
 from plotlift.model.outlines import box_of
 from plotlift.model.scene import Scene
 from plotlift.model.series import Annotation, Plot
 from plotlift.series.vector.arrows import take_arrows
 from plotlift.series.vector.bands import area_traces, attach_bands, band_of, thin_fills_to_strokes
 from plotlift.series.vector.bars import take_bars
-from plotlift.series.vector.doubts import doubts_about
-from plotlift.series.vector.furniture import strip_furniture
+from plotlift.series.vector.doubts import doubt_names, unexplained, unmatched_entries
+from plotlift.series.vector.furniture import strip_furniture, strip_label_boxes
 from plotlift.series.vector.likeness import MISSING, colour_distance, look_of_sample, style_distance
 from plotlift.series.vector.linking import StyleKey, link, mark_covered
 from plotlift.series.vector.naming import Key, name_by_hints, name_by_legend
 from plotlift.series.vector.parts import SAME_COLOUR, Marker, Parts, Stroke
-from plotlift.series.vector.selection import parts_in_plot, parts_in_samples
+from plotlift.series.vector.selection import MARGIN, parts_in_plot, parts_in_samples
 from plotlift.series.vector.strokes import join_dashes, join_stretches
-from plotlift.series.vector.traces import Look, Trace, merged, series_of
+from plotlift.series.vector.tidying import tidied
+from plotlift.series.vector.traces import Look, Trace, series_of
 from plotlift.series.vector.whiskers import Stem, attach_stems, is_rule, take_stems
 
 MIN_LINE = 0.3  # of the plot's width: a shorter straight line points at something
 MIN_CURVE = 2.0  # text heights: a shorter curve is a flourish
+PALETTE = 10  # colours that plotting programs cycle through
 MAX_COLOURS = 24  # of one shape of marker; with more, colour is a third value and no series
 
 
@@ -34,6 +37,7 @@ def read_vector(scene: Scene) -> Plot:
     parts = parts_in_plot(scene)
     strip_furniture(parts, panel, unit)
     bars = take_bars(parts, panel)
+    strip_label_boxes(parts, scene.words)
     thin_fills_to_strokes(parts, unit)
     arrows = take_arrows(parts, unit)
     stems = take_stems(parts, bars)
@@ -51,9 +55,13 @@ def read_vector(scene: Scene) -> Plot:
     traces = sorted([*traces, *areas], key=lambda trace: trace.order)
     name_by_legend(traces, keys)
     doubts = name_by_hints(traces, scene.hints, unit)
-    series = sorted(_one_row_of_bars([t for t in traces if not t.is_aside], panel), key=lambda trace: trace.rank)
+    series = tidied([trace for trace in traces if not trace.is_aside], panel)
     asides = [trace for trace in traces if trace.is_aside]
-    doubts += doubts_about(scene, series, asides, keys, parts, [patch for patch, band in bands.items() if not band])
+    doubt_names(series, keys)
+    doubts += unmatched_entries(
+        keys, series, [*(p.paint for p in parts.patches), *(s.stroke.pen.paint for s in stems if s.capped)]
+    )
+    doubts += unexplained(scene, series, asides, [patch for patch in parts.patches if not bands.get(patch)])
     annotations = [*(each for trace in asides if (each := _annotation(trace, unit))), *arrows]
     return Plot(panel, tuple(map(series_of, series)), tuple(annotations), tuple(doubts))
 
@@ -75,9 +83,30 @@ def _lines_and_points(parts: Parts, keys: list[Key], scene: Scene) -> list[Trace
     level = [stroke for stroke in rules.values() if stroke.is_level]
     markers = _plausible(parts.markers, samples)
     traces = link([*curves, *level], markers, _marker_style(markers, samples), lambda look: _apart(look, samples))
+    near = scene.panel.box.grown(MARGIN * scene.text_height)
+    traces = [each for trace in _labelled_singly(traces, scene) if (each := _inside(trace, near))]
     bare = {id(trace.points) for trace in traces}
     parts.strokes = [stroke for key, stroke in rules.items() if key in bare or not stroke.is_level]
     return [trace for trace in traces if id(trace.points) not in rules]
+
+
+def _inside(trace: Trace, near: Box) -> Trace | None:
+    """Markers outside the plot area count only where a line leads to them."""
+    if trace.look.pen:
+        return trace
+    markers = [marker for marker in trace.markers if near.contains((marker.x, marker.y))]
+    return Trace.of_markers(markers) if markers else None
+
+
+def _labelled_singly(traces: list[Trace], scene: Scene) -> list[Trace]:
+    """Where each point has a label and a colour of its own, two that share a colour have only run out of them."""
+    loose = [trace for trace in traces if trace.markers and not trace.look.pen]
+    singles = sum(len(trace.points) == 1 for trace in loose)
+    pairs = [trace for trace in loose if len(trace.points) == 2]
+    if singles + len(pairs) < PALETTE or scene.entries or len(scene.words) < singles + len(pairs):
+        return traces
+    apart = (Trace.of_markers([marker]) for trace in pairs for marker in trace.markers)
+    return [*(trace for trace in traces if trace not in pairs), *apart]
 
 
 def _plausible(markers: list[Marker], samples: list[Look]) -> list[Marker]:
@@ -132,23 +161,6 @@ def _marks_only(trace: Trace, panel: Panel, unit: float) -> bool:
         and stroke.is_straight
         and box.width < MIN_LINE * panel.box.width
     )
-
-
-def _one_row_of_bars(series: list[Trace], panel: Panel) -> list[Trace]:
-    """Unnamed bars of several colours are one series if each has a category to itself."""
-    bars = [trace for trace in series if trace.kind == "bars"]
-    if len(bars) < 2 or any(trace.name for trace in bars):
-        return series
-    axis = panel.up if bars[0].sideways else panel.across
-    places = np.concatenate([trace.points[:, int(trace.sideways)] for trace in bars])
-    slots = places.round()
-    if axis.is_category:
-        slots = np.abs(places[:, None] - [tick.pixel for tick in axis.ticks]).argmin(axis=1)
-    elif any(len(trace.points) > 1 for trace in bars):
-        return series
-    if len(set(slots.tolist())) < len(places):
-        return series
-    return [merged(bars), *(trace for trace in series if trace.kind != "bars")]
 
 
 def _annotation(trace: Trace, unit: float) -> Annotation | None:

@@ -15,6 +15,7 @@ from plotlift.series.vector.strokes import clipped
 MARGIN = 0.6  # text heights by which marks may stand outside the plot area that the axes suggest
 REACH = 3.0  # text heights; paths this far outside may be parts of what lies inside
 SAMPLE_SLACK = 0.3  # text heights
+DASH_SLACK = 2.0  # text heights
 FRAME_SLACK = 2.5  # text heights between a legend's frame and the box that was found for it
 MIN_INSIDE = 0.5  # share of a stroke's vertices
 
@@ -27,7 +28,7 @@ def parts_in_plot(scene: Scene) -> Parts:
     for legend in scene.legends:
         if meets(legend.box, near):
             parts = _kept(parts, _outside_legend(scene, legend))
-    parts.markers = [m for m in parts.markers if near.contains((m.x, m.y)) and m.clip.grown(TOUCH).contains((m.x, m.y))]
+    parts.markers = [m for m in parts.markers if m.clip.grown(TOUCH).contains((m.x, m.y))]
     parts.patches = [
         replace(p, box=cut(p.box, p.clip)) for p in parts.patches if meets(cut(p.box, p.clip), area, TOUCH)
     ]
@@ -47,7 +48,18 @@ def parts_in_samples(scene: Scene, legend: Legend) -> list[Parts]:
 
 
 def _inside(sample: Box, unit: float) -> Callable[[Part], bool]:
-    return lambda part: within(part.box, sample, SAMPLE_SLACK * unit) and sample.grown(1).contains(part.box.centre)
+    """A sample's box is that of its ink, and so may be shorter than a dashed line."""
+    row = sample.grown(SAMPLE_SLACK * unit)
+
+    def holds(part: Part) -> bool:
+        box = part.box
+        if isinstance(part, Stroke) and part.is_level:
+            return meets(box, sample) and within(box, sample, DASH_SLACK * unit)
+        return row.contains(box.centre) and within(
+            box, sample, (1 if isinstance(part, Marker) else SAMPLE_SLACK) * unit
+        )
+
+    return holds
 
 
 def _paths_at(scene: Scene, box: Box) -> list[tuple[int, Path]]:

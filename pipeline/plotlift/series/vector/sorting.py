@@ -108,7 +108,8 @@ def _is_next_arm(arms: list[Stroke], stroke: Stroke) -> bool:
     crossing = dist(stroke.box.centre, first.box.centre) < 0.1 * first.length
     spoke = stroke.order == first.order and dist(stroke.points[0], first.points[0]) < LEVEL
     step = stroke.points[-1] - stroke.points[0]
-    repeats = any(dist(step, arm.points[-1] - arm.points[0]) < 0.2 * first.length for arm in arms)
+    others = [arm.points[-1] - arm.points[0] for arm in arms]
+    repeats = any(dist(step, way * other) < 0.2 * first.length for other in others for way in (1, -1)[: 2 - spoke])
     return (crossing or spoke) and not repeats
 
 

@@ -1,5 +1,6 @@
 """Strokes joined where a program split them, and cut where it clipped them."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from math import dist
 
@@ -12,6 +13,8 @@ from plotlift.series.vector.parts import LEVEL, TOUCH, Pen, Stroke
 JOINT = 0.12  # pixels between the end of one chunk and the start of the next
 MAX_DASH_GAP = 2.5  # text heights
 MIN_ONWARD = 0.25  # cosine between a dash and the gap after it
+UNEVEN = 0.35  # share by which the gaps between dashes differ
+MAX_DASH = 8  # gaps; a longer piece is a solid line that stops for its markers
 DOT = 2.2  # stroke widths: a dash no longer is a dot
 
 
@@ -75,11 +78,15 @@ def _is_next_dash(before: Stroke, after: Stroke, unit: float) -> bool:
 
 
 def _dashed(run: list[Stroke]) -> Stroke:
-    lengths = [stroke.length for stroke in (run[1:-1] or run[:1])]
-    gap = float(np.median([dist(a.points[-1], b.points[0]) for a, b in zip(run, run[1:], strict=False)]))
-    short, long = np.percentile(lengths, [20, 80]).round().tolist()
-    dash = run[0].pen.dash or ((long, round(gap), short, round(gap)) if long > 2 * short else (long, round(gap)))
-    return replace(run[0], points=np.vstack([s.points for s in run]), pen=replace(run[0].pen, dash=dash))
+    gaps = np.array([dist(a.points[-1], b.points[0]) for a, b in zip(run, run[1:], strict=False)])
+    gap = float(np.median(gaps))
+    short, long = np.percentile([stroke.length for stroke in (run[1:-1] or run[:1])], [20, 80]).round().tolist()
+    pen = run[0].pen
+    if np.mean(np.abs(gaps - gap) < UNEVEN * gap + TOUCH) < 0.7:
+        return _with_gaps(run)  # a line that keeps leaving the plot
+    if not pen.dash and long < MAX_DASH * gap:
+        pen = replace(pen, dash=(long, round(gap), short, round(gap)) if long > 2 * short else (long, round(gap)))
+    return replace(run[0], points=np.vstack([stroke.points for stroke in run]), pen=pen, gap=gap)
 
 
 def dash_name(pen: Pen) -> str:
@@ -94,14 +101,15 @@ def dash_name(pen: Pen) -> str:
 def join_stretches(strokes: list[Stroke]) -> list[Stroke]:
     """Strokes of one pen that follow each other from left to right are one line with gaps."""
     lines: list[list[Stroke]] = []
-    open_lines: dict[Pen, list[Stroke]] = {}
+    open_lines: dict[Hashable, list[Stroke]] = {}
     for stroke in strokes:
-        line = open_lines.get(stroke.pen)
+        pen = (stroke.pen.paint, stroke.pen.width, dash_name(stroke.pen)) if stroke.gap else stroke.pen
+        line = open_lines.get(pen)
         if line and stroke.box.left >= line[-1].box.right - TOUCH and not stroke.is_upright:
             line.append(stroke)
         else:
             lines.append([stroke])
-            open_lines[stroke.pen] = lines[-1]
+            open_lines[pen] = lines[-1]
     return [line[0] if len(line) == 1 else _with_gaps(line) for line in lines]
 
 

@@ -49,6 +49,7 @@ class Trace:
     sideways: bool = False
     name: str = ""
     rank: float = np.inf  # its place in the legend
+    is_lodger: bool = False  # it has the name of an entry that fits another series better
     spread: Spread = ""
     doubts: list[Doubt] = field(default_factory=list)
     ends: NDArray[np.float64] = field(init=False)  # a row a point, TOP to BASE; NaN for none
@@ -75,6 +76,7 @@ def merged(traces: list[Trace]) -> Trace:
     points = np.vstack([trace.points for trace in traces])
     order = np.argsort(points[:, int(first.sideways)], kind="stable")
     whole = Trace(first.kind, points[order], first.look, traces[0].order, sideways=first.sideways, spread=first.spread)
+    whole.name, whole.rank = first.name, first.rank
     whole.ends = np.vstack([trace.ends for trace in traces])[order]
     whole.hidden = np.concatenate([trace.hidden for trace in traces])[order]
     return whole

@@ -123,6 +123,8 @@ def _offer(stem: Stem, trace: Trace, i: int) -> tuple[float, tuple[int, ...]] | 
     low_side, high_side = (TOP, BOTTOM) if stem.axis else (LEFT, RIGHT)
     if min(before, after) < -_reach(marker) or trace.kind == "bars" and trace.sideways == bool(stem.axis):
         return None
+    if stem.stroke.pen.dash and not stem.capped and min(before, after) < TOUCH:  # it leads the eye to an axis
+        return None
     if trace.kind == "line" and not (stem.axis or stem.capped):
         return None
     if min(before, after) < TOUCH / 2 < max(before, after) / 3:
