@@ -19,6 +19,7 @@ from plotlift.series.bars.pieces import Piece, segments, whole_bar
 from plotlift.series.bars.sorting import Kind, find_groups, sort_grouped, sort_stacked
 from plotlift.series.bars.whiskers import find_whiskers
 
+FEW = 4  # so few stripes of full length, on a numeric axis, are no stacks of shares
 END_SIGMA = 0.4  # pixels; renderers snap a bar's end to a whole one
 STUB_SIGMA = 0.8  # pixels; the axis line hides this much of a bar
 WHISKERED = 0.4  # the share of bars with a stem from which stems are error bars
@@ -34,12 +35,12 @@ def read_bars(scene: Scene) -> Plot | None:
     swatches = [swatch_fill(pixels, entry.sample) for entry in entries if entry.sample]
     axis = scene.panel.up if bars[0].bar.canvas.sideways else scene.panel.across
     ticks = [tick.pixel for tick in axis.ticks]
+    if len(bars) <= FEW and all(bar.end > bar.bar.canvas.reach - 3 for bar in bars) and not axis.is_category:
+        return None  # shaded regions
     groups = find_groups(bars, ticks, len(swatches))
     side_by_side = len(swatches) > 1 and median(map(len, groups)) == len(swatches) and len(groups) > 1
     kinds = None if side_by_side else sort_stacked([segments(pixels, bar) for bar in bars], swatches)
     if kinds is None:
-        if all(bar.end > bar.bar.canvas.reach - 2 for bar in bars) and not axis.is_category:
-            return None  # shaded regions
         kinds = sort_grouped(groups, swatches, ticks)
     unread: list[float] = []
     if len({piece.bar for kind in kinds for piece in kind.pieces}) == sum(len(kind.pieces) for kind in kinds):

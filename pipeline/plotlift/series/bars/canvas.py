@@ -35,34 +35,47 @@ def difference(a: Tones, b: Tones) -> NDArray[np.uint8]:
 
 @dataclass(frozen=True, eq=False)
 class Area:
-    """The plot area as it lies, with legends and insets painted out."""
+    """The plot area with legends and insets painted out; transposed, if its bars are to lie `sideways`."""
 
     tones: Tones
-    left: int
-    top: int
-    box: Box
     paper: NDArray[np.uint8]
     unit: float  # the text height
+    first: int  # the picture's coordinate of row 0
+    side: int  # and of column 0
+    sideways: bool = False
 
     @staticmethod
     def of(scene: Scene) -> Area:
         rows, columns = scene.panel.box.grown(MARGIN).slices
+        left, top = columns.start, rows.start
         tones = to_tones(scene.picture.pixels[rows, columns])
         paper = _paper(tones)
         for box in (*(legend.box for legend in scene.legends), *scene.insets):
-            own = Box(
-                box.left - columns.start, box.top - rows.start, box.right - columns.start, box.bottom - rows.start
-            )
-            tones[own.slices] = paper
-        return Area(tones, columns.start, rows.start, scene.panel.box, paper, scene.text_height)
+            tones[Box(box.left - left, box.top - top, box.right - left, box.bottom - top).slices] = paper
+        return Area(tones, paper, scene.text_height, top, left)
 
-    def canvas(self, sideways: bool, baseline: float, step: int) -> Canvas:
+    def turned(self) -> Area:
+        tones = np.asarray(cv2.transpose(self.tones), np.uint8)
+        return Area(tones, self.paper, self.unit, self.side, self.first, sideways=True)
+
+    @cached_property
+    def strength(self) -> NDArray[np.uint8]:
+        """How far each pixel is from the paper's colour."""
+        return difference(self.tones, np.tile(self.paper, (1, self.tones.shape[1], 1)).repeat(len(self.tones), axis=0))
+
+    @cached_property
+    def ink(self) -> NDArray[np.bool_]:
+        halo = cv2.convertScaleAbs(cv2.dilate(self.strength, np.ones((5, 3), np.uint8)), alpha=HALO)
+        return np.asarray((self.strength > halo) & (self.strength > FAINTEST))
+
+    def canvas(self, baseline: float, step: int) -> Canvas:
         """`step` is 1 for bars that grow to the right or downward, else -1."""
-        view = self.tones.transpose(1, 0, 2) if sideways else self.tones
-        first, side = (self.left, self.top) if sideways else (self.top, self.left)
-        start = int(np.clip(round(baseline) - first, 0, len(view)))
-        tones = np.ascontiguousarray(view[start:] if step > 0 else view[:start][::-1])
-        return Canvas(tones, self.paper, self.unit, sideways, step, first + start, side, baseline)
+        start = int(np.clip(round(baseline) - self.first, 0, len(self.tones)))
+        tones, strength, ink = (
+            each[start:] if step > 0 else each[:start][::-1] for each in (self.tones, self.strength, self.ink)
+        )
+        origin = self.first + start
+        return Canvas(tones, strength, ink, self.paper, self.unit, self.sideways, step, origin, self.side, baseline)
 
 
 def _paper(tones: Tones) -> NDArray[np.uint8]:
@@ -89,6 +102,8 @@ def _paper_likeness(tone: NDArray[np.float64]) -> float:
 @dataclass(frozen=True, eq=False)
 class Canvas:
     tones: Tones
+    strength: NDArray[np.uint8]
+    ink: NDArray[np.bool_]
     paper: NDArray[np.uint8]
     unit: float
     sideways: bool
@@ -111,20 +126,12 @@ class Canvas:
         return len(self.tones) - MARGIN
 
     @cached_property
-    def strength(self) -> NDArray[np.uint8]:
-        return difference(self.tones, np.full_like(self.tones, self.paper))
-
-    @cached_property
-    def ink(self) -> NDArray[np.bool_]:
-        halo = cv2.convertScaleAbs(cv2.dilate(self.strength, np.ones((5, 3), np.uint8)), alpha=HALO)
-        return np.asarray(self.strength > np.maximum(halo, FAINTEST))
-
-    @cached_property
     def foot(self) -> int:
         """The first row clear of the axis line."""
-        head = self.tones[: int(THICKEST_AXIS * self.unit) + 2, MARGIN:-MARGIN]
-        inked = (np.abs(head.astype(int) - self.paper).max(axis=2) > 2 * FAINTEST).mean(axis=1) > 0.93
-        return int(np.flatnonzero(inked).max(initial=0)) + 1 if not inked.all() else 2
+        inked = (self.strength[: int(THICKEST_AXIS * self.unit) + 3] > 2 * FAINTEST).mean(axis=1)
+        if not len(inked) or inked[-1] > 0.9:
+            return 2
+        return int(np.flatnonzero(inked > (1 + inked[-1]) / 2).max(initial=0)) + 1
 
     @cached_property
     def skyline(self) -> NDArray[np.intp]:

@@ -7,17 +7,20 @@ from dataclasses import dataclass
 from statistics import median
 
 import numpy as np
-from scipy.ndimage import minimum_filter1d
+from scipy.ndimage import minimum_filter1d, uniform_filter1d
 
-from plotlift.model.axes import Axis, Panel
-from plotlift.series.bars.canvas import MARGIN, Area, Canvas
+from plotlift.model.axes import Panel
+from plotlift.series.bars.canvas import FAINTEST, MARGIN, Area, Canvas
 from plotlift.series.bars.rectangles import Rectangle, find_rectangles
 
 WIDTHS_TRIED = 16
 WIDTH_SLACK = 0.14  # of the width
 OUTLINE_SLACK = 0.22  # text heights; a dark bar looks wider by its outline
 SHORTEST_PLOT = 0.1  # of the plot area: the least length of its longest bar
-EXPLAINED = 0.55  # the least share of solid ink on the baseline that must be in bars
+EXPLAINED = 0.6  # the least area of the bars, as a share of all strong ink in the plot
+CLEAN = 0.5  # the least share of bars that are beyond doubt
+COVER, SLIM_COVER = 0.12, 0.25  # the least share of the baseline under bars, and under bars as thin as a thick line
+FLOATING = 0.7  # the trust in a baseline that is neither zero nor the frame
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,39 +37,42 @@ class Standing:
 
 def find_layout(area: Area, panel: Panel) -> list[Standing]:
     """Empty where the plot area holds no bars."""
-    layouts = [
-        _one_width([area.canvas(sideways, baseline, step) for step in (1, -1)])
-        for sideways in _directions(panel)
-        for baseline in _baselines(area, panel.across if sideways else panel.up, sideways)
-    ]
-    convincing = [bars for bars in layouts if _convincing(bars, panel)]
-    best = max(convincing, key=lambda bars: sum(_worth(bar.shape) for bar in bars), default=[])
+    best: list[Standing] = []
+    most = 0.0
+    for view in _directions(area, panel):
+        for baseline, trust in _baselines(view, panel):
+            bars = _one_width([view.canvas(baseline, step) for step in (1, -1)])
+            worth = trust * sum(_worth(bar.shape) for bar in bars)
+            if worth > most and _convincing(bars, view, panel):
+                best, most = bars, worth
     return sorted(best, key=lambda bar: bar.centre)
 
 
-def _directions(panel: Panel) -> tuple[bool, ...]:
-    if panel.across.is_category != panel.up.is_category:
-        return (panel.up.is_category,)
-    return False, True
+def _directions(area: Area, panel: Panel) -> Iterator[Area]:
+    if panel.across.is_category or not panel.up.is_category:
+        yield area
+    if panel.up.is_category or not panel.across.is_category:
+        yield area.turned()
 
 
-def _baselines(area: Area, axis: Axis, sideways: bool) -> Iterator[float]:
-    """Zero where the axis shows it; else the frame, the value 1 of a log axis, or the row where ink begins."""
-    low, high = (area.box.left, area.box.right) if sideways else (area.box.top, area.box.bottom)
-    edge = low if sideways else high
-    scale = axis.scale
+def _baselines(area: Area, panel: Panel) -> Iterator[tuple[float, float]]:
+    """Each with its trust. Zero where the axis shows it; else the frame, 1 on a log axis, or where the ink begins."""
+    box, scale = panel.box, (panel.across if area.sideways else panel.up).scale
+    low, high = (box.left, box.right) if area.sideways else (box.top, box.bottom)
+    edge = low if area.sideways else high
     if scale and scale.kind in ("linear", "log"):
         natural = float(scale.to_pixel(1.0 if scale.kind == "log" else 0.0))
         if low - MARGIN <= natural <= high + MARGIN:
-            yield natural
-            if abs(natural - edge) <= MARGIN or (scale.kind == "linear" and abs(natural - edge) < (high - low) / 2):
+            yield natural, 1.0
+            if abs(natural - edge) <= (MARGIN if scale.kind == "log" else (high - low) / 2):
                 return
-    yield edge
-    canvas = area.canvas(sideways, edge, 1 if sideways else -1)
-    inked = minimum_filter1d(canvas.ink[canvas.foot :].sum(axis=1), int(area.unit) | 1)
-    start = int((inked > 0.4 * inked.max()).argmax()) - int(area.unit) // 2 if inked.size else 0
+    yield edge, 1.0
+    canvas = area.canvas(edge, 1 if area.sideways else -1)
+    thick = int(area.unit) | 1
+    inked = minimum_filter1d(canvas.ink[canvas.foot :].sum(axis=1), thick)
+    start = int((inked > 0.4 * inked.max()).argmax()) - thick // 2 if inked.size else 0
     if start > 2:
-        yield canvas.along(canvas.foot + start)
+        yield canvas.along(canvas.foot + start), FLOATING
 
 
 def _one_width(canvases: Sequence[Canvas]) -> list[Standing]:
@@ -96,7 +102,7 @@ def _best_row(shapes: Sequence[Rectangle], width: int, slack: float) -> tuple[fl
     rights = [shape.right for shape in fitting]
     totals, befores = [0.0], []
     for i, shape in enumerate(fitting):
-        befores.append(bisect_right(rights, shape.left + (width > 6), hi=i))
+        befores.append(bisect_right(rights, shape.left + 1, hi=i))
         fit = 1 - 0.3 * ((shape.width - width) / slack) ** 2
         totals.append(max(totals[-1], totals[befores[-1]] + fit * _worth(shape)))
     row, i = [], len(fitting)
@@ -122,28 +128,39 @@ def _without_gaps(bars: list[Standing]) -> list[Standing]:
     return [bar for bar in bars if has_hollow or not is_open(bar)]
 
 
-def _convincing(bars: Sequence[Standing], panel: Panel) -> bool:
+def _convincing(bars: Sequence[Standing], area: Area, panel: Panel) -> bool:
     """Whether these are bars, and not slices of a band, a peak or a grid."""
-    if not bars:
+    categories = panel.up if area.sideways else panel.across
+    span, breadth = area.ink.shape
+    sizable = [bar for bar in bars if bar.shape.height > max(area.unit, 0.03 * span)]
+    clean = [bar.shape for bar in sizable if _is_clean(bar)]
+    fewest = 1 if categories.is_category and len(categories.ticks) <= 3 else 2
+    if len(clean) < max(fewest, CLEAN * len(sizable)) or max(shape.height for shape in clean) < SHORTEST_PLOT * span:
         return False
-    canvas = bars[0].canvas
-    categories = panel.up if canvas.sideways else panel.across
-    span = panel.box.width if canvas.sideways else panel.box.height
-    sizable = [bar.shape for bar in bars if bar.shape.height > max(canvas.unit, 0.03 * span)]
-    if not sizable or max(shape.height for shape in sizable) < SHORTEST_PLOT * span:
+    slim = median(shape.width for shape in clean) < 0.5 * area.unit
+    if sum(bar.shape.width for bar in bars) < (SLIM_COVER if slim else COVER) * breadth:
         return False
-    if len(sizable) < (1 if categories.is_category and len(categories.ticks) <= 3 else 2):
-        return False
-    if np.mean([shape.cornered for shape in sizable]) < 0.4:
-        return False
-    slim = median(shape.width for shape in sizable) < 0.5 * canvas.unit
-    return (len(sizable) >= 5 or not slim) and _explained(bars) >= EXPLAINED
+    strong = area.strength[2 * MARGIN : -2 * MARGIN, 2 * MARGIN : -2 * MARGIN] > 3 * FAINTEST
+    drawn = strong[strong.mean(axis=1) < 0.95].sum()
+    return bool(sum(bar.shape.width * bar.shape.height for bar in bars) >= EXPLAINED * drawn)
 
 
-def _explained(bars: Sequence[Standing]) -> float:
-    """The share of the ink that stands solid on the baseline which lies in these bars."""
-    inside = total = 0.0
-    for canvas in {bar.canvas for bar in bars}:
-        total += minimum_filter1d(canvas.skyline, 3)[2 * MARGIN : -2 * MARGIN].sum()
-        inside += sum(bar.shape.width * bar.shape.height for bar in bars if bar.canvas is canvas)
-    return inside / max(total, 1)
+def _is_clean(bar: Standing) -> bool:
+    """Whether the rectangle is filled or outlined all the way, and has nothing but an error bar on its end."""
+    shape, canvas = bar.shape, bar.canvas
+    rows = slice(canvas.foot, shape.height - 1)
+    if shape.mixed or not shape.cornered:
+        return False
+    body = canvas.ink[rows, shape.left : shape.right]
+    outlined = all(canvas.ink[rows, max(x - 1, 0) : x + 1].any(axis=1).mean() > 0.97 for x in (shape.left, shape.right))
+    filled = np.percentile(uniform_filter1d(body.mean(axis=1), 5), 5) > 0.6 * body.mean() > 0.2
+    if not (outlined or filled):
+        return False
+    if shape.height >= canvas.reach - 2:
+        return not shape.hollow and shape.sided > 0.7
+    above = slice(shape.height + 2, shape.height + 2 + int(canvas.unit))
+    beyond = canvas.ink[above, max(shape.left - 1, 0) : shape.right + 1][~canvas.ruled[above]]
+    runs_on = (
+        shape.hollow and beyond.size and min(beyond[:, :2].any(axis=1).mean(), beyond[:, -2:].any(axis=1).mean()) > 0.4
+    )
+    return not runs_on and bool(beyond.mean(axis=1).min(initial=1) < 0.45 or not beyond.size)

@@ -94,11 +94,20 @@ def _summed(flags: NDArray[np.bool_]) -> NDArray[np.int32]:
 
 
 def find_rectangles(canvas: Canvas) -> list[Rectangle]:
-    if canvas.reach < canvas.foot + 4 or canvas.tones.shape[1] < 4 * MARGIN:
+    if canvas.reach < canvas.foot + 4 or canvas.tones.shape[1] < 4 * MARGIN or not _has_footings(canvas):
         return []
     pairs, evidence = find_pairs(canvas), Evidence(canvas)
     starts = range(0, len(pairs), PAIRS_AT_ONCE)
     return [found for start in starts for found in _measure(evidence, pairs[start : start + PAIRS_AT_ONCE])]
+
+
+def _has_footings(canvas: Canvas) -> bool:
+    """A quick test: broad ink stands on the baseline, or outlines that stop short of the frame do."""
+    band = canvas.ink[canvas.foot : canvas.foot + int(0.4 * canvas.unit) + 3, 2 * MARGIN : -2 * MARGIN]
+    broad = minimum_filter1d(band.mean(axis=0) > 0.35, 3)
+    skyline = canvas.skyline[2 * MARGIN : -2 * MARGIN] + canvas.foot
+    outlines = (skyline > 1.5 * canvas.unit) & (skyline < canvas.reach - 2)
+    return bool(broad.mean() > 0.04 or outlines.sum() >= 2)
 
 
 def _measure(evidence: Evidence, pairs: NDArray[np.intp]) -> list[Rectangle]:
@@ -115,12 +124,15 @@ def _measure(evidence: Evidence, pairs: NDArray[np.intp]) -> list[Rectangle]:
     inked, rough = share(evidence.inked), share(evidence.rough)
     on_left, on_right = (evidence.upright_edges[side, canvas.foot :] for side in (left, right))
     hatched = _hatched(inked, rough)
-    gain = _gains(inked, rough, on_left & on_right, hatched, inked * count <= thin + 1, thin)
+    middle = (left + right) // 2
+    stem = (evidence.inked[middle + 1] > evidence.inked[middle - 1])[:, canvas.foot :] & (inked * count <= thin + 1)
+    gain = _gains(inked, rough, on_left & on_right, hatched, stem, thin)
     gain[:, ruled] = np.clip(gain[:, ruled], COVERED, SIDED / 4)
     stops = _stops(on_left), _stops(on_right)
     ends = share(evidence.level_edges) >= np.where(hatched, END_SHARE * inked, END_SHARE)
-    below = np.pad(inked, ((0, 0), (thin + 1, 0)), mode="edge")[:, : -thin - 1]
-    ends &= ~(ruled & (below < 0.3) & ~(stops[0] & stops[1]))
+    below = minimum_filter1d(inked, thin + 2, axis=1, origin=(thin + 1) // 2)
+    outlined = minimum_filter1d(on_left & on_right, 3 * thin, axis=1, origin=(3 * thin - 1) // 2)
+    ends &= ~(ruled & (below < 0.45) & ~(stops[0] & stops[1] & np.roll(outlined, 3, axis=1)))
     case = np.where(ends, np.cumsum(gain, axis=1), -np.inf)
     kept = np.flatnonzero(case.max(axis=1) > 0)
     end = case[kept].argmax(axis=1)
@@ -153,7 +165,7 @@ def _gains(
     gain = np.full(inked.shape, EMPTY, np.float32)
     gain[inked > 0.6] = COVERED
     gain[sided | hatched | filled] = SIDED
-    gain[sided & stem & filled_foot & (inked > 0) & ~(hatched | filled)] = 2 * COVERED
+    gain[sided & stem & filled_foot & ~(hatched | filled)] = 2 * COVERED
     gain[thick & (rough < 0.2)] = SOLID
     gain[:, :2] = np.maximum(gain[:, :2], 0)
     return gain
@@ -171,9 +183,9 @@ def _across(evidence: Evidence, first: int, last: int, height: int) -> tuple[boo
     size = min(int(THIN_LINE * canvas.unit) + 2, (last - first) // 2) * 2 + 1
     if size < 5:
         return False, False
-    lower = min(canvas.foot + max(int(canvas.unit), (height - canvas.foot) // 4), height)
+    lower = max(min(canvas.foot + int(canvas.unit), height - size), canvas.foot + 1)
     tones = [evidence.mean_tones(first, last, canvas.foot, top) for top in (lower, height)]
     columns = median_filter(np.array(tones), (1, size, 1), mode="mirror")
     steps = np.abs(columns[:, 2:] - columns[:, :-2]).max(axis=(1, 2))
     inked = np.abs(columns[0] - canvas.paper).max(axis=1)
-    return bool(steps.max() > OTHER_FILL), bool(steps[0] > OTHER_FILL and inked.min() < 0.2 * inked.max() > FAINTEST)
+    return bool(steps.min() > OTHER_FILL), bool(steps[0] > OTHER_FILL and inked.min() < 0.2 * inked.max() > FAINTEST)

@@ -8,6 +8,7 @@ from plotlift.series.bars.pieces import Piece
 FAINTEST_STEM = 16  # levels against what lies on both sides
 STEM_REACH = 0.22  # text heights from the stem's middle to clear ground
 OFF_CENTRE = 2  # pixels
+GRID_SHARE = 0.4  # a line that goes on for so much of the way beyond its first break is a dashed grid line
 CAP_SHARE = 0.45  # of the stem's contrast
 
 
@@ -24,7 +25,7 @@ def find_whiskers(piece: Piece) -> tuple[float | None, float | None]:
     outer = _follow(strip[end + 1 :], reach, canvas.paper)
     ground = np.median(canvas.tones[max(end - 12, int(piece.start)) : end + 1, shape.left : shape.right], axis=(0, 1))
     inner = _follow(strip[: max(end - 1, 0)][::-1], reach, ground)
-    high = None if outer is None or end + 1 + outer > canvas.reach - 1 else end + 1 + outer
+    high = None if outer is None or end + 1 + outer > canvas.reach - 3 else end + 1 + outer
     low = None if inner is None or end - 1 - inner < canvas.foot + 0.5 else end - 1 - inner
     return low, high
 
@@ -43,6 +44,8 @@ def _follow(strip: NDArray[np.float32], reach: int, ground: NDArray) -> float | 
         return None
     gone = np.flatnonzero(stem[1:] < 0.45 * contrast)
     length = int(gone[0]) + 1 if len(gone) else len(stem)
+    if (ridge[length:, column] > 0.4 * contrast).sum() > max(GRID_SHARE * (len(stem) - length), 8 * reach):
+        return None
     bare = ridge[:length, column] > 0.4 * contrast
     if not bare.any():
         return None
