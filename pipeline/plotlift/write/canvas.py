@@ -16,7 +16,7 @@ SHIFT = 4  # fractional bits of the coordinates given to OpenCV
 MIN_FONT, MAX_FONT_SHARE = 10, 0.03  # pixels; shares of the picture's longer side
 MAX_LABEL = 48  # characters
 WHITE = (255, 255, 255)
-FONT = cv2.FontFace("sans")
+FONT, FONT_WEIGHT = cv2.FontFace("sans"), 450
 
 
 class Canvas:
@@ -47,7 +47,10 @@ class Canvas:
     def label(self, text: str, at: Point, colour: Colour, align: Point = (0, 0), dodge: bool = False) -> None:
         """`align` is the share of the label's width and height that lies before `at`."""
         text = _drawable(text)
-        width, height = cv2.getTextSize((0, 0), text, (0, 0), FONT, self.font)[2] + 4, round(1.25 * self.font)
+        width, height = (
+            cv2.getTextSize((0, 0), text, (0, 0), FONT, self.font, FONT_WEIGHT)[2] + 4,
+            round(1.25 * self.font),
+        )
         x, y = self._turn.to_picture(at).tolist()
         rows, columns = self.pixels.shape[:2]
         left = round(max(min(x - align[0] * width, columns - width), 0))
@@ -58,7 +61,7 @@ class Canvas:
             self._labels.append(box)
         self.pixels[box.slices] = colour
         ink = (0, 0, 0) if np.dot(colour, (0.3, 0.59, 0.11)) > 150 else WHITE
-        cv2.putText(self.pixels, text, (left + 2, round(box.top + 0.92 * self.font)), ink, FONT, self.font)
+        cv2.putText(self.pixels, text, (left + 2, round(box.top + 0.92 * self.font)), ink, FONT, self.font, FONT_WEIGHT)
 
     def _covers(self, box: Box) -> float:
         return sum(box.shared_area(other) for other in self._labels[-50:])

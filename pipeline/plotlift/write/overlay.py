@@ -50,16 +50,16 @@ def draw_panel(canvas: Canvas, panel: Panel, number: int) -> None:
     canvas.box(box, FRAME)
     for tick in panel.across.ticks:
         canvas.line([(tick.pixel, box.bottom - length), (tick.pixel, box.bottom + length)], FRAME)
-        _label_tick(canvas, panel.across, tick, (tick.pixel, box.bottom + length), (0.5, 0))
-    side, outward = (box.right, 1) if panel.second else (box.left, -1)
+        _label_tick(canvas, panel.across, tick, (tick.pixel, box.bottom - length), (0.5, 1))
+    side, inward = (box.right, -1) if panel.second else (box.left, 1)
     for tick in panel.up.ticks:
         canvas.line([(side - length, tick.pixel), (side + length, tick.pixel)], FRAME)
-        _label_tick(canvas, panel.up, tick, (side + outward * length, tick.pixel), ((1 - outward) / 2, 0.5))
+        _label_tick(canvas, panel.up, tick, (side + inward * length, tick.pixel), (panel.second, 0.5))
     canvas.label(str(number), (side, box.top), FRAME, align=(panel.second, 1))
 
 
 def _label_tick(canvas: Canvas, axis: Axis, tick: Tick, at: tuple[float, float], align: tuple[float, float]) -> None:
-    """Shows the value that the scale gives here, which is what the table rests on."""
+    """Shows the value that the table rests on, inside the frame, so that the printed label stays in sight."""
     text = tick.text
     if axis.scale is not None and axis.scale.kind in ("linear", "log"):
         value = tick.value if tick.agrees and tick.value is not None else float(axis.scale.to_value(tick.pixel))
