@@ -19,7 +19,7 @@ __all__ = ["find_panels", "straighten"]
 def find_panels(picture: Picture, text: Text, hints: Hints, engine: Engine) -> tuple[Panel, ...]:
     """The panels in reading order; none if the picture holds no chart."""
     sheet = make_sheet(picture, text)
-    areas = add_siblings(sheet, find_areas(sheet, find_runs(sheet, "x"), find_runs(sheet, "y")))
+    areas = add_siblings(sheet, find_areas(sheet, find_runs(sheet)))
     runs = [run for area in areas for run in (*area.runs.values(), area.second, area.far) if run]
     numbers = {word.box for run in runs for word in run.labels}
     free = [word for word in text.words if word.box not in numbers]

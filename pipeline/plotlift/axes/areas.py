@@ -14,7 +14,7 @@ CORNER_GAP = 3.0  # text heights between two axis lines that are drawn apart
 MIN_SIDE = 3.0  # text heights; a colour bar is narrower
 SAME_EDGE = 0.5  # text heights between edges that are meant to be level
 MIN_LONE_STRENGTH = 4.0  # of a run that makes a plot area without a second one
-MIN_INSET_MARKED = 0.5
+MIN_LABELLED = 0.3  # share of a side that its numbers span
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -29,8 +29,9 @@ class Area:
         return sum(run.strength for run in self.runs.values())
 
 
-def find_areas(sheet: Sheet, xs: list[Run], ys: list[Run]) -> list[Area]:
-    reaches = {run: _reach(sheet, run) for run in xs + ys}
+def find_areas(sheet: Sheet, runs: list[Run]) -> list[Area]:
+    reaches = {run: _reach(sheet, run) for run in runs}
+    xs, ys = ([run for run in runs if run.direction == direction] for direction in "xy")
     costs = [(cost, x, y) for x in xs for y in ys if (cost := _corner_cost(sheet, x, y, reaches)) is not None]
     areas: list[Area] = []
     used: set[Run] = set()
@@ -39,13 +40,14 @@ def find_areas(sheet: Sheet, xs: list[Run], ys: list[Run]) -> list[Area]:
             box = box_of("x", _side(sheet, x, y, reaches[y]), _side(sheet, y, x, reaches[x]))
             if _admit(sheet, Area(box, {"x": x, "y": y}), areas):
                 used |= {x, y}
-    for run in sorted(
-        set(xs + ys) - used, key=lambda run: (run.outward != OUTWARD[run.direction], -run.strength, run.span)
-    ):
-        if not _attach(sheet, run, areas) and run.strength >= MIN_LONE_STRENGTH:
-            crosswise = _lone_reach(sheet, run, reaches[run], xs + ys)
+    spare = [run for run in runs if run not in used]
+    for run in sorted(spare, key=lambda run: (run.outward != OUTWARD[run.direction], -run.strength)):
+        is_inside = any(area.box.contains(run.box.centre) for area in areas)
+        if not _attach(sheet, run, areas) and run.strength >= MIN_LONE_STRENGTH and not is_inside:
+            crosswise = _lone_reach(sheet, run, reaches[run], runs)
             box = box_of(run.direction, _lone_extent(sheet, run, crosswise), crosswise)
-            _admit(sheet, Area(box, {run.direction: run}), areas)
+            if run.is_sound or (run.score > 2.3 and min(box.width, box.height) > 2 * MIN_SIDE * sheet.height):
+                _admit(sheet, Area(box, {run.direction: run}), areas)
     return [replace(area, box=_grown_over_data(sheet, area)) for area in areas]
 
 
@@ -85,21 +87,38 @@ def _corner_cost(sheet: Sheet, x: Run, y: Run, reaches: dict[Run, Span | None]) 
     for run, other in ((x, y), (y, x)):
         gap, reach = distance(other.line, run.extent), reaches[other]
         within = reach is not None and overlap(reach, run.span) > 0.8 * (run.span[1] - run.span[0])
-        if gap > CORNER_GAP * height + run.step * (1.0 + within):
+        open_ended = not run.spine or _stops_at_labels(sheet, run)
+        if gap > CORNER_GAP * height + run.step * (1.0 + within) * open_ended:
             return None
-        depth = (end(run.extent, other.outward) - other.line) * other.outward
         if (other.line - end(run.span, -other.outward)) * other.outward < 0.5 * height:
             return None
-        if depth > 2 * height and (end(run.span, other.outward) - other.line) * other.outward > height:
-            if (
-                not (other.spine and run.spine and gap == 0 and other.marked > 0.3)
-                and not within
-                and other.marked < 0.5
-            ):
+        if gap > 1.5 * height and _is_lettered_between(sheet, run, other):
+            return None
+        if distance(middle(across(other.box, other.direction)), run.extent) == 0:
+            if not _may_cross(other, reaches[run] or other.extent):
                 return None
             cost += 3
+        side = reaches[other] or run.extent
+        if run.span[1] - run.span[0] < MIN_LABELLED * (side[1] - side[0]) and not run.is_sound:
+            return None
         cost += min(gap / height, 4) + 1.5 * (run.outward != OUTWARD[run.direction]) - 0.7 * run.strength - 1.5 * within
     return cost
+
+
+def _is_lettered_between(sheet: Sheet, run: Run, other: Run) -> bool:
+    """Whether text lies between the end of one axis and the line of the other."""
+    low, high = sorted((end(run.extent, other.outward), other.line))
+    gap = box_of(run.direction, (low, high), other.span)
+    return any(gap.contains(word.box.centre) for word in sheet.words if word not in run.labels)
+
+
+def _may_cross(run: Run, side: Span) -> bool:
+    """Whether numbers inside a plot area are an axis through it, and not the labels of bars or points."""
+    length = side[1] - side[0]
+    if overlap(run.span, side) < 0.45 * length:
+        return False
+    ruled = run.spine is not None and run.spine.overlap(*side) > 0.8 * length
+    return run.score > 3.5 or (ruled and run.score > 2.5) or (ruled and run.is_sound)
 
 
 def _side(sheet: Sheet, run: Run, other: Run, reach: Span | None) -> Span:
@@ -154,22 +173,36 @@ def _lone_reach(sheet: Sheet, run: Run, reach: Span | None, runs: list[Run]) -> 
     inward, height = -run.outward, sheet.height
     length = run.extent[1] - run.extent[0]
     if reach is not None:
-        closed = closing_rule(sheet, OTHER[run.direction], end(reach, inward), run.extent)
-        if closed or reach[1] - reach[0] > 0.6 * length:
+        framed = all(closing_rule(sheet, run.direction, place, reach) for place in run.extent)
+        if framed or reach[1] - reach[0] > 0.7 * length:
             return _to_closing_rules(sheet, OTHER[run.direction], reach, run.extent)
-    drawn = sheet.lengthwise(sheet.drawn, run.direction)[int(max(run.extent[0], 0)) : int(run.extent[1]) + 1]
-    limit = float(drawn.shape[1] - 1 if inward > 0 else 0)
-    for other in runs:
-        near = end(across(other.box, run.direction), run.outward)
-        if other.direction == run.direction and other.strength >= MIN_LONE_STRENGTH and other.marked > 0.3:
-            if overlap(other.extent, run.extent) > 0 and (near - run.line) * inward > MIN_SIDE * height:
-                limit = min(limit, near) if inward > 0 else max(limit, near)
-    columns = np.arange(int(run.line), int(limit), inward).clip(0, drawn.shape[1] - 1)
-    filled = drawn[:, columns].mean(axis=0) if len(drawn) else np.zeros(0)
-    inked = np.flatnonzero((filled > 0) & ((filled < 0.98) | (np.arange(len(filled)) < len(filled) - height)))
+    base = OUTWARD[OTHER[run.direction]]
+    margin = sorted((end(run.extent, base), end(run.extent, base) + base * CORNER_GAP * height))
+    drawn = sheet.lengthwise(sheet.drawn, run.direction)[_rows(run.extent)]
+    lettered = sheet.lengthwise(sheet.lettered, run.direction)[_rows((margin[0], margin[1]))]
+    columns = np.arange(int(run.line), int(_next_axis(sheet, run, runs)), inward).clip(0, drawn.shape[1] - 1)
+    filled = drawn[:, columns].sum(axis=0)
+    is_border = (filled > 0.98 * len(drawn)) & (np.arange(len(filled)) > len(filled) - height)
+    inked = np.flatnonzero(((filled > 0) & ~is_border) | lettered[:, columns].any(axis=0))
     gaps = np.flatnonzero(np.diff(inked) > max(0.5 * length, 6 * height))
     far = float(columns[inked[gaps[0] if len(gaps) else -1]]) if len(inked) else run.line
     return min(far, run.line), max(far, run.line)
+
+
+def _rows(span: Span) -> slice:
+    return slice(max(int(span[0]), 0), max(int(span[1]) + 1, 0))
+
+
+def _next_axis(sheet: Sheet, run: Run, runs: list[Run]) -> float:
+    """Where the next panel begins, going from an axis into its plot area; or the picture's edge."""
+    size = sheet.lengthwise(sheet.grey, run.direction).shape[1]
+    places = [0.0 if run.outward > 0 else size - 1.0]
+    for other in runs:
+        near = end(across(other.box, other.direction), run.outward)
+        beyond = (run.line - near) * run.outward > MIN_SIDE * sheet.height
+        if other.direction == run.direction and other.is_sound and beyond and overlap(other.extent, run.extent) > 0:
+            places.append(near)
+    return min(places, key=lambda place: abs(place - run.line))
 
 
 def _admit(sheet: Sheet, area: Area, areas: list[Area]) -> bool:
@@ -178,17 +211,19 @@ def _admit(sheet: Sheet, area: Area, areas: list[Area]) -> bool:
         return False
     for other in areas:
         small, large = sorted((area, other), key=lambda each: each.box.area)
-        if small.box.shared_area(large.box) > 0.15 * small.box.area:
-            marked = all(run.marked > MIN_INSET_MARKED and run.spine for run in small.runs.values())
-            apart = all(
-                abs(run.line - large.runs[way].line) > sheet.height
-                for way, run in small.runs.items()
-                if way in large.runs
-            )
-            if not (marked and apart and len(small.runs) == 2 and small.box.area < 0.5 * large.box.area):
-                return False
+        if small.box.shared_area(large.box) > 0.15 * small.box.area and not _is_inset(sheet, small, large):
+            return False
     areas.append(area)
     return True
+
+
+def _is_inset(sheet: Sheet, small: Area, large: Area) -> bool:
+    sound = len(small.runs) == 2 and all(run.spine and run.marked > 0.6 for run in small.runs.values())
+    apart = all(
+        abs(run.line - small.runs[way].line) > sheet.height for way, run in large.runs.items() if way in small.runs
+    )
+    strong = all(run.score > 2.3 and run.marked > 0.6 for run in large.runs.values())
+    return sound and apart and strong and small.box.area < 0.5 * large.box.area
 
 
 def _attach(sheet: Sheet, run: Run, areas: list[Area]) -> bool:
@@ -251,7 +286,9 @@ def add_siblings(sheet: Sheet, areas: list[Area]) -> list[Area]:
         for direction in OTHER:
             for box in _repeats(sheet, area.box, direction):
                 grown = box.grown(-SAME_EDGE * sheet.height)
-                if not any(other.box.shared_area(grown) > 0 for other in areas):
+                labels = (word for other in areas for run in other.runs.values() for word in run.labels)
+                is_free = not any(other.box.shared_area(grown) > 0 for other in areas)
+                if is_free and not any(grown.contains(word.box.centre) for word in labels):
                     areas.append(Area(box, {}))
     return areas
 
@@ -279,7 +316,8 @@ def _repeats(sheet: Sheet, box: Box, direction: Direction) -> list[Box]:
             wall is not None and abs(wall.length - (crosswise[1] - crosswise[0])) < 4 * slack for wall in walls
         )
         candidate = box_of(direction, extent, crosswise)
-        if fellows + matching >= 2 and _holds_data(sheet, candidate) and middle(extent) != middle(span):
+        as_long = abs(extent[1] - extent[0] - length) < 2 * slack
+        if fellows + matching + as_long >= 3 and _holds_data(sheet, candidate):
             found.append(candidate)
     return found
 

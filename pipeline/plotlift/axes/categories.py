@@ -1,31 +1,47 @@
 """Category labels: wrapped, turned or crowded text along an axis, grouped into one label a tick."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
 
+from plotlift.axes.fit import Floats
+from plotlift.axes.marks import marks_on
+from plotlift.axes.rules import Rule
 from plotlift.axes.sheet import Sheet, Span, across, along, distance, end, middle, overlap
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction
 from plotlift.model.text import Word
 
 FIRST_ROW = 4.0  # text heights from an axis to its labels, at most
-LINE_GAP = 0.95  # letter heights between the lines of one wrapped label
+SPACE = 0.7  # letter heights; a wider gap is likelier to part two labels
+LINE_GAP = 1.2  # letter heights between the lines of one wrapped label
 ROW_DEPTH = 0.9  # text heights by which the near edges of one row's labels differ
 OFF_CENTRE = 0.6  # text heights
 MAX_CATEGORIES = 60  # tried as even cells
 MAX_CUTS = 12  # gap widths tried
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Rail:
+    """The axis that categories lie along."""
+
+    direction: Direction
+    extent: Span
+    marks: Floats  # its tick marks, which lie at the labels or between them
+    text_height: float
+
+
 def find_categories(
-    sheet: Sheet, words: Sequence[Word], direction: Direction, line: float, outward: int, extent: Span
+    sheet: Sheet, words: Sequence[Word], direction: Direction, line: Rule, outward: int, extent: Span
 ) -> list[Word]:
     """The labels beside a line, each as one word, in order."""
+    marks = marks_on(sheet, direction, line, outward, extent).places
+    rail = Rail(direction, extent, marks[(marks > extent[0] + 2) & (marks < extent[1] - 2)], sheet.height)
 
     def depth(word: Word) -> float:
-        return (end(across(word.box, direction), -outward) - line) * outward / sheet.height
+        return (end(across(word.box, direction), -outward) - line.position) * outward / sheet.height
 
     beside = [word for word in words if depth(word) > -0.3 and _is_along(word, direction, extent, sheet.height)]
     if direction == "y":
@@ -37,12 +53,16 @@ def find_categories(
     if not first:
         return []
     if direction == "y":
-        return _group(first, direction, extent, sheet.height)
+        return _group(first, rail)
     turned = [word for word in first if word.angle]
     if 2 * sum(len(word.text) for word in turned) > sum(len(word.text) for word in first):
-        return _turned_labels(first, beside, turned, extent, sheet.height)
-    rows = _with_wrapped_rows(first, beside, extent)
-    return _group([part for word in rows for part in word.parts or (word,)], direction, extent, sheet.height, rows)
+        return _turned_labels(first, beside, turned, rail)
+    rows = _with_wrapped_rows(first, beside, rail)
+    return _group(_parts(rows), rail, rows)
+
+
+def _parts(words: Sequence[Word]) -> list[Word]:
+    return [part for word in words for part in word.parts or (word,)]
 
 
 def _is_along(word: Word, direction: Direction, extent: Span, height: float) -> bool:
@@ -77,70 +97,62 @@ def _continues(a: Word, b: Word) -> bool:
     return level and overlap(along(a.box, "x"), along(b.box, "x")) > -1.5 * b.height
 
 
-def _turned_labels(
-    first: list[Word], beside: list[Word], turned: list[Word], extent: Span, height: float
-) -> list[Word]:
+def _turned_labels(first: list[Word], beside: list[Word], turned: list[Word], rail: Rail) -> list[Word]:
     angle = float(np.median([word.angle for word in turned]))
     bottom = max(word.box.bottom for word in turned)
     lower = [word for word in beside if word not in first and word.box.top < bottom and abs(word.angle - angle) < 15]
     if angle % 90:
         labels = [replace(word, angle=angle) for word in first + lower]
         return sorted(labels, key=lambda word: word.box.right if angle > 0 else word.box.left)
-    return _group(first + lower, "x", extent, height)
+    return _group(first + lower, rail)
 
 
-def _with_wrapped_rows(first: list[Word], beside: list[Word], extent: Span) -> list[Word]:
+def _with_wrapped_rows(first: list[Word], beside: list[Word], rail: Rail) -> list[Word]:
     """Add the rows below that carry on the labels, and stop at the axis's own label or a legend."""
     taken, row = list(first), first
     height = float(np.median([word.height for word in first]))
-    centres = _stretch_centres(first)
+    labels = _group(_parts(first), rail, first)
+    centres = np.array([label.box.centre[0] for label in labels])
     while row:
         baseline = float(np.median([word.box.bottom for word in row]))
-        row = [
-            word
-            for word in beside
-            if word not in taken and not word.angle and -0.4 < (word.box.top - baseline) / height < LINE_GAP + 0.25
-        ]
-        pieces = [(word, _stretch_centres([word])) for word in row]
-        row = [
-            word
-            for word, own in pieces
-            if np.abs(own[:, None] - centres).min() < OFF_CENTRE * height and word.height < 1.25 * height
-        ]
-        if len(row) == 1 and len(first) > 1 and _is_axis_label(row[0], first, extent, baseline, height):
+        below = (word for word in beside if word not in taken and not word.angle and word.height < 1.3 * height)
+        row = [word for word in below if -0.4 < (word.box.top - baseline) / height < LINE_GAP]
+        row = [word for word in row if _is_centred(word, centres, height)]
+        if len(row) == 1 and len(taken) == len(first) and _is_axis_label(row[0], labels, rail.extent):
             break
         taken += row
     return taken
 
 
-def _stretch_centres(words: list[Word]) -> np.ndarray:
-    """The middle of every stretch of a few neighbouring words."""
-    spans = sorted(along(part.box, "x") for word in words for part in word.parts or (word,))
-    return np.array(
-        [(spans[i][0] + spans[j][1]) / 2 for i in range(len(spans)) for j in range(i, min(i + 5, len(spans)))]
+def _is_centred(word: Word, centres: Floats, height: float) -> bool:
+    """Whether a word, or each stretch of it, lies under the middle of a label."""
+    spans = np.array([along(part.box, "x") for part in word.parts or (word,)])
+    cells = np.abs(spans.mean(axis=1)[:, None] - centres).argmin(axis=1)
+    misses = [abs((spans[cells == cell].min() + spans[cells == cell].max()) / 2 - centres[cell]) for cell in set(cells)]
+    return bool(
+        min(np.median(misses), np.abs(centres - word.box.centre[0]).min() + height * (len(misses) > 1))
+        < OFF_CENTRE * height
     )
 
 
-def _is_axis_label(word: Word, first: list[Word], extent: Span, baseline: float, height: float) -> bool:
-    """A lone word under the middle, unless it sits as close as a wrapped line under a label that needed wrapping."""
-    if abs(word.box.centre[0] - middle(extent)) > 0.1 * (extent[1] - extent[0]):
+def _is_axis_label(word: Word, labels: list[Word], extent: Span) -> bool:
+    """A lone word under the middle of the axis, unless the label above it was long enough to wrap."""
+    if abs(word.box.centre[0] - middle(extent)) > 0.06 * (extent[1] - extent[0]):
         return False
-    above = [other for other in first if overlap(along(other.box, "x"), along(word.box, "x")) > 0]
-    cell = (extent[1] - extent[0]) / len(first)
-    return (
-        len(above) != 1 or word.box.top - baseline > 0.75 * height or above[0].box.width + word.box.width < 0.7 * cell
-    )
+    above = min(labels, key=lambda label: abs(label.box.centre[0] - word.box.centre[0]))
+    cell, longest = (extent[1] - extent[0]) / len(labels), max(label.box.width for label in labels)
+    wrapped = above.box.width + word.box.width > max(0.8 * cell, longest) and word.box.width < cell
+    return not wrapped or above.box.width < 0.3 * cell or word.box.top - above.box.bottom > 0.7 * above.height
 
 
-def _group(
-    pieces: list[Word], direction: Direction, extent: Span, height: float, wholes: Sequence[Word] = ()
-) -> list[Word]:
-    """The likeliest grouping of words into labels: evenly spaced, and parted at the wider gaps."""
-    pieces = sorted(pieces, key=lambda word: middle(along(word.box, direction)))
-    spans = np.array([along(word.box, direction) for word in pieces])
-    gaps = (np.minimum.accumulate(spans[::-1, 0])[::-1][1:] - np.maximum.accumulate(spans[:, 1])[:-1]) / height
-    options = {tuple(cuts.tolist()): None for cuts in _cuttings(spans, gaps, extent)}
-    cuts = min(options, key=lambda cuts: _untidiness(np.array(cuts, bool), spans, gaps, extent, height))
+def _group(pieces: list[Word], rail: Rail, wholes: Sequence[Word] = ()) -> list[Word]:
+    """The likeliest grouping of words into labels: evenly spaced, by the tick marks, and parted at the wider gaps."""
+    pieces = sorted(pieces, key=lambda word: middle(along(word.box, rail.direction)))
+    spans = np.array([along(word.box, rail.direction) for word in pieces])
+    gaps = np.minimum.accumulate(spans[::-1, 0])[::-1][1:] - np.maximum.accumulate(spans[:, 1])[:-1]
+    gaps /= np.median([word.height for word in pieces])
+    options = {tuple(cuts.tolist()): None for cuts in _cuttings(spans, gaps, rail.extent)}
+    cuts = min(options, key=lambda cuts: _untidiness(np.array(cuts, bool), spans, gaps, rail))
     starts = [0, *(np.flatnonzero(cuts) + 1), len(pieces)]
     return [_as_one(pieces[a:b], wholes) for a, b in zip(starts, starts[1:], strict=False)]
 
@@ -154,16 +166,29 @@ def _cuttings(spans: np.ndarray, gaps: np.ndarray, extent: Span) -> Iterator[np.
         yield np.diff(((spans.mean(axis=1) - extent[0]) / (extent[1] - extent[0]) * count).astype(int)) > 0
 
 
-def _untidiness(cuts: np.ndarray, spans: np.ndarray, gaps: np.ndarray, extent: Span, height: float) -> float:
-    starts = np.r_[0, np.flatnonzero(cuts) + 1]
+def _untidiness(cuts: np.ndarray, spans: np.ndarray, gaps: np.ndarray, rail: Rail) -> float:
+    height, starts = rail.text_height, np.r_[0, np.flatnonzero(cuts) + 1]
     centres = (np.minimum.reduceat(spans[:, 0], starts) + np.maximum.reduceat(spans[:, 1], starts)) / 2
-    cost = np.clip(gaps[~cuts] - 0.7, 0, 2).sum() * 2 + np.clip(0.7 - gaps[cuts], 0, 2).sum()
+    joined, parted = gaps[~cuts], gaps[cuts]
+    cost = 2 * np.clip(joined - SPACE, 0, 2).sum() + 0.15 * (joined > 0).sum() + np.clip(-parted, 0, 2).sum()
+    cost += 0.5 * min(abs(centres[0] + centres[-1] - sum(rail.extent)) / height, 2)
+    if len(parted):
+        cost += np.clip(SPACE - parted, 0, 1).mean() + 2 * max(joined.max(initial=0) - parted.min(), 0)
     if len(centres) > 2:
         steps = np.diff(centres)
-        pitch = np.median(steps)
-        cost += np.minimum(np.abs(steps - pitch * np.maximum(np.round(steps / pitch), 1)) / height, 1.5).sum()
-        cost += 0.3 * (steps > 1.5 * pitch).sum()
-    return float(cost + 0.5 * min(abs(centres[0] + centres[-1] - extent[0] - extent[1]) / height, 2))
+        pitch = max(np.median(steps), 1.0)
+        misses = np.abs(steps - pitch * np.maximum(np.round(steps / pitch), 1)) / height
+        cost += np.clip(misses - 0.15, 0, 1.5).sum() + 0.6 * (steps > 1.5 * pitch).sum()
+    if len(rail.marks):
+        between = np.r_[(centres[1:] + centres[:-1]) / 2, np.inf]
+        cost += 2 * min(_mismatch(rail.marks, places, height) for places in (centres, between))
+    return float(cost)
+
+
+def _mismatch(marks: Floats, places: Floats, height: float) -> float:
+    """The share of marks and places that have no partner."""
+    near = np.abs(marks[:, None] - places) < OFF_CENTRE * height
+    return float(1 - 2 * near.any(axis=1).sum() / (len(marks) + np.isfinite(places).sum()))
 
 
 def _as_one(pieces: list[Word], wholes: Sequence[Word]) -> Word:

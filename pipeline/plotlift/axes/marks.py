@@ -65,9 +65,10 @@ def _ridges(sheet: Sheet, direction: Direction, span: Span, columns: NDArray, po
     grey = sheet.lengthwise(sheet.grey, direction)
     start = int(np.clip(span[0] - 1.5 * sheet.height, 0, len(grey) - 1))
     stop = max(int(span[1] + 1.5 * sheet.height), start + 1)
-    band = np.ascontiguousarray(grey[start:stop, np.clip(columns, 0, grey.shape[1] - 1)])
+    part = slice(start, stop), np.clip(columns, 0, grey.shape[1] - 1)
     window = np.ones((max(round(MAX_THICKNESS * sheet.height), 7) | 1, 1), np.uint8)
-    return start, cv2.morphologyEx(band, polarity, window).astype(float)
+    ridges = cv2.morphologyEx(np.ascontiguousarray(grey[part]), polarity, window)
+    return start, np.where(sheet.lengthwise(sheet.lettered, direction)[part], 0.0, ridges)
 
 
 def _peaks(profile: Floats, strength: Floats, start: int, least: float) -> Marks:
@@ -108,3 +109,15 @@ def _match(labels: Floats, marks: Marks, direction: Direction, height: float) ->
         return Match(labels, np.zeros(len(labels), bool))
     shifted = labels + np.median((places - labels)[marked])
     return Match(np.where(marked, places, shifted), marked, float(qualities[best]) * marks.trust, marks)
+
+
+def match_ends(labels: Floats, ends: Sequence[float], direction: Direction, height: float) -> Match:
+    """Without marks, the plot area's own edges place the labels that lie at them, and shift the rest."""
+    offsets = np.array(ends) - labels[:, None]
+    offsets = offsets[np.arange(len(labels)), np.abs(offsets).argmin(axis=1)]
+    marked = np.abs(offsets) <= MAX_SHIFT[direction] * height
+    if marked.sum() < 2:
+        marked &= np.abs(offsets) <= 0.7 * MAX_SHIFT[direction] * height
+    if not marked.any():
+        return Match(labels, marked)
+    return Match(labels + np.interp(labels, labels[marked], offsets[marked]), marked)

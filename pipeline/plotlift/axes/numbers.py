@@ -18,7 +18,7 @@ MAX_READINGS = 6
 
 _NUMBER = re.compile(
     rf"(?P<sign>[-+]?)[$€£¥]?(?P<late_sign>-?)(?P<digits>[.,]?\d[\d.,']*)"
-    rf"(?:[eE](?P<exponent>[-+]?\d+)|[x×X·*]10\^(?P<power>[-+]?\d+))?"
+    rf"(?:[x×]?[eE](?P<exponent>[-+]?\d+)|[x×X·*]10\^(?P<power>[-+]?\d+))?"
     rf"(?P<suffix>{'|'.join(sorted(SUFFIXES, key=len, reverse=True))})?(?:{UNITS})?"
 )
 _POWER = re.compile(r"(?P<sign>-?)(?P<base>10|2|e)\^(?P<exponent>[-+]?\d+(?:\.\d+)?)")
@@ -85,7 +85,7 @@ def readings(text: str, alternatives: tuple[str, ...] = ()) -> tuple[Reading, ..
     found = list(parse(text))
     cleaned = text.strip("_-.,:'\"·~").translate(LOOKALIKES) if len(text) < 3 or re.search(r"\d", text) else ""
     cleaned = ("-" if text.startswith("-") else "") + cleaned
-    if not found and sum(map(str.isalpha, text)) > max(1, len(text) // 2):
+    if not found and sum(map(str.isalpha, text)) > max(1, len(text) // 2) and not re.fullmatch("[Oo][kKMBT]", text):
         return ()
     for other in (cleaned, *alternatives[:3]):
         found += [reading._replace(cost=reading.cost + ALTERNATIVE) for reading in parse(other)]

@@ -39,11 +39,10 @@ def build_panels(reader: SideReader, areas: Sequence[Area]) -> tuple[Panel, ...]
 
 
 def _read_sides(reader: SideReader, area: Area) -> Draft:
-    x = reader.read(area, "x", area.runs.get("x"), may_be_categories=True)
-    y = reader.read(area, "y", area.runs.get("y"), may_be_categories=_is_measured(x))
-    if x.axis.is_category and "x" in area.runs and not _is_measured(y):
-        x = reader.read(area, "x", area.runs["x"], may_be_categories=False)
-        y = reader.read(area, "y", area.runs.get("y"), may_be_categories=True)
+    runs = area.runs
+    upright = "y" in runs and ("x" not in runs or runs["y"].score > min(2.3, runs["x"].score - 0.5))
+    y = reader.read(area, "y", area.runs.get("y"), may_be_categories=not upright)
+    x = reader.read(area, "x", area.runs.get("x"), may_be_categories=not y.axis.is_category or "x" not in area.runs)
     sides = {"x": x, "y": y}
     if area.second:
         second = reader.read(area, "y", area.second, may_be_categories=False)

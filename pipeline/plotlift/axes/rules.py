@@ -33,11 +33,16 @@ class Rule:
         return min(self.stop, stop) - max(self.start, start)
 
 
+def unseen_rule(position: float, span: tuple[float, float]) -> Rule:
+    """Where an axis lies that is not drawn."""
+    return Rule(position, *span, 0.0, 0.0)
+
+
 def find_rules(grey: Grey, lettered: NDArray[np.bool_], paper: float, text_height: float) -> list[Rule]:
     """The rules that run along the rows of an image, outside its text."""
     smooth = cv2.blur(cv2.copyMakeBorder(grey, 1, 1, 0, 0, cv2.BORDER_CONSTANT, value=[paper]), (3, 1))
     steps = cv2.subtract(smooth[2:], smooth[:-2]), cv2.subtract(smooth[:-2], smooth[2:])
-    covered = cv2.absdiff(grey, np.full_like(grey, paper)) > COVERED
+    covered = (cv2.absdiff(grey, np.full_like(grey, paper)) > COVERED) & ~lettered
     runs = np.vstack([_runs((step >= MIN_STEP) & ~lettered, covered, text_height) for step in steps])
     runs = runs[np.argsort(runs[:, 1] - runs[:, 2], kind="stable")[:MAX_RUNS]]
     reach = max(SAME_LINE * text_height, 3)

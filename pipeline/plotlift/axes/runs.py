@@ -9,7 +9,7 @@ import numpy as np
 from plotlift.axes.fit import Fit, Floats, fit_scale
 from plotlift.axes.marks import Marks, marks_across, marks_on, match_marks
 from plotlift.axes.numbers import parse, readings
-from plotlift.axes.rules import Rule
+from plotlift.axes.rules import Rule, unseen_rule
 from plotlift.axes.sheet import OTHER, OUTWARD, RISING, Sheet, Span, across, along, distance, end, middle
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction
@@ -18,7 +18,9 @@ from plotlift.model.text import Word
 ALIGNED = 0.35  # text heights between the edges of labels in one row or column
 TOLERANCE: dict[Direction, float] = {"x": 0.6, "y": 0.45}  # text heights between a label and its value's place
 SPINE_REACH = 4.0  # text heights from labels to their axis line
-MIN_SCORE = 1.4  # of a fit; two labels earn 2 if both are read as printed
+MIN_SCORE = 1.5  # of a fit; two labels earn 2 if both are read as printed
+SOUND_MARKS = 0.75  # quality of a match with true tick marks
+BREAK = 1.6  # text heights: the widest gap in a broken axis line
 MAX_LABELS = 200  # in one row or column; more is a table
 USUAL_SIDE = 0.6  # evidence that labels lie below or left of their axis, before looking
 
@@ -44,7 +46,11 @@ class Run:
 
     @property
     def strength(self) -> float:
-        return min(self.score, 5) + 3 * self.marked + (self.spine is not None)
+        return min(self.score, 5) + 3 * self.marked + 2 * (self.spine is not None)
+
+    @property
+    def is_sound(self) -> bool:
+        return self.spine is not None and self.marked > SOUND_MARKS
 
     @property
     def box(self) -> Box:
@@ -88,27 +94,48 @@ def split_numbers(word: Word, direction: Direction) -> list[Word]:
     return found
 
 
-def find_runs(sheet: Sheet, direction: Direction) -> list[Run]:
-    numbers = [
-        number
-        for word in sheet.words
-        for number in split_numbers(word, direction)
-        if readings(number.text, number.alternatives)
-    ]
+def find_runs(sheet: Sheet) -> list[Run]:
+    """The likeliest runs, no two of which share a label."""
     scores = {
-        tuple(labels): fit.score
-        for group in _aligned(numbers, direction, sheet.height)
-        for labels, fit in _stretches(group[:MAX_LABELS], direction, sheet.height)
+        (direction, tuple(labels)): fit.score
+        for direction in OTHER
+        for group in _aligned(_numbers(sheet, direction), direction, sheet.height)
+        for part in (group, *_along_rules(sheet, group, direction))
+        for labels, fit in _stretches(part[:MAX_LABELS], direction, sheet.height)
+        if fit.score > MIN_SCORE
     }
-    runs = [_with_line(sheet, direction, list(labels), score) for labels, score in scores.items() if score > MIN_SCORE]
     taken: set[Box] = set()
+    settled: set[Box] = set()
+    runs = []
+    for (direction, labels), score in sorted(scores.items(), key=lambda each: -each[1]):
+        if not all(word.box in settled for word in labels):
+            runs.append(_with_line(sheet, direction, list(labels), score))
+            settled |= {word.box for word in labels if runs[-1].is_sound and score > 2.3}
     kept = []
     for run in sorted(runs, key=lambda run: -run.strength - 0.1 * run.score):
-        boxes = {word.box for word in run.labels}
-        if not boxes & taken and (run.score > 2.3 or run.marked > 0.5 or (run.spine and run.score > 1.7)):
-            taken |= boxes
-            kept.append(run)
-    return _share_spines(sheet, kept)
+        own = [word for word in run.labels if word.box not in taken]
+        if len(own) >= max(len(run.labels) - 1, 3) or len(own) == len(run.labels):
+            if run.score > 2.3 or run.marked > 0.5:
+                taken |= {word.box for word in own}
+                kept.append(replace(run, labels=tuple(own)))
+    return [run for direction in OTHER for run in _share_spines(sheet, [r for r in kept if r.direction == direction])]
+
+
+def _numbers(sheet: Sheet, direction: Direction) -> list[Word]:
+    pieces = (piece for word in sheet.words for piece in split_numbers(word, direction))
+    return [piece for piece in pieces if readings(piece.text, piece.alternatives)]
+
+
+def _along_rules(sheet: Sheet, group: list[Word], direction: Direction) -> list[list[Word]]:
+    """The parts of a row or column that lie beside one line each: a row may cross several panels."""
+    places = np.array([place(word, direction) for word in group])
+    level = middle(across(group[len(group) // 2].box, direction))
+    spans = {
+        tuple(np.searchsorted(places, (rule.start - sheet.height, rule.stop + sheet.height)).tolist())
+        for rule in sheet.rules[direction]
+        if abs(rule.position - level) < (SPINE_REACH + 1) * sheet.height
+    }
+    return [group[start:stop] for start, stop in sorted(spans) if 2 <= stop - start < len(group)]
 
 
 def _aligned(words: list[Word], direction: Direction, height: float) -> list[list[Word]]:
@@ -165,7 +192,7 @@ def run_beside(sheet: Sheet, direction: Direction, labels: Sequence[Word], outwa
     options: list[tuple[float, Rule | None, float]] = []
     for spine in [*_spines(sheet, direction, span, edge, outward)[:3], None]:
         line = spine.position if spine else edge - outward * 0.5 * sheet.height
-        sources = mark_sources(sheet, direction, spine, line, outward, span)
+        sources = mark_sources(sheet, direction, spine or unseen_rule(line, span), outward, span)
         quality = match_marks(places, sources, direction, sheet.height).quality
         options.append((quality + (0.6 - 0.12 * abs(line - edge) / sheet.height if spine else 0), spine, quality))
     _, spine, quality = max(options, key=lambda option: option[0])
@@ -174,22 +201,19 @@ def run_beside(sheet: Sheet, direction: Direction, labels: Sequence[Word], outwa
     return Run(direction, tuple(labels), outward, spine, line, extent, quality, score)
 
 
-def mark_sources(
-    sheet: Sheet, direction: Direction, spine: Rule | None, line: float, outward: int, span: Span
-) -> list[Marks]:
+def mark_sources(sheet: Sheet, direction: Direction, line: Rule, outward: int, span: Span) -> list[Marks]:
     """Outer ticks, inner ticks, and the grid near the axis."""
-    grid = marks_across(
-        sheet, direction, (line - outward * sheet.height, line - outward * 6 * sheet.height), span, 0.85
-    )
-    if spine:
-        inner = marks_on(sheet, direction, spine, -outward, span)
-        return [marks_on(sheet, direction, spine, outward, span), replace(inner, trust=0.92), *grid]
-    close = line + outward * 0.2 * sheet.height, line - outward * 0.4 * sheet.height
-    return [*grid, marks_across(sheet, direction, close, span, 0.8)[0]]
+    inward = -outward * sheet.height
+    grid = marks_across(sheet, direction, (line.position + inward, line.position + 8 * inward), span, 0.85)
+    if line.contrast:
+        inner = marks_on(sheet, direction, line, -outward, span)
+        return [marks_on(sheet, direction, line, outward, span), replace(inner, trust=0.92), *grid]
+    close = line.position - 0.2 * inward, line.position + 0.4 * inward
+    return [*grid, marks_across(sheet, direction, close, span, 0.6)[0]]
 
 
 def _spines(sheet: Sheet, direction: Direction, span: Span, edge: float, outward: int) -> list[Rule]:
-    """Lines that run beside most of the labels, the nearest first. A broken line counts whole."""
+    """Lines that run beside all the labels, the nearest first. A broken line counts whole."""
     height = sheet.height
     near = [
         rule
@@ -198,9 +222,10 @@ def _spines(sheet: Sheet, direction: Direction, span: Span, edge: float, outward
     ]
     found: list[Rule] = []
     for rule in sorted(near, key=lambda rule: -rule.overlap(*span)):
+        if any(abs(other.position - rule.position) <= 1.5 for other in found):
+            continue
         pieces = [other for other in near if abs(other.position - rule.position) <= 1.5]
-        is_new = all(abs(other.position - rule.position) > 1.5 for other in found)
-        if is_new and sum(piece.overlap(*span) for piece in pieces) >= 0.85 * (span[1] - span[0]) - height:
+        if sum(piece.overlap(*span) for piece in pieces) >= span[1] - span[0] - BREAK * height:
             found.append(replace(rule, start=min(p.start for p in pieces), stop=max(p.stop for p in pieces)))
     return sorted(found, key=lambda rule: abs(edge - rule.position))
 

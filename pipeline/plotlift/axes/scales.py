@@ -1,5 +1,6 @@
 """From an axis's labels and their places to its scale."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -8,7 +9,7 @@ import numpy as np
 from plotlift.axes.dates import date_readings
 from plotlift.axes.fit import Fit, Floats, fit_scale, straight_line
 from plotlift.axes.marks import Match
-from plotlift.axes.numbers import Reading, plain, readings, value_of
+from plotlift.axes.numbers import Reading, parse, plain, readings, value_of
 from plotlift.axes.runs import TOLERANCE
 from plotlift.axes.sheet import RISING
 from plotlift.model.axes import Axis, Scale, ScaleKind, Tick
@@ -160,7 +161,7 @@ def _looks_like(text: str, value: float, fit: Fit) -> bool:
 def _are_categories(ticks: Ticks, fit: Fit | None) -> bool:
     numbers = [value_of(word.text) for word in ticks.labels]
     wordy = sum(not readings(word.text, word.alternatives) and word.confidence > 0.8 for word in ticks.labels)
-    if fit is None or sum(number is not None for number in numbers) < max(0.5 * len(numbers), 1):
+    if fit is None or (fit.count < len(numbers) and numbers.count(None) > 0.5 * len(numbers)):
         return bool(numbers)
     steps = np.diff(ticks.match.places)
     if np.ptp(steps) > max(EVEN * steps.mean(), 0.5 * ticks.text_height):
@@ -173,14 +174,17 @@ def _are_categories(ticks: Ticks, fit: Fit | None) -> bool:
         or odd.sum() > 0.25 * len(odd)
         or fit.count < MIN_AGREEING * len(odd)
         or (wordy and fit.count < 4)
-        or _named_end(ticks, fit)
+        or _named_end(ticks)
     )
 
 
-def _named_end(ticks: Ticks, fit: Fit) -> bool:
+def _named_end(ticks: Ticks) -> bool:
     """Whether a word such as "Control" or ">10" stands in line with the numbers."""
-    ends = (ticks.labels[i] for i in (0, -1) if not fit.agrees[i])
-    return any(word.confidence >= SURE and not readings(word.text, word.alternatives) for word in ends)
+    ends = (ticks.labels[0], ticks.labels[-1])
+    return any(
+        word.confidence >= SURE and not parse(word.text) and re.search(r"^[<>≤≥]|\d\+$|[^\W\d]{2}", word.text)
+        for word in ends
+    )
 
 
 def _categories(ticks: Ticks) -> Axis:

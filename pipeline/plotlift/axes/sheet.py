@@ -57,7 +57,8 @@ class Sheet:
     words: tuple[Word, ...]
     height: float  # of the text
     grey: Grey  # dark on light
-    drawn: NDArray[np.bool_]  # ink that is no text
+    lettered: NDArray[np.bool_]  # the boxes of level and plumb words
+    drawn: NDArray[np.bool_]  # ink outside them
     rules: dict[Direction, list[Rule]]  # by the way that they run
 
     def lengthwise(self, image: NDArray, direction: Direction) -> NDArray:
@@ -78,4 +79,4 @@ def make_sheet(picture: Picture, text: Text) -> Sheet:
         "x": find_rules(grey, lettered, paper, text.height),
         "y": find_rules(np.ascontiguousarray(grey.T), np.ascontiguousarray(lettered.T), paper, text.height),
     }
-    return Sheet(picture, text.words, text.height, grey, (grey < paper - INKED) & ~lettered, rules)
+    return Sheet(picture, text.words, text.height, grey, lettered, (grey < paper - INKED) & ~lettered, rules)

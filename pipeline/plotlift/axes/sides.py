@@ -9,9 +9,9 @@ from plotlift.axes.areas import Area, closing_rule
 from plotlift.axes.categories import find_categories
 from plotlift.axes.exact import Strokes
 from plotlift.axes.hinted import hinted_kind, with_hinted_ticks
-from plotlift.axes.marks import Match, marks_across, match_marks
+from plotlift.axes.marks import Match, marks_across, match_ends, match_marks
 from plotlift.axes.numbers import multiplier, readings
-from plotlift.axes.rules import Rule
+from plotlift.axes.rules import Rule, unseen_rule
 from plotlift.axes.runs import ALIGNED, Run, anchors, mark_sources, place, split_numbers
 from plotlift.axes.scales import Ticks, read_scale, rescaled
 from plotlift.axes.sheet import OTHER, OUTWARD, Sheet, across, along, distance, end, middle
@@ -41,15 +41,17 @@ class SideReader:
     def read(self, area: Area, direction: Direction, run: Run | None, may_be_categories: bool) -> Side:
         outward = run.outward if run else OUTWARD[direction]
         if run:
-            labels, spine, line = self._beside_run(run, area.box), run.spine, run.line
+            labels, line = self._beside_run(run, area.box), run.spine or unseen_rule(run.line, run.extent)
         else:
             labels, line = self._beside_box(area, direction)
-            spine = closing_rule(self.sheet, OTHER[direction], line, along(area.box, direction))
-        side = self._calibrate(area.box, direction, labels, spine, line, outward, may_be_categories)
+        side = self._calibrate(area.box, direction, labels, line, outward, may_be_categories)
         if run and side.axis.is_category:  # the numbers may be parts of longer labels
-            words = [*self.free, *(word for word in run.labels if word not in self.free)]
+            words = [
+                *self.free,
+                *(word for word in run.labels if not any(word.box.shared_area(w.box) for w in self.free)),
+            ]
             labels = find_categories(self.sheet, words, direction, line, outward, along(area.box, direction)) or labels
-            side = self._calibrate(area.box, direction, labels, spine, line, outward, may_be_categories)
+            side = self._calibrate(area.box, direction, labels, line, outward, may_be_categories)
         return self._with_multiplier(side, area.box, direction)
 
     def _beside_run(self, run: Run, box: Box) -> list[Word]:
@@ -67,19 +69,20 @@ class SideReader:
                 labels.append(word)
         return sorted(labels, key=lambda word: place(word, direction))
 
-    def _beside_box(self, area: Area, direction: Direction) -> tuple[list[Word], float]:
+    def _beside_box(self, area: Area, direction: Direction) -> tuple[list[Word], Rule]:
         """The labels outside a plot area; or along a line through it, as spreadsheets put them at zero."""
         outward, extent, crosswise = OUTWARD[direction], along(area.box, direction), across(area.box, direction)
-        edge = end(crosswise, outward)
+        place = end(crosswise, outward)
+        edge = closing_rule(self.sheet, OTHER[direction], place, extent) or unseen_rule(place, extent)
         found = find_categories(self.sheet, self.free, direction, edge, outward, extent), edge
         if len(found[0]) >= 2 or not area.runs:
             return found
         for rule in self.sheet.rules[direction]:
             if distance(rule.position, crosswise) == 0 and rule.overlap(*extent) > 0.9 * (extent[1] - extent[0]):
-                labels = find_categories(self.sheet, self.free, direction, rule.position, outward, extent)
+                labels = find_categories(self.sheet, self.free, direction, rule, outward, extent)
                 depths = [abs(end(across(w.box, direction), -outward) - rule.position) for w in labels]
                 if len(labels) > max(len(found[0]), 1) and max(depths) < 1.6 * self.sheet.height:
-                    found = labels, rule.position
+                    found = labels, rule
         return found
 
     def _calibrate(
@@ -87,24 +90,33 @@ class SideReader:
         box: Box,
         direction: Direction,
         labels: list[Word],
-        spine: Rule | None,
-        line: float,
+        line: Rule,
         outward: int,
         may_be_categories: bool,
     ) -> Side:
         sheet, extent = self.sheet, along(box, direction)
         match = Match(np.zeros(0), np.zeros(0, bool))
         if labels:
-            sources = mark_sources(sheet, direction, spine, line, outward, extent)
+            sources = mark_sources(sheet, direction, line, outward, extent)
             sources += marks_across(sheet, direction, across(box, direction), extent, 0.9)
             match = match_marks(anchors(labels, direction), sources, direction, sheet.height)
-            match = self.strokes.snap_ticks(match, direction, line, across(box, direction), sheet.height)
+            if not match.marked.any():
+                ends = [
+                    rule.position
+                    for at in extent
+                    if (rule := closing_rule(sheet, direction, at, across(box, direction)))
+                ]
+                match = match_ends(match.places, ends, direction, sheet.height) if ends else match
+            match = self.strokes.snap_ticks(match, direction, line.position, across(box, direction), sheet.height)
         ticks = with_hinted_ticks(Ticks(direction, labels, match, sheet.height, extent), box, outward, self.hints)
         if not ticks.labels:
             return Side(Axis(), outward, (), "has no labels")
         axis, doubt = read_scale(ticks, may_be_categories, hinted_kind(self.hints, box, direction))
         if axis.is_category and len(labels) == 1 and not match.marked.any() and not readings(labels[0].text):
-            if abs(end(across(labels[0].box, direction), -outward) - line) > 1.5 * sheet.height or labels[0].angle:
+            if (
+                abs(end(across(labels[0].box, direction), -outward) - line.position) > 1.5 * sheet.height
+                or labels[0].angle
+            ):
                 return Side(Axis(), outward, (), "has no labels")  # it is the axis's own label
         red, green, blue = np.median([word.colour for word in ticks.labels], axis=0).astype(int).tolist()
         return Side(replace(axis, colour=(red, green, blue)), outward, tuple(word.box for word in labels), doubt)
