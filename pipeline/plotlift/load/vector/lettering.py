@@ -1,7 +1,7 @@
 """Tells text that was drawn as outlines from the other paths."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from plotlift.model.outlines import box_of, is_rectangle, meets, name_outline
 from plotlift.model.picture import Path
@@ -9,6 +9,7 @@ from plotlift.model.picture import Path
 MAX_LETTER = 0.09  # of the picture's longer side, in a title
 LETTER_GAP = 0.9  # of a letter's size, to the dot or the stem beside it
 MIN_LETTER_VERTICES = 7  # an L has the fewest
+MIN_STRING = 3  # pieces
 MIN_MARKERS = 4  # copies of one shape, in a row of paths but not in a row on the page
 
 Signature = tuple[int, int, int]
@@ -29,12 +30,21 @@ def split_lettering(paths: Sequence[Path], side: float) -> tuple[tuple[Path, ...
                 reach = max(reach, min(max(before.box.width, before.box.height), limit))
                 fits = max(path.box.width, path.box.height) < 2 * reach and _signature(path) not in markers
                 is_text[i] = fits and meets(before.box, path.box, LETTER_GAP * reach)
+    for i, (path, after) in enumerate(pairwise(paths)):
+        is_text[i + 1] = is_text[i + 1] and not _is_arrow_head(after, path)
     pairs = list(zip(paths, is_text, strict=True))
     return tuple(path for path, text in pairs if not text), tuple(path for path, text in pairs if text)
 
 
 def _is_plain(path: Path, limit: float) -> bool:
-    return path.fill is not None and path.stroke is None and 0 < min(path.box.width, path.box.height) < limit
+    """A fill with no outline; or a whole string, which may have a halo."""
+    plain = path.stroke is None or len(path.pieces) > MIN_STRING and path.curved
+    return path.fill is not None and plain and 0 < min(path.box.width, path.box.height) < limit
+
+
+def _is_arrow_head(path: Path, before: Path) -> bool:
+    is_shaft = before.stroke is not None and before.stroke == path.fill and not path.curved
+    return is_shaft and any(path.box.contains(tuple(before.pieces[-1][end])) for end in (0, -1))
 
 
 def _signature(path: Path) -> Signature:

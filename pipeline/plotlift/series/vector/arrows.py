@@ -13,6 +13,7 @@ from plotlift.series.vector.sorting import Part
 
 MAX_HEAD = 3.0  # text heights
 NEAR_IN_ORDER = 4  # paths
+MAX_SHAFT = 6  # vertices
 ASKEW = 0.15  # of the head's size
 
 
@@ -24,7 +25,7 @@ def take_arrows(parts: Parts, unit: float) -> list[Annotation]:
             heads[part.order].append(part)
     arrows, taken = [], set()
     for shaft in parts.strokes if heads else ():
-        if shaft in taken or not (shaft.curved or len(shaft.points) <= 4):
+        if shaft in taken or len(shaft.points) > MAX_SHAFT and not shaft.curved:
             continue
         orders = range(shaft.order - NEAR_IN_ORDER, shaft.order + NEAR_IN_ORDER + 1)
         near = [head for order in orders for head in heads.get(order, ())[:8] if head is not shaft]
@@ -32,16 +33,20 @@ def take_arrows(parts: Parts, unit: float) -> list[Annotation]:
         pointed = []
         for points in (shaft.points[::-1], shaft.points):
             tips = {head: tip for head in near if (tip := _tip(head, points))}
-            taken.update(tips)
-            pointed.append(bool(tips))
+            pointed.append(tips)
             ends.append(next(iter(tips.values()), (float(points[-1, 0]), float(points[-1, 1]))))
-        if any(pointed):
-            taken.add(shaft)
+        if pointed[1] or pointed[0] and not _is_stub(shaft, next(iter(pointed[0]))):
+            taken.update([shaft, *pointed[0], *pointed[1]])
             arrows.append(Annotation("arrow", "", *(ends if pointed[1] else ends[::-1])))
     parts.markers = [part for part in parts.markers if part not in taken]
     parts.patches = [part for part in parts.patches if part not in taken]
     parts.strokes = [part for part in parts.strokes if part not in taken]
     return arrows
+
+
+def _is_stub(shaft: Stroke, head: Part) -> bool:
+    """An error bar may start at the edge of a triangle."""
+    return isinstance(head, Marker) and bool(head.shape) and (shaft.is_upright or shaft.is_level)
 
 
 def _may_be_head(part: Part) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import atan2, degrees
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from plotlift.model.axes import Axis, Panel
 from plotlift.model.geometry import Box
@@ -46,7 +47,8 @@ def take_bars(parts: Parts, panel: Panel) -> list[Trace]:
     taken = {boxy[bar.patch] for bar in bars}
     parts.patches = [patch for patch in parts.patches if patch not in taken]
     parts.markers = [marker for marker in parts.markers if marker not in taken]
-    parts.strokes = take_hatching([s for s in parts.strokes if s not in taken], [bar.patch for bar in bars])
+    patches = [bar.patch for bar in bars]
+    parts.strokes = take_hatching(_without_outlines([s for s in parts.strokes if s not in taken], patches), patches)
     if any(bar.stacked for bar in bars):
         bars = [bar for bar in bars if abs(bar.far - bar.near) > EMPTY]
     styles = defaultdict(list)
@@ -170,6 +172,14 @@ def _trace(bars: list[_Bar], sideways: bool) -> Trace:
     trace.ends[:, BASE] = [bar.near if bar.stacked else np.nan for bar in bars]
     trace.hidden = np.abs(points[:, 1] - [bar.far for bar in bars]) > FLUSH
     return trace
+
+
+def _without_outlines(strokes: list[Stroke], patches: list[Patch]) -> list[Stroke]:
+    """Some programs outline their bars with loose strokes, from corner to corner."""
+    if not patches:
+        return strokes
+    tree = KDTree(np.vstack([corners(patch.box) for patch in patches]))
+    return [s for s in strokes if tree.query(s.points[0])[0] > TOUCH or tree.query(s.points)[0].max() > TOUCH]
 
 
 def take_hatching(strokes: list[Stroke], patches: list[Patch]) -> list[Stroke]:

@@ -11,6 +11,7 @@ from plotlift.model.scene import Scene
 from plotlift.series.vector.furniture import spans
 from plotlift.series.vector.naming import Key
 from plotlift.series.vector.parts import Paint, Patch, Stroke
+from plotlift.series.vector.selection import data_window
 from plotlift.series.vector.traces import Trace
 
 MANY = 3  # shapes of one kind that are no series: a pattern, and so probably data
@@ -44,10 +45,10 @@ def unmatched_entries(keys: list[Key], series: list[Trace], drawn: list[Paint]) 
 
 
 def unexplained(scene: Scene, series: list[Trace], asides: list[Trace], blobs: list[Patch]) -> Iterator[Doubt]:
-    area = scene.panel.box
+    area, window = scene.panel.box, data_window(scene)
     if boxes := [box for box in scene.picture.images if box.shared_area(area) > PICTURED * area.area]:
         yield Doubt("part of the plot is an embedded picture, which was not read", boxes[0])
-    if any(not within(box_of(trace.points), area, OVERHANG * scene.text_height) for trace in series):
+    if any(not within(box_of(trace.points), window, OVERHANG * scene.text_height) for trace in series):
         yield Doubt("a series runs outside the plot area that was found", area)
     patches = [*blobs, *(trace.look.patch for trace in asides if trace.look.patch)]
     shapes = [p.box for p in patches if p.box.width < 0.9 * area.width and p.box.height < 0.9 * area.height]

@@ -17,6 +17,7 @@ MAX_TICK = 1.5  # text heights
 SPANS = 0.85  # of the plot area's side
 ON_TICK = 1.0  # pixels
 MAX_RULE = 0.3  # text heights; a thinner rectangle is a line drawn as a fill
+MIN_GUIDES = 4
 LABEL_SHARE = 0.1  # of its box, the least that a label fills
 PALE = 150  # grey level of a line that can only be a grid
 
@@ -106,7 +107,8 @@ def _without_ticks(strokes: list[Stroke], panel: Panel, unit: float) -> list[Str
     ticks = set()
     for (pen, level, start, end), row in rows.items():
         low, high = (inner.left, inner.right) if level else (inner.top, inner.bottom)
-        at_edge = start <= low or end >= high
+        slack = MAX_TICK * unit / 2 * (len(row) >= 4)
+        at_edge = start <= low + slack or end >= high - slack
         on_ticks = _count_on_ticks(row, panel)
         if (
             at_edge
@@ -146,7 +148,24 @@ def _grid(strokes: list[Stroke], panel: Panel) -> set[Stroke]:
         regular = on_ticks >= 2 and (paint.is_grey or pale or on_ticks > 2) or len(whole) >= 4 and paint.is_grey
         if regular or whole and pale and (on_ticks or len(whole) > 1 or paint.is_white):
             grid.update(rules)
-    return grid
+    return grid | _slanted_grid(strokes)
+
+
+def _slanted_grid(strokes: list[Stroke]) -> set[Stroke]:
+    """Guides of one slope, as on logarithmic paper."""
+    families = defaultdict(list)
+    for stroke in strokes:
+        if stroke.pen.paint.is_grey and stroke.box.area > 100 and stroke.is_straight:
+            across, down = stroke.points[-1] - stroke.points[0]
+            families[stroke.pen, round(down / across, 2)].append(stroke)
+    return {
+        stroke for family in families.values() if len(family) >= MIN_GUIDES and _overlap(family) for stroke in family
+    }
+
+
+def _overlap(family: list[Stroke]) -> bool:
+    """The dashes of one line lie end to end."""
+    return sum(s.box.width for s in family) > 1.5 * (max(s.box.right for s in family) - min(s.box.left for s in family))
 
 
 def _reaches_edge(stroke: Stroke, area: Box) -> bool:

@@ -19,11 +19,11 @@ from plotlift.series.vector.likeness import MISSING, colour_distance, look_of_sa
 from plotlift.series.vector.linking import StyleKey, link, mark_covered
 from plotlift.series.vector.naming import Key, name_by_hints, name_by_legend
 from plotlift.series.vector.parts import SAME_COLOUR, Marker, Parts, Stroke
-from plotlift.series.vector.selection import MARGIN, parts_in_plot, parts_in_samples
+from plotlift.series.vector.selection import data_window, parts_in_plot, parts_in_samples
 from plotlift.series.vector.strokes import join_dashes, join_stretches
 from plotlift.series.vector.tidying import tidied
 from plotlift.series.vector.traces import Look, Trace, series_of
-from plotlift.series.vector.whiskers import Stem, attach_stems, is_rule, take_stems
+from plotlift.series.vector.whiskers import Stem, attach_stems, is_rule, take_impulses, take_stems
 
 MIN_LINE = 0.3  # of the plot's width: a shorter straight line points at something
 MIN_CURVE = 2.0  # text heights: a shorter curve is a flourish
@@ -43,7 +43,8 @@ def read_vector(scene: Scene) -> Plot:
     stems = take_stems(parts, bars)
     traces = [*bars, *_lines_and_points(parts, keys, scene)]
     stems += [Stem.of(stroke) for stroke in parts.strokes]
-    traces += [Trace.of_stroke(stem.stroke, is_aside=True) for stem in attach_stems(stems, traces)]
+    impulses, rules = take_impulses(attach_stems(stems, traces))
+    traces += [*impulses, *(Trace.of_stroke(rule.stroke, is_aside=True) for rule in rules)]
     bands = {patch: band_of(patch) for patch in parts.patches if patch.fill}
     traces, free = attach_bands([band for band in bands.values() if band], traces)
     areas = area_traces(free)
@@ -83,7 +84,7 @@ def _lines_and_points(parts: Parts, keys: list[Key], scene: Scene) -> list[Trace
     level = [stroke for stroke in rules.values() if stroke.is_level]
     markers = _plausible(parts.markers, samples)
     traces = link([*curves, *level], markers, _marker_style(markers, samples), lambda look: _apart(look, samples))
-    near = scene.panel.box.grown(MARGIN * scene.text_height)
+    near = data_window(scene)
     traces = [each for trace in _labelled_singly(traces, scene) if (each := _inside(trace, near))]
     bare = {id(trace.points) for trace in traces}
     parts.strokes = [stroke for key, stroke in rules.items() if key in bare or not stroke.is_level]
@@ -148,7 +149,7 @@ def _marks_only(trace: Trace, panel: Panel, unit: float) -> bool:
         return False
     stroke = Stroke(trace.points, trace.look.pen, trace.order, panel.box)
     box = stroke.box
-    if stroke.is_level or stroke.is_upright or max(box.width, box.height) < MIN_CURVE * unit:
+    if stroke.is_level or box.width < unit / 2 or max(box.width, box.height) < MIN_CURVE * unit:
         return True
     if len(trace.points) == 2 * (len(trace.breaks) + 1) and trace.breaks:
         return True

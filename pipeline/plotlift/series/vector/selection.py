@@ -17,13 +17,24 @@ REACH = 3.0  # text heights; paths this far outside may be parts of what lies in
 SAMPLE_SLACK = 0.3  # text heights
 DASH_SLACK = 2.0  # text heights
 FRAME_SLACK = 2.5  # text heights between a legend's frame and the box that was found for it
+MAX_CLIP = 1.5  # plot areas; a larger clip is that of the whole figure
 MIN_INSIDE = 0.5  # share of a stroke's vertices
+
+
+def data_window(scene: Scene) -> Box:
+    """The plot area with a margin, or out to the clip of its paths where the axes stop short of that."""
+    area = scene.panel.box
+    near = area.grown(MARGIN * scene.text_height)
+    clips = {path.clip for _, path in _paths_at(scene, area) if path.clip and within(area, path.clip, 2)}
+    page = Box(0, 0, *scene.picture.pixels.shape[1::-1])
+    close = [clip for clip in clips if clip.area < MAX_CLIP * area.area and clip.shared_area(page) < 0.9 * page.area]
+    return near.union(min(close, key=lambda clip: clip.area)) if close else near
 
 
 def parts_in_plot(scene: Scene) -> Parts:
     unit, area = scene.text_height, scene.panel.box
-    near = area.grown(MARGIN * unit)
-    paths = [each for each in _paths_at(scene, area.grown(REACH * unit)) if not _is_foreign(each[1], scene)]
+    near = data_window(scene)
+    paths = [each for each in _paths_at(scene, near.grown(REACH * unit)) if not _is_foreign(each[1], scene)]
     parts = sort_paths(paths, unit)
     for legend in scene.legends:
         if meets(legend.box, near):

@@ -10,6 +10,7 @@ from plotlift.model.outlines import Points, alike, area_of, box_of, is_rectangle
 from plotlift.model.picture import Path
 from plotlift.series.vector.parts import LEVEL, TOUCH, Marker, Paint, Parts, Patch, Pen, Stroke
 from plotlift.series.vector.strokes import chain
+from plotlift.series.vector.welding import weld
 
 MAX_MARKER = 4.0  # text heights across; only circles are drawn larger, as bubbles
 MAX_BUBBLE = 15.0
@@ -24,7 +25,7 @@ Part = Stroke | Marker | Patch
 def sort_paths(paths: Iterable[tuple[int, Path]], unit: float) -> Parts:
     """`unit` is the text height."""
     parts = Parts()
-    pieces = (part for order, path in paths for part in _parts_of(path, order, unit))
+    pieces = (part for order, path in weld(paths) for part in _parts_of(path, order, unit))
     for part in _with_crosses(pieces, unit):
         if isinstance(part, Stroke):
             parts.strokes.append(part)

@@ -1,6 +1,6 @@
 """Error bars: stems, their caps, and the marks that they belong to."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,10 +8,12 @@ from scipy.spatial import KDTree
 
 from plotlift.model.outlines import Points
 from plotlift.series.vector.parts import SAME_COLOUR, TOUCH, Marker, Parts, Stroke
-from plotlift.series.vector.traces import BOTTOM, LEFT, RIGHT, TOP, Trace
+from plotlift.series.vector.traces import BOTTOM, LEFT, RIGHT, TOP, Look, Trace
 
 ON_STEM = 0.7  # pixels between a stem and the middle of its mark or its cap
 MAX_RIVALS = 200  # marks on one stem's line that are weighed as its owner
+MIN_IMPULSES = 5
+MIN_ON_LINE = 4  # error bars on a line with no markers; fewer meet its vertices by chance
 OTHER_COLOUR = 0.3  # costs; being wholly lopsided costs 0.5
 ONE_SIDED = 0.25
 VERTEX_ONLY = 0.1
@@ -79,7 +81,11 @@ def _caps(stems: list[Stem]) -> set[Stroke]:
             if cap.axis != stem.axis and same_ink and not tiny:
                 stem.capped = True
                 caps.add(cap.stroke)
-    return caps
+    # The caps of a bar that has no length have no stem to find them by.
+    sizes = Counter((cap.pen, cap.is_level, round(cap.length, 1)) for cap in caps)
+    return caps | {
+        s.stroke for s in stems if sizes[s.stroke.pen, s.stroke.is_level, round(s.high - s.low, 1)] > 2 and not s.capped
+    }
 
 
 def _pierces(stem: Stem, centres: _Lookup) -> bool:
@@ -87,6 +93,22 @@ def _pierces(stem: Stem, centres: _Lookup) -> bool:
         return bool(centres.along(stem, TOUCH))
     inner = centres.along(stem, -0.15 * (stem.high - stem.low))
     return bool(inner) and len(centres.along(stem, TOUCH)) == len(inner) and not stem.stroke.pen.dash and len(inner) < 3
+
+
+def take_impulses(stems: list[Stem]) -> tuple[list[Trace], list[Stem]]:
+    """Stems that rise from one level to different heights are bars of no width. Also returns the others."""
+    by_pen = defaultdict(list)
+    for stem in stems:
+        if stem.axis and not stem.capped:
+            by_pen[stem.stroke.pen].append(stem)
+    traces, taken = [], set()
+    for pen, group in by_pen.items():
+        foot, count = Counter(round(end) for stem in group for end in {stem.low, stem.high}).most_common(1)[0]
+        tops = [(stem.place, max(stem.low, stem.high, key=lambda end: abs(end - foot))) for stem in group]
+        if count >= max(MIN_IMPULSES, 0.9 * len(group)) and len({round(top) for _, top in tops}) > 3:
+            traces.append(Trace("bars", np.array(sorted(tops)), Look(pen), group[0].stroke.order))
+            taken.update(group)
+    return traces, [stem for stem in stems if stem not in taken]
 
 
 def attach_stems(stems: list[Stem], traces: list[Trace]) -> list[Stem]:
@@ -123,7 +145,8 @@ def _offer(stem: Stem, trace: Trace, i: int) -> tuple[float, tuple[int, ...]] | 
     low_side, high_side = (TOP, BOTTOM) if stem.axis else (LEFT, RIGHT)
     if min(before, after) < -_reach(marker) or trace.kind == "bars" and trace.sideways == bool(stem.axis):
         return None
-    if stem.stroke.pen.dash and not stem.capped and min(before, after) < TOUCH:  # it leads the eye to an axis
+    lopsided = min(before, after) < max(before, after) / 3
+    if stem.stroke.pen.dash and not stem.capped and (lopsided or trace.kind == "line"):  # it leads the eye to an axis
         return None
     if trace.kind == "line" and not (stem.axis or stem.capped):
         return None
@@ -163,7 +186,7 @@ def _settle(trace: Trace) -> None:
         if one_sided and len(given) > 2 and Counter(given.round(1).tolist()).most_common(1)[0][1] > 0.8 * len(given):
             ends[:, side] = np.nan
     count = np.isfinite(ends).any(axis=1).sum()
-    if count == 1 and len(ends) > 4:
+    if count == 1 and len(ends) > 4 or trace.kind == "line" and count < min(MIN_ON_LINE, len(ends) / 2):
         ends[:] = np.nan
     elif count:
         trace.spread = "bars"
