@@ -198,6 +198,8 @@ def _print_summary(summary: "Summary", files: int, passed_over: int, out: Path) 
         click.echo(f"  failed: {failure}")
     if more := summary.statuses["failed"] - len(summary.failures):
         click.echo(f"  and {more} more in figures.csv")
+    for name in summary.unmet:
+        click.echo(f"hints: figure: no figure is called {name!r}, so its hints were not used; see figures.csv")
     if summary.unchanged:
         click.echo(f"{_count(summary.unchanged, 'file')} unchanged since the last run")
     if passed_over:

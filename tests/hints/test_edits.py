@@ -7,6 +7,7 @@ from plotlift.hints.apply import fingerprint
 from plotlift.hints.locate import Address, anchor
 from plotlift.model.axes import Turn
 from plotlift.model.doubt import Doubt
+from plotlift.model.geometry import Box
 from plotlift.model.series import Mark
 from readings import numeric_axis, plot_of, record_of, series_at
 
@@ -94,6 +95,15 @@ def test_a_series_is_started_and_a_panel_labelled_by_hand():
         {"do": "label", "at": [100, 100], "part": "y", "text": "Loss"},
     )
     assert (points(after), after.plots[0].panel.up.label, after.status) == ([(100, 100), (200, 120)], "Loss", "review")
+
+
+def test_a_false_panel_is_deleted_and_never_a_true_one_in_its_stead():
+    true = plot_of(A)
+    false = replace(true, panel=replace(true.panel, box=Box(100, 100, 700, 500)))
+    delete = {"do": "delete-panel", "at": [400, 300]}
+    assert edited(record_of(true, false).reading, delete) == record_of(true).reading
+    again = edited(record_of(true).reading, delete)
+    assert (again.plots, again.status) == ((true,), "review")
 
 
 def test_edits_name_places_in_the_picture_as_it_lies():

@@ -6,6 +6,7 @@ import tomlkit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from batches import put, run
 from plotlift.hints import HintsError, HintsFile, check_hints, hints_beside, hints_for, parse_hints, read_hints, schema
 from plotlift.hints.gather import STALE, digest_of
 from plotlift.hints.parse import MAX_BYTES
@@ -118,6 +119,12 @@ def test_an_entry_can_be_for_one_figure_of_a_file():
     text = TICK + 'figure = "p4-fig3"\n'
     assert hints(text, names={"p4-fig3", "paper-p4-fig3"}).ticks
     assert not hints(text, names={"p4-fig2", "paper-p4-fig2"}).ticks
+
+
+def test_a_run_says_which_named_figures_it_did_not_meet(tmp_path):
+    source = put(tmp_path / "a.png")
+    (tmp_path / "a.hints.toml").write_text(f'{TICK}figure = "a"\n{TICK}figure = "p9-fig1"')
+    assert run(source, tmp_path / "out").unmet == ["p9-fig1"]
 
 
 def test_a_later_hint_corrects_an_earlier_one():

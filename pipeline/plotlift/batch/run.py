@@ -15,6 +15,7 @@ from plotlift.batch.stored import read_shared_hints, rename_source, write_top_fi
 from plotlift.batch.urls import url_of
 from plotlift.batch.workers import Crew
 from plotlift.errors import PlotliftError
+from plotlift.hints.gather import figures_named
 from plotlift.model.reading import Status
 from plotlift.values.status import reasons
 from plotlift.write.folder import OutputFolder
@@ -37,6 +38,7 @@ class Batch:
 class Summary:
     statuses: Counter[Status] = field(default_factory=Counter)  # of the figures
     failures: list[str] = field(default_factory=list)  # the first few, with their reasons
+    unmet: list[str] = field(default_factory=list)  # what hints give as a `figure` that no figure is called
     unchanged: int = 0  # inputs that an earlier run had done
     left_out: int = 0  # inputs of earlier runs that this one was not given
 
@@ -60,10 +62,12 @@ class _Run:
         self._batch, self._folder, self._crew, self._advance = batch, folder, crew, advance
         self._flying: dict[Future[Outcome], Entry] = {}
         self._summary = Summary()
+        self._hinted: set[str] = set()
 
     def start(self, source: Input, job: Job) -> None:
         hints = url_of(self._batch.hints) if self._batch.hints else None
         entry = Entry(job.stem, url_of(source.path), job.source, job.sha256, job.options, hints, change_key(job))
+        self._hinted |= figures_named(job.hints)
         before = None if self._batch.force else read_entry(self._folder.path, job.stem)
         if before and before.key == entry.key and is_whole(self._folder.path, before):
             self._keep(before, replace(entry, figures=before.figures))
@@ -82,6 +86,8 @@ class _Run:
             for written in entry.figures:
                 figures.append(written.figure)
                 self._count(written)
+                self._hinted -= {written.figure, written.figure[len(entry.stem) + 1 :]}
+        self._summary.unmet = sorted(self._hinted)
         write_top_files(self._folder, figures)
         self._summary.left_out = sum(1 for _ in read_entries(self._folder.path)) - len(stems)
         return self._summary

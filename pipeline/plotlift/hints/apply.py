@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import replace
+from math import dist
 
 import numpy as np
 
@@ -48,8 +49,12 @@ def apply_edit(reading: Reading, edit: Edit) -> Reading:
             return _accepted(reading, edit)
         case edits.Reject():
             return replace(reading, plots=(), status="not-a-chart", doubts=(REJECTED,))
-        case edits.Label() | edits.AddSeries():
-            return _edit_plot(reading, edit)
+        case edits.Label():
+            return _label(reading, edit)
+        case edits.AddSeries():
+            return _add_series(reading, edit)
+        case edits.DeletePanel():
+            return _delete_panel(reading, edit)
         case edits.MergeSeries():
             return _merge(reading, edit)
         case edits.PointEdit():
@@ -161,23 +166,38 @@ def _merge(reading: Reading, edit: edits.MergeSeries) -> Reading:
     return _with_series(reading, source, None)
 
 
-def _edit_plot(reading: Reading, edit: edits.Label | edits.AddSeries) -> Reading:
-    at = straight_point(edit.at, reading.turn)
-    index = find_plot(reading.plots, at, PANEL_REACH * reading.text_height, edit.second)
+def _panel_at(reading: Reading, place: Point, second: bool) -> int:
+    index = find_plot(reading.plots, straight_point(place, reading.turn), PANEL_REACH * reading.text_height, second)
     if index is None:
-        raise LostEdit("there is no panel", edit.at)
-    plot = reading.plots[index]
-    panel = plot.panel
-    if isinstance(edit, edits.AddSeries):
-        style = Style(dash="solid" if edit.kind == "line" else "")
-        sideways = edit.kind == "bars" and panel.up.is_category
-        series = Series(edit.kind, (marks.placed(at),), style, edit.name, sideways=sideways)
-        reading = _with_plot(reading, index, replace(plot, series=(*plot.series, series)))
-        return replace(reading, status="review") if reading.status == "not-a-chart" else reading
+        raise LostEdit("there is no panel", place)
+    return index
+
+
+def _add_series(reading: Reading, edit: edits.AddSeries) -> Reading:
+    index = _panel_at(reading, edit.at, edit.second)
+    plot, mark = reading.plots[index], marks.placed(straight_point(edit.at, reading.turn))
+    style = Style(dash="solid" if edit.kind == "line" else "")
+    series = Series(edit.kind, (mark,), style, edit.name, sideways=edit.kind == "bars" and plot.panel.up.is_category)
+    reading = _with_plot(reading, index, replace(plot, series=(*plot.series, series)))
+    return replace(reading, status="review") if reading.status == "not-a-chart" else reading
+
+
+def _label(reading: Reading, edit: edits.Label) -> Reading:
+    index = _panel_at(reading, edit.at, edit.second)
+    panel = reading.plots[index].panel
     if edit.part == "title":
         panel = replace(panel, title=edit.text)
     elif edit.part == "x":
         panel = replace(panel, across=replace(panel.across, label=edit.text))
     else:
         panel = replace(panel, up=replace(panel.up, label=edit.text))
-    return _with_plot(reading, index, replace(plot, panel=panel))
+    return _with_plot(reading, index, replace(reading.plots[index], panel=panel))
+
+
+def _delete_panel(reading: Reading, edit: edits.DeletePanel) -> Reading:
+    """Only the panel centred there: once a false panel is no longer found, the edit must not take a true one."""
+    index = _panel_at(reading, edit.at, edit.second)
+    centre = reading.plots[index].panel.box.centre
+    if dist(centre, straight_point(edit.at, reading.turn)) > PANEL_REACH * reading.text_height:
+        raise LostEdit("no panel has its centre", edit.at)
+    return replace(reading, plots=reading.plots[:index] + reading.plots[index + 1 :])

@@ -39,6 +39,11 @@ def is_stale(file: HintsFile, source_sha256: str) -> bool:
     return file.source_sha256 not in ("", source_sha256) and not _is_empty(file)
 
 
+def figures_named(files: Iterable[HintsFile]) -> set[str]:
+    tables = (table for file in files for table in (file.plot_area, file.tick, file.scale, file.series, file.ignore))
+    return {entry.figure for table in tables for entry in table if entry.figure}
+
+
 def digest_of(file: HintsFile) -> str:
     """Of what the file says, however it is typed; empty if it says nothing."""
     return "" if _is_empty(file) else hashlib.sha256(msgspec.json.encode(file)).hexdigest()[:16]

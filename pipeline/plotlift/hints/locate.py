@@ -1,6 +1,7 @@
 """Between places in the picture and the series and points of a reading, both ways."""
 
 from collections.abc import Sequence
+from math import dist
 from typing import NamedTuple
 
 import numpy as np
@@ -58,13 +59,14 @@ def find_mark(series: Series, place: Point, reach: float) -> int | None:
 
 
 def find_plot(plots: Sequence[Plot], place: Point, reach: float, second: bool) -> int | None:
-    """The innermost panel around a place."""
+    """The panel centred on a place, or else the innermost around it."""
+    boxes = {index: plot.panel.box for index, plot in enumerate(plots) if plot.panel.second == second}
     near = [
-        (plot.panel.box.distance_to(place), plot.panel.box.area, index)
-        for index, plot in enumerate(plots)
-        if plot.panel.second == second and plot.panel.box.distance_to(place) <= reach
+        (dist(box.centre, place) > reach, box.distance_to(place), box.area, index)
+        for index, box in boxes.items()
+        if box.distance_to(place) <= reach
     ]
-    return min(near)[2] if near else None
+    return min(near)[-1] if near else None
 
 
 def anchor(plots: Sequence[Plot], address: Address) -> Point:

@@ -97,6 +97,13 @@ class Label(_Edit, frozen=True, kw_only=True, tag="label"):
     second: bool = False
 
 
+class DeletePanel(_Edit, frozen=True, kw_only=True, tag="delete-panel"):
+    """Delete the panel whose centre is `at` a place, with its series."""
+
+    at: Place
+    second: bool = False
+
+
 class Accept(_Edit, frozen=True, kw_only=True, tag="accept"):
     """Make the figure `ok`. With `reading`, only while the reading still has that fingerprint."""
 
@@ -118,6 +125,7 @@ Edit = (
     | DeleteSeries
     | AddSeries
     | Label
+    | DeletePanel
     | Accept
     | Reject
 )

@@ -4,7 +4,7 @@ import { byId } from "./dom.js";
 import * as edits from "./edits.js";
 import { goToNextDoubtful, step } from "./figures.js";
 import { startRenaming } from "./inspector.js";
-import { post } from "./server.js";
+import { post, SAVING } from "./server.js";
 import { choose, on, placeOf, state, update } from "./state.js";
 import { TOOLS } from "./tools.js";
 
@@ -14,10 +14,14 @@ const ARROWS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrow
 
 const around = (index, length) => (index + length) % length;
 
-/** Never while a change is under way: a person accepts what they have seen. */
+let accepting = false;
+
+/** Never while a reading is on its way: a person accepts what they have seen. */
 async function accept() {
-  if (state.busy) return;
+  if (accepting || (state.busy && state.busy !== SAVING)) return;
+  accepting = true;
   if (state.view.status !== "review" || (await edits.accept())) goToNextDoubtful();
+  accepting = false;
 }
 
 function stepSeries(by) {
@@ -46,6 +50,7 @@ const ACTIONS = {
   keepEdits: () => post("keep-edits"),
   setAside: () => post("set-edits-aside"),
   deleteSeries: () => state.series && edits.deleteSeries(state.series),
+  deletePanel: edits.deletePanel,
   solo: () => update({ solo: !state.solo }),
   hide: () => update({ hidden: !state.hidden }),
   fit: () => fit(),
@@ -111,6 +116,7 @@ on(["view", "series", "solo", "hidden"], () => {
   button("redo").disabled = locked || !view.canRedo;
   button("reject").disabled = locked || view.status === "not-a-chart";
   button("deleteSeries").disabled = locked || !state.series;
+  button("deletePanel").disabled = locked;
   button("accept").firstChild.textContent = view.status === "review" ? "Accept and next " : "Next doubtful ";
   button("keepEdits").hidden = button("setAside").hidden = !view.stale;
   button("solo").ariaPressed = state.solo;

@@ -56,6 +56,11 @@ export function setLabel(part, text) {
   return edit({ do: "label", at: x.at, part, text, second });
 }
 
+export function deletePanel() {
+  const { x, second } = state.view.panels[state.panel];
+  return edit({ do: "delete-panel", at: x.at, second });
+}
+
 export const deletePoints = (series, box) => edit({ do: "delete-points", box: rounded(box) }, { series });
 export const rename = (series, name) => edit({ do: "rename-series", name }, { series });
 export const merge = (series, into) => edit({ do: "merge-series" }, { series, into });

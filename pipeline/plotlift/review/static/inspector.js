@@ -29,9 +29,9 @@ function showPanel() {
   const panel = panels[state.panel];
   for (const id of ["panel", "series-section", "values"]) byId(id).hidden = !panel;
   if (!panel) return;
-  const named = ({ second, title }, i) => `panel ${i + 1}${second ? ", second y" : ""}${title && `: ${title}`}`;
+  const named = ({ second, title }, i) => `${i + 1} of ${panels.length}${second ? ", second y" : ""}${title && `: ${title}`}`;
   byId("which-panel").replaceChildren(...panels.map((each, i) => option(named(each, i), i)));
-  Object.assign(byId("which-panel"), { value: state.panel, hidden: panels.length < 2 });
+  Object.assign(byId("which-panel"), { value: state.panel, disabled: panels.length < 2 });
   for (const input of labels) {
     input.defaultValue = panel[input.dataset.part].label ?? panel.title;
     if (input !== document.activeElement) input.value = input.defaultValue;

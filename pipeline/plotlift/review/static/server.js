@@ -1,6 +1,8 @@
 // Requests go one at a time, so that each change sees the reading that the one before it left.
 import { state, update } from "./state.js";
 
+export const SAVING = "Saving…";
+
 let queue = Promise.resolve();
 let waiting = 0;
 
@@ -19,7 +21,7 @@ async function ask(address, body) {
 /** Resolves to whether the task succeeded. */
 function inTurn(busy, task) {
   waiting += 1;
-  update({ busy, message: "" });
+  update({ busy: busy === SAVING ? state.busy || busy : busy, message: "" });
   queue = queue
     .then(task)
     .then(() => true, (error) => (update({ message: error.message }), false))
@@ -27,9 +29,14 @@ function inTurn(busy, task) {
   return queue;
 }
 
+function firstDoubtful(view) {
+  const panel = (view.doubts.find((doubt) => doubt.panel)?.panel ?? 1) - 1;
+  return { panel, series: view.series.find((each) => each.address[0] === panel && each.doubtful) };
+}
+
 /** The chosen series and point outlive a change, unless `chosen` names others. */
 function show(view, chosen = {}) {
-  const before = state.view?.figure === view.figure ? state : { panel: 0 };
+  const before = state.view?.figure === view.figure ? state : firstDoubtful(view);
   const address = String(chosen.address ?? before.series?.address);
   const panel = Math.max(Math.min(before.panel, view.panels.length - 1), 0);
   const series = view.series.find((each) => String(each.address) === address)
@@ -37,14 +44,14 @@ function show(view, chosen = {}) {
   const mark = chosen.at ? series?.marks.findIndex(({ at }) => Math.hypot(at[0] - chosen.at[0], at[1] - chosen.at[1]) < 0.05) : -1;
   const handle = mark >= 0 ? { series, mark, end: series.marks[mark].ends[chosen.end] && chosen.end } : null;
   const figures = state.figures.map((row) => (row.figure === view.figure ? { ...row, status: view.status } : row));
-  update({ view, figures, panel, series, chosen: handle, lit: null });
+  update({ view, figures, panel: series?.address[0] ?? panel, series, chosen: handle, lit: null });
 }
 
 export const loadFigures = () => inTurn("Loading…", async () => update({ figures: await ask("api/figures") }));
 export const open = (figure) => inTurn("Loading…", async () => show(await ask(addressOf(figure))));
 
 /** A change made just before its series' number shifted is dropped, as it might land on another series. */
-export function post(route, body = {}, { chosen, busy = "Saving…" } = {}) {
+export function post(route, body = {}, { chosen, busy = SAVING } = {}) {
   const seen = state.view;
   return inTurn(busy, async () => {
     const { figure, revision, series } = state.view;

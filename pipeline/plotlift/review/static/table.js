@@ -21,7 +21,8 @@ function light(row, handle) {
 const rows = new Rows(byId("table"), ROW_HEIGHT, (handle) => {
   const { series, mark, values } = handle;
   const { evidence } = series.marks[mark];
-  const texts = [...[values.x, values.y, values.low, values.high].map(shown), evidence === "seen" ? "" : evidence];
+  const numbers = [values.x, values.y, values.low, values.high].map(shown);
+  const texts = [titleOf(series), ...numbers, evidence === "seen" ? "" : evidence];
   const cells = texts.map((text) => element("span", { className: "clip", title: text }, text));
   const row = element("div", { className: "row", title: titleOf(series) }, swatch(series.ink), ...cells);
   row.addEventListener("pointerenter", () => update({ lit: handle }));
@@ -41,6 +42,7 @@ on(["view", "solo", "series"], () => {
     rows.set(now.flatMap((series) => series.rows.map((values) => ({ series, mark: values.mark, values }))));
   }
   listed = now;
+  byId("values").classList.toggle("spread", now.some((series) => series.spread));
 });
 on(["lit", "chosen"], () => {
   const wanted = state.lit ?? state.chosen;

@@ -176,7 +176,7 @@ def _baseline(plot: Plot, sideways: bool) -> float:
 
 def _legend(plots: Sequence[Plot], top: float, width: float) -> tuple[list[str], float]:
     """The entries, flowed into lines, and the height of the whole drawing."""
-    named = {(series.name, _ink(series)): series for plot in plots for series in plot.series if series.name}
+    named = {series.name: series for plot in plots for series in plot.series if series.name}
     parts: list[str] = []
     x, y = float(LEFT), top
     for series in named.values():

@@ -1,5 +1,6 @@
 // Cards are made a batch at a time, as the reader nears the end, so the page is as quick with thousands as with ten.
 const BATCH = 20;
+const WIDE = 2.2; // times its height; three such pictures side by side would be too small to read
 const VIEWS = [["Picture", "picture.png"], ["What was read", "overlay.png"], ["Data, redrawn", "redrawn.svg"]];
 
 const byId = (id) => document.getElementById(id);
@@ -10,6 +11,7 @@ let matches = [];
 
 const copy = (template) => byId(template).content.firstElementChild.cloneNode(true);
 const counted = (count, one, many = `${one}s`) => `${Number(count).toLocaleString("en")} ${+count === 1 ? one : many}`;
+const isWide = (picture) => picture.naturalWidth > WIDE * picture.naturalHeight;
 const address = (row, file) => `./${encodeURIComponent(row.figure)}/${file}`;
 
 function view(row, [title, file]) {
@@ -18,6 +20,9 @@ function view(row, [title, file]) {
   element.querySelector("a").href = address(row, file);
   Object.assign(element.querySelector("img"), { src: address(row, file), alt: `${title}: ${row.figure}` });
   element.querySelector("img").addEventListener("error", () => element.remove());
+  element.querySelector("img").addEventListener("load", ({ target }) => {
+    if (file === "picture.png") element.parentNode.classList.toggle("wide", isWide(target));
+  });
   return element;
 }
 
