@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import signal
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -96,7 +95,6 @@ def digitize(
         raise UsageError(f"no picture, PDF or SVG was found ({_count(found.passed_over, 'other file')} passed over)")
     if ocr == "tesseract" and not scheduler:
         open_engine(ocr)  # says how to install it before anything is written
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         _crew(scheduler, jobs, Bounds(timeout, memory)) as crew,
         tqdm(total=len(found.inputs), unit="file", leave=False, disable=None) as bar,

@@ -1,0 +1,143 @@
+"""How fast plotlift is beside a plain OCR pass, and how its time and memory grow. Run it on a quiet machine."""
+
+import os
+
+os.environ.update(ORT_DISABLE_TELEMETRY="1", OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
+
+import random
+import statistics
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+import numpy as np
+import psutil
+from matplotlib.figure import Figure
+from PIL import Image
+
+from plotlift.batch.inputs import Input, find_inputs
+from plotlift.batch.job import run_job
+from plotlift.batch.options import Options
+from plotlift.batch.plan import make_job
+
+PARTS = "ocr", "workers", "help", "scaling", "files"
+SAMPLING = 0.02  # seconds between looks at memory
+
+
+@dataclass
+class Cost:
+    seconds: float = 0.0  # by the clock
+    parent: float = 0.0  # peak megabytes
+    worker: float = 0.0
+
+
+def cpu_seconds(work, *arguments):
+    start = time.process_time()
+    work(*arguments)
+    return time.process_time() - start
+
+
+def read(path):
+    """All that a worker does for one file, pictures and tables included."""
+    run_job(make_job(Input(str(path), path.name), "figure", Options(), ()))
+
+
+def command(*arguments):
+    cost, start = Cost(), time.perf_counter()
+    process = psutil.Popen([sys.executable, "-m", "plotlift", *map(str, arguments)], stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            cost.parent = max(cost.parent, process.memory_info().rss / 1e6)
+            cost.worker = max([cost.worker, *(child.memory_info().rss / 1e6 for child in process.children())])
+        time.sleep(SAMPLING)
+    cost.seconds = time.perf_counter() - start
+    if process.returncode not in (0, 1):
+        raise SystemExit(f"plotlift ended with status {process.returncode}")
+    return cost
+
+
+def beside_ocr(paths):
+    from rapidocr import RapidOCR
+
+    threads = {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}
+    ocr = RapidOCR(params={**threads, "Global.log_level": "critical"})
+    read(paths[0]), ocr(paths[0])  # loads the models
+    ours, theirs = np.array([(cpu_seconds(read, path), cpu_seconds(ocr, path)) for path in paths]).T
+    print(f"CPU seconds a figure, over {len(paths)}: mean, median, most")
+    for name, times in ("plotlift", ours), ("RapidOCR", theirs):
+        print(f"  {name}  {times.mean():.2f}  {np.median(times):.2f}  {times.max():.2f}")
+    print(f"  plotlift takes {ours.sum() / theirs.sum():.2f} times as long; slowest: {paths[ours.argmax()].name}")
+
+
+def workers(paths, scratch):
+    one, two = (command("digitize", *paths, "--out", scratch / f"jobs-{jobs}", "--jobs", jobs) for jobs in (1, 2))
+    print(f"one worker {one.seconds:.1f} s, two {two.seconds:.1f} s: {one.seconds / two.seconds:.2f} times as fast")
+    print(f"peak memory: a worker {max(one.worker, two.worker):.0f} MB, the parent {two.parent:.0f} MB")
+
+
+def help_time():
+    print(f"--help: {statistics.median(command('--help').seconds for _ in range(5)):.2f} s")
+
+
+def chart(path, points, style, dpi=100):
+    x = np.linspace(0, 10, points)
+    noise = np.random.default_rng(0).normal(0, 0.2, (2, points))
+    figure = Figure((6, 4), layout="constrained")
+    axes = figure.subplots()
+    axes.plot(x, np.sin(x) + noise[0], style, x, np.cos(x) + 3 + noise[1], style, markersize=3)
+    axes.legend(["sine", "cosine"], loc="upper right")
+    figure.savefig(path, dpi=dpi)
+    return path
+
+
+def scaling(scratch):
+    cases = {
+        "pixels, from 0.5 million": ("png", (20, "o-", 150), (20, "o-", 150 * 10**0.5)),
+        "markers in a picture, from 100": ("png", (50, "o"), (500, "o")),
+        "markers in a PDF, from 2,000": ("pdf", (1000, "o"), (10_000, "o")),
+        "vertices in a PDF, from 2,000": ("pdf", (1000, "-"), (10_000, "-")),
+    }
+    read(chart(scratch / "warm.png", 20, "o-"))
+    for name, (suffix, *sizes) in cases.items():
+        small, large = (cpu_seconds(read, chart(scratch / f"chart.{suffix}", *size)) for size in sizes)
+        print(f"ten times the {name}: {small:.2f} to {large:.2f} CPU s, {large / small:.1f} times")
+
+
+def files(most, scratch):
+    """Blank pictures, so that what is measured is the batch and not the reading."""
+    (folder := scratch / "many").mkdir()
+    for count in (most // 10, most):
+        for number in range(count):
+            Image.new("L", (32, 32), 255).save(folder / f"{number}.png")
+        first, again = (command("digitize", folder, "--out", scratch / f"many-{count}") for _ in range(2))
+        print(f"{count} files: {first.seconds:.1f} s, the parent {first.parent:.0f} MB; a rerun {again.seconds:.1f} s")
+
+
+@click.command(help=__doc__, context_settings={"show_default": True})
+@click.argument("figures", type=click.Path(exists=True, path_type=Path))
+@click.option("--sample", type=click.IntRange(1), help="Use this many of the pictures, drawn with a fixed seed.")
+@click.option("--files", "most", type=click.IntRange(10), default=10_000, help="The larger batch of the part 'files'.")
+@click.option("--only", type=click.Choice(PARTS), multiple=True, default=PARTS, help="The parts to run.")
+def main(figures, sample, most, only):
+    paths = [Path(each.source) for each in find_inputs([figures]).inputs]
+    paths = sorted(random.Random(0).sample(paths, min(sample or len(paths), len(paths))))
+    with TemporaryDirectory() as name:
+        scratch = Path(name)
+        parts = {
+            "ocr": lambda: beside_ocr(paths),
+            "workers": lambda: workers(paths, scratch),
+            "help": help_time,
+            "scaling": lambda: scaling(scratch),
+            "files": lambda: files(most, scratch),
+        }
+        for part in only:
+            parts[part]()
+
+
+if __name__ == "__main__":
+    main()
