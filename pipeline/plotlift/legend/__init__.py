@@ -1,10 +1,10 @@
 """The legend stage: where a figure names its series. Series readers take each style from its sample's box."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import reduce
 
-from plotlift.legend.blocks import ENOUGH, Block, find_frame, join_columns, score
+from plotlift.legend.blocks import ENOUGH, Block, find_frame, is_drawn_out, join_columns, score
 from plotlift.legend.colour_bar import find_colour_bars
 from plotlift.legend.coloured import find_coloured_stacks
 from plotlift.legend.columns import find_columns
@@ -19,7 +19,10 @@ from plotlift.model.picture import Picture
 from plotlift.model.text import Text, Word
 from plotlift.text import Engine
 
-MIRRORED_HANDICAP = 0.3  # of the score; samples seldom follow their text
+MIRRORED = 0.92  # share of its score left to a legend whose samples follow their text, as few do
+TICK_REACH = 3.0  # text heights
+LONE_REACH = 9.0  # text heights from a plot area; a lone entry further off is a footer with an icon
+STRONG = 1.8  # the score of a legend that stands even beside a better one
 MAX_LINES = 600  # with more text than this, only the lines nearest a plot area are tried
 
 
@@ -28,13 +31,13 @@ def read_keys(picture: Picture, text: Text, panels: Sequence[Panel], engine: Eng
     if not areas:
         return Keys()
     page = Page(picture, engine)
-    ticks = [tick.box for panel in panels for axis in (panel.across, panel.up) for tick in axis.ticks if tick.box]
+    ticks = _plain_ticks(panels, areas, text.height)
     words = sorted(_outside(text.words, ticks), key=lambda word: min(a.distance_to(word.box.centre) for a in areas))
     bars = find_colour_bars(picture.pixels, words[:MAX_LINES])
     words = _outside(words[:MAX_LINES], [bar.box for bar in bars])
     lines = find_lines(page, words)
     turned = [word.box for word in words if abs(word.angle) >= LEVEL_ANGLE and len(word.text) > 2]
-    legends = _with_samples(page, lines, ticks + turned, areas)
+    legends = _with_samples(page, lines, ticks + turned, panels)
     legends += _without_samples(_outside(lines, [legend.box for legend in legends]), areas)
     legends.sort(key=lambda legend: (legend.box.top, legend.box.left))
     spoken = share_out([(legend.box, len(legend.entries)) for legend in legends], areas, text.height)
@@ -45,37 +48,63 @@ def read_keys(picture: Picture, text: Text, panels: Sequence[Panel], engine: Eng
     )
 
 
+def _plain_ticks(panels: Sequence[Panel], areas: Sequence[Box], unit: float) -> list[Box]:
+    """Tick labels close by a first axis. Any other may be a legend's entry: a column of numbers looks like an axis."""
+    return [
+        tick.box
+        for panel in panels
+        for axis in (panel.across, panel.up)
+        for tick in axis.ticks
+        if tick.box
+        and not any(area.contains(tick.box.centre) for area in areas)
+        and (tick.box.right < panel.box.left + unit or 0 < tick.box.top - panel.box.bottom + unit < TICK_REACH * unit)
+    ]
+
+
 def _outside(words: Sequence[Word], boxes: Sequence[Box]) -> list[Word]:
     return [word for word in words if not any(box.contains(word.box.centre) for box in boxes)]
 
 
-def _with_samples(page: Page, lines: Sequence[Word], ticks: Sequence[Box], areas: Sequence[Box]) -> list[Legend]:
+@dataclass(frozen=True, slots=True)
+class _Candidate:
+    worth: float
+    page: Page
+    block: Block
+    frame: Box | None
+
+    @property
+    def box(self) -> Box:
+        return self.page.flip(self.block.box)
+
+
+def _with_samples(page: Page, lines: Sequence[Word], others: Sequence[Box], panels: Sequence[Panel]) -> list[Legend]:
     """The best-scoring blocks that do not overlap, with samples before or after their text."""
-    scored = [*_blocks(page, lines, ticks, areas), *_blocks(replace(page, mirrored=True), lines, ticks, areas)]
-    legends: list[Legend] = []
-    taken: list[Box] = []
-    for _, view, block, frame in sorted(scored, key=lambda found: -found[0]):
-        box = view.flip(block.box)
-        if not any(box.shared_area(other) for other in taken):
-            legend = to_legend(view, block, frame, lines)
-            if legend:
-                legends.append(legend)
-                taken.append(box)
-    return legends
+    areas = [panel.box for panel in panels]
+    claimed = [box for panel in panels for box in panel.text_boxes]
+    candidates = _candidates(page, lines, others, areas)
+    candidates += _candidates(replace(page, mirrored=True), _outside(lines, claimed), [*others, *claimed], areas)
+    chosen: list[_Candidate] = []
+    for found in sorted(candidates, key=lambda found: -found.worth):
+        weak = found.worth < STRONG and not found.frame
+        stray = any(box.contains(found.box.centre) for box in claimed) or all(
+            not area.grown(LONE_REACH * found.block.unit).shared_area(found.box) for area in areas
+        )
+        if weak and ((chosen and not is_drawn_out(found.block)) or (stray and len(found.block.rows) == 1)):
+            continue
+        if not any(found.box.shared_area(other.box) for other in chosen):
+            chosen.append(found)
+    return [to_legend(found.page, found.block, found.frame, lines) for found in chosen]
 
 
-def _blocks(
-    page: Page, lines: Sequence[Word], ticks: Sequence[Box], areas: Sequence[Box]
-) -> list[tuple[float, Page, Block, Box | None]]:
+def _candidates(page: Page, lines: Sequence[Word], others: Sequence[Box], areas: Sequence[Box]) -> list[_Candidate]:
     lines = [replace(line, box=page.flip(line.box)) for line in lines]
     areas = [page.flip(area) for area in areas]
     found = []
-    for block in join_columns(find_columns(page, lines, [page.flip(tick) for tick in ticks]), areas):
+    for block in join_columns(find_columns(page, lines, [page.flip(box) for box in others]), areas):
         frame = find_frame(page, block.box, block.unit)
-        worth = score(page, block, frame is not None, areas) - MIRRORED_HANDICAP * page.mirrored
-        if worth >= ENOUGH:
-            found.append((worth, page, block, frame))
-    return found
+        worth = score(page, block, frame is not None, areas, [line.box for line in lines])
+        found.append(_Candidate(worth * (MIRRORED if page.mirrored else 1), page, block, frame))
+    return [each for each in found if each.worth >= ENOUGH]
 
 
 def _without_samples(lines: Sequence[Word], areas: Sequence[Box]) -> list[Legend]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import pairwise
 from math import ceil
 from statistics import median
 
@@ -32,7 +33,8 @@ REPEATED = 0.25  # an earlier entry has the same sample
 UNALIGNED = 0.6  # a bare marker among the data, with no entry above or below
 KEYED = 0.55  # added share where the sample is drawn as only a key is
 FRAMED = 0.6  # added once
-ENOUGH = 1.5  # the least score of a legend
+COST = 0.22  # taken from every entry, so that many poor ones do not add up
+ENOUGH = 1.2  # the least score of a legend
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +90,7 @@ def find_frame(page: Page, box: Box, unit: float) -> Box | None:
     return Box(box.left - left, box.top - top, box.right + right, box.bottom + bottom).grown(2)
 
 
-def score(page: Page, block: Block, framed: bool, plot_areas: Sequence[Box]) -> float:
+def score(page: Page, block: Block, framed: bool, plot_areas: Sequence[Box], texts: Sequence[Box]) -> float:
     """Evidence that the block is a legend, and not labels that happen to stand beside marks."""
     rows, unit = block.rows, block.unit
     apart = framed or not any(area.contains(block.box.centre) for area in plot_areas)
@@ -97,30 +99,52 @@ def score(page: Page, block: Block, framed: bool, plot_areas: Sequence[Box]) -> 
     for i, row in enumerate(rows):
         if _is_tick(row, plot_areas):
             continue
-        worth = (1.0 if row.free else TOUCHED) * (1.0 if _reads_as_name(row) else NO_NAME)
-        if not _is_level(row, unit):
+        worth = 1.0 if row.free else TOUCHED
+        if not _reads_as_name(row):
+            worth *= NO_NAME if len(rows) == 1 or len(block.columns) == 1 or framed else NO_NAME**2
+        if not _is_level(row, unit) or _has_nearer_text(row, texts):
             worth *= ASKEW
         if any(_look_alike(looks[i], other) for other in looks[:i]):
             worth *= REPEATED
         keyed = _is_drawn_as_key(row, looks[i], unit, apart)
-        if len(rows) == len(block.columns) and not (keyed or apart):
+        if len(rows) == len(block.columns) and not (keyed or apart or _is_close_set(block)):
             worth *= UNALIGNED
-        total += worth * (1 + KEYED * keyed)
+        total += worth * (1 + KEYED * keyed) - COST
     return total
 
 
+def is_drawn_out(block: Block) -> bool:
+    """Whether the samples are lines, which no icon or stray blot resembles."""
+    return all(row.sample.width >= max(LINE_LENGTH * block.unit, 1.5 * row.sample.height) for row in block.rows)
+
+
+def _is_close_set(block: Block) -> bool:
+    """Whether a row of entries follow closely, each text at the same distance from its sample."""
+    gaps = [row.text_box.left - row.sample.right for row in block.rows]
+    close = all(b.box.left - a.box.right < FRAME_REACH * block.unit for a, b in pairwise(block.columns))
+    return len(gaps) > 1 and close and max(gaps) - min(gaps) <= 0.2 * block.unit + 1
+
+
+def _has_nearer_text(row: Row, texts: Sequence[Box]) -> bool:
+    sample, gap = row.sample, row.text_box.left - row.sample.right
+    return any(
+        -2 < sample.left - box.right < 0.9 * gap - 1 and box.top < sample.centre[1] < box.bottom for box in texts
+    )
+
+
 def _is_tick(row: Row, plot_areas: Sequence[Box]) -> bool:
-    """Whether the side of a plot area parts the text from its sample, or touches the sample."""
-    middle, text = row.sample.centre[1], row.lines[0].box
-    sides = (x for area in plot_areas if area.top - 2 < middle < area.bottom + 2 for x in (area.left, area.right))
-    small = row.sample.height < text.height / 2 and row.sample.width < text.height
-    return any((row.sample.left - 2 if small else row.sample.right) < x < text.left for x in sides)
+    """Whether the sample is a tick mark on a plot area's side, or a bar that starts there."""
+    sample, text = row.sample, row.lines[0].box
+    beside = [area for area in plot_areas if area.top - 2 < sample.centre[1] < area.bottom + 2]
+    if sample.width < text.height and sample.height < text.height / 2:
+        return any(sample.left - 2 < x < text.left for area in beside for x in (area.left, area.right))
+    return any(abs(sample.left - area.left) < 2.5 for area in beside)
 
 
 def _reads_as_name(row: Row) -> bool:
     """Markers are often read as one letter, and values printed on a chart have a decimal point or a percent sign."""
     text = row.lines[0].text
-    return len(text) > 1 and not re.fullmatch(r"-?[\d,]*(\.\d+%?|%)", text)
+    return sum(map(str.isalnum, text)) > 1 and not re.fullmatch(r"-?[\d,]*(\.\d+%?|%)", text)
 
 
 def _is_level(row: Row, unit: float) -> bool:

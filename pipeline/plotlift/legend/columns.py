@@ -30,6 +30,7 @@ WRAP_PITCH = 2.5  # the lines of one entry are no further apart
 CENTRED = 0.45  # between the middles of two samples
 LONGEST_TEXT = 60
 
+LEGIBLE = 0.6  # the least confidence in an entry that the text stage missed
 TIGHTER = 0.88  # the lines of one entry are closer by this share than those of two
 
 Samples = dict[Word, Sample | None]
@@ -37,7 +38,7 @@ Samples = dict[Word, Sample | None]
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    lines: tuple[Word, ...]  # one with no text has yet to be read
+    lines: tuple[Word, ...]
     sample: Box
     free: bool  # nothing hangs on the sample, and it stands where the others of its column do
 
@@ -95,7 +96,7 @@ def text_from(patch: Patch, start: float, middle: float, limit: float = inf) -> 
     band = Box(start, middle - HALF_BAND * unit, min(start + LONGEST_TEXT * unit, limit), middle + HALF_BAND * unit)
     threshold = 1.5 * patch.threshold(Box(start, band.top, start + 2 * unit, band.bottom))
     letters = patch.column_runs(band, threshold)
-    if not letters or letters[0][0] > start + 2 * ALIGNED * unit:
+    if not letters or letters[0][0] > start + 3 * ALIGNED * unit:
         return None
     right = next((a[1] for a, b in pairwise(letters) if b[0] - a[1] > WORD_GAP * unit), letters[-1][1])
     box = sample_within(patch, Box(letters[0][0], middle - unit, right, middle + 1.1 * unit), middle, threshold)
@@ -123,7 +124,7 @@ def _grow(
     if not rows:
         return []
     if any(row.free for row in rows):
-        rows = _with_missed_rows(patch, layout, rows, texts, others)
+        rows = _with_missed_rows(page, patch, layout, rows, texts, others)
     else:
         rows = _freed_together(patch, layout, rows)
     return [Column(tuple(section), unit, layout.text_left) for section in _sections(rows, stack, unit)]
@@ -209,7 +210,7 @@ def _freed_together(patch: Patch, layout: _Layout, rows: list[Row]) -> list[Row]
 
 
 def _with_missed_rows(
-    patch: Patch, layout: _Layout, rows: list[Row], texts: Sequence[Box], others: Sequence[Box]
+    page: Page, patch: Patch, layout: _Layout, rows: list[Row], texts: Sequence[Box], others: Sequence[Box]
 ) -> list[Row]:
     """Add entries that were not found as text: each free sample in the strip with ink where its text would start."""
     unit = layout.unit
@@ -218,6 +219,7 @@ def _with_missed_rows(
     reach = 1.25 * min(pitches) if pitches else 1.3 * WRAP_PITCH * unit
     blots = [(top + bottom) / 2 for top, bottom in patch.row_runs(strip, patch.threshold(rows[0].sample))]
     before = [box for box in texts if box.right < layout.left]
+    crossing = [box for box in texts if box.left < layout.left - unit]
     rows = list(rows)
     for middle in sorted(blots, key=lambda middle: min(abs(middle - row.sample.centre[1]) for row in rows)):
         distance = min(abs(middle - row.sample.centre[1]) for row in rows)
@@ -225,8 +227,12 @@ def _with_missed_rows(
             continue
         text = text_from(patch, max(layout.text_left - 0.2 * unit, layout.right + 1), middle)
         sample = text and _sample_before(patch, text, before)
-        if text and sample and sample.free and layout.agrees(sample.box) and not _is_printed(text, others):
-            rows.append(Row((Word("", text, unit),), sample.box, True))
+        if not (text and sample and sample.free and layout.agrees(sample.box)) or _is_printed(text, others):
+            continue
+        like = any(abs(sample.box.width - row.sample.width) < CENTRED * unit for row in rows) or len(rows) > 2
+        line = page.read(text) if like and not _is_printed(sample.box, crossing) else None
+        if line and line.confidence >= LEGIBLE and any(map(str.isalnum, line.text)):
+            rows.append(Row((line,), sample.box, True))
     return sorted(rows, key=lambda row: row.sample.top)
 
 

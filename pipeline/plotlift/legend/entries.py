@@ -18,12 +18,9 @@ TITLE_GAP = 1.8  # text heights above the first entry
 SURE = 0.8  # the recogniser's confidence below which a name is doubted
 
 
-def to_legend(page: Page, block: Block, frame: Box | None, lines: Sequence[Word]) -> Legend | None:
-    """None where too little of the block reads as text. `lines` and the result are unmirrored."""
+def to_legend(page: Page, block: Block, frame: Box | None, lines: Sequence[Word]) -> Legend:
+    """`lines` and the result are unmirrored."""
     read = [(row, _read(page, row, column, block)) for column in block.columns for row in column.rows]
-    read = [(row, word) for row, word in read if word.text]
-    if len(read) < min(len(block.rows), 2):
-        return None
     names = settle_names([word for _, word in read])
     entries = [
         Entry(name, page.flip(word.box), page.flip(row.sample), word.colour, word.confidence)
@@ -49,7 +46,7 @@ def _read(page: Page, row: Row, column: Column, block: Block) -> Word:
     lines = [_read_line(page, line, column, limit) for line in row.lines]
     if len(lines) == 1:
         return lines[0]
-    text = " ".join(line.text for line in lines if line.text)
+    text = " ".join(line.text for line in lines)
     box = reduce(Box.union, (line.box for line in lines))
     return replace(lines[0], text=text, box=box, confidence=min(line.confidence for line in lines))
 
@@ -57,9 +54,6 @@ def _read(page: Page, row: Row, column: Column, block: Block) -> Word:
 def _read_line(page: Page, line: Word, column: Column, limit: float) -> Word:
     """The line read again if its ink runs on past its box, or if it begins with the end of its sample."""
     unit, box = column.unit, line.box
-    if not line.text:
-        again = page.read(box)
-        return again if again and again.confidence >= SURE else line
     if page.picture.words:
         return line
     glued = not page.mirrored and line.text[0] in "-·.•" and box.left < column.text_left - 0.2 * unit

@@ -40,7 +40,8 @@ def _letters(text: str) -> str:
 
 def _without_samples(page: Page, word: Word) -> list[Word]:
     """The word's pieces between what looks drawn, provided that they read as well and lose no letter."""
-    boxes = _between_samples(page.patch(word.box, word.box, word.height), word)
+    room = replace(word.box, left=word.box.left - DASH_LENGTH * word.height)
+    boxes = _between_samples(page.patch(room, word.box, word.height), word)
     if boxes is None:
         return [word]
     pieces = [piece for box in boxes if (piece := page.read(box))]
@@ -57,10 +58,20 @@ def _between_samples(patch: Patch, word: Word) -> list[Box] | None:
         return None
     inked = strength.max(axis=0) > max(0.3 * np.percentile(strength.max(axis=0), 75), FAINTEST_INK)
     drawn = _solid_columns(patch) | _dash_columns(patch) | _boxed_columns(patch, inked)
-    if not drawn.any():
+    first = patch.slices(word.box)[1].start
+    if (
+        word.text[0] in "-·"
+        and not word.text[1:2].isdigit()
+        and inked[first - int(patch.unit) :][: int(patch.unit) - 1].any()
+    ):
+        drawn[first:] |= np.logical_and.accumulate(
+            (strength[:, first:] > 0.4 * strength.max()).sum(axis=0) < 0.45 * patch.unit
+        )
+    if drawn[first:].sum() < 0.2 * patch.unit:
         return None
+    drawn[:first] = True
     for start, end in runs(inked):
-        if drawn[start:end].any():
+        if drawn[max(start, first) : end].any():
             drawn[start:end] |= _rest_of_sample(patch, drawn, start, end)
     spans = (Box(start, word.box.top, end, word.box.bottom) for start, end in runs(~drawn, patch.left))
     boxes = (patch.ink_box(span, 0.35 * strength.max()) for span in spans)
@@ -88,13 +99,13 @@ def _dash_columns(patch: Patch) -> NDArray[np.bool_]:
     strength = patch.strength
     rows = len(strength)
     ink = (strength > 0.5 * strength.max(axis=0)) & (strength > 0.2 * strength.max())
-    thin = ink.sum(axis=0) <= max(0.4 * patch.unit, 2)
+    thin = ink.sum(axis=0) <= max(0.5 * patch.unit, 2)
     found = np.zeros(ink.shape[1], bool)
     for row in ink[rows // 4 : rows - rows // 4]:
         for start, end in runs(row):
             if end - start >= DASH_LENGTH * patch.unit and thin[start:end].mean() > 0.45:
                 found[start:end] = True
-    return found if found.mean() < 0.9 or thin.mean() > 0.6 else np.zeros_like(found)
+    return found
 
 
 def _boxed_columns(patch: Patch, inked: NDArray[np.bool_]) -> NDArray[np.bool_]:

@@ -66,7 +66,7 @@ class Area:
     @cached_property
     def ink(self) -> NDArray[np.bool_]:
         halo = cv2.convertScaleAbs(cv2.dilate(self.strength, np.ones((5, 3), np.uint8)), alpha=HALO)
-        return np.asarray((self.strength > halo) & (self.strength > FAINTEST))
+        return np.asarray(((self.strength > halo) & (self.strength > FAINTEST)) | (self.strength > 3 * FAINTEST))
 
     def canvas(self, baseline: float, step: int) -> Canvas:
         """`step` is 1 for bars that grow to the right or downward, else -1."""

@@ -132,7 +132,7 @@ def _convincing(bars: Sequence[Standing], area: Area, panel: Panel) -> bool:
     """Whether these are bars, and not slices of a band, a peak or a grid."""
     categories = panel.up if area.sideways else panel.across
     span, breadth = area.ink.shape
-    sizable = [bar for bar in bars if bar.shape.height > max(area.unit, 0.03 * span)]
+    sizable = [bar for bar in bars if bar.shape.height > max(area.unit, 0.03 * span, bar.canvas.foot + 3)]
     clean = [bar.shape for bar in sizable if _is_clean(bar)]
     fewest = 1 if categories.is_category and len(categories.ticks) <= 3 else 2
     if len(clean) < max(fewest, CLEAN * len(sizable)) or max(shape.height for shape in clean) < SHORTEST_PLOT * span:

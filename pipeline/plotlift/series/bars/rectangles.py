@@ -129,7 +129,7 @@ def _measure(evidence: Evidence, pairs: NDArray[np.intp]) -> list[Rectangle]:
     gain = _gains(inked, rough, on_left & on_right, hatched, stem, thin)
     gain[:, ruled] = np.clip(gain[:, ruled], COVERED, SIDED / 4)
     stops = _stops(on_left), _stops(on_right)
-    ends = share(evidence.level_edges) >= np.where(hatched, END_SHARE * inked, END_SHARE)
+    ends = _flank_share(evidence.level_edges[:, canvas.foot :], first, last) >= END_SHARE * np.where(hatched, inked, 1)
     below = minimum_filter1d(inked, thin + 2, axis=1, origin=(thin + 1) // 2)
     outlined = minimum_filter1d(on_left & on_right, 3 * thin, axis=1, origin=(3 * thin - 1) // 2)
     ends &= ~(ruled & (below < 0.45) & ~(stops[0] & stops[1] & np.roll(outlined, 3, axis=1)))
@@ -147,6 +147,13 @@ def _measure(evidence: Evidence, pairs: NDArray[np.intp]) -> list[Rectangle]:
             flags = bool(hollow[k]), min(float(sided[k]), 1.0), bool(cornered[k]), mixed
             found.append(Rectangle(int(left[i]), int(right[i]), int(heights[k]), *flags))
     return found
+
+
+def _flank_share(summed: NDArray[np.int32], first: NDArray[np.intp], last: NDArray[np.intp]) -> NDArray[np.float32]:
+    """The share of flagged columns, leaving out the middle ones, where an error bar's stem is."""
+    flank = np.maximum((last - first) * 3 // 8, 1)
+    count = summed[first + flank] - summed[first] + summed[last] - summed[last - flank]
+    return np.asarray(count.astype(np.float32) / (2 * flank[:, None]).astype(np.float32))
 
 
 def _hatched(inked: NDArray, rough: NDArray) -> NDArray[np.bool_]:
@@ -184,8 +191,21 @@ def _across(evidence: Evidence, first: int, last: int, height: int) -> tuple[boo
     if size < 5:
         return False, False
     lower = max(min(canvas.foot + int(canvas.unit), height - size), canvas.foot + 1)
-    tones = [evidence.mean_tones(first, last, canvas.foot, top) for top in (lower, height)]
-    columns = median_filter(np.array(tones), (1, size, 1), mode="mirror")
+    tops = lower, height
+    steps, gapped = _steps([evidence.mean_tones(first, last, canvas.foot, top) for top in tops], size, canvas)
+    if steps.min() > OTHER_FILL or gapped:
+        # Means see through hatching, and medians through labels and the caps of error bars.
+        rows = [np.sort(canvas.tones[canvas.foot : top : top // 12 + 1, first:last], axis=0) for top in tops]
+        again, still_gapped = _steps([each[len(each) // 2].astype(float) for each in rows], size, canvas)
+        return bool(min(steps.min(), again.min()) > OTHER_FILL), gapped and still_gapped
+    return False, False
+
+
+def _steps(profiles: list[NDArray[np.float64]], size: int, canvas: Canvas) -> tuple[NDArray[np.float64], bool]:
+    """The largest step in each profile, and whether the first has both ink and bare paper."""
+    if max(np.ptp(profile, axis=0).max() for profile in profiles) <= OTHER_FILL:
+        return np.zeros(len(profiles)), False
+    columns = median_filter(np.array(profiles), (1, size, 1), mode="mirror")
     steps = np.abs(columns[:, 2:] - columns[:, :-2]).max(axis=(1, 2))
     inked = np.abs(columns[0] - canvas.paper).max(axis=1)
-    return bool(steps.min() > OTHER_FILL), bool(steps[0] > OTHER_FILL and inked.min() < 0.2 * inked.max() > FAINTEST)
+    return steps, bool(steps[0] > OTHER_FILL and inked.min() < 0.2 * inked.max() > FAINTEST)

@@ -19,6 +19,10 @@ def find_pairs(canvas: Canvas) -> NDArray[np.intp]:
     if not 2 <= len(sides) <= MAX_SIDES:
         return np.empty((0, 2), np.intp)
     pairs = [np.column_stack([sides[:-k], sides[k:]]) for k in range(1, NEXT_SIDES + 1)]
+    skyline = np.pad(canvas.skyline, 3)
+    around = skyline[sides[:, None] + np.arange(6)]
+    outer = sides[(around.min(axis=1) < 2) & (around.max(axis=1) > canvas.unit)]
+    pairs += [np.column_stack([outer[:-k], outer[k:]]) for k in range(1, NEXT_SIDES // 2 + 1)]
     for width in _likely_widths(canvas):
         slack = 2 + int(0.25 * canvas.unit)
         first, last = np.searchsorted(sides, sides + width - slack), np.searchsorted(sides, sides + width + 2, "right")

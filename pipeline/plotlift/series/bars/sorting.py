@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import median, multimode
+from statistics import median
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,7 +55,7 @@ def find_groups(bars: Sequence[Piece], ticks: Sequence[float], expected: int) ->
         else 0
     )
     apart = (pitches > min(usual + max(GAP_CONTRAST * width, 3), 1.9 * width + 2)) | (pitches < width / 2)
-    if not apart.any() and len(bars) != expected:
+    if not apart.any() and len(bars) > expected and len(ticks) != 1:
         apart[:] = True
     splits = [apart]
     if len(ticks) > 1:
@@ -77,7 +77,7 @@ def sort_grouped(groups: Sequence[Sequence[Piece]], swatches: Sequence[Fill], ti
     if len(swatches) < 2 and (max(sizes) == 1 or one_fill):
         return named([Kind(tuple(bars))], swatches)
     size = len(swatches) if len(swatches) in sizes else max(sizes)
-    if size < len(swatches) or (size > len(swatches) > 1 and size not in multimode(sizes)):
+    if size < len(swatches) or (size > len(swatches) > 1 and sizes.count(size) <= len(sizes) / 2):
         return _by_swatch(groups, swatches)
     full = [group for group in groups if len(group) == size]
     fills = [typical_fill(place) for place in zip(*full, strict=True)]
