@@ -89,6 +89,7 @@ def test_a_date_needs_no_quotes():
         (TICK.replace("at = [1, 2]", ""), "tick 1: at is missing"),
         (TICK.replace('"3"', "inf"), "tick 1: value: expected text"),
         (TICK.replace('"x"', "“x”"), "straight quotes"),
+        (TICK.replace("= ", "=\xa0"), "no-break space"),
         (TICK.replace('"3"', "2,5"), "line 4"),
         ("[[ignore]]\nbox = [10, 10, 5, 20]", "ignore 1: box: left must be less than right"),
         ('[[series]]\nname = "a"', "series 1: colour or through is needed"),

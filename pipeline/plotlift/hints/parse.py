@@ -56,7 +56,7 @@ def check_hints(document: dict[str, Any]) -> HintsFile:
     if (version := document.get("version", FORMAT_VERSION)) not in (FORMAT_VERSION, str(FORMAT_VERSION)):
         raise HintsError(f"version: this plotlift reads hints of version {FORMAT_VERSION}, not {version!r}")
     _refuse_unknown(document, HintsFile.__struct_fields__)
-    tables = {key: _check_entries(key, document[key]) for key in (*_TABLES, "edit") if key in document}
+    tables: dict[str, Any] = {key: _check_entries(key, document[key]) for key in (*_TABLES, "edit") if key in document}
     return HintsFile(source_sha256=str(document.get("source_sha256", "")).strip().lower(), **tables)
 
 
@@ -78,6 +78,8 @@ def _quote_line(text: str, message: str) -> str:
     number = re.search(r"at line (\d+)", message)
     line = text.split("\n")[int(number[1]) - 1 if number else -1].strip()[:80]
     advice = '; text goes in straight quotes, as in axis = "x"' if message.startswith("Invalid value") else ""
+    if "\N{NO-BREAK SPACE}" in line:
+        advice = "; it holds a no-break space, so type its spaces again"
     return f": {line!r}{advice}" if line else ""
 
 

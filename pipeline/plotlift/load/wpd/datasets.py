@@ -68,7 +68,7 @@ def _series_of(dataset: Dataset, calibration: Calibration) -> list[Series]:
     notes = _notes(dataset.metadata, SeriesNotes)
     name = notes.name if notes.dataset == dataset.name else dataset.name
     red, green, blue = np.clip([*dataset.colour, 0, 0, 0][:3], 0, 255).tolist()
-    kind = notes.kind or ("points" if calibration.across and calibration.up else "bars")
+    kind: SeriesKind = notes.kind or ("points" if calibration.across and calibration.up else "bars")
     return [
         Series(
             kind,
