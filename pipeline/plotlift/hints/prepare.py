@@ -46,7 +46,10 @@ def blank_ignored(picture: Picture, regions: Sequence[Box]) -> Picture:
         _fill(pixels, region)
     words = tuple(word for word in picture.words if not any(box.contains(word.box.centre) for box in regions))
     paths = tuple(kept for path in picture.paths if (kept := _outside(path, regions)))
-    return replace(picture, pixels=pixels, words=words, paths=paths)
+    unread = tuple(word for word in picture.unread if not any(box.contains(word.box.centre) for box in regions))
+    lettering = tuple(path for path in picture.lettering if not any(box.contains(path.box.centre) for box in regions))
+    images = tuple(image for image in picture.images if not any(box.contains(image.centre) for box in regions))
+    return replace(picture, pixels=pixels, words=words, paths=paths, unread=unread, lettering=lettering, images=images)
 
 
 def _fill(pixels: Pixels, region: Box) -> None:

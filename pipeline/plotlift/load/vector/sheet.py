@@ -41,14 +41,19 @@ class Sheet:
         symbols = [glyph for glyph in glyphs if glyph.is_symbol and glyph.box.area]
         return Sheet(page, objects, join_words(glyph for glyph in glyphs if not glyph.is_symbol), symbols)
 
+    def words_in(self, region: Box) -> list[Word]:
+        return [word for word in self.words if region.contains(word.box.centre)]
+
+    def images_in(self, region: Box) -> list[Placed]:
+        return [each for each in self.objects if each.kind == IMAGE and each.box.shared_area(region)]
+
 
 def picture_of(sheet: Sheet, region: Box, pixels_only: bool) -> Picture:
     inside = {i: each for i, each in enumerate(sheet.objects) if overlap(each.box, region)}
-    words = [word for word in sheet.words if region.contains(word.box.centre)]
-    images = [each for each in inside.values() if each.kind == IMAGE and each.box.area]
+    words, images = sheet.words_in(region), sheet.images_in(region)
     if len(images) == 1 and not words and _stands_alone(images[0], list(inside.values())):
         return Picture(_own_pixels(sheet.page, images[0]))
-    scale = _scale(region, words, images)
+    scale = picture_scale(sheet, region)
     view = Matrix(scale, 0, 0, scale, -region.left * scale, -region.top * scale)
     pixels = render(sheet.page, view, ceil(region.width * scale), ceil(region.height * scale))
     if pixels_only:
@@ -97,8 +102,9 @@ def _shows(box: Box, pixels: Pixels) -> bool:
     return bool(np.mean(np.abs(patch - ground).max(axis=1) >= MIN_CONTRAST) > MIN_INK)
 
 
-def _scale(region: Box, words: list[Word], images: list[Placed]) -> float:
+def picture_scale(sheet: Sheet, region: Box) -> float:
     """Pixels to a point."""
+    words, images = sheet.words_in(region), sheet.images_in(region)
     side = max(region.width, region.height)
     if sum(each.box.area for each in images) > IMAGE_SHARE * region.area:
         own = sqrt(np.prod(_density(max(images, key=lambda each: each.box.area))))

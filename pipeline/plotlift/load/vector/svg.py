@@ -20,15 +20,18 @@ INLINE_PICTURE = re.compile(r"data:image/(png|jpe?g|gif|webp);base64,", re.IGNOR
 
 def load_svg(data: bytes, pages: Container[int] | None = None, pixels: bool = False) -> Iterator[Picture | InputError]:
     """An SVG has no pages, so `pages` is not looked at."""
+    yield from load_pdf(svg_as_pdf(data), pixels=pixels, paged=False)
+
+
+def svg_as_pdf(data: bytes) -> bytes:
     root = _sealed(data)
     fonts = _fonts()
     if "faces=0" in repr(fonts) and root.find(f".//{SVG}text") is not None:
         raise InputError("the SVG has text, and this computer has no font to draw it with")
     try:
-        converted = svg2pdf_py.svg_to_pdf(ElementTree.tostring(root, encoding="unicode"), fonts)
+        return bytes(svg2pdf_py.svg_to_pdf(ElementTree.tostring(root, encoding="unicode"), fonts))
     except ValueError as error:
         raise InputError(f"the SVG cannot be drawn: {error}") from error
-    yield from load_pdf(converted, pixels=pixels, paged=False)
 
 
 @cache

@@ -39,6 +39,7 @@ class _Bar:
 def take_bars(parts: Parts, panel: Panel) -> list[Trace]:
     boxy: dict[Patch, Patch | Marker | Stroke] = {patch: patch for patch in parts.patches if patch.is_rectangle}
     boxy |= {_open_box(stroke): stroke for stroke in parts.strokes if _is_open_box(stroke)}
+    boxy |= {patch: patch for patch in _hatched_clips(parts.strokes, list(boxy), panel.box)}
     if not boxy and not (panel.across.is_category or panel.up.is_category):
         return []
     boxy |= {as_patch(marker): marker for marker in _squares_like_bars(parts.markers, list(boxy))}
@@ -89,6 +90,17 @@ def _squares_like_bars(markers: list[Marker], rectangles: list[Patch]) -> list[M
         or len(squares) < len(rectangles) / 2
         and round(square.size) in sides
     ]
+
+
+def _hatched_clips(strokes: list[Stroke], rectangles: list[Patch], area: Box) -> list[Patch]:
+    """A bar with no face and no outline is only the clip of its hatching."""
+    by_clip = defaultdict(list)
+    for stroke in strokes:
+        if stroke.clip.area < area.area / 2 and stroke.is_straight and not within(stroke.box, stroke.clip, -TOUCH):
+            by_clip[stroke.clip].append(stroke)
+    drawn = {tuple(map(round, patch.box.centre)) for patch in rectangles}
+    bare = {clip: own[0] for clip, own in by_clip.items() if tuple(map(round, clip.centre)) not in drawn}
+    return [Patch(corners(clip), clip, None, first.pen, first.order, clip, True) for clip, first in bare.items()]
 
 
 def _is_open_box(stroke: Stroke) -> bool:
