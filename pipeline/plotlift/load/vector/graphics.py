@@ -6,6 +6,7 @@ from functools import reduce
 
 import cv2
 import numpy as np
+import pypdfium2.raw as raw
 
 from plotlift.load.vector.objects import IMAGE, PATH, TEXT, Placed
 from plotlift.load.vector.paths import path_paint
@@ -17,6 +18,8 @@ THIN = 3.0  # an object no thicker is a rule: of a table, a fraction, a header
 MIN_SIDE = 24.0  # of a drawing; a banner or an icon is smaller
 CELLS = 500  # along the page's longer side, in the map of what is drawn
 BACKDROP = 0.8  # of the page
+RECTANGLE = 6  # segments at most
+MIN_PAPER = 400 * 600  # on a smaller page, a rectangle near the edge is the frame of a plot
 FULL_WIDTH = 0.9  # of a drawing
 TEXT_SHARE = 0.12  # of its area; a chart has less text on it
 
@@ -51,14 +54,15 @@ def _drawing(members: list[Placed], text: list[Box]) -> Box | None:
 
 
 def is_ink(placed: Placed, page: Box) -> bool:
-    """False for blank paper, and for a tint behind the whole page."""
+    """False for blank paper, and for a tint behind the whole page or a border around it."""
     if placed.kind != PATH:
-        return placed.kind in (TEXT, IMAGE) or placed.box.area < BACKDROP * page.area
+        return placed.kind == IMAGE or placed.box.area < BACKDROP * page.area
     if placed.box.area < MIN_SIDE**2:
         return True
     paint = path_paint(placed.handle, 1.0)
-    colours = [paint[part] for part in ("fill", "stroke") if part in paint]
-    return any(min(colour) < 255 for colour in colours) and placed.box.area < BACKDROP * page.area
+    if placed.box.area > BACKDROP * page.area and raw.FPDFPath_CountSegments(placed.handle) <= RECTANGLE:
+        return "stroke" in paint and min(paint["stroke"]) < 255 and page.area < MIN_PAPER
+    return any(min(paint[part]) < 255 for part in ("fill", "stroke") if part in paint)
 
 
 def _is_solid(box: Box) -> bool:

@@ -148,24 +148,22 @@ def _grid(strokes: list[Stroke], panel: Panel) -> set[Stroke]:
         regular = on_ticks >= 2 and (paint.is_grey or pale or on_ticks > 2) or len(whole) >= 4 and paint.is_grey
         if regular or whole and pale and (on_ticks or len(whole) > 1 or paint.is_white):
             grid.update(rules)
-    return grid | _slanted_grid(strokes)
+    return grid | _slanted_grid(strokes, panel.box)
 
 
-def _slanted_grid(strokes: list[Stroke]) -> set[Stroke]:
+def _slanted_grid(strokes: list[Stroke], area: Box) -> set[Stroke]:
     """Guides of one slope, as on logarithmic paper."""
-    families = defaultdict(list)
+    families, inner = defaultdict(list), area.grown(-ON_TICK)
     for stroke in strokes:
-        if stroke.pen.paint.is_grey and stroke.box.area > 100 and stroke.is_straight:
+        slanted = not (stroke.is_level or stroke.is_upright) and stroke.is_straight
+        if (
+            slanted
+            and stroke.pen.paint.is_grey
+            and not any(inner.contains(end) for end in stroke.points[[0, -1]].tolist())
+        ):
             across, down = stroke.points[-1] - stroke.points[0]
             families[stroke.pen, round(down / across, 2)].append(stroke)
-    return {
-        stroke for family in families.values() if len(family) >= MIN_GUIDES and _overlap(family) for stroke in family
-    }
-
-
-def _overlap(family: list[Stroke]) -> bool:
-    """The dashes of one line lie end to end."""
-    return sum(s.box.width for s in family) > 1.5 * (max(s.box.right for s in family) - min(s.box.left for s in family))
+    return {stroke for family in families.values() if len(family) >= MIN_GUIDES for stroke in family}
 
 
 def _reaches_edge(stroke: Stroke, area: Box) -> bool:
