@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
 
 import os
+import signal
 import shlex
 from contextlib import AbstractContextManager
 from pathlib import Path

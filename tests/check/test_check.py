@@ -94,7 +94,7 @@ def test_a_table_as_a_spreadsheet_saves_it(tmp_path, saved):
 
 
 @pytest.mark.parametrize(
-    ("text", "y"), [("x;y\n0,5;2,655", 2.655), ('x,y\n0.5,"2,655"', 2655), ("x,y\n1,2.655", 2.655)]
+    ("text", "y"), [("x;y\n0,5;2,655", 2.655), ('x,y\n0.5,"2,655"', 2655), ("x,y\n1,(2.655)", -2.655)]
 )
 def test_other_cells_settle_a_doubtful_mark(tmp_path, text, y):
     (tmp_path / "t.csv").write_text(text)

@@ -102,7 +102,8 @@ def _own_mark(digits: str) -> str:
 
 
 def _number(cell: str, mark: str, line: int) -> float | None:
-    digits = _digits(cell := re.sub("['’]", "", cell))
+    cell = re.sub(r"^\((.*)\)$", r"-\1", re.sub("['’]", "", cell))  # accounts put a negative number in brackets
+    digits = _digits(cell)
     if not (mark := _own_mark(digits) or mark) and EITHER_WAY.fullmatch(digits):
         raise ValueError(f"line {line}: in {cell!r} the mark may be a decimal or a thousands mark; add a 0 or drop it")
     if mark and GROUPED[mark].fullmatch(digits):

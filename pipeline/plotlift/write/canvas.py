@@ -15,6 +15,7 @@ PALE = 0.35  # share of the picture's contrast that is left
 SHIFT = 4  # fractional bits of the coordinates given to OpenCV
 MIN_FONT, MAX_FONT_SHARE = 10, 0.03  # pixels; shares of the picture's longer side
 MAX_LABEL = 48  # characters
+RECENT_LABELS = 40  # that a new one dodges; older ones belong to other panels
 WHITE = (255, 255, 255)
 FONT, FONT_WEIGHT = cv2.FontFace("sans"), 450
 
@@ -54,17 +55,16 @@ class Canvas:
         x, y = self._turn.to_picture(at).tolist()
         rows, columns = self.pixels.shape[:2]
         left = round(max(min(x - align[0] * width, columns - width), 0))
-        steps = (0, -1, 1, -2, 2, -3, 3, -4, 4, -5, 5) if dodge else (0,)
+        steps = (0, -1, -2, 1, 2, -3, 3) if dodge else (0,)
         tops = [round(max(min(y + (step - align[1]) * height, rows - height), 0)) for step in steps]
         box = min((Box(left, top, left + width, top + height) for top in tops), key=self._covers)
-        if dodge:
-            self._labels.append(box)
+        self._labels.append(box)
         self.pixels[box.slices] = colour
         ink = (0, 0, 0) if np.dot(colour, (0.3, 0.59, 0.11)) > 150 else WHITE
         cv2.putText(self.pixels, text, (left + 2, round(box.top + 0.92 * self.font)), ink, FONT, self.font, FONT_WEIGHT)
 
     def _covers(self, box: Box) -> float:
-        return sum(box.shared_area(other) for other in self._labels[-50:])
+        return sum(box.shared_area(other) for other in self._labels[-RECENT_LABELS:])
 
     def _fixed(self, points: ArrayLike) -> np.ndarray:
         places = self._turn.to_picture(np.reshape(points, (-1, 2))) - 0.5

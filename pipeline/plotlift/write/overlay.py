@@ -2,8 +2,11 @@
 
 from itertools import groupby
 
+import numpy as np
+from numpy.typing import NDArray
+
 from plotlift.model.axes import Axis, Panel, Tick
-from plotlift.model.geometry import Colour
+from plotlift.model.geometry import Colour, Point
 from plotlift.model.picture import Pixels
 from plotlift.model.reading import Reading
 from plotlift.model.series import Annotation, Mark, Plot, Series
@@ -13,6 +16,7 @@ from plotlift.write.canvas import Canvas
 FRAME, TICK, NOTE, DOUBT = (0, 150, 136), (205, 240, 235), (120, 120, 120), (230, 0, 60)
 OVERRULED = (255, 205, 120)
 MAX_BRIGHTNESS = 190  # grey level; a paler series would not show on the paled picture
+COURSE, RIVALS = 30, 15  # places tried for a name, and series on each side that it keeps clear of
 SUFFIXES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
 
 
@@ -33,8 +37,7 @@ def draw_marks(canvas: Canvas, plots: tuple[Plot, ...]) -> None:
     for plot in plots:
         for annotation in plot.annotations:
             _draw_annotation(canvas, annotation)
-        for number, series in enumerate(plot.series, 1):
-            _name_series(canvas, series, number, len(plot.series))
+        _name_series(canvas, plot)
 
 
 def draw_doubts(canvas: Canvas, reading: Reading) -> None:
@@ -48,23 +51,23 @@ def draw_doubts(canvas: Canvas, reading: Reading) -> None:
 def draw_panel(canvas: Canvas, panel: Panel, number: int) -> None:
     box, length = panel.box, canvas.font / 3
     canvas.box(box, FRAME)
-    for tick in panel.across.ticks:
-        canvas.line([(tick.pixel, box.bottom - length), (tick.pixel, box.bottom + length)], FRAME)
-        _label_tick(canvas, panel.across, tick, (tick.pixel, box.bottom - length), (0.5, 1))
     side, inward = (box.right, -1) if panel.second else (box.left, 1)
     for tick in panel.up.ticks:
         canvas.line([(side - length, tick.pixel), (side + length, tick.pixel)], FRAME)
         _label_tick(canvas, panel.up, tick, (side + inward * length, tick.pixel), (panel.second, 0.5))
+    for tick in panel.across.ticks:
+        canvas.line([(tick.pixel, box.bottom - length), (tick.pixel, box.bottom + length)], FRAME)
+        _label_tick(canvas, panel.across, tick, (tick.pixel, box.bottom - length), (0.5, 1), dodge=True)
     canvas.label(str(number), (side, box.top), FRAME, align=(panel.second, 1))
 
 
-def _label_tick(canvas: Canvas, axis: Axis, tick: Tick, at: tuple[float, float], align: tuple[float, float]) -> None:
+def _label_tick(canvas: Canvas, axis: Axis, tick: Tick, at: Point, align: Point, dodge: bool = False) -> None:
     """Shows the value that the table rests on, inside the frame, so that the printed label stays in sight."""
     text = tick.text
     if axis.scale is not None and axis.scale.kind in ("linear", "log"):
         value = tick.value if tick.agrees and tick.value is not None else float(axis.scale.to_value(tick.pixel))
         text = short_number(value)
-    canvas.label(text, at, TICK if tick.agrees and axis.scale else OVERRULED, align)
+    canvas.label(text, at, TICK if tick.agrees and axis.scale else OVERRULED, align, dodge)
 
 
 def short_number(value: float) -> str:
@@ -84,7 +87,7 @@ def _draw_series(canvas: Canvas, series: Series) -> None:
     ink = ink_of(series)
     for _, run in groupby(series.marks, lambda mark: mark.segment):
         marks = list(run)
-        if series.kind == "line" or (series.kind == "points" and series.style.dash):
+        if _is_joined(series):
             canvas.line([(mark.x, mark.y) for mark in marks], ink)
         if series.spread == "band":
             canvas.line([(mark.x, mark.top) for mark in marks if mark.top is not None], ink)
@@ -117,12 +120,30 @@ def _draw_bar_end(canvas: Canvas, series: Series, mark: Mark, ink: Colour) -> No
         canvas.line([(mark.x, mark.y), (mark.base, mark.y) if series.sideways else (mark.x, mark.base)], ink)
 
 
-def _name_series(canvas: Canvas, series: Series, number: int, count: int) -> None:
-    """Each series is named at another part of its course, so that the names keep apart."""
-    if series.marks:
-        mark = series.marks[int(len(series.marks) * number / (count + 1))]
-        at = mark.x + canvas.font / 2, mark.y - canvas.font / 4
-        canvas.label(series.name or f"series {number}", at, ink_of(series), align=(0, 1), dodge=True)
+def _name_series(canvas: Canvas, plot: Plot) -> None:
+    """Each name stands where its series is farthest from the others."""
+    courses = [_course(series) for series in plot.series]
+    for index, (series, course) in enumerate(zip(plot.series, courses, strict=True)):
+        if not len(course):
+            continue
+        rivals = np.vstack([course[:0], *courses[max(index - RIVALS, 0) : index], *courses[index + 1 :][:RIVALS]])
+        places = course[len(course) // 5 : len(course) - len(course) // 5]
+        room = np.linalg.norm(places[:, None] - rivals, axis=2).min(axis=1, initial=np.inf)
+        align = (0.5, 0.5) if _is_joined(series) else (0.5, 1.3)
+        canvas.label(series.name or f"series {index + 1}", places[room.argmax()], ink_of(series), align, dodge=True)
+
+
+def _course(series: Series) -> NDArray[np.float64]:
+    """Places spread over a series: along its line, or at its marks."""
+    marks = np.array([(mark.x, mark.y) for mark in series.marks]).reshape(-1, 2)
+    if not _is_joined(series) or len(marks) < 2:
+        return marks[:: len(marks) // COURSE + 1]
+    steps = np.linspace(0, len(marks) - 1, COURSE)
+    return np.column_stack([np.interp(steps, range(len(marks)), column) for column in marks.T])
+
+
+def _is_joined(series: Series) -> bool:
+    return series.kind == "line" or (series.kind == "points" and bool(series.style.dash))
 
 
 def _draw_annotation(canvas: Canvas, annotation: Annotation) -> None:
