@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from plotlift.axes.rules import Rule
-from plotlift.axes.runs import Run
+from plotlift.axes.runs import THREE_LABELS, Run
 from plotlift.axes.sheet import OTHER, OUTWARD, Sheet, Span, across, along, box_of, distance, end, middle, overlap
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction
@@ -23,10 +23,7 @@ class Area:
     runs: dict[Direction, Run]
     second: Run | None = None  # a y axis on the far side
     far: Run | None = None  # an x axis on the far side
-
-    @property
-    def strength(self) -> float:
-        return sum(run.strength for run in self.runs.values())
+    hinted: bool = False
 
 
 def find_areas(sheet: Sheet, runs: list[Run]) -> list[Area]:
@@ -46,7 +43,7 @@ def find_areas(sheet: Sheet, runs: list[Run]) -> list[Area]:
         if not _attach(sheet, run, areas) and run.strength >= MIN_LONE_STRENGTH and not is_inside:
             crosswise = _lone_reach(sheet, run, reaches[run], runs)
             box = box_of(run.direction, _lone_extent(sheet, run, crosswise), crosswise)
-            if run.is_sound or (run.score > 2.3 and min(box.width, box.height) > 2 * MIN_SIDE * sheet.height):
+            if run.is_sound or (run.score > THREE_LABELS and min(box.width, box.height) > 2 * MIN_SIDE * sheet.height):
                 _admit(sheet, Area(box, {run.direction: run}), areas)
     return [replace(area, box=_grown_over_data(sheet, area)) for area in areas]
 
@@ -118,7 +115,7 @@ def _may_cross(run: Run, side: Span) -> bool:
     if overlap(run.span, side) < 0.45 * length:
         return False
     ruled = run.spine is not None and run.spine.overlap(*side) > 0.8 * length
-    return run.score > 3.5 or (ruled and run.score > 2.5) or (ruled and run.is_sound)
+    return run.score > 3.5 or (ruled and run.score > 2.5)
 
 
 def _side(sheet: Sheet, run: Run, other: Run, reach: Span | None) -> Span:
@@ -134,7 +131,7 @@ def _side(sheet: Sheet, run: Run, other: Run, reach: Span | None) -> Span:
         inside = (end(run.span, other.outward) - other.line) * other.outward > sheet.height
         if not inside:
             low, high = (other.line, high) if other.outward < 0 else (low, other.line)
-    return _to_closing_rules(sheet, run.direction, (low, high), other.extent)
+    return to_closing_rules(sheet, run.direction, (low, high), other.extent)
 
 
 def _stops_at_labels(sheet: Sheet, run: Run) -> bool:
@@ -152,7 +149,7 @@ def closing_rule(sheet: Sheet, direction: Direction, place: float, crosswise: Sp
     return min(rules, key=lambda rule: abs(rule.position - place), default=None)
 
 
-def _to_closing_rules(sheet: Sheet, direction: Direction, span: Span, crosswise: Span) -> Span:
+def to_closing_rules(sheet: Sheet, direction: Direction, span: Span, crosswise: Span) -> Span:
     low, high = (closing_rule(sheet, direction, place, crosswise) for place in span)
     return low.position if low else span[0], high.position if high else span[1]
 
@@ -165,7 +162,7 @@ def _lone_extent(sheet: Sheet, run: Run, crosswise: Span) -> Span:
             fits = max(abs(rule.start - crosswise[0]), abs(rule.stop - crosswise[1])) < CORNER_GAP * sheet.height
             if fits and distance(rule.position, run.extent) < run.step:
                 low, high = min(low, rule.position), max(high, rule.position)
-    return _to_closing_rules(sheet, run.direction, (low, high), crosswise)
+    return to_closing_rules(sheet, run.direction, (low, high), crosswise)
 
 
 def _lone_reach(sheet: Sheet, run: Run, reach: Span | None, runs: list[Run]) -> Span:
@@ -175,7 +172,8 @@ def _lone_reach(sheet: Sheet, run: Run, reach: Span | None, runs: list[Run]) -> 
     if reach is not None:
         framed = all(closing_rule(sheet, run.direction, place, reach) for place in run.extent)
         if framed or reach[1] - reach[0] > 0.7 * length:
-            return _to_closing_rules(sheet, OTHER[run.direction], reach, run.extent)
+            reach = reach if framed else _along_base(sheet, run, reach, _next_axis(sheet, run, runs))
+            return to_closing_rules(sheet, OTHER[run.direction], reach, run.extent)
     base = OUTWARD[OTHER[run.direction]]
     margin = sorted((end(run.extent, base), end(run.extent, base) + base * CORNER_GAP * height))
     drawn = sheet.lengthwise(sheet.drawn, run.direction)[_rows(run.extent)]
@@ -187,6 +185,20 @@ def _lone_reach(sheet: Sheet, run: Run, reach: Span | None, runs: list[Run]) -> 
     gaps = np.flatnonzero(np.diff(inked) > max(0.5 * length, 6 * height))
     far = float(columns[inked[gaps[0] if len(gaps) else -1]]) if len(inked) else run.line
     return min(far, run.line), max(far, run.line)
+
+
+def _along_base(sheet: Sheet, run: Run, reach: Span, limit: float) -> Span:
+    """Carry a reach on over the pieces of a base line that is drawn under each group of bars."""
+    inward, base = -run.outward, end(run.extent, OUTWARD[OTHER[run.direction]])
+    pieces = [(rule.start, rule.stop) for rule in sheet.rules[OTHER[run.direction]] if abs(rule.position - base) < 3]
+    for piece in sorted(pieces, reverse=inward < 0):
+        near, far = end(piece, -inward), end(piece, inward)
+        if 0 < (near - end(reach, inward)) * inward < 0.6 * (piece[1] - piece[0]) and (limit - far) * inward > -1:
+            wall = closing_rule(sheet, OTHER[run.direction], near, run.extent)
+            if wall and run.spine and abs(wall.length - run.spine.length) < SAME_EDGE * sheet.height:
+                break
+            reach = min(reach[0], far), max(reach[1], far)
+    return reach
 
 
 def _rows(span: Span) -> slice:
@@ -222,7 +234,7 @@ def _is_inset(sheet: Sheet, small: Area, large: Area) -> bool:
     apart = all(
         abs(run.line - small.runs[way].line) > sheet.height for way, run in large.runs.items() if way in small.runs
     )
-    strong = all(run.score > 2.3 and run.marked > 0.6 for run in large.runs.values())
+    strong = all(run.score > THREE_LABELS and run.marked > 0.6 for run in large.runs.values())
     return sound and apart and strong and small.box.area < 0.5 * large.box.area
 
 
@@ -239,7 +251,7 @@ def _attach(sheet: Sheet, run: Run, areas: list[Area]) -> bool:
         )
         if beside and -1 < gap < (CORNER_GAP if not run.spine or _is_open(sheet, area, run) else 1):
             if run.direction == "x":
-                areas[i] = replace(area, far=run)
+                areas[i] = replace(area, far=run if run.marked > 0.5 else None)
             elif area.second is None:
                 areas[i] = replace(area, second=run)
             return True
@@ -277,50 +289,3 @@ def _grown_over_data(sheet: Sheet, area: Area) -> Box:
                 span[index] = float(rows[beyond - 1] + (side > 0))
         box = box_of(direction, (span[0], span[1]), crosswise)
     return box
-
-
-def add_siblings(sheet: Sheet, areas: list[Area]) -> list[Area]:
-    """Add the plot areas without numbers that repeat the lines of one in their row or column."""
-    areas = list(areas)
-    for area in areas:  # grows as it goes, so that a sibling's siblings are found
-        for direction in OTHER:
-            for box in _repeats(sheet, area.box, direction):
-                grown = box.grown(-SAME_EDGE * sheet.height)
-                labels = (word for other in areas for run in other.runs.values() for word in run.labels)
-                is_free = not any(other.box.shared_area(grown) > 0 for other in areas)
-                if is_free and not any(grown.contains(word.box.centre) for word in labels):
-                    areas.append(Area(box, {}))
-    return areas
-
-
-def _repeats(sheet: Sheet, box: Box, direction: Direction) -> list[Box]:
-    """Boxes further along a direction whose lines lie level with this one's."""
-    slack = SAME_EDGE * sheet.height
-    span, crosswise = along(box, direction), across(box, direction)
-    length = span[1] - span[0]
-    level = [rule for rule in sheet.rules[direction] if distance(rule.position, crosswise) <= slack]
-    own = [rule.position for rule in level if rule.overlap(*span) > 0.8 * length]
-    twins = [
-        rule
-        for rule in level
-        if rule.overlap(*span) < slack
-        and rule.length > max(0.3 * length, MIN_SIDE * sheet.height)
-        and any(abs(rule.position - position) <= 1.5 for position in own)
-    ]
-    found = []
-    for rule in sorted(twins, key=lambda rule: -rule.length):
-        extent = _to_closing_rules(sheet, direction, (rule.start, rule.stop), crosswise)
-        fellows = sum(abs(other.start - rule.start) + abs(other.stop - rule.stop) < 4 * slack for other in twins)
-        walls = [closing_rule(sheet, direction, place, crosswise) for place in extent]
-        matching = sum(
-            wall is not None and abs(wall.length - (crosswise[1] - crosswise[0])) < 4 * slack for wall in walls
-        )
-        candidate = box_of(direction, extent, crosswise)
-        as_long = abs(extent[1] - extent[0] - length) < 2 * slack
-        if fellows + matching + as_long >= 3 and _holds_data(sheet, candidate):
-            found.append(candidate)
-    return found
-
-
-def _holds_data(sheet: Sheet, box: Box) -> bool:
-    return bool(sheet.drawn[box.grown(-SAME_EDGE * sheet.height).slices].any())

@@ -1,5 +1,6 @@
 """Axis labels and panel titles."""
 
+import re
 from collections.abc import Sequence
 from functools import reduce
 
@@ -17,6 +18,7 @@ WORD_GAP = 2.2  # letter heights between its words
 OFF_CENTRE = 0.22  # of the axis's length
 KEY_REACH = 1.6  # text heights left of a legend entry in which its sample lies
 MAX_LINES = 4
+PANEL_LETTER = re.compile(r"\(?[A-Za-z]\)|[A-H]\.?")
 
 
 def find_caption(
@@ -35,19 +37,22 @@ def find_caption(
         return (end(across(word.box, direction), -outward) - edge) * outward / height
 
     beyond = [word for word in words if depth(word) > -0.7 and _runs_along(word, direction)]
+    near = [word for word in beyond if not others or distance(middle(along(word.box, direction)), extent) < height]
     best: tuple[float, list[Word]] = (np.inf, [])
     for word in beyond:
         if depth(word) > REACH or overlap(along(word.box, direction), extent) < -2 * height:
             continue
-        line = _line_of(word, beyond, direction)
+        line = _line_of(word, near, direction)
         box = bounds(line)
         if any(_is_keyed(sheet, each) for each in line) or _is_blocked(box, direction, edge, others):
             continue
         cost = _misplacement(along(box, direction), extent, height) + 0.12 * max(depth(word), 0)
-        cost += 0.5 * (sum(len(each.text) for each in line) < 2) + 0.4 * (direction == "y" and word.angle == 0)
+        cost += 0.5 * (len(word.text) < 2 or bool(PANEL_LETTER.fullmatch(word.text))) * (len(line) == 1) + 0.4 * (
+            direction == "y" and word.angle == 0
+        )
         if cost < min(best[0], 1.6):
             best = cost, line
-    return _with_further_lines(sheet, best[1], beyond, direction) if best[1] else []
+    return _with_further_lines(sheet, best[1], near, direction, others) if best[1] else []
 
 
 def bounds(words: Sequence[Word]) -> Box:
@@ -89,22 +94,36 @@ def _line_of(word: Word, words: Sequence[Word], direction: Direction) -> list[Wo
     return line
 
 
-def _with_further_lines(sheet: Sheet, first: list[Word], words: Sequence[Word], direction: Direction) -> list[Word]:
+def _with_further_lines(
+    sheet: Sheet, first: list[Word], words: Sequence[Word], direction: Direction, others: Sequence[Box]
+) -> list[Word]:
     lines = [first]
-    size = max(first, key=lambda word: len(word.text))
+    main = max(first, key=lambda word: len(word.text))
+    alike = [word for word in words if word.angle == main.angle and 0.72 < word.height / main.height < 1.4]
     for line in lines:
         box = bounds(line)
-        for word in words:
-            if len(lines) >= MAX_LINES or any(word in each for each in lines) or word.angle != size.angle:
+        for word in alike:
+            gap = -overlap(across(word.box, direction), across(box, direction))
+            if len(lines) >= MAX_LINES or gap > LINE_GAP * main.height or any(word in each for each in lines):
                 continue
-            if overlap(across(word.box, direction), across(box, direction)) < -LINE_GAP * size.height:
+            if PANEL_LETTER.fullmatch(word.text) or _is_by_another(word, gap + 0.3 * main.height, direction, others):
                 continue
             more = _line_of(word, words, direction)
             a, b = along(box, direction), along(bounds(more), direction)
-            in_line = min(abs(middle(a) - middle(b)) / 2, abs(a[0] - b[0]), abs(a[1] - b[1])) < size.height
-            if in_line and 0.72 < word.height / size.height < 1.4 and not any(_is_keyed(sheet, each) for each in more):
+            in_line = min(abs(middle(a) - middle(b)) / 2, abs(a[0] - b[0]), abs(a[1] - b[1])) < main.height
+            row = (each for each in alike if overlap(across(each.box, direction), across(word.box, direction)) > 0)
+            if in_line and not any(_is_keyed(sheet, each) for each in row):
                 lines.append([each for each in more if not any(each in other for other in lines)])
     return [word for line in lines for word in line]
+
+
+def _is_by_another(word: Word, reach: float, direction: Direction, others: Sequence[Box]) -> bool:
+    """Whether a line lies so near another plot area that it is that one's."""
+    return any(
+        overlap(along(other, direction), along(word.box, direction)) > 0
+        and overlap(across(other, direction), across(word.box, direction)) > -reach
+        for other in others
+    )
 
 
 def _is_keyed(sheet: Sheet, word: Word) -> bool:
@@ -113,12 +132,11 @@ def _is_keyed(sheet: Sheet, word: Word) -> bool:
         return False
     x, y, size = word.box.left, word.box.centre[1], word.height
     before = Box(x - KEY_REACH * size, y - 0.3 * size, x - 0.25 * size, y + 0.3 * size)
-    above = Box(before.left, y - 1.2 * size, before.right, y - 0.9 * size)
     behind = Box(word.box.right + 0.25 * size, before.top, word.box.right + 0.5 * size, before.bottom)
-    inked = [sheet.drawn[box.slices] for box in (before, above, behind)]
+    inked = [sheet.drawn[box.slices] for box in (before, behind)]
     if not inked[0].size or inked[0].any(axis=0).sum() < 0.3 * size:
         return False
-    return not (inked[0].all() and inked[2].all())  # the tinted strip of a facet is no sample
+    return not (inked[0].all() and inked[1].all())  # the tinted strip of a facet is no sample
 
 
 def _is_blocked(box: Box, direction: Direction, edge: float, others: Sequence[Box]) -> bool:
@@ -139,3 +157,28 @@ def find_inner_title(sheet: Sheet, words: Sequence[Word], box: Box) -> list[Word
         if centred and high and word.angle == 0 and sum(map(str.isalpha, word.text)) > 2 and not _is_keyed(sheet, word):
             return [word]
     return []
+
+
+def find_panel_letter(sheet: Sheet, words: Sequence[Word], box: Box) -> list[Word]:
+    """The letter by a plot area's top left corner, by which a caption refers to it."""
+    letters = [word for word in words if PANEL_LETTER.fullmatch(word.text) and word.box.top < box.top + sheet.height]
+    return [word for word in letters if word.box.distance_to((box.left, box.top)) < REACH * sheet.height][:1]
+
+
+def find_label_at_end(sheet: Sheet, words: Sequence[Word], direction: Direction, box: Box, line: float) -> list[Word]:
+    """A level label above the top of a y axis, or past the right end of an x axis."""
+    height = sheet.height
+    tip = (line, box.top) if direction == "y" else (box.right, line)
+
+    def is_there(word: Word) -> bool:
+        if direction == "y":
+            return (
+                word.box.bottom < box.top + height and word.box.left < line and word.box.right < line + 0.25 * box.width
+            )
+        return word.box.left > box.right - 2 * height and word.box.centre[1] > line - height
+
+    level = [word for word in words if not word.angle and is_there(word) and not PANEL_LETTER.fullmatch(word.text)]
+    near = [word for word in level if word.box.distance_to(tip) < 2.5 * height and not _is_keyed(sheet, word)]
+    if not near:
+        return []
+    return _with_further_lines(sheet, [min(near, key=lambda word: word.box.distance_to(tip))], level, "x", ())

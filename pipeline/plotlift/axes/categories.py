@@ -113,11 +113,15 @@ def _with_wrapped_rows(first: list[Word], beside: list[Word], rail: Rail) -> lis
     height = float(np.median([word.height for word in first]))
     labels = _group(_parts(first), rail, first)
     centres = np.array([label.box.centre[0] for label in labels])
+    lefts = np.array([label.box.left for label in labels])
+    flush = 0.25 * height * (len(labels) > 2 and np.ptp(np.diff(lefts)) < np.ptp(np.diff(centres)))
     while row:
         baseline = float(np.median([word.box.bottom for word in row]))
         below = (word for word in beside if word not in taken and not word.angle and word.height < 1.3 * height)
         row = [word for word in below if -0.4 < (word.box.top - baseline) / height < LINE_GAP]
-        row = [word for word in row if _is_centred(word, centres, height)]
+        row = [
+            word for word in row if _is_centred(word, centres, height) or np.abs(lefts - word.box.left).min() < flush
+        ]
         if len(row) == 1 and len(taken) == len(first) and _is_axis_label(row[0], labels, rail.extent):
             break
         taken += row

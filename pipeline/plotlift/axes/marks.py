@@ -101,7 +101,7 @@ def _match(labels: Floats, marks: Marks, direction: Direction, height: float) ->
     strays = np.abs(offsets - shifts[:, None, None]) / MAX_STRAY[direction]
     near = np.abs(offsets) <= MAX_SHIFT[direction] + MAX_STRAY[direction]
     usual = np.median(np.where(near, marks.strengths, 0).max(axis=1)) or marks.strengths.max()
-    gains = np.where(strays <= 1, (1 - 0.4 * strays) * (0.5 + 0.5 * np.minimum(marks.strengths / usual, 1)), 0)
+    gains = np.where(strays <= 1, (1 - 0.4 * strays) * (0.35 + 0.65 * np.minimum(marks.strengths / usual, 1)), 0)
     qualities = gains.max(axis=2).mean(axis=1) * (1 - 0.3 * np.abs(shifts))
     best = int(qualities.argmax())
     marked, places = gains[best].max(axis=1) > 0, marks.places[gains[best].argmax(axis=1)]
@@ -116,8 +116,8 @@ def match_ends(labels: Floats, ends: Sequence[float], direction: Direction, heig
     offsets = np.array(ends) - labels[:, None]
     offsets = offsets[np.arange(len(labels)), np.abs(offsets).argmin(axis=1)]
     marked = np.abs(offsets) <= MAX_SHIFT[direction] * height
-    if marked.sum() < 2:
-        marked &= np.abs(offsets) <= 0.7 * MAX_SHIFT[direction] * height
+    if marked.sum() < 2 or np.ptp(offsets[marked]) > MAX_STRAY[direction] * height:
+        marked &= np.abs(offsets) <= min(0.7 * MAX_SHIFT[direction] * height, np.abs(offsets).min())
     if not marked.any():
         return Match(labels, marked)
     return Match(labels + np.interp(labels, labels[marked], offsets[marked]), marked)

@@ -75,17 +75,17 @@ def _digit_forms(digits: str) -> list[tuple[str, float]]:
 
 
 def value_of(text: str) -> float | None:
-    return next((reading.value for reading in parse(text)), None)
+    return next((reading.value for reading in parse(text) or parse(text.rstrip("-_"))), None)
 
 
 @lru_cache(maxsize=4096)
 def readings(text: str, alternatives: tuple[str, ...] = ()) -> tuple[Reading, ...]:
     """All that a recognised label may say, the likeliest first."""
     text = plain(text)
-    found = list(parse(text))
+    found = list(parse(text) or parse(text.rstrip("-_")))  # a tick mark may have been read with it
     cleaned = text.strip("_-.,:'\"·~").translate(LOOKALIKES) if len(text) < 3 or re.search(r"\d", text) else ""
     cleaned = ("-" if text.startswith("-") else "") + cleaned
-    if not found and sum(map(str.isalpha, text)) > max(1, len(text) // 2) and not re.fullmatch("[Oo][kKMBT]", text):
+    if not found and _is_wordy(text):
         return ()
     for other in (cleaned, *alternatives[:3]):
         found += [reading._replace(cost=reading.cost + ALTERNATIVE) for reading in parse(other)]
@@ -93,6 +93,15 @@ def readings(text: str, alternatives: tuple[str, ...] = ()) -> tuple[Reading, ..
         found += [reading._replace(cost=LOST_MARK) for reading in parse(other)[:1]]
     cheapest = {reading.value: reading for reading in sorted(found, key=lambda reading: -reading.cost)}
     return tuple(sorted(cheapest.values(), key=lambda reading: reading.cost))[:MAX_READINGS]
+
+
+def _is_wordy(text: str) -> bool:
+    """Whether a label that is no number is meant to be none, rather than misread."""
+    if re.fullmatch("[Oo][kKMBT]", text):
+        return False
+    return sum(map(str.isalpha, text)) > max(1, len(text) // 2) or bool(
+        re.search(r"[a-z]{2}|\d[-/:]\d|^[<>≤≥]", text.replace("oo", ""))
+    )
 
 
 def _with_lost_marks(text: str) -> list[str]:

@@ -3,15 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
+from statistics import median
 
 from plotlift.axes.areas import SAME_EDGE, Area
-from plotlift.axes.captions import caption_text, find_caption, find_inner_title
+from plotlift.axes.captions import caption_text, find_caption, find_inner_title, find_label_at_end, find_panel_letter
+from plotlift.axes.hinted import hints_for, hints_on_side
+from plotlift.axes.runs import THREE_LABELS
 from plotlift.axes.sheet import OTHER, OUTWARD, Sheet, across, along, end, overlap
 from plotlift.axes.sides import Side, SideReader
 from plotlift.model.axes import Panel
 from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
-from plotlift.model.hints import Direction
+from plotlift.model.hints import Direction, Hints
 from plotlift.model.text import Word
 
 
@@ -29,23 +32,27 @@ class Draft:
         return self.area.box
 
 
-def build_panels(reader: SideReader, areas: Sequence[Area]) -> tuple[Panel, ...]:
-    drafts = [_read_sides(reader, area) for area in areas]
+def build_panels(reader: SideReader, areas: Sequence[Area], hints: Hints) -> tuple[Panel, ...]:
+    drafts = [_read_sides(reader, area, hints_for(area, areas, hints)) for area in areas]
     for direction in OTHER:
         _lend_axes(drafts, direction, reader.sheet.height)
-    drafts = [draft for draft in drafts if _is_chart(draft, reader)]
+    drafts = [draft for draft in drafts if _is_chart(draft)]
     _find_captions(reader, drafts)
     return tuple(panel for draft in _in_reading_order(drafts) for panel in _finish(draft, reader))
 
 
-def _read_sides(reader: SideReader, area: Area) -> Draft:
+def _read_sides(reader: SideReader, area: Area, hints: Hints) -> Draft:
+    """One axis at most is of categories: y only if its numbers are missing, or much poorer than those of x."""
     runs = area.runs
-    upright = "y" in runs and ("x" not in runs or runs["y"].score > min(2.3, runs["x"].score - 0.5))
-    y = reader.read(area, "y", area.runs.get("y"), may_be_categories=not upright)
-    x = reader.read(area, "x", area.runs.get("x"), may_be_categories=not y.axis.is_category or "x" not in area.runs)
-    sides = {"x": x, "y": y}
+    is_upright = "y" in runs and ("x" not in runs or runs["y"].score > min(THREE_LABELS, runs["x"].score - 0.5))
+    y = reader.read(area, "y", runs.get("y"), not is_upright, hints_on_side(hints, area, "y", False))
+    x_may_be_categories = not y.axis.is_category or "x" not in runs
+    sides = {
+        "x": reader.read(area, "x", runs.get("x"), x_may_be_categories, hints_on_side(hints, area, "x", False)),
+        "y": y,
+    }
     if area.second:
-        second = reader.read(area, "y", area.second, may_be_categories=False)
+        second = reader.read(area, "y", area.second, False, hints_on_side(hints, area, "y", True))
         if _is_measured(second):
             sides["second"] = second
     return Draft(area, sides)
@@ -87,9 +94,9 @@ def _lend_axes(drafts: Sequence[Draft], direction: Direction, height: float) -> 
                 draft.lenders[direction] = lender
 
 
-def _is_chart(draft: Draft, reader: SideReader) -> bool:
-    hinted = any(box.shared_area(draft.box) > 0.5 * box.area for box in reader.hints.plot_areas)
-    return hinted or _is_measured(draft.sides["x"]) or _is_measured(draft.sides["y"]) or len(draft.area.runs) == 2
+def _is_chart(draft: Draft) -> bool:
+    measured = _is_measured(draft.sides["x"]) or _is_measured(draft.sides["y"])
+    return measured or draft.area.hinted or len(draft.area.runs) == 2
 
 
 def _own_boxes(draft: Draft) -> list[Box]:
@@ -104,29 +111,61 @@ def _find_captions(reader: SideReader, drafts: Sequence[Draft]) -> None:
     for name in ("y", "second", "x"):
         direction: Direction = "x" if name == "x" else "y"
         for draft in drafts:
-            if name in draft.sides and not (name == "x" and name in draft.lenders):
-                side = draft.sides[name]
-                draft.captions[name] = _caption(sheet, free, draft, drafts, direction, side.outward, side.boxes)
+            if name in draft.sides:
+                draft.captions[name] = _axis_label(sheet, free, draft, drafts, name)
         _share_captions(sheet, free, drafts, name, direction)
         free = [word for word in free if not any(word in draft.captions.get(name, ()) for draft in drafts)]
     for draft in drafts:
-        above = (
-            draft.sides["x"].boxes
-            if draft.sides["x"].outward < 0
-            else [w.box for w in draft.area.far.labels]
-            if draft.area.far
-            else []
-        )
-        draft.captions["title"] = _caption(sheet, free, draft, drafts, "x", -1, above) or find_inner_title(
-            sheet, free, draft.box
+        above = [box for box in _own_boxes(draft) if box.bottom < draft.box.top]
+        draft.captions["title"] = (
+            _caption(sheet, free, draft, drafts, "x", -1, above)
+            or find_inner_title(sheet, free, draft.box)
+            or find_panel_letter(sheet, free, draft.box)
         )
 
 
-def _is_part_of(word: Word, box: Box) -> bool:
+def _axis_label(sheet: Sheet, words: list[Word], draft: Draft, drafts: Sequence[Draft], name: str) -> list[Word]:
+    """In the usual place, or else in each rarer one."""
+    direction: Direction = "x" if name == "x" else "y"
+    side = draft.sides[name]
+    if name in draft.lenders:
+        turned = [word for word in words if word.angle]  # level text between panels is a title
+        return _caption(sheet, turned, draft, drafts, "y", side.outward, ()) if name == "y" else []
+    if found := _caption(sheet, words, draft, drafts, direction, side.outward, side.boxes):
+        return found
+    if side.boxes:  # among the tick labels, or beside an axis that crosses the plot area
+        inner = median(end(across(box, direction), -side.outward) for box in side.boxes)
+        others = _others(draft, drafts)
+        lengthwise = [word for word in words if bool(word.angle) == (direction == "y") and len(word.text) > 2]
+        if found := find_caption(
+            sheet, lengthwise, direction, along(draft.box, direction), inner, side.outward, others
+        ):
+            return found
+    line = end(across(draft.box, direction), side.outward)
+    if found := find_label_at_end(sheet, words, direction, draft.box, line):
+        return found
+    is_only = name == "y" and "second" not in draft.sides and len(drafts) == 1
     return (
-        box.shared_area(word.box) > 0.6 * min(word.box.area, box.area)
-        and (word.angle % 90 != 0 or box.area < 30 * word.box.area)
-        and (box.contains(word.box.centre) or word.box.contains(box.centre))
+        _caption(sheet, [word for word in words if word.angle], draft, drafts, "y", -side.outward, ())
+        if is_only
+        else []
+    )
+
+
+def _others(draft: Draft, drafts: Sequence[Draft]) -> list[Box]:
+    """The plot areas that a panel neither is nor lies in."""
+    return [other.box for other in drafts if other.box.shared_area(draft.box) < 0.5 * draft.box.area]
+
+
+def _is_part_of(word: Word, label: Box) -> bool:
+    """Whether a word is a tick label, a line of one, or several that were read as one."""
+    if word.angle % 90:
+        return word.box == label
+    return label.shared_area(word.box) > 0.7 * min(word.box.area, label.area) and (
+        label.area < 12 * word.box.area
+        and label.grown(1).shared_area(word.box) > 0.95 * word.box.area
+        or word.box.grown(1).shared_area(label) > 0.95 * label.area
+        or bool(word.parts)
     )
 
 
@@ -140,13 +179,7 @@ def _caption(
     labels: Sequence[Box],
 ) -> list[Word]:
     edge = end(across(reduce(Box.union, labels, draft.box), direction), outward)
-    others = [other.box for other in drafts if other.box.shared_area(draft.box) < 0.5 * draft.box.area]
-    extent = along(draft.box, direction)
-    found = find_caption(sheet, words, direction, extent, edge, outward, others)
-    if not found and labels:  # it may sit among long labels, or beside an axis that crosses the plot area
-        ends = sorted(end(across(box, direction), outward) for box in labels)
-        found = find_caption(sheet, words, direction, extent, ends[len(ends) // 2], outward, others)
-    return found
+    return find_caption(sheet, words, direction, along(draft.box, direction), edge, outward, _others(draft, drafts))
 
 
 def _share_captions(sheet: Sheet, words: list[Word], drafts: Sequence[Draft], name: str, direction: Direction) -> None:
@@ -176,7 +209,7 @@ def _in_reading_order(drafts: Sequence[Draft]) -> list[Draft]:
 
 
 def _finish(draft: Draft, reader: SideReader) -> Iterator[Panel]:
-    box = reader.strokes.snap_box(draft.box)
+    box = draft.box if draft.area.hinted else reader.strokes.snap_box(draft.box)
     axes = {
         name: replace(side.axis, label=caption_text(draft.captions.get(name, []))) for name, side in draft.sides.items()
     }

@@ -21,6 +21,7 @@ SPINE_REACH = 4.0  # text heights from labels to their axis line
 MIN_SCORE = 1.5  # of a fit; two labels earn 2 if both are read as printed
 SOUND_MARKS = 0.75  # quality of a match with true tick marks
 BREAK = 1.6  # text heights: the widest gap in a broken axis line
+THREE_LABELS = 2.3  # a fit scores more only if over two labels agree, which is no longer chance
 MAX_LABELS = 200  # in one row or column; more is a table
 USUAL_SIDE = 0.6  # evidence that labels lie below or left of their axis, before looking
 
@@ -46,7 +47,8 @@ class Run:
 
     @property
     def strength(self) -> float:
-        return min(self.score, 5) + 3 * self.marked + 2 * (self.spine is not None)
+        drawn = 0 if self.spine is None else 2 if self.spine.width else 1  # the edge of a fill may be a bar's
+        return min(self.score, 5) + 3 * self.marked + drawn
 
     @property
     def is_sound(self) -> bool:
@@ -71,8 +73,10 @@ def anchors(labels: Sequence[Word], direction: Direction) -> list[Floats]:
     middles = np.array([middle(along(word.box, direction)) for word in labels])
     if np.allclose(usual, middles):
         return [usual]
+    corner = 0.5 * np.array([word.height * np.sin(np.radians(word.angle)) for word in labels])
+    ends = [usual, usual - corner, usual + corner]
     centred = len(labels) > 2 and np.ptp(np.diff(middles)) + labels[0].height < np.ptp(np.diff(usual))
-    return [middles, usual] if centred else [usual, middles]
+    return [middles, *ends] if centred else [*ends, middles]
 
 
 def split_numbers(word: Word, direction: Direction) -> list[Word]:
@@ -110,14 +114,16 @@ def find_runs(sheet: Sheet) -> list[Run]:
     for (direction, labels), score in sorted(scores.items(), key=lambda each: -each[1]):
         if not all(word.box in settled for word in labels):
             runs.append(_with_line(sheet, direction, list(labels), score))
-            settled |= {word.box for word in labels if runs[-1].is_sound and score > 2.3}
+            settled |= {
+                word.box for word in labels if runs[-1].is_sound and score > max(THREE_LABELS, len(labels) - 0.3)
+            }
     kept = []
-    for run in sorted(runs, key=lambda run: -run.strength - 0.1 * run.score):
+    for run in sorted(runs, key=lambda run: -run.strength - 0.7 * max(run.score - 5, 0)):
         own = [word for word in run.labels if word.box not in taken]
-        if len(own) >= max(len(run.labels) - 1, 3) or len(own) == len(run.labels):
-            if run.score > 2.3 or run.marked > 0.5:
-                taken |= {word.box for word in own}
-                kept.append(replace(run, labels=tuple(own)))
+        is_whole = len(own) == len(run.labels) or len(own) == len(run.labels) - 1 >= 3
+        if is_whole and (run.score > THREE_LABELS or run.marked > 0.5):
+            taken |= {word.box for word in own}
+            kept.append(replace(run, labels=tuple(own)))
     return [run for direction in OTHER for run in _share_spines(sheet, [r for r in kept if r.direction == direction])]
 
 
@@ -164,10 +170,20 @@ def _stretches(group: list[Word], direction: Direction, height: float) -> Iterat
     """The labels of each axis in a row or column that may cross several panels."""
     if len(group) < 2 or (fit := fit_labels(group, anchors(group, direction)[0], direction, height)) is None:
         return
-    agreeing = np.flatnonzero(fit.agrees)
-    yield [group[i] for i in agreeing], fit
+    agreeing = _on_round_steps(fit)
+    yield [group[i] for i in agreeing], replace(fit, score=fit.score - (fit.count - len(agreeing)))
     yield from _stretches(group[: agreeing[0]], direction, height)
     yield from _stretches(group[agreeing[-1] + 1 :], direction, height)
+
+
+def _on_round_steps(fit: Fit) -> np.ndarray:
+    """The labels that agree, less a first one that is only near its value: it is the other axis's, at the corner."""
+    agreeing = np.flatnonzero(fit.agrees)
+    steps = np.diff(fit.values[agreeing])
+    if fit.log or len(steps) < 3 or np.ptp(steps[1:]) > 1e-6 * abs(steps[1]) or not steps[1]:
+        return agreeing
+    off = abs(steps[0] / steps[1] - 1)
+    return agreeing[1:] if 1e-6 < off < 0.1 and fit.values[agreeing[0]] != 1 else agreeing
 
 
 def _with_line(sheet: Sheet, direction: Direction, labels: list[Word], score: float) -> Run:
@@ -242,7 +258,12 @@ def _share_spines(sheet: Sheet, runs: list[Run]) -> list[Run]:
             if run.span[0] < before.span[1]:
                 continue
             wall = _wall(sheet, before, run)
-            if _carries_on(before, run) and wall is None or min(before.score, run.score) < 2.3 and wall is None:
+            if (
+                _carries_on(before, run)
+                and wall is None
+                or min(before.score, run.score) < THREE_LABELS
+                and wall is None
+            ):
                 extent = before.extent[0], max(run.extent[1], before.extent[1])
                 marked, score = max(run.marked, before.marked), run.score + before.score - 1
                 run = replace(before, labels=before.labels + run.labels, extent=extent, marked=marked, score=score)

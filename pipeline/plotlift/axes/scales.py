@@ -69,7 +69,7 @@ def _ticks(ticks: Ticks, values: Floats) -> tuple[Tick, ...]:
             float(place),
             word.text,
             value_of(word.text) if np.isnan(value) else float(value),
-            word.box,
+            word.box if word.box.area else None,
             not np.isnan(value),
         )
         for place, word, value in zip(ticks.match.places, ticks.labels, values, strict=True)
@@ -85,7 +85,10 @@ def _continuous(ticks: Ticks, fit: Fit, kind: ScaleKind) -> tuple[Axis, str]:
     origin, slope, kept = _robust_line(straight[used], places[used])
     misses = np.abs(origin + slope * straight[used] - places[used])
     scatter = float(np.sqrt((misses[kept] ** 2).sum() / max(kept.sum() - 2, 1)))
-    sigma = np.hypot(scatter / np.sqrt(kept.sum()), MARK_SIGMA if is_marked else LABEL_SIGMA * height)
+    sigma = np.hypot(
+        scatter / np.sqrt(kept.sum()),
+        LABEL_SIGMA * height if not is_marked else 0.0 if ticks.match.exact else MARK_SIGMA,
+    )
     ends = np.array([np.nanmin(straight), np.nanmax(straight)])[:: 1 if slope > 0 else -1]
     values = 10.0**ends if fit.log else ends
     scale = Scale(kind, tuple((origin + slope * ends).tolist()), tuple(values.tolist()), float(sigma))
@@ -182,16 +185,20 @@ def _named_end(ticks: Ticks) -> bool:
     """Whether a word such as "Control" or ">10" stands in line with the numbers."""
     ends = (ticks.labels[0], ticks.labels[-1])
     return any(
-        word.confidence >= SURE and not parse(word.text) and re.search(r"^[<>≤≥]|\d\+$|[^\W\d]{2}", word.text)
+        word.confidence >= SURE and _is_no_number(word) and re.search(r"^[<>≤≥]|\d\+$|[^\W\d]{2}", word.text)
         for word in ends
     )
+
+
+def _is_no_number(word: Word) -> bool:
+    return not parse(word.text) and not re.fullmatch("[Oo][kKMBT]", word.text)
 
 
 def _categories(ticks: Ticks) -> Axis:
     places = ticks.match.places
     keep = np.r_[True, np.diff(places) > 0]
     found = tuple(
-        Tick(float(place), word.text, value_of(word.text), word.box)
+        Tick(float(place), word.text, value_of(word.text), word.box if word.box.area else None)
         for place, word, kept in zip(places, ticks.labels, keep, strict=True)
         if kept
     )

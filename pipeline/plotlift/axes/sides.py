@@ -8,17 +8,19 @@ import numpy as np
 from plotlift.axes.areas import Area, closing_rule
 from plotlift.axes.categories import find_categories
 from plotlift.axes.exact import Strokes
-from plotlift.axes.hinted import hinted_kind, with_hinted_ticks
+from plotlift.axes.hinted import read_hinted_scale
 from plotlift.axes.marks import Match, marks_across, match_ends, match_marks
-from plotlift.axes.numbers import multiplier, readings
+from plotlift.axes.numbers import multiplier, parse
+from plotlift.axes.reread import major_marks, read_at_mark
 from plotlift.axes.rules import Rule, unseen_rule
 from plotlift.axes.runs import ALIGNED, Run, anchors, mark_sources, place, split_numbers
-from plotlift.axes.scales import Ticks, read_scale, rescaled
-from plotlift.axes.sheet import OTHER, OUTWARD, Sheet, across, along, distance, end, middle
+from plotlift.axes.scales import SURE, Ticks, rescaled
+from plotlift.axes.sheet import OTHER, OUTWARD, Sheet, Span, across, along, distance, end, middle
 from plotlift.model.axes import Axis
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction, Hints
 from plotlift.model.text import Word
+from plotlift.text import Engine
 
 NOTE_REACH = 3.5  # text heights from an axis's end to its multiplier
 
@@ -32,27 +34,71 @@ class Side:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class Edge:
+    """Where one axis of a plot area lies, and what is known about it beforehand."""
+
+    box: Box
+    direction: Direction
+    line: Rule
+    outward: int
+    may_be_categories: bool
+    hints: Hints
+
+    @property
+    def extent(self) -> Span:
+        return along(self.box, self.direction)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class SideReader:
     sheet: Sheet
     strokes: Strokes
-    hints: Hints
+    engine: Engine
     free: Sequence[Word]  # in no plot area's run of numbers
 
-    def read(self, area: Area, direction: Direction, run: Run | None, may_be_categories: bool) -> Side:
-        outward = run.outward if run else OUTWARD[direction]
+    def read(self, area: Area, direction: Direction, run: Run | None, may_be_categories: bool, hints: Hints) -> Side:
         if run:
             labels, line = self._beside_run(run, area.box), run.spine or unseen_rule(run.line, run.extent)
         else:
             labels, line = self._beside_box(area, direction)
-        side = self._calibrate(area.box, direction, labels, line, outward, may_be_categories)
+        edge = Edge(area.box, direction, line, run.outward if run else OUTWARD[direction], may_be_categories, hints)
+        side = self._calibrate(edge, labels)
         if run and side.axis.is_category:  # the numbers may be parts of longer labels
             words = [
                 *self.free,
                 *(word for word in run.labels if not any(word.box.shared_area(w.box) for w in self.free)),
             ]
-            labels = find_categories(self.sheet, words, direction, line, outward, along(area.box, direction)) or labels
-            side = self._calibrate(area.box, direction, labels, line, outward, may_be_categories)
-        return self._with_multiplier(side, area.box, direction)
+            labels = find_categories(self.sheet, words, direction, line, edge.outward, edge.extent) or labels
+            side = self._calibrate(edge, labels)
+        if hints.ticks:
+            return side
+        return self._with_multiplier(self._reread(edge, labels, side), area.box, direction)
+
+    def _reread(self, edge: Edge, labels: list[Word], side: Side) -> Side:
+        """Where an axis of numbers is in doubt, read anew the label of each tick mark that has no good one."""
+        ticks = side.axis.ticks
+        wordy = sum(sum(map(str.isalpha, tick.text)) > 1 and tick.value is None for tick in ticks)
+        agreeing = [tick for tick in ticks if tick.agrees and not side.axis.is_category]
+        settled = len(agreeing) == len(ticks) > 2 and not side.doubt
+        if settled or wordy > len(ticks) / 2 or not edge.line.contrast or self.sheet.picture.words:
+            return side
+        marks = major_marks(self.sheet, edge.direction, edge.line, edge.outward, edge.extent)
+        sure = [word for word in labels if parse(word.text) and word.confidence > SURE and len(agreeing) != 2]
+        words = []
+        for mark in marks:
+            pitch = float(np.sort(np.abs(marks - mark))[1])
+            own = [word for word in sure if abs(place(word, edge.direction) - mark) < 0.4 * self.sheet.height]
+            if own and np.ptp(along(own[0].box, edge.direction)) < 1.1 * pitch:
+                words.append(own[0])
+            elif word := read_at_mark(self.sheet, self.engine, edge.direction, edge.line, edge.outward, mark, pitch):
+                words.append(word)
+        again = self._calibrate(replace(edge, may_be_categories=False), words)
+        count = sum(tick.agrees for tick in again.axis.ticks)
+        fits = again.axis.scale is not None and count >= max(0.75 * len(words), 3 if len(ticks) > 1 else 2)
+        needed = len(ticks) if side.axis.is_category else len(agreeing) + (not side.doubt)
+        return (
+            replace(again, boxes=(*again.boxes, *side.boxes)) if fits and count >= needed and not again.doubt else side
+        )
 
     def _beside_run(self, run: Run, box: Box) -> list[Word]:
         """A run's labels, and the words in line with them that it passed over."""
@@ -72,8 +118,8 @@ class SideReader:
     def _beside_box(self, area: Area, direction: Direction) -> tuple[list[Word], Rule]:
         """The labels outside a plot area; or along a line through it, as spreadsheets put them at zero."""
         outward, extent, crosswise = OUTWARD[direction], along(area.box, direction), across(area.box, direction)
-        place = end(crosswise, outward)
-        edge = closing_rule(self.sheet, OTHER[direction], place, extent) or unseen_rule(place, extent)
+        at = end(crosswise, outward)
+        edge = closing_rule(self.sheet, OTHER[direction], at, extent) or unseen_rule(at, extent)
         found = find_categories(self.sheet, self.free, direction, edge, outward, extent), edge
         if len(found[0]) >= 2 or not area.runs:
             return found
@@ -85,41 +131,28 @@ class SideReader:
                     found = labels, rule
         return found
 
-    def _calibrate(
-        self,
-        box: Box,
-        direction: Direction,
-        labels: list[Word],
-        line: Rule,
-        outward: int,
-        may_be_categories: bool,
-    ) -> Side:
-        sheet, extent = self.sheet, along(box, direction)
-        match = Match(np.zeros(0), np.zeros(0, bool))
+    def _calibrate(self, edge: Edge, labels: list[Word]) -> Side:
+        match = self._match(edge, labels) if labels else Match(np.zeros(0), np.zeros(0, bool))
+        if len(labels) == 1 and not match.marked.any() and not edge.hints.ticks:
+            depth = abs(end(across(labels[0].box, edge.direction), -edge.outward) - edge.line.position)
+            if depth > 1.5 * self.sheet.height or labels[0].angle:  # it is the axis's own label
+                labels = []
+        ticks = Ticks(edge.direction, labels, match, self.sheet.height, edge.extent)
+        axis, doubt = read_hinted_scale(ticks, edge.may_be_categories, edge.hints)
         if labels:
-            sources = mark_sources(sheet, direction, line, outward, extent)
-            sources += marks_across(sheet, direction, across(box, direction), extent, 0.9)
-            match = match_marks(anchors(labels, direction), sources, direction, sheet.height)
-            if not match.marked.any():
-                ends = [
-                    rule.position
-                    for at in extent
-                    if (rule := closing_rule(sheet, direction, at, across(box, direction)))
-                ]
-                match = match_ends(match.places, ends, direction, sheet.height) if ends else match
-            match = self.strokes.snap_ticks(match, direction, line.position, across(box, direction), sheet.height)
-        ticks = with_hinted_ticks(Ticks(direction, labels, match, sheet.height, extent), box, outward, self.hints)
-        if not ticks.labels:
-            return Side(Axis(), outward, (), "has no labels")
-        axis, doubt = read_scale(ticks, may_be_categories, hinted_kind(self.hints, box, direction))
-        if axis.is_category and len(labels) == 1 and not match.marked.any() and not readings(labels[0].text):
-            if (
-                abs(end(across(labels[0].box, direction), -outward) - line.position) > 1.5 * sheet.height
-                or labels[0].angle
-            ):
-                return Side(Axis(), outward, (), "has no labels")  # it is the axis's own label
-        red, green, blue = np.median([word.colour for word in ticks.labels], axis=0).astype(int).tolist()
-        return Side(replace(axis, colour=(red, green, blue)), outward, tuple(word.box for word in labels), doubt)
+            red, green, blue = np.median([word.colour for word in labels], axis=0).astype(int).tolist()
+            axis = replace(axis, colour=(red, green, blue))
+        return Side(axis, edge.outward, tuple(word.box for word in labels), doubt)
+
+    def _match(self, edge: Edge, labels: list[Word]) -> Match:
+        sheet, direction, crosswise = self.sheet, edge.direction, across(edge.box, edge.direction)
+        sources = mark_sources(sheet, direction, edge.line, edge.outward, edge.extent)
+        sources += marks_across(sheet, direction, crosswise, edge.extent, 0.9)
+        match = match_marks(anchors(labels, direction), sources, direction, sheet.height)
+        ends = [rule.position for at in edge.extent if (rule := closing_rule(sheet, direction, at, crosswise))]
+        if ends and not match.marked.any():
+            match = match_ends(match.places, ends, direction, sheet.height)
+        return self.strokes.snap_ticks(match, direction, edge.line.position, crosswise, sheet.height)
 
     def _with_multiplier(self, side: Side, box: Box, direction: Direction) -> Side:
         if side.axis.scale is None or side.axis.is_category or any("^" in tick.text for tick in side.axis.ticks):

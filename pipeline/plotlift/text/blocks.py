@@ -38,8 +38,9 @@ def _reads_upward(strip: Strip, text_height: float) -> bool:
     sizes, gaps = spans[:, 1] - spans[:, 0], spans[1:, 0] - spans[:-1, 1]
     if not len(gaps) or sizes.max() > 0.62 * strip.rows:
         return thickness > max(2 * length, 1.8 * text_height) or (len(gaps) > 0 and length > 0.8 * text_height)
-    even = sizes.max() < 1.25 * sizes.min() and abs(np.median(sizes) * thickness / strip.rows / text_height - 1) < 0.3
-    return not (even and gaps.min() > LABEL_GAP * sizes.min())
+    size = np.median(sizes) * thickness / strip.rows
+    are_labels = sizes.max() < 1.25 * sizes.min() and (abs(size / text_height - 1) < 0.3 or size > 1.15 * length)
+    return not (are_labels and gaps.min() > LABEL_GAP * sizes.min())
 
 
 def _fills_between(strip: Strip, direction: tuple[int, int], text_height: float) -> int:

@@ -24,10 +24,13 @@ GRAIN = 32  # the detector's sides are multiples of this
 BORDER = 6  # pixels of paper added; the detector misses text that touches the edge
 MIN_CHANCE = 0.2
 MIN_MEAN_CHANCE = 0.4  # weaker cores are markers and wiggly lines
+MIN_FILL = 0.3  # of the rectangle around a core; an emptier one follows a frame or a curve
 UNSHRINK = 1.5  # the detector marks each line's core; this ratio grows it back
 LOOSENESS = 0.5  # thicknesses
 MIN_SLANT = 5  # degrees; less is noise in the core's outline
 MIN_RISE = 0.9  # thicknesses that a slanted line climbs; a superscript tilts the core by less
+POWER_SLANT = 33  # degrees by which an exponent can tilt a short core
+SURE_ELONGATION = 3.2  # of a core that no exponent tilts so far
 SLANT_ELONGATION = 1.7  # a stubbier core shows no direction
 
 
@@ -77,10 +80,10 @@ def detect_regions(pixels: Pixels, text_height: float) -> list[Region]:
     size = max(round(columns * zoom), 1), max(round(rows * zoom), 1)
     seen = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
     chances = _text_chances(_on_paper(seen, BORDER, BORDER, BORDER, BORDER))
-    outlines, _ = cv2.findContours((chances > MIN_CHANCE).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    outlines, _ = cv2.findContours((chances > MIN_CHANCE).view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     stretch = np.array([columns / size[0], rows / size[1]])
-    cores = [outline[:, 0] for outline in outlines if _mean_inside(chances, outline) >= MIN_MEAN_CHANCE]
-    return [_around(((core + 0.5 - BORDER) * stretch).astype(np.float32), 1 / zoom) for core in cores]
+    cores = [outline[:, 0] for outline in outlines if _is_core(chances, outline)]
+    return _regions([((core + 0.5 - BORDER) * stretch).astype(np.float32) for core in cores], 1 / zoom)
 
 
 def _on_paper(pixels: NDArray[Any], top: int, bottom: int, left: int, right: int) -> Pixels:
@@ -88,10 +91,14 @@ def _on_paper(pixels: NDArray[Any], top: int, bottom: int, left: int, right: int
     return np.asarray(cv2.copyMakeBorder(pixels, top, bottom, left, right, cv2.BORDER_CONSTANT, value=paper))
 
 
-def _mean_inside(chances: NDArray[np.float32], outline: NDArray[Any]) -> float:
+def _is_core(chances: NDArray[np.float32], outline: NDArray[Any]) -> bool:
+    """Whether an outline goes around a strong and compact patch; a hole's runs the other way round."""
     left, top, width, height = cv2.boundingRect(outline)
     window = chances[top : top + height, left : left + width]
-    return float(window[window > MIN_CHANCE].mean())
+    strong = window[window > MIN_CHANCE]
+    length, thickness = sorted(cv2.minAreaRect(outline)[1], reverse=True)
+    is_hole = cv2.contourArea(outline, oriented=True) > 0
+    return bool(not is_hole and strong.mean() >= MIN_MEAN_CHANCE and strong.size > MIN_FILL * length * thickness)
 
 
 def _text_chances(pixels: Pixels) -> NDArray[np.float32]:
@@ -115,19 +122,41 @@ def _run_detector(pixels: Pixels) -> NDArray[np.float32]:
     return np.array(network.forward()[0, 0, :rows, :columns], np.float32)
 
 
-def _around(core: NDArray[np.float32], pixel: float) -> Region:
-    centre, (length, thickness), clockwise = cv2.minAreaRect(core)
+def _regions(cores: list[NDArray[np.float32]], pixel: float) -> list[Region]:
+    """A short core shows its direction poorly, so it takes that of the slanted labels in its row."""
+    angles = [_slant(core) for core in cores]
+    slanted = np.array([(angle, core[:, 1].min()) for angle, core in zip(angles, cores, strict=True) if angle])
+    regions = []
+    for core, angle in zip(cores, angles, strict=True):
+        length, thickness = sorted(cv2.minAreaRect(core)[1], reverse=True)
+        if len(slanted) > 2 and (angle or length < SURE_ELONGATION * thickness):
+            row = slanted[np.abs(slanted[:, 1] - core[:, 1].min()) < thickness + 2 * pixel, 0]
+            if (
+                len(row) > 2
+                and np.median(np.abs(row - np.median(row))) < MIN_SLANT
+                and (not angle or abs(angle - np.median(row)) < 15)
+            ):
+                angle = float(np.median(row))
+        regions.append(_around(core, angle, pixel))
+    return regions
+
+
+def _slant(core: NDArray[np.float32]) -> float:
+    """The direction of a core that is plainly neither level nor plumb; otherwise 0."""
+    _, (length, thickness), clockwise = cv2.minAreaRect(core)
     if length < thickness:
         length, thickness, clockwise = thickness, length, clockwise + 90
     angle = (90 - clockwise) % 180 - 90
     slant = min(abs(angle), 90 - abs(angle))
-    if (
-        slant < MIN_SLANT
-        or length < SLANT_ELONGATION * thickness
-        or length * sin(radians(slant)) < MIN_RISE * thickness
-    ):
-        box = Box.around(core)
-        centre, length, thickness, angle = box.centre, box.width, box.height, 0.0
-    length, thickness = length + pixel, thickness + pixel
+    elongation = SLANT_ELONGATION if abs(angle) > POWER_SLANT else SURE_ELONGATION
+    rises = length * sin(radians(slant)) >= MIN_RISE * thickness
+    return float(angle) if slant >= MIN_SLANT and length >= elongation * thickness and rises else 0.0
+
+
+def _around(core: NDArray[np.float32], angle: float, pixel: float) -> Region:
+    upright = Region((0.0, 0.0), 0, 0, -angle).to_picture(core)
+    box = Box.around([upright.min(axis=0), upright.max(axis=0)])
+    x, y = Region((0.0, 0.0), 0, 0, angle).to_picture(box.centre)
+    length, thickness = box.width + pixel, box.height + pixel
     margin = UNSHRINK * length * thickness / (length + thickness)
-    return Region((centre[0], centre[1]), length + margin, thickness + margin, angle)
+    return Region((float(x), float(y)), length + margin, thickness + margin, angle)

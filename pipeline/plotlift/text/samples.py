@@ -32,7 +32,7 @@ def split_at_samples(strip: Strip) -> list[Strip]:
     pieces = [strip.between(*span) for span in spans]
     drawn = [_is_drawn(piece, height) for piece in pieces]
     _mark_odd_colours(pieces, drawn, height)
-    _mark_dashes(pieces, drawn, height)
+    _mark_dashes(pieces, spans, drawn, height)
     runs: list[list[int]] = []
     for i, (start, stop) in enumerate(spans):
         if drawn[i]:
@@ -74,11 +74,12 @@ def _hue(piece: Strip) -> np.ndarray:
     return np.asarray(colour - colour.mean())
 
 
-def _mark_dashes(pieces: list[Strip], drawn: list[bool], height: float) -> None:
-    """Two flat clusters in a row are a dashed line."""
+def _mark_dashes(pieces: list[Strip], spans: list[tuple[int, int]], drawn: list[bool], height: float) -> None:
+    """Two flat clusters in a row are a dashed line, and so is one that lies nearer a sample than the text."""
     flat = [piece.rows < FLAT_HEIGHT * height for piece in pieces]
+    gaps = [after[0] - before[1] for before, after in zip(spans, spans[1:], strict=False)]
     for i in range(len(pieces) - 1):
-        if flat[i] and flat[i + 1]:
+        if flat[i + 1] and (flat[i] or (drawn[i] and i + 1 < len(gaps) and gaps[i] < gaps[i + 1])):
             drawn[i] = drawn[i + 1] = True
 
 

@@ -8,6 +8,7 @@ from plotlift.model.geometry import Box
 from plotlift.model.picture import Pixels
 from plotlift.model.text import Text, Word
 from plotlift.text.blocks import split_block
+from plotlift.text.completion import complete_numbers
 from plotlift.text.engine import Engine
 from plotlift.text.glyphs import Blots, chains, find_blots, guess_height
 from plotlift.text.lines import is_text, join_lines, usual_height
@@ -19,6 +20,7 @@ from plotlift.text.words import Read, read_either_way, read_strips
 MAX_STRIPS = 1200  # a chart has fewer lines of text; bounds the time on a page of print
 MAX_STRAYS = 24  # lone blots tried; more are markers
 CHAIN_CONFIDENCE = 0.9  # for text that the detector did not see
+MAX_BLOCK = 16  # text heights across a region; a larger one is no block of labels
 THICKNESSES = 0.35, 4.5  # text heights of ink that may be one line of text
 ALIGNED = 0.2  # text heights between the edges of labels on one axis
 
@@ -34,22 +36,19 @@ def search_text(pixels: Pixels, engine: Engine) -> Text:
     found = [read for read in missed if read[1].confidence >= CHAIN_CONFIDENCE and len(read[1].text) > 2]
     left = _unclaimed(left, [word for _, word in reads + found], pixels.shape, height)
     strays = read_regions(pixels, _strays(left, words, height), height, engine)
-    return Text(settle(reads + found + strays, height, engine), height)
+    words = complete_numbers(pixels, _turn_like_neighbours(reads + found + strays, height, engine), blots, engine)
+    words = join_lines([word for word in words if is_text(word, height)])
+    return Text(tuple(sorted(words, key=lambda word: (word.box.top, word.box.left))), height)
 
 
 def read_regions(pixels: Pixels, regions: Sequence[Region], height: float, engine: Engine) -> list[Read]:
+    regions = [region for region in regions if min(region.length, region.thickness) < MAX_BLOCK * height]
     strips = [strip for region in regions[:MAX_STRIPS] if (strip := cut_strip(pixels, region))]
     strips = [line for strip in strips for line in split_block(pixels, strip, height)]
-    strips = _without_overlaps(strips, pixels)
+    strips = _without_overlaps([strip for strip in strips if strip.region.thickness < THICKNESSES[1] * height], pixels)
     strips = [piece for strip in strips for piece in split_at_samples(strip)]
     sized = [strip for strip in strips if THICKNESSES[0] < strip.region.thickness / height < THICKNESSES[1]]
     return read_either_way(sized, engine)
-
-
-def settle(reads: list[Read], height: float, engine: Engine) -> tuple[Word, ...]:
-    """The words among the readings, in lines, from the top down."""
-    words = [word for word in _turn_like_neighbours(reads, height, engine) if is_text(word, height)]
-    return tuple(sorted(join_lines(words), key=lambda word: (word.box.top, word.box.left)))
 
 
 def _without_overlaps(strips: list[Strip], pixels: Pixels) -> list[Strip]:
@@ -85,13 +84,17 @@ def _unclaimed(blots: Blots, words: list[Word], shape: tuple[int, ...], height: 
 
 def _strays(blots: Blots, words: list[Word], height: float) -> list[Region]:
     """Lone characters that the detector missed, in line with short labels that it found."""
-    short = np.array([_edges(word.box) for word in words if len(word.text) <= 6 and word.angle == 0]).reshape(-1, 4)
+    short = np.array([_edges(word.box) for word in words if len(word.text) <= 6 and not word.angle % 90]).reshape(-1, 4)
     width, tall = (blots[:, 2] - blots[:, 0]) / height, (blots[:, 3] - blots[:, 1]) / height
     found: list[Region] = []
-    for left, top, right, bottom, _ in blots[(tall > 0.7) & (tall < 1.35) & (width < 0.9 * tall)][:MAX_STRIPS]:
+    sized = (np.abs(np.maximum(width, tall) - 1) < 0.33) & (np.minimum(width, tall) < 0.9 * np.maximum(width, tall))
+    for left, top, right, bottom, _ in blots[sized & (tall > 0.3)][:MAX_STRIPS]:
         near = np.abs(short - (left, top, right, bottom)) < ALIGNED * height + 1
-        if max((near[:, 1] & near[:, 3]).sum(), (near[:, 0] | near[:, 2]).sum()) >= 2:
-            found.append(Region.of(Box(left - 0.6 * height, top, right + 0.6 * height, bottom).grown(0.25 * height)))
+        upright = bottom - top > right - left
+        in_line = near[:, 1] & near[:, 3], near[:, 0] | near[:, 2] if upright else near[:, 0] & near[:, 2]
+        if max(in_line[0].sum() * upright, in_line[1].sum()) >= 2:
+            reach = 0.6 * height * upright
+            found.append(Region.of(Box(left - reach, top, right + reach, bottom).grown(0.3 * height)))
     return found[:MAX_STRAYS]
 
 
@@ -100,16 +103,10 @@ def _edges(box: Box) -> tuple[float, float, float, float]:
 
 
 def _turn_like_neighbours(reads: list[Read], height: float, engine: Engine) -> list[Word]:
-    """A lone character shows no direction: it takes that of the turned text in its column or row."""
+    """A lone character shows little direction: it is tried in that of the turned text in its column or row."""
     words = [word for _, word in reads]
-    turned = [
-        word
-        for word in words
-        if abs(word.angle) == 90 and len(word.text) > 1 and word.confidence > 0.9 and is_text(word, height)
-    ]
-    if not turned:
-        return words
-    edges = np.array([_edges(word.box) for word in turned])
+    turned = [w for w in words if abs(w.angle) == 90 and len(w.text) > 1 and w.confidence > 0.9 and is_text(w, height)]
+    edges = np.array([_edges(word.box) for word in turned]).reshape(-1, 4)
     again: dict[int, Strip] = {}
     for i, (strip, word) in enumerate(reads):
         if word.angle != 0 or len(word.text) > 2 or word.box.height > 1.7 * word.box.width:
@@ -121,7 +118,17 @@ def _turn_like_neighbours(reads: list[Read], height: float, engine: Engine) -> l
         in_row = as_thick & near[:, 1] & (word.box.width > word.box.height)
         if (fellows := np.flatnonzero((near[:, 0] & near[:, 2]) | adjoining | in_row)).size:
             again[i] = strip.turned(int(turned[fellows[0]].angle))
+        elif _is_lying_digit(strip, word, height):
+            again[i] = strip.turned(90)
     for i, (_, word) in zip(again, read_strips(list(again.values()), engine), strict=True):
-        if word.confidence > words[i].confidence - (0.15 if len(word.text) == 1 else 0.02):
+        lying = _is_lying_digit(*reads[i], height) and word.text[-1:].isdigit()
+        if word.confidence > words[i].confidence - (0.2 if len(word.text) == 1 or lying else 0.02):
             words[i] = word
     return words
+
+
+def _is_lying_digit(strip: Strip, word: Word, height: float) -> bool:
+    """One character as wide as a digit is high, and flatter than any upright one."""
+    tallest = max(stop - start for start, stop in strip.turned(90).clusters(1))
+    is_one = len(word.text.strip(".,")) <= 1 and word.text not in ("m", "w", "n", "∞") or word.confidence < 0.7
+    return is_one and tallest < 0.85 * strip.columns and 0.8 < word.box.width / height < 1.3

@@ -128,16 +128,31 @@ def _own_ink(inked: Mask, pad: int) -> Mask:
     margin_x, margin_y = (across, pad) if rows > 1.3 * columns else (along, across)
     x, y = centres.T
     inside = (x > margin_x) & (x < columns - margin_x) & (y > margin_y) & (y < rows - margin_y)
-    own = inside & ~leaves & (area >= 0.002 * ROWS**2) & ~_on_rules(labels, inked, stats)
-    own[0] = False
-    mask = own[labels]
+    whole = ~leaves & (area >= 0.002 * ROWS**2) & ~_on_rules(labels, inked, stats)
+    whole[0] = False
+    own = whole & inside
     tall = own & (height > 0.25 * ROWS)
     band = (top[tall].min(), (top + height)[tall].max()) if tall.any() else (pad + ROWS // 8, rows - pad - ROWS // 8)
+    if tall.any() and rows <= 1.3 * columns:
+        own |= whole & (x > pad) & (x < columns - pad / 2) & _are_scripts(stats, tall, band, columns)
+    mask = own[labels]
     window = slice(*band), slice(pad + ROWS // 8, columns - pad - ROWS // 8)
     touched = leaves & (np.bincount(labels[window].ravel(), minlength=count) >= MIN_INSIDE * area)
     touched[0] = False
     mask[window] |= touched[labels[window]]
     return np.asarray(mask)
+
+
+def _are_scripts(stats: NDArray[np.int32], letters: Mask, band: tuple[int, int], columns: int) -> Mask:
+    """Which strokes hang out of a line's rows as subscripts and superscripts do: between its letters, not over them."""
+    left, top, width, height, _ = stats.T
+    taken = np.zeros(columns + 1)
+    for start, length in zip(left[letters], width[letters], strict=True):
+        taken[start + 1 : start + length + 1] = 1
+    before = np.cumsum(taken)
+    shared = np.minimum(top + height, band[1]) - np.maximum(top, band[0])
+    reaches_in = np.where(height < 0.15 * ROWS, (shared > -0.05 * ROWS) & (top < band[0]), shared > 0.2 * height)
+    return np.asarray(reaches_in & (before[left + width] - before[left] < 0.4 * width) & (height < band[1] - band[0]))
 
 
 def _without_rules(inked: Mask) -> Mask:

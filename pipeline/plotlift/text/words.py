@@ -9,10 +9,11 @@ import numpy as np
 from plotlift.model.text import Word
 from plotlift.text.engine import Engine, Line
 from plotlift.text.samples import letter_height, trim_marks
+from plotlift.text.scripts import find_scripts, levelled, with_carets
 from plotlift.text.strips import Strip
-from plotlift.text.superscripts import as_power, lowered, raised_spans, with_carets
 
 SURE = 0.9  # confidence above which no other direction is tried
+POWER = re.compile(r"[-(]?([\d.]* ?[x×·]? ?10|2|e)\^[-+]?\d+(\.\d+)?\)?")
 SPACE = 0.3  # letter heights
 X_HEIGHT, DESCENT, SUPERSCRIPT = 0.73, 0.27, 0.25  # digit heights, in usual fonts
 
@@ -21,21 +22,31 @@ Read = tuple[Strip, Word]
 
 def read_strips(strips: Sequence[Strip], engine: Engine) -> list[Read]:
     """Read each strip as it lies, leaving out the marks at its ends."""
-    powers = {i: power for i, strip in enumerate(strips) if (power := lowered(strip, raised_spans(strip)))}
-    done: dict[int, Read] = {}
-    for i, line in zip(powers, engine.read([crop for crop, _ in powers.values()]), strict=True):
-        if text := as_power(line, powers[i][1]):
-            done[i] = strips[i], _word(strips[i], text, line.confidence)
+    scripts = {i: found for i, strip in enumerate(strips) if (found := find_scripts(strip))}
+    crops = [levelled(strips[i], found) for i, found in scripts.items()]
+    moved: dict[int, Word] = {}
+    for i, (_, spans), line in zip(scripts, crops, engine.read([crop for crop, _ in crops]), strict=True):
+        moved[i] = _word(strips[i], with_carets(line, spans).text, line.confidence)
+    done = {i: (strips[i], word) for i, word in moved.items() if POWER.fullmatch(word.text)}
     rest = [i for i in range(len(strips)) if i not in done]
     trimmed: dict[int, Strip] = {}
     for i, line in zip(rest, engine.read([strips[i].ink for i in rest]), strict=True):
-        if (shorter := trim_marks(strips[i], line)) is not strips[i]:
+        if i not in moved and (shorter := trim_marks(strips[i], line)) is not strips[i]:
             trimmed[i] = shorter
-        else:
-            done[i] = strips[i], _to_word(strips[i], line)
+            continue
+        word = _to_word(strips[i], with_carets(line, scripts[i].raised(strips[i].columns) if i in scripts else []))
+        done[i] = strips[i], _fuller(word, moved.get(i))
     if trimmed:
         done.update(zip(trimmed, read_strips(list(trimmed.values()), engine), strict=True))
     return [done[i] for i in range(len(strips))]
+
+
+def _fuller(word: Word, moved: Word | None) -> Word:
+    """The reading with the scripts moved, where it recovers characters or is the surer."""
+    if moved is None:
+        return word
+    gained = len(re.sub(r"[\s^]", "", moved.text)) - len(re.sub(r"[\s^]", "", word.text))
+    return moved if moved.confidence + 0.06 * np.clip(gained, -2, 2) > word.confidence + 0.01 else word
 
 
 def read_either_way(strips: Sequence[Strip], engine: Engine) -> list[Read]:
@@ -43,13 +54,12 @@ def read_either_way(strips: Sequence[Strip], engine: Engine) -> list[Read]:
     reads = read_strips(strips, engine)
     unsure = [i for i, (_, word) in enumerate(reads) if word.angle == 90 and word.confidence < SURE]
     for i, other in zip(unsure, read_strips([strips[i].turned(180) for i in unsure], engine), strict=True):
-        if other[1].confidence > reads[i][1].confidence + 0.03:
+        if other[1].confidence > reads[i][1].confidence + (0.03 if len(other[1].text) > 4 else 0.2):
             reads[i] = other
     return reads
 
 
 def _to_word(strip: Strip, line: Line) -> Word:
-    line = with_carets(line, raised_spans(strip), strip.columns)
     word = _word(strip, _unread_sign(strip, line.text) + line.text, line.confidence)
     alternatives = tuple(dict.fromkeys(_tidy(text) for text in line.alternatives if _tidy(text) != word.text))
     return replace(word, alternatives=alternatives, parts=_parts(strip, line, word))
@@ -74,7 +84,8 @@ def _word(strip: Strip, text: str, confidence: float) -> Word:
 
 def _tidy(text: str) -> str:
     plain = text.translate({code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)})  # full-width forms
-    return " ".join(re.sub("[−–—一]", "-", plain).strip("_•").split())
+    plain = re.sub(r"(?<=log)1[oO]", "10", re.sub("[−–—一]", "-", plain))
+    return " ".join(plain.strip("_•").split())
 
 
 def digit_height(text: str, ink_height: float) -> float:

@@ -1,0 +1,111 @@
+"""Superscripts and subscripts: found by their place, and moved to the baseline, where a recogniser reads them."""
+
+import re
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from plotlift.text.engine import Ink, Line
+from plotlift.text.strips import Strip
+
+# Lengths are in heights of the line's capitals.
+RAISED = 0.27  # between the baseline and a superscript's foot
+RAISED_SIGN = 0.58  # the same for a flat stroke; an ordinary minus sign lies lower
+LOWERED = 0.12  # between the baseline and a subscript's foot
+SUBSCRIPT_TOP = 0.6  # a subscript rises less above the baseline; a letter with a descender rises more
+MIN_HEIGHT = 0.42  # commas and quotation marks are shorter
+GAP = 0.25  # left around a script that was moved
+MAX_ZOOM = 1.7
+INK_LEVELS = 0.45, 0.7  # of full ink; a script that touches its base comes free in the darkest ink
+RAISED_LETTERS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
+LOWERED_LETTERS = str.maketrans("₀₁₂₃₄₅₆₇₈₉₊₋", "0123456789+-")
+AS_DIGITS = str.maketrans("oOlI|", "00111")
+
+Spans = list[tuple[float, float]]  # shares of a crop's width
+
+
+@dataclass(frozen=True, slots=True)
+class Scripts:
+    baseline: int  # row
+    size: int  # rows of a capital
+    columns: list[tuple[int, int, bool]]  # of each script, and whether it is raised
+
+    def raised(self, width: int) -> Spans:
+        return [(start / width, stop / width) for start, stop, is_raised in self.columns if is_raised]
+
+
+def find_scripts(strip: Strip) -> Scripts | None:
+    levels = INK_LEVELS if strip.columns < 3 * strip.rows else INK_LEVELS[:1]
+    return next(filter(None, (_scripts_in(strip.mask & (strip.ink > level)) for level in levels)), None)
+
+
+def _scripts_in(mask: np.ndarray) -> Scripts | None:
+    stats = cv2.connectedComponentsWithStats(mask.astype(np.uint8))[2][1:]
+    if len(stats) < 2:
+        return None
+    left, top, width, height, _ = stats[np.argsort(stats[:, 0], kind="stable")].T
+    right, foot = left + width, top + height
+    weight = width * height**2 * (foot > 0.55 * len(mask)) * np.where(np.arange(len(foot)), 1.0, 1.5)
+    baseline = int(foot[((np.abs(foot - foot[:, None]) <= 0.06 * len(mask)) @ weight).argmax()])
+    size = int(baseline - top[np.abs(foot - baseline) <= 0.08 * len(mask)].min())
+    lift, rise, tall = (baseline - foot) / size, (baseline - top) / size, height >= MIN_HEIGHT * size
+    raised = np.where(tall, (lift > RAISED) & (rise > 1), lift > RAISED_SIGN)
+    lowered = (lift < -LOWERED) & (rise < SUBSCRIPT_TOP) & (rise > 0) & (height < 0.9 * size)
+    standing = np.zeros(mask.shape[1] + 1)
+    for start, stop in zip(left[~raised & ~lowered], right[~raised & ~lowered], strict=True):
+        standing[start + 1 : stop + 1] = 1
+    clear = np.cumsum(standing)[right] - np.cumsum(standing)[left] < 0.35 * width
+    lettering = tall & ~(raised & (np.abs(width / height - 1) < 0.15))  # a degree sign or an asterisk stays
+    lettering &= ~(lowered & (width < 0.45 * height) & (height < 0.55 * size))  # and so does a comma
+    found = [
+        (int(left[a]), int(right[a:b].max()), kind is raised)
+        for kind in (raised, lowered)
+        for a, b in np.flatnonzero(np.diff(np.r_[0, kind & clear, 0])).reshape(-1, 2)
+        if left[a] > 0 and lettering[a:b].any()
+    ]
+    return Scripts(baseline, size, sorted(found)) if found else None
+
+
+def levelled(strip: Strip, scripts: Scripts) -> tuple[Ink, Spans]:
+    """The strip with its scripts enlarged and set on the baseline; and where its superscripts now lie."""
+    gap = np.zeros((strip.rows, round(GAP * scripts.size)), np.float32)
+    ink = strip.ink * (cv2.dilate(strip.mask.astype(np.uint8), np.ones((5, 5), np.uint8)) > 0)
+    pieces, spans, done = [], [], 0
+    for start, stop, is_raised in scripts.columns:
+        script = strip.between(start, stop)
+        zoom = min(scripts.size / script.rows, MAX_ZOOM)
+        rows, columns = max(round(script.rows * zoom), 1), max(round(script.columns * zoom), 1)
+        moved = np.zeros((strip.rows, columns), np.float32)
+        moved[scripts.baseline - rows : scripts.baseline] = cv2.resize(script.ink / script.ink.max(), (columns, rows))
+        pieces += [ink[:, done : max(start - 1, done)], gap, moved, gap]
+        after = sum(piece.shape[1] for piece in pieces)
+        spans += [(after - columns - 1.5 * gap.shape[1], after - 0.5 * gap.shape[1])] * is_raised
+        done = stop + 1
+    crop = np.hstack([*pieces, ink[:, done:]])
+    inked = np.flatnonzero(crop.max(axis=1) > 0.4)
+    return crop[inked[0] : inked[-1] + 1], [(start / crop.shape[1], stop / crop.shape[1]) for start, stop in spans]
+
+
+def with_carets(line: Line, spans: Spans) -> Line:
+    """The line with a caret before each superscript, whether its place or the recogniser says that it is one."""
+    letters: list[str] = []
+    places: list[float] = []
+    was_raised = False
+    for letter, place in zip(line.text, line.places, strict=True):
+        plain = letter.translate(RAISED_LETTERS)
+        placed = any(start <= place <= stop for start, stop in spans)
+        raised = plain != letter or (placed and (letter.isalnum() or letter in "+-−–"))
+        if letter == " " and was_raised and placed:
+            continue
+        if raised and not was_raised and letters and letters[-1] != "^":
+            if letters[-1] == " ":
+                del letters[-1], places[-1]
+            letters.append("^")
+            places.append(place)
+        letters.append(plain.translate(LOWERED_LETTERS))
+        places.append(place)
+        was_raised = raised or (placed and was_raised)
+    text = re.sub(r"(?<=\d)([-−])\^", r"^\1", "".join(letters))
+    text = re.sub(r"(?<=10\^)[-−]?[\doOlI|]+$", lambda exponent: exponent[0].translate(AS_DIGITS), text)
+    return Line(text, tuple(places), line.confidence, line.alternatives)
