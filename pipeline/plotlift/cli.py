@@ -1,8 +1,8 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
 
 import os
-import signal
 import shlex
+import signal
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

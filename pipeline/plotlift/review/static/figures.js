@@ -5,12 +5,15 @@ import { open } from "./server.js";
 import { on, state, update } from "./state.js";
 
 const ROW_HEIGHT = 30;
+const TAIL = 9; // letters that always show: the figures of one paper differ only at the end
 
 const linkTo = (figure) => `#${encodeURIComponent(figure)}`;
 const position = (rows) => rows.findIndex((row) => linkTo(row.figure) === location.hash);
 
 const list = new Rows(byId("figures"), ROW_HEIGHT, ({ figure, status }) => {
-  const parts = [element("span", { className: "dot" }), element("span", { className: "clip" }, figure)];
+  const letters = [...figure];
+  const [head, tail] = [letters.slice(0, -TAIL), letters.slice(-TAIL)].map((part) => part.join(""));
+  const parts = [element("span", { className: "dot" }), element("span", { className: "clip" }, head), tail];
   const link = element("a", { href: linkTo(figure), title: `${figure}: ${status}` }, ...parts);
   link.dataset.status = status;
   link.ariaCurrent = figure === state.view?.figure;

@@ -74,7 +74,7 @@ function showSeries() {
 function showMergeTargets() {
   const area = (series) => String(state.view.panels[series.address[0]].corners);
   const isTarget = (series) => state.series && series !== state.series && area(series) === area(state.series);
-  const named = (series) => titleOf(series) + (series.address[0] === state.panel ? "" : " (other y axis)");
+  const named = (series) => `${series.address[1] + 1}: ${titleOf(series)}` + (series.address[0] === state.panel ? "" : " (other y axis)");
   const targets = state.view.series.flatMap((series, index) => (isTarget(series) ? option(named(series), index) : []));
   byId("merge").replaceChildren(option("Merge into…", "", { hidden: true }), ...targets);
   Object.assign(byId("merge"), { disabled: !targets.length, value: "" });

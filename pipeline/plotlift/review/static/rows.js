@@ -25,10 +25,11 @@ export class Rows {
     for (const [index, row] of this.#made) visit(row, this.items[index]);
   }
 
-  reveal(index) {
+  /** Brings a row to `share` of the way down the box: to the very top always, elsewhere only if it is out of view. */
+  reveal(index, share = 0.5) {
     const [top, { scrollTop, clientHeight }] = [index * this.height, this.box];
-    if (index >= 0 && (top + this.height <= scrollTop || top >= scrollTop + clientHeight - 1)) {
-      this.box.scrollTop = top - clientHeight / 2;
+    if (index >= 0 && (!share || top + this.height <= scrollTop || top >= scrollTop + clientHeight - 1)) {
+      this.box.scrollTop = top - clientHeight * share;
     }
   }
 

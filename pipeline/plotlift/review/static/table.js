@@ -49,5 +49,5 @@ on(["lit", "chosen"], () => {
   if (wanted) rows.reveal(rows.items.findIndex((handle) => sameMark(handle, wanted)));
   rows.forEach(light);
 });
-on(["series"], () => state.chosen || rows.reveal(rows.items.findIndex((handle) => handle.series === state.series)));
+on(["series"], () => state.chosen || rows.reveal(rows.items.findIndex((handle) => handle.series === state.series), 0));
 byId("table").addEventListener("pointerleave", () => update({ lit: null }));

@@ -97,7 +97,7 @@ def _labels(axis: Axis, length: float, room: float | None) -> list[tuple[Tick, s
     if axis.scale is None or not axis.ticks:
         return []
     texts = [_tick_text(axis, tick) for tick in axis.ticks]
-    room = room or (max(map(len, texts)) + 1) * LETTER
+    room = room or (max(map(len, texts)) + 2) * LETTER
     return list(zip(axis.ticks, texts, strict=True))[:: ceil(len(texts) * room / (length + room))]
 
 
