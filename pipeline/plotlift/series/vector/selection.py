@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import reduce
 
 from plotlift.model.geometry import Box
 from plotlift.model.legend import Legend
@@ -16,7 +17,8 @@ MARGIN = 0.6  # text heights by which marks may stand outside the plot area that
 REACH = 3.0  # text heights; paths this far outside may be parts of what lies inside
 SAMPLE_SLACK = 0.3  # text heights
 DASH_SLACK = 2.0  # text heights
-FRAME_SLACK = 2.5  # text heights between a legend's frame and the box that was found for it
+FRAME_SLACK = 3.5  # text heights between a legend's frame and the box that was found for it
+FIRST_SAMPLE = 12  # paths from a backdrop to its first sample
 MAX_CLIP = 1.5  # plot areas; a larger clip is that of the whole figure
 MIN_INSIDE = 0.5  # share of a stroke's vertices
 
@@ -91,14 +93,25 @@ def _is_foreign(path: Path, scene: Scene) -> bool:
 
 def _backdrop(scene: Scene, legend: Legend) -> tuple[int, Box] | None:
     """The fill behind a legend: whatever lies on it is the legend's, and whatever lies under it is data."""
-    slack = FRAME_SLACK * scene.text_height
+    unit, paths = scene.text_height, scene.picture.paths
     samples = [entry.sample for entry in legend.entries if entry.sample]
-    for order, path in _paths_at(scene, legend.box):
-        if path.fill and alike(path.box, legend.box, slack) and all(within(box, path.box, 1) for box in samples):
-            drawn_on = scene.picture.paths[order + 1 : order + 4 + 2 * sum(len(e.name) for e in legend.entries)]
-            if any(within(each.box, box, SAMPLE_SLACK * scene.text_height) for each in drawn_on for box in samples):
+    rows = _rows_box(legend)
+    for order, path in _paths_at(scene, rows):
+        if path.fill and _frames(path.box, legend, scene):
+            drawn_on = paths[order + 1 : order + FIRST_SAMPLE]
+            if any(within(each.box, box, unit) and meets(each.box, box) for each in drawn_on for box in samples):
                 return order, path.box
     return None
+
+
+def _rows_box(legend: Legend) -> Box:
+    return reduce(Box.union, (entry.text_box.union(entry.sample or entry.text_box) for entry in legend.entries))
+
+
+def _frames(box: Box, legend: Legend, scene: Scene) -> bool:
+    slack = FRAME_SLACK * scene.text_height
+    fits = within(_rows_box(legend), box, SAMPLE_SLACK * scene.text_height) and within(box, legend.box, slack)
+    return fits and box.shared_area(scene.panel.box) < 0.9 * scene.panel.box.area
 
 
 def _outside_legend(scene: Scene, legend: Legend) -> Callable[[Part], bool]:
@@ -109,7 +122,7 @@ def _outside_legend(scene: Scene, legend: Legend) -> Callable[[Part], bool]:
     def is_data(part: Part) -> bool:
         if not within(part.box, reach):
             return True
-        if not isinstance(part, Marker) and alike(part.box, legend.box, FRAME_SLACK * unit) and _is_closed(part):
+        if not isinstance(part, Marker) and _is_closed(part) and _frames(part.box, legend, scene):
             return False
         if backdrop and part.order >= backdrop[0]:
             return not within(part.box, backdrop[1], 1)
