@@ -26,6 +26,7 @@ def split_twin(scene: Scene, plot: Plot, second_panel: Panel) -> tuple[Plot, Plo
     votes = [
         3 * _by_side_word(series.name)
         + 2 * arrow
+        + 2 * series.drawn_for
         + 2 * _by_colour(series, first, second)
         + _by_label(series, first, second)
         for series, arrow in zip(plot.series, arrows, strict=True)

@@ -22,6 +22,11 @@ def test_a_minus_sign_that_is_drawn_as_a_form_is_restored():
     assert "-25" in words_of(pdf(content, resources="/XObject << /M 3 0 R >>", extra=[minus]))
 
 
+def test_a_minus_sign_that_is_a_bare_path_is_restored_but_a_tick_is_not():
+    minus, tick = "101 102.4 5.6 0.75 re f " + text(107.5, 100, "25"), "100 62.4 4 0.75 re f " + text(107.5, 60, "35")
+    assert {"-25", "35"} <= set(words_of(pdf(axes() + minus + tick)))
+
+
 def test_crowded_tick_labels_in_one_string_stay_apart():
     words = words_of(pdf("BT /F 9 Tf 20 50 Td [(0.05) -250 (0.10) -250 (0.15)] TJ ET " + text(20, 90, "model 1 of 2")))
     assert words == ["0.05", "0.10", "0.15", "model 1 of 2"]

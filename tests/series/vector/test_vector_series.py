@@ -154,3 +154,13 @@ def test_what_is_unexplained_goes_to_review(more, reason):
     read = Read(lambda axes: (axes.plot(X, Y, label="model"), more(axes), axes.legend(loc="upper left")))
     assert read.reading.status == "review"
     assert reason in "; ".join(reasons(read.reading))
+
+
+def test_drawing_order_tells_which_y_axis_a_series_has():
+    def draw(axes):
+        axes.plot(X, Y, "C0", X, Y + 1, "C1", X, Y + 2, "C2")
+        axes.twinx().plot(X, 100 * X, "C3")
+
+    reading = read_figure(only_picture(saved(draw)), Hints(), open_engine())
+    assert [len(plot.series) for plot in reading.plots] == [3, 1]
+    assert reading.status == "ok"

@@ -5,14 +5,14 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from ctypes import addressof, c_double, c_float, create_string_buffer
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import atan2, cos, degrees, hypot, radians, sin
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from plotlift.load.vector.objects import GLYPH_UNITS, TEXT, Handle, Matrix, Placed, own_matrix
-from plotlift.load.vector.paths import colour_of
+from plotlift.load.vector.objects import GLYPH_UNITS, PATH, TEXT, Handle, Matrix, Placed, own_matrix
+from plotlift.load.vector.paths import colour_of, path_paint
 from plotlift.model.geometry import Box, Colour, Point
 from plotlift.model.picture import UNNAMED
 
@@ -20,6 +20,8 @@ MAX_ODD_SHARE = 0.3  # of a font's distinct glyphs; with more, its other codes a
 SELDOM_PRINTED = '!"#$&\\`@'
 LATIN_SIGNS = "°±µ×²³·"  # matplotlib names no glyph, but gives these their Latin-1 codes
 MAX_INK = 1.6  # font sizes; taller ink betrays a bitmap font, whose stated size means nothing
+MINUS_REACH = 4  # objects between a minus sign that is a path and its digits
+MINUS_GAP = 0.2  # font sizes between them; a tick stands further off
 TALLEST_INK = 0.75  # font sizes, in an ordinary font
 INVISIBLE_MODES = {raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP}
 SYMBOL_FONT = re.compile("dingbats|wingdings|marvosym", re.IGNORECASE)
@@ -79,7 +81,31 @@ def read_glyphs(text: pdfium.PdfTextPage, objects: Sequence[Placed], to_page: Ma
     for glyph in glyphs:
         if glyph.char == UNNAMED and _is_minus(glyph):
             glyph.char = "-"
-    return glyphs
+    return glyphs + _drawn_minuses(glyphs, objects)
+
+
+def _drawn_minuses(glyphs: list[Glyph], objects: Sequence[Placed]) -> list[Glyph]:
+    """Flat fills that stand right before a digit, and are drawn next to it."""
+    firsts = {glyph.source: glyph for glyph in reversed(glyphs)}
+    found = {}
+    for source, digit in firsts.items():
+        near = range(max(source - MINUS_REACH, 0), min(source + MINUS_REACH + 1, len(objects)))
+        for i in near if digit.char.isdigit() else ():
+            box = objects[i].box
+            if objects[i].kind != PATH or i in firsts or max(box.width, box.height) > digit.size:
+                continue
+            advance = digit.along_and_up(digit.origin)[0] - digit.along_and_up(box.centre)[0]
+            gap = (advance - max(box.width, box.height) / 2) / digit.size
+            way = radians(digit.angle)
+            origin = digit.origin[0] - 2 * advance * cos(way), digit.origin[1] + 2 * advance * sin(way)
+            minus = replace(digit, char="-", box=box, origin=origin, source=i)
+            if (
+                0 < gap < MINUS_GAP
+                and _is_minus(minus)
+                and path_paint(objects[i].handle, 1).keys() == {"fill", "fill_opacity"}
+            ):
+                found[i] = minus
+    return list(found.values())
 
 
 def _shows(handle: Handle) -> bool:

@@ -1,5 +1,6 @@
 """Tells text that was drawn as outlines from the other paths."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
@@ -52,12 +53,15 @@ def _signature(path: Path) -> Signature:
 
 
 def _repeated(paths: Sequence[Path]) -> set[Signature]:
-    shapes = set()
+    """The shapes whose copies are mostly drawn one after another, and not side by side as the zeros of a number."""
+    copies: Counter[Signature] = Counter()
+    scattered: Counter[Signature] = Counter()
     for signature, run in groupby((path for path in paths if path.stroke is None), _signature):
         boxes = [path.box for path in run]
+        copies[signature] += len(boxes)
         if len(boxes) >= MIN_MARKERS and len({round(b.top) for b in boxes}) > 1 < len({round(b.left) for b in boxes}):
-            shapes.add(signature)
-    return shapes
+            scattered[signature] += len(boxes)
+    return {signature for signature, count in scattered.items() if count > copies[signature] / 2}
 
 
 def _is_letter(path: Path, limit: float) -> bool:

@@ -1,7 +1,7 @@
 """One page of a PDF, read; and any region of it as a picture."""
 
 from dataclasses import dataclass, replace
-from math import ceil, sqrt
+from math import ceil, hypot, sqrt
 from statistics import median
 
 import numpy as np
@@ -39,6 +39,11 @@ class Sheet:
     def read(page: pdfium.PdfPage, objects: list[Placed]) -> "Sheet":
         glyphs = read_glyphs(page.get_textpage(), objects, page_matrix(page))
         symbols = [glyph for glyph in glyphs if glyph.is_symbol and glyph.box.area]
+        sources = {glyph.source for glyph in glyphs}
+        objects = [
+            replace(each, is_glyph=True) if i in sources and each.kind == PATH else each
+            for i, each in enumerate(objects)
+        ]
         return Sheet(page, objects, join_words(glyph for glyph in glyphs if not glyph.is_symbol), symbols)
 
     def words_in(self, region: Box) -> list[Word]:
@@ -59,14 +64,14 @@ def picture_of(sheet: Sheet, region: Box, pixels_only: bool) -> Picture:
     if pixels_only:
         return Picture(pixels)
     placed = (_placed(word, view) for word in words)
-    shown = [word for word in placed if _shows(word.box, pixels)]
+    shown = [word for word in placed if _shows(word.box, word.height, pixels)]
     drawn = [with_seen_fill(path, pixels) if path.texture else path for path in _paths(sheet, inside, view)]
     paths, lettering = split_lettering(drawn, max(pixels.shape))
     return Picture(
         pixels,
         words=tuple(word for word in shown if UNNAMED not in word.text),
         paths=paths,
-        lettering=lettering,
+        lettering=tuple(path for path in lettering if _shows(path.box, path.box.height, pixels)),
         unread=tuple(word for word in shown if UNNAMED in word.text),
         images=tuple(view.place(each.box) for each in images),
     )
@@ -94,12 +99,13 @@ def _placed(word: Word, view: Matrix) -> Word:
     return replace(word, box=view.place(word.box), height=word.height * view.scale, parts=parts)
 
 
-def _shows(box: Box, pixels: Pixels) -> bool:
+def _shows(box: Box, height: float, pixels: Pixels) -> bool:
     patch = pixels[box.grown(1).slices].reshape(-1, 3).astype(np.int16)
     if not len(patch):
         return False
     ground = np.median(patch[:: 1 + len(patch) // 50], axis=0)
-    return bool(np.mean(np.abs(patch - ground).max(axis=1) >= MIN_CONTRAST) > MIN_INK)
+    filled = min(len(patch), 1.5 * height * hypot(box.width, box.height))  # slanted text leaves most of its box empty
+    return bool(np.sum(np.abs(patch - ground).max(axis=1) >= MIN_CONTRAST) > MIN_INK * filled)
 
 
 def picture_scale(sheet: Sheet, region: Box) -> float:

@@ -1,6 +1,6 @@
 """Arrows: a shaft, and a head that is drawn right before or after it and points the same way."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from math import dist
 
 import numpy as np
@@ -14,14 +14,17 @@ from plotlift.series.vector.sorting import Part
 MAX_HEAD = 3.0  # text heights
 NEAR_IN_ORDER = 4  # paths
 MAX_SHAFT = 6  # vertices
+MAX_COPIES = 3  # of one upright triangle; more are markers
 ASKEW = 0.15  # of the head's size
 
 
 def take_arrows(parts: Parts, unit: float) -> list[Annotation]:
     heads: dict[int, list[Part]] = defaultdict(list)
     every: list[Part] = [*parts.markers, *parts.patches, *parts.strokes]
+    copies = Counter((marker.look, round(marker.size)) for marker in parts.markers if marker.shape)
     for part in every:
-        if _may_be_head(part) and max(part.box.width, part.box.height) < MAX_HEAD * unit:
+        is_marker = isinstance(part, Marker) and copies[part.look, round(part.size)] > MAX_COPIES
+        if not is_marker and _may_be_head(part) and max(part.box.width, part.box.height) < MAX_HEAD * unit:
             heads[part.order].append(part)
     arrows, taken = [], set()
     for shaft in parts.strokes if heads else ():

@@ -52,10 +52,10 @@ def take_bars(parts: Parts, panel: Panel) -> list[Trace]:
     parts.strokes = take_hatching(_without_outlines([s for s in parts.strokes if s not in taken], patches), patches)
     if any(bar.stacked for bar in bars):
         bars = [bar for bar in bars if abs(bar.far - bar.near) > EMPTY]
-    styles = defaultdict(list)
+    styles: dict[Hashable, dict[tuple[float, float], _Bar]] = defaultdict(dict)
     for bar in sorted(bars, key=lambda bar: bar.patch.order):
-        styles[_style(bar.patch)].append(bar)
-    return [_trace(sorted(members, key=lambda bar: bar.sides), sideways) for members in styles.values()]
+        styles[_style(bar.patch)][round(sum(bar.sides), 1), round(bar.far, 2)] = bar  # one that is drawn twice is one
+    return [_trace(sorted(members.values(), key=lambda bar: bar.sides), sideways) for members in styles.values()]
 
 
 def _style(patch: Patch) -> Hashable:

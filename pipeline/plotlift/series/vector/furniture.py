@@ -9,7 +9,7 @@ from plotlift.model.axes import Panel
 from plotlift.model.geometry import Box
 from plotlift.model.outlines import box_of, corners, within
 from plotlift.model.text import Word
-from plotlift.series.vector.parts import LEVEL, TOUCH, Parts, Patch, Pen, Stroke
+from plotlift.series.vector.parts import LEVEL, TOUCH, Marker, Parts, Patch, Pen, Stroke
 from plotlift.series.vector.strokes import join_dashes
 
 ON_EDGE = 0.2  # text heights between a side of the plot area and what is drawn on it
@@ -22,15 +22,19 @@ LABEL_SHARE = 0.1  # of its box, the least that a label fills
 PALE = 150  # grey level of a line that can only be a grid
 
 
-def strip_furniture(parts: Parts, panel: Panel, unit: float) -> None:
+def strip_furniture(parts: Parts, panel: Panel, unit: float) -> list[int]:
+    """Returns where in the drawing order the frame and the ticks come."""
     area = panel.box
     parts.patches = [patch for patch in parts.patches if not _is_backdrop(patch, area, unit)]
+    parts.markers = [marker for marker in parts.markers if not _ends_axis(marker, area, unit)]
     rules = [patch for patch in parts.patches if _is_rule(patch, area, unit)]
     parts.patches = [patch for patch in parts.patches if patch not in rules]
-    strokes = [s for s in (*parts.strokes, *map(_as_stroke, rules)) if not _is_frame(s, area, unit)]
-    strokes = _whole_rules(_without_ticks(strokes, panel, unit), area, unit)
+    every = [*parts.strokes, *map(_as_stroke, rules)]
+    inner = _without_ticks([stroke for stroke in every if not _is_frame(stroke, area, unit)], panel, unit)
+    strokes = _whole_rules(inner, area, unit)
     grid = _grid(strokes, panel)
     parts.strokes = [stroke for stroke in strokes if stroke not in grid]
+    return sorted(stroke.order for stroke in set(every) - set(inner))
 
 
 def strip_label_boxes(parts: Parts, words: Sequence[Word]) -> None:
@@ -64,6 +68,12 @@ def _is_axis_arrow(patch: Patch, area: Box, unit: float) -> bool:
         and any(within(patch.box, side, unit / 2) for side in _sides(area))
         and (patch.paint.is_grey)
     )
+
+
+def _ends_axis(marker: Marker, area: Box, unit: float) -> bool:
+    """Whether it is the arrow head at the far end of an axis."""
+    ends = {"triangle": (area.left, area.top), "triangle right": (area.right, area.bottom)}
+    return marker.shape in ends and marker.paint.is_grey and marker.box.distance_to(ends[marker.shape]) < unit / 2
 
 
 def _is_rule(patch: Patch, area: Box, unit: float) -> bool:

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from plotlift.model.outlines import Points
-from plotlift.series.vector.parts import SAME_COLOUR, TOUCH, Marker, Stroke
+from plotlift.series.vector.parts import LEVEL, SAME_COLOUR, TOUCH, Marker, Stroke
 from plotlift.series.vector.traces import Look, Trace
 
 ON_VERTEX = 0.6  # pixels; a marker with an odd count of corners is allowed a share of its size as well
@@ -139,7 +140,9 @@ def _trace(offer: _Offer, markers: list[Marker]) -> Trace:
         return Trace.of_markers(own, stroke.pen)
     for marker, (x, y) in zip(own, stroke.points[offer.vertices].tolist(), strict=True):
         marker.x, marker.y = x, y  # programs differ on the centre of a triangle, but not on a vertex
-    breaks = {int(at) for at in np.searchsorted(offer.vertices, stroke.breaks) if 0 < at < len(own)}
+    moved = np.append(True, np.abs(np.diff(stroke.points[offer.vertices], axis=0)).max(axis=1) > LEVEL)
+    own = list(compress(own, moved))
+    breaks = {int(at) for at in np.searchsorted(np.array(offer.vertices)[moved], stroke.breaks) if 0 < at < len(own)}
     return Trace.of_markers(own, stroke.pen, tuple(sorted(breaks)))
 
 

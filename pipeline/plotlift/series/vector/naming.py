@@ -14,9 +14,10 @@ from plotlift.series.vector.likeness import CLASH, MISSING, colour_distance, sty
 from plotlift.series.vector.parts import SAME_COLOUR
 from plotlift.series.vector.traces import Look, Trace
 
-NEAR_COLOUR = 40  # distance in RGB up to which a sample may stand for a series that has no exact one
+NEAR_COLOUR = 50  # distance in RGB up to which a sample may stand for a series that has no exact one
 HINT_COLOUR = 60  # the same, to a colour that a person picked
 NO_MATCH = 100.0
+LENT = 0.1  # the cost of an entry that speaks for other panels too, beside one of this panel's own
 TIE = 0.02  # costs this close are one style
 
 
@@ -65,11 +66,12 @@ def _match(traces: list[Trace], looks: dict[Key, Look]) -> None:
     # Where a colour has one entry, it alone names a series; where it has several, the style must agree as well.
     alone = np.array([sum(one.paint.distance(two.paint) < SAME_COLOUR for two in samples) == 1 for one in samples])
     aside = np.array([trace.is_aside for trace in traces])[:, None]
+    lent = np.array([len(key.legend.plot_areas) > 1 for key in keys])
     nearest = colours <= colours.min(axis=1, keepdims=True) + SAME_COLOUR / 2
     exact = colours < SAME_COLOUR
     allowed = nearest & np.where(exact & alone & ~aside, True, (styles < CLASH) & (colours < NEAR_COLOUR))
     allowed &= ~aside | exact & (styles < 1.5 * MISSING)
-    costs = np.where(allowed, colours / SAME_COLOUR + styles + 0.3 * aside, NO_MATCH)
+    costs = np.where(allowed, colours / SAME_COLOUR + styles + 0.3 * aside + LENT * lent, NO_MATCH)
     # Of two series that look the same, the one drawn first has the first entry.
     in_order = np.subtract.outer(np.linspace(0, 1, len(traces)), np.linspace(0, 1, len(keys))) ** 2 * TIE / 10
     pairs = {i: k for i, k in zip(*linear_sum_assignment(costs + in_order), strict=True) if allowed[i, k]}

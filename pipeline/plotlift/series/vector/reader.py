@@ -35,7 +35,7 @@ def read_vector(scene: Scene) -> Plot:
     panel, unit = scene.panel, scene.text_height
     keys = _keys(scene)
     parts = parts_in_plot(scene)
-    strip_furniture(parts, panel, unit)
+    frame = strip_furniture(parts, panel, unit)
     bars = take_bars(parts, panel)
     strip_label_boxes(parts, scene.words)
     thin_fills_to_strokes(parts, unit)
@@ -64,7 +64,7 @@ def read_vector(scene: Scene) -> Plot:
     )
     doubts += unexplained(scene, series, asides, [patch for patch in parts.patches if not bands.get(patch)])
     annotations = [*(each for trace in asides if (each := _annotation(trace, unit))), *arrows]
-    return Plot(panel, tuple(map(series_of, series)), tuple(annotations), tuple(doubts))
+    return Plot(panel, tuple(map(series_of, series, _sides(series, frame))), tuple(annotations), tuple(doubts))
 
 
 def _keys(scene: Scene) -> list[Key]:
@@ -162,6 +162,12 @@ def _marks_only(trace: Trace, panel: Panel, unit: float) -> bool:
         and stroke.is_straight
         and box.width < MIN_LINE * panel.box.width
     )
+
+
+def _sides(series: list[Trace], frame: list[int]) -> list[int]:
+    """With two y axes, many programs draw one plot whole and then the other: axes part the series in two."""
+    layers = np.searchsorted(frame, [trace.order for trace in series]).tolist()
+    return [0 if len(set(layers)) != 2 else 1 if layer == max(layers) else -1 for layer in layers]
 
 
 def _annotation(trace: Trace, unit: float) -> Annotation | None:

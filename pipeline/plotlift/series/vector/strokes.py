@@ -80,9 +80,11 @@ def _is_next_dash(before: Stroke, after: Stroke, unit: float) -> bool:
 def _dashed(run: list[Stroke]) -> Stroke:
     gaps = np.array([dist(a.points[-1], b.points[0]) for a, b in zip(run, run[1:], strict=False)])
     gap = float(np.median(gaps))
-    short, long = np.percentile([stroke.length for stroke in (run[1:-1] or run[:1])], [20, 80]).round().tolist()
+    lengths = [stroke.length for stroke in (run[1:-1] or run[:1])]
+    short, long, longest = np.percentile(lengths, [20, 80, 100]).round().tolist()
     pen = run[0].pen
-    if np.mean(np.abs(gaps - gap) < UNEVEN * gap + TOUCH) < 0.7:
+    ragged = len(run) > 2 and short < 2 * gap and longest > 2 * long + TOUCH
+    if ragged or np.mean(np.abs(gaps - gap) < UNEVEN * gap + TOUCH) < 0.7:
         return _with_gaps(run)  # a line that keeps leaving the plot
     if not pen.dash and long < MAX_DASH * gap:
         pen = replace(pen, dash=(long, round(gap), short, round(gap)) if long > 2 * short else (long, round(gap)))
@@ -103,7 +105,11 @@ def join_stretches(strokes: list[Stroke]) -> list[Stroke]:
     lines: list[list[Stroke]] = []
     open_lines: dict[Hashable, list[Stroke]] = {}
     for stroke in strokes:
-        pen = (stroke.pen.paint, stroke.pen.width, dash_name(stroke.pen)) if stroke.gap else stroke.pen
+        pen = (
+            (stroke.pen.paint, stroke.pen.width, dash_name(stroke.pen))
+            if stroke.gap and stroke.pen.dash
+            else stroke.pen
+        )
         line = open_lines.get(pen)
         if line and stroke.box.left >= line[-1].box.right - TOUCH and not stroke.is_upright:
             line.append(stroke)

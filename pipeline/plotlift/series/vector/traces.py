@@ -82,7 +82,7 @@ def merged(traces: list[Trace]) -> Trace:
     return whole
 
 
-def series_of(trace: Trace) -> Series:
+def series_of(trace: Trace, drawn_for: int) -> Series:
     segments = (np.searchsorted(trace.breaks, np.arange(len(trace.points)), side="right") + 1).tolist()
     ends = np.where(np.isnan(trace.ends), None, trace.ends).tolist()  # type: ignore[call-overload]
     marks = tuple(
@@ -91,7 +91,9 @@ def series_of(trace: Trace) -> Series:
             trace.points.tolist(), trace.hidden.tolist(), segments, ends, strict=True
         )
     )
-    return Series(trace.kind, marks, _style(trace), trace.name, trace.spread, trace.sideways, tuple(trace.doubts))
+    return Series(
+        trace.kind, marks, _style(trace), trace.name, trace.spread, trace.sideways, tuple(trace.doubts), drawn_for
+    )
 
 
 def _style(trace: Trace) -> Style:
