@@ -62,9 +62,9 @@ class InkNetwork(nn.Module):
         example, row, column = places
         near, far = fine[example, :, row, column], coarse[example, :, row // 2, column // 2]
         mixed = self.from_fine(near.T[None, ..., None]) + self.from_coarse(far.T[None, ..., None])
-        return self.to_traits(mixed.relu())[0, ..., 0].T
+        return self.to_traits(functional.leaky_relu(mixed, 0.1))[0, ..., 0].T
 
     def forward(self, ink: Tensor) -> tuple[Tensor, Tensor]:
         fine, coarse = self.features(ink)
         mixed = self.from_fine(fine) + _doubled(self.from_coarse(coarse))
-        return torch.sigmoid(self.to_maps(fine)), self.to_traits(mixed.relu())
+        return torch.sigmoid(self.to_maps(fine)), self.to_traits(functional.leaky_relu(mixed, 0.1))

@@ -29,7 +29,12 @@ def _wave(rng: Generator, x: Floats, height: float) -> Floats:
     kind = rng.random()
     if kind < 0.25:
         return np.asarray(y + height * 2 * np.tanh((x - rng.uniform(0, SIDE)) / log_uniform(rng, 6, 80)) * rng.normal())
-    if kind < 0.35:
+    if kind < 0.33:  # a loss curve's plunge
+        fall = (x - rng.uniform(0.1, 0.7) * SIDE) / log_uniform(rng, 1.5, 25) * rng.choice([1, 1, -1])
+        return np.asarray(y / 3 - height * np.exp(np.minimum(-fall, 4)) * rng.choice([1, -1]))
+    if kind < 0.4:
+        return np.asarray(y + height * rng.uniform(0.3, 1.5) * np.sin(x / log_uniform(rng, 1.5, 9) + rng.uniform(0, 7)))
+    if kind < 0.48:
         return np.asarray(y - height * 3 * np.exp(-(((x - rng.uniform(0, SIDE)) / log_uniform(rng, 2, 25)) ** 2)))
     return np.asarray(y + height * rng.random() * np.sin(x / log_uniform(rng, 8, 90) + rng.uniform(0, 7)))
 
@@ -37,20 +42,21 @@ def _wave(rng: Generator, x: Floats, height: float) -> Floats:
 def _curves(rng: Generator, count: int, step: float, jitter: float) -> list[Floats]:
     """Curves that follow one trend more or less closely, as compared methods do."""
     x = np.arange(-rng.uniform(0, step) - step, SIDE + 2 * step, step)
-    trend, apart = SIDE * rng.uniform(0.3, 0.7) + _wave(rng, x, 28), log_uniform(rng, 5, 50)
+    trend, apart = SIDE * rng.uniform(0.3, 0.7) + _wave(rng, x, 28), log_uniform(rng, 6, 50)
     dodge = rng.uniform(2, 7) if rng.random() < 0.12 else 0
     start, stop = (rng.uniform(0, 0.5) * SIDE if rng.random() < 0.3 else -1e3 for _ in range(2))
     fan = np.clip((x - max(start, 0)) / SIDE * 1.6, 0, 1) if rng.random() < 0.25 else 1
     curves = []
     for index in range(count):
-        y = trend + fan * (rng.normal(0, apart) + _wave(rng, x, apart * 0.7)) + rng.normal(0, jitter, len(x))
+        noise = rng.standard_t(5, len(x)) * jitter * rng.uniform(0.4, 1)
+        y = trend + fan * (rng.normal(0, apart) + _wave(rng, x, apart * 0.5)) + noise
         kept = (x >= start) & (x <= SIDE - stop)
         curves.append(np.column_stack([x + dodge * index, np.clip(y, -300, 400)])[kept if kept.sum() > 1 else ...])
     return curves
 
 
 def _cloud(rng: Generator) -> Floats:
-    count, spread = int(log_uniform(rng, 3, 70)), rng.uniform(14, 60)
+    count, spread = int(log_uniform(rng, 3, 70)), rng.uniform(18, 65)
     shear = np.array([[1, rng.normal(0, 0.6)], [0, rng.uniform(0.15, 1)]])
     return np.asarray(rng.uniform(0.2, 0.8, 2) * SIDE + rng.normal(0, spread, (count, 2)) @ shear)
 
@@ -78,17 +84,17 @@ def _draw_series(
     rng: Generator, canvas: Canvas, unit: float, palette: Floats
 ) -> list[tuple[Pen | None, Marker | None]]:
     kind = rng.choice(["lines", "marked", "points", "cloud"], p=[0.33, 0.42, 0.1, 0.15])
-    width = float(np.clip(unit * log_uniform(rng, 0.07, 0.32), 0.6, 5.5))
-    size = float(np.clip(max(unit * log_uniform(rng, 0.35, 1.45), width * 2.1), 3, 22))
+    width = float(np.clip(unit * log_uniform(rng, 0.075, 0.34), 0.7, 6.5))
+    size = float(np.clip(max(unit * log_uniform(rng, 0.38, 1.5), width * 2), 3, 24))
     if kind == "lines":
-        step = float(rng.choice([0.7, 1.5, 3, 3, 3, 10, 25, 45]))
-        jitter = step**0.5 * log_uniform(rng, 0.3, 3) if step > 5 or rng.random() < 0.3 else 0
+        step = float(rng.choice([0.5, 1.5, 2, 3, 3, 4.5, 7, 12, 25, 45]))
+        jitter = step**0.3 * log_uniform(rng, 0.5, 9) if step > 5 or rng.random() < 0.42 else 0
     else:
-        step = max(size * 0.6, log_uniform(rng, 5, 70) if rng.random() < 0.5 else rng.uniform(18, 60))
-        jitter = step * log_uniform(rng, 0.01, 0.3)
+        step = max(size * 0.45, log_uniform(rng, 4, 70) if rng.random() < 0.5 else rng.uniform(18, 60))
+        jitter = step * log_uniform(rng, 0.015, 0.7)
     curves = [_cloud(rng) for _ in palette] if kind == "cloud" else _curves(rng, len(palette), step, jitter)
     dash_odds, hollow_odds = rng.choice([0, 0, 0.5, 0.8]), rng.choice([0, 0, 0.5, 1])
-    round_only, black_lines, steps, fitted, raw = rng.random(5) < (0.2, 0.08, 0.06, 0.35, 0.06)
+    round_only, black_lines, steps, fitted, raw = rng.random(5) < (0.15, 0.08, 0.08, 0.45, 0.06)
     band = rng.uniform(0.1, 0.4) if kind in ("lines", "marked") and rng.random() < 0.2 else 0
     whiskers = kind != "cloud" and step > 10 and rng.random() < 0.38
     cap, black_whiskers = size * rng.uniform(0.25, 0.9) * (rng.random() < 0.72), rng.random() < 0.3
@@ -113,6 +119,10 @@ def _draw_series(
             canvas.line(np.column_stack([np.repeat(curve[:, 0], 2)[1:], np.repeat(curve[:, 1], 2)[:-1]]), pen)
         elif kind in ("lines", "marked"):
             canvas.line(curve, pen)
+        elif fitted and kind == "points" and len(curve) > 3:
+            x = np.linspace(curve[0, 0], curve[-1, 0], 40)
+            fit = np.polynomial.Polynomial.fit(*curve.T, 2)
+            canvas.line(np.column_stack([x, np.clip(fit(x), -900, 900)]), pen)
         elif fitted:
             x = np.array([-10.0, SIDE + 10])
             slope = np.polyfit(*curve.T, 1) if len(curve) > 2 else (0, 50)
@@ -158,7 +168,7 @@ def draw_example(rng: Generator) -> Example:
         canvas.fill(furniture.rectangle(left, -5, left + rng.uniform(20, 120), SIDE + 5), rng.random(3), 0.15)
     if rng.random() < 0.5:
         furniture.draw_grid(rng, canvas, unit)
-    palette = styles.colours(rng, int(rng.choice([1, 1, 2, 2, 3, 3, 4, 5, 7])))
+    palette = styles.colours(rng, int(rng.choice([1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 7])))
     has_bars, looks = rng.random() < 0.05, []
     axes = [(axis, rng.uniform(0.05, 0.3) * SIDE, int(rng.choice([-1, 1]))) for axis in (0, 1) if rng.random() < 0.3]
     data_over_axes = rng.random() < 0.5

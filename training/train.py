@@ -41,16 +41,16 @@ def trait_losses(network: InkNetwork, fine: Tensor, coarse: Tensor, examples: li
     if any(e.line_owner.any() for e in examples):
         found, wanted, weights = compare([e.line_owner for e in examples])
         off, dash = (found - wanted).abs(), channels.LINE_DASH
-        losses["line colour"] = 3 * weights @ off[:, channels.LINE_COLOUR].mean(1)
+        losses["line colour"] = 2 * weights @ off[:, channels.LINE_COLOUR].mean(1)
         losses["width"] = 0.3 * weights @ off[:, channels.LINE_WIDTH]
-        losses["dash"] = 0.4 * weights @ functional.cross_entropy(found[:, dash], wanted[:, dash], reduction="none")
+        losses["dash"] = 0.5 * weights @ functional.cross_entropy(found[:, dash], wanted[:, dash], reduction="none")
     if any(e.marker_owner.any() for e in examples):
         found, wanted, weights = compare([e.marker_owner for e in examples])
         off, shape, hollow = (found - wanted).abs(), channels.MARKER_SHAPE, channels.MARKER_HOLLOW
-        losses["face"] = 2 * weights @ off[:, channels.MARKER_FACE].mean(1)
+        losses["face"] = 1.5 * weights @ off[:, channels.MARKER_FACE].mean(1)
         losses["edge"] = 0.5 * weights @ off[:, channels.MARKER_EDGE].mean(1)
         losses["size"] = 0.4 * weights @ off[:, channels.MARKER_SIZE]
-        losses["shape"] = 0.4 * weights @ functional.cross_entropy(found[:, shape], wanted[:, shape], reduction="none")
+        losses["shape"] = 0.5 * weights @ functional.cross_entropy(found[:, shape], wanted[:, shape], reduction="none")
         unsure = functional.binary_cross_entropy_with_logits(found[:, hollow], wanted[:, hollow], reduction="none")
         losses["hollow"] = 0.2 * weights @ unsure
     return losses

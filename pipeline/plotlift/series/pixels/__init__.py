@@ -15,6 +15,7 @@ from plotlift.series.pixels.looks import read_looks
 from plotlift.series.pixels.measure import measure
 from plotlift.series.pixels.paths import extended_under
 from plotlift.series.pixels.rules import as_annotation, is_rule, upright_rules
+from plotlift.series.pixels.scraps import tidied
 from plotlift.series.pixels.spots import Spots, find_spots
 from plotlift.series.pixels.traits import line_width
 
@@ -27,7 +28,7 @@ def read_pixels(scene: Scene) -> Plot:
     finds = find_series(ground, looks, _candidates(ground))
     finds += upright_rules(ground, [look for look in looks if all(f.look is not look for f in finds)], finds)
     rules = [find for find in finds if is_rule(find, finds)]
-    finds = _completed([find for find in finds if find not in rules])
+    finds = _completed(tidied(ground, [find for find in finds if find not in rules]))
     finds.sort(key=lambda find: looks.index(find.look) if find.look in looks else len(looks))
     whiskers, shading = find_whiskers(ground), find_shading(ground)
     found = {entry for find in finds for entry in find.look.entries}
@@ -43,7 +44,7 @@ def read_pixels(scene: Scene) -> Plot:
 def _candidates(ground: Ground) -> Spots:
     spots = find_spots(ground.ink, FAINT)
     cells = ground.ink.cells(spots.points)
-    is_letter = ground.is_worded[cells] & (ground.ink.maps["text"][cells] > 0.3)
+    is_letter = ground.is_worded[cells] & ((ground.ink.maps["text"][cells] > 0.2) | (spots.strength < 0.55))
     return spots.only(np.asarray(ground.is_open[cells] & ~is_letter))
 
 

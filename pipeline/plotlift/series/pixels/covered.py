@@ -54,7 +54,7 @@ def _best_place(ground: Ground, group: Group, trail: Trail, x: float, heights: F
     line = group.line if group.line is not None else group.look.line
     own = np.ones(on_ridge.shape)
     if line is not None:
-        own = np.exp(-line_colour_cost(ground.ink.traits_at(probes.reshape(-1, 2)), line)).reshape(on_ridge.shape)
+        own = np.exp(-line_colour_cost(ground.ink.line_traits_at(probes.reshape(-1, 2)), line)).reshape(on_ridge.shape)
     score = support.mean(axis=1) + (on_ridge * (0.3 + own)).mean(axis=(1, 2))
     best = int(score.argmax())
     if support[best].min() < SUPPORTED:

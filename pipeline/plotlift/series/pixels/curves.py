@@ -5,13 +5,16 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import linear_sum_assignment
 
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats
-from plotlift.series.pixels.looks import Look, line_look
+from plotlift.series.pixels.looks import Look, line_look, stroke_colour
 from plotlift.series.pixels.routes import Route, Web, best_route, spin_web
-from plotlift.series.pixels.strands import Ridge, find_ridge, find_strands
+from plotlift.series.pixels.rhythm import rhythm_along
+from plotlift.series.pixels.ridge import Ridge, find_ridge
+from plotlift.series.pixels.strands import find_strands
 from plotlift.series.pixels.traits import colour_cost, line_colour_cost, pen_cost, typical
 
 COLOUR_GATE = 2.6  # colour cost beyond which ink cannot be a look's
@@ -71,20 +74,17 @@ class Tracer:
         colour = self._colour_costs(traits)
         pens = np.array([np.zeros(len(traits)) if k.line is None else pen_cost(traits, k.line) for k in self.looks])
         whole = colour + 0.6 * pens
-        fit = [1 - 0.12 * cost[index] - 1.2 * (cost[index] - cost.min(axis=0)) for cost in (whole, colour)]
-        return spin_web(strands, self.ground.cover), np.maximum(fit, -0.1)
+        by_colour = np.maximum(1 - 0.15 * colour[index] - (colour[index] - colour.min(axis=0)), 0)
+        by_pen = 0.35 + 0.65 * np.exp(whole.min(axis=0) - whole[index])
+        return spin_web(strands, self.ground.cover), np.array([by_colour * by_pen, by_colour])
 
     def _colour_costs(self, traits: Floats) -> Floats:
         return colour_cost(traits[:, channels.LINE_COLOUR], np.array([stroke_colour(k) for k in self.looks])[:, None])
 
 
-def stroke_colour(look: Look) -> Floats:
-    return look.colour if look.line is None else look.line[channels.LINE_COLOUR]
-
-
 def trace_curves(ground: Ground, promised: list[Look], known: list[tuple[Look, Floats]]) -> list[Curve]:
     """`known` holds lines that markers have placed already, with their vertices."""
-    ridge = find_ridge(ground.ink, ground.is_open)
+    ridge = find_ridge(ground, promised)
     if not len(ridge.rows):
         return []
     looks = promised + [look for look, _ in known]
@@ -94,7 +94,30 @@ def trace_curves(ground: Ground, promised: list[Look], known: list[tuple[Look, F
     for _, points in known:
         tracer.mark(points)
     named = _promised_curves(tracer, len(promised))
-    return named + _other_curves(tracer)
+    return _rematched(ground, named + _other_curves(tracer), promised)
+
+
+def _rematched(ground: Ground, curves: list[Curve], promised: list[Look]) -> list[Curve]:
+    """A whole line shows its style far more surely than its strands do, so the names are dealt out again."""
+    if not curves or not promised:
+        return curves
+    costs = np.zeros((len(curves), len(promised)))
+    for row, curve in enumerate(curves):
+        traits, rhythm = curve.traits, rhythm_along(ground.ink, curve.route.runs.points)
+        for column, look in enumerate(promised):
+            cost = float(colour_cost(traits[channels.LINE_COLOUR], stroke_colour(look)))
+            pen = 0 if look.line is None else 0.4 * float(pen_cost(traits, look.line))
+            pen += 0 if look.rhythm is None else 0.4 * rhythm.unlike(look.rhythm)
+            is_short = 1 - min(curve.route.runs.length.sum() / (0.6 * ground.box.width), 1)
+            costs[row, column] = (
+                cost + pen + 1.5 * is_short + 0.01 * (look is not curve.look) if cost < COLOUR_GATE else 1e3
+            )
+    names = {
+        row: promised[column]
+        for row, column in zip(*linear_sum_assignment(costs), strict=True)
+        if costs[row, column] < 1e3
+    }
+    return [Curve(names.get(row) or line_look(curve.traits), curve.route) for row, curve in enumerate(curves)]
 
 
 def _new_colours(ridge: Ridge, known: list[Look], unit: float) -> list[Look]:
@@ -142,6 +165,8 @@ def _other_curves(tracer: Tracer) -> list[Curve]:
         hopes[index] = fresh.gain
         if fresh.gain >= max(hopes.values()):
             route = tracer.route(index, any_pen=True) or fresh
+            if np.isin(fresh.runs.centre, route.runs.centre).mean() < 0.5:
+                route = fresh
             tracer.mark(route.runs.points)
             curves.append(Curve(line_look(typical(route.runs.traits)), route))
     return curves

@@ -8,16 +8,16 @@ from scipy.spatial import KDTree
 
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.covered import LINED, with_covered
-from plotlift.series.pixels.curves import stroke_colour, trace_curves
+from plotlift.series.pixels.curves import trace_curves
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats
-from plotlift.series.pixels.looks import Look
+from plotlift.series.pixels.looks import Look, stroke_colour
 from plotlift.series.pixels.markers import Group, group_markers
 from plotlift.series.pixels.paths import Trail, trail_of
 from plotlift.series.pixels.spots import Spots
 from plotlift.series.pixels.traits import colour_cost, marker_size, pen_cost
 
-CONVINCING = 0.55  # mean strength of markers that no legend promised
+CONVINCING = 0.42  # mean strength of markers that no legend promised
 SAME_COLOUR = 2.0  # colour cost
 MERGED = 0.014  # of the plot's width: markers closer than this are read as their line
 
@@ -52,7 +52,8 @@ def find_series(ground: Ground, looks: list[Look], candidates: Spots) -> list[Fi
         if find.line is not None and (find.look.entries or not promised)
     ]
     lines = [Find(c.look, trail_of(ground, c), line=c.traits) for c in trace_curves(ground, promised, known)]
-    return marked + [line for line in lines if line.look.entries or not any(_belongs_to(line, m) for m in marked)]
+    lines = [line for line in lines if line.look.entries or not any(_belongs_to(line, m) for m in marked)]
+    return marked + lines
 
 
 def _marked(ground: Ground, group: Group, groups: list[Group], candidates: Spots) -> Find:
@@ -61,7 +62,7 @@ def _marked(ground: Ground, group: Group, groups: list[Group], candidates: Spots
 
 
 def _is_convincing(group: Group) -> bool:
-    return bool(group.spots.strength.mean() > CONVINCING + 0.3 / len(group.spots))
+    return bool(group.spots.strength.mean() > CONVINCING + 0.2 / len(group.spots))
 
 
 def _is_merged(ground: Ground, group: Group) -> bool:

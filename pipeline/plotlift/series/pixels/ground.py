@@ -13,7 +13,7 @@ from plotlift.series.pixels.ink import Ink, is_dark, look_at
 
 TEXT_HEIGHTS = 9.0, 14.0  # pixels: the network reads best when digits are this high
 MOST_PIXELS = 600_000  # of a plot area, as the network sees it; more costs time and adds nothing
-LEAST_SIDE = 300  # pixels: shrinking stops here, however large the text
+LEAST_SIDE = 220  # pixels: shrinking stops here, however large the text
 MARGIN = 1.5  # text heights around the plot area, for markers on the frame and for context
 WORD_COVER = 0.6  # how surely a line may pass unseen under a word
 
@@ -30,10 +30,14 @@ class Ground:
     categories: tuple[float, ...]  # x of each, on a category axis
 
     @cached_property
+    def on_marker(self) -> NDArray[np.bool_]:
+        side = 2 * round(self.unit / 2) + 1
+        return cv2.dilate((self.ink.maps["marker"] > 0.3).astype(np.uint8), np.ones((side, side), np.uint8)) > 0
+
+    @cached_property
     def cover(self) -> NDArray[np.float32]:
         """How surely a line could pass each pixel: seen, or beneath something."""
-        on_marker = cv2.dilate(self.ink.maps["marker"], np.ones((7, 7), np.uint8))
-        cover = np.maximum(np.minimum(1.6 * np.maximum(self.ink.near_line, on_marker), 1), WORD_COVER * self.is_worded)
+        cover = np.maximum(np.minimum(1.6 * self.ink.near_line + 0.8 * self.on_marker, 1), WORD_COVER * self.is_worded)
         return np.where(self.is_closed, 0.8, cover).astype(np.float32)
 
 
@@ -50,10 +54,11 @@ def prepare_ground(scene: Scene) -> Ground:
         return inside
 
     samples = [entry.sample for entry in scene.entries if entry.sample]
-    closed = mask([*samples, *scene.insets, *(bar.box for bar in scene.colour_bars)], 2)
-    worded = mask([*(word.box for word in scene.words), *(entry.text_box for entry in scene.entries)], 1)
+    names = [entry.text_box for entry in scene.entries]
+    closed = mask([*samples, *names, *scene.insets, *(bar.box for bar in scene.colour_bars)], 2)
+    worded = mask([word.box for word in scene.words], 1)
     is_open = mask([area], 0.25 * unit) & ~closed
-    closed |= mask([legend.box for legend in scene.legends], 0)
+    closed |= mask([legend.box for legend in scene.legends], 0.4 * unit)
     ticks = scene.panel.across.ticks if scene.panel.across.is_category else ()
     categories = tuple(float(ink.from_picture((tick.pixel, 0))[0]) for tick in ticks)
     return Ground(ink, box, unit, zoom, is_open, closed, worded, categories)

@@ -23,6 +23,8 @@ Indices = NDArray[np.intp]
 WEIGHTS = Path(__file__).with_name("ink.onnx")
 TILE = 640  # pixels on a side at most, which bounds the network's memory
 TILE_MARGIN = 32  # pixels of context around a tile
+AROUND = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
+SNAP_REACH, OVERSHOOT, GUESS_WEIGHT = 0.2, 0.15, 0.02  # in RGB from 0 to 1; a share of the depth; pixels
 DARK_PAPER = 100  # grey level below which a chart is light on dark, and is read as its negative
 
 
@@ -67,6 +69,20 @@ class Ink:
                 traits[:, choice] = softmax(traits[:, choice], axis=1)
             traits[:, channels.MARKER_HOLLOW] = expit(traits[:, channels.MARKER_HOLLOW])
         return traits
+
+    def line_traits_at(self, points: Floats) -> Floats:
+        traits = self.traits_at(points)
+        cells = self.cells(points[:, None] + AROUND)
+        traits[:, channels.LINE_COLOUR] = self.snapped(traits[:, channels.LINE_COLOUR], cells, self.maps["line"][cells])
+        return traits
+
+    def snapped(self, guesses: Floats, cells: tuple[Indices, Indices], weights: Floats) -> Floats:
+        """The network knows which colour is meant, and the pixels know it exactly: so average those near its guess."""
+        colours = self.pixels[cells].astype(np.float32) / 255
+        darker = guesses - OVERSHOOT * (1 - guesses)  # blends with the paper are never the colour meant
+        near = weights * np.exp(-((colours - darker[:, None]) ** 2).sum(-1) / (2 * SNAP_REACH**2))
+        total = np.einsum("ij,ijk->ik", near, colours) + GUESS_WEIGHT * guesses
+        return np.asarray(total / (near.sum(axis=1, keepdims=True) + GUESS_WEIGHT))
 
     @cached_property
     def near_line(self) -> NDArray[np.float32]:

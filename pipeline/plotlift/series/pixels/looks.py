@@ -10,11 +10,13 @@ from plotlift.model.legend import Entry, Legend
 from plotlift.model.scene import Scene
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.ink import Floats, Ink, look_at
-from plotlift.series.pixels.spots import find_spots
+from plotlift.series.pixels.rhythm import Rhythm, rhythm_along
+from plotlift.series.pixels.spots import Spots, find_spots
 from plotlift.series.pixels.traits import colour_cost, marker_size, typical
 
 CONTEXT = 2.5  # text heights around a legend's samples that the network is shown
 COMPACT = 1.7  # width over height below which a sample is a marker alone
+FAINTEST = 0.05  # strength of a peak that is worth a look in a sample
 MARKER_ON_LINE = 0.3  # strength of a marker in the middle of a line sample
 PATCH_SOLIDITY = 0.9  # share of a patch's box that has its colour
 PATCH_HEIGHT = 0.55  # text heights; a thinner block is a thick line
@@ -30,6 +32,7 @@ class Look:
     marker: Floats | None = None
     entries: tuple[Entry, ...] = ()  # that name it; two where legends combine
     is_patch: bool = False
+    rhythm: Rhythm | None = None
 
     @property
     def name(self) -> str:
@@ -44,6 +47,10 @@ def marker_look(traits: Floats) -> Look:
     return Look(traits[channels.MARKER_FACE], marker=traits)
 
 
+def stroke_colour(look: Look) -> Floats:
+    return look.colour if look.line is None else look.line[channels.LINE_COLOUR]
+
+
 def read_looks(scene: Scene, zoom: float, negative: bool) -> list[Look]:
     return [look for legend in scene.legends for look in _legend_looks(scene, legend, zoom, negative)]
 
@@ -53,14 +60,14 @@ def _legend_looks(scene: Scene, legend: Legend, zoom: float, negative: bool) -> 
         return []
     samples = reduce(Box.union, (entry.sample or entry.text_box for entry in legend.entries))
     ink = look_at(scene.picture.pixels, samples.grown(CONTEXT * scene.text_height), zoom, negative)
-    return [replace(_entry_look(ink, entry, scene.text_height * zoom), entries=(entry,)) for entry in legend.entries]
+    spots, unit = find_spots(ink, FAINTEST), scene.text_height * zoom
+    return [replace(_entry_look(ink, spots, entry, unit), entries=(entry,)) for entry in legend.entries]
 
 
-def _entry_look(ink: Ink, entry: Entry, text_height: float) -> Look:
+def _entry_look(ink: Ink, spots: Spots, entry: Entry, text_height: float) -> Look:
     if entry.sample is None:
         return Look(ink.colour_from_picture(entry.text_colour))
     box = ink.box_from_picture(entry.sample)
-    spots = find_spots(ink, 0.01)
     spots = spots.only(np.array([box.grown(0.5).contains(point) for point in spots.points.tolist()], bool))
     best = int(spots.strength.argmax()) if len(spots) else None
     is_wide = box.width > COMPACT * box.height
@@ -73,7 +80,9 @@ def _entry_look(ink: Ink, entry: Entry, text_height: float) -> Look:
     line = _line_traits(ink, box) if has_line else None
     if marker is not None:
         return replace(marker_look(marker), line=line)
-    return line_look(_line_traits(ink, box))
+    row = box.slices[0].start + ink.maps["line"][box.slices].sum(axis=1).argmax() + 0.5
+    rhythm = rhythm_along(ink, np.array([(box.left + 1, row), (box.right - 1, row)]))
+    return replace(line_look(_line_traits(ink, box)), rhythm=rhythm)
 
 
 def _patch_colour(ink: Ink, box: Box, text_height: float) -> Floats | None:
@@ -94,7 +103,7 @@ def _line_traits(ink: Ink, box: Box) -> Floats:
     odds = ink.maps["line"][rows, columns]
     row = int(odds.sum(axis=1).argmax())
     x = columns.start + np.flatnonzero(odds[row] >= 0.5 * odds[row].max()) + 0.5
-    return typical(ink.traits_at(np.column_stack([x, np.full(len(x), rows.start + row + 0.5)])))
+    return typical(ink.line_traits_at(np.column_stack([x, np.full(len(x), rows.start + row + 0.5)])))
 
 
 def is_grey(colour: Floats) -> bool:

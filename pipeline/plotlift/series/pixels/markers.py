@@ -15,9 +15,11 @@ from plotlift.series.pixels.looks import Look, marker_look
 from plotlift.series.pixels.spots import Spots
 from plotlift.series.pixels.traits import form_cost, line_cost, marker_colour_cost, marker_cost, typical
 
-SURE, LIKELY = 0.5, 0.25  # strengths: of a marker that may found a series, and of one that may join it
+SURE, LIKELY = 0.42, 0.22  # strengths: of a marker that may found a series, and of one that may join it
 STRANGER = 4.0  # cost beyond which a marker is not of a look
 SAME_STYLE = 2.3  # mean cost between markers of one series
+NEW_COLOUR = 1.5  # colour cost
+NEW_FORM_SHARE = 0.15  # of the commonest style's markers
 MOST_FOUNDERS = 400  # markers that are clustered; the rest join the nearest cluster
 LINK_BONUS = 1.0  # cost saved by a line to a marker of the same series
 LINK_STYLE = 0.5  # weight of that line's style
@@ -71,15 +73,21 @@ def _new_looks(spots: Spots, promised: list[Look]) -> list[Look]:
     traits = spots.traits[spots.strength > SURE]
     for look in promised:
         if look.marker is not None:
-            traits = traits[marker_colour_cost(traits, look.marker) + form_cost(traits, look.marker) > STRANGER - 0.5]
+            traits = traits[marker_colour_cost(traits, look.marker) + 0.3 * form_cost(traits, look.marker) > 2.8]
     traits = traits[:: len(traits) // MOST_FOUNDERS + 1]
     if len(traits) < 2:
         return [marker_look(row) for row in traits]
     distances = squareform(marker_cost(traits[:, None], traits), checks=False)
     clusters = fcluster(linkage(distances, "average"), SAME_STYLE, "distance")
     sizes = np.bincount(clusters)
-    founded = np.flatnonzero(sizes >= min(max(2, 0.08 * sizes.max()), sizes.max()))
-    return [marker_look(typical(traits[clusters == cluster])) for cluster in founded]
+    looks: list[Look] = []
+    for cluster in np.argsort(-sizes)[: np.count_nonzero(sizes)]:
+        look = marker_look(typical(traits[clusters == cluster]))
+        # Overlaps distort a marker's form but not its colour: so a new form takes many markers, a new colour one.
+        is_common = sizes[cluster] >= max(3, NEW_FORM_SHARE * sizes.max())
+        if is_common or all(marker_colour_cost(look.marker, other.marker) > NEW_COLOUR for other in promised + looks):
+            looks.append(look)
+    return looks
 
 
 def _adapted(look: Look, spots: Spots, links: Links, own: np.typing.NDArray[np.bool_]) -> Look:

@@ -1,7 +1,7 @@
 """Makes a series of each find: its marks in the picture, with their spread and their uncertainty."""
 
+import cv2
 import numpy as np
-from skimage.measure import approximate_polygon
 
 from plotlift.model.series import Mark, Series, Spread, Style
 from plotlift.series.pixels.bands import Shading
@@ -45,11 +45,10 @@ def _telling_vertices(trail: Trail, edges: Floats) -> Indices:
     state = np.column_stack([trail.hidden, trail.segment, np.isnan(edges)])
     changes = np.flatnonzero(np.diff(state, axis=0).any(axis=1))
     kept = [changes, changes + 1]
-    x = trail.points[:, 0] + 1e-6 * np.arange(len(edges))  # each vertex is then known by its x
-    order = np.argsort(x)
     for y, tolerance in ((trail.points[:, 1], SHAPE_TOLERANCE), *((edge, 2 * SHAPE_TOLERANCE) for edge in edges.T)):
-        outline = approximate_polygon(np.column_stack([x, np.nan_to_num(y)]), tolerance) if np.isfinite(y).any() else []
-        kept.append(order[np.searchsorted(x[order], [vertex[0] for vertex in outline])])
+        outline = np.column_stack([trail.points[:, 0], np.nan_to_num(y)]).astype(np.float32)
+        simple = cv2.approxPolyDP(outline, tolerance, closed=False)
+        kept.append(np.flatnonzero(np.isin(outline.view(np.complex64), simple.view(np.complex64))))
     return np.unique(np.concatenate(kept))
 
 

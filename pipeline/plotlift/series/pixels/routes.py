@@ -13,8 +13,9 @@ from plotlift.series.pixels.strands import Runs, Strands
 from plotlift.series.pixels.traits import line_cost
 
 NEIGHBOURS = 48  # earlier strands from which a strand may be reached
+OVERLAP = 1  # columns that the pieces of a steep broken line may share
 PROBES = 12  # places along a jump where the picture is asked for ink
-BARE_COST = 0.8  # for each pixel of a jump over paper
+BARE_COST = 0.5  # for each pixel of a jump over paper
 COVERED_COST = 0.04  # for each pixel of a jump along other ink
 DETOUR_COST, DETOUR_PIXEL_COST = 12.0, 0.12  # of a jump between two places where the line dives under other ink
 BEND_COST = 7.0  # for each radian
@@ -47,7 +48,7 @@ def spin_web(strands: Strands, cover: NDArray[np.float32]) -> Web:
     down = np.maximum(first.top[target] - last.bottom[source], 0) - np.maximum(
         last.top[source] - first.bottom[target], 0
     )
-    gap = np.maximum(np.hypot(across, down) - 1.5, 0)
+    gap = np.maximum(np.hypot(np.maximum(across, 1), down) - 1.5, 0)
 
     leave = np.clip(first.centre[target], last.top[source], last.bottom[source] + 1)
     arrive = np.clip(leave, first.top[target], first.bottom[target] + 1)
@@ -62,20 +63,21 @@ def spin_web(strands: Strands, cover: NDArray[np.float32]) -> Web:
     direction = np.arctan2(first.centre[target] - last.centre[source], np.maximum(across, 0.5))
     turn = np.abs(starts[target] - ends[source]) * np.minimum(trust[target], trust[source])
     swerve = np.abs(direction - ends[source]) * trust[source] + np.abs(starts[target] - direction) * trust[target]
-    is_jump = np.minimum(gap / 3, 1)
-    jump += BEND_COST * (is_jump * swerve + (1 - is_jump) * turn)
+    is_jump, at_fork = np.minimum(gap / 3, 1), strands.shared[target] | strands.shared[source]
+    jump += BEND_COST * (is_jump * swerve + (1 - is_jump) * turn * np.where(at_fork, 1, 0.15))
 
     dives = is_covered(cover, last, ends, 1)[source] & is_covered(cover, first, starts, -1)[target]
     costs = np.where(dives, np.minimum(jump, DETOUR_COST + DETOUR_PIXEL_COST * (gap + np.abs(down))), jump)
     traits = strands.total(runs.traits) / np.diff(strands.bounds)[:, None]
     restyle = np.minimum(line_cost(traits[target], traits[source]), 3) * np.minimum(trust[target], trust[source])
-    return Web(strands, source, np.where(across > 0, costs + RESTYLE_COST * restyle * (0.3 + is_jump), np.inf))
+    onward = (across >= -OVERLAP) & (source < target) & (last.column[target] > last.column[source])
+    return Web(strands, source, np.where(onward, costs + RESTYLE_COST * restyle * (0.3 + is_jump), np.inf))
 
 
 def _sources(first: Runs, last: Runs) -> Indices:
     """For each strand, the nearest of those that end before it starts."""
     by_end = np.argsort(last.column, kind="stable")
-    ended = np.searchsorted(last.column[by_end], first.column)
+    ended = np.searchsorted(last.column[by_end], first.column + OVERLAP, side="right")
     recent = by_end[np.maximum(ended[:, None] - 1 - np.arange(min(6 * NEIGHBOURS, len(by_end))), 0)]
     distance = first.column[:, None] - last.column[recent] + np.abs(first.centre[:, None] - last.centre[recent])
     distance[np.arange(recent.shape[1]) >= ended[:, None]] = np.inf

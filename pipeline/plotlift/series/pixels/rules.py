@@ -30,7 +30,7 @@ def upright_rules(ground: Ground, unplaced: list[Look], finds: list[Find]) -> li
         if any(np.ptp(f.trail.y_at(x + np.linspace(-3, 3, 13))) > 0.5 * len(rows) for f in finds):
             continue
         points = np.column_stack([np.full(len(rows), x), rows + 0.5])
-        traits = typical(ground.ink.traits_at(points))
+        traits = typical(ground.ink.line_traits_at(points))
         costs = {look: float(line_cost(traits, look.line)) for look in unplaced if look.line is not None}
         look = min(costs, key=costs.__getitem__) if costs and min(costs.values()) < SAME_LINE else Look(np.zeros(3))
         unplaced = [other for other in unplaced if other is not look]

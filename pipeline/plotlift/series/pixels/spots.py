@@ -5,9 +5,14 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
+from plotlift.series.pixels import channels
 from plotlift.series.pixels.ink import Floats, Indices, Ink
+from plotlift.series.pixels.traits import marker_colour_cost
 
+DISC = np.mgrid[-0.5:0.5:11j, -0.5:0.5:11j].reshape(2, -1).T  # marker sizes from the centre
+ECHO = 0.33  # marker sizes
 BLOCK_OFFSETS = np.array([(-0.7, -0.7), (0.7, -0.7), (-0.7, 0.7), (0.7, 0.7)])
 
 
@@ -43,9 +48,27 @@ def find_peaks(odds: NDArray[np.float32], floor: float) -> tuple[Floats, Floats]
 
 
 def marker_traits(ink: Ink, points: Floats) -> Floats:
-    return np.asarray(np.mean([ink.traits_at(points + offset) for offset in BLOCK_OFFSETS], axis=0))
+    traits = np.mean([ink.traits_at(points + offset) for offset in BLOCK_OFFSETS], axis=0)
+    cells = ink.cells(points[:, None] + np.exp(traits[:, channels.MARKER_SIZE, None, None]) * DISC)
+    radius = np.hypot(*DISC.T)
+    hollow = traits[:, channels.MARKER_HOLLOW, None]
+    inner, outer = np.exp(-((radius / 0.2) ** 2)), np.exp(-(((radius - 0.42) / 0.12) ** 2))
+    for part, weights in ((channels.MARKER_FACE, (1 - hollow) * inner + hollow * outer), (channels.MARKER_EDGE, outer)):
+        traits[:, part] = ink.snapped(traits[:, part], cells, weights)
+    return np.asarray(traits)
 
 
 def find_spots(ink: Ink, floor: float) -> Spots:
     points, strength = find_peaks(ink.maps["marker"], floor)
-    return Spots(points, strength, marker_traits(ink, points))
+    spots = Spots(points, strength, marker_traits(ink, points))
+    return spots.only(~_is_echo(spots))
+
+
+def _is_echo(spots: Spots) -> NDArray[np.bool_]:
+    """A large marker may raise a second, weaker peak of its own colour."""
+    echo, sizes = np.zeros(len(spots), bool), np.exp(spots.traits[:, channels.MARKER_SIZE])
+    first, second = KDTree(spots.points).query_pairs(ECHO * sizes.max(initial=0), output_type="ndarray").T
+    weak, strong = np.where(spots.strength[first] < spots.strength[second], (first, second), (second, first))
+    close = np.hypot(*(spots.points[weak] - spots.points[strong]).T) < ECHO * sizes[strong]
+    echo[weak[close & (marker_colour_cost(spots.traits[weak], spots.traits[strong]) < 1.2)]] = True
+    return echo

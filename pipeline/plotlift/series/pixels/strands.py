@@ -7,26 +7,12 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from plotlift.series.pixels.ink import Floats, Indices, Ink
+from plotlift.series.pixels.ink import Floats, Indices
+from plotlift.series.pixels.ridge import RIDGE_FLOOR, Ridge
 
-RIDGE_FLOOR = 0.25  # probability from which a pixel lies on a line
 LONGEST = 24  # columns in a strand, so that a change of style along the ink shows
 CROSSING = 7  # columns up to which shared ink is a mere crossing, and is jumped rather than followed
 HEADING_REACH = 8  # columns over which the direction at a strand's end is taken
-
-
-@dataclass(frozen=True, eq=False)
-class Ridge:
-    """The pixels on any line, column by column."""
-
-    rows: Indices
-    columns: Indices
-    odds: Floats
-    traits: Floats
-
-    @property
-    def points(self) -> Floats:
-        return np.column_stack([self.columns, self.rows]) + 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +37,7 @@ class Runs:
     @property
     def length(self) -> Floats:
         """Of the line within each run, given that a flat line makes runs two pixels high."""
-        return np.sqrt(np.maximum((self.bottom - self.top) / 2, 1))
+        return np.maximum((self.bottom - self.top) / 2, 1) ** 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,11 +67,6 @@ class Strands:
         reach, y = np.minimum(self.last - self.first, HEADING_REACH), self.runs.centre
         start = np.arctan2(y[self.first + reach] - y[self.first], np.maximum(reach, 1))
         return start, np.arctan2(y[self.last] - y[self.last - reach], np.maximum(reach, 1))
-
-
-def find_ridge(ink: Ink, open_ground: NDArray[np.bool_]) -> Ridge:
-    columns, rows = np.nonzero(((ink.maps["line"] > RIDGE_FLOOR) & open_ground).T)
-    return Ridge(rows, columns, ink.maps["line"][rows, columns], ink.traits_at(np.column_stack([columns, rows]) + 0.5))
 
 
 def find_strands(ridge: Ridge, kept: NDArray[np.bool_]) -> Strands:

@@ -14,10 +14,14 @@ DASH_COST, SHAPE_COST, HOLLOW_COST = 2.0, 2.5, 2.0  # of a sure mismatch
 DASH_UNLIKENESS = np.array([[0, 1, 1, 1], [1, 0, 0.7, 0.5], [1, 0.7, 0, 0.6], [1, 0.5, 0.6, 0]])
 
 
+def dot(first: Floats, second: Floats) -> Floats:
+    return np.asarray(np.einsum("...i,...i", first, second))
+
+
 def colour_cost(first: Floats, second: Floats) -> Floats:
     difference, depth = first - second, 2.02 - first - second
-    along = (difference * depth).sum(-1) ** 2 / np.maximum((depth**2).sum(-1), 1e-6)
-    squared = (difference**2).sum(-1) - (1 - DEPTH_WEIGHT**2) * along
+    along = dot(difference, depth) ** 2 / np.maximum(dot(depth, depth), 1e-6)
+    squared = dot(difference, difference) - (1 - DEPTH_WEIGHT**2) * along
     return np.sqrt(np.maximum(squared, 0)) / COLOUR_STRAY
 
 

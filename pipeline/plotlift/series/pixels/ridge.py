@@ -1,0 +1,71 @@
+"""The pixels that lie on a line."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from plotlift.series.pixels import channels
+from plotlift.series.pixels.ground import Ground
+from plotlift.series.pixels.ink import Floats, Indices
+from plotlift.series.pixels.looks import Look, is_grey, stroke_colour
+from plotlift.series.pixels.traits import line_width
+
+RIDGE_FLOOR = 0.22  # probability from which a pixel lies on a line
+FRAME_REACH = 2.0  # pixels from the plot area's edge within which grey ink is the frame
+EXACT = 26  # levels, in each channel, within which a pixel has a legend's very colour
+EXACT_ODDS = 0.45
+
+
+@dataclass(frozen=True, eq=False)
+class Ridge:
+    """Column by column."""
+
+    rows: Indices
+    columns: Indices
+    odds: Floats
+    traits: Floats
+
+    @property
+    def points(self) -> Floats:
+        return np.column_stack([self.columns, self.rows]) + 0.5
+
+    def only(self, kept: NDArray[np.bool_]) -> "Ridge":
+        return Ridge(self.rows[kept], self.columns[kept], self.odds[kept], self.traits[kept])
+
+
+def find_ridge(ground: Ground, promised: list[Look]) -> Ridge:
+    ink, seen = ground.ink, ground.ink.maps["line"] > RIDGE_FLOOR
+    owner = _missed_ink(ground, seen, promised)
+    columns, rows = np.nonzero(((seen | (owner > 0)) & ground.is_open).T)
+    traits = ink.line_traits_at(np.column_stack([columns, rows]) + 0.5)
+    owners = owner[rows, columns]
+    for number in np.unique(owners[owners > 0]):
+        traits[owners == number] = promised[number - 1].line
+    ridge = Ridge(rows, columns, np.where(owners > 0, EXACT_ODDS, ink.maps["line"][rows, columns]), traits)
+    return ridge.only(~_is_furniture(ground, ridge))
+
+
+def _missed_ink(ground: Ground, seen: NDArray[np.bool_], promised: list[Look]) -> NDArray[np.uint8]:
+    """Numbers, from 1, the look whose own colour a pixel has, where the network saw no line: in a scribble, say."""
+    ink = ground.ink
+    owner = np.zeros(seen.shape, np.uint8)
+    is_other = ground.is_worded | (ink.maps["stem"] > 0.3) | (ink.maps["text"] > 0.5)
+    for number, look in enumerate(promised[:255], 1):
+        if look.line is None or is_grey(stroke_colour(look)):
+            continue
+        colour = 255 * stroke_colour(look)
+        exact = cv2.inRange(ink.pixels, (colour - EXACT).astype(float), (colour + EXACT).astype(float)) > 0
+        side = 2 * round(line_width(look.line) / 2) + 3
+        explained = cv2.dilate((seen & exact).astype(np.uint8), np.ones((side, side), np.uint8)) > 0
+        owner[exact & ~explained & ~is_other & ~seen & ~ground.on_marker] = number
+    return owner
+
+
+def _is_furniture(ground: Ground, ridge: Ridge) -> NDArray[np.bool_]:
+    """Grey ink along the frame or in a legend's box."""
+    x, y, box = ridge.columns + 0.5, ridge.rows + 0.5, ground.box
+    inside = np.minimum(np.minimum(x - box.left, box.right - x), np.minimum(y - box.top, box.bottom - y))
+    grey = np.ptp(ridge.traits[:, channels.LINE_COLOUR], axis=1) < 0.1
+    return np.asarray(grey & ((inside < FRAME_REACH) | ground.is_closed[ridge.rows, ridge.columns]))

@@ -1,0 +1,94 @@
+"""Tidies the finds that have no name: pieces rejoin their line, and scraps of other ink are dropped."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from plotlift.series.pixels.finds import Find
+from plotlift.series.pixels.ground import Ground
+from plotlift.series.pixels.paths import Trail, joined
+from plotlift.series.pixels.traits import colour_cost, line_cost, marker_size
+
+SAME_LINE = 2.2  # line cost between two pieces of one line
+SHARED_SPAN = 0.25  # of a piece's width that may lie beside the line that it continues
+TOUCHING = 1.5  # text heights between ends that meet
+LEAST_LENGTH = 0.2  # of the longest series' length; twice that beside a legend
+RAW_DEPTH = 0.6  # of a smoothed line's depth of colour, at most, in its raw trace
+
+
+def tidied(ground: Ground, finds: list[Find]) -> list[Find]:
+    kept = [find for find in finds if find.look.entries or find.marker is not None]
+    for piece in sorted((find for find in finds if find not in kept), key=lambda find: -find.trail.length):
+        hosts = [(host, whole) for host in kept if (whole := _continued(ground, host, piece))]
+        if hosts:
+            host, whole = min(hosts, key=lambda pair: pair[1].length - pair[0].trail.length)
+            kept[kept.index(host)] = replace(host, trail=whole)
+        else:
+            kept.append(piece)
+    return [find for find in kept if find.look.entries or not _is_scrap(ground, find, kept)]
+
+
+def _continued(ground: Ground, host: Find, piece: Find) -> Trail | None:
+    """The host's line with the piece, if the piece lies before it, after it, or bends back from one of its ends."""
+    if host.marker is not None or host.line is None or piece.line is None:
+        return None
+    if line_cost(host.line, piece.line) > SAME_LINE:
+        return None
+    (left, right), (start, stop) = host.trail.span, piece.trail.span
+    if min(right, stop) - max(left, start) < SHARED_SPAN * (stop - start):
+        first, second = (host.trail, piece.trail) if start > left else (piece.trail, host.trail)
+        apart = np.hypot(*(second.points[0] - first.points[-1])) > 3 * TOUCHING * ground.unit
+        return joined([first, replace(second, segment=second.segment + first.segment[-1] - 1 + apart)])
+    backward = replace(
+        piece.trail.only(np.arange(len(piece.trail.points))[::-1]), segment=np.ones_like(piece.trail.segment)
+    )
+    for first, second in ((host.trail, backward), (backward, host.trail)):
+        if _turns_smoothly(ground, first, second):
+            return joined([first, replace(second, segment=second.segment + first.segment[-1] - 1)])
+    return None
+
+
+def _turns_smoothly(ground: Ground, first: Trail, second: Trail) -> bool:
+    """Two curves that fan out from one point meet too, but at a sharp angle."""
+    if np.hypot(*(first.points[-1] - second.points[0])) > TOUCHING * ground.unit:
+        return False
+    before, after = (_heading(points, TOUCHING * ground.unit) for points in (first.points[::-1], second.points))
+    return bool(before @ after < -0.2)
+
+
+def _heading(points: np.ndarray, reach: float) -> np.ndarray:
+    distances = np.hypot(*(points - points[0]).T)
+    index = int(np.argmax(distances >= min(reach, distances.max())))
+    return np.asarray((points[index] - points[0]) / max(distances[index], 1e-6))
+
+
+def _is_scrap(ground: Ground, find: Find, finds: list[Find]) -> bool:
+    others = [other for other in finds if other is not find]
+    if not others:
+        return False
+    if find.marker is not None:
+        return _is_knots(find, others)
+    least = LEAST_LENGTH * (2 if any(other.look.entries for other in others) else 1)
+    longest = max(float(np.hypot(*np.ptp(other.trail.points, axis=0))) for other in finds)
+    seen = np.hypot(*np.ptp(find.trail.points, axis=0)) * (1 - find.trail.hidden.mean())
+    return bool(seen < least * longest) or any(_is_raw_trace(ground, find, other) for other in others)
+
+
+def _is_knots(find: Find, others: list[Find]) -> bool:
+    """A few blobs that lie on other series, where strokes cross or markers overlap."""
+    assert find.marker is not None
+    larger = [other.trail.points for other in others if len(other.trail.points) > 2 * len(find.trail.points)]
+    if not larger or (find.line is not None and np.ptp(find.trail.span) > 0.6 * np.ptp(np.vstack(larger)[:, 0])):
+        return False
+    return bool((KDTree(np.vstack(larger)).query(find.trail.points)[0] < marker_size(find.marker)).mean() > 0.7)
+
+
+def _is_raw_trace(ground: Ground, find: Find, smooth: Find) -> bool:
+    """A pale tint of another line that winds about it."""
+    depth, full = 1 - find.colour, 1 - smooth.colour
+    share = float(depth @ full / max(full @ full, 1e-6))
+    if share > RAW_DEPTH or colour_cost(find.colour, 1 - share * full) > 0.6:
+        return False
+    x, y = find.trail.points.T
+    return bool(np.median(np.abs(y - smooth.trail.y_at(x))) < 1.5 * ground.unit)
