@@ -104,9 +104,9 @@ def draw_notes(rng: Generator, canvas: Canvas, unit: float, palette: Floats) -> 
         ink = lettering(rng, unit * rng.uniform(0.75, 1.25))
         x, y = rng.uniform(-10, SIDE, 2)
         canvas.write(np.ascontiguousarray(np.rot90(ink)) if rng.random() < 0.1 else ink, x, y, colour)
-        if rng.random() < 0.15:
+        if rng.random() < 0.2:
             tail, heading = np.array([x, y]), np.exp(1j * rng.uniform(0, 2 * np.pi))
-            tip = tail + unit * rng.uniform(1.5, 4) * np.array([heading.real, heading.imag])
+            tip = tail + unit * rng.uniform(1.5, 6) * np.array([heading.real, heading.imag])
             barbs = unit * rng.uniform(0.5, 1) * heading * np.exp([2.75j, -2.75j])
             head = np.array([tip + (barbs[0].real, barbs[0].imag), tip, tip + (barbs[1].real, barbs[1].imag)])
             canvas.stroke([tail, tip], Pen(colour, max(unit / 9, 0.8)))

@@ -62,7 +62,7 @@ def _cloud(rng: Generator) -> Floats:
 
 
 def _draw_band(rng: Generator, canvas: Canvas, curve: Floats, pen: Pen, unit: float, opacity: float) -> None:
-    half = unit * log_uniform(rng, 0.35, 3) * (1 + 0.5 * np.sin(curve[:, 0] / 40 + rng.uniform(0, 7)))
+    half = pen.width + unit * log_uniform(rng, 0.12, 3) * (1 + 0.5 * np.sin(curve[:, 0] / 40 + rng.uniform(0, 7)))
     half = np.column_stack([0 * half, half * np.exp(rng.normal(0, rng.choice([0, 0.15]), len(half)))])
     outline = np.vstack([curve - half, (curve + half)[::-1]])
     canvas.fill(outline, pen.colour if rng.random() < 0.9 else WHITE * 0.4, opacity, "band")
@@ -72,7 +72,7 @@ def _draw_band(rng: Generator, canvas: Canvas, curve: Floats, pen: Pen, unit: fl
 
 def _draw_error_bars(rng: Generator, canvas: Canvas, points: Floats, pen: Pen, size: float, cap: float) -> None:
     ways = [[(0, 1), (0, -1)]] * 7 + [[(0, -1)], [(0, 1)], [(0, 1), (0, -1), (1, 0), (-1, 0)], [(1, 0), (-1, 0)]]
-    directions, usual = np.array(ways[rng.integers(len(ways))]), size * log_uniform(rng, 0.7, 4)
+    directions, usual = np.array(ways[rng.integers(len(ways))]), size * log_uniform(rng, 0.6, 3.5)
     for point in points:
         reach = usual * np.exp(rng.normal(0, 0.4))
         if reach > size * 0.55 and np.abs(point - SIDE / 2).max() < SIDE:
@@ -85,7 +85,7 @@ def _draw_series(
 ) -> list[tuple[Pen | None, Marker | None]]:
     kind = rng.choice(["lines", "marked", "points", "cloud"], p=[0.33, 0.42, 0.1, 0.15])
     width = float(np.clip(unit * log_uniform(rng, 0.075, 0.34), 0.7, 6.5))
-    size = float(np.clip(max(unit * log_uniform(rng, 0.38, 1.5), width * 2), 3, 24))
+    size = float(np.clip(max(unit * log_uniform(rng, 0.4, 1.4), width * 2), 3, 24))
     if kind == "lines":
         step = float(rng.choice([0.5, 1.5, 2, 3, 3, 4.5, 7, 12, 25, 45]))
         jitter = step**0.3 * log_uniform(rng, 0.5, 9) if step > 5 or rng.random() < 0.42 else 0
@@ -93,11 +93,11 @@ def _draw_series(
         step = max(size * 0.45, log_uniform(rng, 4, 70) if rng.random() < 0.5 else rng.uniform(18, 60))
         jitter = step * log_uniform(rng, 0.015, 0.7)
     curves = [_cloud(rng) for _ in palette] if kind == "cloud" else _curves(rng, len(palette), step, jitter)
-    dash_odds, hollow_odds = rng.choice([0, 0, 0.5, 0.8]), rng.choice([0, 0, 0.5, 1])
+    dash_odds, hollow_odds = rng.choice([0, 0, 0.5, 0.8]), rng.choice([0, 0, 0.5, 0.5, 1])
     round_only, black_lines, steps, fitted, raw = rng.random(5) < (0.15, 0.08, 0.08, 0.45, 0.06)
-    band = rng.uniform(0.1, 0.4) if kind in ("lines", "marked") and rng.random() < 0.2 else 0
-    whiskers = kind != "cloud" and step > 10 and rng.random() < 0.38
-    cap, black_whiskers = size * rng.uniform(0.25, 0.9) * (rng.random() < 0.72), rng.random() < 0.3
+    band = rng.uniform(0.08, 0.5) if kind in ("lines", "marked") and rng.random() < 0.2 else 0
+    whiskers = kind != "cloud" and step > max(7, size * 0.9) and rng.random() < 0.45
+    cap, black_whiskers = size * log_uniform(rng, 0.28, 1.5) * (rng.random() < 0.75), rng.random() < 0.3
     looks: list[tuple[Pen | None, Marker | None]] = []
     for colour, curve in zip(palette, curves, strict=True):
         pen = styles.pen(

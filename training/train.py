@@ -17,7 +17,7 @@ from training.scenes import Example, draw_example
 BATCH = 6
 PEAK_RATE = 0.007  # of the orthogonalised steps; the other parameters take a sixth
 AVERAGING = 0.99  # the saved weights are a running mean over about a hundred steps
-MAP_WEIGHTS = {"line": 8, "marker": 30, "stem": 8, "end": 25, "band": 1, "text": 1, "bar": 0.5}
+MAP_WEIGHTS = {"line": 8, "marker": 45, "stem": 10, "end": 35, "band": 1, "text": 1, "bar": 0.5}
 SAVE_EVERY = 250  # steps
 SETTLING = 2000  # steps until batch statistics are frozen; those of so small a batch blur every colour
 
@@ -81,7 +81,7 @@ def export(network: InkNetwork, path: Path) -> None:
     )  # fmt: skip
 
 
-def train(out: Path, minutes: float, start: Path | None, seed: int) -> None:
+def train(out: Path, minutes: float, start: Path | None, seed: int, rate: float) -> None:
     torch.manual_seed(seed)
     torch.set_flush_denormal(True)
     rng, network = np.random.default_rng(seed), InkNetwork().to(memory_format=torch.channels_last)
@@ -104,7 +104,7 @@ def train(out: Path, minutes: float, start: Path | None, seed: int) -> None:
         torch.stack(list(losses.values())).sum().backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 3.0)
         for optimiser, peak in optimisers.items():
-            optimiser.param_groups[0]["lr"] = peak * min(step / 60, 1.01 - progress)
+            optimiser.param_groups[0]["lr"] = rate * peak * min(step / 60, 1.01 - progress)
             optimiser.step()
         for mean, now in zip(average.state_dict().values(), network.state_dict().values(), strict=True):
             if mean.is_floating_point():
@@ -126,4 +126,5 @@ if __name__ == "__main__":
     parser.add_argument("--minutes", type=float, default=90)
     parser.add_argument("--start", type=Path, help="the .pt file of an earlier run, to go on from")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--rate", type=float, default=1, help="share of the peak learning rate to begin with")
     train(**vars(parser.parse_args()))

@@ -9,27 +9,31 @@ from plotlift.model.scene import Scene
 from plotlift.model.series import Plot
 from plotlift.series.pixels.bands import find_shading
 from plotlift.series.pixels.error_bars import find_whiskers
+from plotlift.series.pixels.factors import combined
 from plotlift.series.pixels.finds import Find, find_series
 from plotlift.series.pixels.ground import Ground, prepare_ground
+from plotlift.series.pixels.hinted import with_hints
 from plotlift.series.pixels.looks import read_looks
 from plotlift.series.pixels.measure import measure
 from plotlift.series.pixels.paths import extended_under
 from plotlift.series.pixels.rules import as_annotation, is_rule, upright_rules
 from plotlift.series.pixels.scraps import tidied
 from plotlift.series.pixels.spots import Spots, find_spots
-from plotlift.series.pixels.traits import line_width
+from plotlift.series.pixels.traits import dash_name, line_width
 
 FAINT = 0.1  # strength from which a peak may be a marker that another covers
 
 
 def read_pixels(scene: Scene) -> Plot:
     ground = prepare_ground(scene)
-    looks = read_looks(scene, ground.zoom, ground.ink.negative)
-    finds = find_series(ground, looks, _candidates(ground))
+    candidates = _candidates(ground)
+    looks = combined(ground, read_looks(scene, ground.zoom, ground.ink.negative), candidates)
+    finds = find_series(ground, looks, candidates)
     finds += upright_rules(ground, [look for look in looks if all(f.look is not look for f in finds)], finds)
     rules = [find for find in finds if is_rule(find, finds)]
     finds = _completed(tidied(ground, [find for find in finds if find not in rules]))
     finds.sort(key=lambda find: looks.index(find.look) if find.look in looks else len(looks))
+    finds, doubts = with_hints(ground, finds, candidates, scene.hints)
     whiskers, shading = find_whiskers(ground), find_shading(ground)
     found = {entry for find in finds for entry in find.look.entries}
     missing = [e for legend in scene.legends if len(legend.plot_areas) == 1 for e in legend.entries if e not in found]
@@ -37,7 +41,7 @@ def read_pixels(scene: Scene) -> Plot:
         scene.panel,
         tuple(measure(ground, find, whiskers, shading) for find in finds),
         tuple(as_annotation(ground, rule) for rule in rules),
-        tuple(Doubt(f'nothing was found for the legend entry "{entry.name}"', entry.text_box) for entry in missing),
+        (*doubts, *(Doubt(f'nothing was found for the legend entry "{e.name}"', e.text_box) for e in missing)),
     )
 
 
@@ -52,7 +56,11 @@ def _completed(finds: list[Find]) -> list[Find]:
     def completed(find: Find) -> Find:
         if find.marker is not None or find.line is None:
             return find
-        others = [other.trail for other in finds if other is not find and other.marker is None]
+        others = [
+            other.trail
+            for other in finds
+            if other is not find and other.line is not None and dash_name(other.line) == "solid"
+        ]
         return replace(find, trail=extended_under(find.trail, line_width(find.line), others))
 
     return [completed(find) for find in finds]

@@ -15,12 +15,12 @@ from plotlift.series.pixels.ink import Floats, Indices
 from plotlift.series.pixels.paths import Trail
 from plotlift.series.pixels.traits import DEPTH_WEIGHT
 
-BANDED = 0.2  # share of a line's length along which the network must see a band
+BANDED = 0.08  # share of a line's length along which the network must see a band
 FAINTEST = 0.03  # step in colour, from 0 to 1, of the palest band
 HUE_STRAY = 0.03  # in the cosine between a step and the band's colour
-WOBBLE_COST = 0.12  # for each pixel by which a band's width changes
-STRIDE = 2  # columns
-NO_EDGE = 0.3  # the score of a band so narrow that its line covers it
+WOBBLE_COST = 0.06  # for each pixel by which a band's width changes
+STROKE_DEPTH = 0.6  # of the deepest ink nearby: beside a line, paler ink is band
+NO_EDGE = 0.15  # the score of a band so narrow that its line covers it
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,21 +28,22 @@ class Shading:
     ground: Ground
     tint: NDArray[np.float32]  # the picture without its thin strokes, as depth of ink
     paper: Floats
+    stroked: NDArray[np.bool_]  # under a line or a marker, where no edge can be seen
 
     def edges(self, trail: Trail, colour: Floats, width: float) -> Floats | None:
         """Top and bottom at each of the trail's points; None where it has no band."""
         left, right = trail.span
-        x = np.arange(left + 1, right, STRIDE)
+        x = np.arange(left + 1, right)
         y = trail.y_at(x)
         beside = [np.column_stack([x, y + way * (width / 2 + 2)]) for way in (-1, 1)]
         ink = self.ground.ink
-        if len(x) < 4 or (np.minimum(*(ink.maps["band"][ink.cells(side)] for side in beside)) > 0.5).mean() < BANDED:
+        if len(x) < 4 or (np.minimum(*(ink.maps["band"][ink.cells(side)] for side in beside)) > 0.3).mean() < BANDED:
             return None
         sides = [self._edge(x, y, way, colour, width) for way in (-1, 1)]
         if min(quality for _, quality in sides) < BANDED:
             return None
         at = trail.points[:, 0]
-        edges = np.column_stack([trail.points[:, 1] + np.interp(at, x, edge - y) for edge, _ in sides])
+        edges = np.column_stack([trail.y_at(at) + np.interp(at, x, edge - y) for edge, _ in sides])
         box = self.ground.box
         return np.where((edges > box.top + 1.5) & (edges < box.bottom - 1.5), edges, np.nan)
 
@@ -51,10 +52,11 @@ class Shading:
         ink = self.ground.ink
         offsets = np.arange(int(self.ground.box.height * 0.6))
         rows, columns = ink.cells(np.stack(np.broadcast_arrays(x[:, None], y[:, None] + way * offsets), axis=-1))
-        left_band = np.cumsum(ink.maps["band"][rows, columns] < 0.15, axis=1) > width + 7
+        left_band = np.cumsum(ink.maps["band"][rows, columns] < 0.1, axis=1) > width + 12
         reach = max(int((~left_band).sum(axis=1).max()), 6)
         rows, columns, left_band = rows[:, :reach], columns[:, :reach], left_band[:, :reach]
-        inner, outer = (self.tint[np.clip(rows + k * way, 0, len(self.tint) - 1), columns] for k in (-2, 2))
+        within, beyond = ((np.clip(rows + k * way, 0, len(self.tint) - 1), columns) for k in (-1, 2))
+        inner, outer = self.tint[within], self.tint[beyond]
         step = inner - outer
         size = np.linalg.norm(step, axis=-1) + 1e-6
         depth = 1 - colour
@@ -62,13 +64,14 @@ class Shading:
         hues = [np.broadcast_to(depth - self.paper, step.shape), depth - outer]
         cosine = np.max([(step * hue).sum(-1) / (size * np.linalg.norm(hue, axis=-1) + 1e-6) for hue in hues], axis=0)
         score = np.exp(-(1 - cosine) / HUE_STRAY) * np.tanh(size / (2 * FAINTEST)) * (size > FAINTEST * DEPTH_WEIGHT)
-        score[:, : int(width / 2 + 2)] = 0
+        score[self.stroked[within]] = 0
+        score[:, : int(width / 2 + 1.5)] = 0
         seen = score.copy()
-        score[:, int(width / 2)] = NO_EDGE
+        score[:, int(width / 2)] = NO_EDGE * ~self.ground.on_marker[rows[:, 0], columns[:, 0]]
         chosen = _smooth_choice(np.where(left_band, -1, score))
         around = np.clip(chosen[:, None] + np.arange(-3, 4), 0, reach - 1)
         weights = np.take_along_axis(seen * size, around, axis=1) + 1e-3 * (around == chosen[:, None])
-        edge = (np.take_along_axis(rows, around, axis=1) * weights).sum(axis=1) / weights.sum(axis=1) + 0.5
+        edge = (np.take_along_axis(rows, around, axis=1) * weights).sum(axis=1) / weights.sum(axis=1) + 0.5 + way / 2
         return edge, float((seen[np.arange(len(x)), chosen] > 0.4).mean())
 
 
@@ -88,8 +91,11 @@ def _smooth_choice(score: Floats) -> Indices:
 
 def find_shading(ground: Ground) -> Shading | None:
     band = ground.ink.maps["band"]
-    if (band[ground.is_open] > 0.5).sum() < 4 * ground.unit**2:
+    if (band[ground.is_open] > 0.5).sum() < ground.unit**2:
         return None
-    tint = 1 - cv2.medianBlur(ground.ink.pixels, 5).astype(np.float32) / 255
+    tint = 1 - cv2.medianBlur(ground.ink.pixels, 3).astype(np.float32) / 255
     bare = tint[::3, ::3][(ground.is_open & (band < 0.5))[::3, ::3]]
-    return Shading(ground, tint, np.median(bare, axis=0) if len(bare) else np.zeros(3))
+    on_data = cv2.dilate((ground.cover > 0.7).astype(np.uint8), None) > 0
+    depth = cv2.transform(tint, np.ones((1, 3)))
+    stroked = on_data & (depth > STROKE_DEPTH * cv2.dilate(depth, np.ones((7, 7), np.uint8)))
+    return Shading(ground, tint, np.median(bare, axis=0) if len(bare) else np.zeros(3), stroked)

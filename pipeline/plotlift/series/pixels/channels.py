@@ -20,4 +20,7 @@ MARKER_HOLLOW = 15  # logit
 MARKER_SHAPE = slice(16, 16 + len(SHAPES))  # logits
 TRAITS = 16 + len(SHAPES)
 
+# Not from the network: a small picture of a marker, as shares of its own colour, follows its traits.
+MARKER_STAMP = slice(TRAITS, None)
+
 STRIDE = 16  # the input's sides must be multiples of this

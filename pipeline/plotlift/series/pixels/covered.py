@@ -1,63 +1,153 @@
-"""Finds markers that others cover, from the line that runs to them."""
+"""Follows the line from marker to marker, which finds the markers that others cover and drops the strays.
 
+Series are mostly measured at the same x, or at even steps. At each such station the line may pass
+through a marker of its own, under another marker, or through ink that was not seen as a marker.
+"""
+
+from dataclasses import dataclass
+
+import cv2
 import numpy as np
+from numpy.typing import NDArray
 
+from plotlift.series.pixels import channels
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats
-from plotlift.series.pixels.links import SAME_X, chord_points, chord_support, columns_of
+from plotlift.series.pixels.links import SAME_X, chord_points, columns_of
 from plotlift.series.pixels.markers import Group
-from plotlift.series.pixels.paths import Trail, joined, plain_trail
+from plotlift.series.pixels.paths import Trail, plain_trail
 from plotlift.series.pixels.spots import Spots
-from plotlift.series.pixels.traits import line_colour_cost, marker_size
+from plotlift.series.pixels.traits import colour_cost, marker_colour_cost, marker_size
 
 LINED = 0.4  # share of a series' markers that are joined, from which it has a line
-SUPPORTED = 0.72  # share of a chord to a covered marker that must lie on line ink
-OFFSETS = np.linspace(-0.6, 0.6, 13)  # marker sizes from the marker on top
+ON_GRID = 0.6  # share of a series' markers that must stand at stations
+INKED = 0.72  # share of a chord on line ink that neither gains nor costs
+COVERED_GAIN, OFF_GRID_COST = 0.22, 0.7  # for a marker; a well-drawn step between two gains about 0.5
+LOOK_BACK = 4  # stations that the line may skip
+OFFSETS = np.linspace(-0.5, 0.5, 11)  # marker sizes within which a covered marker is placed
 
 
-def with_covered(ground: Ground, group: Group, groups: list[Group], candidates: Spots) -> Trail:
-    """The group's markers, and one more wherever its line meets a marker at an x that the other series share."""
-    trail = plain_trail(group.spots.points)
-    if group.joined < LINED and group.look.line is None:
-        return trail
-    size = marker_size(group.traits)
-    open_places = [x for x in _stations(groups) if np.abs(trail.points[:, 0] - x).min() > max(2 * SAME_X, 0.4 * size)]
-    open_places.sort(key=lambda x: np.abs(group.spots.points[:, 0] - x).min())
-    for x in open_places:
-        hosts = candidates.points[np.abs(candidates.points[:, 0] - x) < 2 * SAME_X]
-        place = _best_place(ground, group, trail, x, (hosts[:, 1, None] + size * OFFSETS).ravel())
-        if place is not None:
-            trail = joined([trail, plain_trail(place[None], hidden=True)])
-            trail = trail.only(np.argsort(trail.points[:, 0], kind="stable"))
-    return trail
+@dataclass(frozen=True, eq=False)
+class _Options:
+    """Where the line may pass one station."""
+
+    points: Floats
+    gains: Floats
+    is_own: NDArray[np.bool_]
 
 
-def _stations(groups: list[Group]) -> list[float]:
-    """The x positions of other markers, if the series mostly share theirs."""
-    x = np.sort(np.concatenate([group.spots.points[:, 0] for group in groups]))
-    columns = columns_of(x)
-    crowds = np.bincount(columns)
-    if (crowds[columns] > 1).mean() < 0.4:
-        return []
-    return [float(place) for place in np.bincount(columns, x) / crowds]
+def along_line(ground: Ground, group: Group, groups: list[Group], candidates: Spots) -> Trail:
+    own, line = group.spots, group.line if group.line is not None else group.look.line
+    is_function = len(np.unique(columns_of(own.points[:, 0]))) > 0.75 * len(own)
+    if line is None or not is_function or (group.joined < LINED and len(own) > 3):
+        return plain_trail(own.points)
+    stations = _stations(ground, group, groups)
+    if not len(stations):
+        return plain_trail(own.points)
+    evidence = _evidence(ground, line[channels.LINE_COLOUR])
+    points, is_own = _best_chain(_all_options(ground, group, stations, candidates), cv2.dilate(evidence, None))
+    for index in np.flatnonzero(~is_own):
+        points[index] = _settled(ground, evidence, points, index, marker_size(group.traits))
+    return Trail(points, ~is_own, np.ones(len(points), np.intp))
 
 
-def _best_place(ground: Ground, group: Group, trail: Trail, x: float, heights: Floats) -> Floats | None:
-    after = int(np.searchsorted(trail.points[:, 0], x))
-    neighbours = trail.points[max(after - 1, 0) : after + 1]
-    if not len(heights):
-        return None
-    places = np.column_stack([np.full(len(heights), x), heights])
-    support = chord_support(ground, places[:, None], neighbours)
-    probes = chord_points(places[:, None], neighbours)
-    on_ridge = ground.ink.maps["line"][ground.ink.cells(probes)]
-    line = group.line if group.line is not None else group.look.line
-    own = np.ones(on_ridge.shape)
-    if line is not None:
-        own = np.exp(-line_colour_cost(ground.ink.line_traits_at(probes.reshape(-1, 2)), line)).reshape(on_ridge.shape)
-    score = support.mean(axis=1) + (on_ridge * (0.3 + own)).mean(axis=(1, 2))
-    best = int(score.argmax())
-    if support[best].min() < SUPPORTED:
-        return None
-    close = (np.abs(heights - heights[best]) < 2) * np.exp(20 * (score - score[best]))
-    return np.array([x, float(close @ heights / close.sum())])
+def _stations(ground: Ground, group: Group, groups: list[Group]) -> Floats:
+    """The x at which this series should have markers; none where its own follow no pattern."""
+    x = group.spots.points[:, 0]
+    sure = x[group.spots.strength >= 0.7 * np.percentile(group.spots.strength, 80)]
+    others = [other.spots.points[other.spots.strength > 0.35, 0] for other in groups if other is not group]
+    stations = [sure]
+    for shared in (np.array(ground.categories), np.concatenate([[], *others])):
+        if len(shared) and (np.abs(sure[:, None] - shared).min(axis=1) < SAME_X).mean() >= ON_GRID:
+            stations.append(shared)
+    steps = np.diff(sure)
+    if len(steps) > 3 and (step := np.percentile(steps, 35)) > 2 * SAME_X:
+        counts = np.round(steps / step)
+        is_even = np.abs(steps / np.maximum(counts, 1) - step) < 0.5 + 0.04 * step
+        if is_even.mean() > 0.85 and (counts == 1).mean() > 0.6:
+            stations += [np.linspace(sure[i], sure[i + 1], int(counts[i]) + 1) for i in np.flatnonzero(is_even)]
+    if len(stations) == 1:
+        return np.empty(0)
+    places = np.sort(np.concatenate(stations))
+    columns = columns_of(places)
+    centres = np.bincount(columns, places) / np.bincount(columns)
+    votes, apart = np.bincount(columns), np.abs(centres[:, None] - sure).min(axis=1)
+    is_stray = (votes == 1) & (np.median(votes) >= 3)
+    spacing = float(np.median(steps)) if len(steps) else 0
+    return np.asarray(
+        centres[(apart < SAME_X) | (~is_stray & (apart > 0.3 * min(spacing, 2 * marker_size(group.traits))))]
+    )
+
+
+def _evidence(ground: Ground, colour: Floats) -> NDArray[np.float32]:
+    """For each pixel: 1 on any line, and more on a line of this colour."""
+    points, traits = ground.line_ink
+    cells = ground.ink.cells(points)
+    evidence = np.where(ground.is_closed, INKED, 0).astype(np.float32)
+    own = np.exp(-0.5 * colour_cost(traits[:, channels.LINE_COLOUR], colour) ** 2)
+    evidence[cells] = np.minimum(ground.ink.maps["line"][cells] / 0.45, 1) * (0.9 + 0.35 * own)
+    return evidence
+
+
+def _all_options(ground: Ground, group: Group, stations: Floats, candidates: Spots) -> list[_Options]:
+    own, size = group.spots, marker_size(group.traits)
+    reach = min(max(1.5 * SAME_X, 0.4 * size), 0.45 * np.diff(stations).min(initial=np.inf) + 1)
+    distances = np.abs(own.points[:, 0, None] - stations)
+    home = np.where(distances.min(axis=1) < reach, distances.argmin(axis=1), -1)
+    gains = 0.3 + 1.6 * own.strength / np.percentile(own.strength, 80).clip(0.3) - 0.6
+    options = [
+        _Options(own.points[[i]], gains[[i]] - OFF_GRID_COST, np.ones(1, bool)) for i in np.flatnonzero(home < 0)
+    ]
+    for number, x in enumerate(stations):
+        mine = home == number
+        hosts = candidates.only(np.abs(candidates.points[:, 0] - x) < reach)
+        likeness = np.exp(-marker_colour_cost(hosts.traits, group.traits))
+        column = ground.ink.maps["line"][:, min(int(x), ground.is_open.shape[1] - 1)]
+        crossings = np.flatnonzero((column > 0.3) & (column >= np.roll(column, 1)) & (column > np.roll(column, -1)))
+        heights = np.concatenate([hosts.points[:, 1], crossings + 0.5])
+        points = np.vstack([own.points[mine], np.column_stack([np.full(len(heights), x), heights])])
+        is_marked = ground.on_marker[ground.ink.cells(points[len(points) - len(crossings) :])]
+        covered = COVERED_GAIN * np.concatenate([1 + likeness, np.where(is_marked, 0.9, 0.1)])
+        if len(points):
+            options.append(
+                _Options(points, np.concatenate([gains[mine], covered]), np.arange(len(points)) < mine.sum())
+            )
+    return sorted(options, key=lambda option: option.points[0, 0])
+
+
+def _best_chain(options: list[_Options], evidence: NDArray[np.float32]) -> tuple[Floats, NDArray[np.bool_]]:
+    points, gains, is_own = (
+        np.concatenate([getattr(o, name) for o in options]) for name in ("points", "gains", "is_own")
+    )
+    bounds = np.cumsum([0, *(len(option.gains) for option in options)])
+    step = max(float(np.ptp(points[:, 0])) / len(options), 1)
+    totals, previous = gains.astype(float), np.full(len(gains), -1)
+    for number in range(1, len(options)):
+        here, first = slice(bounds[number], bounds[number + 1]), bounds[max(number - LOOK_BACK, 0)]
+        earlier = np.union1d(np.arange(first, here.start), np.flatnonzero(is_own[:first])[-2:])
+        probes = chord_points(points[here, None], points[earlier]).astype(np.intp)
+        inked = evidence[probes[..., 1].clip(0, len(evidence) - 1), probes[..., 0].clip(0, evidence.shape[1] - 1)]
+        drawn = inked.mean(axis=-1) - INKED
+        steps = np.minimum((points[here, None, 0] - points[earlier, 0]) / step, LOOK_BACK)
+        # Two markers of the series belong together even where the line between them is curved or broken.
+        gap_cost = np.where(is_own[here, None] & is_own[earlier], np.maximum(drawn, -0.35), 3 * drawn)
+        offers = totals[earlier] + np.where(drawn > 0, drawn * steps, gap_cost)
+        best = offers.max(axis=1)
+        totals[here] += np.maximum(best, 0)
+        previous[here] = np.where(best > 0, earlier[offers.argmax(axis=1)], -1)
+    chain = [int(totals.argmax())]
+    while previous[chain[-1]] >= 0:
+        chain.append(int(previous[chain[-1]]))
+    return points[chain[::-1]], is_own[chain[::-1]]
+
+
+def _settled(ground: Ground, evidence: NDArray[np.float32], points: Floats, index: int, size: float) -> Floats:
+    """A covered marker lies where the lines from its neighbours meet."""
+    neighbours = points[[i for i in (index - 1, index + 1) if 0 <= i < len(points)]]
+    if not len(neighbours):
+        return np.asarray(points[index])
+    places = points[index] + np.outer(size * OFFSETS, (0, 1))
+    cells = ground.ink.cells(chord_points(places[:, None], neighbours))
+    score = (ground.ink.maps["line"][cells] * np.maximum(evidence[cells] - 0.75, 0)).mean(axis=(1, 2))
+    weights = np.exp(60 * (score - score.max()) - 4 * OFFSETS**2)
+    return np.asarray(weights @ places / weights.sum())

@@ -11,9 +11,9 @@ from plotlift.series.pixels import channels
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats
 from plotlift.series.pixels.looks import Look, line_look, stroke_colour
-from plotlift.series.pixels.routes import Route, Web, best_route, spin_web
 from plotlift.series.pixels.rhythm import rhythm_along
 from plotlift.series.pixels.ridge import Ridge, find_ridge
+from plotlift.series.pixels.routes import Route, Web, best_route, spin_web
 from plotlift.series.pixels.strands import find_strands
 from plotlift.series.pixels.traits import colour_cost, line_colour_cost, pen_cost, typical
 
@@ -43,6 +43,7 @@ class Tracer:
     ridge: Ridge
     looks: list[Look]
     taken: NDArray[np.uint8]  # for each pixel, how many traced lines pass it
+    through: Floats = field(default_factory=lambda: np.empty((0, 2)))  # where a hint says that the line passes
     webs: dict[int, tuple[Web, Floats] | None] = field(default_factory=dict)
 
     def mark(self, points: Floats, change: int = 1) -> None:
@@ -61,7 +62,10 @@ class Tracer:
         taken = self.taken[self.ground.ink.cells(runs.points)] > 0
         shared = np.repeat(web.strands.shared, np.diff(web.strands.bounds))
         fresh = np.minimum(runs.odds / 0.6, 1) * runs.length * fit[int(any_pen)]
-        return best_route(web, np.where(taken, np.minimum(fresh, np.where(shared, shared_gain, TAKEN_GAIN)), fresh))
+        gains = np.where(taken, np.minimum(fresh, np.where(shared, shared_gain, TAKEN_GAIN)), fresh)
+        for point in self.through:
+            gains[np.hypot(*(runs.points - point).T).argmin()] += self.ground.box.width
+        return best_route(web, gains)
 
     def _web(self, index: int) -> tuple[Web, Floats] | None:
         """The strands of about this look's colour, and each run's fit: with and without regard to the pen."""
@@ -95,6 +99,15 @@ def trace_curves(ground: Ground, promised: list[Look], known: list[tuple[Look, F
         tracer.mark(points)
     named = _promised_curves(tracer, len(promised))
     return _rematched(ground, named + _other_curves(tracer), promised)
+
+
+def trace_through(ground: Ground, look: Look, through: Floats, known: list[Floats]) -> Curve | None:
+    """The line of this look that passes as many of the points as it can."""
+    tracer = Tracer(ground, find_ridge(ground, [look]), [look], np.zeros_like(ground.is_open, np.uint8), through)
+    for points in known:
+        tracer.mark(points)
+    route = tracer.route(0, any_pen=True)
+    return Curve(look, route) if route and route.gain > LEAST_NAMED * ground.unit else None
 
 
 def _rematched(ground: Ground, curves: list[Curve], promised: list[Look]) -> list[Curve]:

@@ -7,7 +7,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial import KDTree
 
 from plotlift.series.pixels import channels
-from plotlift.series.pixels.covered import LINED, with_covered
+from plotlift.series.pixels.covered import LINED, along_line
 from plotlift.series.pixels.curves import trace_curves
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats
@@ -19,7 +19,7 @@ from plotlift.series.pixels.traits import colour_cost, marker_size, pen_cost
 
 CONVINCING = 0.42  # mean strength of markers that no legend promised
 SAME_COLOUR = 2.0  # colour cost
-MERGED = 0.014  # of the plot's width: markers closer than this are read as their line
+MERGED = 0.015  # of the plot's sides: markers closer than this are read as their line
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,12 +53,32 @@ def find_series(ground: Ground, looks: list[Look], candidates: Spots) -> list[Fi
     ]
     lines = [Find(c.look, trail_of(ground, c), line=c.traits) for c in trace_curves(ground, promised, known)]
     lines = [line for line in lines if line.look.entries or not any(_belongs_to(line, m) for m in marked)]
-    return marked + lines
+    return _completed_by_lines(marked, lines)
+
+
+def _completed_by_lines(marked: list[Find], lines: list[Find]) -> list[Find]:
+    """Where a named series shows only a few markers, a far longer line of its colour is the series."""
+    kept = []
+    for find in marked:
+        rivals = [
+            line
+            for line in lines
+            if not line.look.entries
+            and find.look.line is not None
+            and colour_cost(line.colour, stroke_colour(find.look)) < SAME_COLOUR
+            and np.ptp(line.trail.span) > 2 * np.ptp(find.trail.span)
+        ]
+        if rivals and find.look.entries:
+            longest = max(rivals, key=lambda line: line.trail.length)
+            lines = [line for line in lines if line is not longest]
+            find = replace(longest, look=find.look)
+        kept.append(find)
+    return kept + lines
 
 
 def _marked(ground: Ground, group: Group, groups: list[Group], candidates: Spots) -> Find:
     line = group.line if group.joined >= LINED else None
-    return Find(group.look, with_covered(ground, group, groups, candidates), group.traits, line, group.unsure)
+    return Find(group.look, along_line(ground, group, groups, candidates), group.traits, line, group.unsure)
 
 
 def _is_convincing(group: Group) -> bool:
@@ -68,7 +88,9 @@ def _is_convincing(group: Group) -> bool:
 def _is_merged(ground: Ground, group: Group) -> bool:
     if group.joined < LINED or len(group.spots) < 20:
         return False
-    return bool(np.median(np.hypot(*np.diff(group.spots.points, axis=0).T)) < MERGED * ground.box.width)
+    return bool(
+        np.median(np.hypot(*np.diff(group.spots.points / (ground.box.width, ground.box.height), axis=0).T)) < MERGED
+    )
 
 
 def _adopt_names(groups: list[Group], looks: list[Look]) -> list[Group]:
@@ -101,6 +123,8 @@ def _belongs_to(line: Find, marked: Find) -> bool:
     assert marked.marker is not None
     left, right = line.trail.span
     size = marker_size(marked.marker)
+    if right - left > 2 * np.ptp(marked.trail.span) + size:
+        return False
     beside = marked.trail.points[(marked.trail.points[:, 0] > left - size) & (marked.trail.points[:, 0] < right + size)]
     if len(beside) < 2:
         return False

@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from plotlift.model.geometry import Box
 from plotlift.model.scene import Scene
-from plotlift.series.pixels.ink import Ink, is_dark, look_at
+from plotlift.series.pixels.ink import Floats, Ink, is_dark, look_at
 
 TEXT_HEIGHTS = 9.0, 14.0  # pixels: the network reads best when digits are this high
 MOST_PIXELS = 600_000  # of a plot area, as the network sees it; more costs time and adds nothing
 LEAST_SIDE = 220  # pixels: shrinking stops here, however large the text
 MARGIN = 1.5  # text heights around the plot area, for markers on the frame and for context
+RIDGE_FLOOR = 0.22  # probability from which a pixel lies on a line
 WORD_COVER = 0.6  # how surely a line may pass unseen under a word
 
 
@@ -28,6 +29,12 @@ class Ground:
     is_closed: NDArray[np.bool_]  # in a legend or an inset
     is_worded: NDArray[np.bool_]
     categories: tuple[float, ...]  # x of each, on a category axis
+
+    @cached_property
+    def line_ink(self) -> tuple[Floats, Floats]:
+        """The centres of the pixels on lines, column by column, and their traits."""
+        points = np.argwhere(((self.ink.maps["line"] > RIDGE_FLOOR) & self.is_open).T) + 0.5
+        return points, self.ink.line_traits_at(points)
 
     @cached_property
     def on_marker(self) -> NDArray[np.bool_]:

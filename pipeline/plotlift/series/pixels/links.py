@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from plotlift.series.pixels import channels
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, Indices
 from plotlift.series.pixels.spots import Spots
@@ -48,7 +49,7 @@ def find_links(ground: Ground, spots: Spots) -> Links:
     kept = (across < 1.5 * np.maximum(nearest_right[left], nearest_left[right])) & (length > 0)
     left, right, support = left[kept], right[kept], support[kept]
     probes = chord_points(points[left], points[right])[:, 2:-2]
-    traits = ground.ink.line_traits_at(probes.reshape(-1, 2)).reshape(*probes.shape[:2], spots.traits.shape[1])
+    traits = ground.ink.line_traits_at(probes.reshape(-1, 2)).reshape(*probes.shape[:2], channels.TRAITS)
     return Links(left, right, support, np.median(traits, axis=1))
 
 

@@ -11,7 +11,7 @@ from plotlift.model.scene import Scene
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.ink import Floats, Ink, look_at
 from plotlift.series.pixels.rhythm import Rhythm, rhythm_along
-from plotlift.series.pixels.spots import Spots, find_spots
+from plotlift.series.pixels.spots import Spots, find_spots, spots_at
 from plotlift.series.pixels.traits import colour_cost, marker_size, typical
 
 CONTEXT = 2.5  # text heights around a legend's samples that the network is shown
@@ -31,12 +31,12 @@ class Look:
     line: Floats | None = None  # traits
     marker: Floats | None = None
     entries: tuple[Entry, ...] = ()  # that name it; two where legends combine
-    is_patch: bool = False
+    given_name: str | None = None  # by a hint
     rhythm: Rhythm | None = None
 
     @property
     def name(self) -> str:
-        return ", ".join(entry.name for entry in self.entries)
+        return ", ".join(entry.name for entry in self.entries) if self.given_name is None else self.given_name
 
 
 def line_look(traits: Floats) -> Look:
@@ -72,10 +72,10 @@ def _entry_look(ink: Ink, spots: Spots, entry: Entry, text_height: float) -> Loo
     best = int(spots.strength.argmax()) if len(spots) else None
     is_wide = box.width > COMPACT * box.height
     if (patch := _patch_colour(ink, box, text_height)) is not None and (is_wide or best is None):
-        return Look(patch, is_patch=True)
+        return Look(patch)
     marker = spots.traits[best] if best is not None and spots.strength[best] > MARKER_ON_LINE else None
     if marker is None and not is_wide:
-        marker = spots.traits[best] if best is not None else ink.traits_at(np.array([box.centre]))[0]
+        marker = spots.traits[best] if best is not None else spots_at(ink, np.array([box.centre]), np.ones(1)).traits[0]
     has_line = marker is None or (box.width > 1.5 * marker_size(marker) and _is_joined(ink, box))
     line = _line_traits(ink, box) if has_line else None
     if marker is not None:
@@ -108,22 +108,3 @@ def _line_traits(ink: Ink, box: Box) -> Floats:
 
 def is_grey(colour: Floats) -> bool:
     return bool(np.ptp(colour) < GREY)
-
-
-def crossed(colours: list[Look], forms: list[Look]) -> list[Look]:
-    """Every colour of one legend in every dash or marker of another."""
-
-    def painted(traits: Floats | None, colour: Floats) -> Floats | None:
-        if traits is None:
-            return None
-        traits = traits.copy()
-        traits[channels.LINE_COLOUR] = traits[channels.MARKER_FACE] = traits[channels.MARKER_EDGE] = colour
-        return traits
-
-    return [
-        Look(
-            tint.colour, painted(form.line, tint.colour), painted(form.marker, tint.colour), tint.entries + form.entries
-        )
-        for tint in colours
-        for form in forms
-    ]

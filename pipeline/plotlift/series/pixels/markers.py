@@ -5,21 +5,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.optimize import linear_sum_assignment
+from scipy.spatial import KDTree
 from scipy.spatial.distance import squareform
 
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, Indices
-from plotlift.series.pixels.links import Links, columns_of, find_links
+from plotlift.series.pixels.links import SAME_X, Links, columns_of, find_links
 from plotlift.series.pixels.looks import Look, marker_look
 from plotlift.series.pixels.spots import Spots
 from plotlift.series.pixels.traits import form_cost, line_cost, marker_colour_cost, marker_cost, typical
 
 SURE, LIKELY = 0.42, 0.22  # strengths: of a marker that may found a series, and of one that may join it
-STRANGER = 4.0  # cost beyond which a marker is not of a look
-SAME_STYLE = 2.3  # mean cost between markers of one series
+STRANGER = 5.0  # cost beyond which a marker is not of a look
+SAME_STYLE = 2.6  # mean cost between markers of one series
 NEW_COLOUR = 1.5  # colour cost
-NEW_FORM_SHARE = 0.15  # of the commonest style's markers
+NEW_FORM_SHARE = 0.06  # of the markers that stand clear of others
 MOST_FOUNDERS = 400  # markers that are clustered; the rest join the nearest cluster
 LINK_BONUS = 1.0  # cost saved by a line to a marker of the same series
 LINK_STYLE = 0.5  # weight of that line's style
@@ -70,11 +71,14 @@ def _style_costs(spots: Spots, looks: list[Look]) -> Floats:
 
 def _new_looks(spots: Spots, promised: list[Look]) -> list[Look]:
     """Styles of marker that no legend shows."""
-    traits = spots.traits[spots.strength > SURE]
+    is_new = spots.strength > SURE
     for look in promised:
-        if look.marker is not None:
-            traits = traits[marker_colour_cost(traits, look.marker) + 0.3 * form_cost(traits, look.marker) > 2.8]
-    traits = traits[:: len(traits) // MOST_FOUNDERS + 1]
+        assert look.marker is not None
+        is_new &= marker_colour_cost(spots.traits, look.marker) + 0.3 * form_cost(spots.traits, look.marker) > 2.8
+    founders = np.flatnonzero(is_new)[:: is_new.sum() // MOST_FOUNDERS + 1]
+    traits = spots.traits[founders]
+    apart = KDTree(spots.points).query(spots.points[founders], k=2)[0][:, 1]
+    is_clear = apart > np.exp(traits[:, channels.MARKER_SIZE])
     if len(traits) < 2:
         return [marker_look(row) for row in traits]
     distances = squareform(marker_cost(traits[:, None], traits), checks=False)
@@ -83,8 +87,8 @@ def _new_looks(spots: Spots, promised: list[Look]) -> list[Look]:
     looks: list[Look] = []
     for cluster in np.argsort(-sizes)[: np.count_nonzero(sizes)]:
         look = marker_look(typical(traits[clusters == cluster]))
-        # Overlaps distort a marker's form but not its colour: so a new form takes many markers, a new colour one.
-        is_common = sizes[cluster] >= max(3, NEW_FORM_SHARE * sizes.max())
+        # Overlaps distort a marker's form but not its colour: so a new form takes several clear markers, a new colour one.
+        is_common = is_clear[clusters == cluster].sum() >= max(2.5, NEW_FORM_SHARE * is_clear.sum())
         if is_common or all(marker_colour_cost(look.marker, other.marker) > NEW_COLOUR for other in promised + looks):
             looks.append(look)
     return looks
@@ -96,7 +100,7 @@ def _adapted(look: Look, spots: Spots, links: Links, own: np.typing.NDArray[np.b
     sure = own & (spots.strength > SURE)
     if sure.sum() < 2:
         return look
-    found = typical(spots.traits[sure])
+    found = typical(spots.traits[sure & (spots.strength >= np.median(spots.strength[sure]))])
     marker = (found + look.marker) / 2
     marker[channels.MARKER_SIZE] = found[channels.MARKER_SIZE]
     inner = own[links.left] & own[links.right]
@@ -145,6 +149,10 @@ def _chains(spots: Spots, links: Links, own: Indices) -> list[Indices]:
     crowds = np.bincount(columns)
     if len(inner) < 0.6 * len(own) or len(crowds) < 2 or (count := int(np.percentile(crowds, 60))) < 2:
         return [own]
+    if (crowds == count).mean() < 0.4 or np.median(
+        np.diff(np.bincount(columns, spots.points[own, 0]) / crowds)
+    ) < 5 * SAME_X:
+        return [own]  # a cloud with a line through it
     support = {(links.left[i], links.right[i]): links.support[i] for i in inner}
     by_column = [own[columns == column] for column in range(len(crowds))]
     start = int(np.flatnonzero(crowds >= count)[-1])

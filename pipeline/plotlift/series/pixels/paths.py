@@ -15,6 +15,7 @@ from plotlift.series.pixels.strands import Runs
 TIP = 2.0  # pixels by which a run must reach past its centre to hold a peak
 SHORT_JUMP = 0.8  # text heights; a longer jump looks for the ink that hides it
 TRUE_GAP = 2.0  # text heights of bare paper that break a line in two
+MOSTLY_HIDDEN = 2.0  # times its seen width; a line that would hide for longer is a branch of the other
 CONTACT = 2.5  # pixels, beyond the stroke's width, within which a line's end lies on another line
 
 
@@ -30,6 +31,12 @@ class Trail:
     def y_at(self, x: Floats | float) -> Floats:
         order = np.argsort(self.points[:, 0], kind="stable")
         return np.asarray(np.interp(x, *self.points[order].T))
+
+    def dense(self) -> Floats:
+        """Places along the line, about a pixel apart."""
+        reach = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(self.points, axis=0).T))])
+        at = np.linspace(0, reach[-1], int(reach[-1]) + 1)
+        return np.column_stack([np.interp(at, reach, values) for values in self.points.T])
 
     @property
     def span(self) -> tuple[float, float]:
@@ -111,6 +118,7 @@ def extended_under(trail: Trail, width: float, others: list[Trail]) -> Trail:
             for other in others
             if (distance := float(np.hypot(*(other.points - (x, y)).T).min())) < CONTACT + width
             and len((beyond := other.only(way * (other.points[:, 0] - x) > 1)).points) > 1
+            and np.ptp(beyond.span) < MOSTLY_HIDDEN * np.ptp(trail.span)
         ]
         if hosts:
             tail = plain_trail(min(hosts, key=lambda host: host[0])[1].points, True, trail.segment[end])

@@ -7,12 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.series.pixels import channels
-from plotlift.series.pixels.ground import Ground
+from plotlift.series.pixels.ground import RIDGE_FLOOR, Ground
 from plotlift.series.pixels.ink import Floats, Indices
 from plotlift.series.pixels.looks import Look, is_grey, stroke_colour
 from plotlift.series.pixels.traits import line_width
 
-RIDGE_FLOOR = 0.22  # probability from which a pixel lies on a line
 FRAME_REACH = 2.0  # pixels from the plot area's edge within which grey ink is the frame
 EXACT = 26  # levels, in each channel, within which a pixel has a legend's very colour
 EXACT_ODDS = 0.45
@@ -39,8 +38,8 @@ def find_ridge(ground: Ground, promised: list[Look]) -> Ridge:
     ink, seen = ground.ink, ground.ink.maps["line"] > RIDGE_FLOOR
     owner = _missed_ink(ground, seen, promised)
     columns, rows = np.nonzero(((seen | (owner > 0)) & ground.is_open).T)
-    traits = ink.line_traits_at(np.column_stack([columns, rows]) + 0.5)
-    owners = owner[rows, columns]
+    owners, traits = owner[rows, columns], np.empty((len(rows), channels.TRAITS), np.float32)
+    traits[owners == 0] = ground.line_ink[1]
     for number in np.unique(owners[owners > 0]):
         traits[owners == number] = promised[number - 1].line
     ridge = Ridge(rows, columns, np.where(owners > 0, EXACT_ODDS, ink.maps["line"][rows, columns]), traits)

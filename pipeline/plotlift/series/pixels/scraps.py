@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 from plotlift.series.pixels.finds import Find
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.paths import Trail, joined
-from plotlift.series.pixels.traits import colour_cost, line_cost, marker_size
+from plotlift.series.pixels.traits import colour_cost, line_cost, line_width, marker_size
 
 SAME_LINE = 2.2  # line cost between two pieces of one line
 SHARED_SPAN = 0.25  # of a piece's width that may lie beside the line that it continues
@@ -72,7 +72,21 @@ def _is_scrap(ground: Ground, find: Find, finds: list[Find]) -> bool:
     least = LEAST_LENGTH * (2 if any(other.look.entries for other in others) else 1)
     longest = max(float(np.hypot(*np.ptp(other.trail.points, axis=0))) for other in finds)
     seen = np.hypot(*np.ptp(find.trail.points, axis=0)) * (1 - find.trail.hidden.mean())
-    return bool(seen < least * longest) or any(_is_raw_trace(ground, find, other) for other in others)
+    return bool(seen < least * longest) or any(
+        _is_raw_trace(ground, find, other) or _is_shadow(find, other) for other in others
+    )
+
+
+def _is_shadow(find: Find, other: Find) -> bool:
+    """A second tracing of a thick line, or of its rim."""
+    if other.line is None or (not other.look.entries and other.trail.length <= find.trail.length):
+        return False
+    x, y = find.trail.points.T
+    reach = 1.5 + 0.5 * (line_width(other.line) if other.marker is None else marker_size(other.marker))
+    is_near = np.abs(y - other.trail.y_at(x)) < reach
+    if other.marker is None:
+        is_near |= KDTree(other.trail.points).query(find.trail.points)[0] < reach
+    return bool(is_near.mean() > (0.8 if colour_cost(find.colour, other.colour) < SAME_LINE else 0.95))
 
 
 def _is_knots(find: Find, others: list[Find]) -> bool:

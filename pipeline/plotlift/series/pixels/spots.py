@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import map_coordinates
 from scipy.spatial import KDTree
 
 from plotlift.series.pixels import channels
@@ -12,6 +13,7 @@ from plotlift.series.pixels.ink import Floats, Indices, Ink
 from plotlift.series.pixels.traits import marker_colour_cost
 
 DISC = np.mgrid[-0.5:0.5:11j, -0.5:0.5:11j].reshape(2, -1).T  # marker sizes from the centre
+STAMP = 1.1 * np.mgrid[-0.5:0.5:9j, -0.5:0.5:9j].reshape(2, -1).T
 ECHO = 0.33  # marker sizes
 BLOCK_OFFSETS = np.array([(-0.7, -0.7), (0.7, -0.7), (-0.7, 0.7), (0.7, 0.7)])
 
@@ -47,7 +49,7 @@ def find_peaks(odds: NDArray[np.float32], floor: float) -> tuple[Floats, Floats]
     return points[order], odds[rows, columns][order]
 
 
-def marker_traits(ink: Ink, points: Floats) -> Floats:
+def _marker_traits(ink: Ink, points: Floats) -> Floats:
     traits = np.mean([ink.traits_at(points + offset) for offset in BLOCK_OFFSETS], axis=0)
     cells = ink.cells(points[:, None] + np.exp(traits[:, channels.MARKER_SIZE, None, None]) * DISC)
     radius = np.hypot(*DISC.T)
@@ -59,9 +61,24 @@ def marker_traits(ink: Ink, points: Floats) -> Floats:
 
 
 def find_spots(ink: Ink, floor: float) -> Spots:
-    points, strength = find_peaks(ink.maps["marker"], floor)
-    spots = Spots(points, strength, marker_traits(ink, points))
+    spots = spots_at(ink, *find_peaks(ink.maps["marker"], floor))
     return spots.only(~_is_echo(spots))
+
+
+def spots_at(ink: Ink, points: Floats, strength: Floats) -> Spots:
+    traits = _marker_traits(ink, points)
+    return Spots(points, strength, np.hstack([traits, _stamps(ink, points, strength, traits)]))
+
+
+def _stamps(ink: Ink, points: Floats, strength: Floats, traits: Floats) -> Floats:
+    """All at one scale, that of the surest markers, so that a marker's stamp does not hang on its guessed size."""
+    if not len(points):
+        return np.empty((0, len(STAMP)))
+    size = np.exp(np.average(traits[:, channels.MARKER_SIZE], weights=strength**4))
+    x, y = (points[:, None] + size * STAMP - 0.5).transpose(2, 0, 1)
+    depth = map_coordinates(255 - cv2.cvtColor(ink.pixels, cv2.COLOR_RGB2GRAY), (y, x), float, order=1, mode="nearest")
+    low, high = depth.min(axis=1, keepdims=True), depth.max(axis=1, keepdims=True)
+    return np.asarray((depth - low) / (high - low + 10))
 
 
 def _is_echo(spots: Spots) -> NDArray[np.bool_]:

@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from plotlift.series.pixels.ground import RIDGE_FLOOR
 from plotlift.series.pixels.ink import Floats, Indices
-from plotlift.series.pixels.ridge import RIDGE_FLOOR, Ridge
+from plotlift.series.pixels.ridge import Ridge
 
 LONGEST = 24  # columns in a strand, so that a change of style along the ink shows
 CROSSING = 7  # columns up to which shared ink is a mere crossing, and is jumped rather than followed

@@ -10,6 +10,7 @@ DEPTH_WEIGHT = 0.5  # a thin stroke's depth of colour is less sure than its hue
 WIDTH_STRAY = 0.6  # in the logarithm
 SIZE_STRAY = 0.35  # in the logarithm
 DASH_COST, SHAPE_COST, HOLLOW_COST = 2.0, 2.5, 2.0  # of a sure mismatch
+STAMP_COST, STAMP_NOISE = 5.0, 0.12  # for the root mean square difference of two stamps, beyond its usual
 # Rows and columns as in channels.DASHES: broken lines are mistaken for each other more than for solid ones.
 DASH_UNLIKENESS = np.array([[0, 1, 1, 1], [1, 0, 0.7, 0.5], [1, 0.7, 0, 0.6], [1, 0.5, 0.6, 0]])
 
@@ -50,7 +51,13 @@ def form_cost(first: Floats, second: Floats) -> Floats:
     """Of a marker's shape and filling."""
     shared = np.sqrt(first[..., channels.MARKER_SHAPE] * second[..., channels.MARKER_SHAPE]).sum(-1)
     hollow = np.abs(first[..., channels.MARKER_HOLLOW] - second[..., channels.MARKER_HOLLOW])
-    return SHAPE_COST * np.sqrt(np.maximum(1 - shared, 0)) + HOLLOW_COST * hollow
+    a, b = first[..., channels.MARKER_STAMP], second[..., channels.MARKER_STAMP]
+    stamp = np.sqrt(np.maximum(dot(a, a) + dot(b, b) - 2 * dot(a, b), 0) / a.shape[-1])
+    return (
+        SHAPE_COST * np.sqrt(np.maximum(1 - shared, 0))
+        + HOLLOW_COST * hollow
+        + STAMP_COST * np.maximum(stamp - STAMP_NOISE, 0)
+    )
 
 
 def size_cost(first: Floats, second: Floats) -> Floats:
