@@ -12,6 +12,7 @@ from plotlift.legend.entries import to_legend
 from plotlift.legend.lines import LEVEL_ANGLE, find_lines
 from plotlift.legend.page import Page
 from plotlift.legend.scope import share_out
+from plotlift.legend.strips import complete_strip
 from plotlift.model.axes import Panel
 from plotlift.model.geometry import Box
 from plotlift.model.legend import Entry, Keys, Legend
@@ -93,11 +94,16 @@ def _with_samples(page: Page, lines: Sequence[Word], others: Sequence[Box], pane
             continue
         if not any(found.box.shared_area(other.box) for other in chosen):
             chosen.append(found)
-    return [to_legend(found.page, found.block, found.frame, lines) for found in chosen]
+    legends: list[Legend] = []
+    for found in chosen:
+        if not any(legend.box.contains(found.box.centre) for legend in legends):
+            block = complete_strip(found.page, found.block, found.page.flip_all(lines))
+            legends.append(to_legend(found.page, block, found.frame, lines))
+    return legends
 
 
 def _candidates(page: Page, lines: Sequence[Word], others: Sequence[Box], areas: Sequence[Box]) -> list[_Candidate]:
-    lines = [replace(line, box=page.flip(line.box)) for line in lines]
+    lines = page.flip_all(lines)
     areas = [page.flip(area) for area in areas]
     found = []
     for block in join_columns(find_columns(page, lines, [page.flip(box) for box in others]), areas):

@@ -6,6 +6,7 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
+from plotlift.axes.numbers import value_of
 from plotlift.legend.page import runs
 from plotlift.model.axes import Scale
 from plotlift.model.geometry import Box
@@ -26,7 +27,7 @@ STEPS = 256  # colours kept
 
 
 def find_colour_bars(pixels: Pixels, words: Sequence[Word]) -> list[ColourBar]:
-    numbers = [(word, value) for word in words if (value := _value(word.text)) is not None]
+    numbers = [(word, value) for word in words if (value := value_of(word.text)) is not None]
     bars = []
     for upright in (True, False):
         view = pixels if upright else pixels.transpose(1, 0, 2)
@@ -42,13 +43,6 @@ def find_colour_bars(pixels: Pixels, words: Sequence[Word]) -> list[ColourBar]:
 
 
 _Number = tuple[Box, float, float]  # its box with the bar upright, its text height, its value
-
-
-def _value(text: str) -> float | None:
-    try:
-        return float(text.replace("10^", "1e"))
-    except ValueError:
-        return None
 
 
 def _turned(box: Box, upright: bool) -> Box:
@@ -123,5 +117,5 @@ def _scale(places: list[float], run: list[_Number]) -> Scale:
 
 
 def _label(box: Box, words: Sequence[Word], unit: float) -> Word | None:
-    near = [word for word in words if _value(word.text) is None and box.grown(LABEL_GAP * unit).shared_area(word.box)]
+    near = [word for word in words if value_of(word.text) is None and box.grown(LABEL_GAP * unit).shared_area(word.box)]
     return min(near, key=lambda word: box.distance_to(word.box.centre), default=None)

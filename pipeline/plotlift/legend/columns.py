@@ -229,6 +229,8 @@ def _with_missed_rows(
         sample = text and _sample_before(patch, text, before)
         if not (text and sample and sample.free and layout.agrees(sample.box)) or _is_printed(text, others):
             continue
+        if any(sample.box.shared_area(row.sample) for row in rows):
+            continue
         like = any(abs(sample.box.width - row.sample.width) < CENTRED * unit for row in rows) or len(rows) > 2
         line = page.read(text) if like and not _is_printed(sample.box, crossing) else None
         if line and line.confidence >= LEGIBLE and any(map(str.isalnum, line.text)):

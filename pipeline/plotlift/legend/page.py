@@ -1,5 +1,6 @@
 """The picture as the legend search sees it: ink against the local paper, with grid lines and frames lifted off."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -98,6 +99,9 @@ class Page:
         """From the picture to the page, and back."""
         width = self.picture.pixels.shape[1]
         return Box(width - box.right, box.top, width - box.left, box.bottom) if self.mirrored else box
+
+    def flip_all(self, words: Sequence[Word]) -> list[Word]:
+        return [replace(word, box=self.flip(word.box)) for word in words]
 
     def patch(self, box: Box, text: Box, unit: float) -> Patch:
         """The part under `box`, on the paper that `text` is printed on."""

@@ -17,6 +17,7 @@ HALF_TALLEST = 1.6
 SMALLEST = 0.25
 FRINGE = 0.5  # ink that hangs on a sample but reaches no further than this is still its own
 
+SLIVER = 0.2  # of its height; narrower ink is a piece of an upright line
 STRONG_RULE = 90  # levels; an upright line this strong is a frame or an axis, and not a grid line
 OVER_GRID = 0.55  # of the strongest ink: a second threshold, which drops dashed grid lines
 
@@ -89,7 +90,7 @@ def _chain(patch: Patch, band: Box, threshold: float) -> Sample | None:
         left, reach = start, reach.union(more)
     room = reach if free else Box(left, patch.box.top, right, patch.box.bottom)
     box = sample_within(patch, room, middle, threshold)
-    if box is None:
+    if box is None or box.width < SLIVER * box.height:
         return None
     long = box.width > LONGEST * unit
     return Sample(box, long, free and not long)

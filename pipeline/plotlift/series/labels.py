@@ -14,7 +14,7 @@ from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box, Colour
 from plotlift.model.legend import ColourBar
 from plotlift.model.scene import Scene
-from plotlift.model.series import Annotation, Plot, Series
+from plotlift.model.series import Annotation, Mark, Plot, Series
 from plotlift.model.text import Word
 
 # Lengths in text heights.
@@ -47,7 +47,7 @@ def apply_labels(scene: Scene, plot: Plot) -> Plot:
     series, labels, leaders = _name_curves(series, labels, plot.annotations, scene.text_height)
     drawn = [annotation for annotation in plot.annotations if annotation not in leaders]
     annotations, labels = _caption(drawn, labels, scene.text_height)
-    series, labels = _label_marks(series, labels, scene.text_height)
+    series, labels = _label_marks(series, labels, scene.panel.box, scene.text_height)
     remarks = [label for label in labels if _is_remark(label) and plot.panel.box.contains(label.box.centre)]
     annotations += [Annotation("text", label.text, label.box.centre) for label in remarks]
     return replace(plot, series=tuple(series), annotations=tuple(annotations))
@@ -198,12 +198,15 @@ def _distance_from(annotation: Annotation, places: NDArray[np.float64]) -> NDArr
     return np.asarray(np.linalg.norm(places - nearest, axis=2).min(axis=1))
 
 
-def _label_marks(series: list[Series], labels: list[_Label], unit: float) -> tuple[list[Series], list[_Label]]:
+def _label_marks(
+    series: list[Series], labels: list[_Label], area: Box, unit: float
+) -> tuple[list[Series], list[_Label]]:
     """Give each marker or bar the label beside it, the closest pairs first."""
     owners = [(i, j) for i, each in enumerate(series) for j in range(len(each.marks)) if _has_marks(each)]
     if not owners or not labels:
         return series, labels
-    tree = KDTree([(series[i].marks[j].x, series[i].marks[j].y) for i, j in owners])
+    stacked = any(series[i].marks[j].base is not None for i, j in owners)
+    tree = KDTree([_anchor(series[i], series[i].marks[j], area if stacked else None) for i, j in owners])
     pairs = []
     for n, label in enumerate(labels):
         for k in np.atleast_1d(tree.query(label.box.centre, k=min(6, len(owners)))[1]):
@@ -226,6 +229,15 @@ def _label_marks(series: list[Series], labels: list[_Label], unit: float) -> tup
         for i, each in enumerate(series)
     ]
     return labelled, [label for n, label in enumerate(labels) if n not in used]
+
+
+def _anchor(series: Series, mark: Mark, stacks: Box | None) -> tuple[float, float]:
+    """Where a mark's label is printed: in the middle of a segment, if the plot area `stacks` its bars."""
+    if stacks is None or series.kind != "bars":
+        return mark.x, mark.y
+    if series.sideways:
+        return (mark.x + (stacks.left if mark.base is None else mark.base)) / 2, mark.y
+    return mark.x, (mark.y + (stacks.bottom if mark.base is None else mark.base)) / 2
 
 
 def _has_marks(series: Series) -> bool:

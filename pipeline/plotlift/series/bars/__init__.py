@@ -4,18 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
 
-import numpy as np
-
 from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
 from plotlift.model.legend import Entry
 from plotlift.model.scene import Scene
 from plotlift.model.series import Mark, Plot, Series, Style
+from plotlift.series.bars.box_plots import is_box_plot
 from plotlift.series.bars.canvas import Area
-from plotlift.series.bars.fills import inside, swatch_fill
+from plotlift.series.bars.fills import colour_of, swatch_fill
 from plotlift.series.bars.gaps import fill_gaps
+from plotlift.series.bars.hinted import follow_hints
 from plotlift.series.bars.layout import find_layout
 from plotlift.series.bars.pieces import Piece, segments, whole_bar
+from plotlift.series.bars.remains import find_brackets, unexplained
 from plotlift.series.bars.sorting import Kind, find_groups, sort_grouped, sort_stacked
 from plotlift.series.bars.whiskers import find_whiskers
 
@@ -28,9 +29,11 @@ WHISKERED = 0.4  # the share of bars with a stem from which stems are error bars
 def read_bars(scene: Scene) -> Plot | None:
     """None where the plot area holds no bars."""
     pixels = scene.picture.pixels
-    bars = [whole_bar(pixels, bar) for bar in find_layout(Area.of(scene), scene.panel)]
+    area = Area.of(scene)
+    bars = [whole_bar(pixels, bar) for bar in find_layout(area, scene.panel)]
     if not bars:
-        return None
+        refusal = Doubt("this is a box plot, which is not read", scene.panel.box)
+        return Plot(scene.panel, doubts=(refusal,)) if is_box_plot(area) else None
     entries = [entry for entry in scene.entries if _is_swatch(entry.sample)]
     swatches = [swatch_fill(pixels, entry.sample) for entry in entries if entry.sample]
     axis = scene.panel.up if bars[0].bar.canvas.sideways else scene.panel.across
@@ -44,11 +47,13 @@ def read_bars(scene: Scene) -> Plot | None:
         kinds = sort_grouped(groups, swatches, ticks)
     unread: list[float] = []
     if len({piece.bar for kind in kinds for piece in kind.pieces}) == sum(len(kind.pieces) for kind in kinds):
-        kinds, unread = fill_gaps(kinds, ticks if axis.is_category else ())
+        kinds, unread = fill_gaps(kinds, groups, ticks if axis.is_category else ())
+    kinds = follow_hints(kinds, scene.hints, pixels)
     kinds.sort(key=lambda kind: len(entries) if kind.entry is None else kind.entry)
     whiskers = _whiskers(kinds)
     series = tuple(_series(scene, kind, entries, whiskers) for kind in kinds)
-    return Plot(scene.panel, series, doubts=_doubts(scene, kinds, entries, unread))
+    doubts = (*_doubts(scene, kinds, entries, unread), *unexplained(scene, area, bars))
+    return Plot(scene.panel, series, tuple(find_brackets(bars)), doubts)
 
 
 def _is_swatch(sample: Box | None) -> bool:
@@ -71,9 +76,10 @@ def _series(
 ) -> Series:
     pieces = sorted(kind.pieces, key=lambda piece: piece.bar.centre)
     longest = max(pieces, key=lambda piece: piece.length)
-    red, green, blue = np.median(scene.picture.pixels[inside(longest.box, 0.2).slices], axis=(0, 1))
-    style = Style((int(red), int(green), int(blue)), size=float(median(piece.bar.shape.width for piece in pieces)))
-    name = "" if kind.entry is None else entries[kind.entry].name
+    style = Style(
+        colour_of(scene.picture.pixels, longest.box), size=float(median(piece.bar.shape.width for piece in pieces))
+    )
+    name = kind.name or ("" if kind.entry is None else entries[kind.entry].name)
     doubts = []
     if kind.unsure:
         doubts.append(Doubt(f'the bars named "{name}" could belong to another legend entry', longest.box))

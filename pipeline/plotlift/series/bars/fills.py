@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from plotlift.model.geometry import Box
+from plotlift.model.geometry import Box, Colour
 from plotlift.model.picture import Pixels
 from plotlift.series.bars.canvas import to_tones
 
@@ -36,6 +36,12 @@ def fill_of(pixels: Pixels, box: Box) -> Fill:
 
 def swatch_fill(pixels: Pixels, sample: Box) -> Fill:
     return fill_of(pixels, inside(sample, 0.22))
+
+
+def colour_of(pixels: Pixels, box: Box) -> Colour:
+    part = pixels[inside(box, 0.2).slices]
+    red, green, blue = np.median(part if part.size else pixels[:1, :1], axis=(0, 1))
+    return int(red), int(green), int(blue)
 
 
 def inside(box: Box, share: float) -> Box:

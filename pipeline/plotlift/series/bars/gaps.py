@@ -5,56 +5,56 @@ from dataclasses import replace
 from statistics import median
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plotlift.series.bars.canvas import FAINTEST, Canvas
 from plotlift.series.bars.layout import Standing
 from plotlift.series.bars.pieces import Piece
 from plotlift.series.bars.rectangles import Rectangle
-from plotlift.series.bars.sorting import Kind
+from plotlift.series.bars.sorting import Kind, group_middle
 
 TALLEST_STUB = 4  # pixels above the axis line; a taller bar has sides
 
 
-def fill_gaps(kinds: Sequence[Kind], ticks: Sequence[float]) -> tuple[list[Kind], list[float]]:
+def fill_gaps(
+    kinds: Sequence[Kind], groups: Sequence[Sequence[Piece]], ticks: Sequence[float]
+) -> tuple[list[Kind], list[float]]:
     """The series with a stub in each empty place, and the places that hold something else."""
     bars = [piece.bar for kind in kinds for piece in kind.pieces]
     width = median(bar.shape.width for bar in bars)
-    offsets = _offsets(kinds, ticks, width)
+    rows = [np.array([piece.bar.centre for piece in kind.pieces]) for kind in kinds]
+    full = [group_middle(group) for group in groups if len(group) == len(kinds)]
+    offsets = _offsets(rows, full or ticks, width)
     if offsets is None:
         return list(kinds), []
-    middles = _middles(kinds, offsets, ticks, width)
-    taken = np.array([bar.centre for bar in bars])
+    places = np.sort(np.concatenate([row - offset for row, offset in zip(rows, offsets, strict=True)]))
+    seen = np.array([np.median(run) for run in np.split(places, np.flatnonzero(np.diff(places) > width) + 1)])
+    pitch = np.diff(seen).min(initial=np.inf)
+    middles = [*seen, *(tick for tick in ticks if np.abs(seen - tick).min() > min(0.7 * pitch, len(kinds) * 2 * width))]
+    taken = np.concatenate(rows)
     filled, unread = [], []
     for kind, offset in zip(kinds, offsets, strict=True):
         canvas = max(kind.pieces, key=lambda piece: piece.length).bar.canvas
         empty = [middle + offset for middle in middles if np.abs(taken - middle - offset).min() > 0.7 * width]
         stubs = {place: _stub(canvas, place, width, kind) for place in empty}
         unread += [place for place, stub in stubs.items() if stub is None]
-        sparse = len(kind.pieces) < len(empty)
-        kept = [stub for stub in stubs.values() if stub and (stub.end > 1 or not sparse)]
+        sparse = len(kind.pieces) < len(seen) / 2
+        kept = [stub for stub in stubs.values() if stub and (stub.bar.shape.height or not sparse)]
         filled.append(replace(kind, pieces=(*kind.pieces, *kept)))
     return filled, unread
 
 
-def _offsets(kinds: Sequence[Kind], ticks: Sequence[float], width: float) -> list[float] | None:
+def _offsets(rows: Sequence[NDArray[np.float64]], middles: Sequence[float], width: float) -> list[float] | None:
     """Each series' steady distance from the middle of its groups. None if the bars are not so regular."""
-    rows = [np.array([piece.bar.centre for piece in kind.pieces]) for kind in kinds]
-    fullest = max(rows, key=len)
-    middles = np.array(ticks) if len(ticks) >= max(len(fullest), 2) else fullest
     offsets = []
     for row in rows:
-        own = row - middles[np.abs(np.subtract.outer(row, middles)).argmin(axis=1)]
-        if np.mean(np.abs(own - np.median(own)) <= max(0.35 * width, 2)) < 0.75:
+        gaps = np.subtract.outer(middles, row)
+        own = -np.take_along_axis(gaps, np.abs(gaps).argmin(axis=1, keepdims=True), axis=1).ravel()
+        own = own[np.argsort(np.abs(own))][: len(row)]
+        if not len(own) or np.mean(np.abs(own - np.median(own)) <= max(0.35 * width, 2)) < 0.75:
             return None
         offsets.append(float(np.median(own)))
-    return offsets if len(kinds) == 1 or np.diff(np.sort(offsets)).min() > width / 2 else None
-
-
-def _middles(kinds: Sequence[Kind], offsets: Sequence[float], ticks: Sequence[float], width: float) -> list[float]:
-    seen = [piece.bar.centre - offset for kind, offset in zip(kinds, offsets, strict=True) for piece in kind.pieces]
-    on_ticks = len(ticks) >= max(*(len(kind.pieces) for kind in kinds), 2)
-    places = np.sort([*seen, *(ticks if on_ticks else ())])
-    return [float(np.median(run)) for run in np.split(places, np.flatnonzero(np.diff(places) > 0.6 * width) + 1)]
+    return offsets if len(rows) == 1 or np.diff(np.sort(offsets)).min() > width / 2 else None
 
 
 def _stub(canvas: Canvas, place: float, width: float, kind: Kind) -> Piece | None:

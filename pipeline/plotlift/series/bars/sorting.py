@@ -29,6 +29,7 @@ class Kind:
     pieces: tuple[Piece, ...]
     entry: int | None = None
     unsure: bool = False
+    name: str | None = None  # given by a hint
 
     @property
     def fill(self) -> Fill:
@@ -81,7 +82,7 @@ def sort_grouped(groups: Sequence[Sequence[Piece]], swatches: Sequence[Fill], ti
         return _by_swatch(groups, swatches)
     full = [group for group in groups if len(group) == size]
     fills = [typical_fill(place) for place in zip(*full, strict=True)]
-    offsets = np.median([[bar.bar.centre - _middle(group) for bar in group] for group in full], axis=0)
+    offsets = np.median([[bar.bar.centre - group_middle(group) for bar in group] for group in full], axis=0)
     places: list[list[Piece]] = [[] for _ in fills]
     for group in groups:
         for start in range(0, len(group), size):
@@ -91,7 +92,7 @@ def sort_grouped(groups: Sequence[Sequence[Piece]], swatches: Sequence[Fill], ti
     return named(_merged([Kind(tuple(place)) for place in places], swatches), swatches)
 
 
-def _middle(group: Sequence[Piece]) -> float:
+def group_middle(group: Sequence[Piece]) -> float:
     return (group[0].bar.centre + group[-1].bar.centre) / 2
 
 
@@ -100,7 +101,9 @@ def _places(group: Sequence[Piece], fills: Sequence[Fill], offsets: NDArray, tic
     cost = _fill_costs(group, fills)
     centres = np.array([bar.bar.centre for bar in group])
     pitch = max(float(np.ptp(offsets)) / max(len(offsets) - 1, 1), 1.0)
-    middles = [_middle(group)] if len(group) == len(offsets) else centres[0] - offsets[: len(offsets) - len(group) + 1]
+    middles = (
+        [group_middle(group)] if len(group) == len(offsets) else centres[0] - offsets[: len(offsets) - len(group) + 1]
+    )
     best, least = [], np.inf
     for middle in middles:
         moved = np.minimum(np.abs(np.subtract.outer(centres - middle, offsets)) / pitch, 2)

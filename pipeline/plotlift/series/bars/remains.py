@@ -1,0 +1,60 @@
+"""What is left in the plot area once its bars are accounted for."""
+
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from plotlift.model.doubt import Doubt
+from plotlift.model.geometry import Box
+from plotlift.model.scene import Scene
+from plotlift.model.series import Annotation
+from plotlift.series.bars.canvas import FAINTEST, Area
+from plotlift.series.bars.pieces import Piece
+
+BROAD = 0.6  # bar widths; filled ink this wide could be a bar
+THICK = 0.45  # text heights; and this long
+FRINGE = 2  # pixels
+BRACKET_END = 0.35  # bar widths between a bracket's end and the middle of the bar under it
+
+
+def unexplained(scene: Scene, area: Area, bars: Sequence[Piece]) -> Iterator[Doubt]:
+    """Doubts about filled shapes that no bar covers, and bars that end under a legend."""
+    ink = (area.strength > 3 * FAINTEST).astype(np.uint8)
+    for box in (*(bar.box for bar in bars), *(word.box for word in scene.words)):
+        box = box.grown(FRINGE)
+        ink[Box(box.left - area.side, box.top - area.first, box.right - area.side, box.bottom - area.first).slices] = 0
+    size = int(max(BROAD * min(bar.bar.shape.width for bar in bars), THICK * area.unit)), int(THICK * area.unit) + 2
+    kernel = np.ones(size if bars[0].bar.canvas.sideways else size[::-1], np.uint8)
+    rows, columns = np.nonzero(cv2.erode(ink, kernel, borderType=cv2.BORDER_CONSTANT, borderValue=(0,)))
+    if len(rows):
+        place = Box.around([(columns[0] + area.side, rows[0] + area.first)])
+        yield Doubt("a filled shape here was not read as a bar", place.grown(area.unit))
+    for bar in bars:
+        end = bar.bar.canvas.to_picture((bar.bar.shape.left + bar.bar.shape.right) / 2, bar.end)
+        if any(legend.box.distance_to(end) <= 1 for legend in scene.legends):
+            yield Doubt("this bar may go on under the legend", bar.box)
+
+
+def find_brackets(bars: Sequence[Piece]) -> list[Annotation]:
+    """Level lines that run from above the middle of one bar to above that of another."""
+    canvas = max(bars, key=lambda bar: bar.end).bar.canvas
+    own = [bar for bar in bars if bar.bar.canvas is canvas]
+    middles = np.array([bar.bar.centre - canvas.side for bar in own])
+    ends = np.array([bar.end for bar in own])
+    width = own[0].bar.shape.width
+    ink = ((canvas.strength > 8 * FAINTEST) & ~canvas.ruled[:, None]).astype(np.uint8)
+    level = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, int(0.8 * width + canvas.unit / 2) | 1), np.uint8))
+    brackets = []
+    for left, top, length, thickness, _ in cv2.connectedComponentsWithStats(level)[2][1:].tolist():
+        first, last = (int(np.abs(middles - x).argmin()) for x in (left, left + length))
+        off = max(abs(middles[first] - left), abs(middles[last] - left - length))
+        if (
+            first < last
+            and off < BRACKET_END * width + 1
+            and thickness < THICK * canvas.unit
+            and top > ends[first : last + 1].max()
+        ):
+            start, end = (canvas.to_picture(x, top + thickness / 2) for x in (left, left + length))
+            brackets.append(Annotation("bracket", "", start, end))
+    return brackets
