@@ -5,7 +5,7 @@ import shlex
 import signal
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
@@ -19,12 +19,12 @@ if TYPE_CHECKING:
     from plotlift.export import Form
 
 INTERRUPTED = 130  # the shell's exit status for Ctrl-C
-STATUSES = "ok", "review", "not-a-chart", "failed"
 PATH = click.Path(path_type=Path, readable=False)
 
 
 class Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
+        previous = signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as cleanly as on Ctrl-C
         try:
             return super().invoke(context)
         except PlotliftError as error:
@@ -33,6 +33,8 @@ class Commands(click.Group):
         except KeyboardInterrupt:
             click.echo("plotlift: stopped; what was finished is kept", err=True)
             context.exit(INTERRUPTED)
+        finally:
+            signal.signal(signal.SIGTERM, previous)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
@@ -143,7 +145,6 @@ def review(out: Path, port: int, browser: bool) -> None:
         if browser:  # some browsers' commands return only when they are closed
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     serve(out, port, announce)
 
 
@@ -191,7 +192,9 @@ def _crew(scheduler: str | None, jobs: int | None, bounds: Bounds) -> AbstractCo
 
 
 def _print_summary(summary: "Summary", files: int, passed_over: int, out: Path) -> None:
-    statuses = ", ".join(f"{summary.statuses[status]} {status}" for status in STATUSES)
+    from plotlift.model.reading import Status
+
+    statuses = ", ".join(f"{summary.statuses[status]} {status}" for status in get_args(Status))
     click.echo(f"{_count(summary.statuses.total(), 'figure')} from {_count(files, 'file')}: {statuses}")
     for failure in summary.failures:
         click.echo(f"  failed: {failure}")

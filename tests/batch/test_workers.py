@@ -76,7 +76,7 @@ def test_a_crash_a_hang_and_a_hog_cost_a_row_each_and_are_tried_again(tmp_path):
     ]
 
 
-@pytest.mark.parametrize(("how", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+@pytest.mark.parametrize(("how", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 130), (signal.SIGKILL, -9)])
 def test_a_stopped_run_takes_its_workers_along_and_goes_on_to_the_same_bytes(tmp_path, source, start, how, status):
     process = start("-c", COMMAND, "digitize", source, "--out", out := tmp_path / "out", "--jobs", "1")
     worker = waiting(tmp_path)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from time import monotonic
+from typing import cast
 from uuid import uuid4
 
 from distributed import Client, KilledWorker, Worker, WorkerPlugin, get_worker
@@ -72,7 +73,7 @@ def cluster_crew(address: str, settings: WorkerSettings) -> Iterator[Crew]:
 def _run(plugin: str, build: str, job: Job) -> Outcome:
     if build != build_id():
         raise UsageError(f"a Dask worker has plotlift {build_id()}, but this is {build}; install the same on all")
-    return get_worker().plugins[plugin].workers.run(job)
+    return cast(WorkersPlugin, get_worker().plugins[plugin]).workers.run(job)
 
 
 def _settle(future: Future[Outcome], remote: RemoteFuture, job: Job) -> None:
