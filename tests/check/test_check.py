@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -132,3 +133,8 @@ def test_any_text_gives_rows_or_a_message(out, text):
         assert all("y" in row.heights for row in read_expected(path))
     except UsageError as error:
         assert str(path) in str(error)
+
+
+def test_the_shipped_values_keep_their_signs():
+    rows = read_expected(Path(__file__).parents[2] / "figures/values.csv")
+    assert any(("series_name", "L = 47.97·C^-0.061") in row.selectors for row in rows)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from plotlift.axes.numbers import plain, value_of
 from plotlift.errors import UsageError
@@ -54,10 +54,10 @@ def _text(path: Path) -> str:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise ValueError(f"larger than the limit of {MAX_BYTES // 10**6} MB")
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup  # a byte order mark comes first
     if text is None or data.startswith(b"PK\3\4"):
         raise ValueError("not text; save it as CSV (UTF-8)")
-    return str(text)
+    return text
 
 
 def _split(text: str) -> tuple[str, list[Line]]:

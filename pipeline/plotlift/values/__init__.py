@@ -58,9 +58,10 @@ def rows_of(plot: Plot, series: Series, turn: Turn) -> list[Row]:
     y_ends = y_ruler.read_ends([m.top for m in marks], [m.bottom for m in marks], sigmas, bases)
     x_ends = x_ruler.read_ends([m.left for m in marks], [m.right for m in marks], sigmas)
     pixels = turn.to_picture([(m.y, m.x) if sideways else (m.x, m.y) for m in marks]).round(PIXEL_DECIMALS).tolist()
+    columns = zip(marks, xs, ys, texts, y_ends, x_ends, pixels, strict=True)
     return [
-        Row(m.segment, x.number, y.number, text, m.label, *y_end, *x_end, x.error, y.error, at[0], at[1], m.evidence)
-        for m, x, y, text, y_end, x_end, at in zip(marks, xs, ys, texts, y_ends, x_ends, pixels, strict=True)
+        Row(m.segment, x.number, y.number, text, m.label, low, high, left, right, x.error, y.error, px, py, m.evidence)
+        for m, x, y, text, (low, high), (left, right), (px, py) in columns
     ]
 
 
