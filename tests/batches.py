@@ -58,8 +58,8 @@ def until(condition, seconds=120):
 class Here:
     """A crew that works in this process, and notes what it was given."""
 
-    def __init__(self):
-        self.done = []
+    def __init__(self, read=read_shade):
+        self.done, self._read = [], read
 
     def capacity(self):
         return 1
@@ -67,7 +67,7 @@ class Here:
     def submit(self, job):
         self.done.append(job.stem)
         future = Future()
-        future.set_result(run_job(job, read_shade))
+        future.set_result(run_job(job, self._read))
         return future
 
 

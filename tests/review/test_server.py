@@ -1,9 +1,6 @@
-from concurrent.futures import Future
-
 import pytest
 
-from batches import put, run, table
-from plotlift.batch import job
+from batches import Here, put, run, table
 from plotlift.hints import apply_edits
 from plotlift.model.doubt import Doubt
 from plotlift.review import sitting
@@ -31,16 +28,8 @@ class Review:
         plot = plot_of(series_at((100, 300), (200, 200), name="a"), series_at((200, 200), (300, 100), name=name))
         return apply_edits(record_of(plot, status="review", doubts=(Doubt("faint"),)).reading, hints)
 
-    def capacity(self):
-        return 1
-
-    def submit(self, work):
-        future = Future()
-        future.set_result(job.run_job(work, self.read))
-        return future
-
     def digitize(self, **settings):
-        run(self.source.parent, self.out, self, **settings)
+        run(self.source.parent, self.out, Here(self.read), **settings)
 
     def restart(self):
         self.desk = Desk(self.out, self.read)

@@ -38,7 +38,10 @@ function stepPoint(by) {
 
 function nudge(direction, length) {
   const [handle, from] = [state.chosen, placeOf(state.chosen)];
-  edits.moveHandle(handle, from.map((value, i) => value + direction[i] * length));
+  edits.moveHandle(
+    handle,
+    from.map((value, i) => value + direction[i] * length),
+  );
   edits.saveMove(handle, from);
 }
 
@@ -107,7 +110,8 @@ addEventListener("click", ({ target, detail }) => detail && target.closest("butt
 addEventListener("change", ({ target }) => target.matches("select") && target.blur());
 
 const button = (action) => document.querySelector(`[data-action="${action}"]`);
-for (const [name, action] of Object.entries(ACTIONS)) button(name).addEventListener("click", () => state.view && action());
+for (const [name, action] of Object.entries(ACTIONS))
+  button(name).addEventListener("click", () => state.view && action());
 
 on(["view", "series", "solo", "hidden"], () => {
   const { view } = state;

@@ -7,7 +7,10 @@ const ZOOMS = [0.02, 40];
 const MAX_FITTED_ZOOM = 3;
 
 export const toScreen = ([x, y]) => [x * state.camera.zoom + state.camera.x, y * state.camera.zoom + state.camera.y];
-export const toPicture = ([x, y]) => [(x - state.camera.x) / state.camera.zoom, (y - state.camera.y) / state.camera.zoom];
+export const toPicture = ([x, y]) => [
+  (x - state.camera.x) / state.camera.zoom,
+  (y - state.camera.y) / state.camera.zoom,
+];
 export const stageSize = () => [byId("stage").clientWidth, byId("stage").clientHeight];
 
 export function boundsOf(points) {

@@ -31,7 +31,10 @@ export function saveMove(handle, from) {
 
 export function setEnd({ series, mark }, end, to) {
   const { at } = series.marks[mark];
-  return edit({ do: "error-bar", at, end, to: to && rounded(to) }, { series, chosen: { address: series.address, at, end } });
+  return edit(
+    { do: "error-bar", at, end, to: to && rounded(to) },
+    { series, chosen: { address: series.address, at, end } },
+  );
 }
 
 export function deleteHandle(handle) {

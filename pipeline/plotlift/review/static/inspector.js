@@ -15,7 +15,11 @@ const inPanel = () => state.view.series.filter((series) => series.address[0] ===
 
 function doubtItem({ panel, text, corners }) {
   const isOneOfMany = panel && state.view.panels.length > 1;
-  const button = element("button", { disabled: !corners && !isOneOfMany }, isOneOfMany ? `panel ${panel}: ${text}` : text);
+  const button = element(
+    "button",
+    { disabled: !corners && !isOneOfMany },
+    isOneOfMany ? `panel ${panel}: ${text}` : text,
+  );
   button.addEventListener("click", () => {
     if (panel) openPanel(panel - 1);
     const margin = AROUND_DOUBT * state.view.size[0];
@@ -29,7 +33,8 @@ function showPanel() {
   const panel = panels[state.panel];
   for (const id of ["panel", "series-section", "values"]) byId(id).hidden = !panel;
   if (!panel) return;
-  const named = ({ second, title }, i) => `${i + 1} of ${panels.length}${second ? ", second y" : ""}${title && `: ${title}`}`;
+  const named = ({ second, title }, i) =>
+    `${i + 1} of ${panels.length}${second ? ", second y" : ""}${title && `: ${title}`}`;
   byId("which-panel").replaceChildren(...panels.map((each, i) => option(named(each, i), i)));
   Object.assign(byId("which-panel"), { value: state.panel, disabled: panels.length < 2 });
   for (const input of labels) {
@@ -44,7 +49,14 @@ function showPanel() {
 
 function seriesRow() {
   const name = element("input", { ariaLabel: "Series name", autocomplete: "off" });
-  const row = element("div", {}, swatch(""), name, element("span", { className: "quiet" }), element("span", { className: "dot" }));
+  const row = element(
+    "div",
+    {},
+    swatch(""),
+    name,
+    element("span", { className: "quiet" }),
+    element("span", { className: "dot" }),
+  );
   const own = () => inPanel()[[...byId("series").children].indexOf(row)];
   const chooseOwn = () => own() !== state.series && choose(own());
   row.addEventListener("click", chooseOwn);
@@ -74,7 +86,8 @@ function showSeries() {
 function showMergeTargets() {
   const area = (series) => String(state.view.panels[series.address[0]].corners);
   const isTarget = (series) => state.series && series !== state.series && area(series) === area(state.series);
-  const named = (series) => `${series.address[1] + 1}: ${titleOf(series)}` + (series.address[0] === state.panel ? "" : " (other y axis)");
+  const named = (series) =>
+    `${series.address[1] + 1}: ${titleOf(series)}` + (series.address[0] === state.panel ? "" : " (other y axis)");
   const targets = state.view.series.flatMap((series, index) => (isTarget(series) ? option(named(series), index) : []));
   byId("merge").replaceChildren(option("Merge into…", "", { hidden: true }), ...targets);
   Object.assign(byId("merge"), { disabled: !targets.length, value: "" });
@@ -86,7 +99,8 @@ on(["view"], () => byId("doubts").replaceChildren(...state.view.doubts.map(doubt
 on(["view", "panel"], showPanel);
 on(["view", "panel", "series"], showSeries);
 on(["view", "series"], showMergeTargets);
-for (const input of labels) input.addEventListener("change", () => edits.setLabel(input.dataset.part, input.value.trim()));
+for (const input of labels)
+  input.addEventListener("change", () => edits.setLabel(input.dataset.part, input.value.trim()));
 for (const select of scales) select.addEventListener("change", () => edits.setScale(select.dataset.axis, select.value));
 byId("which-panel").addEventListener("change", ({ target }) => openPanel(+target.value));
 byId("merge").addEventListener("change", ({ target }) => edits.merge(state.series, state.view.series[target.value]));

@@ -30,15 +30,43 @@ function dot([x, y], radius, fill, rim, width = 1.25) {
 function paintPanel(panel, isOpen) {
   stroke(panel.corners.map(toScreen), isOpen ? ACCENT : `${ACCENT}55`, 1, true);
   if (!isOpen) return;
-  for (const [x, y] of panel.x.ticks.map((tick) => toScreen(tick.at))) stroke([[x, y - 6], [x, y + 6]], ACCENT, 1.5);
-  for (const [x, y] of panel.y.ticks.map((tick) => toScreen(tick.at))) stroke([[x - 6, y], [x + 6, y]], ACCENT, 1.5);
+  for (const [x, y] of panel.x.ticks.map((tick) => toScreen(tick.at)))
+    stroke(
+      [
+        [x, y - 6],
+        [x, y + 6],
+      ],
+      ACCENT,
+      1.5,
+    );
+  for (const [x, y] of panel.y.ticks.map((tick) => toScreen(tick.at)))
+    stroke(
+      [
+        [x - 6, y],
+        [x + 6, y],
+      ],
+      ACCENT,
+      1.5,
+    );
 }
 
 function paintErrorBars(mark, ink) {
   for (const [end, place] of Object.entries(mark.ends)) {
     const [x, y] = toScreen(place);
     stroke([toScreen(mark.at), [x, y]], ink, 1);
-    stroke(end === "top" || end === "bottom" ? [[x - 5, y], [x + 5, y]] : [[x, y - 5], [x, y + 5]], ink, 1.5);
+    stroke(
+      end === "top" || end === "bottom"
+        ? [
+            [x - 5, y],
+            [x + 5, y],
+          ]
+        : [
+            [x, y - 5],
+            [x, y + 5],
+          ],
+      ink,
+      1.5,
+    );
   }
 }
 
@@ -46,9 +74,18 @@ function paintSeries(series) {
   const { marks, ink } = series;
   const isChosen = series === state.series;
   for (const run of Map.groupBy(marks, (mark) => mark.segment).values()) {
-    if (series.joined) stroke(run.map((mark) => toScreen(mark.at)), ink, isChosen ? 2 : 1.25);
+    if (series.joined)
+      stroke(
+        run.map((mark) => toScreen(mark.at)),
+        ink,
+        isChosen ? 2 : 1.25,
+      );
     for (const end of series.spread === "band" ? ["top", "bottom"] : []) {
-      stroke(run.filter((mark) => mark.ends[end]).map((mark) => toScreen(mark.ends[end])), `${ink}99`, 1);
+      stroke(
+        run.filter((mark) => mark.ends[end]).map((mark) => toScreen(mark.ends[end])),
+        `${ink}99`,
+        1,
+      );
     }
   }
   if (series.spread === "bars") for (const mark of marks) paintErrorBars(mark, ink);
@@ -73,7 +110,17 @@ function paintReading() {
   for (const { corners } of view.doubts) if (corners) stroke(corners.map(toScreen), DOUBT, 1.5, true);
   if (box) {
     const [[left, top], [right, bottom]] = box.map(toScreen);
-    stroke([[left, top], [right, top], [right, bottom], [left, bottom]], ACCENT, 1.5, true);
+    stroke(
+      [
+        [left, top],
+        [right, top],
+        [right, bottom],
+        [left, bottom],
+      ],
+      ACCENT,
+      1.5,
+      true,
+    );
   }
   pen.setLineDash([]);
   if (lit) dot(toScreen(placeOf(lit)), 9, null, LIT, 2.5);

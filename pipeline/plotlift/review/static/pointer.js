@@ -25,7 +25,11 @@ function hover(place) {
 
 function drag(now) {
   const [place, start] = [toPicture(now), toPicture(press.start)];
-  if (press.handle) moveHandle(press.handle, press.from.map((value, i) => value + place[i] - start[i]));
+  if (press.handle)
+    moveHandle(
+      press.handle,
+      press.from.map((value, i) => value + place[i] - start[i]),
+    );
   else if (press.tool?.box) update({ box: [start, place] });
   else panBy(now[0] - press.last[0], now[1] - press.last[1]);
   press.last = now;
@@ -60,7 +64,11 @@ canvas.addEventListener("pointerup", (event) => {
 
 canvas.addEventListener("pointerleave", () => update({ lit: null }));
 
-byId("stage").addEventListener("wheel", (event) => {
-  event.preventDefault();
-  zoomBy(WHEEL_STEP ** (-event.deltaY * (event.deltaMode ? LINE : 1)), onStage(event));
-}, { passive: false });
+byId("stage").addEventListener(
+  "wheel",
+  (event) => {
+    event.preventDefault();
+    zoomBy(WHEEL_STEP ** (-event.deltaY * (event.deltaMode ? LINE : 1)), onStage(event));
+  },
+  { passive: false },
+);

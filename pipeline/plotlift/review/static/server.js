@@ -9,7 +9,11 @@ let waiting = 0;
 export const addressOf = (figure) => `api/figures/${encodeURIComponent(figure)}`;
 
 async function ask(address, body) {
-  const options = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const options = body && {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  };
   const response = await fetch(address, options).catch(() => {
     throw new Error("the server does not answer, so nothing was saved; start plotlift review again");
   });
@@ -24,7 +28,10 @@ function inTurn(busy, task) {
   update({ busy: busy === SAVING ? state.busy || busy : busy, message: "" });
   queue = queue
     .then(task)
-    .then(() => true, (error) => (update({ message: error.message }), false))
+    .then(
+      () => true,
+      (error) => (update({ message: error.message }), false),
+    )
     .finally(() => --waiting || update({ busy: "" }));
   return queue;
 }
@@ -39,9 +46,13 @@ function show(view, chosen = {}) {
   const before = state.view?.figure === view.figure ? state : firstDoubtful(view);
   const address = String(chosen.address ?? before.series?.address);
   const panel = Math.max(Math.min(before.panel, view.panels.length - 1), 0);
-  const series = view.series.find((each) => String(each.address) === address)
-    ?? view.series.find((each) => each.address[0] === panel) ?? null;
-  const mark = chosen.at ? series?.marks.findIndex(({ at }) => Math.hypot(at[0] - chosen.at[0], at[1] - chosen.at[1]) < 0.05) : -1;
+  const series =
+    view.series.find((each) => String(each.address) === address) ??
+    view.series.find((each) => each.address[0] === panel) ??
+    null;
+  const mark = chosen.at
+    ? series?.marks.findIndex(({ at }) => Math.hypot(at[0] - chosen.at[0], at[1] - chosen.at[1]) < 0.05)
+    : -1;
   const handle = mark >= 0 ? { series, mark, end: series.marks[mark].ends[chosen.end] && chosen.end } : null;
   const figures = state.figures.map((row) => (row.figure === view.figure ? { ...row, status: view.status } : row));
   update({ view, figures, panel: series?.address[0] ?? panel, series, chosen: handle, lit: null });
@@ -60,7 +71,8 @@ export function post(route, body = {}, { chosen, busy = SAVING } = {}) {
     }
     try {
       const view = await ask(`${addressOf(figure)}/${route}`, { ...body, revision });
-      if (waiting > 1 && body.entry?.do === "move-point") state.view.revision = view.revision; // more nudges follow
+      if (waiting > 1 && body.entry?.do === "move-point")
+        state.view.revision = view.revision; // more nudges follow
       else show(view, chosen);
     } catch (error) {
       await ask(addressOf(figure)).then(show, () => {});

@@ -42,12 +42,23 @@ on(["view", "solo", "series"], () => {
     rows.set(now.flatMap((series) => series.rows.map((values) => ({ series, mark: values.mark, values }))));
   }
   listed = now;
-  byId("values").classList.toggle("spread", now.some((series) => series.spread));
+  byId("values").classList.toggle(
+    "spread",
+    now.some((series) => series.spread),
+  );
 });
 on(["lit", "chosen"], () => {
   const wanted = state.lit ?? state.chosen;
   if (wanted) rows.reveal(rows.items.findIndex((handle) => sameMark(handle, wanted)));
   rows.forEach(light);
 });
-on(["series"], () => state.chosen || rows.reveal(rows.items.findIndex((handle) => handle.series === state.series), 0));
+on(
+  ["series"],
+  () =>
+    state.chosen ||
+    rows.reveal(
+      rows.items.findIndex((handle) => handle.series === state.series),
+      0,
+    ),
+);
 byId("table").addEventListener("pointerleave", () => update({ lit: null }));

@@ -33,10 +33,12 @@ const placeButtons = () => buttons.forEach(([made, place]) => put(made, place));
 
 on(["view", "panel", "hidden"], () => {
   const panel = !state.hidden && state.view?.panels[state.panel];
-  buttons = !panel ? [] : [
-    ...panel.x.ticks.map((tick) => button("x", tick, "below")),
-    ...panel.y.ticks.map((tick) => button("y", tick, panel.second ? "right" : "left")),
-  ];
+  buttons = !panel
+    ? []
+    : [
+        ...panel.x.ticks.map((tick) => button("x", tick, "below")),
+        ...panel.y.ticks.map((tick) => button("y", tick, panel.second ? "right" : "left")),
+      ];
   byId("ticks").replaceChildren(...buttons.map(([made]) => made));
   placeButtons();
 });

@@ -32,7 +32,11 @@ function panelAt([x, y]) {
   const around = state.view.panels
     .map((panel, index) => ({ index, bounds: boundsOf(panel.corners) }))
     .filter(({ bounds: [left, top, right, bottom] }) => left <= x && x <= right && top <= y && y <= bottom)
-    .sort((a, b) => a.bounds[2] - a.bounds[0] - (b.bounds[2] - b.bounds[0]) || (b.index === state.panel) - (a.index === state.panel));
+    .sort(
+      (a, b) =>
+        a.bounds[2] - a.bounds[0] - (b.bounds[2] - b.bounds[0]) ||
+        (b.index === state.panel) - (a.index === state.panel),
+    );
   return around[0]?.index ?? state.panel;
 }
 
@@ -49,7 +53,8 @@ function select(place) {
 
 function addPoint(place) {
   if (state.series && panelAt(place) === state.panel) edits.addPoint(state.series, place);
-  else say(state.series ? "that place is in another panel than the chosen series" : "choose a series first, or start one");
+  else
+    say(state.series ? "that place is in another panel than the chosen series" : "choose a series first, or start one");
 }
 
 function addEnd(place) {
@@ -73,39 +78,65 @@ async function trace(place) {
   const points = () => state.view.series.reduce((sum, series) => sum + series.marks.length, 0);
   const before = points();
   backToSelect();
-  if ((await edits.trace(place)) && points() === before) say("nothing new was found there; New series adds points by hand");
+  if ((await edits.trace(place)) && points() === before)
+    say("nothing new was found there; New series adds points by hand");
 }
 
 export const TOOLS = {
   select: {
-    name: "Select", key: "v", click: select,
-    advice: "Drag a point or an error-bar end to move it. Click a tick's value to correct it. Scroll to zoom, drag to pan.",
+    name: "Select",
+    key: "v",
+    click: select,
+    advice:
+      "Drag a point or an error-bar end to move it. Click a tick's value to correct it. Scroll to zoom, drag to pan.",
   },
   add: { name: "Add point", key: "a", click: addPoint, advice: "Click to add a point to the chosen series." },
-  bar: { name: "Error bar", key: "b", click: addEnd, advice: "Click a point, then where each end of its error bar lies." },
+  bar: {
+    name: "Error bar",
+    key: "b",
+    click: addEnd,
+    advice: "Click a point, then where each end of its error bar lies.",
+  },
   erase: {
-    name: "Erase", key: "e", advice: "Drag a box to delete the chosen series' points inside it.",
+    name: "Erase",
+    key: "e",
+    advice: "Drag a box to delete the chosen series' points inside it.",
     box: (box) => (state.series ? edits.deletePoints(state.series, box) : say("choose a series first")),
   },
-  trace: { name: "Trace", key: "t", click: inPanel(trace), advice: "Click a missed curve or marker to have its series read." },
+  trace: {
+    name: "Trace",
+    key: "t",
+    click: inPanel(trace),
+    advice: "Click a missed curve or marker to have its series read.",
+  },
   series: {
-    name: "New series", key: "n", click: inPanel(addSeries),
+    name: "New series",
+    key: "n",
+    click: inPanel(addSeries),
     advice: "Click the first point of a series to add by hand. With Shift it is a line, with Alt bars.",
   },
   x: {
-    name: "x tick", key: "x", click: inPanel((place) => askForTick("x", place)),
+    name: "x tick",
+    key: "x",
+    click: inPanel((place) => askForTick("x", place)),
     advice: "Click a tick of the horizontal axis and type its value. Two ticks calibrate an axis.",
   },
   y: {
-    name: "y tick", key: "y", click: inPanel((place) => askForTick("y", place)),
+    name: "y tick",
+    key: "y",
+    click: inPanel((place) => askForTick("y", place)),
     advice: "Click a tick of the vertical axis and type its value. Two ticks calibrate an axis.",
   },
   area: {
-    name: "Plot area", key: "p", advice: "Drag from corner to corner of a panel that was missed or misplaced.",
+    name: "Plot area",
+    key: "p",
+    advice: "Drag from corner to corner of a panel that was missed or misplaced.",
     box: (box) => edits.setPlotArea(box).then(backToSelect),
   },
   ignore: {
-    name: "Ignore", key: "i", advice: "Drag a box over anything that misleads the reading.",
+    name: "Ignore",
+    key: "i",
+    advice: "Drag a box over anything that misleads the reading.",
     box: (box) => edits.ignore(box).then(backToSelect),
   },
 };

@@ -1,10 +1,17 @@
 // Cards are made a batch at a time, as the reader nears the end, so the page is as quick with thousands as with ten.
 const BATCH = 20;
 const WIDE = 2.2; // times its height; three such pictures side by side would be too small to read
-const VIEWS = [["Picture", "picture.png"], ["What was read", "overlay.png"], ["Data, redrawn", "redrawn.svg"]];
+const VIEWS = [
+  ["Picture", "picture.png"],
+  ["What was read", "overlay.png"],
+  ["Data, redrawn", "redrawn.svg"],
+];
 
 const byId = (id) => document.getElementById(id);
-const figures = byId("figures").textContent.split("\n").filter(Boolean).map((line) => JSON.parse(line));
+const figures = byId("figures")
+  .textContent.split("\n")
+  .filter(Boolean)
+  .map((line) => JSON.parse(line));
 const texts = figures.map((row) => [row.figure, row.source, row.caption, row.reason].join("\n").toLowerCase());
 let status = "";
 let matches = [];
@@ -60,7 +67,8 @@ function filter() {
   const words = byId("search").value.toLowerCase().split(/\s+/);
   matches = figures.filter((row, i) => (!status || row.status === status) && words.every((w) => texts[i].includes(w)));
   const all = counted(figures.length, "figure");
-  byId("shown").textContent = matches.length < figures.length ? `${matches.length.toLocaleString("en")} of ${all}` : all;
+  byId("shown").textContent =
+    matches.length < figures.length ? `${matches.length.toLocaleString("en")} of ${all}` : all;
   for (const button of byId("statuses").children) button.ariaPressed = button.dataset.status === status;
   byId("cards").replaceChildren();
   scrollTo(0, 0);
