@@ -8,8 +8,8 @@ from plotlift.legend.blocks import ENOUGH, Block, find_frame, is_drawn_out, join
 from plotlift.legend.colour_bar import find_colour_bars
 from plotlift.legend.coloured import find_coloured_stacks
 from plotlift.legend.columns import find_columns
-from plotlift.legend.entries import to_legend
-from plotlift.legend.lines import LEVEL_ANGLE, find_lines
+from plotlift.legend.entries import SURE, to_legend
+from plotlift.legend.lines import find_lines
 from plotlift.legend.page import Page
 from plotlift.legend.scope import share_out
 from plotlift.legend.strips import complete_strip
@@ -37,7 +37,9 @@ def read_keys(picture: Picture, text: Text, panels: Sequence[Panel], engine: Eng
     bars = find_colour_bars(picture.pixels, words[:MAX_LINES])
     words = _outside(words[:MAX_LINES], [bar.box for bar in bars])
     lines = find_lines(page, words)
-    turned = [word.box for word in words if abs(word.angle) >= LEVEL_ANGLE and len(word.text) > 2]
+    turned = [
+        word.box for word in words if abs(word.angle) == 90 and len(set(word.text)) > 3 and word.confidence > SURE
+    ]
     legends = _with_samples(page, lines, ticks + turned, panels)
     legends += _without_samples(_outside(lines, [legend.box for legend in legends]), areas)
     legends.sort(key=lambda legend: (legend.box.top, legend.box.left))

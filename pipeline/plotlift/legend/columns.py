@@ -124,10 +124,10 @@ def _grow(
     if not rows:
         return []
     if any(row.free for row in rows):
-        rows = _with_missed_rows(page, patch, layout, rows, texts, others)
+        rows = _with_missed_rows(page, patch, layout, rows, list(samples), others)
     else:
         rows = _freed_together(patch, layout, rows)
-    return [Column(tuple(section), unit, layout.text_left) for section in _sections(rows, stack, unit)]
+    return [Column(tuple(section), unit, layout.text_left) for section in _sections(rows, stack, samples, unit)]
 
 
 def _is_printed(box: Box, texts: Sequence[Box]) -> bool:
@@ -210,7 +210,7 @@ def _freed_together(patch: Patch, layout: _Layout, rows: list[Row]) -> list[Row]
 
 
 def _with_missed_rows(
-    page: Page, patch: Patch, layout: _Layout, rows: list[Row], texts: Sequence[Box], others: Sequence[Box]
+    page: Page, patch: Patch, layout: _Layout, rows: list[Row], lines: Sequence[Word], others: Sequence[Box]
 ) -> list[Row]:
     """Add entries that were not found as text: each free sample in the strip with ink where its text would start."""
     unit = layout.unit
@@ -218,8 +218,7 @@ def _with_missed_rows(
     pitches = [b.sample.centre[1] - a.sample.centre[1] for a, b in pairwise(rows)]
     reach = 1.25 * min(pitches) if pitches else 1.3 * WRAP_PITCH * unit
     blots = [(top + bottom) / 2 for top, bottom in patch.row_runs(strip, patch.threshold(rows[0].sample))]
-    before = [box for box in texts if box.right < layout.left]
-    crossing = [box for box in texts if box.left < layout.left - unit]
+    before = [box for box in (*(line.box for line in lines), *others) if box.right < layout.left]
     rows = list(rows)
     for middle in sorted(blots, key=lambda middle: min(abs(middle - row.sample.centre[1]) for row in rows)):
         distance = min(abs(middle - row.sample.centre[1]) for row in rows)
@@ -232,19 +231,30 @@ def _with_missed_rows(
         if any(sample.box.shared_area(row.sample) for row in rows):
             continue
         like = any(abs(sample.box.width - row.sample.width) < CENTRED * unit for row in rows) or len(rows) > 2
-        line = page.read(text) if like and not _is_printed(sample.box, crossing) else None
-        if line and line.confidence >= LEGIBLE and any(map(str.isalnum, line.text)):
+        line = page.read(text) if like else None
+        if line and line.confidence >= LEGIBLE and is_all_the_text(line, sample.box, lines):
             rows.append(Row((line,), sample.box, True))
     return sorted(rows, key=lambda row: row.sample.top)
 
 
-def _sections(rows: list[Row], stack: Sequence[Word], unit: float) -> list[list[Row]]:
+def is_all_the_text(line: Word, sample: Box, lines: Sequence[Word]) -> bool:
+    """False where the sample is really the first letters of a line, such as a heading, that was cut in two."""
+    letters = sum(map(str.isalnum, line.text))
+    over = [sum(map(str.isalnum, other.text)) for other in lines if other.box.shared_area(sample) > sample.area / 2]
+    return letters > 0 and not any(count > letters + 1 for count in over)
+
+
+def _sections(rows: list[Row], stack: Sequence[Word], lines: Iterable[Word], unit: float) -> list[list[Row]]:
     """Give each line without a sample to the entry that it continues. Any other is a heading, and starts anew."""
     rows = list(rows)
     spare = [line for line in stack if not any(row.text_box.shared_area(line.box) > line.box.area / 2 for row in rows)]
     middles = sorted(line.box.centre[1] for line in stack)
     loosest = max((b - a for a, b in pairwise(middles)), default=0.0)
-    headings = []
+    headings = [
+        i + 1
+        for i, (a, b) in enumerate(pairwise(row.sample for row in rows))
+        if any(a.bottom < line.box.centre[1] < b.top and line.box.left < a.right < line.box.right for line in lines)
+    ]
     for line in spare:
         i = bisect([row.sample.centre[1] for row in rows], line.box.centre[1])
         above = line.box.centre[1] - rows[i - 1].lines[-1].box.centre[1] if i else inf
@@ -256,7 +266,7 @@ def _sections(rows: list[Row], stack: Sequence[Word], unit: float) -> list[list[
             rows[i] = replace(rows[i], lines=(line, *rows[i].lines))
         else:
             headings.append(i)
-    return [rows[a:b] for a, b in pairwise([0, *headings, len(rows)]) if b > a]
+    return [rows[a:b] for a, b in pairwise([0, *sorted(headings), len(rows)]) if b > a]
 
 
 def _is_mirrored(line: Word, row: Row, spare: Sequence[Word], unit: float) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -17,6 +18,8 @@ LEVEL_ANGLE = 5  # degrees
 SOLID_SIDE = 0.42  # text heights; a flat patch this wide is no stroke of a letter
 SOLID_FLATNESS = 0.72  # its weakest pixel over its strongest
 DASH_LENGTH = 1.5  # text heights; longer than a dash of the text
+STUB_LENGTH = 0.45  # text heights; longer than the bar of a letter
+OTHER_HUE = 40  # levels of chroma between a sample and its text
 WORD_GAP = 1.3  # text heights; a wider space parts two texts
 NARROWEST_TEXT = 0.25  # text heights
 SAMPLE_AS_TEXT = re.compile(r"[\W_]*[oO0xX×Δ△口一]?[\W_]*")  # how markers and dashes come out of OCR
@@ -24,9 +27,8 @@ SAMPLE_AS_TEXT = re.compile(r"[\W_]*[oO0xX×Δ△口一]?[\W_]*")  # how markers
 
 def find_lines(page: Page, words: Iterable[Word]) -> list[Word]:
     """The level lines among `words`. A file's own text holds no samples."""
-    exact = {word.box for word in page.picture.words}
     level = [word for word in words if abs(word.angle) < LEVEL_ANGLE and word.box.area > 0]
-    pieces = [piece for word in level for piece in ([word] if word.box in exact else _without_samples(page, word))]
+    pieces = level if page.picture.words else [piece for word in level for piece in _without_samples(page, word)]
     return _joined(page, [piece for piece in pieces if _letters(piece.text)])
 
 
@@ -57,7 +59,7 @@ def _between_samples(patch: Patch, word: Word) -> list[Box] | None:
     if strength.max(initial=0) <= FAINTEST_INK:
         return None
     inked = strength.max(axis=0) > max(0.3 * np.percentile(strength.max(axis=0), 75), FAINTEST_INK)
-    drawn = _solid_columns(patch) | _dash_columns(patch) | _boxed_columns(patch, inked)
+    drawn = _solid_columns(patch) | _dash_columns(patch) | _other_hue_columns(patch) | _boxed_columns(patch, inked)
     first = patch.slices(word.box)[1].start
     if (
         word.text[0] in "-·"
@@ -82,7 +84,7 @@ def _rest_of_sample(patch: Patch, drawn: NDArray[np.bool_], start: int, end: int
     """A blot that holds part of a sample is all sample, unless it runs on into touching text."""
     rest = np.ones(end - start, bool)
     for first, last in runs(~drawn[start:end]):
-        rest[first:last] = last - first < 0.8 * patch.unit
+        rest[first:last] = last - first < (0.3 if last == end - start else 0.8) * patch.unit
     return rest
 
 
@@ -105,6 +107,23 @@ def _dash_columns(patch: Patch) -> NDArray[np.bool_]:
         for start, end in runs(row):
             if end - start >= DASH_LENGTH * patch.unit and thin[start:end].mean() > 0.45:
                 found[start:end] = True
+    # A hollow marker parts its line into two stubs.
+    level = thin & ink[rows // 4 : rows - rows // 4].any(axis=0)
+    stubs = [(start, end) for start, end in runs(level) if end - start >= STUB_LENGTH * patch.unit]
+    for (start, before), (after, end) in pairwise(stubs):
+        if after - before < DASH_LENGTH * patch.unit < end - start and ink[:, before:after].any(axis=0).all():
+            found[start:end] = True
+    return found
+
+
+def _other_hue_columns(patch: Patch) -> NDArray[np.bool_]:
+    """Columns of coloured ink in a line that is mostly grey or black."""
+    peak = patch.strength.max(axis=0)
+    chroma = np.ptp(patch.pixels[patch.strength.argmax(axis=0), np.arange(len(peak))].astype(int) - patch.paper, axis=1)
+    found = np.zeros(len(peak), bool)
+    if np.median(chroma[peak > 0.4 * peak.max()]) < OTHER_HUE / 2:
+        for start, end in runs(chroma > OTHER_HUE):
+            found[start:end] = end - start >= 0.3 * patch.unit
     return found
 
 

@@ -13,6 +13,7 @@ from plotlift.model.picture import Picture, Pixels
 from plotlift.model.text import Word
 from plotlift.text import Engine, read_box
 
+WIDEST_LETTER = 1.3  # of the ink's height; a reading with fewer letters than that allows has skipped something
 PAPER_PIXELS = 400  # enough for a median
 CHROMA_WEIGHT = 0.6  # JPEG smears colour further than brightness, so colour counts for less
 FAINTEST_INK = 11  # levels; a pale grey key background is 13 to 20 from white
@@ -114,7 +115,9 @@ class Page:
 
     def read(self, box: Box) -> Word | None:
         word = read_box(self.picture, self.flip(box), self.engine)
-        return replace(word, box=box) if word else None
+        return (
+            replace(word, box=box) if word and box.width < WIDEST_LETTER * box.height * (len(word.text) + 1) else None
+        )
 
 
 def runs(flags: NDArray[np.bool_], origin: int = 0) -> list[tuple[int, int]]:

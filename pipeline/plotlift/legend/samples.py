@@ -17,7 +17,7 @@ HALF_TALLEST = 1.6
 SMALLEST = 0.25
 FRINGE = 0.5  # ink that hangs on a sample but reaches no further than this is still its own
 
-SLIVER = 0.2  # of its height; narrower ink is a piece of an upright line
+SLIVER = 0.28  # of its height; narrower ink is a piece of an upright line
 STRONG_RULE = 90  # levels; an upright line this strong is a frame or an axis, and not a grid line
 OVER_GRID = 0.55  # of the strongest ink: a second threshold, which drops dashed grid lines
 

@@ -64,7 +64,7 @@ def _stub(canvas: Canvas, place: float, width: float, kind: Kind) -> Piece | Non
     if not rows.size:
         return None
     inked = np.percentile(rows, 25, axis=1) > 3 * FAINTEST
-    if inked.all():
+    if inked.all() or canvas.ink[canvas.foot :][: len(rows), max(left + 3, 0) : max(right - 3, 0)].all(axis=0).any():
         return None
     rise = int(inked.argmin())
     end = canvas.foot + rise - 0.5 if rise else (canvas.baseline - canvas.origin) * canvas.step

@@ -11,7 +11,7 @@ from scipy.ndimage import minimum_filter1d, uniform_filter1d
 
 from plotlift.model.axes import Panel
 from plotlift.series.bars.canvas import FAINTEST, MARGIN, Area, Canvas
-from plotlift.series.bars.rectangles import Rectangle, find_rectangles
+from plotlift.series.bars.rectangles import Rectangle, find_rectangles, has_footings
 
 WIDTHS_TRIED = 16
 WIDTH_SLACK = 0.14  # of the width
@@ -76,6 +76,8 @@ def _baselines(area: Area, panel: Panel) -> Iterator[tuple[float, float]]:
 
 
 def _one_width(canvases: Sequence[Canvas]) -> list[Standing]:
+    if not any(map(has_footings, canvases)):
+        return []
     found = [(canvas, find_rectangles(canvas)) for canvas in canvases]
     best: list[Standing] = []
     most = 0.0
@@ -124,8 +126,16 @@ def _without_gaps(bars: list[Standing]) -> list[Standing]:
             bar.canvas.ruled[max(end - 2, 0) : end + 1].any() or end >= bar.canvas.reach - 2
         )
 
+    bars = [bar for bar in bars if not (bar.shape.hollow and _has_faint_end(bar))]
     has_hollow = any(bar.shape.hollow and bar.shape.cornered and not is_open(bar) for bar in bars)
     return [bar for bar in bars if has_hollow or not is_open(bar)]
+
+
+def _has_faint_end(bar: Standing) -> bool:
+    shape, strength = bar.shape, bar.canvas.strength
+    end = np.median(strength[max(shape.height - 3, 0) : shape.height, shape.left : shape.right].max(axis=0))
+    sides = [np.median(strength[: shape.height, max(x - 2, 0) : x + 2].max(axis=1)) for x in (shape.left, shape.right)]
+    return bool(end < 0.4 * min(sides))
 
 
 def _convincing(bars: Sequence[Standing], area: Area, panel: Panel) -> bool:

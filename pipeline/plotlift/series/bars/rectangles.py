@@ -1,5 +1,6 @@
 """Every rectangle that could be a bar: two sides that rise from the baseline, and an end that joins them."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,12 +10,13 @@ from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d, median_filter, minimum_filter1d
 
 from plotlift.series.bars.canvas import FAINTEST, HALO, MARGIN, Canvas, difference
-from plotlift.series.bars.sides import find_pairs
+from plotlift.series.bars.sides import find_sides, first_pairs, pairs_of_width
 
 THIN_LINE = 0.25  # text heights: an outline, a grid line, or the stem or cap of an error bar
 OTHER_FILL = 16  # levels
 CLEAR_SIDE = 14  # levels of step in the mean colour from which a side is certain
 END_SHARE = 0.72  # of a bar's width that its end must be seen across; the rest may be under a dot or a label
+MAX_SIDES = 1500  # more are noise or a photograph; bounds the time
 PAIRS_AT_ONCE = 400  # bounds the memory
 
 # What each row adds to the case for a bar that reaches it.
@@ -94,15 +96,33 @@ def _summed(flags: NDArray[np.bool_]) -> NDArray[np.int32]:
 
 
 def find_rectangles(canvas: Canvas) -> list[Rectangle]:
-    if canvas.reach < canvas.foot + 4 or canvas.tones.shape[1] < 4 * MARGIN or not _has_footings(canvas):
+    if not _has_room(canvas) or not 2 <= len(sides := find_sides(canvas)) <= MAX_SIDES:
         return []
-    pairs, evidence = find_pairs(canvas), Evidence(canvas)
-    starts = range(0, len(pairs), PAIRS_AT_ONCE)
-    return [found for start in starts for found in _measure(evidence, pairs[start : start + PAIRS_AT_ONCE])]
+    evidence = Evidence(canvas)
+
+    def measure(pairs: NDArray[np.intp]) -> list[Rectangle]:
+        starts = range(0, len(pairs), PAIRS_AT_ONCE)
+        return [found for start in starts for found in _measure(evidence, pairs[start : start + PAIRS_AT_ONCE])]
+
+    pairs = first_pairs(canvas, sides)
+    found = measure(pairs)
+    # The clearest bars tell the width of those that labels and error bars clutter.
+    areas: Counter[int] = Counter()
+    for shape in found:
+        areas[shape.width] += shape.width * shape.height * (shape.cornered and not shape.mixed)
+    more = pairs_of_width(canvas, sides, [width for width, _ in areas.most_common(2)])
+    row = 1, canvas.tones.shape[1] + 1
+    return found + measure(more[~np.isin(more @ row, pairs @ row)])
 
 
-def _has_footings(canvas: Canvas) -> bool:
+def _has_room(canvas: Canvas) -> bool:
+    return canvas.reach >= canvas.foot + 4 and canvas.tones.shape[1] > 4 * MARGIN
+
+
+def has_footings(canvas: Canvas) -> bool:
     """A quick test: broad ink stands on the baseline, or outlines that stop short of the frame do."""
+    if not _has_room(canvas):
+        return False
     band = canvas.ink[canvas.foot : canvas.foot + int(0.4 * canvas.unit) + 3, 2 * MARGIN : -2 * MARGIN]
     broad = minimum_filter1d(band.mean(axis=0) > 0.35, 3)
     skyline = canvas.skyline[2 * MARGIN : -2 * MARGIN] + canvas.foot
@@ -138,7 +158,7 @@ def _measure(evidence: Evidence, pairs: NDArray[np.intp]) -> list[Rectangle]:
     end = case[kept].argmax(axis=1)
     heights = canvas.foot + end + 1
     sided = np.minimum(*(evidence.side_strength(side[kept], heights) for side in (left, right))) / CLEAR_SIDE
-    hollow = np.cumsum(inked[kept] < 0.2, axis=1)[np.arange(len(kept)), end] > end / 2
+    hollow = np.cumsum(inked[kept] < 0.2, axis=1)[np.arange(len(kept)), end] > 0.8 * end
     cornered = (stops[0] | stops[1])[kept, end]
     found = []
     for k, i in enumerate(kept.tolist()):
@@ -208,4 +228,5 @@ def _steps(profiles: list[NDArray[np.float64]], size: int, canvas: Canvas) -> tu
     columns = median_filter(np.array(profiles), (1, size, 1), mode="mirror")
     steps = np.abs(columns[:, 2:] - columns[:, :-2]).max(axis=(1, 2))
     inked = np.abs(columns[0] - canvas.paper).max(axis=1)
-    return steps, bool(steps[0] > OTHER_FILL and inked.min() < 0.2 * inked.max() > FAINTEST)
+    broad = np.percentile(inked, 78)  # more than the cap of an error bar
+    return steps, bool(steps[0] > OTHER_FILL and inked.min() < 0.2 * broad > FAINTEST)

@@ -1,5 +1,7 @@
 """Pairs of column boundaries that could be the two sides of a bar."""
 
+from collections.abc import Iterable
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -9,30 +11,36 @@ from plotlift.series.bars.canvas import Canvas
 
 NARROWEST = 3  # pixels
 WINDOWS = ((0.0, 18), (0.8, 7), (3.0, 5), (9.0, 5))  # text heights averaged above the foot, and the least step there
-NEXT_SIDES = 6  # the other side of a plain bar is among this many
-LIKELY_WIDTHS = 4  # tried between any two sides: hatching puts many false sides within a bar
-MAX_SIDES = 1500  # more are noise or a photograph; bounds the time
+NEXT_SIDES = 5  # the other side of a plain bar is among this many
+LIKELY_WIDTHS = 3  # tried between any two sides: hatching puts many false sides within a bar
 
 
-def find_pairs(canvas: Canvas) -> NDArray[np.intp]:
-    sides = _sides(canvas)
-    if not 2 <= len(sides) <= MAX_SIDES:
-        return np.empty((0, 2), np.intp)
+def first_pairs(canvas: Canvas, sides: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Sides that are near in order, or as far apart as the level edges are long."""
     pairs = [np.column_stack([sides[:-k], sides[k:]]) for k in range(1, NEXT_SIDES + 1)]
     skyline = np.pad(canvas.skyline, 3)
     around = skyline[sides[:, None] + np.arange(6)]
     outer = sides[(around.min(axis=1) < 2) & (around.max(axis=1) > canvas.unit)]
     pairs += [np.column_stack([outer[:-k], outer[k:]]) for k in range(1, NEXT_SIDES // 2 + 1)]
-    for width in _likely_widths(canvas):
-        slack = 2 + int(0.25 * canvas.unit)
+    return _distinct([*pairs, pairs_of_width(canvas, sides, _likely_widths(canvas))])
+
+
+def pairs_of_width(canvas: Canvas, sides: NDArray[np.intp], widths: Iterable[int]) -> NDArray[np.intp]:
+    pairs = [np.empty((0, 2), np.intp)]
+    slack = 2 + int(0.25 * canvas.unit)
+    for width in widths:
         first, last = np.searchsorted(sides, sides + width - slack), np.searchsorted(sides, sides + width + 2, "right")
         for k in range(int((last - first).max())):
             pairs.append(np.column_stack([sides[first + k < last], sides[(first + k)[first + k < last]]]))
+    return _distinct(pairs)
+
+
+def _distinct(pairs: list[NDArray[np.intp]]) -> NDArray[np.intp]:
     unique = np.unique(np.concatenate(pairs), axis=0)
     return np.asarray(unique[unique[:, 1] - unique[:, 0] >= NARROWEST])
 
 
-def _sides(canvas: Canvas) -> NDArray[np.intp]:
+def find_sides(canvas: Canvas) -> NDArray[np.intp]:
     """Where the colour steps just above the baseline, or the skyline does."""
     found = np.zeros(canvas.tones.shape[1] + 1, bool)
     for length, least in WINDOWS:
