@@ -25,7 +25,7 @@ class Canvas:
 
     def __init__(self, pixels: Pixels, text_height: float, turn: Turn) -> None:
         self.pixels: Pixels = np.asarray(cv2.convertScaleAbs(pixels, alpha=PALE, beta=255 * (1 - PALE)), np.uint8)
-        self.font = round(max(min(1.1 * text_height, MAX_FONT_SHARE * max(pixels.shape)), MIN_FONT))
+        self.font = round(max(min(0.9 * text_height, MAX_FONT_SHARE * max(pixels.shape)), MIN_FONT))
         self.stroke = max(round(self.font / 12), 1)
         self._turn = turn
         self._labels: list[Box] = []

@@ -38,6 +38,8 @@ def draw_marks(canvas: Canvas, plots: tuple[Plot, ...]) -> None:
         for annotation in plot.annotations:
             _draw_annotation(canvas, annotation)
         _name_series(canvas, plot)
+        for series in plot.series:
+            _draw_points(canvas, series)
 
 
 def draw_doubts(canvas: Canvas, reading: Reading) -> None:
@@ -97,9 +99,14 @@ def _draw_series(canvas: Canvas, series: Series) -> None:
             _draw_error_bars(canvas, mark, ink)
         if series.kind == "bars":
             _draw_bar_end(canvas, series, mark, ink)
+
+
+def _draw_points(canvas: Canvas, series: Series) -> None:
+    """Drawn last, so that no name hides one."""
     if series.kind != "line" or series.style.marker:
-        canvas.dots([(mark.x, mark.y) for mark in series.marks if mark.evidence != "hidden"], ink)
-        canvas.dots([(mark.x, mark.y) for mark in series.marks if mark.evidence == "hidden"], ink, hollow=True)
+        for hidden in (False, True):
+            points = [(mark.x, mark.y) for mark in series.marks if (mark.evidence == "hidden") == hidden]
+            canvas.dots(points, ink_of(series), hollow=hidden)
 
 
 def _draw_error_bars(canvas: Canvas, mark: Mark, ink: Colour) -> None:
