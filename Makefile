@@ -1,4 +1,5 @@
 # make digitize [FIGURES=dir] [OUT=dir] [FLAGS=...]   read a folder of figures
+# make review [OUT=dir]                               look at the results and mend them, in a browser
 # make test                                           run the tests
 # make lint                                           ruff and mypy
 # make bench BENCH=dir                                read a benchmark folder and score it
@@ -16,11 +17,14 @@ INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --con
 # The shell reads these from its environment, so a path may hold spaces and quotes.
 export FIGURES OUT BENCH
 
-.PHONY: digitize test lint bench speed lock
+.PHONY: digitize review test lint bench speed lock
 
 digitize: .venv/installed
 	$(BIN)/plotlift digitize "$$FIGURES" --out "$$OUT" $(FLAGS)
 	@if [ "$$FIGURES" -ef figures ]; then $(BIN)/plotlift check "$$OUT" figures/values.csv --tolerance 0.005; fi
+
+review: .venv/installed
+	$(BIN)/plotlift review "$$OUT" $(FLAGS)
 
 test: .venv/installed-dev
 	$(BIN)/pytest $(FLAGS)
