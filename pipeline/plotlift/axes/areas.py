@@ -45,7 +45,7 @@ def find_areas(sheet: Sheet, runs: list[Run]) -> list[Area]:
             box = box_of(run.direction, _lone_extent(sheet, run, crosswise), crosswise)
             if run.is_sound or (run.score > THREE_LABELS and min(box.width, box.height) > 2 * MIN_SIDE * sheet.height):
                 _admit(sheet, Area(box, {run.direction: run}), areas)
-    return [replace(area, box=_grown_over_data(sheet, area)) for area in areas]
+    return [replace(area, box=_grown_over_data(sheet, area)) for area in areas if not _is_table(sheet, area)]
 
 
 def _crossbars(sheet: Sheet, run: Run) -> list[Rule]:
@@ -84,7 +84,7 @@ def _corner_cost(sheet: Sheet, x: Run, y: Run, reaches: dict[Run, Span | None]) 
     for run, other in ((x, y), (y, x)):
         gap, reach = distance(other.line, run.extent), reaches[other]
         within = reach is not None and overlap(reach, run.span) > 0.8 * (run.span[1] - run.span[0])
-        open_ended = not run.spine or _stops_at_labels(sheet, run)
+        open_ended = gap > CORNER_GAP * height and _is_open_ended(sheet, run, other.outward)
         if gap > CORNER_GAP * height + run.step * (1.0 + within) * open_ended:
             return None
         if (other.line - end(run.span, -other.outward)) * other.outward < 0.5 * height:
@@ -120,22 +120,30 @@ def _may_cross(run: Run, side: Span) -> bool:
 
 def _side(sheet: Sheet, run: Run, other: Run, reach: Span | None) -> Span:
     """The plot area's extent along one of its two axes."""
-    low, high = run.extent
-    if reach is not None and (not run.spine or _stops_at_labels(sheet, run)):
-        limit = 1.2 * run.step + sheet.height if run.spine else 3 * run.step
-        low = min(low, reach[0]) if low - reach[0] < limit else low
-        high = max(high, reach[1]) if reach[1] - high < limit else high
-    low, high = min(low, other.line), max(high, other.line)
-    near = end((low, high), other.outward)
-    if other.spine and abs(near - other.line) < 1.5 * sheet.height and distance(other.line, run.span) > -1:
-        inside = (end(run.span, other.outward) - other.line) * other.outward > sheet.height
-        if not inside:
-            low, high = (other.line, high) if other.outward < 0 else (low, other.line)
-    return to_closing_rules(sheet, run.direction, (low, high), other.extent)
+    limit = 1.2 * run.step + sheet.height if run.spine else 3 * run.step
+    ends = []
+    for side in (-1, 1):
+        tip = end(run.extent, side)
+        if reach and 0 < (end(reach, side) - tip) * side < limit and _is_open_ended(sheet, run, side):
+            tip = end(reach, side)
+        is_corner = side == other.outward and (end(run.span, side) - other.line) * side < sheet.height
+        if (other.line - tip) * side > 0 or (is_corner and other.spine and abs(tip - other.line) < 1.5 * sheet.height):
+            tip = other.line
+        ends.append(tip)
+    return to_closing_rules(sheet, run.direction, (ends[0], ends[1]), other.extent)
 
 
-def _stops_at_labels(sheet: Sheet, run: Run) -> bool:
-    return max(run.span[0] - run.extent[0], run.extent[1] - run.span[1]) < sheet.height
+def _is_open_ended(sheet: Sheet, run: Run, side: int) -> bool:
+    """Whether a plot area may go on past an end of its axis: no line is drawn, or it stops bare at the last tick."""
+    if run.spine is None:
+        return True
+    tip = end(run.extent, side)
+    return abs(tip - end(run.span, side)) < sheet.height and not any(
+        abs(rule.position - tip) < SAME_EDGE * sheet.height
+        and distance(run.line, (rule.start, rule.stop)) < SAME_EDGE * sheet.height
+        and rule.contrast > 0.6 * run.spine.contrast
+        for rule in _crossbars(sheet, run)
+    )
 
 
 def closing_rule(sheet: Sheet, direction: Direction, place: float, crosswise: Span) -> Rule | None:
@@ -156,12 +164,15 @@ def to_closing_rules(sheet: Sheet, direction: Direction, span: Span, crosswise: 
 
 def _lone_extent(sheet: Sheet, run: Run, crosswise: Span) -> Span:
     """An axis's extent, taken out to a base line or frame that lies beyond its labels."""
+    places = [
+        rule.position
+        for rule in _crossbars(sheet, run)
+        if max(abs(rule.start - crosswise[0]), abs(rule.stop - crosswise[1])) < CORNER_GAP * sheet.height
+        and distance(rule.position, run.extent) < run.step
+    ]
     low, high = run.extent
-    if not run.spine or _stops_at_labels(sheet, run):
-        for rule in _crossbars(sheet, run):
-            fits = max(abs(rule.start - crosswise[0]), abs(rule.stop - crosswise[1])) < CORNER_GAP * sheet.height
-            if fits and distance(rule.position, run.extent) < run.step:
-                low, high = min(low, rule.position), max(high, rule.position)
+    low = min([low, *places]) if _is_open_ended(sheet, run, -1) else low
+    high = max([high, *places]) if _is_open_ended(sheet, run, 1) else high
     return to_closing_rules(sheet, run.direction, (low, high), crosswise)
 
 
@@ -268,6 +279,17 @@ def _is_open(sheet: Sheet, area: Area, run: Run) -> bool:
         and rule.overlap(*run.span) > run.step
         for rule in sheet.rules[run.direction]
     )
+
+
+def _is_table(sheet: Sheet, area: Area) -> bool:
+    """Whether text stands in columns beside nearly every number down the side, as in a table or a labelled matrix."""
+    run = area.runs.get("y")
+    if run is None or (run.is_sound and len(area.runs) == 1):
+        return False
+    cells = np.array([word.box.centre for word in sheet.words if area.box.contains(word.box.centre)]).reshape(-1, 2)
+    rows = np.array([word.box.centre[1] for word in run.labels])
+    filled = (np.abs(cells[:, 1] - rows[:, None]) < 0.3 * sheet.height).sum(axis=1)
+    return bool(len(rows) > 2 and (filled >= 2).mean() > 0.75)
 
 
 def _grown_over_data(sheet: Sheet, area: Area) -> Box:

@@ -122,7 +122,9 @@ def _with_wrapped_rows(first: list[Word], beside: list[Word], rail: Rail) -> lis
         row = [
             word for word in row if _is_centred(word, centres, height) or np.abs(lefts - word.box.left).min() < flush
         ]
-        if len(row) == 1 and len(taken) == len(first) and _is_axis_label(row[0], labels, rail.extent):
+        if len(row) == 1 and _is_axis_label(
+            row[0], labels if len(taken) == len(first) else taken, len(labels), rail.extent
+        ):
             break
         taken += row
     return taken
@@ -139,14 +141,14 @@ def _is_centred(word: Word, centres: Floats, height: float) -> bool:
     )
 
 
-def _is_axis_label(word: Word, labels: list[Word], extent: Span) -> bool:
-    """A lone word under the middle of the axis, unless the label above it was long enough to wrap."""
+def _is_axis_label(word: Word, lines: list[Word], count: int, extent: Span) -> bool:
+    """A lone word under the middle of the axis, unless the line above it is close, and was long enough to wrap."""
     if abs(word.box.centre[0] - middle(extent)) > 0.06 * (extent[1] - extent[0]):
         return False
-    above = min(labels, key=lambda label: abs(label.box.centre[0] - word.box.centre[0]))
-    cell, longest = (extent[1] - extent[0]) / len(labels), max(label.box.width for label in labels)
+    above = min(lines, key=lambda line: line.box.distance_to(word.box.centre))
+    cell, longest = (extent[1] - extent[0]) / count, max(line.box.width for line in lines)
     wrapped = above.box.width + word.box.width > max(0.8 * cell, longest) and word.box.width < cell
-    return not wrapped or above.box.width < 0.3 * cell or word.box.top - above.box.bottom > 0.7 * above.height
+    return not wrapped or above.box.width < 0.3 * cell or word.box.top - above.box.bottom > 0.65 * above.height
 
 
 def _group(pieces: list[Word], rail: Rail, wholes: Sequence[Word] = ()) -> list[Word]:

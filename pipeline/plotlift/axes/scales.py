@@ -10,7 +10,7 @@ from plotlift.axes.dates import date_readings
 from plotlift.axes.fit import Fit, Floats, fit_scale, straight_line
 from plotlift.axes.marks import Match
 from plotlift.axes.numbers import Reading, parse, plain, readings, value_of
-from plotlift.axes.runs import TOLERANCE
+from plotlift.axes.runs import THREE_LABELS, TOLERANCE
 from plotlift.axes.sheet import RISING
 from plotlift.model.axes import Axis, Scale, ScaleKind, Tick
 from plotlift.model.hints import Direction
@@ -51,7 +51,7 @@ def read_scale(ticks: Ticks, may_be_categories: bool, kind: ScaleKind | None = N
         return Axis(), "could not be read"
     if kind is None and (broken := _broken(ticks, fit, options)):
         return broken, "is broken or uneven, and was read piece by piece"
-    if fit.count < MIN_AGREEING * sum(map(bool, options)) and fit.count < 4:
+    if fit.score < min(0.5 * sum(map(bool, options)), THREE_LABELS):
         return Axis(ticks=_ticks(ticks, np.full(len(options), np.nan))), "has labels that fit no scale"
     if kind is None and fit.count == 2:
         fit = _log_if_shown(ticks, fit, options)

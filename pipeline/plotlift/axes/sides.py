@@ -170,5 +170,7 @@ class SideReader:
                 else not box.contains(word.box.centre)
             )
             if outside and word.box not in side.boxes and (note := multiplier(word.text)):
-                return replace(side, axis=rescaled(side.axis, *note), boxes=(*side.boxes, word.box))
+                rivals = {multiplier(text) for text in word.alternatives[:1] if "^" in text} - {note, None}
+                doubt = f"has a multiplier that may be misread as {word.text}" if rivals else side.doubt
+                return Side(rescaled(side.axis, *note), side.outward, (*side.boxes, word.box), doubt)
         return side

@@ -14,7 +14,7 @@ FLAT_HEIGHT = 0.4  # letter heights
 LINE_LENGTH = 1.2  # letter heights of flat ink; a minus sign is shorter
 OTHER_HUE = 70  # levels of colour, grey taken out, between a sample and its text
 SIGN_GAP = 0.5  # letter heights between a sign and its number, at most
-OPENERS, CLOSERS = "([{<>≤≥#$€£%~±@\"'‘“√∆", ")]}%°\"'’”?!:;,.*+#∞′†‡"
+OPENERS, CLOSERS = "([{<>≤≥#$€£%~±@\"'‘“√∆", ")]}%°\"'’”?!:;,.*+#∞′†‡℃℉‰"
 RINGS = "oO0Qe"  # what a hollow marker reads as
 
 
@@ -41,7 +41,16 @@ def split_at_samples(strip: Strip) -> list[Strip]:
             runs[-1][1] = stop
         else:
             runs.append([start, stop])
-    return [piece for run in runs if (piece := strip.between(*run)).mask.mean() < SOLID_FILL]
+    return [piece for run in runs if not _is_lone_mark(piece := strip.between(*run))]
+
+
+def _is_lone_mark(piece: Strip) -> bool:
+    """A bar or a dash; or a ring, square, diamond or cross: as wide as high, and its own mirror image both ways."""
+    mask = piece.mask
+    if mask.mean() >= SOLID_FILL:
+        return True
+    mirrored = (mask & mask[::-1] & mask[:, ::-1]).sum() / mask.sum()
+    return bool(abs(piece.columns / piece.rows - 1) < 0.07 and mirrored > 0.8 and len(piece.clusters(1)) == 1)
 
 
 def _is_drawn(piece: Strip, height: float) -> bool:

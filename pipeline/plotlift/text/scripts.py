@@ -1,7 +1,7 @@
 """Superscripts and subscripts: found by their place, and moved to the baseline, where a recogniser reads them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -17,7 +17,8 @@ SUBSCRIPT_TOP = 0.6  # a subscript rises less above the baseline; a letter with 
 MIN_HEIGHT = 0.42  # commas and quotation marks are shorter
 GAP = 0.25  # left around a script that was moved
 MAX_ZOOM = 1.7
-INK_LEVELS = 0.45, 0.7  # of full ink; a script that touches its base comes free in the darkest ink
+INKED = 0.45  # of full ink
+MAX_POWER_LENGTH = 6  # of the ink's height
 RAISED_LETTERS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
 LOWERED_LETTERS = str.maketrans("₀₁₂₃₄₅₆₇₈₉₊₋", "0123456789+-")
 AS_DIGITS = str.maketrans("oOlI|", "00111")
@@ -36,8 +37,21 @@ class Scripts:
 
 
 def find_scripts(strip: Strip) -> Scripts | None:
-    levels = INK_LEVELS if strip.columns < 3 * strip.rows else INK_LEVELS[:1]
-    return next(filter(None, (_scripts_in(strip.mask & (strip.ink > level)) for level in levels)), None)
+    mask = strip.mask & (strip.ink > INKED)
+    return _scripts_in(mask) or (_raised_tail(mask) if strip.columns < MAX_POWER_LENGTH * strip.rows else None)
+
+
+def _raised_tail(mask: np.ndarray) -> Scripts | None:
+    """An exponent that touches its base: the last columns, which are empty low down and rise above the rest."""
+    low = np.flatnonzero(mask[round((1 - RAISED) * len(mask)) :].any(axis=0))
+    if not len(low) or mask.shape[1] - low[-1] < MIN_HEIGHT * 0.5 * len(mask) or low[-1] < 0.5 * len(mask):
+        return None
+    start = int(low[-1]) + 1
+    body, tail = mask[:, : start * 4 // 5].any(axis=1), mask[:, start:].any(axis=1)
+    size = len(mask) - int(body.argmax())
+    if not body.any() or body.argmax() - tail.argmax() < 0.12 * size or tail.sum() < MIN_HEIGHT * size:
+        return None
+    return Scripts(len(mask), size, [(start, mask.shape[1], True)])
 
 
 def _scripts_in(mask: np.ndarray) -> Scripts | None:
@@ -56,6 +70,7 @@ def _scripts_in(mask: np.ndarray) -> Scripts | None:
     for start, stop in zip(left[~raised & ~lowered], right[~raised & ~lowered], strict=True):
         standing[start + 1 : stop + 1] = 1
     clear = np.cumsum(standing)[right] - np.cumsum(standing)[left] < 0.35 * width
+    raised[1:-1] |= raised[:-2] & raised[2:] & (lift[1:-1] > RAISED)  # the point in an exponent
     lettering = tall & ~(raised & (np.abs(width / height - 1) < 0.15))  # a degree sign or an asterisk stays
     lettering &= ~(lowered & (width < 0.45 * height) & (height < 0.55 * size))  # and so does a comma
     found = [
@@ -73,7 +88,8 @@ def levelled(strip: Strip, scripts: Scripts) -> tuple[Ink, Spans]:
     ink = strip.ink * (cv2.dilate(strip.mask.astype(np.uint8), np.ones((5, 5), np.uint8)) > 0)
     pieces, spans, done = [], [], 0
     for start, stop, is_raised in scripts.columns:
-        script = strip.between(start, stop)
+        own = np.arange(strip.rows)[:, None] < scripts.baseline - RAISED * scripts.size if is_raised else True
+        script = replace(strip, mask=strip.mask & own).between(start, stop)
         zoom = min(scripts.size / script.rows, MAX_ZOOM)
         rows, columns = max(round(script.rows * zoom), 1), max(round(script.columns * zoom), 1)
         moved = np.zeros((strip.rows, columns), np.float32)

@@ -21,6 +21,7 @@ FRINGE = 0.12  # thicknesses on either side of a region that may hold the next l
 MIN_CONTRAST = 28  # grey levels
 INKED = 0.33  # of full ink; low, to keep a thin minus sign
 RULE_LENGTH = 1.0  # thicknesses; no letter has a straight stroke so long
+FRAME_LENGTH = 2.0  # thicknesses
 MIN_INSIDE = 0.3  # of a stroke that leaves the surround; with less inside the region it holds no letter
 
 Mask = NDArray[np.bool_]
@@ -152,19 +153,22 @@ def _are_scripts(stats: NDArray[np.int32], letters: Mask, band: tuple[int, int],
     before = np.cumsum(taken)
     shared = np.minimum(top + height, band[1]) - np.maximum(top, band[0])
     reaches_in = np.where(height < 0.15 * ROWS, (shared > -0.05 * ROWS) & (top < band[0]), shared > 0.2 * height)
-    return np.asarray(reaches_in & (before[left + width] - before[left] < 0.4 * width) & (height < band[1] - band[0]))
+    return np.asarray(
+        reaches_in & (before[left + width] - before[left] < 0.4 * width) & (height < 0.85 * height[letters].max())
+    )
 
 
 def _without_rules(inked: Mask) -> Mask:
-    """Take out long level and plumb runs that reach the edge, but not where a letter crosses them."""
+    """Take out long level and plumb runs that reach the edge or frame the text, but not where a letter crosses them."""
     result = inked
     for shape in ((1, round(RULE_LENGTH * ROWS) | 1), (round(RULE_LENGTH * ROWS) | 1, 1)):
         line = np.ones(shape, np.uint8)
         runs = cv2.dilate(cv2.erode(inked.view(np.uint8), line, borderValue=0), line)
         if not runs.any():
             continue
-        count, labels = cv2.connectedComponents(runs)
-        leaving = np.zeros(count, bool)
+        _, labels, stats, centres = cv2.connectedComponentsWithStats(runs)
+        leaving = (stats[:, 2] > FRAME_LENGTH * ROWS) & (np.abs(centres[:, 1] - len(inked) / 2) > 0.33 * ROWS)
+        leaving &= len(inked) < 2 * ROWS
         leaving[labels[:, [0, -1]] if shape[0] == 1 else labels[[0, -1]]] = True
         leaving[0] = False
         across = np.ones((3, 1) if shape[0] == 1 else (1, 3), np.uint8)
@@ -181,4 +185,6 @@ def _on_rules(labels: NDArray[np.int32], inked: Mask, stats: NDArray[np.int32]) 
     if removed.any():
         touching[labels[cv2.dilate(removed.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)]] = True
     width, height = stats[:, 2], stats[:, 3]
-    return np.asarray(touching & ((height < 0.22 * ROWS) | ((width < 0.22 * ROWS) & (height < 0.4 * ROWS))))
+    return np.asarray(
+        touching & ((height < 0.22 * ROWS) | ((width < 0.22 * ROWS) & (np.abs(height / ROWS - 0.6) > 0.2)))
+    )

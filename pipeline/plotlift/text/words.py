@@ -14,6 +14,7 @@ from plotlift.text.strips import Strip
 
 SURE = 0.9  # confidence above which no other direction is tried
 POWER = re.compile(r"[-(]?([\d.]* ?[x×·]? ?10|2|e)\^[-+]?\d+(\.\d+)?\)?")
+CERTAIN = 0.97  # confidence of a power that is not read a second time, as it stands
 SPACE = 0.3  # letter heights
 X_HEIGHT, DESCENT, SUPERSCRIPT = 0.73, 0.27, 0.25  # digit heights, in usual fonts
 
@@ -27,11 +28,13 @@ def read_strips(strips: Sequence[Strip], engine: Engine) -> list[Read]:
     moved: dict[int, Word] = {}
     for i, (_, spans), line in zip(scripts, crops, engine.read([crop for crop, _ in crops]), strict=True):
         moved[i] = _word(strips[i], with_carets(line, spans).text, line.confidence)
-    done = {i: (strips[i], word) for i, word in moved.items() if POWER.fullmatch(word.text)}
+    done = {
+        i: (strips[i], word) for i, word in moved.items() if POWER.fullmatch(word.text) and word.confidence > CERTAIN
+    }
     rest = [i for i in range(len(strips)) if i not in done]
     trimmed: dict[int, Strip] = {}
     for i, line in zip(rest, engine.read([strips[i].ink for i in rest]), strict=True):
-        if i not in moved and (shorter := trim_marks(strips[i], line)) is not strips[i]:
+        if (shorter := trim_marks(strips[i], line)) is not strips[i]:
             trimmed[i] = shorter
             continue
         word = _to_word(strips[i], with_carets(line, scripts[i].raised(strips[i].columns) if i in scripts else []))
@@ -46,7 +49,11 @@ def _fuller(word: Word, moved: Word | None) -> Word:
     if moved is None:
         return word
     gained = len(re.sub(r"[\s^]", "", moved.text)) - len(re.sub(r"[\s^]", "", word.text))
-    return moved if moved.confidence + 0.06 * np.clip(gained, -2, 2) > word.confidence + 0.01 else word
+    gained += bool(POWER.fullmatch(moved.text)) - bool(POWER.fullmatch(word.text))
+    best, other = (
+        (moved, word) if moved.confidence + 0.06 * np.clip(gained, -2, 2) > word.confidence + 0.01 else (word, moved)
+    )
+    return replace(best, alternatives=(other.text, *best.alternatives)) if other.text != best.text else best
 
 
 def read_either_way(strips: Sequence[Strip], engine: Engine) -> list[Read]:
@@ -85,7 +92,7 @@ def _word(strip: Strip, text: str, confidence: float) -> Word:
 def _tidy(text: str) -> str:
     plain = text.translate({code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)})  # full-width forms
     plain = re.sub(r"(?<=log)1[oO]", "10", re.sub("[−–—一]", "-", plain))
-    return " ".join(plain.strip("_•").split())
+    return " ".join(plain.replace("℃", "°C").strip("_•").split())
 
 
 def digit_height(text: str, ink_height: float) -> float:

@@ -1,0 +1,68 @@
+"""Small matplotlib charts, and their panels as the text and axes stages read them."""
+
+import io
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from plotlift.axes import find_panels
+from plotlift.model.hints import Hints
+from plotlift.model.picture import Picture
+from plotlift.text import open_engine, read_text
+
+ENGINE = open_engine("ppocr")
+TOLERANCE = 0.005  # of the axis span
+
+
+def chart(rows=1, columns=1, size=(4.2, 3.0), **options):
+    figure = Figure(size, dpi=110, layout="constrained")
+    FigureCanvasAgg(figure)
+    return figure, figure.subplots(rows, columns, **options)
+
+
+def picture_of(figure, jpeg=False):
+    figure.canvas.draw()
+    image = Image.fromarray(np.asarray(figure.canvas.buffer_rgba())).convert("RGB")
+    if jpeg:
+        image.save(file := io.BytesIO(), "JPEG", quality=75)
+        image = Image.open(file)
+    return Picture(np.array(image))
+
+
+def panels_in(picture, hints=None):
+    return find_panels(picture, read_text(picture, ENGINE), hints or Hints(), ENGINE)
+
+
+def panels_of(figure, hints=None):
+    return panels_in(picture_of(figure), hints)
+
+
+def pixel_of(axes, x, y):
+    across, up = axes.transData.transform((x, y))
+    return float(across), float(round(axes.figure.bbox.height) - up)
+
+
+def error(axis, axes, direction, zoom=1.0):
+    """The worst error of a scale over its axis, as a share of the span."""
+    drawn = axes.xaxis if direction == "x" else axes.yaxis
+    frame, shares = axes.bbox, np.array([0.05, 0.5, 0.95])
+    if direction == "x":
+        pixels = frame.x0 + shares * frame.width
+    else:
+        pixels = axes.figure.bbox.height - frame.y0 - shares * frame.height
+    straight = drawn.get_transform().transform
+    low, high = straight(np.array(drawn.get_view_interval()))
+    return np.abs((straight(axis.scale.to_value(pixels * zoom)) - low) / (high - low) - shares).max()
+
+
+def assert_calibrated(panel, axes, directions="xy"):
+    for direction in directions:
+        axis = panel.across if direction == "x" else panel.up
+        assert axis.scale is not None, panel.doubts
+        assert error(axis, axes, direction) < TOLERANCE, [tick.text for tick in axis.ticks]
+
+
+def texts(axis):
+    return [tick.text for tick in axis.ticks]

@@ -1,0 +1,107 @@
+import shutil
+
+import numpy as np
+import pytest
+
+from plotlift.errors import UsageError
+from plotlift.model.picture import Picture
+from plotlift.text import open_engine, read_box, read_text
+from plots import ENGINE, chart, picture_of
+
+NEEDS_TESSERACT = pytest.mark.skipif(not shutil.which("tesseract"), reason="the tesseract program is not installed")
+
+
+def page(*lines, paper="white", **style):
+    figure, axes = chart(size=(3.0, 0.45 * len(lines) + 0.5))
+    axes.remove()
+    figure.set_facecolor(paper)
+    for i, line in enumerate(lines):
+        figure.text(0.2, 1 - (i + 1) / (len(lines) + 1), line, va="center", size=11, **style)
+    return figure
+
+
+def read(figure, engine=ENGINE):
+    return [word.text for word in read_text(picture_of(figure), engine).words]
+
+
+@pytest.mark.parametrize("name", ["ppocr", pytest.param("tesseract", marks=NEEDS_TESSERACT)])
+def test_each_engine_reads_labels(name):
+    lines = ["Validation loss", "2.65", "-40", "100B", "75%"]
+    assert read(page(*lines), open_engine(name)) == lines
+
+
+def test_missing_tesseract_says_how_to_install_it(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(UsageError, match="apt install tesseract-ocr"):
+        open_engine("tesseract")
+
+
+def test_unknown_engine_names_the_known_ones():
+    with pytest.raises(UsageError, match="ppocr or tesseract"):
+        open_engine("easyocr")
+
+
+def test_suffixes_and_leading_points_are_exact():
+    lines = ["1.4B", "1.48", ".25", "\N{MINUS SIGN}0.5"]
+    assert read(page(*lines)) == ["1.4B", "1.48", ".25", "-0.5"]
+
+
+def test_scripts_and_greek():
+    found = read(page("$10^{-3}$", "$10^{19}$", r"$3\times10^{2}$", "Area (μm$^2$)", "$N^{0.318}$", "OD$_{600}$ level"))
+    assert [text.replace(" ", "") for text in found] == [
+        "10^-3",
+        "10^19",
+        "3×10^2",
+        "Area(μm^2)",
+        "N^0.318",
+        "OD600level",
+    ]
+
+
+@pytest.mark.parametrize("angle", [90, -90, 45, 30])
+def test_turned_text(angle):
+    figure, axes = chart(size=(3.2, 1.6))
+    axes.remove()
+    names = ["Control", "Treated", "Placebo"]
+    for i, name in enumerate(names):
+        figure.text(0.2 + 0.3 * i, 0.5, name, rotation=angle, ha="center", va="center")
+    words = sorted(read_text(picture_of(figure), ENGINE).words, key=lambda word: word.box.left)
+    assert [word.text for word in words] == names
+    assert all(abs(word.angle - angle) < 5 for word in words)
+
+
+def test_coloured_text_on_a_dark_background():
+    assert read(page("Late fusion", "0.25", paper="#202030", color="#ffb040")) == ["Late fusion", "0.25"]
+
+
+def test_samples_and_markers_are_no_text():
+    figure, axes = chart()
+    axes.plot([0, 1, 2], [0, 1, 0.5], "o-", mfc="none", label="Hollow")
+    axes.plot([0, 1, 2], [1, 0.2, 0], "s--", color="black", label="Dashed")
+    axes.plot([0.5, 1.5], [0.1, 0.9], "x", label="Crosses")
+    axes.set(xticks=[], yticks=[], ylim=(0, 2))
+    axes.legend(handletextpad=0.4)
+    assert read(figure) == ["Hollow", "Dashed", "Crosses"]
+
+
+@pytest.mark.parametrize("points", [8, 16])
+def test_text_height_is_the_digits(points):
+    figure, axes = chart()
+    axes.set(xlim=(0, 50), ylim=(0, 1), title="A much larger title")
+    axes.title.set_size(20)
+    axes.tick_params(labelsize=points)
+    digit = 0.74 * points * figure.dpi / 72
+    assert read_text(picture_of(figure, jpeg=True), ENGINE).height == pytest.approx(digit, rel=0.12)
+
+
+def test_a_box_is_read_again():
+    picture = picture_of(page("Pythia-1B"))
+    (word,) = read_text(picture, ENGINE).words
+    assert read_box(picture, word.box, ENGINE).text == "Pythia-1B"
+    assert read_box(Picture(np.full_like(picture.pixels, 255)), word.box, ENGINE) is None
+
+
+@pytest.mark.parametrize("shape", [(1, 1, 3), (3, 900, 3), (200, 200, 3)])
+def test_a_blank_picture_has_no_words(shape):
+    text = read_text(Picture(np.full(shape, 255, np.uint8)), ENGINE)
+    assert text.words == () and text.height > 0
