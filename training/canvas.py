@@ -72,7 +72,7 @@ class Canvas:
         cv2.polylines(self.line_owner, [_fixed(points, 0.5)], False, len(self.traits), 1, cv2.LINE_8, SHIFT)
         self.traits.append(traits)
 
-    def markers(self, points: Floats, marker: Marker) -> None:
+    def markers(self, points: Floats, marker: Marker, countable: bool = True) -> None:
         points = points[(np.abs(points - SIDE / 2) < SIDE / 2 + marker.size).all(axis=1)]
         if not len(points):
             return
@@ -81,6 +81,8 @@ class Canvas:
         for point in points:  # one by one, since draw_markers snaps to whole pixels
             outline = Path(marker.outline.vertices * marker.size + point, marker.outline.codes)
             self.renderer.draw_path(context, outline, self.to_device, face)
+        if not countable:
+            return
         traits = np.zeros(channels.TRAITS, np.float32)
         inside = marker.edge if marker.face is None or marker.hollow else marker.face
         traits[channels.MARKER_FACE] = self._seen(inside, marker.opacity)

@@ -8,6 +8,8 @@ from training.canvas import SIDE, Canvas
 from training.lettering import lettering
 from training.styles import BLACK, WHITE, Floats, Marker, Pen, log_uniform
 
+Look = tuple[Pen | None, Marker | None]
+
 FAR = SIDE + 40.0  # well outside the canvas
 
 
@@ -37,7 +39,9 @@ def draw_axis(rng: Generator, canvas: Canvas, unit: float, axis: int, place: flo
 
     if rng.random() < 0.6:
         outside = place + outward * FAR
-        canvas.fill(turned([(place, -5), (place, FAR), (outside, FAR), (outside, -5)]), WHITE)
+        edge = place + 2.5 * outward  # a marker cut in half by the axis still counts
+        canvas.fill(turned([(edge, -5), (edge, FAR), (outside, FAR), (outside, -5)]), WHITE)
+        canvas.stroke(turned([(place + 1.5 * outward, -5), (place + 1.5 * outward, FAR)]), Pen(WHITE, 3))
     pen = Pen(WHITE * (0 if rng.random() < 0.7 else rng.uniform(0, 0.8)), log_uniform(rng, 0.7, max(1.2, unit / 4.5)))
     canvas.stroke(turned([(place, -5), (place, FAR)]), pen)
     length, step = unit * rng.uniform(0.25, 0.8), unit * rng.uniform(2.5, 8)
@@ -75,7 +79,7 @@ def draw_bars(rng: Generator, canvas: Canvas, unit: float) -> None:
         left += width * 0.8
 
 
-def draw_legend(rng: Generator, canvas: Canvas, unit: float, looks: list[tuple[Pen | None, Marker | None]]) -> None:
+def draw_legend(rng: Generator, canvas: Canvas, unit: float, looks: list[Look]) -> None:
     x, y = rng.uniform(0, SIDE * 0.7), rng.uniform(-unit, SIDE * 0.7)
     length, pitch = unit * rng.uniform(1.6, 4.5), unit * rng.uniform(1.5, 2.3)
     box = rectangle(x - unit / 2, y - pitch * 0.7, x + length + 12 * unit, y + pitch * (len(looks) - 0.3))

@@ -1,7 +1,7 @@
 """A random piece of a chart, with its targets."""
 
 import io
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -34,7 +34,10 @@ def _wave(rng: Generator, x: Floats, height: float) -> Floats:
         return np.asarray(y / 3 - height * np.exp(np.minimum(-fall, 4)) * rng.choice([1, -1]))
     if kind < 0.4:
         return np.asarray(y + height * rng.uniform(0.3, 1.5) * np.sin(x / log_uniform(rng, 1.5, 9) + rng.uniform(0, 7)))
-    if kind < 0.48:
+    if kind < 0.45:  # a spectrum's needles
+        places, widths = rng.uniform(0, SIDE, (4, 1)), rng.uniform(0.6, 3, (4, 1))
+        return np.asarray(y / 4 - height * rng.exponential(1.5, 4) @ np.exp(-(((x - places) / widths) ** 2)))
+    if kind < 0.52:
         return np.asarray(y - height * 3 * np.exp(-(((x - rng.uniform(0, SIDE)) / log_uniform(rng, 2, 25)) ** 2)))
     return np.asarray(y + height * rng.random() * np.sin(x / log_uniform(rng, 8, 90) + rng.uniform(0, 7)))
 
@@ -50,6 +53,8 @@ def _curves(rng: Generator, count: int, step: float, jitter: float) -> list[Floa
     for index in range(count):
         noise = rng.standard_t(5, len(x)) * jitter * rng.uniform(0.4, 1)
         y = trend + fan * (rng.normal(0, apart) + _wave(rng, x, apart * 0.5)) + noise
+        if rng.random() < 0.05:
+            y = np.full(len(x), rng.uniform(0, SIDE)) + x * rng.choice([0, 0, 0.01])
         kept = (x >= start) & (x <= SIDE - stop)
         curves.append(np.column_stack([x + dodge * index, np.clip(y, -300, 400)])[kept if kept.sum() > 1 else ...])
     return curves
@@ -80,9 +85,7 @@ def _draw_error_bars(rng: Generator, canvas: Canvas, points: Floats, pen: Pen, s
                 canvas.error_bar(point, point + direction * reach, pen, cap)
 
 
-def _draw_series(
-    rng: Generator, canvas: Canvas, unit: float, palette: Floats
-) -> list[tuple[Pen | None, Marker | None]]:
+def _draw_series(rng: Generator, canvas: Canvas, unit: float, palette: Floats) -> tuple[list[furniture.Look], Floats]:
     kind = rng.choice(["lines", "marked", "points", "cloud"], p=[0.33, 0.42, 0.1, 0.15])
     width = float(np.clip(unit * log_uniform(rng, 0.075, 0.34), 0.7, 6.5))
     size = float(np.clip(max(unit * log_uniform(rng, 0.4, 1.4), width * 2), 3, 24))
@@ -90,7 +93,7 @@ def _draw_series(
         step = float(rng.choice([0.5, 1.5, 2, 3, 3, 4.5, 7, 12, 25, 45]))
         jitter = step**0.3 * log_uniform(rng, 0.5, 9) if step > 5 or rng.random() < 0.42 else 0
     else:
-        step = max(size * 0.45, log_uniform(rng, 4, 70) if rng.random() < 0.5 else rng.uniform(18, 60))
+        step = max(size * 0.15, log_uniform(rng, 2, 70) if rng.random() < 0.5 else rng.uniform(18, 60))
         jitter = step * log_uniform(rng, 0.015, 0.7)
     curves = [_cloud(rng) for _ in palette] if kind == "cloud" else _curves(rng, len(palette), step, jitter)
     dash_odds, hollow_odds = rng.choice([0, 0, 0.5, 0.8]), rng.choice([0, 0, 0.5, 0.5, 1])
@@ -98,7 +101,7 @@ def _draw_series(
     band = rng.uniform(0.08, 0.5) if kind in ("lines", "marked") and rng.random() < 0.2 else 0
     whiskers = kind != "cloud" and step > max(7, size * 0.9) and rng.random() < 0.45
     cap, black_whiskers = size * log_uniform(rng, 0.28, 1.5) * (rng.random() < 0.75), rng.random() < 0.3
-    looks: list[tuple[Pen | None, Marker | None]] = []
+    looks: list[furniture.Look] = []
     for colour, curve in zip(palette, curves, strict=True):
         pen = styles.pen(
             rng, BLACK if black_lines else colour, width * rng.uniform(0.85, 1.2), rng.random() < dash_odds
@@ -107,7 +110,7 @@ def _draw_series(
         looks.append((pen, None if bare else styles.marker(rng, colour, size, hollow_odds, round_only)))
         if band:
             _draw_band(rng, canvas, curve, pen, unit, band)
-    markers_last = rng.random() < 0.3
+    markers_last, countable = rng.random() < 0.3, kind == "cloud" or step > 0.4 * size
     for (pen, marker), curve in zip(looks, curves, strict=True):
         assert pen is not None
         if whiskers:
@@ -117,7 +120,7 @@ def _draw_series(
             canvas.stroke(curve + rng.normal(0, unit * 0.6, curve.shape) * (0, 1), Pen(pen.colour, width, opacity=0.2))
         if kind == "lines" and steps and step > 2:
             canvas.line(np.column_stack([np.repeat(curve[:, 0], 2)[1:], np.repeat(curve[:, 1], 2)[:-1]]), pen)
-        elif kind in ("lines", "marked"):
+        elif kind in ("lines", "marked") or (kind == "points" and step < 0.8 * size):
             canvas.line(curve, pen)
         elif fitted and kind == "points" and len(curve) > 3:
             x = np.linspace(curve[0, 0], curve[-1, 0], 40)
@@ -128,11 +131,22 @@ def _draw_series(
             slope = np.polyfit(*curve.T, 1) if len(curve) > 2 else (0, 50)
             canvas.line(np.column_stack([x, np.clip(np.polyval(slope, x), -900, 900)]), pen)
         if marker and not markers_last:
-            canvas.markers(curve, marker)
+            canvas.markers(curve, marker, countable)
     for (_, marker), curve in zip(looks, curves, strict=True):
         if marker and markers_last:
-            canvas.markers(curve, marker)
-    return looks if kind in ("lines", "marked") else [(None, marker) for _, marker in looks]
+            canvas.markers(curve, marker, countable)
+    shown = looks if kind in ("lines", "marked") else [(None, marker) for _, marker in looks]
+    return shown, np.vstack(curves)
+
+
+def _draw_axes(rng: Generator, canvas: Canvas, unit: float, points: Floats) -> None:
+    """Often right through a data point, as where the axis' limits are those of the data."""
+    for axis in np.flatnonzero(rng.random(2) < 0.3).tolist():
+        outward = int(rng.choice([-1, 1]))
+        place = SIDE * (0.5 + outward * rng.uniform(0.2, 0.45))
+        if len(points) and rng.random() < 0.5:
+            place = points[np.abs(points[:, axis] - place).argmin(), axis]
+        furniture.draw_axis(rng, canvas, unit, axis, place, outward)
 
 
 def _degraded(rng: Generator, canvas: Canvas) -> NDArray[np.uint8]:
@@ -169,23 +183,19 @@ def draw_example(rng: Generator) -> Example:
     if rng.random() < 0.5:
         furniture.draw_grid(rng, canvas, unit)
     palette = styles.colours(rng, int(rng.choice([1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 7])))
-    has_bars, looks = rng.random() < 0.05, []
-    axes = [(axis, rng.uniform(0.05, 0.3) * SIDE, int(rng.choice([-1, 1]))) for axis in (0, 1) if rng.random() < 0.3]
-    data_over_axes = rng.random() < 0.5
-    for layer in ("axes", "data") if data_over_axes else ("data", "axes"):
-        if layer == "axes":
-            for axis, margin, outward in axes:
-                furniture.draw_axis(rng, canvas, unit, axis, margin if outward < 0 else SIDE - margin, outward)
-            continue
-        if has_bars:
-            furniture.draw_bars(rng, canvas, unit)
-        if not has_bars or rng.random() < 0.3:
-            looks = _draw_series(rng, canvas, unit, palette)
-        if rng.random() < 0.08:
-            rule = np.roll([(-5, place := rng.uniform(0, SIDE)), (SIDE + 5, place)], rng.integers(2), axis=1)
-            canvas.line(
-                rule, replace(styles.pen(rng, palette[0], rng.uniform(1.2, 2.5), rng.random() < 0.7), opacity=1)
-            )
+    axes_first = rng.random() < 0.35
+    if axes_first:
+        _draw_axes(rng, canvas, unit, np.empty((0, 2)))
+    if has_bars := rng.random() < 0.05:
+        furniture.draw_bars(rng, canvas, unit)
+    looks, points = (
+        ([], np.empty((0, 2))) if has_bars and rng.random() < 0.7 else _draw_series(rng, canvas, unit, palette)
+    )
+    if rng.random() < 0.08:
+        rule = np.roll([(-5, place := rng.uniform(0, SIDE)), (SIDE + 5, place)], rng.integers(2), axis=1)
+        canvas.line(rule, styles.pen(rng, palette[0], rng.uniform(1.2, 2.5), rng.random() < 0.7))
+    if not axes_first:
+        _draw_axes(rng, canvas, unit, points)
     if rng.random() < 0.3:
         furniture.draw_notes(rng, canvas, unit, palette)
     if looks and rng.random() < 0.22:

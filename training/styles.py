@@ -103,7 +103,7 @@ def pen(rng: Generator, colour: Floats, width: float, dashed: bool) -> Pen:
     if not dashed:
         return Pen(colour, width, opacity=opacity)
     unit = max(width, 1.0) * rng.uniform(0.9, 1.7)
-    gap, dash, dot = unit * rng.uniform(1.2, 3), unit * rng.uniform(2.8, 6.5), unit * rng.uniform(0.6, 1.2)
+    gap, dash, dot = unit * log_uniform(rng, 1.1, 4.2), unit * rng.uniform(2.6, 6.5), unit * rng.uniform(0.6, 1.2)
     patterns = {"dashed": (dash, gap), "dotted": (dot, gap), "dash-dot": (dash * 1.2, gap * 0.8, dot, gap * 0.8)}
     name = str(rng.choice(list(patterns), p=[0.52, 0.28, 0.2]))
     return Pen(colour, width, name, patterns[name], opacity)

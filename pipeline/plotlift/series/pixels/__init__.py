@@ -14,10 +14,10 @@ from plotlift.series.pixels.finds import Find, find_series
 from plotlift.series.pixels.ground import Ground, prepare_ground
 from plotlift.series.pixels.hinted import with_hints
 from plotlift.series.pixels.looks import read_looks
-from plotlift.series.pixels.measure import measure
+from plotlift.series.pixels.measure import is_band_outline, measure
 from plotlift.series.pixels.paths import extended_under
 from plotlift.series.pixels.rules import as_annotation, is_rule, upright_rules
-from plotlift.series.pixels.scraps import tidied
+from plotlift.series.pixels.scraps import rejoined, without_scraps
 from plotlift.series.pixels.spots import Spots, find_spots
 from plotlift.series.pixels.traits import dash_name, line_width
 
@@ -28,19 +28,23 @@ def read_pixels(scene: Scene) -> Plot:
     ground = prepare_ground(scene)
     candidates = _candidates(ground)
     looks = combined(ground, read_looks(scene, ground.zoom, ground.ink.negative), candidates)
-    finds = find_series(ground, looks, candidates)
+    finds = rejoined(ground, find_series(ground, looks, candidates))
     finds += upright_rules(ground, [look for look in looks if all(f.look is not look for f in finds)], finds)
     rules = [find for find in finds if is_rule(find, finds)]
-    finds = _completed(tidied(ground, [find for find in finds if find not in rules]))
+    finds = _completed(without_scraps(ground, [find for find in finds if find not in rules]))
     finds.sort(key=lambda find: looks.index(find.look) if find.look in looks else len(looks))
     finds, doubts = with_hints(ground, finds, candidates, scene.hints)
-    whiskers, shading = find_whiskers(ground), find_shading(ground)
+    whiskers, shading = (
+        find_whiskers(ground),
+        find_shading(ground, [find.colour for find in finds if find.line is not None]),
+    )
+    series = [measure(ground, find, whiskers, shading) for find in finds]
     found = {entry for find in finds for entry in find.look.entries}
     missing = [e for legend in scene.legends if len(legend.plot_areas) == 1 for e in legend.entries if e not in found]
     return Plot(
         scene.panel,
-        tuple(measure(ground, find, whiskers, shading) for find in finds),
-        tuple(as_annotation(ground, rule) for rule in rules),
+        tuple(each for each in series if not is_band_outline(each, series, 0.3 * scene.text_height)),
+        tuple(as_annotation(ground, rule, finds) for rule in rules),
         (*doubts, *(Doubt(f'nothing was found for the legend entry "{e.name}"', e.text_box) for e in missing)),
     )
 

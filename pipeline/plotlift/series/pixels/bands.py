@@ -13,13 +13,14 @@ from numpy.typing import NDArray
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, Indices
 from plotlift.series.pixels.paths import Trail
-from plotlift.series.pixels.traits import DEPTH_WEIGHT
+from plotlift.series.pixels.traits import dot
 
 BANDED = 0.08  # share of a line's length along which the network must see a band
 FAINTEST = 0.03  # step in colour, from 0 to 1, of the palest band
 HUE_STRAY = 0.03  # in the cosine between a step and the band's colour
 WOBBLE_COST = 0.06  # for each pixel by which a band's width changes
 STROKE_DEPTH = 0.6  # of the deepest ink nearby: beside a line, paler ink is band
+TOGETHER = 0.6  # the score of an edge that is shared with another band
 NO_EDGE = 0.15  # the score of a band so narrow that its line covers it
 
 
@@ -28,6 +29,7 @@ class Shading:
     ground: Ground
     tint: NDArray[np.float32]  # the picture without its thin strokes, as depth of ink
     paper: Floats
+    colours: list[Floats]  # of all lines
     stroked: NDArray[np.bool_]  # under a line or a marker, where no edge can be seen
 
     def edges(self, trail: Trail, colour: Floats, width: float) -> Floats | None:
@@ -37,10 +39,11 @@ class Shading:
         y = trail.y_at(x)
         beside = [np.column_stack([x, y + way * (width / 2 + 2)]) for way in (-1, 1)]
         ink = self.ground.ink
-        if len(x) < 4 or (np.minimum(*(ink.maps["band"][ink.cells(side)] for side in beside)) > 0.3).mean() < BANDED:
+        banded = np.minimum(*(ink.maps["band"][ink.cells(side)] for side in beside)) > 0.3
+        if len(x) < 4 or banded.mean() < BANDED:
             return None
         sides = [self._edge(x, y, way, colour, width) for way in (-1, 1)]
-        if min(quality for _, quality in sides) < BANDED:
+        if min(quality for _, quality in sides) < max(BANDED, 0.35 * banded.mean()):
             return None
         at = trail.points[:, 0]
         edges = np.column_stack([trail.y_at(at) + np.interp(at, x, edge - y) for edge, _ in sides])
@@ -58,12 +61,16 @@ class Shading:
         within, beyond = ((np.clip(rows + k * way, 0, len(self.tint) - 1), columns) for k in (-1, 2))
         inner, outer = self.tint[within], self.tint[beyond]
         step = inner - outer
-        size = np.linalg.norm(step, axis=-1) + 1e-6
+        size = np.sqrt(dot(step, step)) + 1e-6
         depth = 1 - colour
         # A band under others keeps its step against the paper; one on top steps from whatever lies outside.
-        hues = [np.broadcast_to(depth - self.paper, step.shape), depth - outer]
-        cosine = np.max([(step * hue).sum(-1) / (size * np.linalg.norm(hue, axis=-1) + 1e-6) for hue in hues], axis=0)
-        score = np.exp(-(1 - cosine) / HUE_STRAY) * np.tanh(size / (2 * FAINTEST)) * (size > FAINTEST * DEPTH_WEIGHT)
+        hues = [depth - self.paper, depth - outer]
+        others = [1 - other - self.paper for other in self.colours if (other != colour).any()]
+        likeness = _likeness(step, size, hues)
+        if others:  # two bands may end at the same place
+            likeness = np.maximum(likeness, TOGETHER * _likeness(step, size, [hues[0] + other for other in others]))
+            likeness *= np.minimum(likeness / (_likeness(step, size, others) + 1e-6), 1)
+        score = likeness * np.tanh(size / (2 * FAINTEST)) * (size > FAINTEST / 2)
         score[self.stroked[within]] = 0
         score[:, : int(width / 2 + 1.5)] = 0
         seen = score.copy()
@@ -73,6 +80,14 @@ class Shading:
         weights = np.take_along_axis(seen * size, around, axis=1) + 1e-3 * (around == chosen[:, None])
         edge = (np.take_along_axis(rows, around, axis=1) * weights).sum(axis=1) / weights.sum(axis=1) + 0.5 + way / 2
         return edge, float((seen[np.arange(len(x)), chosen] > 0.4).mean())
+
+
+def _likeness(step: Floats, size: Floats, hues: list[Floats]) -> Floats:
+    """From 0 to 1: how well each step points in the direction of one of the hues."""
+    cosine = (
+        np.max([dot(step, hue.astype(step.dtype)) / (np.sqrt(dot(hue, hue)) + 1e-6) for hue in hues], axis=0) / size
+    )
+    return np.asarray(np.exp(-(1 - cosine) / HUE_STRAY))
 
 
 def _smooth_choice(score: Floats) -> Indices:
@@ -89,7 +104,7 @@ def _smooth_choice(score: Floats) -> Indices:
     return chosen
 
 
-def find_shading(ground: Ground) -> Shading | None:
+def find_shading(ground: Ground, colours: list[Floats]) -> Shading | None:
     band = ground.ink.maps["band"]
     if (band[ground.is_open] > 0.5).sum() < ground.unit**2:
         return None
@@ -98,4 +113,4 @@ def find_shading(ground: Ground) -> Shading | None:
     on_data = cv2.dilate((ground.cover > 0.7).astype(np.uint8), None) > 0
     depth = cv2.transform(tint, np.ones((1, 3)))
     stroked = on_data & (depth > STROKE_DEPTH * cv2.dilate(depth, np.ones((7, 7), np.uint8)))
-    return Shading(ground, tint, np.median(bare, axis=0) if len(bare) else np.zeros(3), stroked)
+    return Shading(ground, tint, np.median(bare, axis=0) if len(bare) else np.zeros(3), colours, stroked)

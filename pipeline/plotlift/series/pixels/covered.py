@@ -61,11 +61,12 @@ def _stations(ground: Ground, group: Group, groups: list[Group]) -> Floats:
         if len(shared) and (np.abs(sure[:, None] - shared).min(axis=1) < SAME_X).mean() >= ON_GRID:
             stations.append(shared)
     steps = np.diff(sure)
-    if len(steps) > 3 and (step := np.percentile(steps, 35)) > 2 * SAME_X:
+    if len(steps) > 1 and (step := np.percentile(steps, 35)) > 2 * SAME_X:
         counts = np.round(steps / step)
         is_even = np.abs(steps / np.maximum(counts, 1) - step) < 0.5 + 0.04 * step
         if is_even.mean() > 0.85 and (counts == 1).mean() > 0.6:
             stations += [np.linspace(sure[i], sure[i + 1], int(counts[i]) + 1) for i in np.flatnonzero(is_even)]
+            stations.append(_beyond(ground, sure, float(np.median(steps[counts == 1]))))
     if len(stations) == 1:
         return np.empty(0)
     places = np.sort(np.concatenate(stations))
@@ -77,6 +78,18 @@ def _stations(ground: Ground, group: Group, groups: list[Group]) -> Floats:
     return np.asarray(
         centres[(apart < SAME_X) | (~is_stray & (apart > 0.3 * min(spacing, 2 * marker_size(group.traits))))]
     )
+
+
+def _beyond(ground: Ground, x: Floats, step: float) -> Floats:
+    """Further steps that end on the frame, which cuts markers past knowing."""
+    box = ground.box
+    counts = np.array([x[0] - box.left, box.right - x[-1]]) / step
+    fits = np.abs(counts - np.round(counts)) * step < SAME_X
+    runs = (
+        np.linspace(box.left + 1, x[0], max(round(counts[0]), 0) + 1),
+        np.linspace(x[-1], box.right - 1, max(round(counts[1]), 0) + 1),
+    )
+    return np.concatenate([[], *(run for run, fit in zip(runs, fits & (counts < 3.5), strict=True) if fit)])
 
 
 def _evidence(ground: Ground, colour: Floats) -> NDArray[np.float32]:

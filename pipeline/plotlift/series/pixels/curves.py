@@ -1,6 +1,6 @@
 """Traces the lines of a plot area: first those that a legend promises, then whatever line ink is left."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -21,7 +21,9 @@ COLOUR_GATE = 2.6  # colour cost beyond which ink cannot be a look's
 RIVAL_MARGIN = 0.8  # colour cost by which ink may suit another look better and still be a candidate
 NEW_COLOUR = 1.6  # colour cost from every known look at which ink starts a look of its own
 LEAST_NAMED = 1.0  # text heights of gain that show a promised line
-LEAST_UNNAMED = 3.0  # text heights of gain that make a line which no legend promised
+LEAST_COLOUR = 3.0  # text heights of line ink that make a colour which no legend promised
+LEAST_PIECE = 1.3  # text heights of gain that make a piece of a line
+ALONE, ALONE_DISCOUNT = 0.85, 0.45  # where ink of one colour has about one run a column it is one line, however broken
 MOST_CURVES = 40
 TAKEN_WIDTH = 3  # pixels around a traced line whose ink is spoken for
 SHARED_GAIN, TAKEN_GAIN = 0.25, -0.15  # for each column of a line already traced: where lines run together, elsewhere
@@ -80,7 +82,11 @@ class Tracer:
         whole = colour + 0.6 * pens
         by_colour = np.maximum(1 - 0.15 * colour[index] - (colour[index] - colour.min(axis=0)), 0)
         by_pen = 0.35 + 0.65 * np.exp(whole.min(axis=0) - whole[index])
-        return spin_web(strands, self.ground.cover), np.array([by_colour * by_pen, by_colour])
+        web = spin_web(strands, self.ground.cover)
+        is_alone = len(np.unique(strands.runs.column)) > ALONE * len(traits)
+        return replace(web, costs=web.costs * (ALONE_DISCOUNT if is_alone else 1)), np.array(
+            [by_colour * by_pen, by_colour]
+        )
 
     def _colour_costs(self, traits: Floats) -> Floats:
         return colour_cost(traits[:, channels.LINE_COLOUR], np.array([stroke_colour(k) for k in self.looks])[:, None])
@@ -144,7 +150,7 @@ def _new_colours(ridge: Ridge, known: list[Look], unit: float) -> list[Look]:
     while left.any():
         close = (costs < 0.6) & left
         centre = int((close.sum(axis=1) * left).argmax())
-        if close[centre].sum() * every < LEAST_UNNAMED * unit:
+        if close[centre].sum() * every < LEAST_COLOUR * unit:
             break
         found.append(Look(typical(traits[close[centre]])[channels.LINE_COLOUR]))
         left &= costs[centre] > NEW_COLOUR
@@ -172,7 +178,7 @@ def _other_curves(tracer: Tracer) -> list[Curve]:
     while hopes and len(curves) < MOST_CURVES:
         index = max(hopes, key=hopes.__getitem__)
         fresh = tracer.route(index, shared_gain=0, any_pen=True)
-        if fresh is None or fresh.gain < LEAST_UNNAMED * tracer.ground.unit:
+        if fresh is None or fresh.gain < LEAST_PIECE * tracer.ground.unit:
             del hopes[index]
             continue
         hopes[index] = fresh.gain

@@ -49,7 +49,7 @@ def find_series(ground: Ground, looks: list[Look], candidates: Spots) -> list[Fi
     known = [
         (Look(find.colour, line=find.line), find.trail.points)
         for find in marked
-        if find.line is not None and (find.look.entries or not promised)
+        if find.line is not None and (find.look.entries or not promised) and not _is_dense(find)
     ]
     lines = [Find(c.look, trail_of(ground, c), line=c.traits) for c in trace_curves(ground, promised, known)]
     lines = [line for line in lines if line.look.entries or not any(_belongs_to(line, m) for m in marked)]
@@ -64,16 +64,30 @@ def _completed_by_lines(marked: list[Find], lines: list[Find]) -> list[Find]:
             line
             for line in lines
             if not line.look.entries
-            and find.look.line is not None
             and colour_cost(line.colour, stroke_colour(find.look)) < SAME_COLOUR
-            and np.ptp(line.trail.span) > 2 * np.ptp(find.trail.span)
+            and _outgrows(line, find)
         ]
-        if rivals and find.look.entries:
+        if rivals:
             longest = max(rivals, key=lambda line: line.trail.length)
             lines = [line for line in lines if line is not longest]
             find = replace(longest, look=find.look)
         kept.append(find)
     return kept + lines
+
+
+def _outgrows(line: Find, marked: Find) -> bool:
+    assert marked.marker is not None
+    if marked.look.entries and marked.look.line is not None and np.ptp(line.trail.span) > 2 * np.ptp(marked.trail.span):
+        return True
+    # Markers that run together further on make a line there.
+    is_longer = np.hypot(*np.ptp(line.trail.points, axis=0)) > 1.2 * np.hypot(*np.ptp(marked.trail.points, axis=0))
+    return bool(_is_dense(marked) and is_longer and _passes(line, marked))
+
+
+def _is_dense(marked: Find) -> bool:
+    assert marked.marker is not None
+    steps = np.hypot(*np.diff(marked.trail.points, axis=0).T)
+    return bool(len(steps) > 8 and np.percentile(steps, 30) < 1.1 * marker_size(marked.marker))
 
 
 def _marked(ground: Ground, group: Group, groups: list[Group], candidates: Spots) -> Find:
@@ -120,11 +134,17 @@ def _adopt_names(groups: list[Group], looks: list[Look]) -> list[Group]:
 
 def _belongs_to(line: Find, marked: Find) -> bool:
     """Whether a line without a name is only the one that joins these markers."""
+    return (
+        not _outgrows(line, marked)
+        and np.ptp(line.trail.span) < 3 * np.ptp(marked.trail.span)
+        and _passes(line, marked)
+    )
+
+
+def _passes(line: Find, marked: Find) -> bool:
     assert marked.marker is not None
     left, right = line.trail.span
     size = marker_size(marked.marker)
-    if right - left > 2 * np.ptp(marked.trail.span) + size:
-        return False
     beside = marked.trail.points[(marked.trail.points[:, 0] > left - size) & (marked.trail.points[:, 0] < right + size)]
     if len(beside) < 2:
         return False

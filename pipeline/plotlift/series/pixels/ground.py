@@ -29,11 +29,22 @@ class Ground:
     is_closed: NDArray[np.bool_]  # in a legend or an inset
     is_worded: NDArray[np.bool_]
     categories: tuple[float, ...]  # x of each, on a category axis
+    levels: tuple[float, ...]  # y of each tick
+
+    def depth_inside(self, points: Floats) -> Floats:
+        """From the nearest edge of the plot area."""
+        box = self.box
+        return np.asarray(np.minimum(points - (box.left, box.top), (box.right, box.bottom) - points).min(axis=-1))
+
+    @cached_property
+    def on_line(self) -> NDArray[np.bool_]:
+        odds = self.ink.maps["line"]
+        return np.asarray((odds > RIDGE_FLOOR) & (2 * odds > self.ink.maps["stem"]))
 
     @cached_property
     def line_ink(self) -> tuple[Floats, Floats]:
         """The centres of the pixels on lines, column by column, and their traits."""
-        points = np.argwhere(((self.ink.maps["line"] > RIDGE_FLOOR) & self.is_open).T) + 0.5
+        points = np.argwhere((self.on_line & self.is_open).T) + 0.5
         return points, self.ink.line_traits_at(points)
 
     @cached_property
@@ -68,7 +79,8 @@ def prepare_ground(scene: Scene) -> Ground:
     closed |= mask([legend.box for legend in scene.legends], 0.4 * unit)
     ticks = scene.panel.across.ticks if scene.panel.across.is_category else ()
     categories = tuple(float(ink.from_picture((tick.pixel, 0))[0]) for tick in ticks)
-    return Ground(ink, box, unit, zoom, is_open, closed, worded, categories)
+    levels = tuple(float(ink.from_picture((0, tick.pixel))[1]) for tick in scene.panel.up.ticks)
+    return Ground(ink, box, unit, zoom, is_open, closed, worded, categories, levels)
 
 
 def _zoom(area: Box, text_height: float) -> float:

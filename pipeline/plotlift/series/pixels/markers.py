@@ -19,7 +19,7 @@ from plotlift.series.pixels.traits import form_cost, line_cost, marker_colour_co
 SURE, LIKELY = 0.42, 0.22  # strengths: of a marker that may found a series, and of one that may join it
 STRANGER = 5.0  # cost beyond which a marker is not of a look
 SAME_STYLE = 2.6  # mean cost between markers of one series
-NEW_COLOUR = 1.5  # colour cost
+NEW_COLOUR, FAR_COLOUR = 1.5, 3.0  # colour costs: of markers that stand clear, and of any
 NEW_FORM_SHARE = 0.06  # of the markers that stand clear of others
 MOST_FOUNDERS = 400  # markers that are clustered; the rest join the nearest cluster
 LINK_BONUS = 1.0  # cost saved by a line to a marker of the same series
@@ -46,7 +46,7 @@ def group_markers(ground: Ground, candidates: Spots, promised: list[Look]) -> li
     if not len(spots):
         return []
     links = find_links(ground, spots)
-    looks = promised + _new_looks(spots, promised)
+    looks = promised + _new_looks(ground, spots, promised)
     if not looks:
         return []
     labels = _style_costs(spots, looks).argmin(axis=1)
@@ -69,7 +69,7 @@ def _style_costs(spots: Spots, looks: list[Look]) -> Floats:
     return np.column_stack([marker_cost(spots.traits, look.marker) for look in looks if look.marker is not None])
 
 
-def _new_looks(spots: Spots, promised: list[Look]) -> list[Look]:
+def _new_looks(ground: Ground, spots: Spots, promised: list[Look]) -> list[Look]:
     """Styles of marker that no legend shows."""
     is_new = spots.strength > SURE
     for look in promised:
@@ -78,7 +78,7 @@ def _new_looks(spots: Spots, promised: list[Look]) -> list[Look]:
     founders = np.flatnonzero(is_new)[:: is_new.sum() // MOST_FOUNDERS + 1]
     traits = spots.traits[founders]
     apart = KDTree(spots.points).query(spots.points[founders], k=2)[0][:, 1]
-    is_clear = apart > np.exp(traits[:, channels.MARKER_SIZE])
+    is_clear = (apart > np.exp(traits[:, channels.MARKER_SIZE])) & (ground.depth_inside(spots.points[founders]) > 3)
     if len(traits) < 2:
         return [marker_look(row) for row in traits]
     distances = squareform(marker_cost(traits[:, None], traits), checks=False)
@@ -87,9 +87,16 @@ def _new_looks(spots: Spots, promised: list[Look]) -> list[Look]:
     looks: list[Look] = []
     for cluster in np.argsort(-sizes)[: np.count_nonzero(sizes)]:
         look = marker_look(typical(traits[clusters == cluster]))
-        # Overlaps distort a marker's form but not its colour: so a new form takes several clear markers, a new colour one.
-        is_common = is_clear[clusters == cluster].sum() >= max(2.5, NEW_FORM_SHARE * is_clear.sum())
-        if is_common or all(marker_colour_cost(look.marker, other.marker) > NEW_COLOUR for other in promised + looks):
+        # Overlaps distort a marker, so a new form takes several that stand clear, and a new colour one.
+        clear = is_clear[clusters == cluster]
+        apart = min((marker_colour_cost(look.marker, other.marker) for other in promised + looks), default=np.inf)
+        is_common = clear.sum() >= max(2.5, NEW_FORM_SHARE * is_clear.sum())
+        is_new_colour = apart > NEW_COLOUR and clear.sum() > max(len(promised) > 0, 0.03 * is_clear.sum() - 1)
+        if (
+            (is_common and clear.mean() > 0.3)
+            or (is_new_colour and clear.mean() > 0.3)
+            or apart > FAR_COLOUR + 9 / len(clear)
+        ):
             looks.append(look)
     return looks
 
@@ -147,9 +154,9 @@ def _chains(spots: Spots, links: Links, own: Indices) -> list[Indices]:
     inner = np.flatnonzero(np.isin(links.left, own) & np.isin(links.right, own))
     columns = columns_of(spots.points[own, 0])
     crowds = np.bincount(columns)
-    if len(inner) < 0.6 * len(own) or len(crowds) < 2 or (count := int(np.percentile(crowds, 60))) < 2:
+    if len(inner) < 0.6 * len(own) or len(crowds) < 2 or (count := int(np.percentile(crowds, 70))) < 2:
         return [own]
-    if (crowds == count).mean() < 0.4 or np.median(
+    if (crowds >= 0.6 * count).mean() < 0.5 or np.median(
         np.diff(np.bincount(columns, spots.points[own, 0]) / crowds)
     ) < 5 * SAME_X:
         return [own]  # a cloud with a line through it

@@ -9,7 +9,7 @@ from plotlift.series.pixels.error_bars import Whiskers
 from plotlift.series.pixels.finds import Find
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, Indices
-from plotlift.series.pixels.paths import Trail
+from plotlift.series.pixels.paths import Trail, plain_trail
 from plotlift.series.pixels.traits import dash_name, line_width, marker_name, marker_size
 
 SHAPE_TOLERANCE = 0.25  # pixels by which a line may stray from its kept vertices
@@ -22,10 +22,12 @@ def measure(ground: Ground, find: Find, whiskers: Whiskers, shading: Shading | N
     ends = np.full((len(trail.points), 4), np.nan)
     if find.marker is not None:
         ends = whiskers.around(trail.points, find.colour, marker_size(find.marker) / 2)
+    elif (stations := whiskers.stations(trail, width)) is not None:
+        trail, ends = plain_trail(stations), whiskers.around(stations, find.colour, width + 1)
     spread: Spread = "" if np.isnan(ends).all() else "bars"
     if not spread and shading and width and (edges := shading.edges(trail, find.colour, width)) is not None:
         ends[:, :2], spread = edges, "band"
-    if find.marker is None:
+    if find.marker is None and spread != "bars":
         kept = _telling_vertices(trail, ends[:, :2])
         trail, ends = trail.only(kept), ends[kept]
     zoom = float(ground.ink.zoom.mean())
@@ -38,6 +40,19 @@ def measure(ground: Ground, find: Find, whiskers: Whiskers, shading: Shading | N
     )
     marks = _marks(ground, trail, ends, LINE_SIGMA if find.marker is None else MARKER_SIGMA)
     return Series("line" if find.marker is None else "points", marks, style, find.look.name, spread)
+
+
+def is_band_outline(series: Series, others: list[Series], reach: float) -> bool:
+    """Whether a line without a name only runs along the edge of another's band."""
+    if series.name or series.kind != "line":
+        return False
+    x, y = np.array([(mark.x, mark.y) for mark in series.marks]).T
+    for other in others:
+        if other.spread == "band" and other.style.width > series.style.width:
+            at, *edges = np.array([(mark.x, mark.top, mark.bottom) for mark in other.marks], float).T
+            if any((np.abs(y - np.interp(x, at, edge)) < reach).mean() > 0.5 for edge in edges):
+                return True
+    return False
 
 
 def _telling_vertices(trail: Trail, edges: Floats) -> Indices:

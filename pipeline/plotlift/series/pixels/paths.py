@@ -13,6 +13,7 @@ from plotlift.series.pixels.ink import Floats, Indices
 from plotlift.series.pixels.strands import Runs
 
 TIP = 2.0  # pixels by which a run must reach past its centre to hold a peak
+FADING = 0.6  # of a line's usual probability
 SHORT_JUMP = 0.8  # text heights; a longer jump looks for the ink that hides it
 TRUE_GAP = 2.0  # text heights of bare paper that break a line in two
 MOSTLY_HIDDEN = 2.0  # times its seen width; a line that would hide for longer is a branch of the other
@@ -57,6 +58,8 @@ def joined(trails: list[Trail]) -> Trail:
 
 def trail_of(ground: Ground, curve: Curve) -> Trail:
     runs = curve.route.runs
+    firm = np.flatnonzero(runs.odds > FADING * np.median(runs.odds))  # the map fades out beyond a line's ends
+    runs = runs.only(np.arange(max(min(firm[0], 2), 0), max(firm[-1], len(runs.odds) - 3) + 1))
     breaks = np.flatnonzero(np.diff(runs.column) > 1) + 1
     stretches = [_vertices(runs.only(part)) for part in np.split(np.arange(len(runs.column)), breaks)]
     trails, segment = [plain_trail(stretches[0])], 1

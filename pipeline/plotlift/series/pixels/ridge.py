@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.series.pixels import channels
-from plotlift.series.pixels.ground import RIDGE_FLOOR, Ground
+from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, Indices
 from plotlift.series.pixels.looks import Look, is_grey, stroke_colour
 from plotlift.series.pixels.traits import line_width
 
 FRAME_REACH = 2.0  # pixels from the plot area's edge within which grey ink is the frame
 EXACT = 26  # levels, in each channel, within which a pixel has a legend's very colour
+GRID_SHARE = 0.3  # of the plot's width
 EXACT_ODDS = 0.45
 
 
@@ -35,7 +36,7 @@ class Ridge:
 
 
 def find_ridge(ground: Ground, promised: list[Look]) -> Ridge:
-    ink, seen = ground.ink, ground.ink.maps["line"] > RIDGE_FLOOR
+    ink, seen = ground.ink, ground.on_line
     owner = _missed_ink(ground, seen, promised)
     columns, rows = np.nonzero(((seen | (owner > 0)) & ground.is_open).T)
     owners, traits = owner[rows, columns], np.empty((len(rows), channels.TRAITS), np.float32)
@@ -52,19 +53,43 @@ def _missed_ink(ground: Ground, seen: NDArray[np.bool_], promised: list[Look]) -
     owner = np.zeros(seen.shape, np.uint8)
     is_other = ground.is_worded | (ink.maps["stem"] > 0.3) | (ink.maps["text"] > 0.5)
     for number, look in enumerate(promised[:255], 1):
-        if look.line is None or is_grey(stroke_colour(look)):
+        if look.line is None:
             continue
         colour = 255 * stroke_colour(look)
         exact = cv2.inRange(ink.pixels, (colour - EXACT).astype(float), (colour + EXACT).astype(float)) > 0
+        if is_grey(stroke_colour(look)):
+            exact &= _level_strokes(ground, exact)
         side = 2 * round(line_width(look.line) / 2) + 3
         explained = cv2.dilate((seen & exact).astype(np.uint8), np.ones((side, side), np.uint8)) > 0
         owner[exact & ~explained & ~is_other & ~seen & ~ground.on_marker] = number
     return owner
 
 
+def _level_strokes(ground: Ground, inked: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """A level grey line passes for an axis with the network. One or two of them are no grid, though."""
+    inside = np.zeros_like(inked)
+    inside[ground.box.grown(-2 * FRAME_REACH).slices] = True
+    strokes = (
+        cv2.morphologyEx(
+            (inked & inside & ~ground.is_closed).astype(np.uint8), cv2.MORPH_OPEN, np.ones((1, round(3 * ground.unit)))
+        )
+        > 0
+    )
+    is_long = strokes.sum(axis=1) > 0.4 * ground.box.width
+    return np.asarray(strokes & is_long[:, None] & (np.count_nonzero(np.diff(is_long)) <= 4))
+
+
+def _on_grid(ground: Ground, ridge: Ridge, grey: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Where the network takes dark grid lines for data, it does so at several ticks."""
+    rows = [grey & (np.abs(ridge.rows + 0.5 - level) < FRAME_REACH) for level in ground.levels]
+    rows = [row for row in rows if len(np.unique(ridge.columns[row])) > GRID_SHARE * ground.box.width]
+    return np.any(rows, axis=0) if len(rows) >= 3 else np.zeros(len(grey), bool)
+
+
 def _is_furniture(ground: Ground, ridge: Ridge) -> NDArray[np.bool_]:
-    """Grey ink along the frame or in a legend's box."""
-    x, y, box = ridge.columns + 0.5, ridge.rows + 0.5, ground.box
-    inside = np.minimum(np.minimum(x - box.left, box.right - x), np.minimum(y - box.top, box.bottom - y))
+    """Grey ink along the frame or the grid, or in a legend's box."""
+    inside = ground.depth_inside(ridge.points)
     grey = np.ptp(ridge.traits[:, channels.LINE_COLOUR], axis=1) < 0.1
-    return np.asarray(grey & ((inside < FRAME_REACH) | ground.is_closed[ridge.rows, ridge.columns]))
+    return np.asarray(
+        grey & ((inside < FRAME_REACH) | ground.is_closed[ridge.rows, ridge.columns]) | _on_grid(ground, ridge, grey)
+    )

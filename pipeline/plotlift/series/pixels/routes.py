@@ -15,7 +15,7 @@ from plotlift.series.pixels.traits import line_cost
 NEIGHBOURS = 48  # earlier strands from which a strand may be reached
 OVERLAP = 1  # columns that the pieces of a steep broken line may share
 PROBES = 12  # places along a jump where the picture is asked for ink
-BARE_COST = 0.5  # for each pixel of a jump over paper
+BARE_COST = 0.35  # for each pixel of a jump over paper
 COVERED_COST = 0.04  # for each pixel of a jump along other ink
 DETOUR_COST, DETOUR_PIXEL_COST = 12.0, 0.12  # of a jump between two places where the line dives under other ink
 BEND_COST = 7.0  # for each radian

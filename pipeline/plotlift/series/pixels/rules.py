@@ -10,9 +10,10 @@ from plotlift.series.pixels.looks import Look
 from plotlift.series.pixels.paths import plain_trail
 from plotlift.series.pixels.traits import line_cost, typical
 
-STRAIGHT = 1.2  # pixels from the chord, for nine vertices in ten
+STRAIGHT = 1.2  # pixels from the chord, for four fifths of the length
 LEVEL = 1.5  # pixels of rise from end to end
 UPRIGHT_SHARE = 0.45  # of the plot's height that an upright rule spans
+UNDER_REACH = 3.0  # text heights
 SAME_LINE = 3.0  # line cost
 
 
@@ -40,9 +41,9 @@ def upright_rules(ground: Ground, unplaced: list[Look], finds: list[Find]) -> li
 
 def is_rule(find: Find, finds: list[Find]) -> bool:
     """A nameless straight line that is level, upright, or drawn through loose markers."""
-    if find.look.entries or find.marker is not None or len(finds) == 1 or not _is_straight(find.trail.points):
+    if find.look.entries or find.marker is not None or len(finds) == 1 or not _is_straight(find.trail.dense()):
         return False
-    across, rise = np.ptp(find.trail.points, axis=0)
+    across, rise = np.ptp(np.percentile(find.trail.dense(), (10, 90), axis=0), axis=0)
     return bool(
         min(across, rise) < 2 * LEVEL or any(other.marker is not None and other.line is None for other in finds)
     )
@@ -50,10 +51,20 @@ def is_rule(find: Find, finds: list[Find]) -> bool:
 
 def _is_straight(points: Floats) -> bool:
     centred = points - points.mean(axis=0)
-    normal = np.linalg.eigh(centred.T @ centred)[1][:, 0]
-    return bool(np.percentile(np.abs(centred @ normal), 90) < STRAIGHT)
+    aside = centred @ np.linalg.eigh(centred.T @ centred)[1][:, 0]
+    return bool(np.percentile(np.abs(aside - np.median(aside)), 80) < STRAIGHT)
 
 
-def as_annotation(ground: Ground, find: Find) -> Annotation:
-    (x, y), (x_end, y_end) = ground.ink.to_picture(find.trail.points[[0, -1]]).tolist()
+def as_annotation(ground: Ground, rule: Find, finds: list[Find]) -> Annotation:
+    ends = rule.trail.points[[0, -1]]
+    direction = (ends[1] - ends[0]) / max(float(np.hypot(*(ends[1] - ends[0]))), 1e-6)
+    vertices = [f.trail.points for f in finds] + [f.trail.dense() for f in finds if f.marker is None]
+    for end, outward in zip(ends, (-direction, direction), strict=True):
+        # A rule that runs into a series goes on beneath it, to the nearest point of it that is in line.
+        offsets = np.vstack([np.empty((0, 2)), *vertices]) - end
+        ahead, aside = offsets @ outward, np.abs(offsets @ (outward[1], -outward[0]))
+        near = np.flatnonzero((ahead > -1) & (ahead < UNDER_REACH * ground.unit) & (aside < LEVEL))
+        if len(near):
+            end += outward * ahead[near[aside[near].argmin()]]
+    (x, y), (x_end, y_end) = ground.ink.to_picture(ends).tolist()
     return Annotation("line", "", (x, y), (x_end, y_end))

@@ -17,7 +17,7 @@ LEAST_LENGTH = 0.2  # of the longest series' length; twice that beside a legend
 RAW_DEPTH = 0.6  # of a smoothed line's depth of colour, at most, in its raw trace
 
 
-def tidied(ground: Ground, finds: list[Find]) -> list[Find]:
+def rejoined(ground: Ground, finds: list[Find]) -> list[Find]:
     kept = [find for find in finds if find.look.entries or find.marker is not None]
     for piece in sorted((find for find in finds if find not in kept), key=lambda find: -find.trail.length):
         hosts = [(host, whole) for host in kept if (whole := _continued(ground, host, piece))]
@@ -26,19 +26,37 @@ def tidied(ground: Ground, finds: list[Find]) -> list[Find]:
             kept[kept.index(host)] = replace(host, trail=whole)
         else:
             kept.append(piece)
-    return [find for find in kept if find.look.entries or not _is_scrap(ground, find, kept)]
+    return kept
+
+
+def without_scraps(ground: Ground, finds: list[Find]) -> list[Find]:
+    return [find for find in finds if find.look.entries or not _is_scrap(ground, find, finds)]
 
 
 def _continued(ground: Ground, host: Find, piece: Find) -> Trail | None:
     """The host's line with the piece, if the piece lies before it, after it, or bends back from one of its ends."""
     if host.marker is not None or host.line is None or piece.line is None:
         return None
-    if line_cost(host.line, piece.line) > SAME_LINE:
-        return None
     (left, right), (start, stop) = host.trail.span, piece.trail.span
+    ends = (
+        (host.trail.points[-1], piece.trail.points[0])
+        if start > left
+        else (piece.trail.points[-1], host.trail.points[0])
+    )
+    meets = np.hypot(*(ends[1] - ends[0])) < TOUCHING * ground.unit / 2
+    if line_cost(host.line, piece.line) > SAME_LINE * (1 + meets):
+        return None
     if min(right, stop) - max(left, start) < SHARED_SPAN * (stop - start):
-        first, second = (host.trail, piece.trail) if start > left else (piece.trail, host.trail)
-        apart = np.hypot(*(second.points[0] - first.points[-1])) > 3 * TOUCHING * ground.unit
+        x = piece.trail.points[:, 0]
+        if not (beyond := x > right if start > left else x < left).any():
+            return None
+        first, second = (
+            (host.trail, piece.trail.only(beyond)) if start > left else (piece.trail.only(beyond), host.trail)
+        )
+        gap = np.hypot(*(second.points[0] - first.points[-1]))
+        if gap > TOUCHING * ground.unit + piece.trail.length:
+            return None
+        apart = gap > 3 * TOUCHING * ground.unit
         return joined([first, replace(second, segment=second.segment + first.segment[-1] - 1 + apart)])
     backward = replace(
         piece.trail.only(np.arange(len(piece.trail.points))[::-1]), segment=np.ones_like(piece.trail.segment)
