@@ -246,7 +246,9 @@ def _is_inset(sheet: Sheet, small: Area, large: Area) -> bool:
         abs(run.line - small.runs[way].line) > sheet.height for way, run in large.runs.items() if way in small.runs
     )
     strong = all(run.score > THREE_LABELS and run.marked > 0.6 for run in large.runs.values())
-    return sound and apart and strong and small.box.area < 0.5 * large.box.area
+    within = large.box.grown(sheet.height).shared_area(small.box) > 0.9 * small.box.area
+    lower = small.box.height < 0.85 * large.box.height and small.box.width < 0.85 * large.box.width
+    return sound and apart and strong and within and lower
 
 
 def _attach(sheet: Sheet, run: Run, areas: list[Area]) -> bool:

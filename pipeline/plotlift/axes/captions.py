@@ -46,6 +46,11 @@ def find_caption(
         box = bounds(line)
         if any(_is_keyed(sheet, each) for each in line) or _is_blocked(box, direction, edge, others):
             continue
+        row = (each for each in beyond if overlap(across(each.box, direction), across(box, direction)) > 0)
+        if direction == "x" and _is_by_another(word, depth(word) * height, direction, others):
+            continue
+        if sum(_is_keyed(sheet, each) for each in row) >= 2:
+            continue
         cost = _misplacement(along(box, direction), extent, height) + 0.12 * max(depth(word), 0)
         cost += 0.5 * (len(word.text) < 2 or bool(PANEL_LETTER.fullmatch(word.text))) * (len(line) == 1) + 0.4 * (
             direction == "y" and word.angle == 0
@@ -154,7 +159,7 @@ def find_inner_title(sheet: Sheet, words: Sequence[Word], box: Box) -> list[Word
     for word in words:
         centred = abs(word.box.centre[0] - box.centre[0]) < max(1.5 * sheet.height, 0.04 * box.width)
         high = box.top - sheet.height < word.box.top < box.top + 2.5 * sheet.height
-        if centred and high and word.angle == 0 and sum(map(str.isalpha, word.text)) > 2 and not _is_keyed(sheet, word):
+        if centred and high and word.angle == 0 and sum(map(str.isalnum, word.text)) > 2 and not _is_keyed(sheet, word):
             return [word]
     return []
 

@@ -7,6 +7,8 @@ from plotlift.axes.sheet import OTHER, Sheet, across, along, box_of, distance, o
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction
 
+MAX_LETTERED = 0.1  # share of a plot area that text covers; a fuller frame is a legend's
+
 
 def _levelled(sheet: Sheet, area: Area, areas: list[Area]) -> Box:
     """A plot area's unlabelled side ends where a neighbour's does, if a line shows it: not at a facet's strip."""
@@ -59,10 +61,18 @@ def _repeats(sheet: Sheet, box: Box, direction: Direction) -> list[Box]:
         )
         candidate = box_of(direction, extent, crosswise)
         as_long = abs(extent[1] - extent[0] - length) < 2 * slack
-        if fellows + matching + as_long >= 3 and _holds_data(sheet, candidate):
+        if (
+            fellows + matching + as_long >= 3
+            and _holds_data(sheet, candidate)
+            and (as_long or not _is_legend(sheet, candidate))
+        ):
             found.append(candidate)
     return found
 
 
 def _holds_data(sheet: Sheet, box: Box) -> bool:
     return bool(sheet.drawn[box.grown(-SAME_EDGE * sheet.height).slices].any())
+
+
+def _is_legend(sheet: Sheet, box: Box) -> bool:
+    return bool(sheet.lettered[box.slices].mean() > MAX_LETTERED)

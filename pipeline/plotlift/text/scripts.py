@@ -16,6 +16,8 @@ LOWERED = 0.12  # between the baseline and a subscript's foot
 SUBSCRIPT_TOP = 0.6  # a subscript rises less above the baseline; a letter with a descender rises more
 MIN_HEIGHT = 0.42  # commas and quotation marks are shorter
 GAP = 0.25  # left around a script that was moved
+SHOULDER = 0.7  # below it a round letter is at its widest, and may reach under its exponent
+OVERLAP = 3  # columns of a strip by which it does
 MAX_ZOOM = 1.7
 INKED = 0.45  # of full ink
 MAX_POWER_LENGTH = 6  # of the ink's height
@@ -65,12 +67,12 @@ def _scripts_in(mask: np.ndarray) -> Scripts | None:
     size = int(baseline - top[np.abs(foot - baseline) <= 0.08 * len(mask)].min())
     lift, rise, tall = (baseline - foot) / size, (baseline - top) / size, height >= MIN_HEIGHT * size
     raised = np.where(tall, (lift > RAISED) & (rise > 1), lift > RAISED_SIGN)
+    raised[1:-1] |= raised[:-2] & raised[2:] & (lift[1:-1] > RAISED)  # the point in an exponent
     lowered = (lift < -LOWERED) & (rise < SUBSCRIPT_TOP) & (rise > 0) & (height < 0.9 * size)
     standing = np.zeros(mask.shape[1] + 1)
     for start, stop in zip(left[~raised & ~lowered], right[~raised & ~lowered], strict=True):
         standing[start + 1 : stop + 1] = 1
     clear = np.cumsum(standing)[right] - np.cumsum(standing)[left] < 0.35 * width
-    raised[1:-1] |= raised[:-2] & raised[2:] & (lift[1:-1] > RAISED)  # the point in an exponent
     lettering = tall & ~(raised & (np.abs(width / height - 1) < 0.15))  # a degree sign or an asterisk stays
     lettering &= ~(lowered & (width < 0.45 * height) & (height < 0.55 * size))  # and so does a comma
     found = [
@@ -85,22 +87,40 @@ def _scripts_in(mask: np.ndarray) -> Scripts | None:
 def levelled(strip: Strip, scripts: Scripts) -> tuple[Ink, Spans]:
     """The strip with its scripts enlarged and set on the baseline; and where its superscripts now lie."""
     gap = np.zeros((strip.rows, round(GAP * scripts.size)), np.float32)
-    ink = strip.ink * (cv2.dilate(strip.mask.astype(np.uint8), np.ones((5, 5), np.uint8)) > 0)
     pieces, spans, done = [], [], 0
+    rest = strip.mask.copy()
     for start, stop, is_raised in scripts.columns:
-        own = np.arange(strip.rows)[:, None] < scripts.baseline - RAISED * scripts.size if is_raised else True
-        script = replace(strip, mask=strip.mask & own).between(start, stop)
+        own = _script_mask(strip.mask, scripts, start, stop, is_raised)
+        rest &= ~own
+        script = replace(strip, ink=_ink_of(strip, own), mask=own).between(0, strip.columns)
         zoom = min(scripts.size / script.rows, MAX_ZOOM)
         rows, columns = max(round(script.rows * zoom), 1), max(round(script.columns * zoom), 1)
         moved = np.zeros((strip.rows, columns), np.float32)
         moved[scripts.baseline - rows : scripts.baseline] = cv2.resize(script.ink / script.ink.max(), (columns, rows))
-        pieces += [ink[:, done : max(start - 1, done)], gap, moved, gap]
+        pieces += [_ink_of(strip, rest)[:, done : start + OVERLAP], gap, moved, gap]
         after = sum(piece.shape[1] for piece in pieces)
         spans += [(after - columns - 1.5 * gap.shape[1], after - 0.5 * gap.shape[1])] * is_raised
-        done = stop + 1
-    crop = np.hstack([*pieces, ink[:, done:]])
+        done = stop
+    crop = np.hstack([*pieces, _ink_of(strip, rest)[:, done:]])
     inked = np.flatnonzero(crop.max(axis=1) > 0.4)
     return crop[inked[0] : inked[-1] + 1], [(start / crop.shape[1], stop / crop.shape[1]) for start, stop in spans]
+
+
+def _script_mask(mask: np.ndarray, scripts: Scripts, start: int, stop: int, is_raised: bool) -> np.ndarray:
+    """A script's ink, without the flank of the letter before it."""
+    own = np.zeros_like(mask)
+    own[:, max(start - 1, 0) : stop + 1] = mask[:, max(start - 1, 0) : stop + 1]
+    if is_raised:
+        foot, shoulder = (round(scripts.baseline - lift * scripts.size) for lift in (RAISED, SHOULDER))
+        own[foot:] = False
+        if mask[foot - 2 : foot, max(start - 1, 0) : start + 1].any():
+            own[shoulder:, : start + OVERLAP] = False
+    return own if own.any() else mask
+
+
+def _ink_of(strip: Strip, mask: np.ndarray) -> Ink:
+    near = cv2.dilate(mask.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
+    return np.asarray(strip.ink * (near & (mask | ~strip.mask)), np.float32)
 
 
 def with_carets(line: Line, spans: Spans) -> Line:
@@ -123,5 +143,6 @@ def with_carets(line: Line, spans: Spans) -> Line:
         places.append(place)
         was_raised = raised or (placed and was_raised)
     text = re.sub(r"(?<=\d)([-−])\^", r"^\1", "".join(letters))
+    text = re.sub(r"^10\.\^", "10^", text)
     text = re.sub(r"(?<=10\^)[-−]?[\doOlI|]+$", lambda exponent: exponent[0].translate(AS_DIGITS), text)
     return Line(text, tuple(places), line.confidence, line.alternatives)

@@ -14,7 +14,7 @@ from plotlift.text.strips import Strip
 
 SURE = 0.9  # confidence above which no other direction is tried
 POWER = re.compile(r"[-(]?([\d.]* ?[x×·]? ?10|2|e)\^[-+]?\d+(\.\d+)?\)?")
-CERTAIN = 0.97  # confidence of a power that is not read a second time, as it stands
+CERTAIN = 0.985  # confidence of a power that is not read a second time, as it stands
 SPACE = 0.3  # letter heights
 X_HEIGHT, DESCENT, SUPERSCRIPT = 0.73, 0.27, 0.25  # digit heights, in usual fonts
 
