@@ -147,6 +147,13 @@ def test_an_acceptance_does_not_cover_another_reading(plot):
     assert (after.status, after.doubts) == ("review", (Doubt("the reading has changed since it was accepted"),))
 
 
+def test_deleting_what_was_doubtful_leaves_no_review_without_a_reason():
+    reading = reading_of(replace(A, doubts=(Doubt("faint"),)), B, status="review")
+    assert edited(reading, {"do": "delete-series", "series": [100, 250]}).status == "review"
+    assert edited(reading, {"do": "delete-series", "series": [100, 300]}) == reading_of(B)
+    assert edited(reading, {"do": "delete-panel", "at": [250, 200]}).status == "not-a-chart"
+
+
 def test_a_person_can_say_that_it_is_no_chart():
     after = edited(DOUBTED, {"do": "not-a-chart"}, {"do": "accept"})
     assert (after.status, after.plots) == ("not-a-chart", ())

@@ -126,13 +126,16 @@ def test_a_tick_a_point_and_a_name_are_mended_and_outlast_a_rerun(page, tmp_path
     assert data.evidence.tolist() == ["seen", "edited", *["seen"] * 4]
 
 
-def test_two_ticks_calibrate_a_bare_axis_and_a_region_is_ignored(page, tmp_path):
+def test_hints_calibrate_a_bare_axis_and_ignore_a_region_and_a_vain_trace_is_taken_back(page, tmp_path):
     _, out, place = read_chart(tmp_path, ["", ""])
     assert set(table(out, "data").y) == {""}
     with reviewing(page, out):
         for y, value in ((0, "-100"), (10, "0")):
             click(page, *place(0, y), key="y")
             press(page, "Enter", value)
+        click(page, *place(3.5, 1), key="t")
+        expect(page.locator("#message")).to_contain_text("nothing new was found")
+        assert "[[series]]" not in (out / "chart/edits.toml").read_text()
         press(page, "i")
         drag(page, place(2.8, 3.4), place(3.2, 4.6))
     assert table(out, "data").y.tolist() == pytest.approx([-90, -80, -50, -40, -20], abs=0.5)

@@ -16,6 +16,7 @@ from plotlift.model.geometry import Box, Point
 from plotlift.model.hints import Hints
 from plotlift.model.reading import Reading
 from plotlift.model.series import Plot, Series, Style
+from plotlift.values.status import doubts_of
 
 REACH = 0.3  # text heights; covers a re-read's jitter, and seldom a neighbouring point
 PANEL_REACH = 1.0  # text heights; a point may lie a little outside its plot area
@@ -44,6 +45,14 @@ def apply_edits(reading: Reading, hints: Hints) -> Reading:
 
 
 def apply_edit(reading: Reading, edit: Edit) -> Reading:
+    """A figure whose doubts all went with what was deleted needs no more review."""
+    after = _changed(reading, edit)
+    if after.status == "review" and any(doubts_of(reading)) and not any(doubts_of(after)):
+        return replace(after, status="ok")
+    return after
+
+
+def _changed(reading: Reading, edit: Edit) -> Reading:
     match edit:
         case edits.Accept():
             return _accepted(reading, edit)
@@ -200,4 +209,5 @@ def _delete_panel(reading: Reading, edit: edits.DeletePanel) -> Reading:
     centre = reading.plots[index].panel.box.centre
     if dist(centre, straight_point(edit.at, reading.turn)) > PANEL_REACH * reading.text_height:
         raise LostEdit("no panel has its centre", edit.at)
-    return replace(reading, plots=reading.plots[:index] + reading.plots[index + 1 :])
+    plots = reading.plots[:index] + reading.plots[index + 1 :]
+    return replace(reading, plots=plots) if plots else _changed(reading, edits.Reject())

@@ -14,7 +14,7 @@ function put(node, place) {
 }
 
 export function askForTick(axis, at, text = "") {
-  asked = { axis, at };
+  asked = { axis, at, text };
   Object.assign(input, { hidden: false, value: text });
   put(input, at);
   input.focus({ preventScroll: true });
@@ -50,5 +50,6 @@ on(["tool"], () => (byId("ticks").inert = state.tool !== "select"));
 
 input.addEventListener("blur", () => (input.hidden = true));
 input.addEventListener("keydown", ({ key }) => {
-  if (key === "Enter" && input.value.trim()) setTick(asked.axis, asked.at, input.value);
+  const typed = input.value.trim(); // a value left as shown may be rounded, so it is no correction
+  if (key === "Enter" && typed && typed !== asked.text) setTick(asked.axis, asked.at, typed);
 });

@@ -2,6 +2,7 @@
 import { boundsOf } from "./camera.js";
 import { byId, element } from "./dom.js";
 import * as edits from "./edits.js";
+import { post } from "./server.js";
 import { choose, on, shownSeries, state, update } from "./state.js";
 import { askForTick } from "./ticks.js";
 
@@ -74,12 +75,13 @@ async function addSeries(place, { shiftKey, altKey }) {
   if (await edits.addSeries(place, panelAt(place), kind)) update({ tool: "add" });
 }
 
+/** A trace that finds nothing is taken back, or its hint would stay behind as a doubt. */
 async function trace(place) {
-  const points = () => state.view.series.reduce((sum, series) => sum + series.marks.length, 0);
-  const before = points();
+  const counts = () => String(state.view.series.map((series) => series.marks.length));
+  const [{ figure }, before] = [state.view, counts()];
   backToSelect();
-  if ((await edits.trace(place)) && points() === before)
-    say("nothing new was found there; New series adds points by hand");
+  if (!(await edits.trace(place)) || state.busy || state.view.figure !== figure || counts() !== before) return;
+  if (await post("undo")) say("nothing new was found there; New series adds points by hand");
 }
 
 export const TOOLS = {
