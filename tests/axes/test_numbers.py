@@ -100,3 +100,8 @@ def test_months_take_their_year_from_their_neighbours():
 
 def test_seasons_are_no_dates():
     assert scale_of(["2003-04", "2004-05", "2005-06", "2006-07"])[0].is_category
+
+
+def test_numbers_at_uneven_ticks_are_doubtful_categories():
+    axis, doubt = scale_of(["3", "3", "3", "3"], [0, 40, 130, 150])
+    assert axis.is_category and "fit no scale" in doubt

@@ -229,3 +229,18 @@ def test_a_vector_file_is_calibrated_exactly(tick_length):
     assert np.ptp(np.diff([tick.pixel for tick in panel.across.ticks])) < 0.001
     zoom = np.ptp(scale.pixels) / np.ptp([pixel_of(axes, value, 0)[0] for value in scale.values])
     assert max(error(panel.across, axes, "x", zoom), error(panel.up, axes, "y", zoom)) < TOLERANCE / 50
+
+
+@pytest.mark.parametrize("upper", [[100, 110], [100]])
+def test_a_broken_axis_line_is_one_doubted_axis(upper):
+    figure, axes = chart()
+    axes.bar(["Mild", "Severe"], [8, 24])
+    axes.set_yticks([0, 5, 10, 15, 22, 27][: 4 + len(upper)], ["0", "5", "10", "15", *map(str, upper)])
+    axes.set(ylim=(0, 28))
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.spines["left"].set_bounds(0, 18)
+    axes.plot([0, 0], [19, 28], "k", linewidth=0.8, clip_on=False, transform=axes.get_yaxis_transform())
+    (panel,) = panels_of(figure)
+    assert panel.box.top == pytest.approx(pixel_of(axes, 0, 28)[1], abs=3)
+    assert panel.up.scale.to_value([pixel_of(axes, 0, at)[1] for at in (8, 23)]) == pytest.approx([8, 101.5], abs=0.8)
+    assert "broken" in panel.doubts[0].text

@@ -20,6 +20,10 @@ KEY_REACH = 1.6  # text heights left of a legend entry in which its sample lies
 MAX_LINES = 4
 PANEL_LETTER = re.compile(r"\(?[A-Za-z]\)|[A-H]\.?")
 
+# What counts against a caption, beside 1 for lying far off centre.
+DEPTH = 0.12  # each text height away
+LONE_LETTER, CROSSWISE, MAX_COST = 0.5, 0.4, 1.6
+
 
 def find_caption(
     sheet: Sheet,
@@ -51,11 +55,10 @@ def find_caption(
             continue
         if sum(_is_keyed(sheet, each) for each in row) >= 2:
             continue
-        cost = _misplacement(along(box, direction), extent, height) + 0.12 * max(depth(word), 0)
-        cost += 0.5 * (len(word.text) < 2 or bool(PANEL_LETTER.fullmatch(word.text))) * (len(line) == 1) + 0.4 * (
-            direction == "y" and word.angle == 0
-        )
-        if cost < min(best[0], 1.6):
+        is_letter = len(line) == 1 and (len(word.text) < 2 or bool(PANEL_LETTER.fullmatch(word.text)))
+        cost = _misplacement(along(box, direction), extent, height) + DEPTH * max(depth(word), 0)
+        cost += LONE_LETTER * is_letter + CROSSWISE * (direction == "y" and word.angle == 0)
+        if cost < min(best[0], MAX_COST):
             best = cost, line
     return _with_further_lines(sheet, best[1], near, direction, others) if best[1] else []
 

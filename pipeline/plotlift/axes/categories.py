@@ -1,6 +1,6 @@
 """Category labels: wrapped, turned or crowded text along an axis, grouped into one label a tick."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -72,7 +72,7 @@ def _is_along(word: Word, direction: Direction, extent: Span, height: float) -> 
     return distance(middle(span), extent) <= (0.6 if direction == "x" else 0.3) * height
 
 
-def _first_column(words: list[Word], depth, height: float) -> list[Word]:
+def _first_column(words: list[Word], depth: Callable[[Word], float], height: float) -> list[Word]:
     """The words with nothing between them and the axis, that line up with the nearest by an edge or the middle."""
     if min(map(depth, words), default=FIRST_ROW) >= FIRST_ROW:
         return []

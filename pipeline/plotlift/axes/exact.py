@@ -7,7 +7,7 @@ import numpy as np
 
 from plotlift.axes.fit import Floats
 from plotlift.axes.marks import Match
-from plotlift.axes.sheet import Span
+from plotlift.axes.sheet import OTHER, Span
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction
 from plotlift.model.picture import Path
@@ -64,7 +64,7 @@ def find_strokes(paths: Sequence[Path]) -> Strokes:
     starts, stops = points[:-1], points[1:]
     moves = np.abs(stops - starts)
     marking: dict[Direction, Floats] = {}
-    for direction, (own, other) in zip(("x", "y"), ((0, 1), (1, 0)), strict=True):
+    for direction, (own, other) in zip(OTHER, ((0, 1), (1, 0)), strict=True):
         square = (moves[:, own] < SQUARE) & (moves[:, other] > MIN_LENGTH)
         ends = np.sort(np.column_stack([starts[square, other], stops[square, other]]), axis=1)
         marking[direction] = np.column_stack([starts[square, own], ends])

@@ -7,9 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from plotlift.axes.numbers import Reading
+from plotlift.model.hints import Direction
 
 Floats = NDArray[np.float64]
 
+TOLERANCE: dict[Direction, float] = {"x": 0.6, "y": 0.45}  # text heights between a label and its value's place
+THREE_LABELS = 2.3  # a fit scores more only if over two labels agree, which is no longer chance
 SKIPPED = 0.4  # cost of a label that disagrees between two that agree
 BACKWARD = 0.2  # cost of an axis that runs against the usual way
 LOGARITHMIC = 0.03  # cost of a log scale, which any two labels fit as well as a straight one

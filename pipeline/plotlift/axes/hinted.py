@@ -8,9 +8,9 @@ import numpy as np
 from plotlift.axes.areas import Area
 from plotlift.axes.marks import Match
 from plotlift.axes.numbers import parse
-from plotlift.axes.runs import SPINE_REACH, Run
 from plotlift.axes.scales import Ticks, read_scale
 from plotlift.axes.sheet import OTHER, Sheet, across, along, distance, end, overlap
+from plotlift.axes.spines import SPINE_REACH, Run
 from plotlift.model.axes import Axis, ScaleKind
 from plotlift.model.geometry import Box, Point
 from plotlift.model.hints import Direction, Hints, TickHint

@@ -16,8 +16,11 @@ TICK_DEPTH = 0.6  # text heights looked at beside an axis line; a longer mark is
 MAX_THICKNESS = 0.6  # text heights
 MIN_CONTRAST = 10  # grey levels; JPEG ringing is fainter
 MIN_GRID_CONTRAST = 2.5  # grey levels, averaged along the line
-MAX_SHIFT: dict[Direction, float] = {"x": 0.45, "y": 0.8}  # text heights that all labels lie off their marks
+MAX_SHIFT: dict[Direction, float] = {"x": 0.45, "y": 1.1}  # text heights that all labels lie off their marks
 MAX_STRAY: dict[Direction, float] = {"x": 0.55, "y": 0.35}  # and that one label lies off the rest
+MAX_PITCH_SHARE = 0.33  # of the labels' spacing; marks further off lie between categories
+MAX_END_SHIFT = 0.55  # text heights between a label and the frame's edge that it stands for
+SHIFT_STEP = 0.05  # text heights between the shifts that are tried
 GRID_SAMPLES = 48  # along each grid line
 MIN_MATCHED = 0.5  # share of the labels
 
@@ -94,8 +97,10 @@ def match_marks(anchors: Sequence[Floats], sources: Sequence[Marks], direction: 
 
 
 def _match(labels: Floats, marks: Marks, direction: Direction, height: float) -> Match:
+    pitch = np.median(np.abs(np.diff(labels))) / height if len(labels) > 1 else np.inf
+    limit = min(MAX_SHIFT[direction], MAX_PITCH_SHARE * pitch)
     offsets = (marks.places - labels[:, None]) / height
-    shifts = np.unique(offsets[np.abs(offsets) <= MAX_SHIFT[direction]].round(2))
+    shifts = np.unique((offsets[np.abs(offsets) <= limit] / SHIFT_STEP).round()) * SHIFT_STEP
     if not len(shifts):
         return Match(labels, np.zeros(len(labels), bool))
     strays = np.abs(offsets - shifts[:, None, None]) / MAX_STRAY[direction]
@@ -115,9 +120,9 @@ def match_ends(labels: Floats, ends: Sequence[float], direction: Direction, heig
     """Without marks, the plot area's own edges place the labels that lie at them, and shift the rest."""
     offsets = np.array(ends) - labels[:, None]
     offsets = offsets[np.arange(len(labels)), np.abs(offsets).argmin(axis=1)]
-    marked = np.abs(offsets) <= MAX_SHIFT[direction] * height
-    if marked.sum() < 2 or np.ptp(offsets[marked]) > MAX_STRAY[direction] * height:
-        marked &= np.abs(offsets) <= min(0.7 * MAX_SHIFT[direction] * height, np.abs(offsets).min())
+    marked = np.abs(offsets) <= min(MAX_END_SHIFT, MAX_SHIFT[direction]) * height
     if not marked.any():
         return Match(labels, marked)
+    if np.ptp(offsets[marked]) > MAX_STRAY[direction] * height:
+        marked = np.abs(offsets) == np.abs(offsets).min()
     return Match(labels + np.interp(labels, labels[marked], offsets[marked]), marked)

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from statistics import median
 
-from plotlift.axes.areas import SAME_EDGE, Area
+from plotlift.axes.areas import Area
 from plotlift.axes.captions import caption_text, find_caption, find_inner_title, find_label_at_end, find_panel_letter
+from plotlift.axes.extents import SAME_EDGE
+from plotlift.axes.fit import THREE_LABELS
 from plotlift.axes.hinted import hints_for, hints_on_side
-from plotlift.axes.runs import THREE_LABELS
 from plotlift.axes.sheet import OTHER, OUTWARD, Sheet, across, along, end, overlap
 from plotlift.axes.sides import Side, SideReader
 from plotlift.model.axes import Panel
@@ -16,6 +17,9 @@ from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction, Hints
 from plotlift.model.text import Word
+
+MAX_LABEL_WORDS = 12  # in area; the box of a slanted label is larger, and may hold another word
+SAME_SCALE = 0.01  # of the height, between two y axes that show one scale
 
 
 @dataclass(slots=True, eq=False)
@@ -133,13 +137,11 @@ def _axis_label(sheet: Sheet, words: list[Word], draft: Draft, drafts: Sequence[
         return _caption(sheet, turned, draft, drafts, "y", side.outward, ()) if name == "y" else []
     if found := _caption(sheet, words, draft, drafts, direction, side.outward, side.boxes):
         return found
-    if side.boxes:  # among the tick labels, or beside an axis that crosses the plot area
-        inner = median(end(across(box, direction), -side.outward) for box in side.boxes)
-        others = _others(draft, drafts)
-        lengthwise = [word for word in words if bool(word.angle) == (direction == "y") and len(word.text) > 2]
-        if found := find_caption(
-            sheet, lengthwise, direction, along(draft.box, direction), inner, side.outward, others
-        ):
+    lengthwise = [word for word in words if bool(word.angle) == (direction == "y") and len(word.text) > 2]
+    extent, others = along(draft.box, direction), _others(draft, drafts)
+    for flank in (side.outward, -side.outward) if side.boxes else ():  # beside the shorter tick labels, or among them
+        edge = median(end(across(box, direction), flank) for box in side.boxes)
+        if found := find_caption(sheet, lengthwise, direction, extent, edge, side.outward, others):
             return found
     line = end(across(draft.box, direction), side.outward)
     if found := find_label_at_end(sheet, words, direction, draft.box, line):
@@ -161,11 +163,10 @@ def _is_part_of(word: Word, label: Box) -> bool:
     """Whether a word is a tick label, a line of one, or several that were read as one."""
     if word.angle % 90:
         return word.box == label
-    return label.shared_area(word.box) > 0.7 * min(word.box.area, label.area) and (
-        label.area < 12 * word.box.area
-        and label.grown(1).shared_area(word.box) > 0.95 * word.box.area
-        or word.box.grown(1).shared_area(label) > 0.95 * label.area
-        or bool(word.parts)
+    shared = label.grown(1).shared_area(word.box)
+    is_within = shared > 0.95 * word.box.area and label.area < MAX_LABEL_WORDS * word.box.area
+    return (
+        is_within or shared > 0.95 * label.area or (bool(word.parts) and shared > 0.7 * min(word.box.area, label.area))
     )
 
 
@@ -234,4 +235,4 @@ def _repeats(first: Side, second: Side, box: Box) -> bool:
     values = second.axis.scale.to_value(ends)
     if first.axis.scale.kind == "log" and (values <= 0).any():
         return False
-    return bool(abs(first.axis.scale.to_pixel(values) - ends).max() < 0.01 * box.height)
+    return bool(abs(first.axis.scale.to_pixel(values) - ends).max() < SAME_SCALE * box.height)

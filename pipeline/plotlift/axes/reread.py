@@ -46,7 +46,9 @@ def read_at_mark(
     patch = sheet.picture.pixels[box.slices]
     margin = round(2 * sheet.height)
     paper = np.median(sheet.picture.pixels[box.grown(sheet.height).slices], axis=(0, 1)).tolist()
-    alone = Picture(np.asarray(cv2.copyMakeBorder(patch, *[margin] * 4, cv2.BORDER_CONSTANT, value=paper)))
+    alone = Picture(
+        np.asarray(cv2.copyMakeBorder(patch, margin, margin, margin, margin, cv2.BORDER_CONSTANT, value=paper))
+    )
     inner = Box(margin, margin, margin + patch.shape[1], margin + patch.shape[0])
     lying = box.height > 1.6 * sheet.height or box.height < 0.8 * min(box.width, sheet.height)
     word = read_box(alone, inner, engine, 90 if lying and box.width < 1.4 * sheet.height else 0)

@@ -62,7 +62,8 @@ def _runs(edge: NDArray[np.bool_], covered: NDArray[np.bool_], text_height: floa
     """Rows of (row, start, stop): stretches of edge, carried over dashes' gaps and under whatever covers them."""
     gap = np.ones((1, max(round(DASH_GAP * text_height), 2) | 1), np.uint8)
     piece = np.ones((1, round(MIN_PIECE * text_height) | 1), np.uint8)
-    bridged = cv2.morphologyEx(edge.view(np.uint8), cv2.MORPH_CLOSE, gap, borderValue=[0]) | edge
+    bridged = cv2.morphologyEx(edge.view(np.uint8), cv2.MORPH_CLOSE, gap, borderValue=[0])
+    bridged[edge] = 1
     solid = cv2.morphologyEx(bridged, cv2.MORPH_OPEN, piece)
     columns = edge.shape[1] + 1
     flips = np.flatnonzero(np.diff(np.pad(solid, ((0, 0), (0, 1))).ravel(), prepend=np.uint8(0)))

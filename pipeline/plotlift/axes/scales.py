@@ -7,21 +7,25 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from plotlift.axes.dates import date_readings
-from plotlift.axes.fit import Fit, Floats, fit_scale, straight_line
+from plotlift.axes.fit import TOLERANCE, Fit, Floats, fit_scale, straight_line
 from plotlift.axes.marks import Match
-from plotlift.axes.numbers import Reading, parse, plain, readings, value_of
-from plotlift.axes.runs import THREE_LABELS, TOLERANCE
+from plotlift.axes.numbers import ALTERNATIVE, Reading, parse, plain, readings, value_of
 from plotlift.axes.sheet import RISING
 from plotlift.model.axes import Axis, Scale, ScaleKind, Tick
 from plotlift.model.hints import Direction
 from plotlift.model.text import Word
 
 MIN_AGREEING = 0.6  # share of the labels; with fewer they are no numbers of one scale
+MIN_LITERAL = 3  # labels that agree as they were read; any two fit a line
 SURE = 0.93  # confidence of a label that is believed against the scale
 EVEN = 0.12  # of the step: how unevenly categories may be spaced
 MAX_RESIDUAL = 0.006  # of the labelled span
 MARK_SIGMA = 0.05  # pixels: the least error of a scale read from drawn marks
 LABEL_SIGMA = 0.08  # text heights between a label's middle and its tick, where none is drawn
+BROKEN_SIGMA = 0.5  # pixels: each piece rests on single ticks
+JUMP = 1.15  # how much faster values run across a break than beside it
+MIN_MINORS = 5  # fewer marks show no pattern
+ON_MINOR = 1.2  # pixels between a minor tick and its place on a log scale
 CONFUSED = ("0689", "17", "38", "56", "27")  # digits that small print mixes up
 
 
@@ -46,12 +50,12 @@ def read_scale(ticks: Ticks, may_be_categories: bool, kind: ScaleKind | None = N
         if dated and dated.count >= (2 if kind else max(3, 0.75 * len(options))):
             return _continuous(ticks, dated, "date")
     if kind == "category" or (kind is None and may_be_categories and _are_categories(ticks, fit)):
-        return _categories(ticks), ""
+        return _categories(ticks), "" if kind else _category_weakness(ticks)
     if fit is None:
         return Axis(), "could not be read"
-    if kind is None and (broken := _broken(ticks, fit, options)):
+    if kind is None and (broken := _broken(ticks, fit)):
         return broken, "is broken or uneven, and was read piece by piece"
-    if fit.score < min(0.5 * sum(map(bool, options)), THREE_LABELS):
+    if _count_literal(ticks, fit) < min(0.5 * sum(map(bool, options)), MIN_LITERAL):
         return Axis(ticks=_ticks(ticks, np.full(len(options), np.nan))), "has labels that fit no scale"
     if kind is None and fit.count == 2:
         fit = _log_if_shown(ticks, fit, options)
@@ -85,17 +89,15 @@ def _continuous(ticks: Ticks, fit: Fit, kind: ScaleKind) -> tuple[Axis, str]:
     origin, slope, kept = _robust_line(straight[used], places[used])
     misses = np.abs(origin + slope * straight[used] - places[used])
     scatter = float(np.sqrt((misses[kept] ** 2).sum() / max(kept.sum() - 2, 1)))
-    sigma = np.hypot(
-        scatter / np.sqrt(kept.sum()),
-        LABEL_SIGMA * height if not is_marked else 0.0 if ticks.match.exact else MARK_SIGMA,
-    )
+    least = MARK_SIGMA * (not ticks.match.exact) if is_marked else LABEL_SIGMA * height
+    sigma = np.hypot(scatter / np.sqrt(kept.sum()), least)
     ends = np.array([np.nanmin(straight), np.nanmax(straight)])[:: 1 if slope > 0 else -1]
     values = 10.0**ends if fit.log else ends
     scale = Scale(kind, tuple((origin + slope * ends).tolist()), tuple(values.tolist()), float(sigma))
     axis = Axis(scale, _ticks(ticks, fit.values))
     if np.median(misses) > max(MAX_RESIDUAL * np.ptp(places[fit.agrees]), 1.0 if is_marked else 0.2 * height):
         return axis, "has ticks that lie off its scale"
-    return axis, _weakness(ticks, fit, kind)
+    return axis, "" if kind == "date" else _weakness(ticks, fit)
 
 
 def _robust_line(values: Floats, places: Floats) -> tuple[float, float, np.ndarray]:
@@ -115,21 +117,23 @@ def _robust_line(values: Floats, places: Floats) -> tuple[float, float, np.ndarr
     return *straight_line(values[kept], places[kept]), kept
 
 
-def _weakness(ticks: Ticks, fit: Fit, kind: ScaleKind) -> str:
-    """Whether so many labels were overruled or reread that the scale may be wrong."""
-    if kind == "date":
-        return ""
-    literal = sum(
+def _weakness(ticks: Ticks, fit: Fit) -> str:
+    """Whether so many labels were overruled or mended that the scale may be wrong."""
+    literal, numbers = _count_literal(ticks, fit), sum(bool(readings(word.text)) for word in ticks.labels)
+    if literal < numbers and (literal < MIN_LITERAL or literal <= numbers / 2):
+        return "rests on few labels, and others disagree with them"
+    return ""
+
+
+def _count_literal(ticks: Ticks, fit: Fit) -> int:
+    """How many labels agree with a fit just as they were read."""
+    return sum(
         any(
-            reading.cost <= 0.1 and np.isclose(reading.value, value, rtol=1e-9, atol=reading.unit * 0.51)
+            reading.cost < ALTERNATIVE and np.isclose(reading.value, value, rtol=1e-9, atol=reading.unit * 0.51)
             for reading in readings(word.text)
         )
         for word, value in zip(ticks.labels, fit.values, strict=True)
     )
-    numbers = sum(bool(readings(word.text)) for word in ticks.labels)
-    if literal < numbers and (literal < 3 or literal <= numbers / 2):
-        return "rests on few labels, and others disagree with them"
-    return ""
 
 
 def _believed(ticks: Ticks, fit: Fit) -> np.ndarray:
@@ -166,8 +170,7 @@ def _are_categories(ticks: Ticks, fit: Fit | None) -> bool:
     wordy = sum(not readings(word.text, word.alternatives) and word.confidence > 0.8 for word in ticks.labels)
     if fit is None or (fit.count < len(numbers) and numbers.count(None) > 0.5 * len(numbers)):
         return bool(numbers)
-    steps = np.diff(ticks.match.places)
-    if np.ptp(steps) > max(EVEN * steps.mean(), 0.5 * ticks.text_height):
+    if not _is_even(ticks):
         return fit.count < 3 and len(numbers) > 3
     odd = _believed(ticks, fit)
     agreeing = np.flatnonzero(fit.agrees)
@@ -190,6 +193,20 @@ def _named_end(ticks: Ticks) -> bool:
     )
 
 
+def _category_weakness(ticks: Ticks) -> str:
+    """Numbers count as categories because they fit no scale; that is only believable at even ticks."""
+    numbers = sum(value_of(word.text) is not None for word in ticks.labels)
+    lone = len(ticks.labels) == 1 and ticks.direction == "y"
+    if numbers > 0.5 * len(ticks.labels) and (lone or not _is_even(ticks)):
+        return "has numbers that fit no scale, and were taken as categories"
+    return ""
+
+
+def _is_even(ticks: Ticks) -> bool:
+    steps = np.diff(ticks.match.places)
+    return len(steps) < 2 or bool(np.ptp(steps) <= max(EVEN * steps.mean(), 0.5 * ticks.text_height))
+
+
 def _is_no_number(word: Word) -> bool:
     return not parse(word.text) and not re.fullmatch("[Oo][kKMBT]", word.text)
 
@@ -208,7 +225,7 @@ def _categories(ticks: Ticks) -> Axis:
     return Axis(Scale("category", tuple(pixels), tuple(map(float, range(len(pixels))))), found)
 
 
-def _broken(ticks: Ticks, fit: Fit, options: Sequence[Sequence[Reading]]) -> Axis | None:
+def _broken(ticks: Ticks, fit: Fit) -> Axis | None:
     """A scale in pieces, where sure labels beyond the fit's ends carry on in order but at another rate."""
     agreeing = np.flatnonzero(fit.agrees)
     odd = _believed(ticks, fit) & ~fit.agrees
@@ -228,7 +245,7 @@ def _broken(ticks: Ticks, fit: Fit, options: Sequence[Sequence[Reading]]) -> Axi
         "log" if log else "linear",
         tuple(knots[:, 0].tolist()),
         tuple((10.0 ** knots[:, 1] if log else knots[:, 1]).tolist()),
-        0.5,
+        BROKEN_SIGMA,
     )
     return Axis(scale, _ticks(ticks, np.where(known, values, np.nan)))
 
@@ -238,9 +255,8 @@ def _knots(places: Floats, values: Floats) -> Floats:
     rates = np.diff(values) / np.diff(places)
     knots = [(places[0], values[0])]
     for i, rate in enumerate(rates):
-        before, after = rates[max(i - 1, 0)], rates[min(i + 1, len(rates) - 1)]
-        steady = [other for j, other in ((i - 1, before), (i + 1, after)) if 0 <= j < len(rates)]
-        if len(rates) > 2 and abs(rate) > 1.15 * max(map(abs, steady)):
+        steady = [rates[j] for j in (i - 1, i + 1) if 0 <= j < len(rates)]
+        if len(rates) > 2 and abs(rate) > JUMP * max(map(abs, steady)):
             before, after = steady[0], steady[-1]
             half = 0.48 * (places[i + 1] - places[i])
             knots += [
@@ -260,12 +276,12 @@ def _log_if_shown(ticks: Ticks, fit: Fit, options: Sequence[Sequence[Reading]]) 
         return log
     marks = ticks.match.marks.places if ticks.match.marks else np.zeros(0)
     decades = np.log10(log.values[log.agrees])
-    if len(marks) < 5:
+    if len(marks) < MIN_MINORS:
         return log if np.allclose(decades, decades.round()) else fit
     minors = log.pixel(
         np.outer(10.0 ** np.arange(int(decades.min()) - 2, int(decades.max()) + 2), np.arange(1, 10)).ravel()
     )
-    on_minors = np.abs(marks[:, None] - minors).min(axis=1) < 1.2
+    on_minors = np.abs(marks[:, None] - minors).min(axis=1) < ON_MINOR
     uneven = np.ptp(np.diff(marks)) > 3
     return log if on_minors.mean() > 0.75 and (uneven or np.allclose(decades, decades.round())) else fit
 

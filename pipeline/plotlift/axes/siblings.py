@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from plotlift.axes.areas import MIN_SIDE, SAME_EDGE, Area, closing_rule, to_closing_rules
+from plotlift.axes.areas import Area
+from plotlift.axes.extents import MIN_SIDE, SAME_EDGE, closing_rule, to_closing_rules
 from plotlift.axes.sheet import OTHER, Sheet, across, along, box_of, distance, overlap
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction

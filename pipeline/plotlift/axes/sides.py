@@ -5,17 +5,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from plotlift.axes.areas import Area, closing_rule
+from plotlift.axes.areas import Area
 from plotlift.axes.categories import find_categories
 from plotlift.axes.exact import Strokes
+from plotlift.axes.extents import closing_rule
 from plotlift.axes.hinted import read_hinted_scale
+from plotlift.axes.labels import ALIGNED, anchors, place, split_numbers
 from plotlift.axes.marks import Match, marks_across, match_ends, match_marks
 from plotlift.axes.numbers import multiplier, parse
 from plotlift.axes.reread import major_marks, read_at_mark
 from plotlift.axes.rules import Rule, unseen_rule
-from plotlift.axes.runs import ALIGNED, Run, anchors, mark_sources, place, split_numbers
 from plotlift.axes.scales import SURE, Ticks, rescaled
 from plotlift.axes.sheet import OTHER, OUTWARD, Sheet, Span, across, along, distance, end, middle
+from plotlift.axes.spines import Run, mark_sources
 from plotlift.model.axes import Axis
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction, Hints

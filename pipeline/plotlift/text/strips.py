@@ -62,8 +62,10 @@ class Strip:
         return Strip(region, self.ink[window], self.mask[window], self.colours[window])
 
     def turned(self, degrees: int) -> Strip:
-        arrays = (np.ascontiguousarray(np.rot90(a, -degrees // 90)) for a in (self.ink, self.mask, self.colours))
-        return Strip(self.region.turned(degrees), *arrays)
+        def turn(array: np.ndarray) -> np.ndarray:
+            return np.ascontiguousarray(np.rot90(array, -degrees // 90))
+
+        return Strip(self.region.turned(degrees), turn(self.ink), turn(self.mask), turn(self.colours))
 
     def clusters(self, min_gap: float) -> list[tuple[int, int]]:
         """Spans of inked columns that are at least `min_gap` columns apart."""
@@ -144,7 +146,7 @@ def _own_ink(inked: Mask, pad: int) -> Mask:
     return np.asarray(mask)
 
 
-def _are_scripts(stats: NDArray[np.int32], letters: Mask, band: tuple[int, int], columns: int) -> Mask:
+def _are_scripts(stats: np.ndarray, letters: Mask, band: tuple[int, int], columns: int) -> Mask:
     """Which strokes hang out of a line's rows as subscripts and superscripts do: between its letters, not over them."""
     left, top, width, height, _ = stats.T
     taken = np.zeros(columns + 1)
@@ -178,7 +180,7 @@ def _without_rules(inked: Mask) -> Mask:
     return result
 
 
-def _on_rules(labels: NDArray[np.int32], inked: Mask, stats: NDArray[np.int32]) -> Mask:
+def _on_rules(labels: np.ndarray, inked: Mask, stats: np.ndarray) -> Mask:
     """Which strokes are stubs of a removed rule: tick marks, which would read as minus signs or ones."""
     removed = inked & (labels == 0)
     touching = np.zeros(len(stats), bool)

@@ -1,0 +1,121 @@
+"""The line and the marks that a row or column of numbers labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from plotlift.axes.labels import anchors, place
+from plotlift.axes.marks import Marks, marks_across, marks_on, match_marks
+from plotlift.axes.rules import Rule, unseen_rule
+from plotlift.axes.sheet import OUTWARD, Sheet, Span, across, end
+from plotlift.model.geometry import Box
+from plotlift.model.hints import Direction
+from plotlift.model.text import Word
+
+SPINE_REACH = 4.0  # text heights from labels to their axis line
+BREAK = 1.6  # text heights: the widest gap in a broken axis line
+SAME_LINE = 1.5  # pixels between the pieces of one line
+MAX_SPINES = 3  # tried for each side; the rest are grid lines and bars
+GRID_DEPTH = 8  # text heights of grid looked at; a legend's samples are shorter
+SOUND_MARKS = 0.75  # quality of a match with true tick marks
+FULL_SCORE = 5  # of a fit; more labels than this prove little more
+
+# Evidence for the side on which labels lie, against 2 for tick marks that meet every one.
+USUAL_SIDE = 0.6
+FLUSH = 0.4  # their near edges are in line, and their far edges ragged
+# How far each kind of mark is trusted, against 1 for outer ticks.
+INNER_TICKS, GRID, BARE_TICKS = 0.92, 0.85, 0.6
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Run:
+    direction: Direction
+    labels: tuple[Word, ...]  # in order along the axis
+    outward: int  # the side of the axis on which they lie
+    spine: Rule | None
+    line: float  # where the axis lies, drawn or not
+    extent: Span
+    marked: float  # how well tick marks or grid lines meet the labels, up to 1
+    score: float  # of the labels' fit
+
+    @property
+    def span(self) -> Span:
+        return place(self.labels[0], self.direction), place(self.labels[-1], self.direction)
+
+    @property
+    def step(self) -> float:
+        return (self.span[1] - self.span[0]) / max(len(self.labels) - 1, 1)
+
+    @property
+    def strength(self) -> float:
+        drawn = 0 if self.spine is None else 2 if self.spine.width else 1  # the edge of a fill may be a bar's
+        return min(self.score, FULL_SCORE) + 3 * self.marked + drawn
+
+    @property
+    def is_sound(self) -> bool:
+        return self.spine is not None and self.marked > SOUND_MARKS
+
+    @property
+    def box(self) -> Box:
+        return Box.around(p for w in self.labels for p in ((w.box.left, w.box.top), (w.box.right, w.box.bottom)))
+
+
+def run_of(sheet: Sheet, direction: Direction, labels: list[Word], score: float) -> Run:
+    """Find the side of the labels on which their axis lies."""
+    sides = [_run_beside(sheet, direction, labels, outward, score) for outward in (-1, 1)]
+    spans = np.array([across(word.box, direction) for word in labels])
+
+    def evidence(run: Run) -> float:
+        inner, outer = (spans[:, 1], spans[:, 0]) if run.outward < 0 else (spans[:, 0], spans[:, 1])
+        gap = abs(run.line - np.median(inner)) / sheet.height
+        flush = direction == "y" and np.ptp(inner) + 0.4 * sheet.height < np.ptp(outer)
+        usual = USUAL_SIDE * (run.outward == OUTWARD[direction])
+        return float(2 * run.marked + (1 - 0.2 * gap if run.spine else 0) + usual + FLUSH * flush)
+
+    return max(sides, key=evidence)
+
+
+def _run_beside(sheet: Sheet, direction: Direction, labels: Sequence[Word], outward: int, score: float) -> Run:
+    places = anchors(labels, direction)
+    span = float(places[0][0]), float(places[0][-1])
+    edge = -outward * float(np.percentile([-outward * end(across(w.box, direction), -outward) for w in labels], 75))
+    options: list[tuple[float, Rule | None, float]] = []
+    for spine in [*_spines(sheet, direction, span, edge, outward)[:MAX_SPINES], None]:
+        line = spine.position if spine else edge - outward * 0.5 * sheet.height
+        sources = mark_sources(sheet, direction, spine or unseen_rule(line, span), outward, span)
+        quality = match_marks(places, sources, direction, sheet.height).quality
+        options.append((quality + (0.6 - 0.12 * abs(line - edge) / sheet.height if spine else 0), spine, quality))
+    _, spine, quality = max(options, key=lambda option: option[0])
+    line = spine.position if spine else edge - outward * 0.5 * sheet.height
+    extent = (min(spine.start, span[0]), max(spine.stop, span[1])) if spine else span
+    return Run(direction, tuple(labels), outward, spine, line, extent, quality, score)
+
+
+def mark_sources(sheet: Sheet, direction: Direction, line: Rule, outward: int, span: Span) -> list[Marks]:
+    """Outer ticks, inner ticks, and the grid near the axis."""
+    inward = -outward * sheet.height
+    grid = marks_across(sheet, direction, (line.position + inward, line.position + GRID_DEPTH * inward), span, GRID)
+    if line.contrast:
+        inner = marks_on(sheet, direction, line, -outward, span)
+        return [marks_on(sheet, direction, line, outward, span), replace(inner, trust=INNER_TICKS), *grid]
+    close = line.position - 0.2 * inward, line.position + 0.4 * inward
+    return [*grid, marks_across(sheet, direction, close, span, BARE_TICKS)[0]]
+
+
+def _spines(sheet: Sheet, direction: Direction, span: Span, edge: float, outward: int) -> list[Rule]:
+    """Lines that run beside all the labels, the nearest first. A broken line counts whole."""
+    height = sheet.height
+    near = [
+        rule
+        for rule in sheet.rules[direction]
+        if -0.1 * height <= (edge - rule.position) * outward <= SPINE_REACH * height and rule.overlap(*span) > 0
+    ]
+    found: list[Rule] = []
+    for rule in sorted(near, key=lambda rule: -rule.overlap(*span)):
+        if any(abs(other.position - rule.position) <= SAME_LINE for other in found):
+            continue
+        pieces = [other for other in near if abs(other.position - rule.position) <= SAME_LINE]
+        if sum(piece.overlap(*span) for piece in pieces) >= span[1] - span[0] - BREAK * height:
+            found.append(replace(rule, start=min(p.start for p in pieces), stop=max(p.stop for p in pieces)))
+    return sorted(found, key=lambda rule: abs(edge - rule.position))
