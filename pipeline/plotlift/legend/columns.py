@@ -4,10 +4,11 @@ from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from itertools import pairwise
-from math import inf
+from itertools import groupby, pairwise
+from math import dist, inf
 from statistics import median, median_high
 
+from plotlift.legend.drawn import drawn_samples, has_drawn_samples
 from plotlift.legend.lines import WORD_GAP, on_one_row
 from plotlift.legend.page import Page, Patch
 from plotlift.legend.samples import (
@@ -78,15 +79,18 @@ class _Layout:
 def find_columns(page: Page, lines: Sequence[Word], others: Sequence[Box]) -> list[Column]:
     """`others` are texts that can be neither entry nor sample."""
     texts = [*(line.box for line in lines), *others]
-    samples = {line: _sample_before(surroundings(page, line.box, line.height), line.box, texts) for line in lines}
+    if drawn := has_drawn_samples(page.picture):
+        samples = drawn_samples(page, lines, texts)
+    else:
+        samples = {line: _sample_before(surroundings(page, line.box, line.height), line.box, texts) for line in lines}
     seeds = {line: sample for line, sample in samples.items() if sample and not sample.long}
     columns: list[Column] = []
     done: set[Word] = set()
     for seed in sorted(seeds, key=lambda line: (not seeds[line].free, -_support(line, seeds))):
         if seed not in done and not any(column.box.contains(seed.box.centre) for column in columns):
-            stack = _stack(seed, samples)
+            stack = _stack(seed, samples, by_sample=drawn)
             done.update(stack)
-            columns += _grow(page, seed, stack, samples, texts, others)
+            columns += _as_drawn(seed, stack, samples) if drawn else _grow(page, seed, stack, samples, texts, others)
     return columns
 
 
@@ -130,15 +134,28 @@ def _grow(
     return [Column(tuple(section), unit, layout.text_left) for section in _sections(rows, stack, samples, unit)]
 
 
+def _as_drawn(seed: Word, stack: Sequence[Word], samples: Samples) -> list[Column]:
+    """Paths leave no sample to be looked for in the pixels."""
+    layout = _layout(seed, stack, samples)
+    groups = groupby(stack, samples.__getitem__)
+    rows = [Row(tuple(lines), own.box, True) for own, lines in groups if own and layout.agrees(own.box)]
+    sections = _sections(rows, stack, samples, layout.unit) if rows else []
+    return [Column(tuple(section), layout.unit, layout.text_left) for section in sections]
+
+
 def _is_printed(box: Box, texts: Sequence[Box]) -> bool:
     return any(box.shared_area(text) > box.area / 2 for text in texts)
 
 
-def _stack(seed: Word, samples: Samples) -> list[Word]:
+def _stack(seed: Word, samples: Samples, by_sample: bool) -> list[Word]:
     """The lines that start where `seed` does and follow it up and down without a break."""
     unit, own = seed.height, samples[seed]
     assert own is not None
     aligned = [line for line in samples if abs(line.box.left - seed.box.left) <= ALIGNED * unit]
+    if by_sample and own.box.width > 2 * unit:  # centred names start in different places, but their samples do not
+        ends = own.box.left, own.box.right
+        twins = (line for line, each in samples.items() if each and dist((each.box.left, each.box.right), ends) < 1)
+        aligned = list(dict.fromkeys([*aligned, *twins]))
     aligned.sort(key=lambda line: line.box.top)
 
     def linked(last: Word, line: Word) -> bool:

@@ -164,3 +164,14 @@ def test_drawing_order_tells_which_y_axis_a_series_has():
     reading = read_figure(only_picture(saved(draw)), Hints(), open_engine())
     assert [len(plot.series) for plot in reading.plots] == [3, 1]
     assert reading.status == "ok"
+
+
+def test_a_legend_over_dense_data_is_read_from_its_own_paths():
+    def draw(axes):
+        cloud = np.random.default_rng(0).random((2, 2, 400))
+        axes.plot(*cloud[0], "C0.", label="first")
+        axes.plot(*cloud[1], "C1s", markersize=3, label="second")
+        axes.legend(loc="center", framealpha=0.3, numpoints=2)
+
+    read = Read(draw)
+    assert [(series.name, len(series.marks)) for series in read.series] == [("first", 400), ("second", 400)]
