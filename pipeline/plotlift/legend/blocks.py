@@ -97,7 +97,7 @@ def score(page: Page, block: Block, framed: bool, plot_areas: Sequence[Box], tex
     looks = [_look(page, row.sample, unit) for row in rows]
     total = FRAMED * framed
     for i, row in enumerate(rows):
-        if _is_tick(row, plot_areas) and not (framed and row.sample.width > LINE_LENGTH * unit):
+        if _is_tick(row, plot_areas) and not (framed and row.sample.height < unit < row.sample.width):
             continue
         worth = 1.0 if row.free else TOUCHED
         if not _reads_as_name(row):

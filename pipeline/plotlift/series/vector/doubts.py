@@ -24,6 +24,7 @@ OVERHANG = 1.5  # text heights by which a series may leave the plot area
 
 def doubt_names(series: list[Trace], keys: list[Key]) -> None:
     """Adds to the series' own doubts."""
+    keys = _meant_for_panel(keys)
     rivals = Counter((trace.name, trace.kind) for trace in series if trace.name)
     named_kinds = {trace.kind for trace in series if trace.name}
     for trace in series:
@@ -33,9 +34,16 @@ def doubt_names(series: list[Trace], keys: list[Key]) -> None:
             trace.doubts.append(Doubt(f'more than one series has the colour of "{trace.name}"', box_of(trace.points)))
 
 
+def _meant_for_panel(keys: list[Key]) -> list[Key]:
+    """A shared legend that names nothing here speaks only for the other panels."""
+    used = {key.legend for key in keys if key.used}
+    return [key for key in keys if key.legend in used or len(key.legend.plot_areas) == 1]
+
+
 def unmatched_entries(keys: list[Key], series: list[Trace], drawn: list[Paint]) -> Iterator[Doubt]:
     """`drawn` holds the paints of bands, regions and error bars, which an entry may stand for instead."""
     unnamed = any(not trace.name for trace in series)
+    keys = _meant_for_panel(keys)
     for key in keys:
         look = key.look
         if key.used or len(key.legend.plot_areas) > 1 and not unnamed:
@@ -50,6 +58,7 @@ def unexplained(scene: Scene, series: list[Trace], asides: list[Trace], blobs: l
         yield Doubt("part of the plot is an embedded picture, which was not read", boxes[0])
     if any(not within(box_of(trace.points), window, OVERHANG * scene.text_height) for trace in series):
         yield Doubt("a series runs outside the plot area that was found", area)
+    blobs = [blob for blob in blobs if not (blob.is_rectangle and blob.box.width > 0.9 * area.width)]
     patches = [*blobs, *(trace.look.patch for trace in asides if trace.look.patch)]
     shapes = [p.box for p in patches if p.box.width < 0.9 * area.width and p.box.height < 0.9 * area.height]
     if len(shapes) >= MANY or any(blob.box.area > LARGE * area.area for blob in blobs):

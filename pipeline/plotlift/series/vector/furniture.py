@@ -22,8 +22,8 @@ LABEL_SHARE = 0.1  # of its box, the least that a label fills
 PALE = 150  # grey level of a line that can only be a grid
 
 
-def strip_furniture(parts: Parts, panel: Panel, unit: float) -> list[int]:
-    """Returns where in the drawing order the frame and the ticks come."""
+def strip_furniture(parts: Parts, panel: Panel, unit: float, keyed: Sequence[Pen]) -> list[int]:
+    """`keyed` are the pens of the legend. Returns where in the drawing order the frame and the ticks come."""
     area = panel.box
     parts.patches = [patch for patch in parts.patches if not _is_backdrop(patch, area, unit)]
     parts.markers = [marker for marker in parts.markers if not _ends_axis(marker, area, unit)]
@@ -32,7 +32,7 @@ def strip_furniture(parts: Parts, panel: Panel, unit: float) -> list[int]:
     every = [*parts.strokes, *map(_as_stroke, rules)]
     inner = _without_ticks([stroke for stroke in every if not _is_frame(stroke, area, unit)], panel, unit)
     strokes = _whole_rules(inner, area, unit)
-    grid = _grid(strokes, panel)
+    grid = _grid(strokes, panel, keyed)
     parts.strokes = [stroke for stroke in strokes if stroke not in grid]
     return sorted(stroke.order for stroke in set(every) - set(inner))
 
@@ -145,7 +145,7 @@ def _whole_rules(strokes: list[Stroke], area: Box, unit: float) -> list[Stroke]:
     return [each for stroke in strokes for each in swaps.get(stroke, [stroke])]
 
 
-def _grid(strokes: list[Stroke], panel: Panel) -> set[Stroke]:
+def _grid(strokes: list[Stroke], panel: Panel, keyed: Sequence[Pen]) -> set[Stroke]:
     by_pen = defaultdict(list)
     for stroke in strokes:
         if (stroke.is_level or stroke.is_upright) and _reaches_edge(stroke, panel.box):
@@ -153,6 +153,8 @@ def _grid(strokes: list[Stroke], panel: Panel) -> set[Stroke]:
     grid: set[Stroke] = set()
     for (paint, *_), rules in by_pen.items():
         whole = [rule for rule in rules if spans(rule, panel.box)]
+        if len(whole) < 3 and rules[0].pen in keyed:
+            continue
         on_ticks = _count_on_ticks(whole, panel)
         pale = min(paint.on_white) > PALE and max(paint.on_white) - min(paint.on_white) < 50
         regular = on_ticks >= 2 and (paint.is_grey or pale or on_ticks > 2) or len(whole) >= 4 and paint.is_grey

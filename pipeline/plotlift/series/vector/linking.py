@@ -8,6 +8,7 @@ from itertools import compress
 import numpy as np
 from scipy.spatial import KDTree
 
+from plotlift.model.geometry import Box
 from plotlift.model.outlines import Points
 from plotlift.series.vector.parts import LEVEL, SAME_COLOUR, TOUCH, Marker, Stroke
 from plotlift.series.vector.traces import Look, Trace
@@ -33,8 +34,13 @@ class _Offer:
     vertices: list[int] | None  # their vertices; None where they lie between them
 
 
-def link(strokes: list[Stroke], markers: list[Marker], style: StyleKey, apart: Callable[[Look], bool]) -> list[Trace]:
-    """`apart` tells a line and markers that the legend names separately."""
+def link(
+    strokes: list[Stroke], markers: list[Marker], style: StyleKey, apart: Callable[[Look], bool], window: Box
+) -> list[Trace]:
+    """`apart` tells a line and markers that the legend names separately.
+
+    A marker outside the window counts only where a line leads to it.
+    """
     kinds: dict[Hashable, int] = {}
     styles = np.array([kinds.setdefault(style(marker), len(kinds)) for marker in markers], int)
     centres = np.reshape([(marker.x, marker.y) for marker in markers], (-1, 2))
@@ -51,7 +57,8 @@ def link(strokes: list[Stroke], markers: list[Marker], style: StyleKey, apart: C
                 traces[offer.stroke] = _trace(offer, markers)
     loose = defaultdict(list)
     for i in np.flatnonzero(free).tolist():
-        loose[styles[i]].append(markers[i])
+        if window.contains((markers[i].x, markers[i].y)):
+            loose[styles[i]].append(markers[i])
     lines = [Trace.of_stroke(stroke) for stroke in strokes if stroke not in traces]
     return [*lines, *_with_strays(list(traces.values()), loose, style, kinds)]
 

@@ -18,6 +18,7 @@ NEAR_COLOUR = 50  # distance in RGB up to which a sample may stand for a series 
 HINT_COLOUR = 60  # the same, to a colour that a person picked
 NO_MATCH = 100.0
 LENT = 0.1  # the cost of an entry that speaks for other panels too, beside one of this panel's own
+MAX_LINE_WIDTH = 5.0  # pixels; a thicker line in a legend may stand for bars
 TIE = 0.02  # costs this close are one style
 
 
@@ -66,6 +67,10 @@ def _match(traces: list[Trace], looks: dict[Key, Look]) -> None:
     # Where a colour has one entry, it alone names a series; where it has several, the style must agree as well.
     alone = np.array([sum(one.paint.distance(two.paint) < SAME_COLOUR for two in samples) == 1 for one in samples])
     aside = np.array([trace.is_aside for trace in traces])[:, None]
+    # Lines in a legend name no bars.
+    colours[
+        np.outer([t.look.patch is not None and t.kind == "bars" for t in traces], [_is_line(s) for s in samples])
+    ] = NO_MATCH
     lent = np.array([len(key.legend.plot_areas) > 1 for key in keys])
     nearest = colours <= colours.min(axis=1, keepdims=True) + SAME_COLOUR / 2
     exact = colours < SAME_COLOUR
@@ -82,6 +87,10 @@ def _match(traces: list[Trace], looks: dict[Key, Look]) -> None:
             trace.name, trace.rank = keys[k].entry.name, keys[k].rank
             trace.is_aside, trace.is_lodger = False, i not in pairs
             keys[k].used = True
+
+
+def _is_line(sample: Look) -> bool:
+    return sample.pen is not None and sample.patch is None and 0 < sample.pen.width < MAX_LINE_WIDTH
 
 
 def _add_modifiers(trace: Trace, modifiers: dict[Key, Look]) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Hashable
 import numpy as np
 
 from plotlift.model.axes import Panel
-from plotlift.model.geometry import Box
 from plotlift.model.outlines import box_of
 from plotlift.model.scene import Scene
 from plotlift.model.series import Annotation, Plot
@@ -35,7 +34,7 @@ def read_vector(scene: Scene) -> Plot:
     panel, unit = scene.panel, scene.text_height
     keys = _keys(scene)
     parts = parts_in_plot(scene)
-    frame = strip_furniture(parts, panel, unit)
+    frame = strip_furniture(parts, panel, unit, [key.look.pen for key in keys if key.look and key.look.pen])
     bars = take_bars(parts, panel)
     strip_label_boxes(parts, scene.words)
     thin_fills_to_strokes(parts, unit)
@@ -83,20 +82,12 @@ def _lines_and_points(parts: Parts, keys: list[Key], scene: Scene) -> list[Trace
     rules = {id(stroke.points): stroke for stroke in strokes if is_rule(stroke)}
     level = [stroke for stroke in rules.values() if stroke.is_level]
     markers = _plausible(parts.markers, samples)
-    traces = link([*curves, *level], markers, _marker_style(markers, samples), lambda look: _apart(look, samples))
-    near = data_window(scene)
-    traces = [each for trace in _labelled_singly(traces, scene) if (each := _inside(trace, near))]
+    style, window = _marker_style(markers, samples), data_window(scene)
+    traces = link([*curves, *level], markers, style, lambda look: _apart(look, samples), window)
+    traces = _labelled_singly(traces, scene)
     bare = {id(trace.points) for trace in traces}
     parts.strokes = [stroke for key, stroke in rules.items() if key in bare or not stroke.is_level]
     return [trace for trace in traces if id(trace.points) not in rules]
-
-
-def _inside(trace: Trace, near: Box) -> Trace | None:
-    """Markers outside the plot area count only where a line leads to them."""
-    if trace.look.pen:
-        return trace
-    markers = [marker for marker in trace.markers if near.contains((marker.x, marker.y))]
-    return Trace.of_markers(markers) if markers else None
 
 
 def _labelled_singly(traces: list[Trace], scene: Scene) -> list[Trace]:

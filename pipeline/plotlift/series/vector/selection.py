@@ -39,7 +39,7 @@ def parts_in_plot(scene: Scene) -> Parts:
     paths = [each for each in _paths_at(scene, near.grown(REACH * unit)) if not _is_foreign(each[1], scene)]
     parts = sort_paths(paths, unit)
     for legend in scene.legends:
-        if meets(legend.box, near):
+        if meets(legend.box, near, REACH * unit):
             parts = _kept(parts, _outside_legend(scene, legend))
     parts.markers = [m for m in parts.markers if m.clip.grown(TOUCH).contains((m.x, m.y))]
     parts.patches = [
