@@ -13,7 +13,7 @@ from plotlift.model.text import Text
 from plotlift.series.bars import read_bars
 from plotlift.series.labels import apply_labels
 from plotlift.series.pixels import read_pixels
-from plotlift.series.scenes import scene_of
+from plotlift.series.scenes import scene_of, without_marker_words
 from plotlift.series.twin import split_twin
 from plotlift.series.vector import read_vector
 
@@ -25,7 +25,8 @@ def read_plots(picture: Picture, text: Text, panels: Sequence[Panel], keys: Keys
             continue
         twin = following if following and following.second else None
         scene = scene_of(panel, picture, text, panels, keys, hints)
-        plot = apply_labels(scene, _read_plot(scene, twin is not None))
+        plot = _read_plot(scene, twin is not None)
+        plot = apply_labels(without_marker_words(scene, plot), plot)
         plots += split_twin(scene, plot, twin) if twin else [plot]
     return tuple(plots)
 

@@ -1,7 +1,10 @@
 """Sorts what the earlier stages found by the plot area that it concerns."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
+
+import numpy as np
 
 from plotlift.model.axes import Panel
 from plotlift.model.geometry import Box
@@ -9,9 +12,11 @@ from plotlift.model.hints import Hints
 from plotlift.model.legend import Keys
 from plotlift.model.picture import Picture
 from plotlift.model.scene import Scene
+from plotlift.model.series import Plot
 from plotlift.model.text import Text, Word
 
 LABEL_REACH = 3.0  # text heights from the plot area; a label beside a curve's end starts nearer than this
+MARKER_SHARE = 0.3  # of a word's box
 INSET_SHARE = 0.6  # of an inset's area lies in its host
 
 
@@ -40,6 +45,20 @@ def scene_of(panel: Panel, picture: Picture, text: Text, panels: Sequence[Panel]
             for hint in hints.series
             if not hint.through or panel.box.grown(text.height).contains(hint.through[len(hint.through) // 2])
         ),
+    )
+
+
+def without_marker_words(scene: Scene, plot: Plot) -> Scene:
+    """OCR reads rings and crosses as letters. A word that markers fill is none."""
+    markers = [(m.x, m.y, s.style.size) for s in plot.series if s.kind == "points" for m in s.marks]
+    x, y, size = np.reshape(markers, (-1, 3)).T
+
+    def is_markers(box: Box) -> bool:
+        inside = (x > box.left) & (x < box.right) & (y > box.top) & (y < box.bottom)
+        return bool((size[inside] ** 2).sum() > MARKER_SHARE * box.area)
+
+    return (
+        scene if scene.picture.words else replace(scene, words=tuple(w for w in scene.words if not is_markers(w.box)))
     )
 
 

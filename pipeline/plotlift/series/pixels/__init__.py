@@ -21,6 +21,7 @@ from plotlift.series.pixels.scraps import rejoined, without_scraps
 from plotlift.series.pixels.spots import Spots, find_spots
 from plotlift.series.pixels.traits import dash_name, line_width
 
+SHORTEST_RULE = 4  # text heights; less is a scrap of a frame, a cap or a letter
 FAINT = 0.1  # strength from which a peak may be a marker that another covers
 
 
@@ -30,8 +31,9 @@ def read_pixels(scene: Scene) -> Plot:
     looks = combined(ground, read_looks(scene, ground.zoom, ground.ink.negative), candidates)
     finds = rejoined(ground, find_series(ground, looks, candidates))
     finds += upright_rules(ground, [look for look in looks if all(f.look is not look for f in finds)], finds)
+    own = [entry for legend in scene.legends if len(legend.plot_areas) == 1 for entry in legend.entries]
     rules = [find for find in finds if is_rule(find, finds)]
-    finds = _completed(without_scraps(ground, [find for find in finds if find not in rules]))
+    finds = _completed(without_scraps(ground, [find for find in finds if find not in rules], own))
     finds.sort(key=lambda find: looks.index(find.look) if find.look in looks else len(looks))
     finds, doubts = with_hints(ground, finds, candidates, scene.hints)
     whiskers, shading = (
@@ -40,11 +42,11 @@ def read_pixels(scene: Scene) -> Plot:
     )
     series = [measure(ground, find, whiskers, shading) for find in finds]
     found = {entry for find in finds for entry in find.look.entries}
-    missing = [e for legend in scene.legends if len(legend.plot_areas) == 1 for e in legend.entries if e not in found]
+    missing = [entry for entry in own if entry not in found]
     return Plot(
         scene.panel,
         tuple(each for each in series if not is_band_outline(each, series, 0.3 * scene.text_height)),
-        tuple(as_annotation(ground, rule, finds) for rule in rules),
+        tuple(as_annotation(ground, rule, finds) for rule in rules if rule.trail.length > SHORTEST_RULE * ground.unit),
         (*doubts, *(Doubt(f'nothing was found for the legend entry "{e.name}"', e.text_box) for e in missing)),
     )
 
@@ -52,7 +54,7 @@ def read_pixels(scene: Scene) -> Plot:
 def _candidates(ground: Ground) -> Spots:
     spots = find_spots(ground.ink, FAINT)
     cells = ground.ink.cells(spots.points)
-    is_letter = ground.is_worded[cells] & ((ground.ink.maps["text"][cells] > 0.2) | (spots.strength < 0.55))
+    is_letter = ground.is_worded[cells] & (ground.ink.maps["text"][cells] > spots.strength - 0.3)
     return spots.only(np.asarray(ground.is_open[cells] & ~is_letter))
 
 

@@ -35,7 +35,7 @@ class Shading:
     def edges(self, trail: Trail, colour: Floats, width: float) -> Floats | None:
         """Top and bottom at each of the trail's points; None where it has no band."""
         left, right = trail.span
-        x = np.arange(left + 1, right)
+        x = np.arange(left + width / 2 + 1.5, right - width / 2 - 1)
         y = trail.y_at(x)
         beside = [np.column_stack([x, y + way * (width / 2 + 2)]) for way in (-1, 1)]
         ink = self.ground.ink
@@ -74,8 +74,9 @@ class Shading:
         score[self.stroked[within]] = 0
         score[:, : int(width / 2 + 1.5)] = 0
         seen = score.copy()
-        score[:, int(width / 2)] = NO_EDGE * ~self.ground.on_marker[rows[:, 0], columns[:, 0]]
-        chosen = _smooth_choice(np.where(left_band, -1, score))
+        is_bare = 1 - ink.maps["band"][ink.cells(np.column_stack([x, y + way * (width / 2 + 3)]))]
+        score[:, int(width / 2)] = NO_EDGE * is_bare * ~self.ground.on_marker[rows[:, 0], columns[:, 0]]
+        chosen = _smooth_choice(np.where(left_band, 0, score))
         around = np.clip(chosen[:, None] + np.arange(-3, 4), 0, reach - 1)
         weights = np.take_along_axis(seen * size, around, axis=1) + 1e-3 * (around == chosen[:, None])
         edge = (np.take_along_axis(rows, around, axis=1) * weights).sum(axis=1) / weights.sum(axis=1) + 0.5 + way / 2
@@ -112,5 +113,6 @@ def find_shading(ground: Ground, colours: list[Floats]) -> Shading | None:
     bare = tint[::3, ::3][(ground.is_open & (band < 0.5))[::3, ::3]]
     on_data = cv2.dilate((ground.cover > 0.7).astype(np.uint8), None) > 0
     depth = cv2.transform(tint, np.ones((1, 3)))
-    stroked = on_data & (depth > STROKE_DEPTH * cv2.dilate(depth, np.ones((7, 7), np.uint8)))
+    stroked = on_data & (depth > STROKE_DEPTH * cv2.dilate(depth, np.ones((11, 11), np.uint8)))
+    stroked = cv2.dilate(stroked.astype(np.uint8), np.ones((3, 1), np.uint8)) > 0  # with its blended rim
     return Shading(ground, tint, np.median(bare, axis=0) if len(bare) else np.zeros(3), colours, stroked)

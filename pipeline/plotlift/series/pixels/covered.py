@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.ground import Ground
@@ -16,6 +17,7 @@ from plotlift.series.pixels.ink import Floats
 from plotlift.series.pixels.links import SAME_X, chord_points, columns_of
 from plotlift.series.pixels.markers import Group
 from plotlift.series.pixels.paths import Trail, plain_trail
+from plotlift.series.pixels.ridge import Ridge
 from plotlift.series.pixels.spots import Spots
 from plotlift.series.pixels.traits import colour_cost, marker_colour_cost, marker_size
 
@@ -23,6 +25,9 @@ LINED = 0.4  # share of a series' markers that are joined, from which it has a l
 ON_GRID = 0.6  # share of a series' markers that must stand at stations
 INKED = 0.72  # share of a chord on line ink that neither gains nor costs
 COVERED_GAIN, OFF_GRID_COST = 0.22, 0.7  # for a marker; a well-drawn step between two gains about 0.5
+SKIP_COST = 0.15  # for a station that the line passes without a marker
+BENEATH = 0.4  # marker sizes from another marker within which one is hidden
+GLIMPSE = 0.05  # probability that shows part of a marker
 LOOK_BACK = 4  # stations that the line may skip
 OFFSETS = np.linspace(-0.5, 0.5, 11)  # marker sizes within which a covered marker is placed
 
@@ -34,9 +39,10 @@ class _Options:
     points: Floats
     gains: Floats
     is_own: NDArray[np.bool_]
+    is_station: bool = True
 
 
-def along_line(ground: Ground, group: Group, groups: list[Group], candidates: Spots) -> Trail:
+def along_line(ground: Ground, ridge: Ridge, group: Group, groups: list[Group], candidates: Spots) -> Trail:
     own, line = group.spots, group.line if group.line is not None else group.look.line
     is_function = len(np.unique(columns_of(own.points[:, 0]))) > 0.75 * len(own)
     if line is None or not is_function or (group.joined < LINED and len(own) > 3):
@@ -44,11 +50,16 @@ def along_line(ground: Ground, group: Group, groups: list[Group], candidates: Sp
     stations = _stations(ground, group, groups)
     if not len(stations):
         return plain_trail(own.points)
-    evidence = _evidence(ground, line[channels.LINE_COLOUR])
+    evidence = _evidence(ground, ridge, line[channels.LINE_COLOUR])
     points, is_own = _best_chain(_all_options(ground, group, stations, candidates), cv2.dilate(evidence, None))
+    if is_own.sum() <= 0.5 * min(len(own), (own.strength > 0.4).sum()):
+        return plain_trail(own.points)  # the chain has followed another series' line
     for index in np.flatnonzero(~is_own):
         points[index] = _settled(ground, evidence, points, index, marker_size(group.traits))
-    return Trail(points, ~is_own, np.ones(len(points), np.intp))
+    others = np.vstack([own.points[:0], *(other.spots.points for other in groups if other is not group)])
+    is_beneath = KDTree(others).query(points)[0] < BENEATH * marker_size(group.traits)
+    shows = cv2.dilate(ground.ink.maps["marker"], None)[ground.ink.cells(points)] > GLIMPSE
+    return Trail(points, ~is_own & (is_beneath | ~shows), np.ones(len(points), np.intp))
 
 
 def _stations(ground: Ground, group: Group, groups: list[Group]) -> Floats:
@@ -57,7 +68,7 @@ def _stations(ground: Ground, group: Group, groups: list[Group]) -> Floats:
     sure = x[group.spots.strength >= 0.7 * np.percentile(group.spots.strength, 80)]
     others = [other.spots.points[other.spots.strength > 0.35, 0] for other in groups if other is not group]
     stations = [sure]
-    for shared in (np.array(ground.categories), np.concatenate([[], *others])):
+    for shared in (np.array(ground.stations if ground.has_categories else ()), np.concatenate([[], *others])):
         if len(shared) and (np.abs(sure[:, None] - shared).min(axis=1) < SAME_X).mean() >= ON_GRID:
             stations.append(shared)
     steps = np.diff(sure)
@@ -73,7 +84,11 @@ def _stations(ground: Ground, group: Group, groups: list[Group]) -> Floats:
     columns = columns_of(places)
     centres = np.bincount(columns, places) / np.bincount(columns)
     votes, apart = np.bincount(columns), np.abs(centres[:, None] - sure).min(axis=1)
-    is_stray = (votes == 1) & (np.median(votes) >= 3)
+    usual = centres[votes >= np.median(votes)]
+    is_stray = (votes == 1) & (
+        np.abs(centres[:, None] - usual).min(axis=1) < 0.4 * np.ptp(usual) / max(len(usual) - 1, 1)
+    )
+    is_stray &= np.median(votes) >= 3
     spacing = float(np.median(steps)) if len(steps) else 0
     return np.asarray(
         centres[(apart < SAME_X) | (~is_stray & (apart > 0.3 * min(spacing, 2 * marker_size(group.traits))))]
@@ -92,10 +107,9 @@ def _beyond(ground: Ground, x: Floats, step: float) -> Floats:
     return np.concatenate([[], *(run for run, fit in zip(runs, fits & (counts < 3.5), strict=True) if fit)])
 
 
-def _evidence(ground: Ground, colour: Floats) -> NDArray[np.float32]:
+def _evidence(ground: Ground, ridge: Ridge, colour: Floats) -> NDArray[np.float32]:
     """For each pixel: 1 on any line, and more on a line of this colour."""
-    points, traits = ground.line_ink
-    cells = ground.ink.cells(points)
+    cells, traits = (ridge.rows, ridge.columns), ridge.traits
     evidence = np.where(ground.is_closed, INKED, 0).astype(np.float32)
     own = np.exp(-0.5 * colour_cost(traits[:, channels.LINE_COLOUR], colour) ** 2)
     evidence[cells] = np.minimum(ground.ink.maps["line"][cells] / 0.45, 1) * (0.9 + 0.35 * own)
@@ -109,7 +123,7 @@ def _all_options(ground: Ground, group: Group, stations: Floats, candidates: Spo
     home = np.where(distances.min(axis=1) < reach, distances.argmin(axis=1), -1)
     gains = 0.3 + 1.6 * own.strength / np.percentile(own.strength, 80).clip(0.3) - 0.6
     options = [
-        _Options(own.points[[i]], gains[[i]] - OFF_GRID_COST, np.ones(1, bool)) for i in np.flatnonzero(home < 0)
+        _Options(own.points[[i]], gains[[i]] - OFF_GRID_COST, np.ones(1, bool), False) for i in np.flatnonzero(home < 0)
     ]
     for number, x in enumerate(stations):
         mine = home == number
@@ -134,6 +148,7 @@ def _best_chain(options: list[_Options], evidence: NDArray[np.float32]) -> tuple
     )
     bounds = np.cumsum([0, *(len(option.gains) for option in options)])
     step = max(float(np.ptp(points[:, 0])) / len(options), 1)
+    passed = np.cumsum([option.is_station for option in options])
     totals, previous = gains.astype(float), np.full(len(gains), -1)
     for number in range(1, len(options)):
         here, first = slice(bounds[number], bounds[number + 1]), bounds[max(number - LOOK_BACK, 0)]
@@ -144,7 +159,8 @@ def _best_chain(options: list[_Options], evidence: NDArray[np.float32]) -> tuple
         steps = np.minimum((points[here, None, 0] - points[earlier, 0]) / step, LOOK_BACK)
         # Two markers of the series belong together even where the line between them is curved or broken.
         gap_cost = np.where(is_own[here, None] & is_own[earlier], np.maximum(drawn, -0.35), 3 * drawn)
-        offers = totals[earlier] + np.where(drawn > 0, drawn * steps, gap_cost)
+        skipped = passed[number - 1] - passed[np.searchsorted(bounds, earlier, side="right") - 1]
+        offers = totals[earlier] + np.where(drawn > 0, drawn * steps, gap_cost) - SKIP_COST * np.minimum(skipped, 2)
         best = offers.max(axis=1)
         totals[here] += np.maximum(best, 0)
         previous[here] = np.where(best > 0, earlier[offers.argmax(axis=1)], -1)

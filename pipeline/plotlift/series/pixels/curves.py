@@ -1,6 +1,7 @@
 """Traces the lines of a plot area: first those that a legend promises, then whatever line ink is left."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -10,7 +11,7 @@ from scipy.optimize import linear_sum_assignment
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats
-from plotlift.series.pixels.looks import Look, line_look, stroke_colour
+from plotlift.series.pixels.looks import Look, is_grey, line_look, stroke_colour
 from plotlift.series.pixels.rhythm import rhythm_along
 from plotlift.series.pixels.ridge import Ridge, find_ridge
 from plotlift.series.pixels.routes import Route, Web, best_route, spin_web
@@ -34,7 +35,7 @@ class Curve:
     look: Look
     route: Route
 
-    @property
+    @cached_property
     def traits(self) -> Floats:
         return typical(self.route.runs.traits)
 
@@ -84,7 +85,9 @@ class Tracer:
         by_pen = 0.35 + 0.65 * np.exp(whole.min(axis=0) - whole[index])
         web = spin_web(strands, self.ground.cover)
         is_alone = len(np.unique(strands.runs.column)) > ALONE * len(traits)
-        return replace(web, costs=web.costs * (ALONE_DISCOUNT if is_alone else 1)), np.array(
+        line = self.looks[index].line
+        solid = 1.0 if line is None else line[channels.LINE_DASH][channels.DASHES.index("solid")]
+        return replace(web, costs=web.costs * (ALONE_DISCOUNT * (0.5 + solid / 2) if is_alone else 1)), np.array(
             [by_colour * by_pen, by_colour]
         )
 
@@ -98,9 +101,10 @@ def trace_curves(ground: Ground, promised: list[Look], known: list[tuple[Look, F
     if not len(ridge.rows):
         return []
     looks = promised + [look for look, _ in known]
-    tracer = Tracer(
-        ground, ridge, looks + _new_colours(ridge, looks, ground.unit), np.zeros_like(ground.is_open, np.uint8)
-    )
+    found = _new_colours(ridge, looks, ground.unit)
+    if coloured := [look for look in found if not is_grey(look.colour)]:
+        ridge = find_ridge(ground, promised + coloured)
+    tracer = Tracer(ground, ridge, looks + found, np.zeros_like(ground.is_open, np.uint8))
     for _, points in known:
         tracer.mark(points)
     named = _promised_curves(tracer, len(promised))
@@ -152,7 +156,7 @@ def _new_colours(ridge: Ridge, known: list[Look], unit: float) -> list[Look]:
         centre = int((close.sum(axis=1) * left).argmax())
         if close[centre].sum() * every < LEAST_COLOUR * unit:
             break
-        found.append(Look(typical(traits[close[centre]])[channels.LINE_COLOUR]))
+        found.append(line_look(typical(traits[close[centre]])))
         left &= costs[centre] > NEW_COLOUR
     return found
 

@@ -11,9 +11,11 @@ from plotlift.series.pixels.covered import LINED, along_line
 from plotlift.series.pixels.curves import trace_curves
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats
-from plotlift.series.pixels.looks import Look, stroke_colour
+from plotlift.series.pixels.links import chord_support
+from plotlift.series.pixels.looks import Look, is_grey, stroke_colour
 from plotlift.series.pixels.markers import Group, group_markers
-from plotlift.series.pixels.paths import Trail, trail_of
+from plotlift.series.pixels.paths import Trail, plain_trail, trail_of
+from plotlift.series.pixels.ridge import Ridge, find_ridge
 from plotlift.series.pixels.spots import Spots
 from plotlift.series.pixels.traits import colour_cost, marker_size, pen_cost
 
@@ -41,9 +43,10 @@ class Find:
 
 def find_series(ground: Ground, looks: list[Look], candidates: Spots) -> list[Find]:
     groups = group_markers(ground, candidates, [look for look in looks if look.marker is not None])
-    groups = _adopt_names([group for group in groups if group.look.entries or _is_convincing(group)], looks)
+    groups = _adopt_names(ground, [group for group in groups if group.look.entries or _is_convincing(group)], looks)
     groups = [group for group in groups if not _is_merged(ground, group)]
-    marked = [_marked(ground, group, groups, candidates) for group in groups]
+    ridge = find_ridge(ground, [])
+    marked = [_marked(ground, ridge, group, groups, candidates) for group in groups]
     placed = {id(group.look) for group in groups}
     promised = [look for look in looks if id(look) not in placed and (look.line is not None or look.marker is None)]
     known = [
@@ -53,7 +56,23 @@ def find_series(ground: Ground, looks: list[Look], candidates: Spots) -> list[Fi
     ]
     lines = [Find(c.look, trail_of(ground, c), line=c.traits) for c in trace_curves(ground, promised, known)]
     lines = [line for line in lines if line.look.entries or not any(_belongs_to(line, m) for m in marked)]
-    return _completed_by_lines(marked, lines)
+    finds = _completed_by_lines(marked, lines)
+    return [_at_stations(find, marked) for find in finds]
+
+
+def _at_stations(find: Find, marked: list[Find]) -> Find:
+    """A line whose legend shows markers that were not seen has them where the other series have theirs."""
+    if find.marker is not None or find.look.marker is None or not marked:
+        return find
+    x = max((other.trail.points[:, 0] for other in marked), key=len)
+    (left, right), size = find.trail.span, marker_size(find.look.marker)
+    if len(x) < 2 or (step := np.median(np.diff(x))) < 1.5 * size:
+        return find
+    x = x[(x > left - 0.6 * step) & (x < right + 0.6 * step)]
+    points = np.column_stack([x, find.trail.y_at(x)])
+    if len(x) < 2 or np.median(np.abs(find.trail.points[:, 1] - np.interp(find.trail.points[:, 0], *points.T))) > 1:
+        return find
+    return replace(find, trail=plain_trail(points, hidden=True), marker=find.look.marker)
 
 
 def _completed_by_lines(marked: list[Find], lines: list[Find]) -> list[Find]:
@@ -90,13 +109,13 @@ def _is_dense(marked: Find) -> bool:
     return bool(len(steps) > 8 and np.percentile(steps, 30) < 1.1 * marker_size(marked.marker))
 
 
-def _marked(ground: Ground, group: Group, groups: list[Group], candidates: Spots) -> Find:
+def _marked(ground: Ground, ridge: Ridge, group: Group, groups: list[Group], candidates: Spots) -> Find:
     line = group.line if group.joined >= LINED else None
-    return Find(group.look, along_line(ground, group, groups, candidates), group.traits, line, group.unsure)
+    return Find(group.look, along_line(ground, ridge, group, groups, candidates), group.traits, line, group.unsure)
 
 
 def _is_convincing(group: Group) -> bool:
-    return bool(group.spots.strength.mean() > CONVINCING + 0.2 / len(group.spots))
+    return bool(group.spots.strength.mean() > CONVINCING + 0.13 / len(group.spots))
 
 
 def _is_merged(ground: Ground, group: Group) -> bool:
@@ -107,7 +126,7 @@ def _is_merged(ground: Ground, group: Group) -> bool:
     )
 
 
-def _adopt_names(groups: list[Group], looks: list[Look]) -> list[Group]:
+def _adopt_names(ground: Ground, groups: list[Group], looks: list[Look]) -> list[Group]:
     """A legend may show a series by its line or its colour alone, though it has markers in the plot."""
     free = [look for look in looks if look.marker is None]
     nameless = [index for index, group in enumerate(groups) if not group.look.entries]
@@ -116,7 +135,7 @@ def _adopt_names(groups: list[Group], looks: list[Look]) -> list[Group]:
         colour = float(colour_cost(group.traits[channels.MARKER_FACE], stroke_colour(look)))
         if look.line is None:
             return colour
-        if group.line is None or group.joined < 0.6:
+        if group.line is None or group.joined < 0.6 or _is_overrun(ground, group):
             return 1e3
         return min(colour, float(colour_cost(group.line[channels.LINE_COLOUR], stroke_colour(look)))) + 0.3 * float(
             pen_cost(group.line, look.line)
@@ -130,6 +149,14 @@ def _adopt_names(groups: list[Group], looks: list[Look]) -> list[Group]:
         if costs[row, column] < SAME_COLOUR:
             groups[nameless[row]] = replace(groups[nameless[row]], look=free[column])
     return groups
+
+
+def _is_overrun(ground: Ground, group: Group) -> bool:
+    """A line that goes on past the markers at both ends is a fit, and a series apart from them."""
+    points, size = group.spots.points, marker_size(group.traits)
+    outward = points[[0, -1]] - points[[1, -2]]
+    outward *= size / np.maximum(np.hypot(*outward.T), 1e-6)[:, None]
+    return bool((chord_support(ground, points[[0, -1]] + outward, points[[0, -1]] + 2.5 * outward) > 0.6).all())
 
 
 def _belongs_to(line: Find, marked: Find) -> bool:
@@ -147,5 +174,12 @@ def _passes(line: Find, marked: Find) -> bool:
     size = marker_size(marked.marker)
     beside = marked.trail.points[(marked.trail.points[:, 0] > left - size) & (marked.trail.points[:, 0] < right + size)]
     if len(beside) < 2:
+        return False
+    colours = [stroke_colour(marked.look), marked.colour]
+    if (
+        not is_grey(line.colour)
+        and min(colour_cost(line.colour, colour) for colour in colours) > SAME_COLOUR
+        and len(beside) < 4
+    ):
         return False
     return bool((KDTree(line.trail.points).query(beside)[0] < max(0.6 * size, 3)).mean() > 0.6)

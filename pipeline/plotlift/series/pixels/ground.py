@@ -28,8 +28,9 @@ class Ground:
     is_open: NDArray[np.bool_]  # where data may lie: in the plot area, and in no legend or inset
     is_closed: NDArray[np.bool_]  # in a legend or an inset
     is_worded: NDArray[np.bool_]
-    categories: tuple[float, ...]  # x of each, on a category axis
+    stations: tuple[float, ...]  # x of each tick
     levels: tuple[float, ...]  # y of each tick
+    has_categories: bool
 
     def depth_inside(self, points: Floats) -> Floats:
         """From the nearest edge of the plot area."""
@@ -77,10 +78,9 @@ def prepare_ground(scene: Scene) -> Ground:
     worded = mask([word.box for word in scene.words], 1)
     is_open = mask([area], 0.25 * unit) & ~closed
     closed |= mask([legend.box for legend in scene.legends], 0.4 * unit)
-    ticks = scene.panel.across.ticks if scene.panel.across.is_category else ()
-    categories = tuple(float(ink.from_picture((tick.pixel, 0))[0]) for tick in ticks)
+    stations = tuple(float(ink.from_picture((tick.pixel, 0))[0]) for tick in scene.panel.across.ticks)
     levels = tuple(float(ink.from_picture((0, tick.pixel))[1]) for tick in scene.panel.up.ticks)
-    return Ground(ink, box, unit, zoom, is_open, closed, worded, categories, levels)
+    return Ground(ink, box, unit, zoom, is_open, closed, worded, stations, levels, scene.panel.across.is_category)
 
 
 def _zoom(area: Box, text_height: float) -> float:

@@ -18,6 +18,7 @@ CONTEXT = 2.5  # text heights around a legend's samples that the network is show
 COMPACT = 1.7  # width over height below which a sample is a marker alone
 FAINTEST = 0.05  # strength of a peak that is worth a look in a sample
 MARKER_ON_LINE = 0.3  # strength of a marker in the middle of a line sample
+DOT_HEIGHT = 0.5  # text heights
 PATCH_SOLIDITY = 0.9  # share of a patch's box that has its colour
 PATCH_HEIGHT = 0.55  # text heights; a thinner block is a thick line
 GREY = 0.08  # spread of the channels below which a colour has no hue
@@ -73,7 +74,8 @@ def _entry_look(ink: Ink, spots: Spots, entry: Entry, text_height: float) -> Loo
     is_wide = box.width > COMPACT * box.height
     if (patch := _patch_colour(ink, box, text_height)) is not None and (is_wide or best is None):
         return Look(patch)
-    marker = spots.traits[best] if best is not None and spots.strength[best] > MARKER_ON_LINE else None
+    needed = _marker_strength_needed(ink, box, text_height)
+    marker = spots.traits[best] if best is not None and spots.strength[best] > needed else None
     if marker is None and not is_wide:
         marker = spots.traits[best] if best is not None else spots_at(ink, np.array([box.centre]), np.ones(1)).traits[0]
     has_line = marker is None or (box.width > 1.5 * marker_size(marker) and _is_joined(ink, box))
@@ -83,6 +85,19 @@ def _entry_look(ink: Ink, spots: Spots, entry: Entry, text_height: float) -> Loo
     row = box.slices[0].start + ink.maps["line"][box.slices].sum(axis=1).argmax() + 0.5
     rhythm = rhythm_along(ink, np.array([(box.left + 1, row), (box.right - 1, row)]))
     return replace(line_look(_line_traits(ink, box)), rhythm=rhythm)
+
+
+def _marker_strength_needed(ink: Ink, box: Box, text_height: float) -> float:
+    """A marker makes its line bulge; the dots of a dotted line do not."""
+    shade = ink.pixels[box.grown(1).slices].min(axis=2).astype(float)
+    inked = np.clip((shade.max() - shade) / max(np.ptp(shade), 1), 0, 1)
+    rows = np.where(inked > 0.5, np.arange(len(inked))[:, None], np.nan)[:, inked.max(axis=0) > 0.5]
+    if not rows.size:
+        return MARKER_ON_LINE
+    heights = np.nanmax(rows, axis=0) - np.nanmin(rows, axis=0) + 1
+    if heights.max() >= np.percentile(heights, 35) + max(2.5, 0.2 * text_height):
+        return FAINTEST * 2
+    return MARKER_ON_LINE if heights.max() > DOT_HEIGHT * text_height or box.width < 4 * box.height else 1.0
 
 
 def _patch_colour(ink: Ink, box: Box, text_height: float) -> Floats | None:

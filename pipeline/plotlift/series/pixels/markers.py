@@ -81,7 +81,9 @@ def _new_looks(ground: Ground, spots: Spots, promised: list[Look]) -> list[Look]
     is_clear = (apart > np.exp(traits[:, channels.MARKER_SIZE])) & (ground.depth_inside(spots.points[founders]) > 3)
     if len(traits) < 2:
         return [marker_look(row) for row in traits]
-    distances = squareform(marker_cost(traits[:, None], traits), checks=False)
+    distances = squareform(
+        marker_cost(traits[:, None], traits) + 0.6 * marker_colour_cost(traits[:, None], traits), checks=False
+    )
     clusters = fcluster(linkage(distances, "average"), SAME_STYLE, "distance")
     sizes = np.bincount(clusters)
     looks: list[Look] = []

@@ -7,16 +7,19 @@ from numpy.typing import NDArray
 from skimage.graph import route_through_array
 
 from plotlift.model.geometry import Box
+from plotlift.series.pixels import channels
 from plotlift.series.pixels.curves import Curve
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, Indices
 from plotlift.series.pixels.strands import Runs
+from plotlift.series.pixels.traits import colour_cost
 
 TIP = 2.0  # pixels by which a run must reach past its centre to hold a peak
 FADING = 0.6  # of a line's usual probability
 SHORT_JUMP = 0.8  # text heights; a longer jump looks for the ink that hides it
 TRUE_GAP = 2.0  # text heights of bare paper that break a line in two
 MOSTLY_HIDDEN = 2.0  # times its seen width; a line that would hide for longer is a branch of the other
+OWN_COLOUR = 2.0  # colour cost
 CONTACT = 2.5  # pixels, beyond the stroke's width, within which a line's end lies on another line
 
 
@@ -64,7 +67,7 @@ def trail_of(ground: Ground, curve: Curve) -> Trail:
     stretches = [_vertices(runs.only(part)) for part in np.split(np.arange(len(runs.column)), breaks)]
     trails, segment = [plain_trail(stretches[0])], 1
     for before, after in zip(stretches, stretches[1:], strict=False):
-        bridge = _bridge(ground, before[-1], after[0])
+        bridge = _bridge(ground, before[-1], after[0], curve.traits[channels.LINE_COLOUR])
         if bridge is None:
             segment += 1
         else:
@@ -89,14 +92,15 @@ def _vertices(runs: Runs) -> Floats:
     return points[np.column_stack([np.ones(len(y), bool), peak | trough]).ravel()]
 
 
-def _bridge(ground: Ground, start: Floats, end: Floats) -> Floats | None:
+def _bridge(ground: Ground, start: Floats, end: Floats, colour: Floats) -> Floats | None:
     """The vertices between two seen stretches, along the ink that covers them; None across a true gap."""
     length = float(np.hypot(*(end - start)))
     if length < SHORT_JUMP * ground.unit:
         return np.empty((0, 2))
     chord = np.linspace(start, end, int(length))
     covered = ground.cover[ground.ink.cells(chord)]
-    if covered.mean() > 0.85:
+    is_own = colour_cost(ground.ink.pixels[ground.ink.cells(chord)] / 255, colour) < OWN_COLOUR
+    if np.maximum(covered, is_own).mean() > 0.85:
         return chord[1:-1][:: max(len(chord) // 3, 1)]
     reach = min(length, 6 * ground.unit)
     rows, columns = Box(start[0], min(start[1], end[1]) - reach, end[0] + 0.5, max(start[1], end[1]) + reach).slices

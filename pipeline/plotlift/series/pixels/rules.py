@@ -44,9 +44,10 @@ def is_rule(find: Find, finds: list[Find]) -> bool:
     if find.look.entries or find.marker is not None or len(finds) == 1 or not _is_straight(find.trail.dense()):
         return False
     across, rise = np.ptp(np.percentile(find.trail.dense(), (10, 90), axis=0), axis=0)
-    return bool(
-        min(across, rise) < 2 * LEVEL or any(other.marker is not None and other.line is None for other in finds)
-    )
+    clouds = [
+        other for other in finds if other.marker is not None and other.line is None and len(other.trail.points) > 3
+    ]
+    return bool(min(across, rise) < 2 * LEVEL or clouds)
 
 
 def _is_straight(points: Floats) -> bool:

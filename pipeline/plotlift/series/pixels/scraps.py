@@ -5,12 +5,15 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial import KDTree
 
+from plotlift.model.legend import Entry
 from plotlift.series.pixels.finds import Find
 from plotlift.series.pixels.ground import Ground
+from plotlift.series.pixels.looks import is_grey, stroke_colour
 from plotlift.series.pixels.paths import Trail, joined
 from plotlift.series.pixels.traits import colour_cost, line_cost, line_width, marker_size
 
 SAME_LINE = 2.2  # line cost between two pieces of one line
+OWN_COLOUR = 0.8  # colour cost
 SHARED_SPAN = 0.25  # of a piece's width that may lie beside the line that it continues
 TOUCHING = 1.5  # text heights between ends that meet
 LEAST_LENGTH = 0.2  # of the longest series' length; twice that beside a legend
@@ -29,8 +32,26 @@ def rejoined(ground: Ground, finds: list[Find]) -> list[Find]:
     return kept
 
 
-def without_scraps(ground: Ground, finds: list[Find]) -> list[Find]:
-    return [find for find in finds if find.look.entries or not _is_scrap(ground, find, finds)]
+def without_scraps(ground: Ground, finds: list[Find], own: list[Entry]) -> list[Find]:
+    """`own` are the entries of this panel's own legends. A shared legend's series need not be in every panel."""
+    kept = list(finds)
+    for find in finds[::-1]:
+        is_owed = len(find.look.entries) == 1 and find.look.entries[0] in own
+        if not is_owed and (_is_phantom(find, kept) if find.look.entries else _is_scrap(ground, find, kept)):
+            kept.remove(find)
+    return kept
+
+
+def _is_phantom(find: Find, finds: list[Find]) -> bool:
+    """Mostly hidden, or on top of another series and not of its own promised colour."""
+    if not find.look.entries[0].sample:
+        return False
+    off_colour = colour_cost(find.colour, find.look.colour if find.marker is not None else stroke_colour(find.look))
+    if find.trail.hidden.mean() > 0.7:
+        return bool(off_colour > OWN_COLOUR or (~find.trail.hidden).sum() < 2)
+    others = [other for other in finds if other is not find]
+    is_short = find.marker is None and find.trail.length < LEAST_LENGTH * max(f.trail.length for f in finds)
+    return bool(off_colour > OWN_COLOUR and (is_short or any(_is_shadow(find, other) for other in others)))
 
 
 def _continued(ground: Ground, host: Find, piece: Find) -> Trail | None:
@@ -103,7 +124,13 @@ def _is_shadow(find: Find, other: Find) -> bool:
     reach = 1.5 + 0.5 * (line_width(other.line) if other.marker is None else marker_size(other.marker))
     is_near = np.abs(y - other.trail.y_at(x)) < reach
     if other.marker is None:
-        is_near |= KDTree(other.trail.points).query(find.trail.points)[0] < reach
+        # A jagged line can be traced in more than one way through the same ink.
+        is_jagged = other.trail.length > 2.5 * np.hypot(*np.ptp(other.trail.points, axis=0)) and not is_grey(
+            other.colour
+        )
+        is_near |= KDTree(other.trail.dense()).query(find.trail.points)[0] < reach * (
+            3 if is_jagged and colour_cost(find.colour, other.colour) < OWN_COLOUR else 1
+        )
     return bool(is_near.mean() > (0.8 if colour_cost(find.colour, other.colour) < SAME_LINE else 0.95))
 
 
