@@ -91,7 +91,8 @@ def _strip_beside(view: Pixels, run: list[_Number]) -> tuple[Box, tuple, tuple[f
 
 def _ramp_columns(beside: NDArray[np.int16], paper: NDArray[np.float64]) -> NDArray[np.bool_]:
     """Columns that are inked nearly all the way, change on the way, and are like the next one."""
-    inked = (np.abs(beside - paper).max(axis=2) > PAPER).mean(axis=0) > 0.85
+    ink = np.abs(beside - paper).max(axis=2) > PAPER
+    inked = (ink.mean(axis=0) > 0.85) & ((ink[1:] > ink[:-1]).sum(axis=0) <= 1)  # a ramp may pass through white once
     changing = np.ptp(np.percentile(beside, [10, 90], axis=0), axis=0).max(axis=1) > LEAST_CHANGE
     even = np.percentile(np.abs(np.diff(beside, axis=1, append=beside[:, -1:])).max(axis=2), 90, axis=0) < EVEN
     return np.asarray(inked & changing & even)

@@ -18,7 +18,7 @@ LEVEL_ANGLE = 5  # degrees
 SOLID_SIDE = 0.42  # text heights; a flat patch this wide is no stroke of a letter
 SOLID_FLATNESS = 0.72  # its weakest pixel over its strongest
 DASH_LENGTH = 1.5  # text heights; longer than a dash of the text
-STUB_LENGTH = 0.45  # text heights; longer than the bar of a letter
+STUB_LENGTH = 0.4  # text heights; longer than the bar of a letter
 OTHER_HUE = 40  # levels of chroma between a sample and its text
 WORD_GAP = 1.3  # text heights; a wider space parts two texts
 NARROWEST_TEXT = 0.25  # text heights
@@ -103,16 +103,16 @@ def _dash_columns(patch: Patch) -> NDArray[np.bool_]:
     ink = (strength > 0.5 * strength.max(axis=0)) & (strength > 0.2 * strength.max())
     thin = ink.sum(axis=0) <= max(0.5 * patch.unit, 2)
     found = np.zeros(ink.shape[1], bool)
-    for row in ink[rows // 4 : rows - rows // 4]:
-        for start, end in runs(row):
-            if end - start >= DASH_LENGTH * patch.unit and thin[start:end].mean() > 0.45:
+    for row in ink[rows // 3 : rows - rows // 3]:
+        if row.mean() > 0.8:
+            continue  # a grid line behind the text
+        strokes = [(start, end) for start, end in runs(row & thin) if end - start >= STUB_LENGTH * patch.unit]
+        for start, end in strokes:
+            found[start:end] |= end - start >= DASH_LENGTH * patch.unit
+        # A marker parts its line into two stubs.
+        for (start, before), (after, end) in pairwise(strokes):
+            if after - before < DASH_LENGTH * patch.unit < end - start and ink[:, before:after].any(axis=0).all():
                 found[start:end] = True
-    # A hollow marker parts its line into two stubs.
-    level = thin & ink[rows // 4 : rows - rows // 4].any(axis=0)
-    stubs = [(start, end) for start, end in runs(level) if end - start >= STUB_LENGTH * patch.unit]
-    for (start, before), (after, end) in pairwise(stubs):
-        if after - before < DASH_LENGTH * patch.unit < end - start and ink[:, before:after].any(axis=0).all():
-            found[start:end] = True
     return found
 
 

@@ -37,7 +37,9 @@ class Patch:
     @cached_property
     def strength(self) -> NDArray[np.uint8]:
         """How far each pixel is from the paper's colour."""
-        paper = np.full_like(self.pixels, self.paper)
+        if not self.pixels.size:
+            return np.zeros(self.pixels.shape[:2], np.uint8)
+        paper = cv2.repeat(np.array([[self.paper]], np.uint8), *self.pixels.shape[:2])
         red, green, blue = cv2.split(cv2.absdiff(self.pixels, paper))
         colour = cv2.convertScaleAbs(cv2.max(cv2.max(red, green), blue), alpha=CHROMA_WEIGHT)
         grey = cv2.absdiff(cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY), cv2.cvtColor(paper, cv2.COLOR_RGB2GRAY))
@@ -55,7 +57,7 @@ class Patch:
         thick = self._opened(self.strength, 1, RULE_THICKNESS * self.unit + 2)
         level = self._opened(cv2.subtract(self.strength, thick), RULE_LENGTH_ACROSS * self.unit, 1)
         rules = cv2.max(level, self.uprights)
-        return np.where(self.strength > 1.3 * rules, self.strength, 0).astype(np.uint8)
+        return np.asarray(self.strength * (self.strength > cv2.convertScaleAbs(rules, alpha=1.3)), np.uint8)
 
     @property
     def box(self) -> Box:
@@ -109,7 +111,8 @@ class Page:
         view = self.picture.pixels[:, ::-1] if self.mirrored else self.picture.pixels
         rows, columns = box.slices
         around = view[text.grown(0.25 * unit).slices].reshape(-1, 3)
-        red, green, blue = np.median(around[:: len(around) // PAPER_PIXELS + 1], axis=0)
+        around = np.sort(around[:: len(around) // PAPER_PIXELS + 1], axis=0)
+        red, green, blue = around[len(around) // 2] if len(around) else (255, 255, 255)
         paper = int(red), int(green), int(blue)
         return Patch(columns.start, rows.start, np.ascontiguousarray(view[rows, columns]), paper, unit)
 
@@ -122,5 +125,7 @@ class Page:
 
 def runs(flags: NDArray[np.bool_], origin: int = 0) -> list[tuple[int, int]]:
     """Start and end of each stretch of true values."""
-    edges = (np.flatnonzero(np.diff(flags, prepend=False, append=False)) + origin).tolist()
+    padded = np.zeros(len(flags) + 2, bool)
+    padded[1:-1] = flags
+    edges = ((padded[1:] != padded[:-1]).nonzero()[0] + origin).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from plotlift.model.text import Word
 
 LOOK_ALIKES = ({"1", "l", "I", "|"}, {"0", "O", "o"}, {"8", "B"}, {"5", "S"})
+SAME_IN_CAPITALS = tuple("cosuvwz")
 
 
 def settle_names(words: Sequence[Word]) -> list[str]:
@@ -14,7 +15,14 @@ def settle_names(words: Sequence[Word]) -> list[str]:
 
 
 def _settled(name: str, siblings: Sequence[str]) -> str:
-    """Swap a look-alike where that gives the name the pattern of most of its siblings."""
+    """Swap a look-alike where that gives the name the pattern of most of its siblings, capitals included."""
+    if (
+        name[:1] in SAME_IN_CAPITALS
+        and name[1:3].islower()
+        and len(siblings) > 1
+        and all(s[:1].isupper() for s in siblings)
+    ):
+        name = name[:1].upper() + name[1:]
     patterns = [_pattern(sibling) for sibling in siblings]
 
     def support(text: str) -> int:

@@ -23,6 +23,7 @@ POINT_REACH = 1.8
 CURVE_REACH = 3.0
 LEADER_REACH = 1.5
 ANNOTATION_REACH = 2.0
+PLAIN = 0.5  # a black label counts as this much further off than one in the curve's colour
 CLOSE_CALL = 0.4  # by which another curve must be further from a black label
 
 COLOURED = 45  # levels of chroma from which text has a colour of its own
@@ -107,6 +108,13 @@ def _name_curves(
     leaders = [_leader(label, drawn, unit) for label in candidates]
     places = [[end] * 8 if end else _outline(label.box) for label, (_, end) in zip(candidates, leaders, strict=True)]
     cost = np.array([_naming_costs(series[i], candidates, np.array(places), len(series), unit) for i in unnamed])
+    if drawn:
+        aside = np.min([_distance_from(each, np.array(places)) for each in drawn], axis=0) / unit
+        plain = [
+            line is None and np.ptp(label.colour) <= COLOURED
+            for label, (line, _) in zip(candidates, leaders, strict=True)
+        ]
+        cost[(cost > aside + PLAIN) & plain] = np.inf
     series, used = list(series), set()
     for row, column in zip(*linear_sum_assignment(np.minimum(cost, CURVE_REACH) ** 0.8), strict=True):
         if cost[row, column] < CURVE_REACH:
@@ -126,7 +134,7 @@ def _naming_costs(series: Series, labels: Sequence[_Label], places: NDArray, cou
     distance = np.maximum(distance - series.style.size / 2 / unit, 0)
     coloured = np.array([np.ptp(label.colour) > COLOURED for label in labels])
     hues = np.array([np.linalg.norm(_hue(label.colour) - _hue(series.style.colour)) for label in labels])
-    cost = np.where(coloured, np.where(hues < SAME_HUE, 4 * hues + np.tanh(distance / 6), np.inf), distance + 0.5)
+    cost = np.where(coloured, np.where(hues < SAME_HUE, 4 * hues + np.tanh(distance / 6), np.inf), distance + PLAIN)
     beside = distance < POINT_REACH
     per_mark = (series.style.marker or series.kind != "line") and len(series.marks) > 1
     if per_mark and beside.sum() >= max(LABELLED_SHARE * len(series.marks), 2):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from statistics import median
 
 from plotlift.model.doubt import Doubt
@@ -31,9 +32,11 @@ def read_bars(scene: Scene) -> Plot | None:
     pixels = scene.picture.pixels
     area = Area.of(scene)
     bars = [whole_bar(pixels, bar) for bar in find_layout(area, scene.panel)]
+    astride = any(abs(a.bar.centre - b.bar.centre) < 2 for a, b in pairwise(bars))  # as boxes are, across zero
+    if (astride or not bars) and is_box_plot(area):
+        return Plot(scene.panel, doubts=(Doubt("this is a box plot, which is not read", scene.panel.box),))
     if not bars:
-        refusal = Doubt("this is a box plot, which is not read", scene.panel.box)
-        return Plot(scene.panel, doubts=(refusal,)) if is_box_plot(area) else None
+        return None
     entries = [entry for entry in scene.entries if _is_swatch(entry.sample)]
     swatches = [swatch_fill(pixels, entry.sample) for entry in entries if entry.sample]
     axis = scene.panel.up if bars[0].bar.canvas.sideways else scene.panel.across

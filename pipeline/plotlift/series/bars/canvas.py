@@ -61,7 +61,7 @@ class Area:
     @cached_property
     def strength(self) -> NDArray[np.uint8]:
         """How far each pixel is from the paper's colour."""
-        return difference(self.tones, np.tile(self.paper, (1, self.tones.shape[1], 1)).repeat(len(self.tones), axis=0))
+        return difference(self.tones, np.asarray(cv2.repeat(self.paper[None, None], *self.tones.shape[:2]), np.uint8))
 
     @cached_property
     def ink(self) -> NDArray[np.bool_]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from statistics import median
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.ndimage import minimum_filter1d, uniform_filter1d
 
 from plotlift.model.axes import Panel
@@ -20,6 +21,7 @@ SHORTEST_PLOT = 0.1  # of the plot area: the least length of its longest bar
 EXPLAINED = 0.6  # the least area of the bars, as a share of all strong ink in the plot
 CLEAN = 0.5  # the least share of bars that are beyond doubt
 COVER, SLIM_COVER = 0.12, 0.25  # the least share of the baseline under bars, and under bars as thin as a thick line
+OUTLINE = 45  # levels; a fainter line is a grid line
 FLOATING = 0.7  # the trust in a baseline that is neither zero nor the frame
 
 
@@ -148,7 +150,7 @@ def _convincing(bars: Sequence[Standing], area: Area, panel: Panel) -> bool:
     if len(clean) < max(fewest, CLEAN * len(sizable)) or max(shape.height for shape in clean) < SHORTEST_PLOT * span:
         return False
     slim = median(shape.width for shape in clean) < 0.5 * area.unit
-    if sum(bar.shape.width for bar in bars) < (SLIM_COVER if slim else COVER) * breadth:
+    if sum(bar.shape.width for bar in (sizable if slim else bars)) < (SLIM_COVER if slim else COVER) * breadth:
         return False
     strong = area.strength[2 * MARGIN : -2 * MARGIN, 2 * MARGIN : -2 * MARGIN] > 3 * FAINTEST
     drawn = strong[strong.mean(axis=1) < 0.95].sum()
@@ -158,19 +160,23 @@ def _convincing(bars: Sequence[Standing], area: Area, panel: Panel) -> bool:
 def _is_clean(bar: Standing) -> bool:
     """Whether the rectangle is filled or outlined all the way, and has nothing but an error bar on its end."""
     shape, canvas = bar.shape, bar.canvas
-    rows = slice(canvas.foot, shape.height - 1)
     if shape.mixed or not shape.cornered:
         return False
-    body = canvas.ink[rows, shape.left : shape.right]
-    outlined = all(canvas.ink[rows, max(x - 1, 0) : x + 1].any(axis=1).mean() > 0.97 for x in (shape.left, shape.right))
-    filled = np.percentile(uniform_filter1d(body.mean(axis=1), 5), 5) > 0.6 * body.mean() > 0.2
-    if not (outlined or filled):
-        return False
-    if shape.height >= canvas.reach - 2:
-        return not shape.hollow and shape.sided > 0.7
-    above = slice(shape.height + 2, shape.height + 2 + int(canvas.unit))
-    beyond = canvas.ink[above, max(shape.left - 1, 0) : shape.right + 1][~canvas.ruled[above]]
-    runs_on = (
-        shape.hollow and beyond.size and min(beyond[:, :2].any(axis=1).mean(), beyond[:, -2:].any(axis=1).mean()) > 0.4
-    )
-    return not runs_on and bool(beyond.mean(axis=1).min(initial=1) < 0.45 or not beyond.size)
+    rows = slice(canvas.foot, shape.height - 1)
+    cover = canvas.ink[rows, shape.left : shape.right].mean(axis=1)
+    filled = np.percentile(uniform_filter1d(cover, 5), 5) > 0.6 * cover.mean() > 0.2
+    solid_foot = np.median(cover[: int(canvas.unit)]) > 0.85
+    outlined = _side_cover(bar, rows, OUTLINE).min() > 0.97
+    above = slice(shape.height + 2, min(shape.height + 2 + int(canvas.unit), canvas.reach - 2))
+    beyond = canvas.ink[above, shape.left : shape.right][~canvas.ruled[above]]
+    if not beyond.size:
+        return bool(solid_foot and shape.sided > 0.7 and (filled or outlined))
+    if not (filled or solid_foot) and _side_cover(bar, above, FAINTEST).min() > 0.4:
+        return False  # a cell of a grid
+    return bool((filled or outlined) and beyond.mean(axis=1).min() < 0.45)
+
+
+def _side_cover(bar: Standing, rows: slice, least: int) -> NDArray[np.float64]:
+    """For each side, the share of these rows in which it has ink of the `least` strength."""
+    sides = (bar.canvas.strength[rows, max(x - 2, 0) : x + 2] for x in (bar.shape.left, bar.shape.right))
+    return np.array([(side.max(axis=1) > least).mean() for side in sides])

@@ -7,7 +7,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import maximum_filter1d, median_filter, minimum_filter1d
+from scipy.ndimage import maximum_filter1d, minimum_filter1d
 
 from plotlift.series.bars.canvas import FAINTEST, HALO, MARGIN, Canvas, difference
 from plotlift.series.bars.sides import find_sides, first_pairs, pairs_of_width
@@ -162,6 +162,8 @@ def _measure(evidence: Evidence, pairs: NDArray[np.intp]) -> list[Rectangle]:
     cornered = (stops[0] | stops[1])[kept, end]
     found = []
     for k, i in enumerate(kept.tolist()):
+        if hollow[k] and not (cornered[k] and sided[k] > 0.9):
+            continue
         mixed, gapped = _across(evidence, first[i], last[i], heights[k])
         if not gapped:
             flags = bool(hollow[k]), min(float(sided[k]), 1.0), bool(cornered[k]), mixed
@@ -191,7 +193,8 @@ def _gains(
     filled_foot = inked[:, :7].mean(axis=1, keepdims=True) > 0.6
     gain = np.full(inked.shape, EMPTY, np.float32)
     gain[inked > 0.6] = COVERED
-    gain[sided | hatched | filled] = SIDED
+    bridged = minimum_filter1d(maximum_filter1d(sided, 7, axis=1), 7, axis=1) & (inked > 0.25)  # hatching meets a side
+    gain[sided | bridged | hatched | filled] = SIDED
     gain[sided & stem & filled_foot & ~(hatched | filled)] = 2 * COVERED
     gain[thick & (rough < 0.2)] = SOLID
     gain[:, :2] = np.maximum(gain[:, :2], 0)
@@ -207,10 +210,10 @@ def _stops(side: NDArray[np.bool_]) -> NDArray[np.bool_]:
 def _across(evidence: Evidence, first: int, last: int, height: int) -> tuple[bool, bool]:
     """Whether the fill steps from column to column, thin lines aside, and whether it steps to bare paper."""
     canvas = evidence.canvas
-    size = min(int(THIN_LINE * canvas.unit) + 2, (last - first) // 2) * 2 + 1
-    if size < 5:
+    size = min(int(THIN_LINE * canvas.unit) + 2, (last - first) // 2) | 1
+    if size < 3:
         return False, False
-    lower = max(min(canvas.foot + int(canvas.unit), height - size), canvas.foot + 1)
+    lower = max(min(canvas.foot + int(canvas.unit), height - 2 * size), canvas.foot + 1)
     tops = lower, height
     steps, gapped = _steps([evidence.mean_tones(first, last, canvas.foot, top) for top in tops], size, canvas)
     if steps.min() > OTHER_FILL or gapped:
@@ -223,10 +226,12 @@ def _across(evidence: Evidence, first: int, last: int, height: int) -> tuple[boo
 
 def _steps(profiles: list[NDArray[np.float64]], size: int, canvas: Canvas) -> tuple[NDArray[np.float64], bool]:
     """The largest step in each profile, and whether the first has both ink and bare paper."""
-    if max(np.ptp(profile, axis=0).max() for profile in profiles) <= OTHER_FILL:
-        return np.zeros(len(profiles)), False
-    columns = median_filter(np.array(profiles), (1, size, 1), mode="mirror")
+    columns = np.array(profiles, np.float32)
+    for step in (cv2.MORPH_CLOSE, cv2.MORPH_OPEN):
+        columns = np.asarray(
+            cv2.morphologyEx(columns, step, np.ones((1, size), np.uint8), borderType=cv2.BORDER_REFLECT_101)
+        )
     steps = np.abs(columns[:, 2:] - columns[:, :-2]).max(axis=(1, 2))
     inked = np.abs(columns[0] - canvas.paper).max(axis=1)
-    broad = np.percentile(inked, 78)  # more than the cap of an error bar
+    broad = np.sort(inked)[len(inked) * 7 // 9]  # more than the cap of an error bar
     return steps, bool(steps[0] > OTHER_FILL and inked.min() < 0.2 * broad > FAINTEST)

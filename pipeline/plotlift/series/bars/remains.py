@@ -19,7 +19,7 @@ BRACKET_END = 0.35  # bar widths between a bracket's end and the middle of the b
 
 
 def unexplained(scene: Scene, area: Area, bars: Sequence[Piece]) -> Iterator[Doubt]:
-    """Doubts about filled shapes that no bar covers, and bars that end under a legend."""
+    """Doubts about filled shapes that no bar covers, and bars that end under a legend or at the frame."""
     ink = (area.strength > 3 * FAINTEST).astype(np.uint8)
     for box in (*(bar.box for bar in bars), *(word.box for word in scene.words)):
         box = box.grown(FRINGE)
@@ -34,6 +34,16 @@ def unexplained(scene: Scene, area: Area, bars: Sequence[Piece]) -> Iterator[Dou
         end = bar.bar.canvas.to_picture((bar.bar.shape.left + bar.bar.shape.right) / 2, bar.end)
         if any(legend.box.distance_to(end) <= 1 for legend in scene.legends):
             yield Doubt("this bar may go on under the legend", bar.box)
+    cut = [bar for bar in bars if bar.end > bar.bar.canvas.reach - 1.5 and not _is_whole(scene, bar)]
+    if cut:
+        yield Doubt("a bar reaches the frame, and may be cut off by it", cut[0].box)
+
+
+def _is_whole(scene: Scene, bar: Piece) -> bool:
+    """Whether the bar ends at 1 or 100, as a share does."""
+    canvas = bar.bar.canvas
+    scale = (scene.panel.across if canvas.sideways else scene.panel.up).scale
+    return scale is not None and bool((np.abs(scale.to_pixel([1.0, 100.0]) - canvas.along(bar.end)) <= FRINGE).any())
 
 
 def find_brackets(bars: Sequence[Piece]) -> list[Annotation]:
