@@ -98,7 +98,7 @@ def lone_extent(sheet: Sheet, run: Run, crosswise: Span) -> Span:
         rule.position
         for rule in _crossbars(sheet, run)
         if max(abs(rule.start - crosswise[0]), abs(rule.stop - crosswise[1])) < CORNER_GAP * sheet.height
-        and distance(rule.position, run.extent) < run.step
+        and distance(rule.position, run.extent) < run.step + SAME_EDGE * sheet.height
     ]
     low, high = run.extent
     low = min([low, *places]) if is_open_ended(sheet, run, -1) else low

@@ -17,7 +17,7 @@ from plotlift.model.text import Word
 MIN_SCORE = 1.5  # of a fit; two labels earn 2 if both are read as printed
 MIN_MARKED = 0.5  # quality of the marks without which two labels are no run
 MAX_LABELS = 200  # in one row or column; more is a table
-FURTHER_LABEL = 0.7  # what each label beyond the full score adds, when two runs claim the same ones
+FURTHER_LABEL = 0.9  # what each label beyond the full score adds, when two runs claim the same ones
 TOUCHING = 0.8  # text heights; a wider gap in a line parts two frames, or is a break
 WALL_CONTRAST = 0.6  # of the axis line's; a grid line is paler
 

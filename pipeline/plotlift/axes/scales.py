@@ -168,7 +168,7 @@ def _looks_like(text: str, value: float, fit: Fit) -> bool:
 def _are_categories(ticks: Ticks, fit: Fit | None) -> bool:
     numbers = [value_of(word.text) for word in ticks.labels]
     wordy = sum(not readings(word.text, word.alternatives) and word.confidence > 0.8 for word in ticks.labels)
-    if fit is None or (fit.count < len(numbers) and numbers.count(None) > 0.5 * len(numbers)):
+    if fit is None or numbers.count(None) > 0.5 * len(numbers):
         return bool(numbers)
     if not _is_even(ticks):
         return fit.count < 3 and len(numbers) > 3

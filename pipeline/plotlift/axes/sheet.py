@@ -13,6 +13,7 @@ from plotlift.model.picture import Picture
 from plotlift.model.text import Text, Word
 
 INKED = 25  # grey levels from the paper
+SURE_TEXT = 0.85  # confidence; a large word read less surely may be a heap of markers on a line
 DARK_THEME = 100  # grey level of the paper
 
 Span = tuple[float, float]
@@ -74,7 +75,9 @@ def make_sheet(picture: Picture, text: Text) -> Sheet:
     paper = float(np.percentile(rim, 80).round())
     lettered = np.zeros(grey.shape, bool)
     for word in text.words:
-        lettered[word.box.grown(1).slices] |= word.angle % 90 == 0
+        lettered[word.box.grown(1).slices] |= word.angle % 90 == 0 and (
+            word.confidence > SURE_TEXT or word.height < text.height * 1.3
+        )
     rules: dict[Direction, list[Rule]] = {
         "x": find_rules(grey, lettered, paper, text.height),
         "y": find_rules(np.ascontiguousarray(grey.T), np.ascontiguousarray(lettered.T), paper, text.height),

@@ -8,7 +8,7 @@ import numpy as np
 from plotlift.axes.labels import anchors, place
 from plotlift.axes.marks import Marks, marks_across, marks_on, match_marks
 from plotlift.axes.rules import Rule, unseen_rule
-from plotlift.axes.sheet import OUTWARD, Sheet, Span, across, end
+from plotlift.axes.sheet import OTHER, OUTWARD, Sheet, Span, across, distance, end
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction
 from plotlift.model.text import Word
@@ -118,4 +118,16 @@ def _spines(sheet: Sheet, direction: Direction, span: Span, edge: float, outward
         pieces = [other for other in near if abs(other.position - rule.position) <= SAME_LINE]
         if sum(piece.overlap(*span) for piece in pieces) >= span[1] - span[0] - BREAK * height:
             found.append(replace(rule, start=min(p.start for p in pieces), stop=max(p.stop for p in pieces)))
-    return sorted(found, key=lambda rule: abs(edge - rule.position))
+    inner = (rule for rule in found if not _is_passed(sheet, direction, rule, span, edge))
+    return sorted(inner, key=lambda rule: abs(edge - rule.position))
+
+
+def _is_passed(sheet: Sheet, direction: Direction, line: Rule, span: Span, edge: float) -> bool:
+    """Whether the grid runs through a line and on towards the labels, so that it is a bar or a grid line itself."""
+    outward = 1 if edge > line.position else -1
+    beyond = [
+        (end((rule.start, rule.stop), outward) - line.position) * outward
+        for rule in sheet.rules[OTHER[direction]]
+        if distance(rule.position, span) < 2 and distance(line.position, (rule.start, rule.stop)) == 0
+    ]
+    return sum(sheet.height < reach < abs(edge - line.position) for reach in beyond) >= 3
