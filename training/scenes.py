@@ -12,7 +12,7 @@ from PIL import Image
 from plotlift.series.pixels import channels
 from training import furniture, styles
 from training.canvas import SIDE, Canvas
-from training.styles import BLACK, WHITE, Floats, Marker, Pen, log_uniform
+from training.styles import BLACK, WHITE, Floats, Pen, log_uniform
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ step in the direction of the line's colour, which tells overlapping bands apart.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -32,6 +33,10 @@ class Shading:
     colours: list[Floats]  # of all lines
     stroked: NDArray[np.bool_]  # under a line or a marker, where no edge can be seen
 
+    @cached_property
+    def tinted(self) -> NDArray[np.bool_]:
+        return np.asarray(np.abs(self.tint - self.paper.astype(np.float32)).max(axis=2) > FAINTEST)
+
     def edges(self, trail: Trail, colour: Floats, width: float) -> Floats | None:
         """Top and bottom at each of the trail's points; None where it has no band."""
         left, right = trail.span
@@ -55,7 +60,7 @@ class Shading:
         ink = self.ground.ink
         offsets = np.arange(int(self.ground.box.height * 0.6))
         rows, columns = ink.cells(np.stack(np.broadcast_arrays(x[:, None], y[:, None] + way * offsets), axis=-1))
-        left_band = np.cumsum(ink.maps["band"][rows, columns] < 0.1, axis=1) > width + 12
+        left_band = np.cumsum(~self.tinted[rows, columns], axis=1) > width + 8
         reach = max(int((~left_band).sum(axis=1).max()), 6)
         rows, columns, left_band = rows[:, :reach], columns[:, :reach], left_band[:, :reach]
         within, beyond = ((np.clip(rows + k * way, 0, len(self.tint) - 1), columns) for k in (-1, 2))
@@ -74,7 +79,7 @@ class Shading:
         score[self.stroked[within]] = 0
         score[:, : int(width / 2 + 1.5)] = 0
         seen = score.copy()
-        is_bare = 1 - ink.maps["band"][ink.cells(np.column_stack([x, y + way * (width / 2 + 3)]))]
+        is_bare = ~self.tinted[ink.cells(np.column_stack([x, y + way * (width / 2 + 3)]))]
         score[:, int(width / 2)] = NO_EDGE * is_bare * ~self.ground.on_marker[rows[:, 0], columns[:, 0]]
         chosen = _smooth_choice(np.where(left_band, 0, score))
         around = np.clip(chosen[:, None] + np.arange(-3, 4), 0, reach - 1)
@@ -109,10 +114,11 @@ def find_shading(ground: Ground, colours: list[Floats]) -> Shading | None:
     band = ground.ink.maps["band"]
     if (band[ground.is_open] > 0.5).sum() < ground.unit**2:
         return None
-    tint = 1 - cv2.medianBlur(ground.ink.pixels, 3).astype(np.float32) / 255
+    unruled = cv2.morphologyEx(ground.ink.pixels, cv2.MORPH_CLOSE, np.ones((5, 1), np.uint8))
+    tint = 1 - cv2.medianBlur(unruled, 3).astype(np.float32) / 255
     bare = tint[::3, ::3][(ground.is_open & (band < 0.5))[::3, ::3]]
     on_data = cv2.dilate((ground.cover > 0.7).astype(np.uint8), None) > 0
-    depth = cv2.transform(tint, np.ones((1, 3)))
+    depth = cv2.transform(255 - ground.ink.pixels, np.full((1, 3), 1 / 3)).astype(np.float32)
     stroked = on_data & (depth > STROKE_DEPTH * cv2.dilate(depth, np.ones((11, 11), np.uint8)))
     stroked = cv2.dilate(stroked.astype(np.uint8), np.ones((3, 1), np.uint8)) > 0  # with its blended rim
-    return Shading(ground, tint, np.median(bare, axis=0) if len(bare) else np.zeros(3), colours, stroked)
+    return Shading(ground, tint, np.percentile(bare, 30, axis=0) if len(bare) else np.zeros(3), colours, stroked)

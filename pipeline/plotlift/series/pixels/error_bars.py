@@ -11,12 +11,14 @@ from plotlift.series.pixels.ink import Floats
 from plotlift.series.pixels.links import columns_of
 from plotlift.series.pixels.paths import Trail
 from plotlift.series.pixels.spots import find_peaks
+from plotlift.series.pixels.stems import LEAST_BARE, follow_stem
 
 END_FLOOR = 0.12  # probability from which a peak may be a bar's end
-FIRM_END = 0.25
+FIRM_END = 0.3
 IN_LINE = 1.8  # pixels by which an end may lie beside its point
-STEM_SHARE = 0.55  # of the way to an end that must show a stem
-USUAL_SHARE = 0.3  # of a series' points must have bars, or those found are someone else's
+STEM_ODDS = 0.3  # mean probability of a stem on the way to an end
+TIP_STRENGTH = 0.33  # of an end that only the ink shows
+USUAL_SHARE = 0.4  # of a series' points must have bars, or some both halves; else those found are someone else's
 CAP_PROBES = np.array([-2.5, 2.5])  # pixels beside the stem
 CAP_DEPTH = 60  # levels of ink, over the three channels
 NO_END = 0.22  # the score of leaving an end out
@@ -38,31 +40,24 @@ class Whiskers:
             return spread
         for axis, columns in ((1, slice(0, 2)), (0, slice(2, 4))):
             found = np.array([self._pair(point, axis, colour, radius) for point in points]).reshape(-1, 2)
-            if (~np.isnan(found)).any(axis=1).mean() >= USUAL_SHARE:
+            shown = ~np.isnan(found)
+            if shown.any(axis=1).mean() >= USUAL_SHARE or shown.all(axis=1).sum() >= max(2, 0.1 * len(points)):
                 spread[:, columns] = found
         return spread
 
     def stations(self, trail: Trail, width: float) -> Floats | None:
-        """Where error bars cross a line without markers, if the line runs straight from one to the next."""
+        """Where error bars cross a line without markers."""
         left, right = trail.span
         x = self.ends[(self.strength > FIRM_END) & (self.ends[:, 0] > left - 3) & (self.ends[:, 0] < right + 3), 0]
         columns = columns_of(x)
         x = np.bincount(columns, x) / np.bincount(columns)
         points = np.column_stack([x, trail.y_at(x)])
         points = points[~np.isnan(self.around(points, np.zeros(3), width + 1)[:, :2]).all(axis=1)]
-        if len(points) < 3 or np.ptp(points[:, 0]) < 0.9 * (right - left):
-            return None
-        off = np.abs(trail.points[:, 1] - np.interp(trail.points[:, 0], *points.T))
-        return points if np.percentile(off, 85) < 1.5 + width / 2 else None
+        return points if len(points) >= 3 else None
 
     def _pair(self, point: Floats, axis: int, colour: Floats, radius: float) -> tuple[float, float]:
         """Both ends are chosen together: most bars are symmetric."""
-        in_line = np.flatnonzero(np.abs(self.ends[:, 1 - axis] - point[1 - axis]) < IN_LINE)
-        sides: list[list[tuple[float, float]]] = [[(np.nan, NO_END)], [(np.nan, NO_END)]]
-        for index in in_line:
-            reach = self.ends[index, axis] - point[axis]
-            if abs(reach) > 0.8 * radius and (score := self._score(point, index, colour, radius)) is not None:
-                sides[int(reach > 0)].append((abs(reach), score))
+        sides = [self._ends(point, way * np.eye(2)[axis], colour, radius) for way in (-1, 1)]
 
         def merit(pair: tuple[tuple[float, float], tuple[float, float]]) -> float:
             (first, first_score), (second, second_score) = pair
@@ -84,17 +79,30 @@ class Whiskers:
         depth = np.maximum(depth - max(depth[0], depth[-1]), 0)
         return float(depth @ along / depth.sum()) if depth.max() > CAP_DEPTH else float(end)
 
-    def _score(self, point: Floats, index: int, colour: Floats, radius: float) -> float | None:
-        end, ink = self.ends[index], self.ground.ink
-        length = float(np.hypot(*(end - point)))
-        way = np.linspace(point + (end - point) * min(radius / length, 0.9), end, max(int(length - radius), 2))
-        stem = self.stems[ink.cells(way)]
-        if (stem > 0.2).mean() < STEM_SHARE or not self.ground.box.grown(-1).contains(tuple(end)):
-            return None
-        tip = 1 - ink.pixels[ink.cells(way[-3:])].mean(axis=0) / 255
-        hue = float(tip @ (1.01 - colour) / (np.linalg.norm(tip) * np.linalg.norm(1.01 - colour) + 1e-6))
-        own_colour = np.exp(-(1 - hue) / 0.04)
-        return float(self.strength[index] + 0.5 * own_colour - 0.02 * length / self.ground.unit)
+    def _ends(self, point: Floats, direction: Floats, colour: Floats, radius: float) -> list[tuple[float, float]]:
+        """How far the bar may reach on one side, each with a score: where the network sees an end, or the ink stops."""
+        offsets = self.ends - point
+        reaches = offsets @ direction
+        in_line = (np.abs(offsets @ direction[::-1]) < IN_LINE) & (reaches > 0.8 * radius)
+        ground, ends = self.ground, [(np.nan, NO_END)]
+        if direction[0] and not in_line.any():
+            return ends  # level ink beside a point is nearly always its line
+        stem = follow_stem(ground, point, direction, colour, radius)
+        peaks = list(zip(reaches[in_line], self.strength[in_line], strict=True))
+        tips = [(tip, TIP_STRENGTH) for tip in stem.tips() if all(abs(tip - reach) > 3 for reach, _ in peaks)]
+        for reach, strength in peaks + tips:
+            end = point + reach * direction
+            seen = self.stems[ground.ink.cells(np.linspace(point, end, 12)[4:])].mean()
+            is_inked = reach < len(stem.bare) + 2
+            is_stem = stem.bare[: int(reach) + 1].sum() >= LEAST_BARE and is_inked
+            is_bar = is_stem or (
+                strength > FIRM_END and (is_inked or seen > STEM_ODDS) and not ground.in_marker[ground.ink.cells(end)]
+            )
+            if is_bar and ground.depth_inside(end) > 1.5:
+                last = min(int(reach), len(stem.bare))
+                own_colour = stem.own_colour[max(last - 3, 0) : last].max(initial=0)
+                ends.append((float(reach), float(strength + 0.5 * own_colour - 0.02 * min(reach / ground.unit, 4))))
+        return ends
 
 
 def find_whiskers(ground: Ground) -> Whiskers:

@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from plotlift.model.geometry import Box
 from plotlift.model.scene import Scene
+from plotlift.series.pixels import channels
 from plotlift.series.pixels.ink import Floats, Ink, is_dark, look_at
+from plotlift.series.pixels.spots import find_peaks
 
 TEXT_HEIGHTS = 9.0, 14.0  # pixels: the network reads best when digits are this high
 MOST_PIXELS = 600_000  # of a plot area, as the network sees it; more costs time and adds nothing
@@ -52,6 +54,16 @@ class Ground:
     def on_marker(self) -> NDArray[np.bool_]:
         side = 2 * round(self.unit / 2) + 1
         return cv2.dilate((self.ink.maps["marker"] > 0.3).astype(np.uint8), np.ones((side, side), np.uint8)) > 0
+
+    @cached_property
+    def in_marker(self) -> NDArray[np.bool_]:
+        """Within the outline of a sure marker."""
+        inside = np.zeros(self.is_open.shape, np.uint8)
+        points, _ = find_peaks(self.ink.maps["marker"], 0.35)
+        sizes = np.exp(self.ink.traits_at(points)[:, channels.MARKER_SIZE])
+        for (x, y), size in zip(points.astype(int).tolist(), sizes.tolist(), strict=True):
+            cv2.circle(inside, (x, y), round(size / 2 + 0.5), 1, cv2.FILLED)
+        return inside > 0
 
     @cached_property
     def cover(self) -> NDArray[np.float32]:

@@ -72,11 +72,12 @@ def _entry_look(ink: Ink, spots: Spots, entry: Entry, text_height: float) -> Loo
     spots = spots.only(np.array([box.grown(0.5).contains(point) for point in spots.points.tolist()], bool))
     best = int(spots.strength.argmax()) if len(spots) else None
     is_wide = box.width > COMPACT * box.height
-    if (patch := _patch_colour(ink, box, text_height)) is not None and (is_wide or best is None):
+    is_crossed = (ink.maps["line"][box.slices].max(axis=0) > 0.4).mean() > 0.6
+    if not is_crossed and (patch := _patch_colour(ink, box, text_height)) is not None and (is_wide or best is None):
         return Look(patch)
     needed = _marker_strength_needed(ink, box, text_height)
     marker = spots.traits[best] if best is not None and spots.strength[best] > needed else None
-    if marker is None and not is_wide:
+    if marker is None and not is_wide and not is_crossed:
         marker = spots.traits[best] if best is not None else spots_at(ink, np.array([box.centre]), np.ones(1)).traits[0]
     has_line = marker is None or (box.width > 1.5 * marker_size(marker) and _is_joined(ink, box))
     line = _line_traits(ink, box) if has_line else None

@@ -1,5 +1,7 @@
 """Makes a series of each find: its marks in the picture, with their spread and their uncertainty."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -9,7 +11,7 @@ from plotlift.series.pixels.error_bars import Whiskers
 from plotlift.series.pixels.finds import Find
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, Indices
-from plotlift.series.pixels.paths import Trail, plain_trail
+from plotlift.series.pixels.paths import Trail, joined, plain_trail
 from plotlift.series.pixels.traits import dash_name, line_width, marker_name, marker_size
 
 SHAPE_TOLERANCE = 0.25  # pixels by which a line may stray from its kept vertices
@@ -23,7 +25,9 @@ def measure(ground: Ground, find: Find, whiskers: Whiskers, shading: Shading | N
     if find.marker is not None:
         ends = whiskers.around(trail.points, find.colour, marker_size(find.marker) / 2)
     elif (stations := whiskers.stations(trail, width)) is not None:
-        trail, ends = plain_trail(stations), whiskers.around(stations, find.colour, width + 1)
+        trail, at_bars = _through(trail, stations, width)
+        ends = np.full((len(trail.points), 4), np.nan)
+        ends[at_bars] = whiskers.around(stations, find.colour, width + 1)
     spread: Spread = "" if np.isnan(ends).all() else "bars"
     if not spread and shading and width and (edges := shading.edges(trail, find.colour, width)) is not None:
         ends[:, :2], spread = edges, "band"
@@ -53,6 +57,21 @@ def is_band_outline(series: Series, others: list[Series], reach: float) -> bool:
             if any((np.abs(y - np.interp(x, at, edge)) < reach).mean() > 0.5 for edge in edges):
                 return True
     return False
+
+
+def _through(trail: Trail, stations: Floats, width: float) -> tuple[Trail, Indices]:
+    """A line with error bars runs straight from each to the next; beyond them it keeps its own course."""
+    x, (first, last) = trail.points[:, 0], stations[[0, -1], 0]
+    off = np.abs(trail.points[:, 1] - np.interp(x, *stations.T))
+    is_apart = np.abs(x[:, None] - stations[:, 0]).min(axis=1) > width + 2
+    stretch = np.searchsorted(stations[:, 0], x)
+    is_bent = np.bincount(stretch, is_apart & (off > 1.5 + width / 2)) > 0.3 * np.bincount(stretch)
+    rest = trail.only(is_apart & (is_bent[stretch] | (x < first) | (x > last)))
+    if len(rest.points):
+        rest = rest.only(_telling_vertices(rest, np.full((len(rest.points), 2), np.nan)))
+    whole = joined([plain_trail(stations), replace(rest, segment=np.ones_like(rest.segment))])
+    order = np.argsort(whole.points[:, 0], kind="stable")
+    return whole.only(order), np.argsort(order)[: len(stations)]
 
 
 def _telling_vertices(trail: Trail, edges: Floats) -> Indices:
