@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from matplotlib.patches import Patch
-from plots import ENGINE, chart, picture_of
 
 from plotlift.axes import find_panels
 from plotlift.legend import read_keys
@@ -15,6 +14,7 @@ from plotlift.model.geometry import Box
 from plotlift.model.hints import Hints
 from plotlift.model.text import Word
 from plotlift.text import read_text
+from plots import ENGINE, chart, picture_of
 
 NAMES = ["Baseline", "Ours", "Oracle", "Random"]
 X = np.linspace(0, 10, 30)
@@ -155,6 +155,7 @@ def test_which_panels_a_legend_speaks_for(keys, expected):
     ("read", "meant"),
     [
         (["0.5B", "1.48", "2.8B"], ["0.5B", "1.4B", "2.8B"]),
+        (["C^-00425"], ["C^-0.0425"]),
         (["Nl", "N2", "N3"], ["N1", "N2", "N3"]),
         (["Type I", "Type II", "Control"], ["Type I", "Type II", "Control"]),
     ],

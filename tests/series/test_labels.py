@@ -1,5 +1,4 @@
 import numpy as np
-from readings import ACROSS, UP
 
 from plotlift.model.axes import Panel
 from plotlift.model.geometry import Box
@@ -9,6 +8,7 @@ from plotlift.model.scene import Scene
 from plotlift.model.series import Annotation, Mark, Plot, Series, Style
 from plotlift.model.text import Word
 from plotlift.series.labels import apply_labels
+from readings import ACROSS, UP
 
 PANEL = Panel(Box(100, 50, 400, 350), ACROSS, UP)
 RED, BLUE, BLACK = (220, 30, 30), (30, 60, 200), (0, 0, 0)

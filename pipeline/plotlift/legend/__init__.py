@@ -99,8 +99,10 @@ def _with_samples(page: Page, lines: Sequence[Word], others: Sequence[Box], pane
     legends: list[Legend] = []
     for found in chosen:
         if not any(legend.box.contains(found.box.centre) for legend in legends):
-            block = complete_strip(found.page, found.block, found.page.flip_all(lines))
-            legends.append(to_legend(found.page, block, found.frame, lines))
+            view, block = found.page, found.block
+            if not found.frame:
+                block = complete_strip(view, block, view.flip_all(lines), [view.flip(area) for area in areas])
+            legends.append(to_legend(view, block, found.frame, lines))
     return legends
 
 

@@ -180,7 +180,7 @@ def _layout(seed: Word, stack: Sequence[Word], samples: Samples) -> _Layout:
     def centred_with(box: Box) -> list[Box]:
         return [other for other in boxes if abs(other.centre[0] - box.centre[0]) <= CENTRED * unit]
 
-    strip = reduce(Box.union, max(map(centred_with, boxes), key=len))
+    strip = reduce(Box.union, centred_with(max(boxes, key=lambda box: len(centred_with(box)))))
     return _Layout(strip.left, strip.right, median_high(line.box.left for line in stack), unit)
 
 

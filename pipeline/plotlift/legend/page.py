@@ -73,11 +73,11 @@ class Patch:
 
     def column_runs(self, box: Box, threshold: float) -> list[tuple[int, int]]:
         rows, columns = self.slices(box)
-        return runs((self.marks[rows, columns] > threshold).any(axis=0), self.left + columns.start)
+        return runs(self.marks[rows, columns].max(axis=0, initial=0) > threshold, self.left + columns.start)
 
     def row_runs(self, box: Box, threshold: float) -> list[tuple[int, int]]:
         rows, columns = self.slices(box)
-        return runs((self.marks[rows, columns] > threshold).any(axis=1), self.top + rows.start)
+        return runs(self.marks[rows, columns].max(axis=1, initial=0) > threshold, self.top + rows.start)
 
     def ink_box(self, box: Box, threshold: float) -> Box | None:
         across, down = self.column_runs(box, threshold), self.row_runs(box, threshold)

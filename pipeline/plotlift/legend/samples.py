@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from plotlift.legend.page import Page, Patch
+from plotlift.legend.page import Page, Patch, runs
 from plotlift.model.geometry import Box
 
 # All in text heights.
@@ -54,7 +54,15 @@ def find_sample(patch: Patch, text: Box, limit: float) -> Sample | None:
 def sample_within(patch: Patch, room: Box, middle: float, threshold: float) -> Box | None:
     """The ink in `room` that hangs together with what crosses the height `middle`."""
     reach = HALF_BAND * patch.unit
-    crossing = [run for run in patch.row_runs(room, threshold) if run[0] < middle + reach and run[1] > middle - reach]
+    rows, columns = patch.slices(room)
+    ink = patch.marks[rows, columns]
+    if not ink.size:
+        return None
+    # What is left of a grid line is both thin and faint.
+    inked = ((ink > threshold).sum(axis=1) > 2) | (ink.max(axis=1) > max(OVER_GRID * ink.max(), threshold))
+    crossing = [
+        run for run in runs(inked, patch.top + rows.start) if run[0] < middle + reach and run[1] > middle - reach
+    ]
     if not crossing:
         return None
     box = patch.ink_box(Box(room.left, crossing[0][0], room.right, crossing[-1][1]), threshold)
@@ -68,7 +76,7 @@ def reach_of(patch: Patch, box: Box, threshold: float, right: float) -> Box:
     _, labels, stats, _ = cv2.connectedComponentsWithStats((patch.marks[rows, columns] > threshold).astype(np.uint8))
     left, top = patch.left + columns.start, patch.top + rows.start
     own = np.unique(labels[Box(box.left - left, box.top - top, box.right - left, box.bottom - top).slices])
-    blots = stats[own[own > 0], :4] + (left, top, 0, 0)
+    blots = np.asarray(stats, int)[own[own > 0].astype(int), :4] + (left, top, 0, 0)
     return Box.around([*blots[:, :2], *(blots[:, :2] + blots[:, 2:])]) if len(blots) else box
 
 

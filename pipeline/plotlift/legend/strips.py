@@ -14,8 +14,8 @@ SAME_SIZE = 0.25  # text heights between the sizes of two samples
 FIRST_REACH = 30  # text heights before the first entry that are searched
 
 
-def complete_strip(page: Page, block: Block, lines: Sequence[Word]) -> Block:
-    """`lines` lie on the same page as the block."""
+def complete_strip(page: Page, block: Block, lines: Sequence[Word], plot_areas: Sequence[Box]) -> Block:
+    """The search stays in or out of each plot area, as the block does. All lie on the block's page."""
     rows, unit = block.rows, block.unit
     if len(rows) > len(block.columns):
         return block
@@ -30,6 +30,8 @@ def complete_strip(page: Page, block: Block, lines: Sequence[Word]) -> Block:
             continue
         if start > max(row.box.right for row in found) + COLUMN_GAP * unit:
             break
+        if any(area.contains((start, middle)) != area.contains(block.box.centre) for area in plot_areas):
+            continue
         row = _row_from(page, patch, start, rows, threshold, lines)
         if row:
             found.append(row)
@@ -82,7 +84,7 @@ def _is_like(patch: Patch, sample: Box, known: Sequence[Row], threshold: float) 
         return False
     if sample.width > 1.5 * patch.unit:
         tip = patch.ink_box(Box(sample.left, sample.top, sample.left + 0.4 * patch.unit, sample.bottom), threshold)
-        if tip and tip.height < 0.5 * patch.unit:
+        if tip and tip.height < 0.5 * patch.unit and abs(tip.centre[1] - sample.centre[1]) < slack:
             return True
     sized = any(
         max(abs(sample.width - row.sample.width), abs(sample.height - row.sample.height)) <= slack for row in known

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from plots import chart, picture_of, pixel_of
 
 from plotlift.model.axes import Axis, Panel, Scale, Tick
 from plotlift.model.geometry import Box
@@ -10,6 +9,7 @@ from plotlift.model.hints import SeriesHint
 from plotlift.model.legend import Entry, Legend
 from plotlift.model.scene import Scene
 from plotlift.series.bars import read_bars
+from plots import chart, picture_of, pixel_of
 
 TEXT_HEIGHT = 11
 VALUES = {"A": [3.0, 7.2, 5.1, 1.2], "B": [4.4, 2.3, 5.1, 8.8], "C": [6.1, 4.0, 0.7, 3.3]}

@@ -28,7 +28,7 @@ def to_tones(pixels: Pixels) -> Tones:
     return np.asarray(cv2.transform(np.ascontiguousarray(pixels), np.column_stack([weights, (0, 128, 128)])), np.uint8)
 
 
-def difference(a: Tones, b: Tones) -> NDArray[np.uint8]:
+def difference(a: NDArray, b: NDArray) -> NDArray[np.uint8]:
     first, second, third = cv2.split(cv2.absdiff(a, b))
     return np.asarray(cv2.max(first, cv2.max(second, third)), np.uint8)
 
@@ -71,9 +71,8 @@ class Area:
     def canvas(self, baseline: float, step: int) -> Canvas:
         """`step` is 1 for bars that grow to the right or downward, else -1."""
         start = int(np.clip(round(baseline) - self.first, 0, len(self.tones)))
-        tones, strength, ink = (
-            each[start:] if step > 0 else each[:start][::-1] for each in (self.tones, self.strength, self.ink)
-        )
+        rows = slice(start, None) if step > 0 else slice(start - len(self.tones) - 1, None, -1)
+        tones, strength, ink = self.tones[rows], self.strength[rows], self.ink[rows]
         origin = self.first + start
         return Canvas(tones, strength, ink, self.paper, self.unit, self.sideways, step, origin, self.side, baseline)
 
