@@ -27,7 +27,7 @@ def test_label_forms(text):
     assert value_of(text) == pytest.approx(VALUES[text])
 
 
-@pytest.mark.parametrize("text", ["Control", "21-40", "2200 to 2300", ">10", "", "1e999", "10^999"])
+@pytest.mark.parametrize("text", ["Control", "S1", "21-40", "2200 to 2300", ">10", "", "1e999", "10^999"])
 def test_other_labels_are_no_numbers(text):
     assert readings(text) == ()
 
@@ -105,3 +105,8 @@ def test_seasons_are_no_dates():
 def test_numbers_at_uneven_ticks_are_doubtful_categories():
     axis, doubt = scale_of(["3", "3", "3", "3"], [0, 40, 130, 150])
     assert axis.is_category and "fit no scale" in doubt
+
+
+def test_a_unit_that_changes_along_the_axis():
+    assert [tick.value for tick in scale_of(["10ms", "100ms", "1s", "10s"])[0].ticks] == [0.01, 0.1, 1, 10]
+    assert [tick.value for tick in scale_of(["256B", "1KiB", "4KiB", "16KiB"])[0].ticks] == [256, 1024, 4096, 16384]

@@ -244,3 +244,14 @@ def test_a_broken_axis_line_is_one_doubted_axis(upper):
     assert panel.box.top == pytest.approx(pixel_of(axes, 0, 28)[1], abs=3)
     assert panel.up.scale.to_value([pixel_of(axes, 0, at)[1] for at in (8, 23)]) == pytest.approx([8, 101.5], abs=0.8)
     assert "broken" in panel.doubts[0].text
+
+
+def test_stacked_panels_that_touch_stay_apart_though_their_values_carry_on():
+    figure, pair = chart(2, 1, size=(4, 3.6), sharex=True)
+    figure.set_layout_engine("none")
+    figure.subplots_adjust(hspace=0)
+    curve(pair[0], ylim=(5, 55))
+    pair[1].set(ylim=(-0.1, 0.9))
+    pair[1].plot([1, 9], [0.1, 0.8])
+    for panel, axes in zip(panels_of(figure), pair, strict=True):
+        assert_calibrated(panel, axes)

@@ -6,8 +6,12 @@ from typing import NamedTuple
 
 SUFFIXES = {"k": 1e3, "K": 1e3, "M": 1e6, "m": 1e6, "mn": 1e6, "B": 1e9, "b": 1e9, "bn": 1e9, "G": 1e9, "T": 1e12}
 SUFFIXES |= {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
-UNITS = r"%|°[CFNE]?|[x×]|[$€£]|[mµμn]?s|h|min|d|Hz|[µμnc]m"
-LOOKALIKES = str.maketrans("OoQDlI|iSZg", "00001111529")
+UNITS = r"%|°[CFNE]?|[x×]|[$€£]|s|h|min|d|Hz|[µμnc]m"
+# A unit that may change along one axis, and the factors it may stand for, the likeliest first.
+CHANGING_UNITS = {"ms": (1, 1e-3), "ns": (1, 1e-9), "B": (1e9, 1)} | {f"{micro}s": (1, 1e-6) for micro in "uµμ"}
+CHANGING_UNITS |= {f"{prefix}iB": (1024**power,) for power, prefix in enumerate("KMGT", 1)}
+CHANGING_UNITS |= {f"{prefix}B": (1000**power, 1024**power) for power, prefix in [(1, "k"), *enumerate("KMGT", 1)]}
+LOOKALIKES = str.maketrans("OoQDlI|iS", "000011115")
 MAX_EXPONENT = 300  # beyond it a float overflows
 
 # What it costs a fit to read a label otherwise than it was recognised; a label that agrees earns 1.
@@ -37,7 +41,7 @@ def plain(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def parse(text: str) -> tuple[Reading, ...]:
-    """What a label says if it was read right: two values where a comma may be either kind, none if no number."""
+    """What a label says if it was read right: two values where a comma or a unit may mean either, none if no number."""
     text = plain(text)
     if power := _POWER.fullmatch(text):
         base = 2.718281828459045 if power["base"] == "e" else float(power["base"])
@@ -45,12 +49,16 @@ def parse(text: str) -> tuple[Reading, ...]:
         return (Reading(base**exponent * (-1 if power["sign"] else 1)),) if abs(exponent) < MAX_EXPONENT else ()
     if fraction := _FRACTION.fullmatch(text):
         return (Reading(int(fraction[1]) / int(fraction[2]), RARE_FORM),)
+    if (measure := re.fullmatch(r"([\d.,]+)(\D+)", text)) and measure[2] in CHANGING_UNITS:
+        return tuple(
+            Reading(bare.value * factor, bare.cost + RARE_FORM * rank, bare.unit * factor)
+            for rank, factor in enumerate(CHANGING_UNITS[measure[2]])
+            for bare in parse(measure[1])[:1]
+        )
     number = _NUMBER.fullmatch(text) if len(text) < 30 else None
     if not number or abs(exponent := int(number["exponent"] or number["power"] or 0)) > MAX_EXPONENT - 40:
         return ()
     factor = SUFFIXES.get(number["suffix"], 1.0) * (-1 if "-" in number["sign"] + number["late_sign"] else 1)
-    if number["suffix"] == "m" and text.endswith("ms"):
-        factor /= SUFFIXES["m"]
     return tuple(
         Reading(float(f"{digits}e{exponent}") * factor, cost, abs(factor) * 10.0 ** (exponent - _decimals(digits)))
         for digits, cost in _digit_forms(number["digits"].replace("'", ""))
@@ -100,7 +108,7 @@ def _is_wordy(text: str) -> bool:
     if re.fullmatch("[Oo][kKMBT]", text):
         return False
     return sum(map(str.isalpha, text)) > max(1, len(text) // 2) or bool(
-        re.search(r"[a-z]{2}|\d[-/:]\d|^[<>≤≥]", text.replace("oo", ""))
+        re.search(r"[a-z]{2}|\d[-/:]\d|^[<>≤≥]|^[A-HJ-NP-Z]\d", text.replace("oo", ""))
     )
 
 

@@ -122,7 +122,7 @@ def _joined_or_parted(sheet: Sheet, before: Run, after: Run) -> list[Run]:
     gap, wall = after.extent[0] - before.extent[1], _wall(sheet, before, after)
     touching, in_order = gap < TOUCHING * sheet.height, _in_order(before.labels + after.labels)
     is_scrap = min(before.score, after.score) < THREE_LABELS
-    if (in_order and (gap <= 0 or wall is None)) or (is_scrap and touching and wall is None):
+    if wall is None and (in_order or (is_scrap and touching)):
         extent = before.extent[0], max(after.extent[1], before.extent[1])
         marked, score = max(after.marked, before.marked), after.score + before.score - 1
         return [replace(before, labels=before.labels + after.labels, extent=extent, marked=marked, score=score)]
@@ -138,18 +138,22 @@ def _in_order(labels: Sequence[Word]) -> bool:
 
 
 def _wall(sheet: Sheet, before: Run, after: Run) -> float | None:
-    """Where a line as dark as the axis stands on it between two runs of labels."""
-    gap = before.span[1] - sheet.height / 2, after.span[0] + sheet.height / 2
+    """Where a line as dark as the axis stands on it between two runs of labels, unless the whole grid is as dark."""
+    height = sheet.height
     least = WALL_CONTRAST * (before.spine.contrast if before.spine else 0)
-    walls = [
+    dark = [
         rule
         for rule in sheet.rules[OTHER[before.direction]]
-        if distance(rule.position, gap) == 0
-        and distance(before.line, (rule.start, rule.stop)) < sheet.height
+        if distance(before.line, (rule.start, rule.stop)) < height
         and rule.contrast > least
-        and rule.length > 2 * SPINE_REACH * sheet.height
+        and rule.length > 2 * SPINE_REACH * height
     ]
-    return max(walls, key=lambda rule: rule.length * rule.contrast).position if walls else None
+    walls = [rule for rule in dark if distance(rule.position, (before.span[1], after.span[0])) < height / 2]
+    inner = [place(word, before.direction) for word in (*before.labels[1:-1], *after.labels[1:-1])]
+    gridded = sum(any(abs(rule.position - at) < height / 2 for rule in dark) for at in inner) > len(inner) / 2
+    if not walls or (gridded and _in_order(before.labels + after.labels)):
+        return None
+    return max(walls, key=lambda rule: rule.length * rule.contrast).position
 
 
 def _over_break(sheet: Sheet, run: Run, spare: list[Word]) -> Run:

@@ -168,6 +168,8 @@ def _looks_like(text: str, value: float, fit: Fit) -> bool:
 def _are_categories(ticks: Ticks, fit: Fit | None) -> bool:
     numbers = [value_of(word.text) for word in ticks.labels]
     wordy = sum(not readings(word.text, word.alternatives) and word.confidence > 0.8 for word in ticks.labels)
+    if ticks.direction == "y" and len(numbers) == 1 and numbers[0] is not None:
+        return False
     if fit is None or numbers.count(None) > 0.5 * len(numbers):
         return bool(numbers)
     if not _is_even(ticks):
@@ -196,8 +198,7 @@ def _named_end(ticks: Ticks) -> bool:
 def _category_weakness(ticks: Ticks) -> str:
     """Numbers count as categories because they fit no scale; that is only believable at even ticks."""
     numbers = sum(value_of(word.text) is not None for word in ticks.labels)
-    lone = len(ticks.labels) == 1 and ticks.direction == "y"
-    if numbers > 0.5 * len(ticks.labels) and (lone or not _is_even(ticks)):
+    if numbers > 0.5 * len(ticks.labels) and not _is_even(ticks):
         return "has numbers that fit no scale, and were taken as categories"
     return ""
 

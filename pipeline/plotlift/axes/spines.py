@@ -116,10 +116,28 @@ def _spines(sheet: Sheet, direction: Direction, span: Span, edge: float, outward
         if any(abs(other.position - rule.position) <= SAME_LINE for other in found):
             continue
         pieces = [other for other in near if abs(other.position - rule.position) <= SAME_LINE]
-        if sum(piece.overlap(*span) for piece in pieces) >= span[1] - span[0] - BREAK * height:
-            found.append(replace(rule, start=min(p.start for p in pieces), stop=max(p.stop for p in pieces)))
+        whole = _over_gaps(sheet, direction, rule, pieces)
+        if whole.overlap(*span) >= span[1] - span[0] - BREAK * height:
+            found.append(whole)
     inner = (rule for rule in found if not _is_passed(sheet, direction, rule, span, edge))
     return sorted(inner, key=lambda rule: abs(edge - rule.position))
+
+
+def _over_gaps(sheet: Sheet, direction: Direction, line: Rule, pieces: list[Rule]) -> Rule:
+    """A line with the pieces that carry it on over short gaps; but not over the gap between two frames."""
+    for piece in sorted(pieces, key=lambda piece: -piece.overlap(line.start, line.stop)):
+        gap = min(line.stop, piece.stop), max(line.start, piece.start)
+        corners = (
+            any(
+                abs(rule.position - at) <= 2 * SAME_LINE
+                and distance(line.position, (rule.start, rule.stop)) <= SAME_LINE
+                for rule in sheet.rules[OTHER[direction]]
+            )
+            for at in gap
+        )
+        if gap[1] <= gap[0] or (gap[1] - gap[0] < BREAK * sheet.height and not all(corners)):
+            line = replace(line, start=min(line.start, piece.start), stop=max(line.stop, piece.stop))
+    return line
 
 
 def _is_passed(sheet: Sheet, direction: Direction, line: Rule, span: Span, edge: float) -> bool:
