@@ -1,5 +1,6 @@
 """The sample that stands before a line of text, from a vector file's paths."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,6 +21,8 @@ WRAP_PITCH = 2.2
 
 NEAR_IN_ORDER = 40  # paths between a sample's parts; data that lie under a legend were drawn before
 IN_ONE_RUN = 2  # paths from one dash or marker of a sample to the next
+MAX_MARKER = 40  # pixels across
+MIN_BAR = 7  # pixels thick
 MAX_PIECES = 400  # of one path that may hold a sample
 PICTURED = 0.08  # share of the picture in embedded pictures from which a legend may be among them
 
@@ -52,12 +55,21 @@ def _parts(page: Page) -> np.ndarray:
     rows = []
     for order, path in enumerate(page.picture.paths):
         if _shows(path) and len(path.pieces) <= MAX_PIECES:
-            for box in [path.box] if len(path.pieces) == 1 else map(box_of, path.pieces):
+            for box in [path.box] if _is_one_part(path) else map(box_of, path.pieces):
                 if path.clip is None or meets(box, path.clip):
                     box = page.flip(cut(box, path.clip or box))
                     across, down = (max(path.width - side, 1.0) / 2 for side in (box.width, box.height))
                     rows.append((box.left - across, box.top - down, box.right + across, box.bottom + down, order))
-    return np.reshape(rows, (-1, 5))
+    return _without_bars(np.reshape(rows, (-1, 5)))
+
+
+def _without_bars(parts: np.ndarray) -> np.ndarray:
+    """Bars with their values printed after them start level and are as thick, but differ in length."""
+    kinds = [(round(left), round(bottom - top)) for left, top, _, bottom, _ in parts.tolist()]
+    lengths = defaultdict(set)
+    for kind, length in zip(kinds, (parts[:, 2] - parts[:, 0]).tolist(), strict=True):
+        lengths[kind].add(round(length / 2))
+    return np.asarray(parts[[kind[1] < MIN_BAR or len(lengths[kind]) < 3 for kind in kinds]])
 
 
 def _drawn_with(last: np.ndarray, parts: np.ndarray) -> np.ndarray:
@@ -66,6 +78,10 @@ def _drawn_with(last: np.ndarray, parts: np.ndarray) -> np.ndarray:
     jumps = np.flatnonzero((np.diff(orders) > IN_ONE_RUN) & (orders[1:] <= last[4]))
     run = parts[parts[:, 4] >= orders[jumps[-1] + 1]] if len(jumps) else parts
     return np.asarray(parts[(parts[:, 0] <= run[:, 2].max()) & (parts[:, 2] >= run[:, 0].min())])
+
+
+def _is_one_part(path: Path) -> bool:
+    return len(path.pieces) == 1 or max(path.box.width, path.box.height) < MAX_MARKER
 
 
 def _shows(path: Path) -> bool:

@@ -81,14 +81,14 @@ def _name(packed: bytes) -> tuple[str, bool]:
     radii = np.hypot(*np.vstack([points, (points + np.roll(points, 1, axis=0)) / 2]).T)
     if radii.min() > ROUND * radii.max() and len(points) > 7:
         return "circle", False
-    tips = cv2.approxPolyDP(points, CORNER * GRID, closed=True)[:, 0]
+    tips = cv2.approxPolyDP(points, CORNER * GRID, closed=True)[:, 0].astype(float)
     sides = np.hypot(*(tips - np.roll(tips, 1, axis=0)).T)
     regular = bool(sides.min() > REGULAR * sides.max())
     if len(tips) == 3:
         return _triangle(tips), bool(sides.min() > 0.93 * sides.max())
     if len(tips) == 4:
         return _quadrilateral(tips), False
-    if len(tips) in POLYGONS and regular and cv2.isContourConvex(tips):
+    if len(tips) in POLYGONS and regular and cv2.isContourConvex(tips.astype(np.float32)):
         return POLYGONS[len(tips)], len(tips) == 5
     reach = np.hypot(*(tips - tips.mean(axis=0)).T)
     if len(tips) in (5, 8, 10, 12, 16) and _even(reach[::2]) and _even(reach[1::2]):

@@ -175,3 +175,24 @@ def test_a_legend_over_dense_data_is_read_from_its_own_paths():
 
     read = Read(draw)
     assert [(series.name, len(series.marks)) for series in read.series] == [("first", 400), ("second", 400)]
+
+
+def test_a_legend_just_outside_adds_no_point():
+    read = Read(lambda axes: (axes.plot(X, Y, "o-", label="one"), axes.legend(loc="upper left", bbox_to_anchor=(1, 1))))
+    assert read.column(0, "y") == near(Y)
+
+
+def test_values_after_bars_are_no_legend_and_a_bar_past_the_frame_keeps_its_length():
+    def draw(axes):
+        axes.bar_label(axes.barh(["north", "east", "south", "west", "home"], [50, 61, 72, 300, 900]), padding=4)
+        axes.set_xlim(0, 600)
+
+    read = Read(draw)
+    assert read.names == [""]
+    assert sorted(read.column(0, "y")) == pytest.approx([50, 61, 72, 300, 900], abs=0.1)
+
+
+def test_a_rule_between_two_series_is_no_error_bar():
+    read = Read(lambda axes: axes.plot(X, Y, "o-", X, Y + 0.9, "o-", [2, 5], [4.4, 4.4], "m"))
+    assert [series.spread for series in read.series] == ["", ""]
+    assert [annotation.kind for annotation in read.plot.annotations] == ["line"]

@@ -40,7 +40,7 @@ def drawings_of(objects: Sequence[Placed], page: Box) -> list[Box]:
         x, y = each.box.centre
         groups[labels[int(y * scale), int(x * scale)]].append(each)
     text = [each.box for each in objects if each.kind == TEXT]
-    return [box for members in groups.values() if (box := _drawing(members, text))]
+    return [drawing for members in groups.values() if (drawing := _drawing(members, text))]
 
 
 def _drawing(members: list[Placed], text: list[Box]) -> Box | None:

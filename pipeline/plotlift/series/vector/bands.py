@@ -93,7 +93,8 @@ def _evenly(points: Points, step: float) -> Points:
 def attach_bands(bands: list[Band], traces: list[Trace]) -> tuple[list[Trace], list[Band]]:
     """Give each band to the series that it holds. Returns the traces that are no band's edge, and the free bands."""
     candidates = [trace for trace in traces if trace.kind != "bars" and len(trace.points) > 1]
-    offers, rims = [], {}
+    offers: list[tuple[float, int, Band, Trace]] = []
+    rims = {}
     for band in bands:
         for trace in candidates:
             held, on_rim, lopsided = _fit(band, trace)
@@ -133,6 +134,8 @@ def _cost(band: Band, trace: Trace, held: float, lopsided: float) -> float | Non
     mismatch = 1 - shared / max(box.width, np.ptp(xs), TOUCH)
     hue = min(paint.hue_distance(band.patch.paint) for paint in trace.look.paints)
     if hue > 0.25 and (mismatch > 0.1 or held < 0.95) or band.patch.is_rectangle and (lopsided > 0.1 or mismatch > 0.1):
+        return None
+    if trace.look.pen is None and (hue > 0.25 or mismatch > 0.2):
         return None
     same_colour = min(paint.distance(band.patch.paint) for paint in trace.look.paints) < 1
     scattered = 0.5 * (trace.look.pen is None)

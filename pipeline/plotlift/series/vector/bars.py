@@ -44,7 +44,7 @@ def take_bars(parts: Parts, panel: Panel) -> list[Trace]:
         return []
     boxy |= {as_patch(marker): marker for marker in _squares_like_bars(parts.markers, list(boxy))}
     choices = [(_bars(list(boxy), panel, sideways), sideways) for sideways in (False, True)]
-    bars, sideways = max(choices, key=lambda choice: _merit(*choice, panel))
+    bars, sideways = max(choices, key=lambda choice: _merit(choice[0], choice[1], panel))
     taken = {boxy[bar.patch] for bar in bars}
     parts.patches = [patch for patch in parts.patches if patch not in taken]
     parts.markers = [marker for marker in parts.markers if marker not in taken]
@@ -145,7 +145,7 @@ def _baseline(bars: list[_Bar], values: Axis, reach: tuple[float, float]) -> tup
     counts = np.searchsorted(ends, ends + TOUCH) - np.searchsorted(ends, ends - TOUCH)
     at_edge = np.abs(ends[:, None] - reach).min(axis=1) < NEAR_EDGE * (reach[1] - reach[0])
     at_zero = np.zeros(len(ends), bool)
-    lowest = np.zeros(len(ends))
+    lowest = np.zeros(len(ends), bool)
     if values.scale is not None and values.scale.kind in ("linear", "log"):
         at_zero = np.abs(ends - values.scale.to_pixel(int(values.scale.kind == "log"))) < FLUSH
         lowest = values.scale.to_value(ends) <= values.scale.to_value(np.mean(reach))

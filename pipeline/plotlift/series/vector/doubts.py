@@ -4,15 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import reduce
 
+import numpy as np
+
 from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
 from plotlift.model.outlines import box_of, within
 from plotlift.model.scene import Scene
+from plotlift.series.vector.bars import FLUSH
 from plotlift.series.vector.furniture import spans
 from plotlift.series.vector.naming import Key
-from plotlift.series.vector.parts import Paint, Patch, Stroke
+from plotlift.series.vector.parts import Paint, Patch, Pen, Stroke
 from plotlift.series.vector.selection import data_window
-from plotlift.series.vector.traces import Trace
+from plotlift.series.vector.traces import BASE, Trace
 
 MANY = 3  # shapes of one kind that are no series: a pattern, and so probably data
 MANY_STROKES = 5
@@ -56,7 +59,8 @@ def unexplained(scene: Scene, series: list[Trace], asides: list[Trace], blobs: l
     area, window = scene.panel.box, data_window(scene)
     if boxes := [box for box in scene.picture.images if box.shared_area(area) > PICTURED * area.area]:
         yield Doubt("part of the plot is an embedded picture, which was not read", boxes[0])
-    if any(not within(box_of(trace.points), window, OVERHANG * scene.text_height) for trace in series):
+    seen = (trace.points[~trace.hidden] for trace in series)
+    if any(len(points) and not within(box_of(points), window, OVERHANG * scene.text_height) for points in seen):
         yield Doubt("a series runs outside the plot area that was found", area)
     blobs = [blob for blob in blobs if not (blob.is_rectangle and blob.box.width > 0.9 * area.width)]
     patches = [*blobs, *(trace.look.patch for trace in asides if trace.look.patch)]
@@ -68,8 +72,19 @@ def unexplained(scene: Scene, series: list[Trace], asides: list[Trace], blobs: l
             yield Doubt("short strokes that belong to no series were not read", _around(strokes))
 
 
+def doubt_cut_bars(series: list[Trace], area: Box) -> None:
+    """Some programs shorten a bar to the frame, so that the file has its true length no more than the picture."""
+    bars = [trace for trace in series if trace.kind == "bars"]
+    if any(np.isfinite(trace.ends[:, BASE]).any() for trace in bars):  # shares fill the plot by design
+        return
+    for trace in bars:
+        lengths, edge = (trace.points[:, 0], area.right) if trace.sideways else (trace.points[:, 1], area.top)
+        if (np.abs(lengths - edge) < FLUSH).any():
+            trace.doubts.append(Doubt("a bar ends at the edge of the plot, and may be cut off", box_of(trace.points)))
+
+
 def _by_pen(asides: list[Trace], area: Box) -> list[list[Box]]:
-    groups = defaultdict(list)
+    groups: dict[Pen, list[Box]] = defaultdict(list)
     for trace in asides:
         if trace.look.pen and not spans(stroke := Stroke(trace.points, trace.look.pen, trace.order, area), area):
             groups[stroke.pen] += [stroke.box] * (len(trace.breaks) + 1)

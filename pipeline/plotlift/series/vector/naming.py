@@ -8,6 +8,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from plotlift.model.doubt import Doubt
+from plotlift.model.geometry import Box
 from plotlift.model.hints import SeriesHint
 from plotlift.model.legend import Entry, Legend
 from plotlift.series.vector.likeness import CLASH, MISSING, colour_distance, style_distance
@@ -116,15 +117,15 @@ def name_by_hints(traces: list[Trace], hints: Sequence[SeriesHint], unit: float)
     doubts = []
     for hint in hints:
         costs = {trace: cost for trace in traces if (cost := _hint_cost(hint, trace, unit)) < 1}
-        if not costs:
-            doubts += [Doubt(f"no series passes the points that a hint gives for {hint.name or 'one'}")] * bool(
-                hint.through
-            )
-            continue
-        trace = min(costs, key=lambda each: costs[each] + 0.1 * (hint.kind not in (None, each.kind)))
-        trace.name, trace.is_aside = trace.name if hint.name is None else hint.name, False
-        if hint.kind and "bars" not in (hint.kind, trace.kind):
-            trace.kind = hint.kind
+        if costs:
+            trace = min(costs, key=lambda each: costs[each] + 0.1 * (hint.kind not in (None, each.kind)))
+            trace.name, trace.is_aside = trace.name if hint.name is None else hint.name, False
+            if hint.kind and "bars" not in (hint.kind, trace.kind):
+                trace.kind = hint.kind
+        elif hint.through:
+            x, y = hint.through[0]
+            where = Box.around(hint.through).grown(unit)
+            doubts.append(Doubt(f"no series passes ({x:.0f}, {y:.0f}), which a hint gives", where))
     return doubts
 
 

@@ -12,7 +12,7 @@ from plotlift.model.series import Annotation, Plot
 from plotlift.series.vector.arrows import take_arrows
 from plotlift.series.vector.bands import area_traces, attach_bands, band_of, thin_fills_to_strokes
 from plotlift.series.vector.bars import take_bars
-from plotlift.series.vector.doubts import doubt_names, unexplained, unmatched_entries
+from plotlift.series.vector.doubts import doubt_cut_bars, doubt_names, unexplained, unmatched_entries
 from plotlift.series.vector.furniture import strip_furniture, strip_label_boxes
 from plotlift.series.vector.likeness import MISSING, colour_distance, look_of_sample, style_distance
 from plotlift.series.vector.linking import StyleKey, link, mark_covered
@@ -58,6 +58,7 @@ def read_vector(scene: Scene) -> Plot:
     series = tidied([trace for trace in traces if not trace.is_aside], panel)
     asides = [trace for trace in traces if trace.is_aside]
     doubt_names(series, keys)
+    doubt_cut_bars(series, panel.box)
     doubts += unmatched_entries(
         keys, series, [*(p.paint for p in parts.patches), *(s.stroke.pen.paint for s in stems if s.capped)]
     )

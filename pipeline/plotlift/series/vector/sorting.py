@@ -59,7 +59,9 @@ def _parts_of(path: Path, order: int, unit: float) -> Iterator[Part]:
                 yield Marker(*box.centre, box.grown(pen.width / 2), "circle", pen.paint, None, order, clip, piece)
         elif closed or fill and len(piece) > 2 and (not pen or area_of(piece) > TOUCH):
             if marker := _marker(piece, box, unit):
-                yield Marker(*marker[1], box, marker[0], fill, pen and pen.paint, order, clip, piece, path.texture)
+                yield Marker(
+                    *marker[1], box, marker[0], fill, pen.paint if pen else None, order, clip, piece, path.texture
+                )
             elif (boxy := is_rectangle(piece, box)) or fill:
                 yield Patch(piece, box, fill, pen, order, clip, boxy, path.texture)
             elif pen:

@@ -119,7 +119,7 @@ def attach_stems(stems: list[Stem], traces: list[Trace]) -> list[Stem]:
     owners = [(trace, i) for trace in traces for i in range(len(trace.points))]
     lookup = _Lookup(np.vstack([trace.points for trace in traces]))
     gap = max((trace.look.marker.size for trace in traces if trace.look.marker), default=0)
-    offers = []
+    offers: list[tuple[float, int, Stem, Trace, int, tuple[int, ...]]] = []
     for stem in stems:
         for trace, i in (owners[k] for k in lookup.along(stem, gap + TOUCH)):
             if (offer := _offer(stem, trace, i)) is not None:
@@ -155,6 +155,8 @@ def _offer(stem: Stem, trace: Trace, i: int) -> tuple[float, tuple[int, ...]] | 
     else:
         cost, sides = abs(before - after) / (2 * (abs(before) + abs(after))), (low_side, high_side)  # type: ignore[assignment]
     same_ink = min(paint.distance(stem.stroke.pen.paint) for paint in trace.look.paints) < SAME_COLOUR
+    if lopsided and not (same_ink or stem.capped or stem.axis and stem.stroke.pen.paint.is_grey):
+        return None  # a rule that starts at a point
     cost += 0 if same_ink else OTHER_COLOUR * (1 if stem.stroke.pen.paint.is_grey else 3)
     cost += VERTEX_ONLY * (trace.kind == "line") + abs(trace.points[i, 1 - stem.axis] - stem.place) / 3
     return cost + min(abs(trace.order - stem.stroke.order), 1000) * 1e-5, sides
