@@ -161,6 +161,8 @@ def _stack(seed: Word, samples: Samples, by_sample: bool) -> list[Word]:
     def linked(last: Word, line: Word) -> bool:
         sample = samples[line]
         alike = sample and sample.free and abs(sample.box.centre[0] - own.box.centre[0]) <= CENTRED * unit
+        if by_sample and sample and abs(sample.box.width - own.box.width) > unit:
+            alike = False  # so far off, another kind of sample is another legend's
         pitch = abs(line.box.centre[1] - last.box.centre[1])
         return 0.5 < line.height / unit < 2 and pitch <= (WIDEST_PITCH if alike else 1.3 * WRAP_PITCH) * unit
 

@@ -16,7 +16,7 @@ from plotlift.model.text import Word
 # In text heights.
 LEVEL = 0.55  # between the middles of a sample and its text
 CONCENTRIC = 0.35  # between the middles of a sample's parts
-PART_GAP = 1.5  # between its dashes, or its two markers
+PART_GAP = 3.0  # between its dashes, or its two markers
 WRAP_PITCH = 2.2
 
 NEAR_IN_ORDER = 40  # paths between a sample's parts; data that lie under a legend were drawn before
