@@ -1,18 +1,89 @@
-"""Gives a reading its status."""
+"""Compares a reading with its picture, and gives it a status."""
 
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 
 from plotlift.model.doubt import Doubt
+from plotlift.model.geometry import Box
+from plotlift.model.hints import Hints
 from plotlift.model.picture import Picture
 from plotlift.model.reading import Reading
+from plotlift.model.series import Plot
 from plotlift.model.text import Text
+from plotlift.series.scenes import scene_of
 from plotlift.values.status import reasons
+from plotlift.verify.drawing import Drawing
+from plotlift.verify.findings import Finding
+from plotlift.verify.kinds import other_kinds, refusal
+from plotlift.verify.laws import doubt_laws
+from plotlift.verify.layout import cut_series, spare_words, stray_axes, unread_names
+from plotlift.verify.names import doubtful_spelling, odd_names, unused_entries, wrong_colours
+from plotlift.verify.scales import doubtful_scales
+from plotlift.verify.support import unsupported_series
+from plotlift.verify.unexplained import unexplained_ink
+
+AREA_CHECKS = (
+    other_kinds,
+    unexplained_ink,
+    unsupported_series,
+    cut_series,
+    wrong_colours,
+    odd_names,
+    doubtful_spelling,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    reading: Reading  # with its status and its doubts
+    findings: tuple[Finding, ...] = ()  # those too slight to be doubts as well
 
 
 def verify(picture: Picture, text: Text, reading: Reading) -> Reading:
-    if not reading.plots:
-        return replace(reading, status="not-a-chart", doubts=(Doubt("no pair of axes was found"),))
-    empty = (Doubt("no series was found"),)
-    plots = tuple(plot if plot.series else replace(plot, doubts=plot.doubts + empty) for plot in reading.plots)
-    reading = replace(reading, plots=plots, status="review")
-    return reading if reasons(reading) else replace(reading, status="ok")
+    return judge(picture, text, reading).reading
+
+
+def judge(picture: Picture, text: Text, reading: Reading) -> Verdict:
+    drawings = _drawings(picture, text, reading)
+    if why := refusal(list(drawings.values())):
+        return Verdict(replace(reading, plots=(), status="not-a-chart", doubts=(Doubt(why),)))
+    by_area = {area: [f for check in AREA_CHECKS for f in check(drawing)] for area, drawing in drawings.items()}
+    by_plot = [[*_plot_findings(plot, text), *by_area[plot.panel.box]] for plot in reading.plots]
+    words = spare_words(text, reading)
+    overall = [*unused_entries(reading), *stray_axes(words, reading), *unread_names(words, reading)]
+    plots = tuple(doubt_laws(_doubted(plot, found)) for plot, found in zip(reading.plots, by_plot, strict=True))
+    reading = replace(reading, plots=plots, status="review", doubts=_with(reading.doubts, overall))
+    findings = tuple(dict.fromkeys(chain(overall, *by_plot)))
+    return Verdict(reading if reasons(reading) else replace(reading, status="ok"), findings)
+
+
+def _drawings(picture: Picture, text: Text, reading: Reading) -> dict[Box, Drawing]:
+    """One for each plot area, which two y axes may share."""
+    panels = [plot.panel for plot in reading.plots]
+    by_area: dict[Box, list[Plot]] = defaultdict(list)
+    for plot in reading.plots:
+        by_area[plot.panel.box].append(plot)
+    return {
+        area: Drawing.of(scene_of(plots[0].panel, picture, text, panels, reading.keys, Hints()), plots)
+        for area, plots in by_area.items()
+    }
+
+
+def _plot_findings(plot: Plot, text: Text) -> Iterator[Finding]:
+    if not plot.series:
+        yield Finding(1, "no series was found", plot.panel.box)
+    yield from doubtful_scales(plot, text)
+
+
+def _doubted(plot: Plot, findings: Sequence[Finding]) -> Plot:
+    series = tuple(
+        replace(each, doubts=_with(each.doubts, [finding for finding in findings if finding.series is each]))
+        for each in plot.series
+    )
+    return replace(plot, series=series, doubts=_with(plot.doubts, [f for f in findings if f.series is None]))
+
+
+def _with(doubts: tuple[Doubt, ...], findings: Sequence[Finding]) -> tuple[Doubt, ...]:
+    return doubts + tuple(Doubt(finding.text, finding.box) for finding in findings if finding.weight >= 1)

@@ -1,0 +1,197 @@
+"""The reading drawn again, over the ink of its plot area."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from plotlift.model.geometry import Box
+from plotlift.model.scene import Scene
+from plotlift.model.series import Annotation, Mark, Plot, Series
+from plotlift.verify.ink import Floats, Grid, Ink, body_tint
+
+SLACK = 1.5  # cells of blur and of misplacement on each side of a mark
+MOST_PROBES = 250  # places at which a series is compared with the picture
+EXACT = 0.05  # pixels: marks so sure come from a vector file's paths
+
+
+@dataclass(frozen=True, eq=False)
+class Drawn:
+    """One series, drawn."""
+
+    series: Series
+    ink: Ink
+    area: Box
+    baseline: float  # where its bars start
+
+    @cached_property
+    def points(self) -> Floats:
+        return np.array([(mark.x, mark.y) for mark in self.series.marks])
+
+    @cached_property
+    def pieces(self) -> list[Floats]:
+        """The vertices of each unbroken stretch of its line."""
+        segments = [mark.segment for mark in self.series.marks]
+        return np.split(self.points, np.flatnonzero(np.diff(segments)) + 1)
+
+    @cached_property
+    def box(self) -> Box:
+        return Box.around([self.points.min(axis=0), self.points.max(axis=0)])
+
+    @cached_property
+    def length(self) -> float:
+        return sum(float(np.hypot(*np.diff(piece, axis=0).T).sum()) for piece in self.pieces)
+
+    @property
+    def is_line(self) -> bool:
+        return self.series.kind == "line" and self.length > 0
+
+    @property
+    def is_exact(self) -> bool:
+        return self.series.marks[0].sigma < EXACT
+
+    @cached_property
+    def bars(self) -> list[Box]:
+        if self.series.kind != "bars":
+            return []
+        return [_bar(mark, self.series, self.baseline) for mark in self.series.marks]
+
+    @cached_property
+    def probes(self) -> tuple[Floats, NDArray[np.bool_]]:
+        """Places that should show its ink, evenly spread, and which of them the reader called hidden."""
+        hidden = np.array([mark.evidence == "hidden" for mark in self.series.marks])
+        if not self.is_line:
+            every = len(hidden) // MOST_PROBES + 1
+            places = np.array([bar.centre for bar in self.bars]) if self.bars else self.points
+            return places[::every], hidden[::every]
+        steps = np.hypot(*np.diff(self.points, axis=0).T)
+        steps[np.diff([mark.segment for mark in self.series.marks]) != 0] = 1e-9
+        along = np.concatenate([[0], np.cumsum(steps)])
+        count = int(np.clip(self.length / self.ink.step, 2, MOST_PROBES))
+        at = (np.arange(count) + 0.5) / count * along[-1]
+        places = np.column_stack([np.interp(at, along, side) for side in self.points.T])
+        return places, np.interp(at, along, hidden) > 0.5
+
+    @cached_property
+    def seen(self) -> Floats:
+        """The tints around each probe."""
+        style = self.series.style
+        reach = style.width / 2 + self.ink.step if self.is_line else style.size * (0.25 if self.bars else 0.45)
+        return self.ink.tints_near(self.probes[0], reach)
+
+    @cached_property
+    def fills(self) -> Floats:
+        """The mean tint inside each of its bars, stubs aside."""
+        sides = np.array([min(bar.width, bar.height) for bar in self.bars])
+        bars = [
+            bar.grown(-0.25 * side) for bar, side in zip(self.bars, sides, strict=True) if side >= 0.5 * sides.max()
+        ]
+        parts = (self.ink.pixels[self.ink.slices(bar)] for bar in bars)
+        return self.ink.tint([cv2.mean(part)[:3] if part.size else self.ink.paper for part in parts])
+
+    @cached_property
+    def tint(self) -> Floats:
+        """Its colour as the picture shows it, whatever the reader says."""
+        if self.bars:
+            return np.asarray(np.median(self.fills, axis=0))
+        tints = body_tint(self.seen[~self.probes[1]] if not self.probes[1].all() else self.seen)
+        sizes = np.abs(tints).max(axis=1)
+        return np.asarray(np.median(tints[sizes >= 0.6 * np.percentile(sizes, 75)], axis=0))
+
+    def paint(self, grid: Grid, slack: float = SLACK) -> None:
+        """Its line, markers or bars."""
+        ink, style = self.ink, self.series.style
+        for bar in self.bars:
+            grid[ink.slices(bar.grown(slack * ink.step))] = 1
+        if self.is_line or style.dash:
+            thickness = max(round(style.width / ink.step + 2 * slack), 1)
+            cv2.polylines(grid, [ink.cells(piece) for piece in self.pieces], False, 1, thickness)
+        if self.series.kind == "points":
+            radius = round(0.65 * style.size / ink.step + slack)  # a square's corners lie beyond half its side
+            for centre in np.unique(ink.cells(self.points), axis=0).tolist():
+                cv2.circle(grid, centre, radius, 1, cv2.FILLED)
+
+    def paint_spread(self, grid: Grid) -> None:
+        """The outline of its band, with all inside it."""
+        if self.series.spread != "band":
+            return
+        for spread, marks in groupby(self.series.marks, lambda mark: (mark.top, mark.bottom) != (None, None)):
+            if spread:
+                edges = [(m.x, _or(m.top, self.area.top), _or(m.bottom, self.area.bottom)) for m in marks]
+                outline = self.ink.cells([(x, top) for x, top, _ in edges] + [(x, low) for x, _, low in edges[::-1]])
+                cv2.fillPoly(grid, [outline], 1)
+                cv2.polylines(grid, [outline], True, 1, round(2 * SLACK + 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """One plot area: what the picture shows there, and what was read."""
+
+    scene: Scene
+    ink: Ink
+    series: tuple[Drawn, ...]  # those of both y axes
+    annotations: tuple[Annotation, ...]
+
+    @staticmethod
+    def of(scene: Scene, plots: list[Plot]) -> "Drawing":
+        area = scene.panel.box
+        ink = Ink.of(scene.picture.pixels, area, scene.text_height, 0.5 * scene.text_height)
+        drawn = (Drawn(s, ink, area, _baseline(plot, s)) for plot in plots for s in plot.series if s.marks)
+        return Drawing(scene, ink, tuple(drawn), tuple(each for plot in plots for each in plot.annotations))
+
+    @property
+    def area(self) -> Box:
+        return self.scene.panel.box
+
+    @property
+    def unit(self) -> float:
+        """The text height, in cells."""
+        return self.scene.text_height / self.ink.step
+
+    @cached_property
+    def layers(self) -> Grid:
+        """How many series lie on each cell."""
+        layers = self.ink.blank()
+        for drawn in self.series:
+            drawn.paint(own := self.ink.blank())
+            cv2.add(layers, own, layers)
+        return layers
+
+    @cached_property
+    def lettered(self) -> Grid:
+        """Where text, a key or an inset may cover the series."""
+        scene, grid = self.scene, self.ink.blank()
+        words = (word.box for word in scene.words if _is_text(word.text, word.confidence))
+        keys = (key.box for key in (*scene.legends, *scene.colour_bars))
+        for box in (*words, *keys, *scene.insets, *scene.panel.text_boxes):
+            grid[self.ink.slices(box.grown((SLACK + 0.5) * self.ink.step))] = 1
+        return grid
+
+
+def _is_text(text: str, confidence: float) -> bool:
+    """Markers are often recognised as letters."""
+    return bool(set(text) - set("oO0xX+-·.•□■△▲▼◆◇○●口 ")) and confidence > 0.5
+
+
+def _or(value: float | None, default: float) -> float:
+    return default if value is None else value
+
+
+def _baseline(plot: Plot, series: Series) -> float:
+    """Where bars start: at zero, or at the edge of the plot area where zero is not shown."""
+    box = plot.panel.box
+    scale = (plot.panel.across if series.sideways else plot.panel.up).scale
+    low, high = (box.left, box.right) if series.sideways else (box.top, box.bottom)
+    if scale is None or scale.kind != "linear":
+        return low if series.sideways else high
+    return float(np.clip(scale.to_pixel(0), low, high))
+
+
+def _bar(mark: Mark, series: Series, baseline: float) -> Box:
+    half, base = series.style.size / 2, _or(mark.base, baseline)
+    if series.sideways:
+        return Box.around([(base, mark.y - half), (mark.x, mark.y + half)])
+    return Box.around([(mark.x - half, base), (mark.x + half, mark.y)])

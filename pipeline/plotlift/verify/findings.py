@@ -1,0 +1,44 @@
+"""What a check returns, and the words in which it is put to a person."""
+
+import colorsys
+from bisect import bisect
+from dataclasses import dataclass
+
+from plotlift.model.geometry import Box, Colour
+from plotlift.model.hints import SeriesHint
+from plotlift.model.series import Series
+
+HUES = (15, 45, 70, 165, 195, 255, 295, 340)  # degrees at which one name gives way to the next
+HUE_NAMES = ("red", "orange", "yellow", "green", "cyan", "blue", "purple", "pink", "red")
+GREY = 35  # levels of chroma below which a colour has no hue
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Finding:
+    """Something that does not fit. From a weight of 1 it is a reason for review."""
+
+    weight: float  # the size of the misfit, over the most that its check tolerates
+    text: str
+    box: Box | None = None
+    series: Series | None = None  # where it concerns only one
+    hint: SeriesHint | None = None  # a guess that would explain it
+
+
+def place(box: Box, area: Box) -> str:
+    """Where a box lies in a larger one: "at the top right"."""
+    x, y = box.centre
+    side = ("left", "", "right")[bisect((1 / 3, 2 / 3), (x - area.left) / area.width)]
+    level = ("top", "", "bottom")[bisect((1 / 3, 2 / 3), (y - area.top) / area.height)]
+    return "at the " + f"{level} {side}".strip() if side or level else "in the middle"
+
+
+def colour_name(colour: Colour) -> str:
+    if max(colour) - min(colour) < GREY:
+        return ("black", "grey", "white")[bisect((90, 240), max(colour))]
+    hue, _, value = colorsys.rgb_to_hsv(*colour)
+    name = HUE_NAMES[bisect(HUES, 360 * hue)]
+    return "brown" if name == "orange" and value < 170 else name
+
+
+def called(series: Series) -> str:
+    return f'the series "{series.name}"' if series.name else f"the {colour_name(series.style.colour)} series"

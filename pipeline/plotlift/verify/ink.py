@@ -1,0 +1,118 @@
+"""Ink measured by plain arithmetic, so that it shares no blind spot with the readers."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import ceil
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from plotlift.model.geometry import Box, Colour
+from plotlift.model.picture import Pixels
+
+Floats = NDArray[np.float64]
+Grid = NDArray[np.uint8]
+
+PIXELS = 100_000, 600_000  # of a plot area: shrinking goes no further than the first, and at least to the second
+LEAST_UNIT = 8  # pixels in a text height, after shrinking
+COMMON = 0.08  # of an area: a colour that covers so much may be its paper
+STRENGTH_SLACK = 0.35  # in the logarithm: anti-aliasing changes the strength of a thin stroke this much
+FILL_LEVELS = 300
+STRENGTH_WEIGHT = 0.3  # against the distance between hues
+
+
+@dataclass(frozen=True, eq=False)
+class Ink:
+    """A part of the picture, perhaps shrunk. Its own positions are called cells."""
+
+    pixels: Pixels
+    origin: tuple[int, int]
+    step: int  # pixels in a cell's side
+    paper: Floats
+
+    @staticmethod
+    def of(pixels: Pixels, area: Box, text_height: float, margin: float = 0.0) -> "Ink":
+        rows, columns = area.grown(margin).slices
+        step = min(int(text_height / LEAST_UNIT), int((area.area / PIXELS[0]) ** 0.5))
+        step = max(step, ceil((area.area / PIXELS[1]) ** 0.5), 1)
+        part = pixels[rows, columns]
+        part = np.pad(part, ((0, -len(part) % step), (0, -part.shape[1] % step), (0, 0)), "edge")
+        part = cv2.resize(part, (part.shape[1] // step, len(part) // step), interpolation=cv2.INTER_AREA)
+        return Ink(np.asarray(part, np.uint8), (columns.start, rows.start), step, _paper(pixels, area))
+
+    @cached_property
+    def strength(self) -> Grid:
+        """How far each cell is from the paper, in its furthest channel."""
+        red, green, blue = cv2.split(cv2.absdiff(self.pixels, np.append(self.paper, 0)))
+        return np.maximum(np.maximum(red, green), blue)
+
+    def blank(self) -> Grid:
+        return np.zeros(self.pixels.shape[:2], np.uint8)
+
+    def cells(self, points: ArrayLike) -> NDArray[np.int32]:
+        """(x, y) of the cells that hold these places of the picture, or of the nearest ones."""
+        cells = np.floor((np.asarray(points, float) - self.origin) / self.step)
+        return np.clip(cells, 0, np.array(self.pixels.shape[1::-1]) - 1).astype(np.int32)
+
+    def points(self, cells: ArrayLike) -> Floats:
+        return (np.asarray(cells, float) + 0.5) * self.step + self.origin
+
+    def slices(self, box: Box) -> tuple[slice, slice]:
+        (x, y), step = self.origin, self.step
+        return Box((box.left - x) / step, (box.top - y) / step, (box.right - x) / step, (box.bottom - y) / step).slices
+
+    def tint(self, colour: ArrayLike) -> Floats:
+        """A colour as ink: what it takes from the paper. Coverage scales a tint and leaves its direction."""
+        return np.asarray(self.paper - np.asarray(colour, float))
+
+    def colour(self, tint: Floats) -> Colour:
+        red, green, blue = np.clip(self.paper - tint, 0, 255).astype(int).tolist()
+        return red, green, blue
+
+    def tints_near(self, points: Floats, reach: float) -> Floats:
+        """The tints in a square around each place: places, cells, channels."""
+        radius = max(round(reach / self.step), 1)
+        offsets = np.linspace(-radius, radius, min(2 * radius + 1, 7)).round() * self.step
+        around = np.stack(np.meshgrid(offsets, offsets), -1).reshape(-1, 2)
+        cells = self.cells(points[:, None] + around)
+        return self.tint(self.pixels[cells[..., 1], cells[..., 0]])
+
+
+def _paper(pixels: Pixels, area: Box) -> Floats:
+    """Of the area's common colours, that nearest the page's: bars may cover more than the paper does."""
+    every = max(int((area.area / 3000) ** 0.5), 1)
+    samples = pixels[area.slices][::every, ::every].reshape(-1, 3)
+    bins = (samples >> 4) @ np.array([256, 16, 1])
+    counts = np.bincount(bins)
+    common = np.flatnonzero(counts >= min(COMMON * len(bins), counts.max()))
+    papers = np.array([np.median(samples[bins == each], axis=0) for each in common])
+    page = np.median(pixels[[0, -1], ::every].reshape(-1, 3), axis=0)
+    return np.asarray(papers[np.abs(papers - page).sum(axis=1).argmin()])
+
+
+def size_of(tint: Floats) -> Floats:
+    return np.asarray(np.maximum(np.sqrt((tint * tint).sum(axis=-1)), 1.0))
+
+
+def hue_distance(one: Floats, other: Floats) -> Floats:
+    """0 for one ink at any coverage; about 0.4 from grey to a muted colour, and 1 from red to blue."""
+    cosine = (one * other).sum(axis=-1) / (size_of(one) * size_of(other))
+    return np.asarray(np.sqrt(np.maximum(2 - 2 * cosine, 0)))
+
+
+def tint_distance(one: Floats, other: Floats) -> Floats:
+    paler = np.abs(np.log(size_of(one) / size_of(other)))
+    return np.asarray(hue_distance(one, other) + STRENGTH_WEIGHT * np.maximum(paler - STRENGTH_SLACK, 0))
+
+
+def fill_distance(one: Floats, other: Floats) -> Floats:
+    """Between the mean tints of two fills, which no anti-aliasing thins; about as large as a tint distance."""
+    return np.asarray(size_of(one - other) / FILL_LEVELS)
+
+
+def body_tint(tints: Floats) -> Floats:
+    """Of a mark's pixels along the last axis but one: the hue of them all, which JPEG keeps, at their full strength."""
+    sizes = size_of(tints)
+    mean = (tints * sizes[..., None]).sum(axis=-2)
+    return np.asarray(mean * (sizes.max(axis=-1) / size_of(mean))[..., None])

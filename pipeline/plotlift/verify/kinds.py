@@ -1,0 +1,70 @@
+"""Pictures with axes that are no line, scatter or bar chart."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from plotlift.axes.numbers import value_of
+from plotlift.model.axes import Axis
+from plotlift.verify.drawing import Drawing, Drawn
+from plotlift.verify.findings import Finding, called
+from plotlift.verify.ink import size_of
+
+FLAT = 12  # levels within which two colours are one
+FIELD_COLOURS = 6  # a chart's ground and bars have fewer flat colours than a heat map or a photo
+FIELD_PAPER = 0.2  # of the plot area: a chart leaves more of it bare
+FILLED = 0.8  # of a line's length, with colour all the way beneath it and none above
+SHADE = 15  # levels from the paper
+
+
+def refusal(drawings: Sequence[Drawing]) -> str:
+    """Why this is no chart; nothing if it may be one."""
+    panels = [drawing.scene.panel for drawing in drawings]
+    if not panels:
+        return "no pair of axes was found"
+    if not any(
+        _is_axis(panel.across) or _is_axis(panel.up) or (panel.across.scale and panel.up.scale) for panel in panels
+    ):
+        return "no axis with numbers along it was found"
+    if all(_is_field(drawing) for drawing in drawings):
+        return "the plot area is a field of colours, as in a heat map, a map or a photo"
+    return ""
+
+
+def _is_axis(axis: Axis) -> bool:
+    return 2 * sum(value_of(tick.text) is not None for tick in axis.ticks) > len(axis.ticks) or not axis.ticks
+
+
+def _is_field(drawing: Drawing) -> bool:
+    ink = drawing.ink
+    page = drawing.scene.picture.pixels[0, 0].astype(int)
+    part = ink.pixels[ink.slices(drawing.area)]
+    samples = part[:: len(part) // 50 + 1, :: part.shape[1] // 50 + 1].reshape(-1, 3)
+    shares = np.sort(np.bincount((samples >> 4) @ np.array([256, 16, 1])))[::-1] / len(samples)
+    bare = (np.abs(samples - page).max(axis=1) < 2 * FLAT).mean()
+    return bool(bare < FIELD_PAPER and shares[:FIELD_COLOURS].sum() < 0.7)
+
+
+def other_kinds(drawing: Drawing) -> Iterator[Finding]:
+    if _is_field(drawing):
+        yield Finding(1, "the plot area is a field of colours, as in a heat map, which is not read", drawing.area)
+    for drawn in drawing.series:
+        if drawn.is_line and drawn.series.spread != "band" or drawn.series.style.dash and not drawn.series.spread:
+            text = (
+                f"{called(drawn.series)} is the edge of a filled area; area charts, which may be stacked, are not read"
+            )
+            yield Finding(_filled_share(drawn, drawing) / FILLED, text, drawn.box, drawn.series)
+
+
+def _filled_share(drawn: Drawn, drawing: Drawing) -> float:
+    ink, unit = drawing.ink, drawing.scene.text_height
+    points = drawn.probes[0][:: len(drawn.probes[0]) // 40 + 1]
+    points = points[points[:, 1] < drawing.area.bottom - 2 * unit]
+    if len(points) < 3:
+        return 0.0
+    gap = drawn.series.style.width / 2 + 0.7 * unit
+    depths = np.linspace(points[:, 1] + gap, drawing.area.bottom - 0.5 * unit, 6)
+    beneath = np.stack([np.broadcast_to(points[:, 0], depths.shape), depths], axis=-1).reshape(-1, 2)
+    below = np.median(ink.tints_near(beneath, 0.2 * unit), axis=1).reshape(*depths.shape, 3)
+    above = np.median(ink.tints_near(points - (0, gap), 0.2 * unit), axis=1)
+    return float(((size_of(below) > SHADE).all(axis=0) & (size_of(below[0] - above) > SHADE)).mean())

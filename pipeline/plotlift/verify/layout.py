@@ -1,0 +1,104 @@
+"""What lies outside the plot areas that were found: another panel, more of an axis, or a legend."""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import pairwise
+
+import numpy as np
+
+from plotlift.axes.numbers import value_of
+from plotlift.model.geometry import Box
+from plotlift.model.reading import Reading
+from plotlift.model.text import Text, Word
+from plotlift.verify.drawing import Drawing
+from plotlift.verify.findings import Finding, called, place
+from plotlift.verify.ink import size_of, tint_distance
+
+# Lengths in text heights.
+IN_LINE = 0.6  # between the middles, or the ends, of one axis's labels
+RIM = 0.6  # a series that ends this near the plot area's edge may have been cut there
+BEYOND = 0.8, 1.2, 1.6, 2.0  # where its ink would go on
+
+LEAST_LABELS = 3
+EVEN = 0.15  # of their step
+SAME_INK = 0.15  # tint distance
+
+
+def spare_words(text: Text, reading: Reading) -> list[Word]:
+    """Those that no axis and no key accounts for."""
+    keys = (*reading.keys.legends, *reading.keys.colour_bars)
+    boxes = [*(box for plot in reading.plots for box in plot.panel.text_boxes), *(key.box for key in keys)]
+    taken = np.zeros(reading.size[::-1], bool)
+    for box in boxes:
+        taken[box.slices] = True
+    return [word for word in text.words if 2 * taken[word.box.slices].sum() <= taken[word.box.slices].size]
+
+
+def stray_axes(words: Sequence[Word], reading: Reading) -> Iterator[Finding]:
+    """Evenly spaced, rising numbers in a row or a column, outside every plot area."""
+    areas = [plot.panel.box for plot in reading.plots]
+    numbers = [
+        part
+        for word in words
+        for part in word.parts or (word,)
+        if value_of(part.text) is not None and not any(area.contains(part.box.centre) for area in areas)
+    ]
+    for along in (0, 1):
+        for line in _lines(numbers, along, IN_LINE * reading.text_height):
+            if run := _even_run(line, along):
+                box = reduce(Box.union, (word.box for word in run))
+                where = place(box, Box(0, 0, *reading.size))
+                yield Finding(1, f"numbers {where} look like an axis, but belong to no panel", box)
+
+
+def _lines(words: Sequence[Word], along: int, slack: float) -> Iterator[list[Word]]:
+    """Rows by their middles, columns by their right ends."""
+    levels = np.array([word.box.right if along else word.box.centre[1] for word in words])
+    order = np.argsort(levels)
+    for members in np.split(order, np.flatnonzero(np.diff(levels[order]) > slack) + 1):
+        yield sorted((words[i] for i in members), key=lambda word: word.box.centre[along])
+
+
+def _even_run(line: Sequence[Word], along: int) -> Sequence[Word]:
+    for start in range(len(line) - LEAST_LABELS + 1):
+        run = line[start : start + LEAST_LABELS]
+        values = np.array([value_of(word.text) for word in run], float)
+        rises = np.diff(values) * (-1 if along else 1)
+        steps = np.array([after.box.centre[along] - word.box.centre[along] for word, after in pairwise(run)])
+        is_regular = np.allclose(rises, rises[0], atol=0) or np.isclose(values[1] ** 2, values[0] * values[2], atol=0)
+        if (rises > 0).all() and is_regular and np.ptp(steps) < EVEN * steps.mean():
+            return run
+    return ()
+
+
+def unread_names(words: Sequence[Word], reading: Reading) -> Iterator[Finding]:
+    """Series that look different have names somewhere, and spare words are the likely place."""
+    names = [word for word in words if sum(map(str.isalnum, word.text)) > 1]
+    for plot in reading.plots:
+        if len(plot.series) > 1 and not any(series.name for series in plot.series):
+            area = plot.panel.box
+            nearest = min(names, key=lambda word: area.distance_to(word.box.centre), default=None)
+            if nearest:
+                where = place(nearest.box, Box(0, 0, *reading.size))
+                yield Finding(
+                    1, f'no series has a name, but "{nearest.text}" {where} may be part of a legend', nearest.box
+                )
+            else:
+                yield Finding(0.9, "several series are drawn, and no legend was found", area)
+
+
+def cut_series(drawing: Drawing) -> Iterator[Finding]:
+    """A series that ends at the edge of the plot area while its ink goes on."""
+    area, unit, pixels = drawing.area, drawing.scene.text_height, drawing.scene.picture.pixels
+    for drawn in drawing.series:
+        for axis, edge, way in ((0, area.right, 1), (1, area.top, -1)):
+            tip = drawn.points[(way * drawn.points[:, axis]).argmax()]
+            if abs(tip[axis] - edge) > RIM * unit or drawn.is_exact or size_of(drawn.tint) < 60:
+                continue
+            ahead = np.tile(tip, (len(BEYOND), 1))
+            ahead[:, axis] = edge + way * unit * np.array(BEYOND)
+            patches = [pixels[Box.around([point]).grown(0.2 * unit).slices].reshape(-1, 3) for point in ahead]
+            if all((tint_distance(drawing.ink.tint(patch), drawn.tint) < SAME_INK).any() for patch in patches):
+                box = Box.around([tip, ahead[-1]]).grown(unit)
+                text = f"{called(drawn.series)} goes on past the edge of the plot area {place(box, area)}"
+                yield Finding(1, text, box, drawn.series)

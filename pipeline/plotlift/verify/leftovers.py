@@ -1,0 +1,180 @@
+"""Finds the ink in a plot area that nothing in the reading explains."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from plotlift.model.geometry import Box
+from plotlift.verify.drawing import SLACK, Drawing
+from plotlift.verify.ink import Floats, Grid, Ink, body_tint
+
+# Levels by which ink differs from what lies around it.
+STRONG = 55  # fainter strokes are grid lines, JPEG ringing or raw traces, unless a series is as faint
+FAINTEST = 30
+FILLED = 45  # a paler patch is shading
+
+# Lengths in text heights.
+STROKE = 1.6  # the widest stroke or marker; what is wider is a patch
+TICK = 0.7  # how far ticks reach into the plot area
+DASH_GAP = 0.7
+CAP = 1.0  # the reach of an error bar's cap on each side
+RULE = 0.7  # of the plot area's side: so long a level or upright line is a grid line, an axis or a reference
+MOST_PIECES = 400  # of one kind; the largest are kept
+
+Shape = Literal["stroke", "spot", "patch"]
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """Connected ink, or a row of dashes."""
+
+    shape: Shape
+    cells: NDArray[np.intp]  # (x, y)
+    ink: Ink
+
+    @cached_property
+    def points(self) -> Floats:
+        return self.ink.points(self.cells)
+
+    @cached_property
+    def box(self) -> Box:
+        return Box.around([self.points.min(axis=0), self.points.max(axis=0)]).grown(self.ink.step / 2)
+
+    @property
+    def area(self) -> float:
+        return len(self.cells) * self.ink.step**2
+
+    @property
+    def span(self) -> float:
+        return float(np.hypot(self.box.width, self.box.height))
+
+    @cached_property
+    def tint(self) -> Floats:
+        x, y = self.cells[:: len(self.cells) // 200 + 1].T
+        tints = self.ink.tint(self.ink.pixels[y, x])
+        return np.asarray(np.median(tints, axis=0)) if self.shape == "patch" else body_tint(tints)
+
+
+def find_leftovers(drawing: Drawing) -> list[Piece]:
+    ink, unit = drawing.ink, drawing.unit
+    markers = [drawn.series.style.size / ink.step for drawn in drawing.series if drawn.series.kind == "points"]
+    ground = _opened(ink.strength, *[max(STROKE * unit, 1.2 * max(markers, default=0))] * 2)
+    faintest = min((np.abs(drawn.tint).max() for drawn in drawing.series if not drawn.bars), default=np.inf)
+    marks = _grid(ink.strength - ground > np.clip(0.5 * faintest, FAINTEST, STRONG))
+    free = _free(drawing)
+    patches = _opened(_grid(ground > FILLED) & free & ~_bands(drawing), unit / 2, unit / 2)
+    marks = _without_rules(marks, drawing)
+    marks &= free & ~_error_bars(marks, drawing) & ~_ticks(marks, drawing)
+    return _pieces(patches, patches, "patch", ink) + _strokes_and_spots(marks, drawing)
+
+
+def _grid(mask: NDArray[np.bool_]) -> Grid:
+    return mask.view(np.uint8)
+
+
+def _kernel(width: float, height: float) -> Grid:
+    return np.ones((int(height) | 1, int(width) | 1), np.uint8)
+
+
+def _opened(grid: Grid, width: float, height: float) -> Grid:
+    """What a rectangle of this size fits into."""
+    return np.asarray(cv2.morphologyEx(grid, cv2.MORPH_OPEN, _kernel(width, height), borderValue=0), np.uint8)
+
+
+def _grown(grid: Grid, width: float, height: float) -> Grid:
+    return np.asarray(cv2.dilate(grid, _kernel(width, height)), np.uint8)
+
+
+def _free(drawing: Drawing) -> Grid:
+    """The cells of the plot area where the reading has nothing."""
+    ink = drawing.ink
+    free = ink.blank()
+    free[ink.slices(drawing.area.grown(-(SLACK + 0.5) * ink.step))] = 1
+    free[(drawing.layers | drawing.lettered) > 0] = 0
+    for note in drawing.annotations:
+        if note.end:
+            start, end = ink.cells([note.start, note.end]).tolist()
+            draw = cv2.rectangle if note.kind == "region" else cv2.line
+            draw(free, start, end, 0, round(drawing.unit * (1.0 if note.kind in ("arrow", "bracket") else 0.6)) + 1)
+    return free
+
+
+def _bands(drawing: Drawing) -> Grid:
+    """Bands and shaded regions."""
+    grid = drawing.ink.blank()
+    for drawn in drawing.series:
+        drawn.paint_spread(grid)
+    for note in drawing.annotations:
+        if note.kind == "region" and note.end:
+            grid[drawing.ink.slices(Box.around([note.start, note.end]))] = 1
+    return grid
+
+
+def _without_rules(marks: Grid, drawing: Drawing) -> Grid:
+    """Rules may be dashed, and covered in places. Ink that crosses one is kept."""
+    gap, inked = DASH_GAP * drawing.unit, _grid(drawing.ink.strength > FAINTEST) | drawing.lettered
+    kept = marks
+    for axis, side in ((1, drawing.area.width), (0, drawing.area.height)):
+        along, across = (slice(None), slice(None, None, -1))[:: 1 if axis else -1]
+        filled = np.count_nonzero(_grown(inked, *(1.5 * gap, 1)[along]), axis=axis) * drawing.ink.step / side
+        rules = np.expand_dims(_grid(filled > RULE), axis)
+        thick = _opened(marks, *(max(0.4 * drawing.unit, 4), 1)[across])
+        kept = kept & ~(_grown(rules, 3, 3) & ~thick)
+    return kept
+
+
+def _error_bars(marks: Grid, drawing: Drawing) -> Grid:
+    """Thin level and upright strokes that start at a marker or a bar, whether or not they were measured."""
+    ink, unit = drawing.ink, drawing.unit
+    anchors = [drawn.points for drawn in drawing.series if not drawn.is_line or drawn.series.spread == "bars"]
+    found = ink.blank()
+    if not anchors:
+        return found
+    cells = ink.cells(np.concatenate(anchors))
+    inked = _grid(ink.strength > FAINTEST) | _grid(drawing.layers > 0)
+    thick = _opened(marks, *[max(0.4 * unit, 4)] * 2)
+    for along in (slice(None), slice(None, None, -1)):
+        count, runs = cv2.connectedComponents(_stems(inked, cells, along), connectivity=4)
+        is_held = np.zeros(count, np.uint8)
+        is_held[runs[cells[:, 1], cells[:, 0]]] = 1
+        is_held[0] = 0
+        stems = _grown(is_held[runs], 3, 3)
+        caps = _opened(marks, *(max(0.4 * unit, 3), 1)[along]) & _grown(stems, *(2 * CAP * unit, 3)[along])
+        found |= stems | _grown(caps, 3, 3)
+    return found & ~thick
+
+
+def _stems(inked: Grid, cells: NDArray[np.int32], along: slice) -> Grid:
+    """The ink in the columns of these cells; with `along` reversed, in their rows."""
+    lanes = np.zeros_like(inked)
+    lanes[(slice(None), cells[:, 0]) if along.step is None else cells[:, 1]] = 1
+    return _grown(lanes, *(3, 1)[along]) & _grown(inked, *(3, 1)[along])
+
+
+def _ticks(marks: Grid, drawing: Drawing) -> Grid:
+    rim = drawing.ink.blank() + 1
+    rim[drawing.ink.slices(drawing.area.grown(-TICK * drawing.scene.text_height))] = 0
+    return rim & ~_opened(marks, 3, 3)
+
+
+def _strokes_and_spots(marks: Grid, drawing: Drawing) -> list[Piece]:
+    gap = DASH_GAP * drawing.unit
+    pieces = _pieces(marks, _grown(marks, gap, gap), "spot", drawing.ink)
+    longest = 2 * STROKE * drawing.scene.text_height
+    return [Piece("stroke", piece.cells, piece.ink) if piece.span > longest else piece for piece in pieces]
+
+
+def _pieces(grid: Grid, joined: Grid, shape: Shape, ink: Ink) -> list[Piece]:
+    """The ink of `grid`, parted where `joined` is."""
+    found = cv2.findNonZero(grid)
+    if found is None:
+        return []
+    cells = found.reshape(-1, 2).astype(np.intp)
+    labels = cv2.connectedComponents(joined)[1][cells[:, 1], cells[:, 0]]
+    order = np.argsort(labels, kind="stable")
+    groups = np.split(cells[order], np.flatnonzero(np.diff(labels[order])) + 1)
+    return [Piece(shape, group, ink) for group in sorted(groups, key=len)[-MOST_PIECES:] if len(group) > 3]

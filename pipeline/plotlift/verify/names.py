@@ -1,0 +1,87 @@
+"""Whether the series have the right names."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from plotlift.model.legend import Entry, Legend
+from plotlift.model.reading import Reading
+from plotlift.model.series import Series
+from plotlift.verify.drawing import Drawing, Drawn
+from plotlift.verify.findings import Finding, called, colour_name, place
+from plotlift.verify.ink import Floats, body_tint, fill_distance, tint_distance
+
+BETTER_SAMPLE = 0.15  # tint distance by which another entry's sample must suit a series better
+UNLIKE_SAMPLE = 0.55  # tint distance between a series and its own sample
+SURE_NAME, SURE_NUMBER = 0.85, 0.92  # the recogniser's confidence
+
+
+def bears(series: Series, entry: Entry) -> bool:
+    """A name may join the entries of two legends."""
+    return f", {entry.name}, " in f", {series.name}, "
+
+
+def wrong_colours(drawing: Drawing) -> Iterator[Finding]:
+    for legend in drawing.scene.legends:
+        entries = [entry for entry in legend.entries if entry.sample]
+        samples = np.array([_sample_tints(entry, drawing) for entry in entries])
+        for drawn in drawing.series:
+            own = np.array([entry.name == drawn.series.name for entry in entries])
+            if own.any() and not drawn.is_exact:
+                distances = _distances(drawn, samples)
+                gap, nearest = distances[own].min(), entries[int(distances.argmin())]
+                weight = (gap - distances.min()) / BETTER_SAMPLE
+                colour = colour_name(drawing.ink.colour(drawn.tint))
+                text = f"{called(drawn.series)} is {colour}, "
+                yield Finding(weight, text + f'like the legend\'s sample for "{nearest.name}"', drawn.box, drawn.series)
+                yield Finding(gap / UNLIKE_SAMPLE, text + "unlike its sample in the legend", drawn.box, drawn.series)
+
+
+def _sample_tints(entry: Entry, drawing: Drawing) -> Floats:
+    """As a stroke or a marker, and as a swatch."""
+    assert entry.sample
+    inside = entry.sample.grown(-0.25 * min(entry.sample.width, entry.sample.height))
+    whole, fill = (drawing.ink.tint(drawing.scene.picture.pixels[box.slices]) for box in (entry.sample, inside))
+    return np.array([body_tint(whole.reshape(-1, 3)), fill.mean(axis=(0, 1))])
+
+
+def _distances(drawn: Drawn, samples: Floats) -> Floats:
+    return fill_distance(samples[:, 1], drawn.tint) if drawn.bars else tint_distance(samples[:, 0], drawn.tint)
+
+
+def odd_names(drawing: Drawing) -> Iterator[Finding]:
+    counts = Counter((drawn.series.name, drawn.series.kind) for drawn in drawing.series)
+    has_names = drawing.scene.entries or any(name for name, _ in counts)
+    for drawn in drawing.series:
+        series, where = drawn.series, place(drawn.box, drawing.area)
+        if drawn.is_exact:
+            continue
+        if not series.name and has_names:
+            yield Finding(1, f"{called(series)} {where} has no name, though others have", drawn.box, series)
+        elif series.name and counts[series.name, series.kind] > 1:
+            yield Finding(1, f'more than one series is named "{series.name}"', drawn.box, series)
+
+
+def unused_entries(reading: Reading) -> Iterator[Finding]:
+    for legend in reading.keys.legends:
+        series = _spoken_for(legend, reading)
+        for entry in legend.entries:
+            if not any(bears(each, entry) for each in series):
+                yield Finding(1, f'no series was found for the legend entry "{entry.name}"', entry.text_box)
+
+
+def _spoken_for(legend: Legend, reading: Reading) -> list[Series]:
+    return [series for plot in reading.plots if plot.panel.box in legend.plot_areas for series in plot.series]
+
+
+def doubtful_spelling(drawing: Drawing) -> Iterator[Finding]:
+    for entry in drawing.scene.entries:
+        has_digits = any(map(str.isdigit, entry.name))
+        weight = (1 - entry.confidence) / (1 - (SURE_NUMBER if has_digits else SURE_NAME))
+        what = "digits" if has_digits else "letters"
+        for drawn in drawing.series:
+            if bears(drawn.series, entry):
+                yield Finding(
+                    weight, f'the {what} in the name "{entry.name}" may be misread', entry.text_box, drawn.series
+                )

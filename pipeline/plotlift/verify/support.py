@@ -1,0 +1,104 @@
+"""From the reading to the picture: series that their ink does not bear out."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import binary_closing
+from scipy.spatial import KDTree
+
+from plotlift.model.geometry import Box
+from plotlift.verify.drawing import Drawing, Drawn
+from plotlift.verify.findings import Finding, called, place
+from plotlift.verify.ink import Floats, body_tint, fill_distance, hue_distance, size_of, tint_distance
+
+OTHER_HUE = 0.35  # hue distance from which ink is not a series' own
+PALE = 0.35  # of a series' strength; paler is no mark of it
+DASH_GAP = 1.2  # text heights
+# The most that is tolerated, as a share of the series.
+UNINKED = 0.15
+HIDDEN = 0.4
+CROWDED = 0.3
+ASTRAY = 0.2
+OTHER_FILL = 0.2  # fill distance by which a bar must suit another series better
+RIVAL_MARGIN = 0.1  # tint distance by which ink must suit another series better
+
+Mask = NDArray[np.bool_]
+
+
+def unsupported_series(drawing: Drawing) -> Iterator[Finding]:
+    for drawn in drawing.series:
+        if drawn.bars:
+            yield from _mixed_bars(drawn, drawing)
+        elif not drawn.is_exact:
+            covered = _covered(drawn, drawing)
+            yield from _uninked(drawn, drawing, covered)
+            yield from _astray(drawn, drawing, covered)
+            yield from _hidden(drawn, drawing)
+            yield from _crowded(drawn, drawing)
+
+
+def _covered(drawn: Drawn, drawing: Drawing) -> Mask:
+    """Which probes lie where another series or some text may be on top."""
+    x, y = drawing.ink.cells(drawn.probes[0]).T
+    return np.asarray((drawing.layers[y, x] > 1) | (drawing.lettered[y, x] > 0))
+
+
+def _finding(drawn: Drawn, drawing: Drawing, bad: Mask, limit: float, text: str) -> Iterator[Finding]:
+    if bad.any():
+        box = Box.around(drawn.probes[0][bad]).grown(drawing.scene.text_height / 2)
+        yield Finding(
+            bad.mean() / limit, f"{called(drawn.series)} {text} {place(box, drawing.area)}", box, drawn.series
+        )
+
+
+def _uninked(drawn: Drawn, drawing: Drawing, covered: Mask) -> Iterator[Finding]:
+    stated, sizes = drawing.ink.tint(drawn.series.style.colour), size_of(drawn.seen)
+    if size_of(stated) < 40:
+        return
+    hues = hue_distance(drawn.seen, stated)
+    if hue_distance(drawn.tint, stated) < 1.3 * OTHER_HUE:  # JPEG greys a thin stroke
+        hues = np.minimum(hues, hue_distance(drawn.seen, drawn.tint))
+    inked = ((hues < OTHER_HUE) & (sizes > max(PALE * size_of(drawn.tint), 25))).any(axis=1)
+    inked |= covered & (sizes.max(axis=1) > 40)
+    if drawn.is_line and drawn.series.style.dash != "solid":
+        gap = int(DASH_GAP * drawing.scene.text_height * len(inked) / drawn.length) + 2
+        inked |= binary_closing(inked, np.ones(gap))
+    yield from _finding(drawn, drawing, ~inked, UNINKED, "has no ink of its colour")
+
+
+def _astray(drawn: Drawn, drawing: Drawing, covered: Mask) -> Iterator[Finding]:
+    """Stretches whose ink is another series' colour."""
+    rivals = np.array([other.tint for other in drawing.series if other is not drawn]).reshape(-1, 1, 3)
+    tints: Floats = body_tint(drawn.seen)
+    own = tint_distance(tints, drawn.tint)
+    bad = tint_distance(tints, rivals).min(axis=0, initial=np.inf) + RIVAL_MARGIN < own
+    if drawn.is_line:
+        bad &= size_of(tints) > 0.8 * size_of(drawn.tint)
+    yield from _finding(drawn, drawing, bad & ~covered & ~drawn.probes[1], ASTRAY, "takes another series' ink")
+
+
+def _mixed_bars(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
+    rivals = np.array([other.tint for other in drawing.series if other is not drawn and other.bars]).reshape(-1, 1, 3)
+    better = fill_distance(drawn.fills, drawn.tint) - fill_distance(drawn.fills, rivals).min(axis=0, initial=np.inf)
+    if drawn.series.name and not drawn.is_exact:
+        text = f"a bar of {called(drawn.series)} is filled like another series"
+        yield Finding(better.max() / OTHER_FILL, text, drawn.box, drawn.series)
+    counts = [len(other.bars) for other in drawing.series if other.bars]
+    if not drawn.is_exact:
+        yield Finding((1 - len(drawn.bars) / max(counts)) / 0.25, "has fewer bars", drawn.box, drawn.series)
+        yield Finding(drawn.probes[1].mean() / 0.4, "has hidden bars", drawn.box, drawn.series)
+
+
+def _hidden(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
+    yield from _finding(drawn, drawing, drawn.probes[1], HIDDEN, "is hidden for long, and was inferred")
+
+
+def _crowded(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
+    if drawn.series.kind != "points":
+        return
+    everyone = KDTree(np.concatenate([other.points for other in drawing.series if other.series.kind == "points"]))
+    gaps = everyone.query(drawn.probes[0], k=2)[0][:, 1]
+    yield from _finding(
+        drawn, drawing, gaps < 0.8 * drawn.series.style.size, CROWDED, "has markers too crowded to count"
+    )

@@ -1,0 +1,99 @@
+"""From the picture to the reading: ink that belongs to no series."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import reduce
+
+import numpy as np
+
+from plotlift.model.geometry import Box, Point
+from plotlift.model.hints import SeriesHint
+from plotlift.verify.drawing import Drawing, Drawn
+from plotlift.verify.findings import Finding, called, colour_name, place
+from plotlift.verify.ink import hue_distance, size_of, tint_distance
+from plotlift.verify.leftovers import Piece, find_leftovers
+
+SAME_INK = 0.2  # tint distance
+RAW = 0.6  # of a line's strength: paler ink of its hue is the raw trace that it smooths, or its band
+STRAY_CURVE = 0.3  # of the plot area's diagonal
+STRAY_PATCH = 0.01  # of the plot area
+STRAY_SPOTS = 4
+LOST_SHARE = 0.15  # of a series' markers
+LEAST_SPOT = 0.12  # square text heights
+HINT_POINTS = 7
+
+
+def unexplained_ink(drawing: Drawing) -> Iterator[Finding]:
+    groups: dict[tuple[str, Drawn | str], list[Piece]] = defaultdict(list)
+    for piece in find_leftovers(drawing):
+        if not _is_raw_trace(piece, drawing):
+            owner = _owner(piece, drawing)
+            groups[piece.shape, owner or colour_name(drawing.ink.colour(piece.tint))].append(piece)
+    for (shape, owner), pieces in groups.items():
+        if shape == "patch":
+            yield _patches(pieces, drawing)
+        elif shape == "stroke":
+            yield _curves(pieces, drawing)
+        elif isinstance(owner, Drawn) and owner.series.kind == "points":
+            yield _lost_markers(pieces, owner, drawing)
+        else:
+            yield _spots(pieces, drawing)
+
+
+def _is_raw_trace(piece: Piece, drawing: Drawing) -> bool:
+    return any(
+        hue_distance(piece.tint, drawn.tint) < SAME_INK
+        and size_of(piece.tint) < RAW * size_of(drawn.tint)
+        and drawn.box.grown(2 * drawing.scene.text_height).shared_area(piece.box)
+        for drawn in drawing.series
+        if not drawn.bars
+    )
+
+
+def _owner(piece: Piece, drawing: Drawing) -> Drawn | None:
+    nearest = min(drawing.series, key=lambda drawn: float(tint_distance(piece.tint, drawn.tint)), default=None)
+    return nearest if nearest and tint_distance(piece.tint, nearest.tint) < SAME_INK else None
+
+
+def _describe(pieces: list[Piece], drawing: Drawing) -> tuple[str, str, Box]:
+    """Their colour, their place, and their box."""
+    box = reduce(Box.union, (piece.box for piece in pieces))
+    return colour_name(drawing.ink.colour(pieces[-1].tint)), place(box, drawing.area), box
+
+
+def _patches(pieces: list[Piece], drawing: Drawing) -> Finding:
+    colour, where, box = _describe(pieces, drawing)
+    share = sum(piece.area for piece in pieces) / drawing.area.area
+    return Finding(share / STRAY_PATCH, f"a filled {colour} shape {where} belongs to no series", box)
+
+
+def _curves(pieces: list[Piece], drawing: Drawing) -> Finding:
+    colour, where, box = _describe(pieces, drawing)
+    share = sum(piece.span for piece in pieces) / np.hypot(drawing.area.width, drawing.area.height)
+    longest = max(pieces, key=lambda piece: piece.span)
+    hint = SeriesHint(colour=drawing.ink.colour(longest.tint), through=_course(longest), kind="line")
+    article = "an" if colour == "orange" else "a"
+    return Finding(share / STRAY_CURVE, f"{article} {colour} curve {where} belongs to no series", box, hint=hint)
+
+
+def _course(piece: Piece) -> tuple[Point, ...]:
+    """A few places on a stroke, from left to right."""
+    points = piece.points[np.lexsort(piece.points.T[::-1])]
+    picks = points[((np.arange(HINT_POINTS) + 0.5) / HINT_POINTS * len(points)).astype(int)]
+    return tuple((x, y) for x, y in picks.tolist())
+
+
+def _lost_markers(pieces: list[Piece], owner: Drawn, drawing: Drawing) -> Finding:
+    size = owner.series.style.size
+    count = sum(
+        piece.area > 0.25 * size**2 and min(piece.box.width, piece.box.height) > 0.55 * size for piece in pieces
+    )
+    _, where, box = _describe(pieces, drawing)
+    text = f"markers {where} look like those of {called(owner.series)} but were not read"
+    return Finding(count / (LOST_SHARE * len(owner.points) + 0.5), text, box, owner.series)
+
+
+def _spots(pieces: list[Piece], drawing: Drawing) -> Finding:
+    count = sum(piece.area > LEAST_SPOT * drawing.scene.text_height**2 for piece in pieces)
+    colour, where, box = _describe(pieces, drawing)
+    return Finding(count / STRAY_SPOTS, f"small {colour} marks {where} belong to no series", box)
