@@ -20,7 +20,7 @@ from plotlift.verify.kinds import other_kinds, refusal
 from plotlift.verify.laws import doubt_laws
 from plotlift.verify.layout import cut_series, spare_words, stray_axes, unread_names
 from plotlift.verify.names import doubtful_spelling, odd_names, unused_entries, wrong_colours
-from plotlift.verify.scales import doubtful_scales
+from plotlift.verify.scales import cut_bars, doubtful_scales
 from plotlift.verify.support import unsupported_series
 from plotlift.verify.unexplained import unexplained_ink
 
@@ -31,7 +31,6 @@ AREA_CHECKS = (
     cut_series,
     wrong_colours,
     odd_names,
-    doubtful_spelling,
 )
 
 
@@ -50,9 +49,14 @@ def judge(picture: Picture, text: Text, reading: Reading) -> Verdict:
     if why := refusal(list(drawings.values())):
         return Verdict(replace(reading, plots=(), status="not-a-chart", doubts=(Doubt(why),)))
     by_area = {area: [f for check in AREA_CHECKS for f in check(drawing)] for area, drawing in drawings.items()}
-    by_plot = [[*_plot_findings(plot, text), *by_area[plot.panel.box]] for plot in reading.plots]
+    by_plot = [[*_plot_findings(plot, text, reading), *by_area[plot.panel.box]] for plot in reading.plots]
+    shared = [legend for legend in reading.keys.legends if len(legend.plot_areas) > 1]
     words = spare_words(text, reading)
-    overall = [*unused_entries(reading), *stray_axes(words, reading), *unread_names(words, reading)]
+    overall = [
+        *(f for legend in shared for f in unused_entries(legend, reading)),
+        *stray_axes(words, reading),
+        *unread_names(words, reading),
+    ]
     plots = tuple(doubt_laws(_doubted(plot, found)) for plot, found in zip(reading.plots, by_plot, strict=True))
     reading = replace(reading, plots=plots, status="review", doubts=_with(reading.doubts, overall))
     findings = tuple(dict.fromkeys(chain(overall, *by_plot)))
@@ -71,10 +75,15 @@ def _drawings(picture: Picture, text: Text, reading: Reading) -> dict[Box, Drawi
     }
 
 
-def _plot_findings(plot: Plot, text: Text) -> Iterator[Finding]:
-    if not plot.series:
+def _plot_findings(plot: Plot, text: Text, reading: Reading) -> Iterator[Finding]:
+    if not plot.series and not plot.doubts:
         yield Finding(1, "no series was found", plot.panel.box)
     yield from doubtful_scales(plot, text)
+    yield from cut_bars(plot)
+    yield from doubtful_spelling(plot, reading.keys.legends, text)
+    for legend in reading.keys.legends:
+        if legend.plot_areas == (plot.panel.box,):
+            yield from unused_entries(legend, reading)
 
 
 def _doubted(plot: Plot, findings: Sequence[Finding]) -> Plot:

@@ -15,6 +15,8 @@ from plotlift.verify.ink import Floats, Grid, Ink, body_tint
 
 SLACK = 1.5  # cells of blur and of misplacement on each side of a mark
 MOST_PROBES = 250  # places at which a series is compared with the picture
+SURE_TEXT = 0.5  # the recogniser's confidence
+MARKER_LIKE = "oOxX口"
 EXACT = 0.05  # pixels: marks so sure come from a vector file's paths
 
 
@@ -51,7 +53,7 @@ class Drawn:
 
     @property
     def is_exact(self) -> bool:
-        return self.series.marks[0].sigma < EXACT
+        return is_exact(self.series)
 
     @cached_property
     def bars(self) -> list[Box]:
@@ -151,6 +153,10 @@ class Drawing:
         """The text height, in cells."""
         return self.scene.text_height / self.ink.step
 
+    @property
+    def is_bar_chart(self) -> bool:
+        return bool(self.series) and all(drawn.bars for drawn in self.series)
+
     @cached_property
     def layers(self) -> Grid:
         """How many series lie on each cell."""
@@ -171,9 +177,13 @@ class Drawing:
         return grid
 
 
+def is_exact(series: Series) -> bool:
+    return all(0 < mark.sigma < EXACT for mark in series.marks[:1])
+
+
 def _is_text(text: str, confidence: float) -> bool:
-    """Markers are often recognised as letters."""
-    return bool(set(text) - set("oO0xX+-·.•□■△▲▼◆◇○●口 ")) and confidence > 0.5
+    """Markers are often recognised as signs or as round letters."""
+    return confidence > SURE_TEXT and any(letter.isalnum() and letter not in MARKER_LIKE for letter in text)
 
 
 def _or(value: float | None, default: float) -> float:

@@ -87,7 +87,8 @@ def _paper(pixels: Pixels, area: Box) -> Floats:
     counts = np.bincount(bins)
     common = np.flatnonzero(counts >= min(COMMON * len(bins), counts.max()))
     papers = np.array([np.median(samples[bins == each], axis=0) for each in common])
-    page = np.median(pixels[[0, -1], ::every].reshape(-1, 3), axis=0)
+    beside = pixels[area.slices[0], : max(int(area.left), 1)], pixels[min(int(area.bottom), len(pixels) - 1) :]
+    page = np.median(np.vstack([part[::every, ::every].reshape(-1, 3) for part in beside]), axis=0)
     return np.asarray(papers[np.abs(papers - page).sum(axis=1).argmin()])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from plotlift.axes.numbers import value_of
-from plotlift.model.axes import Axis
+from plotlift.model.axes import Panel
 from plotlift.verify.drawing import Drawing, Drawn
 from plotlift.verify.findings import Finding, called
 from plotlift.verify.ink import size_of
@@ -19,20 +19,20 @@ SHADE = 15  # levels from the paper
 
 def refusal(drawings: Sequence[Drawing]) -> str:
     """Why this is no chart; nothing if it may be one."""
-    panels = [drawing.scene.panel for drawing in drawings]
-    if not panels:
+    if not drawings:
         return "no pair of axes was found"
-    if not any(
-        _is_axis(panel.across) or _is_axis(panel.up) or (panel.across.scale and panel.up.scale) for panel in panels
-    ):
+    if all(_is_diagram(drawing.scene.panel) for drawing in drawings):
         return "no axis with numbers along it was found"
     if all(_is_field(drawing) for drawing in drawings):
         return "the plot area is a field of colours, as in a heat map, a map or a photo"
     return ""
 
 
-def _is_axis(axis: Axis) -> bool:
-    return 2 * sum(value_of(tick.text) is not None for tick in axis.ticks) > len(axis.ticks) or not axis.ticks
+def _is_diagram(panel: Panel) -> bool:
+    """Whether all that it has for axes is one row or column of labels, and those are words."""
+    labels = [tick.text for axis in (panel.across, panel.up) for tick in axis.ticks]
+    is_lone = not (panel.across.ticks and panel.up.ticks)
+    return is_lone and 2 * sum(value_of(label) is None for label in labels) > len(labels)
 
 
 def _is_field(drawing: Drawing) -> bool:
@@ -42,7 +42,7 @@ def _is_field(drawing: Drawing) -> bool:
     samples = part[:: len(part) // 50 + 1, :: part.shape[1] // 50 + 1].reshape(-1, 3)
     shares = np.sort(np.bincount((samples >> 4) @ np.array([256, 16, 1])))[::-1] / len(samples)
     bare = (np.abs(samples - page).max(axis=1) < 2 * FLAT).mean()
-    return bool(bare < FIELD_PAPER and shares[:FIELD_COLOURS].sum() < 0.7)
+    return bool(bare < FIELD_PAPER and shares[0] < FIELD_PAPER and shares[:FIELD_COLOURS].sum() < 0.7)
 
 
 def other_kinds(drawing: Drawing) -> Iterator[Finding]:

@@ -10,17 +10,18 @@ from plotlift.axes.numbers import value_of
 from plotlift.model.geometry import Box
 from plotlift.model.reading import Reading
 from plotlift.model.text import Text, Word
-from plotlift.verify.drawing import Drawing
+from plotlift.verify.drawing import Drawing, Drawn, is_exact
 from plotlift.verify.findings import Finding, called, place
-from plotlift.verify.ink import size_of, tint_distance
+from plotlift.verify.ink import Floats, size_of, tint_distance
 
 # Lengths in text heights.
 IN_LINE = 0.6  # between the middles, or the ends, of one axis's labels
 RIM = 0.6  # a series that ends this near the plot area's edge may have been cut there
-BEYOND = 0.8, 1.2, 1.6, 2.0  # where its ink would go on
+BEYOND = 0.8, 1.3, 1.8, 2.3, 2.8  # where its ink would go on
 
 LEAST_LABELS = 3
 EVEN = 0.15  # of their step
+LEAST_TINT = 60  # levels; fainter ink is too like a grid line
 SAME_INK = 0.15  # tint distance
 
 
@@ -83,22 +84,46 @@ def unread_names(words: Sequence[Word], reading: Reading) -> Iterator[Finding]:
                 yield Finding(
                     1, f'no series has a name, but "{nearest.text}" {where} may be part of a legend', nearest.box
                 )
-            else:
-                yield Finding(0.9, "several series are drawn, and no legend was found", area)
+            elif not is_exact(plot.series[0]):
+                yield Finding(1, "several series are drawn, and no legend was found", area)
 
 
 def cut_series(drawing: Drawing) -> Iterator[Finding]:
-    """A series that ends at the edge of the plot area while its ink goes on."""
-    area, unit, pixels = drawing.area, drawing.scene.text_height, drawing.scene.picture.pixels
+    """Lines and bars that end while their ink goes on, within the plot area or past its edge."""
+    unit = drawing.scene.text_height
     for drawn in drawing.series:
-        for axis, edge, way in ((0, area.right, 1), (1, area.top, -1)):
-            tip = drawn.points[(way * drawn.points[:, axis]).argmax()]
-            if abs(tip[axis] - edge) > RIM * unit or drawn.is_exact or size_of(drawn.tint) < 60:
-                continue
-            ahead = np.tile(tip, (len(BEYOND), 1))
-            ahead[:, axis] = edge + way * unit * np.array(BEYOND)
-            patches = [pixels[Box.around([point]).grown(0.2 * unit).slices].reshape(-1, 3) for point in ahead]
-            if all((tint_distance(drawing.ink.tint(patch), drawn.tint) < SAME_INK).any() for patch in patches):
+        if drawn.is_exact or size_of(drawn.tint) < LEAST_TINT:
+            continue
+        for tip, way in _tips(drawn, drawing):
+            ahead = tip + np.outer(BEYOND, way) * unit
+            if all(_is_spare_ink(point, drawn, drawing) for point in ahead):
                 box = Box.around([tip, ahead[-1]]).grown(unit)
-                text = f"{called(drawn.series)} goes on past the edge of the plot area {place(box, area)}"
+                text = f"{called(drawn.series)} goes on where its reading ends {place(box, drawing.area)}"
                 yield Finding(1, text, box, drawn.series)
+
+
+def _tips(drawn: Drawn, drawing: Drawing) -> Iterator[tuple[Floats, Floats]]:
+    """Ends, each with the way in which it points. A line that ends on the frame is not followed along it."""
+    area, unit = drawing.area, drawing.scene.text_height
+    if drawn.bars:
+        way = np.array((1.0, 0.0) if drawn.series.sideways else (0.0, -1.0))
+        tip = drawn.points[(drawn.points @ way).argmax()]
+        if not area.grown(-RIM * unit).contains(tuple(tip)):
+            yield tip, way
+    elif drawn.is_line and drawn.length > unit:
+        probes = drawn.probes[0]
+        back = min(int(unit * len(probes) / drawn.length) + 1, len(probes) - 1)
+        for tip, before in ((probes[0], probes[back]), (probes[-1], probes[-1 - back])):
+            way = (tip - before) / max(float(np.hypot(*(tip - before))), 1e-6)
+            edges = np.abs(tip - [(area.left, area.top), (area.right, area.bottom)]).min(axis=0)
+            if edges[np.abs(way).argmin()] > RIM * unit:
+                yield tip, way
+
+
+def _is_spare_ink(point: Floats, drawn: Drawn, drawing: Drawing) -> bool:
+    x, y = drawing.ink.cells(point)
+    if drawing.area.contains(tuple(point)) and (drawing.layers[y, x] or drawing.lettered[y, x]):
+        return False
+    around = Box.around([tuple(point)]).grown(0.2 * drawing.scene.text_height)
+    tints = drawing.ink.tint(drawing.scene.picture.pixels[around.slices].reshape(-1, 3))
+    return bool((tint_distance(tints, drawn.tint) < SAME_INK).any())

@@ -19,6 +19,7 @@ FILLED = 45  # a paler patch is shading
 
 # Lengths in text heights.
 STROKE = 1.6  # the widest stroke or marker; what is wider is a patch
+THIN = 0.4  # the widest tick, error bar or grid line
 TICK = 0.7  # how far ticks reach into the plot area
 DASH_GAP = 0.7
 CAP = 1.0  # the reach of an error bar's cap on each side
@@ -68,7 +69,9 @@ def find_leftovers(drawing: Drawing) -> list[Piece]:
     free = _free(drawing)
     patches = _opened(_grid(ground > FILLED) & free & ~_bands(drawing), unit / 2, unit / 2)
     marks = _without_rules(marks, drawing)
-    marks &= free & ~_error_bars(marks, drawing) & ~_ticks(marks, drawing)
+    thin = ~_opened(marks, *[max(THIN * unit, 4)] * 2)
+    furniture = _brackets(marks, unit) if drawing.is_bar_chart else _error_bars(marks, drawing)
+    marks &= free & ~(thin & (furniture | _rim(drawing)))
     return _pieces(patches, patches, "patch", ink) + _strokes_and_spots(marks, drawing)
 
 
@@ -122,13 +125,13 @@ def _without_rules(marks: Grid, drawing: Drawing) -> Grid:
         along, across = (slice(None), slice(None, None, -1))[:: 1 if axis else -1]
         filled = np.count_nonzero(_grown(inked, *(1.5 * gap, 1)[along]), axis=axis) * drawing.ink.step / side
         rules = np.expand_dims(_grid(filled > RULE), axis)
-        thick = _opened(marks, *(max(0.4 * drawing.unit, 4), 1)[across])
+        thick = _opened(marks, *(max(THIN * drawing.unit, 4), 1)[across])
         kept = kept & ~(_grown(rules, 3, 3) & ~thick)
     return kept
 
 
 def _error_bars(marks: Grid, drawing: Drawing) -> Grid:
-    """Thin level and upright strokes that start at a marker or a bar, whether or not they were measured."""
+    """Level and upright strokes that start at a marker, whether or not they were measured."""
     ink, unit = drawing.ink, drawing.unit
     anchors = [drawn.points for drawn in drawing.series if not drawn.is_line or drawn.series.spread == "bars"]
     found = ink.blank()
@@ -136,16 +139,15 @@ def _error_bars(marks: Grid, drawing: Drawing) -> Grid:
         return found
     cells = ink.cells(np.concatenate(anchors))
     inked = _grid(ink.strength > FAINTEST) | _grid(drawing.layers > 0)
-    thick = _opened(marks, *[max(0.4 * unit, 4)] * 2)
     for along in (slice(None), slice(None, None, -1)):
         count, runs = cv2.connectedComponents(_stems(inked, cells, along), connectivity=4)
         is_held = np.zeros(count, np.uint8)
         is_held[runs[cells[:, 1], cells[:, 0]]] = 1
         is_held[0] = 0
         stems = _grown(is_held[runs], 3, 3)
-        caps = _opened(marks, *(max(0.4 * unit, 3), 1)[along]) & _grown(stems, *(2 * CAP * unit, 3)[along])
+        caps = _opened(marks, *(max(THIN * unit, 3), 1)[along]) & _grown(stems, *(2 * CAP * unit, 3)[along])
         found |= stems | _grown(caps, 3, 3)
-    return found & ~thick
+    return found
 
 
 def _stems(inked: Grid, cells: NDArray[np.int32], along: slice) -> Grid:
@@ -155,10 +157,17 @@ def _stems(inked: Grid, cells: NDArray[np.int32], along: slice) -> Grid:
     return _grown(lanes, *(3, 1)[along]) & _grown(inked, *(3, 1)[along])
 
 
-def _ticks(marks: Grid, drawing: Drawing) -> Grid:
+def _brackets(marks: Grid, unit: float) -> Grid:
+    """Among bars, level and upright strokes are error bars, or brackets that compare them."""
+    length = max(0.6 * unit, 5)
+    return _grown(_opened(marks, length, 1) | _opened(marks, 1, length), 3, 3)
+
+
+def _rim(drawing: Drawing) -> Grid:
+    """Where ticks may be."""
     rim = drawing.ink.blank() + 1
     rim[drawing.ink.slices(drawing.area.grown(-TICK * drawing.scene.text_height))] = 0
-    return rim & ~_opened(marks, 3, 3)
+    return rim
 
 
 def _strokes_and_spots(marks: Grid, drawing: Drawing) -> list[Piece]:

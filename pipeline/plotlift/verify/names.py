@@ -1,13 +1,14 @@
 """Whether the series have the right names."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from plotlift.model.legend import Entry, Legend
 from plotlift.model.reading import Reading
-from plotlift.model.series import Series
+from plotlift.model.series import Plot, Series
+from plotlift.model.text import Text
 from plotlift.verify.drawing import Drawing, Drawn
 from plotlift.verify.findings import Finding, called, colour_name, place
 from plotlift.verify.ink import Floats, body_tint, fill_distance, tint_distance
@@ -52,36 +53,46 @@ def _distances(drawn: Drawn, samples: Floats) -> Floats:
 
 def odd_names(drawing: Drawing) -> Iterator[Finding]:
     counts = Counter((drawn.series.name, drawn.series.kind) for drawn in drawing.series)
-    has_names = drawing.scene.entries or any(name for name, _ in counts)
+    entries = drawing.scene.entries
+    has_names = entries or any(name for name, _ in counts)
     for drawn in drawing.series:
         series, where = drawn.series, place(drawn.box, drawing.area)
-        if drawn.is_exact:
+        if drawn.is_exact or series.doubts:
             continue
         if not series.name and has_names:
             yield Finding(1, f"{called(series)} {where} has no name, though others have", drawn.box, series)
+        elif series.name and entries and not drawing.scene.colour_bars and not any(bears(series, e) for e in entries):
+            yield Finding(1, f'the name "{series.name}" {where} is not in the legend', drawn.box, series)
         elif series.name and counts[series.name, series.kind] > 1:
             yield Finding(1, f'more than one series is named "{series.name}"', drawn.box, series)
 
 
-def unused_entries(reading: Reading) -> Iterator[Finding]:
-    for legend in reading.keys.legends:
-        series = _spoken_for(legend, reading)
-        for entry in legend.entries:
-            if not any(bears(each, entry) for each in series):
-                yield Finding(1, f'no series was found for the legend entry "{entry.name}"', entry.text_box)
+def unused_entries(legend: Legend, reading: Reading) -> Iterator[Finding]:
+    """Those found in none of the legend's panels, unless a reader has said so already."""
+    plots = [plot for plot in reading.plots if plot.panel.box in legend.plot_areas]
+    series = [each for plot in plots for each in plot.series]
+    doubted = {doubt.box for plot in plots for doubt in plot.doubts}
+    for entry in legend.entries:
+        if entry.text_box not in doubted and not any(bears(each, entry) for each in series):
+            yield Finding(1, f'no series was found for the legend entry "{entry.name}"', entry.text_box)
 
 
-def _spoken_for(legend: Legend, reading: Reading) -> list[Series]:
-    return [series for plot in reading.plots if plot.panel.box in legend.plot_areas for series in plot.series]
+def doubtful_spelling(plot: Plot, legends: Sequence[Legend], text: Text) -> Iterator[Finding]:
+    for entry in (entry for legend in legends if plot.panel.box in legend.plot_areas for entry in legend.entries):
+        for series in plot.series:
+            if bears(series, entry):
+                if other := _rival_number(entry, text):
+                    yield Finding(1, f'the name "{entry.name}" could also be read as "{other}"', entry.text_box, series)
+                has_digits = any(map(str.isdigit, entry.name))
+                weight = (1 - entry.confidence) / (1 - (SURE_NUMBER if has_digits else SURE_NAME))
+                what = "digits" if has_digits else "letters"
+                yield Finding(weight, f'the {what} in the name "{entry.name}" may be misread', entry.text_box, series)
 
 
-def doubtful_spelling(drawing: Drawing) -> Iterator[Finding]:
-    for entry in drawing.scene.entries:
-        has_digits = any(map(str.isdigit, entry.name))
-        weight = (1 - entry.confidence) / (1 - (SURE_NUMBER if has_digits else SURE_NAME))
-        what = "digits" if has_digits else "letters"
-        for drawn in drawing.series:
-            if bears(drawn.series, entry):
-                yield Finding(
-                    weight, f'the {what} in the name "{entry.name}" may be misread', entry.text_box, drawn.series
-                )
+def _rival_number(entry: Entry, text: Text) -> str:
+    """Another reading of the name that has one digit for another."""
+    words = (word for word in text.words if word.alternatives and word.text == entry.name)
+    for other in (other for word in words for other in word.alternatives if len(other) == len(entry.name)):
+        if any(a != b and a.isdigit() and b.isdigit() for a, b in zip(entry.name, other, strict=True)):
+            return other
+    return ""

@@ -9,11 +9,13 @@ from plotlift.model.axes import Axis, Scale
 from plotlift.model.geometry import Box
 from plotlift.model.series import Plot
 from plotlift.model.text import Text
-from plotlift.verify.findings import Finding
+from plotlift.verify.findings import Finding, called
 
 OFF_SCALE = 0.01  # of the plot area's side, between a tick and the place of its value
 LABEL_SLACK = 0.25  # text heights: a tick that is not drawn is only where its label is
 SURE_CATEGORY = 0.85  # the recogniser's confidence
+LONE_TICK = 2.0  # times as far may one tick be off, when others fit
+AT_FRAME = 1.5  # pixels
 OVERRULED = 0.3  # share of the labels
 LEAST_REACH = 0.4  # of the series' extent, spanned by ticks
 
@@ -49,7 +51,7 @@ def _off_scale(name: str, axis: Axis, scale: Scale, tolerance: float, area: Box)
         yield Finding(misses.min(), f"the scale of the {name} is shifted from its ticks", area)
     else:
         worst = ticks[int(misses.argmax())]
-        yield Finding(misses.max(), f'the tick "{worst.text}" does not fit the {name}', worst.box or area)
+        yield Finding(misses.max() / LONE_TICK, f'the tick "{worst.text}" does not fit the {name}', worst.box or area)
 
 
 def _reach(name: str, axis: Axis, places: np.ndarray, area: Box) -> Iterator[Finding]:
@@ -86,3 +88,20 @@ def _hard_to_read(name: str, axis: Axis, text: Text) -> Iterator[Finding]:
         if worst:
             weight = (1 - worst.confidence) / (1 - SURE_CATEGORY)
             yield Finding(weight, f'the category "{worst.text}" on the {name} may be misread', worst.box)
+
+
+def cut_bars(plot: Plot) -> Iterator[Finding]:
+    """A bar that reaches the frame may be longer than the axis, unless the axis ends at the whole."""
+    box = plot.panel.box
+    for series in plot.series:
+        axis, edge = (plot.panel.across, box.right) if series.sideways else (plot.panel.up, box.top)
+        if series.kind != "bars" or axis.scale is None:
+            continue
+        cut = [(m.x, m.y) for m in series.marks if abs((m.x if series.sideways else m.y) - edge) < AT_FRAME]
+        if cut and not np.isclose(axis.scale.to_value(edge), (1, 100), rtol=0.02).any():
+            yield Finding(
+                1,
+                f"a bar of {called(series)} reaches the frame, and may be cut off",
+                Box.around(cut).grown(series.style.size / 2),
+                series,
+            )

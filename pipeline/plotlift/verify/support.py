@@ -15,10 +15,13 @@ from plotlift.verify.ink import Floats, body_tint, fill_distance, hue_distance, 
 OTHER_HUE = 0.35  # hue distance from which ink is not a series' own
 PALE = 0.35  # of a series' strength; paler is no mark of it
 DASH_GAP = 1.2  # text heights
+SAME_PLACE = 0.2  # text heights
+
 # The most that is tolerated, as a share of the series.
 UNINKED = 0.15
+LACKING = 0.25
 HIDDEN = 0.4
-CROWDED = 0.3
+CROWDED = 0.4
 ASTRAY = 0.2
 OTHER_FILL = 0.2  # fill distance by which a bar must suit another series better
 RIVAL_MARGIN = 0.1  # tint distance by which ink must suit another series better
@@ -28,9 +31,13 @@ Mask = NDArray[np.bool_]
 
 def unsupported_series(drawing: Drawing) -> Iterator[Finding]:
     for drawn in drawing.series:
+        if drawn.is_exact:
+            continue
+        if not drawn.is_line:
+            yield from _too_few(drawn, drawing)
         if drawn.bars:
             yield from _mixed_bars(drawn, drawing)
-        elif not drawn.is_exact:
+        else:
             covered = _covered(drawn, drawing)
             yield from _uninked(drawn, drawing, covered)
             yield from _astray(drawn, drawing, covered)
@@ -81,13 +88,22 @@ def _astray(drawn: Drawn, drawing: Drawing, covered: Mask) -> Iterator[Finding]:
 def _mixed_bars(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
     rivals = np.array([other.tint for other in drawing.series if other is not drawn and other.bars]).reshape(-1, 1, 3)
     better = fill_distance(drawn.fills, drawn.tint) - fill_distance(drawn.fills, rivals).min(axis=0, initial=np.inf)
-    if drawn.series.name and not drawn.is_exact:
+    if drawn.series.name:
         text = f"a bar of {called(drawn.series)} is filled like another series"
         yield Finding(better.max() / OTHER_FILL, text, drawn.box, drawn.series)
-    counts = [len(other.bars) for other in drawing.series if other.bars]
-    if not drawn.is_exact:
-        yield Finding((1 - len(drawn.bars) / max(counts)) / 0.25, "has fewer bars", drawn.box, drawn.series)
-        yield Finding(drawn.probes[1].mean() / 0.4, "has hidden bars", drawn.box, drawn.series)
+
+
+def _too_few(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
+    """Series that are measured at the same places mostly have a mark at each; one that lacks some may be covered."""
+    peers = [other for other in drawing.series if other.series.kind == drawn.series.kind]
+    fullest = max(peers, key=lambda other: len(other.points))
+    if not drawn.bars:
+        gaps = KDTree(fullest.points[:, :1]).query(drawn.points[:, :1])[0]
+        if np.mean(gaps < SAME_PLACE * drawing.scene.text_height) < 0.9 or len(drawn.points) < 2:
+            return
+    own, most = len(drawn.points), len(fullest.points)
+    text = f"{called(drawn.series)} has {own} {'bars' if drawn.bars else 'markers'} where another has {most}"
+    yield Finding((1 - own / most) / LACKING, text, drawn.box.grown(drawing.scene.text_height), drawn.series)
 
 
 def _hidden(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:

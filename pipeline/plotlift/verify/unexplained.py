@@ -16,8 +16,9 @@ from plotlift.verify.leftovers import Piece, find_leftovers
 SAME_INK = 0.2  # tint distance
 RAW = 0.6  # of a line's strength: paler ink of its hue is the raw trace that it smooths, or its band
 STRAY_CURVE = 0.3  # of the plot area's diagonal
+LOST_LENGTH = 0.25  # of a line of the same colour
 STRAY_PATCH = 0.01  # of the plot area
-STRAY_SPOTS = 4
+STRAY_SPOTS = 5  # and one more for each bar, which may carry a star
 LOST_SHARE = 0.15  # of a series' markers
 LEAST_SPOT = 0.12  # square text heights
 HINT_POINTS = 7
@@ -33,7 +34,7 @@ def unexplained_ink(drawing: Drawing) -> Iterator[Finding]:
         if shape == "patch":
             yield _patches(pieces, drawing)
         elif shape == "stroke":
-            yield _curves(pieces, drawing)
+            yield _curves(pieces, owner if isinstance(owner, Drawn) else None, drawing)
         elif isinstance(owner, Drawn) and owner.series.kind == "points":
             yield _lost_markers(pieces, owner, drawing)
         else:
@@ -67,13 +68,20 @@ def _patches(pieces: list[Piece], drawing: Drawing) -> Finding:
     return Finding(share / STRAY_PATCH, f"a filled {colour} shape {where} belongs to no series", box)
 
 
-def _curves(pieces: list[Piece], drawing: Drawing) -> Finding:
+def _curves(pieces: list[Piece], owner: Drawn | None, drawing: Drawing) -> Finding:
     colour, where, box = _describe(pieces, drawing)
-    share = sum(piece.span for piece in pieces) / np.hypot(drawing.area.width, drawing.area.height)
+    tolerated = STRAY_CURVE * np.hypot(drawing.area.width, drawing.area.height)
+    if owner and owner.is_line:  # these may be stretches of it
+        tolerated = min(tolerated, LOST_LENGTH * owner.length)
     longest = max(pieces, key=lambda piece: piece.span)
     hint = SeriesHint(colour=drawing.ink.colour(longest.tint), through=_course(longest), kind="line")
     article = "an" if colour == "orange" else "a"
-    return Finding(share / STRAY_CURVE, f"{article} {colour} curve {where} belongs to no series", box, hint=hint)
+    return Finding(
+        sum(piece.span for piece in pieces) / tolerated,
+        f"{article} {colour} curve {where} belongs to no series",
+        box,
+        hint=hint,
+    )
 
 
 def _course(piece: Piece) -> tuple[Point, ...]:
@@ -96,4 +104,8 @@ def _lost_markers(pieces: list[Piece], owner: Drawn, drawing: Drawing) -> Findin
 def _spots(pieces: list[Piece], drawing: Drawing) -> Finding:
     count = sum(piece.area > LEAST_SPOT * drawing.scene.text_height**2 for piece in pieces)
     colour, where, box = _describe(pieces, drawing)
-    return Finding(count / STRAY_SPOTS, f"small {colour} marks {where} belong to no series", box)
+    return Finding(
+        count / (STRAY_SPOTS + sum(len(drawn.bars) for drawn in drawing.series)),
+        f"small {colour} marks {where} belong to no series",
+        box,
+    )
