@@ -110,3 +110,8 @@ def test_numbers_at_uneven_ticks_are_doubtful_categories():
 def test_a_unit_that_changes_along_the_axis():
     assert [tick.value for tick in scale_of(["10ms", "100ms", "1s", "10s"])[0].ticks] == [0.01, 0.1, 1, 10]
     assert [tick.value for tick in scale_of(["256B", "1KiB", "4KiB", "16KiB"])[0].ticks] == [256, 1024, 4096, 16384]
+
+
+def test_flat_numbers_among_powers_are_powers():
+    axis, doubt = scale_of(["10^19", "1020", "1021", "10^22"])
+    assert [tick.value for tick in axis.ticks] == [1e19, 1e20, 1e21, 1e22] and not doubt

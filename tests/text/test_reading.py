@@ -70,6 +70,11 @@ def test_turned_text(angle):
     assert all(abs(word.angle - angle) < 5 for word in words)
 
 
+def test_an_equation_in_a_typewriter_font_is_one_word():
+    (found,) = read(page("L = 47.97·C$^{-0.061}$", family="DejaVu Sans Mono"))
+    assert found.replace(" ", "") == "L=47.97·C^-0.061"
+
+
 def test_coloured_text_on_a_dark_background():
     assert read(page("Late fusion", "0.25", paper="#202030", color="#ffb040")) == ["Late fusion", "0.25"]
 

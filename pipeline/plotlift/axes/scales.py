@@ -42,6 +42,7 @@ class Ticks:
 
 def read_scale(ticks: Ticks, may_be_categories: bool, kind: ScaleKind | None = None) -> tuple[Axis, str]:
     """The axis, and what is doubtful about it, if anything. `kind` is given by a hint."""
+    ticks = _as_powers(ticks)
     options = [readings(word.text, word.alternatives) for word in ticks.labels]
     logs = (kind == "log",) if kind else (False, True)
     fit = _fit(ticks, options, logs) if kind not in ("date", "category") else None
@@ -60,6 +61,14 @@ def read_scale(ticks: Ticks, may_be_categories: bool, kind: ScaleKind | None = N
     if kind is None and fit.count == 2:
         fit = _log_if_shown(ticks, fit, options)
     return _continuous(ticks, fit, "log" if fit.log else "linear")
+
+
+def _as_powers(ticks: Ticks) -> Ticks:
+    """Among powers of ten, "1020" is one whose exponent was not seen to be raised."""
+    if sum(word.text.startswith("10^") for word in ticks.labels) < max(len(ticks.labels) / 3, 2):
+        return ticks
+    flat = re.compile(r"^10(-?[1-9]\d?)$")
+    return replace(ticks, labels=[replace(word, text=flat.sub(r"10^\1", word.text)) for word in ticks.labels])
 
 
 def _fit(ticks: Ticks, options: Sequence[Sequence[Reading]], logs: Sequence[bool]) -> Fit | None:

@@ -1,4 +1,4 @@
-"""Numbers that were cut short of their point, their sign or their exponent."""
+"""Words that the detector cut short: of a point, a sign or an exponent, or of a letter that stands apart."""
 
 import re
 from dataclasses import replace
@@ -17,28 +17,57 @@ from plotlift.text.words import read_strips
 
 GAP = 0.45  # digit heights between a number and a mark that belongs to it
 MAX_MARK = 1.05  # digit heights
+SPACE = 1.3  # digit heights; the widest, in a typewriter font
+LETTER = 0.8, 1.15  # digit heights of a capital
+SURE = 0.9  # confidence
+NUMBER = re.compile(r"[\d.,]+|.*10")
 
 
-def complete_numbers(pixels: Pixels, words: list[Word], blots: Blots, engine: Engine) -> list[Word]:
-    """Read each number again that has such a mark beside it, and drop the words that it then covers."""
+def complete_words(pixels: Pixels, words: list[Word], blots: Blots, spare: Blots, engine: Engine) -> list[Word]:
+    """Read each word again that has such ink beside it, and drop the words that it then covers."""
     strips = {
         i: strip
         for i, word in enumerate(words)
-        if re.fullmatch(r"[\d.,]+|.*10", word.text) and not word.angle % 90 and word.confidence > 0.8
-        if (box := _with_marks(word, blots)) != word.box
+        if not word.angle % 90 and word.confidence > 0.8
+        if (box := _with_marks(word, blots) if NUMBER.fullmatch(word.text) else _with_letters(word, spare)) != word.box
         if (strip := cut_strip(pixels, Region.of(box, word.angle).loosened()))
     }
-    longer = {
-        i: word
-        for i, (_, word) in zip(strips, read_strips(list(strips.values()), engine), strict=True)
-        if re.fullmatch(rf"[-.]?{re.escape(words[i].text)}(\^-?\d+)?", word.text) and word.text != words[i].text
-    }
+    reads = zip(strips, read_strips(list(strips.values()), engine), strict=True)
+    longer = {i: word for i, (_, word) in reads if _extends(word, words[i].text)}
     rest = [
         word
         for i, word in enumerate(words)
         if i not in longer and not any(other.box.contains(word.box.centre) for other in longer.values())
     ]
     return [*longer.values(), *rest]
+
+
+def _extends(word: Word, known: str) -> bool:
+    if NUMBER.fullmatch(known):
+        return word.text != known and bool(re.fullmatch(rf"[-.]?{re.escape(known)}(\^-?\d+)?", word.text))
+    text, known = word.text.replace(" ", ""), known.replace(" ", "")
+    return word.confidence > SURE and len(text) > len(known) and known in text
+
+
+def _with_letters(word: Word, spare: Blots) -> Box:
+    """The box of a level word, out to the last capital or digit that follows on from either end."""
+    size, box = word.height, word.box
+    if word.angle or len(word.text) < 4 or not re.search(r"[^\W\d]", word.text):
+        return box
+    row = spare[(spare[:, 1] > box.top - 0.2 * size) & (spare[:, 3] < box.bottom + 0.2 * size)]
+    for side in (-1, 1):
+        edge = box.left if side < 0 else box.right
+        for left, top, right, bottom, area in row[np.argsort(side * row[:, 0])]:
+            gap = edge - right if side < 0 else left - edge
+            if gap < -size:
+                continue
+            if gap > SPACE * size or right - left > MAX_MARK * size:
+                break
+            edge = min(edge, left) if side < 0 else max(edge, right)
+            width, height = right - left, bottom - top
+            if LETTER[0] < height / size < LETTER[1] and 0.3 < width / height < 0.9 and area < 0.7 * width * height:
+                box = box.union(Box(left, top, right, bottom))
+    return box
 
 
 def _with_marks(word: Word, blots: Blots) -> Box:

@@ -70,7 +70,7 @@ def join_lines(words: Sequence[Word]) -> list[Word]:
                 continue
             last: int | None = i
             while last is not None:
-                near = starts.query_ball_point((boxes[last].right, boxes[last].centre[1]), 1.5 * word.height)
+                near = starts.query_ball_point((boxes[last].right, boxes[last].centre[1]), 2 * word.height)
                 last = min(
                     (j for j in near if j > last and j not in taken and _follows(level[last], level[j])), default=None
                 )
@@ -88,8 +88,11 @@ def _follows(first: Word, second: Word) -> bool:
         return False
     level = min(a.bottom, b.bottom) - max(a.top, b.top) > 0.65 * min(a.height, b.height)
     alike = min(first.height, second.height) > 0.7 * height
+    is_equation = "=" in first.text[-1] + second.text[0]  # its spaces are wider
     same_colour = np.ptp(np.subtract(first.colour, second.colour)) < 80
-    return bool(level and alike and same_colour and -0.2 * height < b.left - a.right < JOIN_GAP * height)
+    return bool(
+        level and alike and same_colour and -0.2 * height < b.left - a.right < JOIN_GAP * height * (1 + is_equation / 2)
+    )
 
 
 def _joined(first: Word, second: Word) -> Word:

@@ -7,14 +7,14 @@ from plotlift.text.engine import Line
 from plotlift.text.strips import Strip
 
 MARK_GAP = 0.2  # letter heights between a sample and its text, at least
-WORD_GAP = 1.25  # letter heights; a space is narrower, even in a typewriter font
+WORD_GAP = 1.4  # letter heights; a space is narrower, even in a typewriter font
 SOLID_RADIUS = 0.23  # letter heights; no stroke of a letter holds so large a disc
 SOLID_FILL = 0.86  # of its box; a dash or a bar is so full, a digit is not
 FLAT_HEIGHT = 0.4  # letter heights
 LINE_LENGTH = 1.2  # letter heights of flat ink; a minus sign is shorter
 OTHER_HUE = 70  # levels of colour, grey taken out, between a sample and its text
 SIGN_GAP = 0.5  # letter heights between a sign and its number, at most
-OPENERS, CLOSERS = "([{<>≤≥#$€£%~±@\"'‘“√∆", ")]}%°\"'’”?!:;,.*+#∞′†‡℃℉‰"
+OPENERS, CLOSERS = "=([{<>≤≥#$€£%~±@\"'‘“√∆", "=)]}%°\"'’”?!:;,.*+#∞′†‡℃℉‰"
 RINGS = "oO0Qe"  # what a hollow marker reads as
 
 

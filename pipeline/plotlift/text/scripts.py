@@ -143,6 +143,5 @@ def with_carets(line: Line, spans: Spans) -> Line:
         places.append(place)
         was_raised = raised or (placed and was_raised)
     text = re.sub(r"(?<=\d)([-−])\^", r"^\1", "".join(letters))
-    text = re.sub(r"^10\.\^", "10^", text)
     text = re.sub(r"(?<=10\^)[-−]?[\doOlI|]+$", lambda exponent: exponent[0].translate(AS_DIGITS), text)
     return Line(text, tuple(places), line.confidence, line.alternatives)

@@ -8,7 +8,7 @@ from plotlift.model.geometry import Box
 from plotlift.model.picture import Pixels
 from plotlift.model.text import Text, Word
 from plotlift.text.blocks import split_block
-from plotlift.text.completion import complete_numbers
+from plotlift.text.completion import complete_words
 from plotlift.text.engine import Engine
 from plotlift.text.glyphs import Blots, chains, find_blots, guess_height
 from plotlift.text.lines import is_text, join_lines, usual_height
@@ -36,7 +36,9 @@ def search_text(pixels: Pixels, engine: Engine) -> Text:
     found = [read for read in missed if read[1].confidence >= CHAIN_CONFIDENCE and len(read[1].text) > 2]
     left = _unclaimed(left, [word for _, word in reads + found], pixels.shape, height)
     strays = read_regions(pixels, _strays(left, words, height), height, engine)
-    words = complete_numbers(pixels, _turn_like_neighbours(reads + found + strays, height, engine), blots, engine)
+    words = _turn_like_neighbours(reads + found + strays, height, engine)
+    spare = _unclaimed(blots, [word for word in words if len(word.text) > 1], pixels.shape, height)
+    words = complete_words(pixels, words, blots, spare, engine)
     words = join_lines([word for word in words if is_text(word, height)])
     return Text(tuple(sorted(words, key=lambda word: (word.box.top, word.box.left))), height)
 

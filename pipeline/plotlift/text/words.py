@@ -17,6 +17,15 @@ POWER = re.compile(r"[-(]?([\d.]* ?[x×·]? ?10|2|e)\^[-+]?\d+(\.\d+)?\)?")
 CERTAIN = 0.985  # confidence of a power that is not read a second time, as it stands
 SPACE = 0.3  # letter heights
 X_HEIGHT, DESCENT, SUPERSCRIPT = 0.73, 0.27, 0.25  # digit heights, in usual fonts
+FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+MENDS = (
+    ("[−–—一]", "-"),
+    ("℃", "°C"),
+    ("(?<=log)1[oO]", "10"),
+    (r"^10\.\^", "10^"),
+    (r"(\^-?0)(?=\d\d)", r"\1."),  # so small a point is often lost
+    (r"(\d\.\d+)\.(?=[A-Za-z])", r"\1·"),  # a number has one point
+)
 
 Read = tuple[Strip, Word]
 
@@ -90,9 +99,10 @@ def _word(strip: Strip, text: str, confidence: float) -> Word:
 
 
 def _tidy(text: str) -> str:
-    plain = text.translate({code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)})  # full-width forms
-    plain = re.sub(r"(?<=log)1[oO]", "10", re.sub("[−–—一]", "-", plain))
-    return " ".join(plain.replace("℃", "°C").strip("_•").split())
+    text = text.translate(FULL_WIDTH)
+    for pattern, mended in MENDS:
+        text = re.sub(pattern, mended, text)
+    return " ".join(text.strip("_•").split())
 
 
 def digit_height(text: str, ink_height: float) -> float:
