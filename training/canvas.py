@@ -79,7 +79,7 @@ class Canvas:
         context = self._context(marker.edge, marker.edge_width, marker.opacity)
         face = None if marker.face is None else (*marker.face, marker.opacity)
         for point in points:  # one by one, since draw_markers snaps to whole pixels
-            outline = Path(marker.outline.vertices * marker.size + point, marker.outline.codes)
+            outline = Path(marker.outline.vertices * (marker.size, -marker.size) + point, marker.outline.codes)
             self.renderer.draw_path(context, outline, self.to_device, face)
         if not countable:
             return

@@ -57,7 +57,7 @@ def trait_losses(network: InkNetwork, fine: Tensor, coarse: Tensor, examples: li
 
 
 class Orthogonal(torch.optim.Optimizer):
-    """Muon for convolutions: momentum, made near orthogonal by Newton-Schulz steps. It learns in fewer steps than Adam."""
+    """Muon for convolutions: momentum, made near orthogonal by Newton-Schulz steps."""
 
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]

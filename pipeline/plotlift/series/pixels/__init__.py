@@ -11,24 +11,27 @@ from plotlift.series.pixels.bands import find_shading
 from plotlift.series.pixels.error_bars import find_whiskers
 from plotlift.series.pixels.factors import combined
 from plotlift.series.pixels.finds import Find, find_series
-from plotlift.series.pixels.ground import Ground, prepare_ground
-from plotlift.series.pixels.hinted import with_hints
+from plotlift.series.pixels.ground import Ground, look_at_plot, prepare_ground
+from plotlift.series.pixels.hinted import is_part_of, with_hints
 from plotlift.series.pixels.looks import read_looks
 from plotlift.series.pixels.measure import is_band_outline, measure
+from plotlift.series.pixels.mirages import without_mirages
 from plotlift.series.pixels.paths import extended_under
 from plotlift.series.pixels.rules import as_annotation, is_rule, upright_rules
 from plotlift.series.pixels.scraps import rejoined, without_scraps
 from plotlift.series.pixels.spots import Spots, find_spots
-from plotlift.series.pixels.traits import dash_name, line_width
+from plotlift.series.pixels.traits import colour_cost, dash_name, line_width
 
 SHORTEST_RULE = 4  # text heights; less is a scrap of a frame, a cap or a letter
 FAINT = 0.1  # strength from which a peak may be a marker that another covers
 
 
 def read_pixels(scene: Scene) -> Plot:
-    ground = prepare_ground(scene)
+    ink = look_at_plot(scene)
+    scene, looks = without_mirages(scene, ink, read_looks(scene, ink.scale, ink.negative))
+    ground = prepare_ground(scene, ink)
     candidates = _candidates(ground)
-    looks = combined(ground, read_looks(scene, ground.zoom, ground.ink.negative), candidates)
+    looks = combined(ground, looks, candidates)
     finds = rejoined(ground, find_series(ground, looks, candidates))
     finds += upright_rules(ground, [look for look in looks if all(f.look is not look for f in finds)], finds)
     own = [entry for legend in scene.legends if len(legend.plot_areas) == 1 for entry in legend.entries]
@@ -46,9 +49,14 @@ def read_pixels(scene: Scene) -> Plot:
     return Plot(
         scene.panel,
         tuple(each for each in series if not is_band_outline(each, series, 0.3 * scene.text_height)),
-        tuple(as_annotation(ground, rule, finds) for rule in rules if rule.trail.length > SHORTEST_RULE * ground.unit),
+        tuple(as_annotation(ground, rule, finds) for rule in rules if _is_marking(ground, rule, finds)),
         (*doubts, *(Doubt(f'nothing was found for the legend entry "{e.name}"', e.text_box) for e in missing)),
     )
+
+
+def _is_marking(ground: Ground, rule: Find, finds: list[Find]) -> bool:
+    """Long enough to be meant, and not made a series by a hint."""
+    return rule.trail.length > SHORTEST_RULE * ground.unit and not any(is_part_of(ground, rule, find) for find in finds)
 
 
 def _candidates(ground: Ground) -> Spots:
@@ -59,14 +67,12 @@ def _candidates(ground: Ground) -> Spots:
 
 
 def _completed(finds: list[Find]) -> list[Find]:
-    def completed(find: Find) -> Find:
-        if find.marker is not None or find.line is None:
-            return find
-        others = [
-            other.trail
-            for other in finds
-            if other is not find and other.line is not None and dash_name(other.line) == "solid"
-        ]
-        return replace(find, trail=extended_under(find.trail, line_width(find.line), others))
-
-    return [completed(find) for find in finds]
+    """Carries lines on beneath solid ones, the longest first. A line that leaves one of its own colour is a branch."""
+    finds = list(finds)
+    for index in np.argsort([-np.ptp(find.trail.span) for find in finds]):
+        find = finds[index]
+        if find.marker is None and find.line is not None:
+            solid = [f for f in finds if f is not find and f.line is not None and dash_name(f.line) == "solid"]
+            hosts = [(f.trail, bool(colour_cost(f.colour, find.colour) < 1 or not find.look.entries)) for f in solid]
+            finds[index] = replace(find, trail=extended_under(find.trail, line_width(find.line), hosts))
+    return finds

@@ -4,6 +4,7 @@ Leaving a band takes a little of its colour out of the picture, whatever else li
 step in the direction of the line's colour, which tells overlapping bands apart.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.series.pixels.ground import Ground
-from plotlift.series.pixels.ink import Floats, Indices
+from plotlift.series.pixels.ink import Floats, Indices, widened
 from plotlift.series.pixels.paths import Trail
 from plotlift.series.pixels.traits import dot
 
@@ -28,7 +29,7 @@ NO_EDGE = 0.15  # the score of a band so narrow that its line covers it
 @dataclass(frozen=True, eq=False)
 class Shading:
     ground: Ground
-    tint: NDArray[np.float32]  # the picture without its thin strokes, as depth of ink
+    tint: Floats  # the picture without its thin strokes, as depth of ink
     paper: Floats
     colours: list[Floats]  # of all lines
     stroked: NDArray[np.bool_]  # under a line or a marker, where no edge can be seen
@@ -88,7 +89,7 @@ class Shading:
         return edge, float((seen[np.arange(len(x)), chosen] > 0.4).mean())
 
 
-def _likeness(step: Floats, size: Floats, hues: list[Floats]) -> Floats:
+def _likeness(step: Floats, size: Floats, hues: Sequence[Floats]) -> Floats:
     """From 0 to 1: how well each step points in the direction of one of the hues."""
     cosine = (
         np.max([dot(step, hue.astype(step.dtype)) / (np.sqrt(dot(hue, hue)) + 1e-6) for hue in hues], axis=0) / size
@@ -117,7 +118,7 @@ def find_shading(ground: Ground, colours: list[Floats]) -> Shading | None:
     unruled = cv2.morphologyEx(ground.ink.pixels, cv2.MORPH_CLOSE, np.ones((5, 1), np.uint8))
     tint = 1 - cv2.medianBlur(unruled, 3).astype(np.float32) / 255
     bare = tint[::3, ::3][(ground.is_open & (band < 0.5))[::3, ::3]]
-    on_data = cv2.dilate((ground.cover > 0.7).astype(np.uint8), None) > 0
+    on_data = widened(ground.cover) > 0.7
     depth = cv2.transform(255 - ground.ink.pixels, np.full((1, 3), 1 / 3)).astype(np.float32)
     stroked = on_data & (depth > STROKE_DEPTH * cv2.dilate(depth, np.ones((11, 11), np.uint8)))
     stroked = cv2.dilate(stroked.astype(np.uint8), np.ones((3, 1), np.uint8)) > 0  # with its blended rim

@@ -6,14 +6,13 @@ through a marker of its own, under another marker, or through ink that was not s
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.ground import Ground
-from plotlift.series.pixels.ink import Floats
+from plotlift.series.pixels.ink import Floats, widened
 from plotlift.series.pixels.links import SAME_X, chord_points, columns_of
 from plotlift.series.pixels.markers import Group
 from plotlift.series.pixels.paths import Trail, plain_trail
@@ -51,14 +50,14 @@ def along_line(ground: Ground, ridge: Ridge, group: Group, groups: list[Group], 
     if not len(stations):
         return plain_trail(own.points)
     evidence = _evidence(ground, ridge, line[channels.LINE_COLOUR])
-    points, is_own = _best_chain(_all_options(ground, group, stations, candidates), cv2.dilate(evidence, None))
+    points, is_own = _best_chain(_all_options(ground, group, stations, candidates), widened(evidence))
     if is_own.sum() <= 0.5 * min(len(own), (own.strength > 0.4).sum()):
         return plain_trail(own.points)  # the chain has followed another series' line
-    for index in np.flatnonzero(~is_own):
+    for index in np.flatnonzero(~is_own).tolist():
         points[index] = _settled(ground, evidence, points, index, marker_size(group.traits))
     others = np.vstack([own.points[:0], *(other.spots.points for other in groups if other is not group)])
     is_beneath = KDTree(others).query(points)[0] < BENEATH * marker_size(group.traits)
-    shows = cv2.dilate(ground.ink.maps["marker"], None)[ground.ink.cells(points)] > GLIMPSE
+    shows = widened(ground.ink.maps["marker"])[ground.ink.cells(points)] > GLIMPSE
     return Trail(points, ~is_own & (is_beneath | ~shows), np.ones(len(points), np.intp))
 
 

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from itertools import product
 
-import cv2
 import numpy as np
 
 from plotlift.series.pixels.ground import Ground
-from plotlift.series.pixels.ink import Floats
+from plotlift.series.pixels.ink import Floats, widened
 from plotlift.series.pixels.links import columns_of
 from plotlift.series.pixels.paths import Trail
 from plotlift.series.pixels.spots import find_peaks
@@ -51,7 +50,11 @@ class Whiskers:
         x = self.ends[(self.strength > FIRM_END) & (self.ends[:, 0] > left - 3) & (self.ends[:, 0] < right + 3), 0]
         columns = columns_of(x)
         x = np.bincount(columns, x) / np.bincount(columns)
-        points = np.column_stack([x, trail.y_at(x)])
+        # The stem may have been traced as a spike, so the height comes from the line on either side of it.
+        aside = np.array([-1, 1]) * (width + 4)
+        heights = 2 * trail.y_at(x[:, None] + aside) - trail.y_at(x[:, None] + 2 * aside)
+        on_line = 1e-6 + ((x[:, None] + 2 * aside > left) & (x[:, None] + 2 * aside < right))
+        points = np.column_stack([x, (heights * on_line).sum(axis=1) / on_line.sum(axis=1)])
         points = points[~np.isnan(self.around(points, np.zeros(3), width + 1)[:, :2]).all(axis=1)]
         return points if len(points) >= 3 else None
 
@@ -107,5 +110,4 @@ class Whiskers:
 
 def find_whiskers(ground: Ground) -> Whiskers:
     ends, strength = find_peaks(ground.ink.maps["end"], END_FLOOR)
-    stems = np.asarray(cv2.dilate(ground.ink.maps["stem"], np.ones((3, 3), np.uint8)), np.float32)
-    return Whiskers(ground, ends, strength, stems)
+    return Whiskers(ground, ends, strength, widened(ground.ink.maps["stem"]))

@@ -23,7 +23,7 @@ def combined(ground: Ground, looks: list[Look], spots: Spots) -> list[Look]:
     tints = [look for look in looks if look not in forms]
     if len(forms) < 2 or not tints or not any(_differ(*pair) for pair in combinations(forms, 2)):
         return looks
-    if np.mean([_differ(*pair) for pair in combinations(tints, 2)] or [0]) > 0.4:
+    if np.mean([_differ(*pair) for pair in combinations(tints, 2)] or [False]) > 0.4:
         return looks
     return [
         replace(

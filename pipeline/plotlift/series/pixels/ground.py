@@ -26,7 +26,6 @@ class Ground:
     ink: Ink
     box: Box  # the plot area
     unit: float  # the text height
-    zoom: float
     is_open: NDArray[np.bool_]  # where data may lie: in the plot area, and in no legend or inset
     is_closed: NDArray[np.bool_]  # in a legend or an inset
     is_worded: NDArray[np.bool_]
@@ -72,11 +71,16 @@ class Ground:
         return np.where(self.is_closed, 0.8, cover).astype(np.float32)
 
 
-def prepare_ground(scene: Scene) -> Ground:
+def look_at_plot(scene: Scene) -> Ink:
     area, pixels = scene.panel.box, scene.picture.pixels
-    zoom = _zoom(area, scene.text_height)
-    ink = look_at(pixels, area.grown(MARGIN * scene.text_height), zoom, is_dark(pixels, area))
-    unit, box = scene.text_height * zoom, ink.box_from_picture(area)
+    return look_at(
+        pixels, area.grown(MARGIN * scene.text_height), _zoom(area, scene.text_height), is_dark(pixels, area)
+    )
+
+
+def prepare_ground(scene: Scene, ink: Ink) -> Ground:
+    area = scene.panel.box
+    unit, box = scene.text_height * ink.scale, ink.box_from_picture(area)
 
     def mask(boxes: list[Box], margin: float) -> NDArray[np.bool_]:
         inside = np.zeros(ink.pixels.shape[:2], bool)
@@ -92,7 +96,7 @@ def prepare_ground(scene: Scene) -> Ground:
     closed |= mask([legend.box for legend in scene.legends], 0.4 * unit)
     stations = tuple(float(ink.from_picture((tick.pixel, 0))[0]) for tick in scene.panel.across.ticks)
     levels = tuple(float(ink.from_picture((0, tick.pixel))[1]) for tick in scene.panel.up.ticks)
-    return Ground(ink, box, unit, zoom, is_open, closed, worded, stations, levels, scene.panel.across.is_category)
+    return Ground(ink, box, unit, is_open, closed, worded, stations, levels, scene.panel.across.is_category)
 
 
 def _zoom(area: Box, text_height: float) -> float:

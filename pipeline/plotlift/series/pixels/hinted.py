@@ -36,7 +36,7 @@ def with_hints(
             if hint.through:  # a hint by colour alone may be meant for another panel
                 doubts.append(Doubt("no series passes the points that a hint gives", Box.around(hint.through)))
             continue
-        replaced = [known] if known else [other for other in finds if _is_part_of(ground, other, find)]
+        replaced = [known] if known else [other for other in finds if is_part_of(ground, other, find)]
         look = next((other.look for other in replaced if other.look.entries), find.look)
         if hint.name is not None or not look.entries:
             box = look.entries[0].text_box if look.entries else Box(0, 0, 0, 0)
@@ -59,7 +59,7 @@ def _known(ground: Ground, finds: list[Find], through: Floats, colour: Floats | 
     return min((find for find in finds if cost(find) < 1), key=cost, default=None)
 
 
-def _is_part_of(ground: Ground, old: Find, new: Find) -> bool:
+def is_part_of(ground: Ground, old: Find, new: Find) -> bool:
     on_it = (_misses(new, old.trail.points) < REACH * ground.unit).mean() > 0.7
     return bool(on_it and colour_cost(old.colour, new.colour) < SAME_COLOUR)
 

@@ -35,6 +35,7 @@ class Ink:
     raw_traits: NDArray[np.float32]  # channel, row, column, at half resolution
     origin: Floats
     zoom: Floats  # working pixels for each picture pixel, in x and y
+    scale: float  # the same, before the sides were rounded to whole pixels
     negative: bool
 
     def to_picture(self, points: ArrayLike) -> Floats:
@@ -87,7 +88,12 @@ class Ink:
     @cached_property
     def near_line(self) -> NDArray[np.float32]:
         """The line map, widened so that a chord which is off by a pixel still finds it."""
-        return np.asarray(cv2.dilate(self.maps["line"], np.ones((3, 3), np.uint8)), np.float32)
+        return widened(self.maps["line"])
+
+
+def widened(values: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Each pixel takes the highest value within one pixel of it."""
+    return np.asarray(cv2.dilate(values, np.ones((3, 3), np.uint8)), np.float32)
 
 
 def is_dark(pixels: Pixels, box: Box) -> bool:
@@ -106,7 +112,9 @@ def look_at(pixels: Pixels, box: Box, zoom: float, negative: bool) -> Ink:
     named = {
         name: np.ascontiguousarray(found[:height, :width]) for name, found in zip(channels.MAPS, maps, strict=True)
     }
-    return Ink(part, named, traits, np.array([columns.start, rows.start], float), (width, height) / size, negative)
+    return Ink(
+        part, named, traits, np.array([columns.start, rows.start], float), (width, height) / size, zoom, negative
+    )
 
 
 @cache

@@ -3,23 +3,33 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial import KDTree
 from scipy.spatial.distance import squareform
 
 from plotlift.series.pixels import channels
+from plotlift.series.pixels.chains import chains_of
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, Indices
-from plotlift.series.pixels.links import SAME_X, Links, columns_of, find_links
+from plotlift.series.pixels.links import Links, columns_of, find_links
 from plotlift.series.pixels.looks import Look, marker_look
 from plotlift.series.pixels.spots import Spots
-from plotlift.series.pixels.traits import form_cost, line_cost, marker_colour_cost, marker_cost, typical
+from plotlift.series.pixels.traits import (
+    form_cost,
+    line_cost,
+    marker_colour_cost,
+    marker_cost,
+    marker_name,
+    size_cost,
+    typical,
+)
 
 SURE, LIKELY = 0.42, 0.22  # strengths: of a marker that may found a series, and of one that may join it
 STRANGER = 5.0  # cost beyond which a marker is not of a look
 SAME_STYLE = 2.6  # mean cost between markers of one series
-NEW_COLOUR, FAR_COLOUR = 1.5, 3.0  # colour costs: of markers that stand clear, and of any
+NEW_COLOUR, FAR_COLOUR = 1.3, 3.0  # colour costs: of markers that stand clear, and of any
 NEW_FORM_SHARE = 0.06  # of the markers that stand clear of others
 MOST_FOUNDERS = 400  # markers that are clustered; the rest join the nearest cluster
 LINK_BONUS = 1.0  # cost saved by a line to a marker of the same series
@@ -59,7 +69,7 @@ def group_markers(ground: Ground, candidates: Spots, promised: list[Look]) -> li
     groups = []
     for index, look in enumerate(looks):
         own = np.flatnonzero(labels == index)
-        for members in [own] if look.entries else _chains(spots, links, own):
+        for members in [own] if look.entries else chains_of(spots, links, own):
             if len(members):
                 groups.append(_group(look, spots, links, members, int((margins[members] < 0.3).sum())))
     return groups
@@ -88,22 +98,32 @@ def _new_looks(ground: Ground, spots: Spots, promised: list[Look]) -> list[Look]
     sizes = np.bincount(clusters)
     looks: list[Look] = []
     for cluster in np.argsort(-sizes)[: np.count_nonzero(sizes)]:
-        look = marker_look(typical(traits[clusters == cluster]))
+        style = typical(traits[clusters == cluster])
         # Overlaps distort a marker, so a new form takes several that stand clear, and a new colour one.
         clear = is_clear[clusters == cluster]
-        apart = min((marker_colour_cost(look.marker, other.marker) for other in promised + looks), default=np.inf)
-        is_common = clear.sum() >= max(2.5, NEW_FORM_SHARE * is_clear.sum())
+        apart = min(
+            (float(marker_colour_cost(style, k.marker)) for k in promised + looks if k.marker is not None),
+            default=np.inf,
+        )
+        is_known = apart < NEW_COLOUR and any(_is_twin(style, k.marker) for k in looks if k.marker is not None)
+        is_common = not is_known and clear.sum() >= max(2.5, NEW_FORM_SHARE * is_clear.sum())
         is_new_colour = apart > NEW_COLOUR and clear.sum() > max(len(promised) > 0, 0.03 * is_clear.sum() - 1)
         if (
             (is_common and clear.mean() > 0.3)
             or (is_new_colour and clear.mean() > 0.3)
             or apart > FAR_COLOUR + 9 / len(clear)
         ):
-            looks.append(look)
+            looks.append(marker_look(style))
     return looks
 
 
-def _adapted(look: Look, spots: Spots, links: Links, own: np.typing.NDArray[np.bool_]) -> Look:
+def _is_twin(first: Floats, second: Floats) -> bool:
+    return bool(
+        marker_name(first) == marker_name(second) and size_cost(first, second) + marker_colour_cost(first, second) < 2
+    )
+
+
+def _adapted(look: Look, spots: Spots, links: Links, own: NDArray[np.bool_]) -> Look:
     """A legend's sample may differ from the markers in the plot, in size above all."""
     assert look.marker is not None
     sure = own & (spots.strength > SURE)
@@ -131,7 +151,7 @@ def _link_costs(links: Links, looks: list[Look], labels: Indices) -> Floats:
     return np.asarray(-gains.sum(axis=0))
 
 
-def _assign(spots: Spots, costs: Floats, is_lined: np.typing.NDArray[np.bool_]) -> Indices:
+def _assign(spots: Spots, costs: Floats, is_lined: NDArray[np.bool_]) -> Indices:
     """Each marker to its cheapest series; but a line has only one marker at each x."""
     limit = STRANGER * np.minimum(spots.strength / SURE, 1) ** 0.7
     labels = np.where(costs.min(axis=1) < limit, costs.argmin(axis=1), NONE)
@@ -149,34 +169,6 @@ def _assign(spots: Spots, costs: Floats, is_lined: np.typing.NDArray[np.bool_]) 
         spare = np.where(fallback < limit[members], seconds.argmin(axis=1), NONE)
         labels[members] = np.where(picks < len(is_lined), picks, spare)
     return labels
-
-
-def _chains(spots: Spots, links: Links, own: Indices) -> list[Indices]:
-    """Split markers of one style into the separate lines that they lie on, if they lie on lines."""
-    inner = np.flatnonzero(np.isin(links.left, own) & np.isin(links.right, own))
-    columns = columns_of(spots.points[own, 0])
-    crowds = np.bincount(columns)
-    if len(inner) < 0.6 * len(own) or len(crowds) < 2 or (count := int(np.percentile(crowds, 70))) < 2:
-        return [own]
-    if (crowds >= 0.6 * count).mean() < 0.5 or np.median(
-        np.diff(np.bincount(columns, spots.points[own, 0]) / crowds)
-    ) < 5 * SAME_X:
-        return [own]  # a cloud with a line through it
-    support = {(links.left[i], links.right[i]): links.support[i] for i in inner}
-    by_column = [own[columns == column] for column in range(len(crowds))]
-    start = int(np.flatnonzero(crowds >= count)[-1])
-    founders = by_column[start][np.argsort(-spots.strength[by_column[start]])[:count]]
-    chains = [[int(spot)] for spot in founders]
-    for sweep in (by_column[start + 1 :], by_column[:start][::-1]):
-        tips = list(founders)
-        for members in sweep:
-            joined = np.array([[support.get((min(a, b), max(a, b)), 0) for b in members] for a in tips])
-            rise = np.abs(spots.points[tips, 1][:, None] - spots.points[members, 1])
-            unlike = marker_cost(spots.traits[tips][:, None], spots.traits[members])
-            for chain, pick in zip(*linear_sum_assignment(rise / 300 + unlike / 10 - joined), strict=True):
-                tips[chain] = members[pick]
-                chains[chain].append(int(members[pick]))
-    return [np.sort(chain) for chain in chains]
 
 
 def _group(look: Look, spots: Spots, links: Links, members: Indices, unsure: int) -> Group:

@@ -1,11 +1,14 @@
 """Makes a series of each find: its marks in the picture, with their spread and their uncertainty."""
 
 from dataclasses import replace
+from math import isnan
 
 import cv2
 import numpy as np
 
-from plotlift.model.series import Mark, Series, Spread, Style
+from plotlift.model.doubt import Doubt
+from plotlift.model.geometry import Box
+from plotlift.model.series import Evidence, Mark, Series, Spread, Style
 from plotlift.series.pixels.bands import Shading
 from plotlift.series.pixels.error_bars import Whiskers
 from plotlift.series.pixels.finds import Find
@@ -15,8 +18,10 @@ from plotlift.series.pixels.paths import Trail, joined, plain_trail
 from plotlift.series.pixels.traits import dash_name, line_width, marker_name, marker_size
 
 SHAPE_TOLERANCE = 0.25  # pixels by which a line may stray from its kept vertices
-LINE_SIGMA, MARKER_SIGMA = 0.2, 0.3  # pixels
-HIDDEN_SIGMA = 1.0  # pixels
+LINE_SIGMA, MARKER_SIGMA = 0.25, 0.45  # pixels; renderers snap a marker to a whole one
+CAP_REACH = 0.8  # text heights from an error bar within which its ink disturbs the line
+UNSURE_SHARE = 0.15  # of a series' markers
+HIDDEN_SIGMA = 1.3  # pixels
 
 
 def measure(ground: Ground, find: Find, whiskers: Whiskers, shading: Shading | None) -> Series:
@@ -25,7 +30,7 @@ def measure(ground: Ground, find: Find, whiskers: Whiskers, shading: Shading | N
     if find.marker is not None:
         ends = whiskers.around(trail.points, find.colour, marker_size(find.marker) / 2)
     elif (stations := whiskers.stations(trail, width)) is not None:
-        trail, at_bars = _through(trail, stations, width)
+        trail, at_bars = _through(trail, stations, width, ground.unit)
         ends = np.full((len(trail.points), 4), np.nan)
         ends[at_bars] = whiskers.around(stations, find.colour, width + 1)
     spread: Spread = "" if np.isnan(ends).all() else "bars"
@@ -34,7 +39,7 @@ def measure(ground: Ground, find: Find, whiskers: Whiskers, shading: Shading | N
     if find.marker is None and spread != "bars":
         kept = _telling_vertices(trail, ends[:, :2])
         trail, ends = trail.only(kept), ends[kept]
-    zoom = float(ground.ink.zoom.mean())
+    zoom = ground.ink.scale
     style = Style(
         ground.ink.colour_in_picture(find.colour),
         marker="" if find.marker is None else marker_name(find.marker),
@@ -43,7 +48,13 @@ def measure(ground: Ground, find: Find, whiskers: Whiskers, shading: Shading | N
         size=0.0 if find.marker is None else marker_size(find.marker) / zoom,
     )
     marks = _marks(ground, trail, ends, LINE_SIGMA if find.marker is None else MARKER_SIGMA)
-    return Series("line" if find.marker is None else "points", marks, style, find.look.name, spread)
+    doubts = []
+    if find.unsure > max(1, UNSURE_SHARE * len(marks)):
+        place = Box.around((mark.x, mark.y) for mark in marks)
+        doubts.append(Doubt(f"{find.unsure} markers could as well belong to another series", place))
+    return Series(
+        "line" if find.marker is None else "points", marks, style, find.look.name, spread, doubts=tuple(doubts)
+    )
 
 
 def is_band_outline(series: Series, others: list[Series], reach: float) -> bool:
@@ -59,11 +70,11 @@ def is_band_outline(series: Series, others: list[Series], reach: float) -> bool:
     return False
 
 
-def _through(trail: Trail, stations: Floats, width: float) -> tuple[Trail, Indices]:
+def _through(trail: Trail, stations: Floats, width: float, unit: float) -> tuple[Trail, Indices]:
     """A line with error bars runs straight from each to the next; beyond them it keeps its own course."""
     x, (first, last) = trail.points[:, 0], stations[[0, -1], 0]
     off = np.abs(trail.points[:, 1] - np.interp(x, *stations.T))
-    is_apart = np.abs(x[:, None] - stations[:, 0]).min(axis=1) > width + 2
+    is_apart = np.abs(x[:, None] - stations[:, 0]).min(axis=1) > CAP_REACH * unit
     stretch = np.searchsorted(stations[:, 0], x)
     is_bent = np.bincount(stretch, is_apart & (off > 1.5 + width / 2)) > 0.3 * np.bincount(stretch)
     rest = trail.only(is_apart & (is_bent[stretch] | (x < first) | (x > last)))
@@ -89,16 +100,10 @@ def _telling_vertices(trail: Trail, edges: Floats) -> Indices:
 def _marks(ground: Ground, trail: Trail, ends: Floats, sigma: float) -> tuple[Mark, ...]:
     ink = ground.ink
     ends = ends / ink.zoom[[1, 1, 0, 0]] + ink.origin[[1, 1, 0, 0]]
-    sigmas = np.where(trail.hidden, HIDDEN_SIGMA, sigma) / min(ink.zoom.mean(), 1)
-    rows = zip(
-        ink.to_picture(trail.points).tolist(),
-        sigmas.tolist(),
-        trail.hidden,
-        trail.segment.tolist(),
-        ends.tolist(),
-        strict=True,
-    )
-    return tuple(
-        Mark(x, y, error, "hidden" if hidden else "seen", segment, *(None if np.isnan(end) else end for end in four))
-        for (x, y), error, hidden, segment, four in rows
-    )
+    sigmas = np.where(trail.hidden, HIDDEN_SIGMA, sigma) / min(ink.scale, 1)
+    marks = []
+    for index, (x, y) in enumerate(ink.to_picture(trail.points).tolist()):
+        top, bottom, left, right = (None if isnan(end) else end for end in ends[index].tolist())
+        evidence: Evidence = "hidden" if trail.hidden[index] else "seen"
+        marks.append(Mark(x, y, float(sigmas[index]), evidence, int(trail.segment[index]), top, bottom, left, right))
+    return tuple(marks)

@@ -20,7 +20,7 @@ SHORT_JUMP = 0.8  # text heights; a longer jump looks for the ink that hides it
 TRUE_GAP = 2.0  # text heights of bare paper that break a line in two
 MOSTLY_HIDDEN = 2.0  # times its seen width; a line that would hide for longer is a branch of the other
 OWN_COLOUR = 2.0  # colour cost
-CONTACT = 2.5  # pixels, beyond the stroke's width, within which a line's end lies on another line
+CONTACT = 3.5  # pixels, beyond the stroke's width, within which a line's end lies on another line
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +76,24 @@ def trail_of(ground: Ground, curve: Curve) -> Trail:
     return joined(trails)
 
 
+def _without_rims(runs: Runs) -> Runs:
+    """An upright end is several columns thick, and the outer ones add nothing."""
+    first, last = 0, len(runs.column) - 1
+
+    def is_rim(outer: int, inner: int) -> bool:
+        is_within = runs.top[outer] >= runs.top[inner] and runs.bottom[outer] <= runs.bottom[inner]
+        return bool(is_within and runs.bottom[inner] - runs.top[inner] > 4 * TIP)
+
+    while first < last and is_rim(first, first + 1):
+        first += 1
+    while first < last and is_rim(last, last - 1):
+        last -= 1
+    return runs.only(np.arange(first, last + 1))
+
+
 def _vertices(runs: Runs) -> Floats:
     """A vertex a column, or two where the line turns within it."""
+    runs = _without_rims(runs)
     top, bottom, y = runs.top + 1.0, runs.bottom + 0.0, runs.centre
 
     def is_tip(reach: Floats) -> NDArray[np.bool_]:
@@ -116,18 +132,20 @@ def _bridge(ground: Ground, start: Floats, end: Floats, colour: Floats) -> Float
     return np.asarray(detour[2:-2:2])
 
 
-def extended_under(trail: Trail, width: float, others: list[Trail]) -> Trail:
-    """Carry a line's ends on beneath the line that they run into, for as far as that one goes."""
+def extended_under(trail: Trail, width: float, hosts: list[tuple[Trail, bool]]) -> Trail:
+    """Carry a line's ends on beneath the line that they run into, for as far as that one goes.
+
+    Each host comes with whether the line may as well be a branch of it; then it is not carried far.
+    """
+    seen = np.ptp(trail.span)
     for end, way in ((0, -1), (-1, 1)):
-        x, y = trail.points[end]
-        hosts = [
-            (distance, beyond)
-            for other in others
-            if (distance := float(np.hypot(*(other.points - (x, y)).T).min())) < CONTACT + width
-            and len((beyond := other.only(way * (other.points[:, 0] - x) > 1)).points) > 1
-            and np.ptp(beyond.span) < MOSTLY_HIDDEN * np.ptp(trail.span)
-        ]
-        if hosts:
-            tail = plain_trail(min(hosts, key=lambda host: host[0])[1].points, True, trail.segment[end])
+        point, offers = trail.points[end], []
+        for host, may_branch in hosts:
+            beyond = host.only(way * (host.points[:, 0] - point[0]) > 1)
+            if len(beyond.points) > 1 and not (may_branch and np.ptp(beyond.span) > MOSTLY_HIDDEN * seen):
+                offers.append((float(np.hypot(*(host.dense() - point).T).min()), beyond.points))
+        distance, points = min(offers, key=lambda offer: offer[0], default=(np.inf, trail.points))
+        if distance < CONTACT + width:
+            tail = plain_trail(points, True, trail.segment[end])
             trail = joined([tail, trail] if way < 0 else [trail, tail])
     return trail

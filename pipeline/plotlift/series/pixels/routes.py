@@ -36,7 +36,6 @@ class Web:
 class Route:
     gain: float
     runs: Runs
-    shared: NDArray[np.bool_]  # for each run
 
 
 def spin_web(strands: Strands, cover: NDArray[np.float32]) -> Web:
@@ -106,7 +105,5 @@ def best_route(web: Web, gains: Floats) -> Route:
     path = [int(totals.argmax())]
     while previous[path[-1]] >= 0:
         path.append(int(previous[path[-1]]))
-    order = np.array(path[::-1])
-    members = np.concatenate([np.arange(strands.bounds[i], strands.bounds[i + 1]) for i in order])
-    shared = np.repeat(strands.shared[order], np.diff(strands.bounds)[order])
-    return Route(float(totals.max()), strands.runs.only(members), shared)
+    members = np.concatenate([np.arange(strands.bounds[i], strands.bounds[i + 1]) for i in reversed(path)])
+    return Route(float(totals.max()), strands.runs.only(members))

@@ -8,6 +8,7 @@ from scipy.spatial import KDTree
 from plotlift.model.legend import Entry
 from plotlift.series.pixels.finds import Find
 from plotlift.series.pixels.ground import Ground
+from plotlift.series.pixels.ink import Floats
 from plotlift.series.pixels.looks import is_grey, stroke_colour
 from plotlift.series.pixels.paths import Trail, joined
 from plotlift.series.pixels.traits import colour_cost, line_cost, line_width, marker_size
@@ -92,16 +93,16 @@ def _continued(ground: Ground, host: Find, piece: Find) -> Trail | None:
 
 def _turns_smoothly(ground: Ground, first: Trail, second: Trail) -> bool:
     """Two curves that fan out from one point meet too, but at a sharp angle."""
-    if np.hypot(*(first.points[-1] - second.points[0])) > TOUCHING * ground.unit:
+    if np.hypot(*(first.points[-1] - second.points[0])) > 3 * TOUCHING * ground.unit:
         return False
-    before, after = (_heading(points, TOUCHING * ground.unit) for points in (first.points[::-1], second.points))
-    return bool(before @ after < -0.2)
+    before, after = (_heading(points, 4 * TOUCHING * ground.unit) for points in (first.points[::-1], second.points))
+    return bool(before @ after < -0.4)
 
 
-def _heading(points: np.ndarray, reach: float) -> np.ndarray:
+def _heading(points: Floats, reach: float) -> Floats:
     distances = np.hypot(*(points - points[0]).T)
     index = int(np.argmax(distances >= min(reach, distances.max())))
-    return np.asarray((points[index] - points[0]) / max(distances[index], 1e-6))
+    return np.asarray((points[index] - points[0]) / max(float(distances[index]), 1e-6))
 
 
 def _is_scrap(ground: Ground, find: Find, finds: list[Find]) -> bool:
@@ -120,7 +121,7 @@ def _is_scrap(ground: Ground, find: Find, finds: list[Find]) -> bool:
 
 def _is_shadow(find: Find, other: Find) -> bool:
     """A second tracing of a thick line, or of its rim."""
-    if other.line is None or (not other.look.entries and other.trail.length <= find.trail.length):
+    if other.line is None or (not other.look.entries and np.ptp(other.trail.span) < np.ptp(find.trail.span)):
         return False
     x, y = find.trail.points.T
     reach = 1.5 + 0.5 * (line_width(other.line) if other.marker is None else marker_size(other.marker))
@@ -148,7 +149,7 @@ def _is_knots(find: Find, others: list[Find]) -> bool:
 def _is_raw_trace(ground: Ground, find: Find, smooth: Find) -> bool:
     """A pale tint of another line that winds about it."""
     depth, full = 1 - find.colour, 1 - smooth.colour
-    share = float(depth @ full / max(full @ full, 1e-6))
+    share = float(depth @ full) / max(float(full @ full), 1e-6)
     if share > RAW_DEPTH or colour_cost(find.colour, 1 - share * full) > 0.6:
         return False
     x, y = find.trail.points.T

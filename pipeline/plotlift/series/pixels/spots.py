@@ -9,7 +9,7 @@ from scipy.ndimage import map_coordinates
 from scipy.spatial import KDTree
 
 from plotlift.series.pixels import channels
-from plotlift.series.pixels.ink import Floats, Indices, Ink
+from plotlift.series.pixels.ink import Floats, Indices, Ink, widened
 from plotlift.series.pixels.traits import marker_colour_cost
 
 DISC = np.mgrid[-0.5:0.5:11j, -0.5:0.5:11j].reshape(2, -1).T  # marker sizes from the centre
@@ -35,7 +35,7 @@ class Spots:
 
 def find_peaks(odds: NDArray[np.float32], floor: float) -> tuple[Floats, Floats]:
     """Positions, by increasing x, and heights."""
-    highest = cv2.dilate(odds, np.ones((3, 3), np.uint8))
+    highest = widened(odds)
     columns, rows = np.nonzero(((odds >= highest) & (odds > floor))[1:-1, 1:-1].T)
     rows, columns = rows + 1, columns + 1
 

@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+
+from pixel_charts import Chart, by_name
+
+X = np.arange(1.0, 10, 2)
+Y = 3.5 + 0.3 * X
+CLOSE = 0.06  # data units
+
+
+@pytest.mark.parametrize(("style", "cap"), [("o-", 4), ("o", 0), ("-", 4)])
+def test_short_and_long_error_bars(style, cap):
+    chart, below, above = Chart(), np.array([0.6, 3, 1, 0.8, 2]), np.array([0.6, 3, 2, 0.8, 1])
+    chart.axes.errorbar(X, Y, [below, above], fmt=style, capsize=cap)
+    (series,) = chart.read().series
+    assert series.spread == "bars"
+    np.testing.assert_allclose(chart.spread(series), [Y - below, Y + above], atol=CLOSE)
+
+
+def test_a_one_sided_bar_leaves_its_other_end_empty():
+    chart = Chart()
+    chart.axes.errorbar(X, Y, [0 * Y, 0 * Y + 1], fmt="ks", capsize=0)
+    low, high = chart.spread(chart.read().series[0])
+    assert np.isnan(low).all()
+    np.testing.assert_allclose(high, Y + 1, atol=CLOSE)
+
+
+def test_error_bars_in_x():
+    chart = Chart()
+    chart.axes.errorbar(X, X, yerr=0.6, xerr=0.5, fmt="o", capsize=3)
+    (series,) = chart.read().series
+    widths = [mark.right - mark.left for mark in series.marks]
+    np.testing.assert_allclose(widths, np.ptp(chart.to_pixels([0, 1], [0, 0])[:, 0]), atol=2)
+
+
+def test_grid_lines_and_neighbouring_markers_are_no_error_bars():
+    chart, x = Chart(), np.arange(2.0, 9, 2)
+    chart.axes.grid()
+    for step in range(3):
+        chart.axes.plot(x, 4 + 0.3 * step + 0.2 * x, "o-", label=str(step))
+    assert [series.spread for series in chart.read().series] == ["", "", ""]
+
+
+def test_overlapping_bands_keep_to_their_lines_however_wide():
+    chart, x = Chart(), np.linspace(0.5, 9.5, 50)
+    bands = {"a": (4 + 0.1 * x, 0.5 + 0.3 * x), "b": (7 - 0.2 * x, 1.5 + 0 * x)}
+    for (name, (y, half)), colour in zip(bands.items(), ("C0", "C1"), strict=True):
+        chart.axes.fill_between(x, y - half, y + half, color=colour, alpha=0.25, linewidth=0)
+        chart.axes.plot(x, y, color=colour, label=name)
+    for name, series in by_name(chart.read()).items():
+        y, half = bands[name]
+        assert series.spread == "band"
+        for edge, known in zip(chart.spread(series), (y - half, y + half), strict=True):
+            assert np.percentile(np.abs(np.interp(x, chart.points(series)[0], edge) - known), 85) < CLOSE
