@@ -12,6 +12,8 @@ from plotlift.model.text import Text
 from plotlift.series import read_plots
 from plotlift.text import Engine, read_text
 from plotlift.verify import verify
+from plotlift.verify.findings import Verdict
+from plotlift.verify.retry import best_of_two
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,9 +31,13 @@ def run_stages(picture: Picture, hints: Hints, engine: Engine) -> Working:
     text = read_text(picture, engine)
     panels = find_panels(picture, text, hints, engine)
     keys = read_keys(picture, text, panels, engine)
-    plots = read_plots(picture, text, panels, keys, hints)
     height, width = picture.pixels.shape[:2]
-    return Working(picture, text, verify(picture, text, Reading((width, height), text.height, plots, keys, turn)))
+
+    def attempt(hints: Hints) -> Verdict:
+        plots = read_plots(picture, text, panels, keys, hints)
+        return verify(picture, text, Reading((width, height), text.height, plots, keys, turn))
+
+    return Working(picture, text, best_of_two(attempt, hints).reading)
 
 
 def read_figure(picture: Picture, hints: Hints, engine: Engine) -> Reading:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
 
 from plotlift.model.doubt import Doubt
@@ -15,7 +15,7 @@ from plotlift.model.text import Text
 from plotlift.series.scenes import scene_of
 from plotlift.values.status import reasons
 from plotlift.verify.drawing import Drawing
-from plotlift.verify.findings import Finding
+from plotlift.verify.findings import Finding, Verdict
 from plotlift.verify.kinds import other_kinds, refusal
 from plotlift.verify.laws import doubt_laws
 from plotlift.verify.layout import cut_series, spare_words, stray_axes, unread_names
@@ -34,17 +34,7 @@ AREA_CHECKS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
-    reading: Reading  # with its status and its doubts
-    findings: tuple[Finding, ...] = ()  # those too slight to be doubts as well
-
-
-def verify(picture: Picture, text: Text, reading: Reading) -> Reading:
-    return judge(picture, text, reading).reading
-
-
-def judge(picture: Picture, text: Text, reading: Reading) -> Verdict:
+def verify(picture: Picture, text: Text, reading: Reading) -> Verdict:
     drawings = _drawings(picture, text, reading)
     if why := refusal(list(drawings.values())):
         return Verdict(replace(reading, plots=(), status="not-a-chart", doubts=(Doubt(why),)))

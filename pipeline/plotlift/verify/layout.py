@@ -92,11 +92,11 @@ def cut_series(drawing: Drawing) -> Iterator[Finding]:
     """Lines and bars that end while their ink goes on, within the plot area or past its edge."""
     unit = drawing.scene.text_height
     for drawn in drawing.series:
-        if drawn.is_exact or size_of(drawn.tint) < LEAST_TINT:
-            continue
-        for tip, way in _tips(drawn, drawing):
+        for tip, way in () if drawn.is_exact else _tips(drawn, drawing):
+            behind = drawing.ink.tints_near(tip[None] - way * unit, 0.2 * unit)[0]
+            tint = np.median(behind, axis=0) if drawn.bars else drawn.tint
             ahead = tip + np.outer(BEYOND, way) * unit
-            if all(_is_spare_ink(point, drawn, drawing) for point in ahead):
+            if size_of(tint) > LEAST_TINT and all(_is_spare_ink(point, tint, drawing) for point in ahead):
                 box = Box.around([tip, ahead[-1]]).grown(unit)
                 text = f"{called(drawn.series)} goes on where its reading ends {place(box, drawing.area)}"
                 yield Finding(1, text, box, drawn.series)
@@ -120,10 +120,10 @@ def _tips(drawn: Drawn, drawing: Drawing) -> Iterator[tuple[Floats, Floats]]:
                 yield tip, way
 
 
-def _is_spare_ink(point: Floats, drawn: Drawn, drawing: Drawing) -> bool:
+def _is_spare_ink(point: Floats, tint: Floats, drawing: Drawing) -> bool:
     x, y = drawing.ink.cells(point)
     if drawing.area.contains(tuple(point)) and (drawing.layers[y, x] or drawing.lettered[y, x]):
         return False
     around = Box.around([tuple(point)]).grown(0.2 * drawing.scene.text_height)
     tints = drawing.ink.tint(drawing.scene.picture.pixels[around.slices].reshape(-1, 3))
-    return bool((tint_distance(tints, drawn.tint) < SAME_INK).any())
+    return bool((tint_distance(tints, tint) < SAME_INK).any())

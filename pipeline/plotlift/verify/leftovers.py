@@ -15,11 +15,14 @@ from plotlift.verify.ink import Floats, Grid, Ink, body_tint
 # Levels by which ink differs from what lies around it.
 STRONG = 55  # fainter strokes are grid lines, JPEG ringing or raw traces, unless a series is as faint
 FAINTEST = 30
+BAND = 130  # stronger ink within a band is not the band
 FILLED = 45  # a paler patch is shading
 
 # Lengths in text heights.
 STROKE = 1.6  # the widest stroke or marker; what is wider is a patch
 THIN = 0.4  # the widest tick, error bar or grid line
+BRACKET = 0.6  # among bars, so long a level or upright stroke is an error bar, or a bracket that compares them
+FRAME = 4.0  # so long a stroke along the edge is the frame, however thick
 TICK = 0.7  # how far ticks reach into the plot area
 DASH_GAP = 0.7
 CAP = 1.0  # the reach of an error bar's cap on each side
@@ -66,13 +69,14 @@ def find_leftovers(drawing: Drawing) -> list[Piece]:
     ground = _opened(ink.strength, *[max(STROKE * unit, 1.2 * max(markers, default=0))] * 2)
     faintest = min((np.abs(drawn.tint).max() for drawn in drawing.series if not drawn.bars), default=np.inf)
     marks = _grid(ink.strength - ground > np.clip(0.5 * faintest, FAINTEST, STRONG))
-    free = _free(drawing)
-    patches = _opened(_grid(ground > FILLED) & free & ~_bands(drawing), unit / 2, unit / 2)
+    free = _free(drawing) & ~(_bands(drawing) & _grid(ink.strength < BAND))
+    patches = _opened(_grid(ground > FILLED) & free, unit / 2, unit / 2)
     marks = _without_rules(marks, drawing)
-    thin = ~_opened(marks, *[max(THIN * unit, 4)] * 2)
-    furniture = _brackets(marks, unit) if drawing.is_bar_chart else _error_bars(marks, drawing)
-    marks &= free & ~(thin & (furniture | _rim(drawing)))
-    return _pieces(patches, patches, "patch", ink) + _strokes_and_spots(marks, drawing)
+    thick = _opened(marks, *[max(THIN * unit, 4)] * 2)
+    furniture = _straight(marks, BRACKET * unit) if drawing.is_bar_chart else _error_bars(marks, drawing)
+    rim = _rim(drawing)
+    marks &= free & ~(~thick & (furniture | rim)) & ~(rim & _straight(marks, FRAME * unit))
+    return _pieces(patches, patches, "patch", ink) + _strokes_and_spots(marks, thick, drawing)
 
 
 def _grid(mask: NDArray[np.bool_]) -> Grid:
@@ -157,9 +161,9 @@ def _stems(inked: Grid, cells: NDArray[np.int32], along: slice) -> Grid:
     return _grown(lanes, *(3, 1)[along]) & _grown(inked, *(3, 1)[along])
 
 
-def _brackets(marks: Grid, unit: float) -> Grid:
-    """Among bars, level and upright strokes are error bars, or brackets that compare them."""
-    length = max(0.6 * unit, 5)
+def _straight(marks: Grid, length: float) -> Grid:
+    """Level and upright strokes of at least this length."""
+    length = max(length, 5)
     return _grown(_opened(marks, length, 1) | _opened(marks, 1, length), 3, 3)
 
 
@@ -170,11 +174,17 @@ def _rim(drawing: Drawing) -> Grid:
     return rim
 
 
-def _strokes_and_spots(marks: Grid, drawing: Drawing) -> list[Piece]:
-    gap = DASH_GAP * drawing.unit
-    pieces = _pieces(marks, _grown(marks, gap, gap), "spot", drawing.ink)
-    longest = 2 * STROKE * drawing.scene.text_height
-    return [Piece("stroke", piece.cells, piece.ink) if piece.span > longest else piece for piece in pieces]
+def _strokes_and_spots(marks: Grid, thick: Grid, drawing: Drawing) -> list[Piece]:
+    """A thick spot on a stroke counts as well: it is a marker on its line or its error bar."""
+    ink, gap, longest = drawing.ink, DASH_GAP * drawing.unit, 2 * STROKE * drawing.scene.text_height
+    pieces = _pieces(marks, _grown(marks, gap, gap), "spot", ink)
+    strokes = [Piece("stroke", piece.cells, ink) for piece in pieces if piece.span > longest]
+    beads = ink.blank()
+    for stroke in strokes:
+        beads[stroke.cells[:, 1], stroke.cells[:, 0]] = 1
+    beads &= thick
+    pieces += _pieces(beads, _grown(beads, gap, gap), "spot", ink)
+    return strokes + [piece for piece in pieces if piece.span <= longest]
 
 
 def _pieces(grid: Grid, joined: Grid, shape: Shape, ink: Ink) -> list[Piece]:

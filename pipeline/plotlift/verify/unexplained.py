@@ -12,6 +12,7 @@ from plotlift.verify.drawing import Drawing, Drawn
 from plotlift.verify.findings import Finding, called, colour_name, place
 from plotlift.verify.ink import hue_distance, size_of, tint_distance
 from plotlift.verify.leftovers import Piece, find_leftovers
+from plotlift.verify.names import spare_entry
 
 SAME_INK = 0.2  # tint distance
 RAW = 0.6  # of a line's strength: paler ink of its hue is the raw trace that it smooths, or its band
@@ -21,6 +22,7 @@ STRAY_PATCH = 0.01  # of the plot area
 STRAY_SPOTS = 5  # and one more for each bar, which may carry a star
 LOST_SHARE = 0.15  # of a series' markers
 LEAST_SPOT = 0.12  # square text heights
+GUESSED_WIDTH = 0.25  # of the plot area: a narrower stroke is not worth a second attempt
 HINT_POINTS = 7
 
 
@@ -73,15 +75,17 @@ def _curves(pieces: list[Piece], owner: Drawn | None, drawing: Drawing) -> Findi
     tolerated = STRAY_CURVE * np.hypot(drawing.area.width, drawing.area.height)
     if owner and owner.is_line:  # these may be stretches of it
         tolerated = min(tolerated, LOST_LENGTH * owner.length)
-    longest = max(pieces, key=lambda piece: piece.span)
-    hint = SeriesHint(colour=drawing.ink.colour(longest.tint), through=_course(longest), kind="line")
-    article = "an" if colour == "orange" else "a"
-    return Finding(
-        sum(piece.span for piece in pieces) / tolerated,
-        f"{article} {colour} curve {where} belongs to no series",
-        box,
-        hint=hint,
-    )
+    weight = sum(piece.span for piece in pieces) / tolerated
+    text = f"{'an' if colour == 'orange' else 'a'} {colour} curve {where} belongs to no series"
+    return Finding(weight, text, box, hint=_guess(max(pieces, key=lambda piece: piece.span), drawing))
+
+
+def _guess(piece: Piece, drawing: Drawing) -> SeriesHint | None:
+    """A line through a long stroke, with the name of the unused legend entry that looks like it."""
+    if drawing.scene.picture.paths or drawing.is_bar_chart or piece.box.width < GUESSED_WIDTH * drawing.area.width:
+        return None
+    entry = spare_entry(piece.tint, drawing)
+    return SeriesHint(entry.name if entry else None, drawing.ink.colour(piece.tint), _course(piece), "line")
 
 
 def _course(piece: Piece) -> tuple[Point, ...]:

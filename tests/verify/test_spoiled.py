@@ -1,0 +1,245 @@
+"""A right reading is `ok`; spoiled in any way, it is `review` with the reason."""
+
+import io
+from dataclasses import replace
+from functools import cache
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+
+from plotlift.load import load
+from plotlift.model.hints import Hints
+from plotlift.model.legend import Keys
+from plotlift.model.series import Mark
+from plotlift.series import read_plots
+from plotlift.stages import run_stages
+from plotlift.text import open_engine
+from plotlift.values.status import reasons, series_reasons
+from plotlift.verify import verify
+from plotlift.verify.retry import best_of_two
+
+X = np.linspace(0, 10, 60)
+
+
+def curves(figure):
+    axes = figure.subplots()
+    for name, colour, y in (("alder", "tab:blue", 2 + X), ("birch", "tab:red", 14 + X), ("cedar", "tab:green", 26 + X)):
+        axes.plot(X, y + np.sin(X), color=colour, label=name)
+    axes.set_ylim(0, 50)
+    axes.legend(loc="upper left")
+
+
+def lone_curve(figure):
+    figure.subplots().plot(X, 5 + np.sin(X), color="tab:green")
+
+
+def markers(figure):
+    axes = figure.subplots()
+    axes.errorbar(range(10), np.arange(10) % 4 + 2, 0.5, fmt="o", color="tab:purple", capsize=3)
+    axes.grid(color="black", linestyle=":")
+
+
+def bars(figure):
+    axes = figure.subplots()
+    axes.bar(np.arange(3) - 0.2, [3, 5, 4], 0.4, label="alder")
+    axes.bar(np.arange(3) + 0.2, [2, 6, 3], 0.4, label="birch")
+    axes.set_xticks(range(3), ["north", "south", "west"])
+    axes.legend()
+
+
+def two_panels(figure):
+    for axes in figure.subplots(1, 2):
+        axes.plot(X, 5 + np.sin(X))
+
+
+@cache
+def read(draw, form="png"):
+    figure = plt.figure(figsize=(6, 4), layout="constrained")
+    draw(figure)
+    figure.savefig(file := io.BytesIO(), format=form, dpi=100)
+    plt.close(figure)
+    return run_stages(next(load(file.getvalue())), Hints(), open_engine("ppocr"))
+
+
+def verdict(draw, form="png", **changes):
+    working = read(draw, form)
+    assert working.reading.status == "ok", reasons(working.reading)
+    return verify(working.picture, working.text, replace(working.reading, **changes))
+
+
+def spoiled(draw, form="png", **changes):
+    """The reasons, after changes to the only plot."""
+    reading = verdict(draw, form, plots=(replace(plot_of(draw, form), **changes),)).reading
+    assert reading.status == "review"
+    return "; ".join(reasons(reading))
+
+
+def plot_of(draw, form="png"):
+    return read(draw, form).reading.plots[0]
+
+
+def with_y_axis(**changes):
+    panel = plot_of(curves).panel
+    return replace(panel, up=replace(panel.up, **changes))
+
+
+@pytest.mark.parametrize("draw", [curves, lone_curve, markers, bars, two_panels])
+def test_a_right_reading_is_ok(draw):
+    assert verdict(draw).misfit == 0
+
+
+@pytest.mark.parametrize("form", ["png", "pdf"])
+def test_a_dropped_series_leaves_a_curve_and_a_legend_entry(form):
+    why = spoiled(curves, form, series=plot_of(curves, form).series[:2])
+    assert "panel 1: a green curve in the middle belongs to no series" in why
+    assert 'no series was found for the legend entry "cedar"' in why
+
+
+def test_dropped_bars_leave_filled_shapes():
+    assert "a filled orange shape" in spoiled(bars, series=plot_of(bars).series[:1])
+
+
+def test_dropped_markers_are_noticed():
+    (series,) = plot_of(markers).series
+    assert "were not read" in spoiled(markers, series=(replace(series, marks=series.marks[:6]),))
+
+
+def test_a_curve_that_stops_short_is_noticed():
+    (series,) = plot_of(lone_curve).series
+    short = replace(series, marks=series.marks[:-6])
+    assert "goes on where its reading ends" in spoiled(lone_curve, series=(short,))
+
+
+@pytest.mark.parametrize("draw", [curves, bars])
+def test_swapped_names(draw):
+    first, second, *rest = plot_of(draw).series
+    why = spoiled(draw, series=(replace(first, name="birch"), replace(second, name="alder"), *rest))
+    assert 'the series "birch" is blue, like the legend\'s sample for "alder"' in why
+
+
+def test_a_series_off_its_ink_is_doubted_alone():
+    plot = plot_of(curves)
+    first, *rest = plot.series
+    ghost = replace(first, marks=(*first.marks, Mark(first.marks[-1].x - 150, plot.panel.box.bottom - 20, 0.2)))
+    reading = verdict(curves, plots=(replace(plot, series=(ghost, *rest)),)).reading
+    doubted = [series_reasons(reading, 1, series) for series in reading.plots[0].series]
+    assert doubted == [['panel 1: the series "alder" has no ink of its colour at the bottom right'], [], []]
+
+
+def test_a_long_hidden_stretch():
+    (series,) = plot_of(lone_curve).series
+    hidden = replace(series, marks=tuple(replace(mark, evidence="hidden") for mark in series.marks))
+    assert "is hidden" in spoiled(lone_curve, series=(hidden,))
+
+
+def test_a_nameless_series_beside_a_legend():
+    first, *rest = plot_of(curves).series
+    assert "has no name, though others have" in spoiled(curves, series=(replace(first, name=""), *rest))
+
+
+def test_a_shifted_scale():
+    scale = plot_of(curves).panel.up.scale
+    panel = with_y_axis(scale=replace(scale, values=tuple(value + 2 for value in scale.values)))
+    assert spoiled(curves, panel=panel) == "panel 1: the scale of the y axis is shifted from its ticks"
+
+
+def test_a_misread_tick():
+    ticks = plot_of(curves).panel.up.ticks
+    panel = with_y_axis(ticks=tuple(replace(t, text="80", value=80.0) if t.text == "30" else t for t in ticks))
+    assert spoiled(curves, panel=panel) == 'panel 1: the tick "80" does not fit the y axis'
+
+
+def test_doubtful_digits_in_a_name():
+    (legend,) = read(curves).reading.keys.legends
+    entries = (replace(legend.entries[0], name="1.3B", confidence=0.88), *legend.entries[1:])
+    plot = plot_of(curves)
+    plot = replace(plot, series=(replace(plot.series[0], name="1.3B"), *plot.series[1:]))
+    reading = verdict(curves, plots=(plot,), keys=Keys((replace(legend, entries=entries),))).reading
+    assert reasons(reading) == ['panel 1: the digits in the name "1.3B" may be misread']
+
+
+def test_an_unread_legend():
+    plot = plot_of(curves)
+    plot = replace(plot, series=tuple(replace(series, name="") for series in plot.series))
+    assert "may be part of a legend" in "; ".join(reasons(verdict(curves, plots=(plot,), keys=Keys()).reading))
+
+
+def test_a_missed_panel():
+    reading = verdict(two_panels, plots=read(two_panels).reading.plots[:1]).reading
+    assert "numbers at the bottom right look like an axis, but belong to no panel" in reasons(reading)
+
+
+def test_a_second_attempt_finds_a_lost_curve_and_names_it():
+    working = read(curves)
+    plot, told = plot_of(curves), []
+
+    def attempt(hints):
+        told.append(hints.series)
+        if not hints.series:
+            return verdict(curves, plots=(replace(plot, series=plot.series[:2]),))
+        return verdict(
+            curves, plots=read_plots(working.picture, working.text, [plot.panel], working.reading.keys, hints)
+        )
+
+    assert best_of_two(attempt, Hints()).reading.status == "ok"
+    assert [[hint.name for hint in hints] for hints in told] == [[], ["cedar"]]
+
+
+def test_a_worse_second_attempt_is_dropped():
+    plot = plot_of(curves)
+    best = best_of_two(
+        lambda hints: verdict(curves, plots=(replace(plot, series=plot.series[: 1 if hints.series else 2]),)), Hints()
+    )
+    assert len(best.reading.plots[0].series) == 2
+
+
+def noise(*shape):
+    return np.random.default_rng(1).normal(size=shape)
+
+
+def box_plot(figure):
+    figure.subplots().boxplot(noise(40, 4))
+
+
+def violins(figure):
+    figure.subplots().violinplot(noise(40, 4))
+
+
+def stacked_areas(figure):
+    figure.subplots().stackplot(X, 3 + np.sin(X), 2 + X / 4)
+
+
+def pale_area(figure):
+    axes = figure.subplots()
+    axes.plot(X, 3 + np.sin(X))
+    axes.fill_between(X, 3 + np.sin(X), alpha=0.15)
+    axes.set_ylim(0, 5)
+
+
+def heat_map(figure):
+    figure.subplots().imshow(noise(12, 18))
+
+
+def pie(figure):
+    figure.subplots().pie([3, 4, 5], labels=["alder", "birch", "cedar"])
+
+
+def crowd(figure):
+    figure.subplots().plot([-9, 9, *noise(150)], [-9, 9, *noise(150)[::-1]], "o")
+
+
+@pytest.mark.parametrize("form", ["png", "pdf"])
+@pytest.mark.parametrize("draw", [box_plot, violins, stacked_areas, pale_area])
+def test_a_kind_that_is_not_read_is_never_ok(draw, form):
+    assert read(draw, form).reading.status == "review"
+
+
+@pytest.mark.parametrize("draw", [heat_map, pie])
+def test_what_is_no_chart_is_refused(draw):
+    reading = read(draw).reading
+    assert (reading.status, reading.plots) == ("not-a-chart", ())
+
+
+def test_markers_that_cannot_be_counted():
+    assert "too crowded to count" in "; ".join(reasons(read(crowd).reading))
