@@ -155,10 +155,23 @@ def test_which_panels_a_legend_speaks_for(keys, expected):
     ("read", "meant"),
     [
         (["0.5B", "1.48", "2.8B"], ["0.5B", "1.4B", "2.8B"]),
-        (["C^-00425"], ["C^-0.0425"]),
         (["Nl", "N2", "N3"], ["N1", "N2", "N3"]),
         (["Type I", "Type II", "Control"], ["Type I", "Type II", "Control"]),
     ],
 )
 def test_siblings_settle_look_alike_letters(read, meant):
     assert settle_names([Word(text, Box(0, 0, 1, 1), 1) for text in read]) == meant
+
+
+def test_start_of_an_equation_that_the_text_stage_missed():
+    figure, axes = curves(["L = 22.15 x"])
+    axes.legend(loc="upper right")
+
+    def behead(words):
+        return [
+            replace(word, text="22.15 x", box=replace(word.box, left=word.box.left + 30)) if "=" in word.text else word
+            for word in words
+        ]
+
+    ((name,),) = names(keys_of(figure, alter=behead))
+    assert name.replace(" ", "") == "L=22.15x"

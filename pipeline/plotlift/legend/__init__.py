@@ -100,8 +100,8 @@ def _with_samples(page: Page, lines: Sequence[Word], others: Sequence[Box], pane
     for found in chosen:
         if not any(legend.box.contains(found.box.centre) for legend in legends):
             view, block = found.page, found.block
-            if not found.frame:
-                block = complete_strip(view, block, view.flip_all(lines), [view.flip(area) for area in areas])
+            bounds = [*map(view.flip, areas), *([found.frame] if found.frame else [])]
+            block = complete_strip(view, block, view.flip_all(lines), bounds)
             legends.append(to_legend(view, block, found.frame, lines))
     return legends
 

@@ -29,6 +29,7 @@ ALIGNED = 0.55  # between the starts of two lines; first letters differ in their
 WIDEST_PITCH = 9.0  # Excel spreads a few entries over the plot's whole height
 WRAP_PITCH = 2.5  # the lines of one entry are no further apart
 CENTRED = 0.45  # between the middles of two samples
+TALLEST_SWATCH = 2.8
 LONGEST_TEXT = 60
 
 LEGIBLE = 0.6  # the least confidence in an entry that the text stage missed
@@ -161,7 +162,7 @@ def _stack(seed: Word, samples: Samples, by_sample: bool) -> list[Word]:
     def linked(last: Word, line: Word) -> bool:
         sample = samples[line]
         alike = sample and sample.free and abs(sample.box.centre[0] - own.box.centre[0]) <= CENTRED * unit
-        if by_sample and sample and abs(sample.box.width - own.box.width) > unit:
+        if sample and abs(sample.box.width - own.box.width) > unit:
             alike = False  # so far off, another kind of sample is another legend's
         pitch = abs(line.box.centre[1] - last.box.centre[1])
         return 0.5 < line.height / unit < 2 and pitch <= (WIDEST_PITCH if alike else 1.3 * WRAP_PITCH) * unit
@@ -177,7 +178,8 @@ def _stack(seed: Word, samples: Samples, by_sample: bool) -> list[Word]:
 def _layout(seed: Word, stack: Sequence[Word], samples: Samples) -> _Layout:
     unit = median(line.height for line in stack)
     found = [sample for line in [seed, *stack] if (sample := samples[line]) and not sample.long]
-    boxes = [sample.box for sample in found if sample.free] or [sample.box for sample in found]
+    free = [sample.box for sample in found if sample.free]
+    boxes = free if len(free) > 1 or len(found) < 4 and free else [sample.box for sample in found]
 
     def centred_with(box: Box) -> list[Box]:
         return [other for other in boxes if abs(other.centre[0] - box.centre[0]) <= CENTRED * unit]
@@ -225,7 +227,10 @@ def _freed_together(patch: Patch, layout: _Layout, rows: list[Row]) -> list[Row]
     strip = reduce(Box.union, (row.sample for row in rows))
     reach = reach_of(patch, strip, patch.threshold(strip), layout.text_left - 1)
     free = len(rows) > 1 and strip.grown(FRINGE * layout.unit).shared_area(reach) >= reach.area
-    return [replace(row, free=free and layout.agrees(row.sample)) for row in rows]
+    return [
+        replace(row, free=free and layout.agrees(row.sample) and row.sample.height < TALLEST_SWATCH * layout.unit)
+        for row in rows
+    ]
 
 
 def _with_missed_rows(

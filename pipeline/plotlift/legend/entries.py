@@ -54,9 +54,9 @@ def _read(page: Page, row: Row, column: Column, block: Block) -> Word:
 def _read_line(page: Page, line: Word, column: Column, limit: float) -> Word:
     """The line read again if its ink runs on past its box, or if it begins with the end of its sample."""
     unit, box = column.unit, line.box
-    if page.picture.words:
+    if page.picture.words or page.mirrored:
         return line
-    glued = not page.mirrored and line.text[0] in "-·.•" and box.left < column.text_left - 0.2 * unit
+    glued = line.text[0] in "-·.•" and box.left < column.text_left - 0.2 * unit
     room = Box(box.left - unit, box.top - 3 * unit, box.right + 20 * unit, box.bottom + 3 * unit)
     inked = text_from(page.patch(room, box, unit), column.text_left - 1 if glued else box.left, box.centre[1], limit)
     if inked is None or not (glued or inked.right > box.right + 0.6 * unit):

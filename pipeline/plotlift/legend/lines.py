@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from plotlift.legend.page import FAINTEST_INK, Page, Patch, runs
+from plotlift.legend.page import FAINTEST_INK, SURE_INK, Page, Patch, runs
 from plotlift.model.geometry import Box
 from plotlift.model.text import Word
 
@@ -21,6 +21,8 @@ DASH_LENGTH = 1.5  # text heights; longer than a dash of the text
 STUB_LENGTH = 0.4  # text heights; longer than the bar of a letter
 OTHER_HUE = 40  # levels of chroma between a sample and its text
 WORD_GAP = 1.3  # text heights; a wider space parts two texts
+WIDEST_SPACE = 1.7  # text heights, in a typewriter font
+LOST_REACH = 8.0  # text heights
 NARROWEST_TEXT = 0.25  # text heights
 SAMPLE_AS_TEXT = re.compile(r"[\W_]*[oO0xX×Δ△口一]?[\W_]*")  # how markers and dashes come out of OCR
 
@@ -29,7 +31,8 @@ def find_lines(page: Page, words: Iterable[Word]) -> list[Word]:
     """The level lines among `words`. A file's own text holds no samples."""
     level = [word for word in words if abs(word.angle) < LEVEL_ANGLE and word.box.area > 0]
     pieces = level if page.picture.words else [piece for word in level for piece in _without_samples(page, word)]
-    return _joined(page, [piece for piece in pieces if _letters(piece.text)])
+    lines = _joined(page, [piece for piece in pieces if _letters(piece.text)])
+    return lines if page.picture.words else [_with_lost_start(page, line, lines) for line in lines]
 
 
 def on_one_row(a: Box, b: Box) -> bool:
@@ -51,6 +54,28 @@ def _without_samples(page: Page, word: Word) -> list[Word]:
     kept = sum(len(_letters(piece.text)) for piece in pieces)
     whole = kept >= len(_letters(word.text)) or all(SAMPLE_AS_TEXT.fullmatch(letter) for letter in lost)
     return pieces if whole and all(piece.confidence > word.confidence - 0.1 for piece in pieces) else [word]
+
+
+def _with_lost_start(page: Page, line: Word, lines: Sequence[Word]) -> Word:
+    """The line with the lone letters that stand between it and a coloured sample: OCR misses the "L =" of "L = 2x"."""
+    box, unit = line.box, line.height
+    left = max(
+        (other.box.right for other in lines if other.box.right < box.left and on_one_row(other.box, box)), default=0
+    )
+    patch = page.patch(Box(max(left, box.left - LOST_REACH * unit), box.top, box.left - 1, box.bottom), box, unit)
+    if patch.box.width < 2 * unit or np.ptp(line.colour) > OTHER_HUE:
+        return line
+    start = box.left
+    for first, last in reversed(runs(patch.strength.max(axis=0) > SURE_INK, patch.left)):
+        blot = patch.pixels[:, first - patch.left : last - patch.left]
+        if np.ptp(blot, axis=2).max() > 2 * OTHER_HUE:
+            again = page.read(replace(box, left=start)) if box.left - start > 1.5 * unit else None
+            longer = again and again.confidence > line.confidence - 0.1 and _letters(again.text[: -len(line.text)])
+            return again if again and longer else line
+        if start - last > WIDEST_SPACE * unit or last - first > DASH_LENGTH * unit:
+            break
+        start = first
+    return line
 
 
 def _between_samples(patch: Patch, word: Word) -> list[Box] | None:

@@ -48,14 +48,14 @@ class Patch:
     @cached_property
     def uprights(self) -> NDArray[np.uint8]:
         """The strength of long thin upright lines."""
-        thick = self._opened(self.strength, RULE_THICKNESS * self.unit + 2, 1)
-        return self._opened(cv2.subtract(self.strength, thick), 1, RULE_LENGTH_DOWN * self.unit)
+        long = self._opened(self.strength, 1, RULE_LENGTH_DOWN * self.unit)
+        return np.asarray(cv2.subtract(long, self._opened(long, RULE_THICKNESS * self.unit + 2, 1)), np.uint8)
 
     @cached_property
     def marks(self) -> NDArray[np.uint8]:
         """The strength of all that is no grid line or frame."""
-        thick = self._opened(self.strength, 1, RULE_THICKNESS * self.unit + 2)
-        level = self._opened(cv2.subtract(self.strength, thick), RULE_LENGTH_ACROSS * self.unit, 1)
+        long = self._opened(self.strength, RULE_LENGTH_ACROSS * self.unit, 1)
+        level = cv2.subtract(long, self._opened(long, 1, RULE_THICKNESS * self.unit + 2))
         rules = cv2.max(level, self.uprights)
         return np.asarray(self.strength * (self.strength > cv2.convertScaleAbs(rules, alpha=1.3)), np.uint8)
 

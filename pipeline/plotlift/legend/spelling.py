@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from plotlift.model.text import Word
 
 LOOK_ALIKES = ({"1", "l", "I", "|"}, {"0", "O", "o"}, {"8", "B"}, {"5", "S"})
-LOST_POINT = re.compile(r"(?:(?<=\^0)|(?<=\^-0))(?=\d)")  # no exponent is printed with a leading zero
 SAME_IN_CAPITALS = tuple("cosuvwz")
 
 
 def settle_names(words: Sequence[Word]) -> list[str]:
-    names = [LOST_POINT.sub(".", word.text.strip()) for word in words]
+    names = [word.text.strip() for word in words]
     return [_settled(name, names[:i] + names[i + 1 :]) for i, name in enumerate(names)]
 
 

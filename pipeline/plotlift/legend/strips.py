@@ -14,8 +14,8 @@ SAME_SIZE = 0.25  # text heights between the sizes of two samples
 FIRST_REACH = 30  # text heights before the first entry that are searched
 
 
-def complete_strip(page: Page, block: Block, lines: Sequence[Word], plot_areas: Sequence[Box]) -> Block:
-    """The search stays in or out of each plot area, as the block does. All lie on the block's page."""
+def complete_strip(page: Page, block: Block, lines: Sequence[Word], bounds: Sequence[Box]) -> Block:
+    """The search stays in or out of each of the `bounds`, as the block does. All lie on the block's page."""
     rows, unit = block.rows, block.unit
     if len(rows) > len(block.columns):
         return block
@@ -30,7 +30,7 @@ def complete_strip(page: Page, block: Block, lines: Sequence[Word], plot_areas: 
             continue
         if start > max(row.box.right for row in found) + COLUMN_GAP * unit:
             break
-        if any(area.contains((start, middle)) != area.contains(block.box.centre) for area in plot_areas):
+        if any(area.contains((start, middle)) != area.contains(block.box.centre) for area in bounds):
             continue
         row = _row_from(page, patch, start, rows, threshold, lines)
         if row:
