@@ -196,3 +196,9 @@ def test_a_rule_between_two_series_is_no_error_bar():
     read = Read(lambda axes: axes.plot(X, Y, "o-", X, Y + 0.9, "o-", [2, 5], [4.4, 4.4], "m"))
     assert [series.spread for series in read.series] == ["", ""]
     assert [annotation.kind for annotation in read.plot.annotations] == ["line"]
+
+
+def test_a_closed_loop_is_a_series():
+    turn = np.linspace(0, 2 * np.pi, 30)
+    read = Read(lambda axes: axes.plot(np.cos(turn), np.sin(turn) + np.cos(turn)))
+    assert read.column(0, "x") == near(np.cos(turn))

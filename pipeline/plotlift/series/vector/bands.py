@@ -8,6 +8,7 @@ from scipy.spatial import KDTree
 
 from plotlift.model.outlines import Points, area_of, corners
 from plotlift.series.vector.parts import LEVEL, TOUCH, Parts, Patch, Pen, Stroke
+from plotlift.series.vector.strokes import evenly
 from plotlift.series.vector.traces import BASE, BOTTOM, TOP, Look, Trace
 
 MIN_HELD = 0.6  # share of a series' points within a band's width that the band holds
@@ -15,7 +16,6 @@ MIN_ONWARD = 0.9  # share of an edge's sideways travel that goes from left to ri
 ON_EDGE = 0.6  # pixels
 MAX_THICKNESS = 0.6  # text heights, of a line drawn as a fill
 EVEN_THICKNESS = 1.6  # its thickest part over its thinnest
-MAX_SAMPLES = 20_000
 
 
 @dataclass(eq=False, slots=True)
@@ -75,19 +75,13 @@ def _centre_line(patch: Patch, unit: float) -> Stroke | None:
     one, other = _two_sides(outline)
     if box.width < unit or min(len(one), len(other)) < 2:
         return None
-    opposite = _evenly(other, thickness / 4)
-    distance, nearest = KDTree(opposite).query(_evenly(one, length / 50))
+    opposite = evenly(other, thickness / 4)
+    distance = KDTree(opposite).query(evenly(one, length / 50))[0]
     thin, thick = np.percentile(distance, [15, 85])
     if thick > EVEN_THICKNESS * thin:
         return None
     nearest = KDTree(opposite).query(one)[1]
     return Stroke((one + opposite[nearest]) / 2, pen, patch.order, patch.clip)
-
-
-def _evenly(points: Points, step: float) -> Points:
-    reach = np.append(0, np.cumsum(np.hypot(*np.diff(points, axis=0).T)))
-    at = np.linspace(0, reach[-1], min(int(reach[-1] / step) + 2, MAX_SAMPLES))
-    return np.column_stack([np.interp(at, reach, points[:, 0]), np.interp(at, reach, points[:, 1])])
 
 
 def attach_bands(bands: list[Band], traces: list[Trace]) -> tuple[list[Trace], list[Band]]:
@@ -115,7 +109,7 @@ def _fit(band: Band, trace: Trace) -> tuple[float, bool, float]:
     """The share of the trace that the band holds, whether it runs along one edge, and how far it is off the middle."""
     xs, ys = trace.points.T
     if len(xs) < 10 and not trace.markers:
-        xs, ys = _evenly(trace.points, max(np.ptp(xs), 1) / 20).T
+        xs, ys = evenly(trace.points, max(np.ptp(xs), 1) / 20).T
     top, bottom = band.edges_at(xs)
     under = np.isfinite(top)
     if under.sum() < 2:

@@ -11,6 +11,7 @@ from scipy.spatial import KDTree
 from plotlift.model.geometry import Box
 from plotlift.model.outlines import Points
 from plotlift.series.vector.parts import LEVEL, SAME_COLOUR, TOUCH, Marker, Stroke
+from plotlift.series.vector.strokes import evenly
 from plotlift.series.vector.traces import Look, Trace
 
 ON_VERTEX = 0.6  # pixels; a marker with an odd count of corners is allowed a share of its size as well
@@ -21,7 +22,6 @@ FEW = 0.2  # of the markers on lines: fewer loose ones of their style are strays
 EXACT = 0.12  # pixels, the usual distance from a line to its own markers; a fit misses its points by more
 MIN_REACH = 0.5  # share of a line that its markers must span
 MAX_COINCIDENT = 16  # markers at one place that are told apart
-MAX_SAMPLES = 50_000
 
 StyleKey = Callable[[Marker], Hashable]
 
@@ -36,9 +36,10 @@ class _Offer:
 
 def link(
     strokes: list[Stroke], markers: list[Marker], style: StyleKey, apart: Callable[[Look], bool], window: Box
-) -> list[Trace]:
-    """`apart` tells a line and markers that the legend names separately.
+) -> tuple[list[Trace], list[Stroke]]:
+    """The series that have markers, and the strokes that have none.
 
+    `apart` tells a line and markers that the legend names separately.
     A marker outside the window counts only where a line leads to it.
     """
     kinds: dict[Hashable, int] = {}
@@ -59,8 +60,8 @@ def link(
     for i in np.flatnonzero(free).tolist():
         if window.contains((markers[i].x, markers[i].y)):
             loose[styles[i]].append(markers[i])
-    lines = [Trace.of_stroke(stroke) for stroke in strokes if stroke not in traces]
-    return [*lines, *_with_strays(list(traces.values()), loose, style, kinds)]
+    bare = [stroke for stroke in strokes if stroke not in traces]
+    return _with_strays(list(traces.values()), loose, style, kinds), bare
 
 
 class _Finder:
@@ -110,11 +111,9 @@ def _along_line(stroke: Stroke, finder: _Finder) -> _Offer | None:
     free = np.flatnonzero(finder.free)
     if len(free) < 3:
         return None
-    reach = np.append(0, np.cumsum(np.hypot(*np.diff(stroke.points, axis=0).T)))
-    at = np.linspace(0, reach[-1], min(int(reach[-1] * 2) + 2, MAX_SAMPLES))
-    samples = np.column_stack([np.interp(at, reach, stroke.points[:, 0]), np.interp(at, reach, stroke.points[:, 1])])
+    samples = evenly(stroke.points, ON_LINE / 2)
     slack = finder.slack[free] - ON_VERTEX + stroke.gap / 2
-    bound = ON_LINE + (at[1] - at[0]) / 2 + slack
+    bound = ON_LINE + stroke.length / len(samples) / 2 + slack
     distance, place = KDTree(samples, balanced_tree=False).query(finder.centres[free], distance_upper_bound=bound.max())
     on = distance < bound
     steps = np.gradient(samples, axis=0)[place[on]]

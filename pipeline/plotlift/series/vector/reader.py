@@ -17,7 +17,7 @@ from plotlift.series.vector.furniture import strip_furniture, strip_label_boxes
 from plotlift.series.vector.likeness import MISSING, colour_distance, look_of_sample, style_distance
 from plotlift.series.vector.linking import StyleKey, link, mark_covered
 from plotlift.series.vector.naming import Key, name_by_hints, name_by_legend
-from plotlift.series.vector.parts import SAME_COLOUR, Marker, Parts, Stroke
+from plotlift.series.vector.parts import LEVEL, SAME_COLOUR, Marker, Parts, Stroke
 from plotlift.series.vector.selection import data_window, parts_in_plot, parts_in_samples
 from plotlift.series.vector.strokes import join_dashes, join_stretches
 from plotlift.series.vector.tidying import tidied
@@ -26,6 +26,8 @@ from plotlift.series.vector.whiskers import Stem, attach_stems, is_rule, take_im
 
 MIN_LINE = 0.3  # of the plot's width: a shorter straight line points at something
 MIN_CURVE = 2.0  # text heights: a shorter curve is a flourish
+MAX_POLYGON = 9  # vertices of a closed line that only frames something
+MIN_LOOP = 0.15  # of the plot area; a smaller closed line rings some points, a larger one is a cycle of data
 PALETTE = 10  # colours that plotting programs cycle through
 MAX_COLOURS = 24  # of one shape of marker; with more, colour is a third value and no series
 
@@ -40,31 +42,42 @@ def read_vector(scene: Scene) -> Plot:
     thin_fills_to_strokes(parts, unit)
     arrows = take_arrows(parts, unit)
     stems = take_stems(parts, bars)
+    spread_paints = [*(patch.paint for patch in parts.patches), *(s.stroke.pen.paint for s in stems if s.capped)]
     traces = [*bars, *_lines_and_points(parts, keys, scene)]
-    stems += [Stem.of(stroke) for stroke in parts.strokes]
-    impulses, rules = take_impulses(attach_stems(stems, traces))
-    traces += [*impulses, *(Trace.of_stroke(rule.stroke, is_aside=True) for rule in rules)]
-    bands = {patch: band_of(patch) for patch in parts.patches if patch.fill}
-    traces, free = attach_bands([band for band in bands.values() if band], traces)
-    areas = area_traces(free)
+    traces += _with_stems(traces, [*stems, *map(Stem.of, parts.strokes)])
+    traces = _with_fills(traces, parts, scene)
     mark_covered(traces)
-    for trace in traces:
-        trace.is_aside = trace.is_aside or _marks_only(trace, panel, unit)
-    for area in areas:
-        area.is_aside = area.is_aside or any(not trace.is_aside for trace in traces)
-    traces = sorted([*traces, *areas], key=lambda trace: trace.order)
+
     name_by_legend(traces, keys)
     doubts = name_by_hints(traces, scene.hints, unit)
     series = tidied([trace for trace in traces if not trace.is_aside], panel)
     asides = [trace for trace in traces if trace.is_aside]
+
     doubt_names(series, keys)
     doubt_cut_bars(series, panel.box)
-    doubts += unmatched_entries(
-        keys, series, [*(p.paint for p in parts.patches), *(s.stroke.pen.paint for s in stems if s.capped)]
-    )
-    doubts += unexplained(scene, series, asides, [patch for patch in parts.patches if not bands.get(patch)])
+    doubts += [*unmatched_entries(keys, series, spread_paints), *unexplained(scene, series, asides, parts.patches)]
     annotations = [*(each for trace in asides if (each := _annotation(trace, unit))), *arrows]
     return Plot(panel, tuple(map(series_of, series, _sides(series, frame))), tuple(annotations), tuple(doubts))
+
+
+def _with_stems(traces: list[Trace], stems: list[Stem]) -> list[Trace]:
+    """Gives the traces their error bars, and returns what the other stems are."""
+    impulses, rules = take_impulses(attach_stems(stems, traces))
+    return [*impulses, *(Trace.of_stroke(rule.stroke, is_aside=True) for rule in rules)]
+
+
+def _with_fills(traces: list[Trace], parts: Parts, scene: Scene) -> list[Trace]:
+    """The traces with their bands, and the areas, in drawing order. An area is data only where nothing else is."""
+    bands = {patch: band for patch in parts.patches if patch.fill and (band := band_of(patch))}
+    parts.patches = [patch for patch in parts.patches if patch not in bands]
+    traces, free = attach_bands(list(bands.values()), traces)
+    for trace in traces:
+        trace.is_aside = trace.is_aside or _marks_only(trace, scene.panel, scene.text_height)
+    areas = area_traces(free)
+    if not all(trace.is_aside for trace in traces):
+        for area in areas:
+            area.is_aside = True
+    return sorted([*traces, *areas], key=lambda trace: trace.order)
 
 
 def _keys(scene: Scene) -> list[Key]:
@@ -80,15 +93,13 @@ def _lines_and_points(parts: Parts, keys: list[Key], scene: Scene) -> list[Trace
     samples = [key.look for key in keys if key.look]
     strokes = join_dashes(parts.strokes, scene.text_height)
     curves = join_stretches([stroke for stroke in strokes if not is_rule(stroke)])
-    rules = {id(stroke.points): stroke for stroke in strokes if is_rule(stroke)}
-    level = [stroke for stroke in rules.values() if stroke.is_level]
+    level = [stroke for stroke in strokes if is_rule(stroke) and stroke.is_level]
+    upright = [stroke for stroke in strokes if is_rule(stroke) and not stroke.is_level]
     markers = _plausible(parts.markers, samples)
     style, window = _marker_style(markers, samples), data_window(scene)
-    traces = link([*curves, *level], markers, style, lambda look: _apart(look, samples), window)
-    traces = _labelled_singly(traces, scene)
-    bare = {id(trace.points) for trace in traces}
-    parts.strokes = [stroke for key, stroke in rules.items() if key in bare or not stroke.is_level]
-    return [trace for trace in traces if id(trace.points) not in rules]
+    marked, bare = link([*curves, *level], markers, style, lambda look: _apart(look, samples), window)
+    parts.strokes = [*upright, *(stroke for stroke in bare if is_rule(stroke))]
+    return [*(Trace.of_stroke(stroke) for stroke in bare if not is_rule(stroke)), *_labelled_singly(marked, scene)]
 
 
 def _labelled_singly(traces: list[Trace], scene: Scene) -> list[Trace]:
@@ -145,15 +156,12 @@ def _marks_only(trace: Trace, panel: Panel, unit: float) -> bool:
         return True
     if len(trace.points) == 2 * (len(trace.breaks) + 1) and trace.breaks:
         return True
-    is_closed = len(trace.points) > 3 and np.abs(trace.points[0] - trace.points[-1]).max() < 1
-    is_squared = len(trace.points) <= 5 and np.abs(np.diff(trace.points, axis=0)).min(axis=1).max() < 0.05
-    return bool(
-        is_closed
-        or is_squared
-        or len(trace.points) <= 3
-        and stroke.is_straight
-        and box.width < MIN_LINE * panel.box.width
-    )
+    count = len(trace.points)
+    is_closed = count > 3 and np.abs(trace.points[0] - trace.points[-1]).max() < 1
+    is_ring = is_closed and (count <= MAX_POLYGON or box.area < MIN_LOOP * panel.box.area)
+    is_squared = count <= 5 and np.abs(np.diff(trace.points, axis=0)).min(axis=1).max() < LEVEL
+    is_pointer = count <= 3 and stroke.is_straight and box.width < MIN_LINE * panel.box.width
+    return bool(is_ring or is_squared or is_pointer)
 
 
 def _sides(series: list[Trace], frame: list[int]) -> list[int]:

@@ -127,7 +127,9 @@ def _outside_legend(scene: Scene, legend: Legend) -> Callable[[Part], bool]:
         if backdrop and part.order >= backdrop[0]:
             return not within(part.box, backdrop[1], 1)
         row = [box for box, holds in samples if holds(part)]
-        return not row or bool(backdrop) and abs(row[0].centre[1] - part.box.centre[1]) > 1
+        # gnuplot draws its samples twice, the first time under the backdrop.
+        slack = TOUCH / 3 if isinstance(part, Marker) else 1
+        return not row or bool(backdrop) and abs(row[0].centre[1] - part.box.centre[1]) > slack
 
     return is_data
 

@@ -15,6 +15,7 @@ MAX_DASH_GAP = 2.5  # text heights
 MIN_ONWARD = 0.25  # cosine between a dash and the gap after it
 UNEVEN = 0.35  # share by which the gaps between dashes differ
 MAX_DASH = 8  # gaps; a longer piece is a solid line that stops for its markers
+MAX_SAMPLES = 50_000
 DOT = 2.2  # stroke widths: a dash no longer is a dot
 
 
@@ -123,6 +124,13 @@ def _with_gaps(line: list[Stroke]) -> Stroke:
     starts = np.cumsum([0, *(len(stroke.points) for stroke in line)]).tolist()
     breaks = sorted({start + at for start, s in zip(starts, line, strict=False) for at in (0, *s.breaks)} - {0})
     return replace(line[0], points=np.vstack([s.points for s in line]), breaks=tuple(breaks))
+
+
+def evenly(points: Points, step: float) -> Points:
+    """Places along a line, about a step apart."""
+    reach = np.append(0, np.cumsum(np.hypot(*np.diff(points, axis=0).T)))
+    at = np.linspace(0, reach[-1], min(int(reach[-1] / step) + 2, MAX_SAMPLES))
+    return np.column_stack([np.interp(at, reach, points[:, 0]), np.interp(at, reach, points[:, 1])])
 
 
 def clipped(stroke: Stroke, window: Box) -> Stroke | None:
