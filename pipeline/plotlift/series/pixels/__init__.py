@@ -17,6 +17,7 @@ from plotlift.series.pixels.looks import read_looks
 from plotlift.series.pixels.measure import is_band_outline, measure
 from plotlift.series.pixels.mirages import without_mirages
 from plotlift.series.pixels.paths import extended_under
+from plotlift.series.pixels.ridge import find_ridge
 from plotlift.series.pixels.rules import as_annotation, is_rule, upright_rules
 from plotlift.series.pixels.scraps import rejoined, without_scraps
 from plotlift.series.pixels.spots import Spots, find_spots
@@ -30,10 +31,10 @@ def read_pixels(scene: Scene) -> Plot:
     ink = look_at_plot(scene)
     scene, looks = without_mirages(scene, ink, read_looks(scene, ink.scale, ink.negative))
     ground = prepare_ground(scene, ink)
-    candidates = _candidates(ground)
+    candidates, ridge = _candidates(ground), find_ridge(ground)
     looks = combined(ground, looks, candidates)
-    finds = rejoined(ground, find_series(ground, looks, candidates))
-    finds += upright_rules(ground, [look for look in looks if all(f.look is not look for f in finds)], finds)
+    finds = rejoined(ground, find_series(ground, ridge, looks, candidates))
+    finds += upright_rules(ground, ridge, [look for look in looks if all(f.look is not look for f in finds)], finds)
     own = [entry for legend in scene.legends if len(legend.plot_areas) == 1 for entry in legend.entries]
     rules = [find for find in finds if is_rule(find, finds)]
     finds = _completed(without_scraps(ground, [find for find in finds if find not in rules], own))

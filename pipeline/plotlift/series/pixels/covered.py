@@ -132,8 +132,10 @@ def _all_options(ground: Ground, group: Group, stations: Floats, candidates: Spo
         crossings = np.flatnonzero((column > 0.3) & (column >= np.roll(column, 1)) & (column > np.roll(column, -1)))
         heights = np.concatenate([hosts.points[:, 1], crossings + 0.5])
         points = np.vstack([own.points[mine], np.column_stack([np.full(len(heights), x), heights])])
-        is_marked = ground.on_marker[ground.ink.cells(points[len(points) - len(crossings) :])]
-        covered = COVERED_GAIN * np.concatenate([1 + likeness, np.where(is_marked, 0.9, 0.1)])
+        cells = ground.ink.cells(points[len(points) - len(crossings) :])
+        is_cut = not ground.box.left + 2 < x < ground.box.right - 2
+        unmarked = np.where((ground.ink.maps["marker"][cells] > GLIMPSE / 2) | is_cut, 0.3, -1)
+        covered = COVERED_GAIN * np.concatenate([1 + likeness, np.where(ground.on_marker[cells], 0.9, unmarked)])
         if len(points):
             options.append(
                 _Options(points, np.concatenate([gains[mine], covered]), np.arange(len(points)) < mine.sum())

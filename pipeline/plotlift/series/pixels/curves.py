@@ -95,15 +95,14 @@ class Tracer:
         return colour_cost(traits[:, channels.LINE_COLOUR], np.array([stroke_colour(k) for k in self.looks])[:, None])
 
 
-def trace_curves(ground: Ground, promised: list[Look], known: list[tuple[Look, Floats]]) -> list[Curve]:
+def trace_curves(ground: Ground, ridge: Ridge, promised: list[Look], known: list[tuple[Look, Floats]]) -> list[Curve]:
     """`known` holds lines that markers have placed already, with their vertices."""
-    ridge = find_ridge(ground, promised)
-    if not len(ridge.rows):
-        return []
     looks = promised + [look for look, _ in known]
     found = _new_colours(ridge, looks, ground.unit)
-    if coloured := [look for look in found if not is_grey(look.colour)]:
-        ridge = find_ridge(ground, promised + coloured)
+    if sought := promised + [look for look in found if not is_grey(look.colour)]:
+        ridge = find_ridge(ground, sought)
+    if not len(ridge.rows):
+        return []
     tracer = Tracer(ground, ridge, looks + found, np.zeros_like(ground.is_open, np.uint8))
     for _, points in known:
         tracer.mark(points)

@@ -20,6 +20,8 @@ TIP_STRENGTH = 0.33  # of an end that only the ink shows
 USUAL_SHARE = 0.4  # of a series' points must have bars, or some both halves; else those found are someone else's
 CAP_PROBES = np.array([-2.5, 2.5])  # pixels beside the stem
 CAP_DEPTH = 60  # levels of ink, over the three channels
+SAMPLE = 40  # points that tell whether a series has bars
+LONGEST_LEVEL = 5  # text heights within which an end suggests a bar in x
 NO_END = 0.22  # the score of leaving an end out
 
 
@@ -35,14 +37,24 @@ class Whiskers:
     def around(self, points: Floats, colour: Floats, radius: float) -> Floats:
         """Top, bottom, left and right for each point; NaN where there is none."""
         spread = np.full((len(points), 4), np.nan)
-        if not len(points):
-            return spread
+        sample = points[:: len(points) // SAMPLE + 1]
         for axis, columns in ((1, slice(0, 2)), (0, slice(2, 4))):
-            found = np.array([self._pair(point, axis, colour, radius) for point in points]).reshape(-1, 2)
+            # Level ink beside a point is nearly always its line, so only the network may suggest bars in x.
+            if not len(points) or (axis == 0 and not self._suggests_level_bars(sample, radius)):
+                continue
+            found = np.array([self._pair(point, axis, colour, radius) for point in sample])
             shown = ~np.isnan(found)
-            if shown.any(axis=1).mean() >= USUAL_SHARE or shown.all(axis=1).sum() >= max(2, 0.1 * len(points)):
-                spread[:, columns] = found
+            if shown.any(axis=1).mean() >= USUAL_SHARE or shown.all(axis=1).sum() >= max(2, 0.1 * len(sample)):
+                is_all = len(sample) == len(points)
+                spread[:, columns] = found if is_all else [self._pair(point, axis, colour, radius) for point in points]
         return spread
+
+    def _suggests_level_bars(self, points: Floats, radius: float) -> bool:
+        across, down = np.abs(self.ends[self.strength > FIRM_END] - points[:, None]).transpose(2, 0, 1)
+        return bool(
+            ((down < IN_LINE) & (across > radius) & (across < LONGEST_LEVEL * self.ground.unit)).any(axis=1).mean()
+            > 0.3
+        )
 
     def stations(self, trail: Trail, width: float) -> Floats | None:
         """Where error bars cross a line without markers."""
@@ -88,8 +100,6 @@ class Whiskers:
         reaches = offsets @ direction
         in_line = (np.abs(offsets @ direction[::-1]) < IN_LINE) & (reaches > 0.8 * radius)
         ground, ends = self.ground, [(np.nan, NO_END)]
-        if direction[0] and not in_line.any():
-            return ends  # level ink beside a point is nearly always its line
         stem = follow_stem(ground, point, direction, colour, radius)
         peaks = list(zip(reaches[in_line], self.strength[in_line], strict=True))
         tips = [(tip, TIP_STRENGTH) for tip in stem.tips() if all(abs(tip - reach) > 3 for reach, _ in peaks)]

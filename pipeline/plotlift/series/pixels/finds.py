@@ -15,7 +15,7 @@ from plotlift.series.pixels.links import chord_support
 from plotlift.series.pixels.looks import Look, is_grey, stroke_colour
 from plotlift.series.pixels.markers import Group, group_markers
 from plotlift.series.pixels.paths import Trail, plain_trail, trail_of
-from plotlift.series.pixels.ridge import Ridge, find_ridge
+from plotlift.series.pixels.ridge import FRAME_REACH, Ridge
 from plotlift.series.pixels.spots import Spots
 from plotlift.series.pixels.traits import colour_cost, marker_size, pen_cost
 
@@ -41,11 +41,10 @@ class Find:
         return self.look.colour if self.line is None else self.line[channels.LINE_COLOUR]
 
 
-def find_series(ground: Ground, looks: list[Look], candidates: Spots) -> list[Find]:
+def find_series(ground: Ground, ridge: Ridge, looks: list[Look], candidates: Spots) -> list[Find]:
     groups = group_markers(ground, candidates, [look for look in looks if look.marker is not None])
     groups = _adopt_names(ground, [group for group in groups if group.look.entries or _is_convincing(group)], looks)
     groups = [group for group in groups if not _is_merged(ground, group)]
-    ridge = find_ridge(ground, [])
     marked = [_marked(ground, ridge, group, groups, candidates) for group in groups]
     placed = {id(group.look) for group in groups}
     promised = [look for look in looks if id(look) not in placed and (look.line is not None or look.marker is None)]
@@ -54,8 +53,11 @@ def find_series(ground: Ground, looks: list[Look], candidates: Spots) -> list[Fi
         for find in marked
         if find.line is not None and (find.look.entries or not promised) and not _is_dense(find)
     ]
-    lines = [Find(c.look, trail_of(ground, c), line=c.traits) for c in trace_curves(ground, promised, known)]
+    lines = [Find(c.look, trail_of(ground, c), line=c.traits) for c in trace_curves(ground, ridge, promised, known)]
     lines = [line for line in lines if line.look.entries or not any(_belongs_to(line, m) for m in marked)]
+    lines = [
+        line for line in lines if line.look.entries or np.median(ground.depth_inside(line.trail.points)) > FRAME_REACH
+    ]
     finds = _completed_by_lines(marked, lines)
     return [_at_stations(find, marked) for find in finds]
 

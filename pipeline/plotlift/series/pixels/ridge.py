@@ -1,5 +1,6 @@
 """The pixels that lie on a line."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -37,7 +38,7 @@ class Ridge:
         return Ridge(self.rows[kept], self.columns[kept], self.odds[kept], self.traits[kept])
 
 
-def find_ridge(ground: Ground, promised: list[Look]) -> Ridge:
+def find_ridge(ground: Ground, promised: Sequence[Look] = ()) -> Ridge:
     ink, seen = ground.ink, ground.on_line
     owner = _missed_ink(ground, seen, promised)
     columns, rows = np.nonzero(((seen | (owner > 0)) & ground.is_open).T)
@@ -50,7 +51,7 @@ def find_ridge(ground: Ground, promised: list[Look]) -> Ridge:
     return ridge.only(~_is_furniture(ground, ridge) & (is_inside | (owners == 0)))
 
 
-def _missed_ink(ground: Ground, seen: NDArray[np.bool_], promised: list[Look]) -> NDArray[np.uint8]:
+def _missed_ink(ground: Ground, seen: NDArray[np.bool_], promised: Sequence[Look]) -> NDArray[np.uint8]:
     """Numbers, from 1, the look whose own colour a pixel has, where the network saw no line: in a scribble, say."""
     ink = ground.ink
     owner = np.zeros(seen.shape, np.uint8)

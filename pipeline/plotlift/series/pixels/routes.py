@@ -66,6 +66,7 @@ def spin_web(strands: Strands, cover: NDArray[np.float32]) -> Web:
     jump += BEND_COST * (is_jump * swerve + (1 - is_jump) * turn * np.where(at_fork, 1, 0.15))
 
     dives = is_covered(cover, last, ends, 1)[source] & is_covered(cover, first, starts, -1)[target]
+    dives &= np.abs(down) < 2 * across + 6  # a line that hides goes on to the right; it does not leap
     costs = np.where(dives, np.minimum(jump, DETOUR_COST + DETOUR_PIXEL_COST * (gap + np.abs(down))), jump)
     traits = strands.total(runs.traits) / np.diff(strands.bounds)[:, None]
     restyle = np.minimum(line_cost(traits[target], traits[source]), 3) * np.minimum(trust[target], trust[source])

@@ -8,6 +8,7 @@ from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats
 from plotlift.series.pixels.looks import Look
 from plotlift.series.pixels.paths import plain_trail
+from plotlift.series.pixels.ridge import FRAME_REACH, Ridge
 from plotlift.series.pixels.traits import line_cost, typical
 
 STRAIGHT = 1.2  # pixels from the chord, for four fifths of the length
@@ -17,9 +18,10 @@ UNDER_REACH = 3.0  # text heights
 SAME_LINE = 3.0  # line cost
 
 
-def upright_rules(ground: Ground, unplaced: list[Look], finds: list[Find]) -> list[Find]:
+def upright_rules(ground: Ground, ridge: Ridge, unplaced: list[Look], finds: list[Find]) -> list[Find]:
     """Vertical lines, which tracing from left to right passes over; each with the legend entry that suits it."""
-    odds = ground.ink.maps["line"] * ground.is_open
+    odds = np.zeros(ground.is_open.shape)
+    odds[ridge.rows, ridge.columns] = ridge.odds * (ground.depth_inside(ridge.points) > FRAME_REACH)
     share = (odds > 0.4).sum(axis=0) / ground.box.height
     weight = odds.sum(axis=0)
     rules = []
@@ -30,6 +32,12 @@ def upright_rules(ground: Ground, unplaced: list[Look], finds: list[Find]) -> li
         x, rows = float(weight[near] @ (near + 0.5) / weight[near].sum()), np.flatnonzero(odds[:, column] > 0.4)
         if any(np.ptp(f.trail.y_at(x + np.linspace(-3, 3, 13))) > 0.5 * len(rows) for f in finds):
             continue
+        if (
+            any(f.marker is not None and np.abs(f.trail.points[:, 0] - x).min() < 2 for f in finds)
+            and share[column] < 0.9
+            and not unplaced
+        ):
+            continue  # a long error bar
         points = np.column_stack([np.full(len(rows), x), rows + 0.5])
         traits = typical(ground.ink.line_traits_at(points))
         costs = {look: float(line_cost(traits, look.line)) for look in unplaced if look.line is not None}

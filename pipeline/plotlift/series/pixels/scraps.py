@@ -18,6 +18,7 @@ OWN_COLOUR = 0.8  # colour cost
 SHARED_SPAN = 0.25  # of a piece's width that may lie beside the line that it continues
 TOUCHING = 1.5  # text heights between ends that meet
 LEAST_LENGTH = 0.2  # of the longest series' length; twice that beside a legend
+JAGGED = 1.8  # a line's length over its extent
 RAW_DEPTH = 0.6  # of a smoothed line's depth of colour, at most, in its raw trace
 
 
@@ -127,13 +128,10 @@ def _is_shadow(find: Find, other: Find) -> bool:
     reach = 1.5 + 0.5 * (line_width(other.line) if other.marker is None else marker_size(other.marker))
     is_near = np.abs(y - other.trail.y_at(x)) < reach
     if other.marker is None:
-        # A jagged line can be traced in more than one way through the same ink.
-        is_jagged = other.trail.length > 2.5 * np.hypot(*np.ptp(other.trail.points, axis=0)) and not is_grey(
-            other.colour
-        )
-        is_near |= KDTree(other.trail.dense()).query(find.trail.points)[0] < reach * (
-            3 if is_jagged and colour_cost(find.colour, other.colour) < OWN_COLOUR else 1
-        )
+        is_jagged = other.trail.length > JAGGED * np.hypot(*np.ptp(other.trail.points, axis=0))
+        if is_jagged and not is_grey(other.colour) and colour_cost(find.colour, other.colour) < OWN_COLOUR:
+            reach *= 5  # such a line can be traced in more than one way through the same ink
+        is_near |= KDTree(other.trail.dense()).query(find.trail.points)[0] < reach
     return bool(is_near.mean() > (0.8 if colour_cost(find.colour, other.colour) < SAME_LINE else 0.95))
 
 
