@@ -138,7 +138,7 @@ def _is_tick(row: Row, plot_areas: Sequence[Box]) -> bool:
     beside = [area for area in plot_areas if area.top - 2 < sample.centre[1] < area.bottom + 2]
     if sample.width < text.height and sample.height < text.height / 2:
         return any(sample.left - 2 < x < text.left for area in beside for x in (area.left, area.right))
-    return any(abs(sample.left - area.left) < 2.5 for area in beside)
+    return sample.height > text.height / 2 and any(sample.left - 2.5 < area.left < sample.centre[0] for area in beside)
 
 
 def _reads_as_name(row: Row) -> bool:

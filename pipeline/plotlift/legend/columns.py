@@ -177,7 +177,7 @@ def _stack(seed: Word, samples: Samples, by_sample: bool) -> list[Word]:
 
 def _layout(seed: Word, stack: Sequence[Word], samples: Samples) -> _Layout:
     unit = median(line.height for line in stack)
-    found = [sample for line in [seed, *stack] if (sample := samples[line]) and not sample.long]
+    found = [sample for line in dict.fromkeys([seed, *stack]) if (sample := samples[line]) and not sample.long]
     free = [sample.box for sample in found if sample.free]
     boxes = free if len(free) > 1 or len(found) < 4 and free else [sample.box for sample in found]
 

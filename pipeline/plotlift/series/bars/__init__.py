@@ -56,6 +56,9 @@ def read_bars(scene: Scene) -> Plot | None:
     whiskers = _whiskers(kinds)
     series = tuple(_series(scene, kind, entries, whiskers) for kind in kinds)
     doubts = (*_doubts(scene, kinds, entries, unread), *unexplained(scene, area, bars))
+    counts = {len(kind.pieces) for kind in kinds}
+    if len(counts) > 1 and axis.is_category and max(counts) > len(ticks) > 1:
+        doubts += (Doubt("a series has more bars than there are categories", scene.panel.box),)
     return Plot(scene.panel, series, tuple(find_brackets(bars)), doubts)
 
 
