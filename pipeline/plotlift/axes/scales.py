@@ -207,7 +207,7 @@ def _named_end(ticks: Ticks) -> bool:
 def _category_weakness(ticks: Ticks) -> str:
     """Numbers count as categories because they fit no scale; that is only believable at even ticks."""
     numbers = sum(value_of(word.text) is not None for word in ticks.labels)
-    if numbers > 0.5 * len(ticks.labels) and not _is_even(ticks):
+    if numbers >= 0.5 * len(ticks.labels) and not _is_even(ticks):
         return "has numbers that fit no scale, and were taken as categories"
     return ""
 

@@ -84,14 +84,18 @@ def join_lines(words: Sequence[Word]) -> list[Word]:
 def _follows(first: Word, second: Word) -> bool:
     a, b = along(first), along(second)
     height = max(first.height, second.height)
-    if NUMBER.fullmatch(first.text) and NUMBER.fullmatch(second.text):
+    numbers = NUMBER.fullmatch(first.text), NUMBER.fullmatch(second.text)  # either may be a tick label
+    if all(numbers):
         return False
     level = min(a.bottom, b.bottom) - max(a.top, b.top) > 0.65 * min(a.height, b.height)
     alike = min(first.height, second.height) > 0.7 * height
     is_equation = "=" in first.text[-1] + second.text[0]  # its spaces are wider
     same_colour = np.ptp(np.subtract(first.colour, second.colour)) < 80
     return bool(
-        level and alike and same_colour and -0.2 * height < b.left - a.right < JOIN_GAP * height * (1 + is_equation / 2)
+        level
+        and alike
+        and same_colour
+        and -0.2 * height < b.left - a.right < JOIN_GAP * height * (1.5 if is_equation else 0.75 if any(numbers) else 1)
     )
 
 
