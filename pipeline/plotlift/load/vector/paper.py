@@ -48,6 +48,10 @@ def find_figures(sheet: Sheet, drawings: list[Box]) -> list[PageFigure]:
         whole = [reduce(Box.union, ink)] if ink else []
         return [PageFigure(_with_margin(box, [], page)) for box in whole if box.area]
     owned |= {i: box for i, each in enumerate(captions) if i not in owned and (box := _just_over(each.box, ink, walls))}
+    for i, box in owned.items():  # what touches a figure is part of it, whatever text lies between
+        touching = [drawing for drawing in rest if _distance(drawing, box) < LABEL_GAP]
+        owned[i] = reduce(Box.union, touching, box)
+        rest = [drawing for drawing in rest if drawing not in touching]
     found = [(box, captions[i].figure_name, captions[i].text) for i, box in sorted(owned.items())]
     found += [(box, "", "") for box in _uncaptioned(rest, walls, paragraphs)]
     figures = []
