@@ -95,7 +95,8 @@ def memory_warm_up(values: pd.DataFrame, style: Style) -> Figure:
 
 
 def scaling_laws(values: pd.DataFrame, style: Style) -> Figure:
-    figure = Figure((12, 8.4), layout="constrained")
+    # Panels this tall keep the renderer's snapping to whole pixels below half a percent of an axis.
+    figure = Figure((13.5, 11), layout="constrained")
     for index, (axes, panel) in enumerate(zip(figure.subplots(3, 4).flat, panels_of(values), strict=True)):
         (law, ends), *sizes = series_of(panel)
         factor, exponent = law_of(law)
