@@ -247,9 +247,10 @@ def test_a_broken_axis_line_is_one_doubted_axis(upper):
 
 
 def test_stacked_panels_that_touch_stay_apart_though_their_values_carry_on():
-    figure, pair = chart(2, 1, size=(4, 3.6), sharex=True)
+    figure, pair = chart(2, 1, size=(4, 4.6), sharex=True)
     figure.set_layout_engine("none")
-    figure.subplots_adjust(hspace=0)
+    pair[0].set_position((0.15, 0.52, 0.8, 0.44))
+    pair[1].set_position((0.15, 0.08, 0.8, 0.44))
     curve(pair[0], ylim=(5, 55))
     pair[1].set(ylim=(-0.1, 0.9))
     pair[1].plot([1, 9], [0.1, 0.8])

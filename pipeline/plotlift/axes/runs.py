@@ -90,13 +90,16 @@ def _stretches(group: list[Word], direction: Direction, height: float) -> Iterat
 
 
 def _on_round_steps(fit: Fit) -> np.ndarray:
-    """The labels that agree, less a first one that is only near its value: it is the other axis's, at the corner."""
+    """The labels that agree, less an end one that is only near its value: it is another axis's."""
     agreeing = np.flatnonzero(fit.agrees)
-    steps = np.diff(fit.values[agreeing])
-    if fit.log or len(steps) < 3 or np.ptp(steps[1:]) > 1e-6 * abs(steps[1]) or not steps[1]:
-        return agreeing
-    off = abs(steps[0] / steps[1] - 1)
-    return agreeing[1:] if 1e-6 < off < 0.1 and fit.values[agreeing[0]] != 1 else agreeing
+    for way in (1, -1):
+        values = fit.values[agreeing[::way]]
+        steps = np.diff(values)
+        if fit.log or len(steps) < 3 or np.ptp(steps[1:]) > 1e-6 * abs(steps[1]) or not steps[1]:
+            continue
+        if 1e-6 < abs(steps[0] / steps[1] - 1) < 0.1 and values[0] != 1:  # counts may start at 1
+            return agreeing[1:] if way > 0 else agreeing[:-1]
+    return agreeing
 
 
 def _share_spines(sheet: Sheet, runs: list[Run]) -> list[Run]:
