@@ -8,7 +8,8 @@ SUFFIXES = {"k": 1e3, "K": 1e3, "M": 1e6, "m": 1e6, "mn": 1e6, "B": 1e9, "b": 1e
 SUFFIXES |= {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 UNITS = r"%|°[CFNE]?|[x×]|[$€£]|s|h|min|d|Hz|[µμnc]m"
 # A unit that may change along one axis, and the factors it may stand for, the likeliest first.
-CHANGING_UNITS = {"ms": (1, 1e-3), "ns": (1, 1e-9), "B": (1e9, 1)} | {f"{micro}s": (1, 1e-6) for micro in "uµμ"}
+CHANGING_UNITS: dict[str, tuple[float, ...]] = {"ms": (1, 1e-3), "ns": (1, 1e-9), "B": (1e9, 1)}
+CHANGING_UNITS |= {f"{micro}s": (1, 1e-6) for micro in "uµμ"}
 CHANGING_UNITS |= {f"{prefix}iB": (1024**power,) for power, prefix in enumerate("KMGT", 1)}
 CHANGING_UNITS |= {f"{prefix}B": (1000**power, 1024**power) for power, prefix in [(1, "k"), *enumerate("KMGT", 1)]}
 LOOKALIKES = str.maketrans("OoQDlI|iS", "000011115")
