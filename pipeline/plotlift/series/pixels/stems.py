@@ -11,6 +11,7 @@ from plotlift.series.pixels.ink import Floats
 LANES = np.array([-4, -1, 0, 1, 4])  # pixels beside the stem: its surroundings, and itself
 CONTRAST = 45  # levels by which a stem stands out from both sides
 LEAST_BARE = 3  # pixels of stem that nothing covers
+FADED = 0.55  # of the stem's depth; a grid line may run on where the stem ends, but paler
 HUE_STRAY = 0.04  # in the cosine between two depths of colour
 
 
@@ -33,8 +34,11 @@ class Stem:
 
 
 def follow_stem(ground: Ground, point: Floats, direction: Floats, colour: Floats, radius: float) -> Stem:
-    reach = np.arange(int(max(ground.box.width, ground.box.height)))
-    reach = reach[ground.depth_inside(point + reach[:, None] * direction) > -1]
+    box = ground.box
+    room = max(
+        float((corner - point) @ direction) for corner in np.array([(box.left, box.top), (box.right, box.bottom)])
+    )
+    reach = np.arange(max(int(room) + 1, 1))
     probes = point + reach[:, None, None] * direction + LANES[:, None] * direction[::-1]
     cells = ground.ink.cells(probes)
     depth = 255.0 - ground.ink.pixels[cells]
@@ -44,8 +48,8 @@ def follow_stem(ground: Ground, point: Floats, direction: Floats, colour: Floats
     is_centred = shade[:, 2] > sides.max(axis=1) + 0.3 * standing
     bare = (standing > CONTRAST) & is_centred & (reach > radius) & ~ground.in_marker[cells][:, 2]
     first = np.flatnonzero(bare)[:5]
-    # A grid line may run on where the stem ends; it is paler.
-    least = 0.55 * np.median(centre[first] - np.percentile(sides, 30)) + np.percentile(sides, 30) if len(first) else 255
+    paper = sides[first].mean() if len(first) else 0
+    least = paper + FADED * (centre[first].mean() - paper) if len(first) else 255
     blank = (centre < least) & (reach > radius + 1)
     gaps = np.flatnonzero(blank[:-1] & blank[1:])
     stop = int(gaps[0]) if len(gaps) else len(reach)
