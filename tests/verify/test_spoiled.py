@@ -243,3 +243,12 @@ def test_what_is_no_chart_is_refused(draw):
 
 def test_markers_that_cannot_be_counted():
     assert "too crowded to count" in "; ".join(reasons(read(crowd).reading))
+
+
+def test_a_bar_cut_off_by_the_frame():
+    def cut(figure):
+        axes = figure.subplots()
+        axes.bar(["north", "south", "west"], [3, 9, 4])
+        axes.set_ylim(0, 6)
+
+    assert "reaches the frame, and may be cut off" in "; ".join(reasons(read(cut, "pdf").reading))

@@ -19,7 +19,7 @@ from plotlift.verify.findings import Finding, Verdict
 from plotlift.verify.kinds import other_kinds, refusal
 from plotlift.verify.laws import doubt_laws
 from plotlift.verify.layout import cut_series, spare_words, stray_axes, unread_names
-from plotlift.verify.names import doubtful_spelling, odd_names, unused_entries, wrong_colours
+from plotlift.verify.names import buried_entries, doubtful_spelling, odd_names, unused_entries, wrong_colours
 from plotlift.verify.scales import cut_bars, doubtful_scales
 from plotlift.verify.support import unsupported_series
 from plotlift.verify.unexplained import unexplained_ink
@@ -28,6 +28,7 @@ AREA_CHECKS = (
     other_kinds,
     unexplained_ink,
     unsupported_series,
+    buried_entries,
     cut_series,
     wrong_colours,
     odd_names,

@@ -92,7 +92,7 @@ class Drawn:
             bar.grown(-0.25 * side) for bar, side in zip(self.bars, sides, strict=True) if side >= 0.5 * sides.max()
         ]
         parts = (self.ink.pixels[self.ink.slices(bar)] for bar in bars)
-        return self.ink.tint([cv2.mean(part)[:3] if part.size else self.ink.paper for part in parts])
+        return self.ink.tint(np.array([cv2.mean(part)[:3] if part.size else self.ink.paper for part in parts]))
 
     @cached_property
     def tint(self) -> Floats:
@@ -171,7 +171,7 @@ class Drawing:
         """Where text, a key or an inset may cover the series."""
         scene, grid = self.scene, self.ink.blank()
         words = (word.box for word in scene.words if _is_text(word.text, word.confidence))
-        keys = (key.box for key in (*scene.legends, *scene.colour_bars))
+        keys = [legend.box for legend in scene.legends] + [bar.box for bar in scene.colour_bars]
         for box in (*words, *keys, *scene.insets, *scene.panel.text_boxes):
             grid[self.ink.slices(box.grown((SLACK + 0.5) * self.ink.step))] = 1
         return grid

@@ -18,7 +18,7 @@ PIXELS = 100_000, 600_000  # of a plot area: shrinking goes no further than the 
 LEAST_UNIT = 8  # pixels in a text height, after shrinking
 COMMON = 0.08  # of an area: a colour that covers so much may be its paper
 STRENGTH_SLACK = 0.35  # in the logarithm: anti-aliasing changes the strength of a thin stroke this much
-FILL_LEVELS = 300
+FILL_LEVELS = 300  # between two fills, for a distance of 1
 STRENGTH_WEIGHT = 0.3  # against the distance between hues
 
 
@@ -38,8 +38,8 @@ class Ink:
         step = max(step, ceil((area.area / PIXELS[1]) ** 0.5), 1)
         part = pixels[rows, columns]
         part = np.pad(part, ((0, -len(part) % step), (0, -part.shape[1] % step), (0, 0)), "edge")
-        part = cv2.resize(part, (part.shape[1] // step, len(part) // step), interpolation=cv2.INTER_AREA)
-        return Ink(np.asarray(part, np.uint8), (columns.start, rows.start), step, _paper(pixels, area))
+        cells = cv2.resize(part, (part.shape[1] // step, len(part) // step), interpolation=cv2.INTER_AREA)
+        return Ink(np.asarray(cells, np.uint8), (columns.start, rows.start), step, _paper(pixels, area))
 
     @cached_property
     def strength(self) -> Grid:

@@ -8,6 +8,7 @@ import numpy as np
 
 from plotlift.axes.numbers import value_of
 from plotlift.model.geometry import Box
+from plotlift.model.outlines import box_of
 from plotlift.model.reading import Reading
 from plotlift.model.text import Text, Word
 from plotlift.verify.drawing import Drawing, Drawn, is_exact
@@ -27,8 +28,8 @@ SAME_INK = 0.15  # tint distance
 
 def spare_words(text: Text, reading: Reading) -> list[Word]:
     """Those that no axis and no key accounts for."""
-    keys = (*reading.keys.legends, *reading.keys.colour_bars)
-    boxes = [*(box for plot in reading.plots for box in plot.panel.text_boxes), *(key.box for key in keys)]
+    keys = [legend.box for legend in reading.keys.legends] + [bar.box for bar in reading.keys.colour_bars]
+    boxes = [*(box for plot in reading.plots for box in plot.panel.text_boxes), *keys]
     taken = np.zeros(reading.size[::-1], bool)
     for box in boxes:
         taken[box.slices] = True
@@ -97,7 +98,7 @@ def cut_series(drawing: Drawing) -> Iterator[Finding]:
             tint = np.median(behind, axis=0) if drawn.bars else drawn.tint
             ahead = tip + np.outer(BEYOND, way) * unit
             if size_of(tint) > LEAST_TINT and all(_is_spare_ink(point, tint, drawing) for point in ahead):
-                box = Box.around([tip, ahead[-1]]).grown(unit)
+                box = box_of(np.array([tip, ahead[-1]])).grown(unit)
                 text = f"{called(drawn.series)} goes on where its reading ends {place(box, drawing.area)}"
                 yield Finding(1, text, box, drawn.series)
 

@@ -126,12 +126,16 @@ def _without_rules(marks: Grid, drawing: Drawing) -> Grid:
     gap, inked = DASH_GAP * drawing.unit, _grid(drawing.ink.strength > FAINTEST) | drawing.lettered
     kept = marks
     for axis, side in ((1, drawing.area.width), (0, drawing.area.height)):
-        along, across = (slice(None), slice(None, None, -1))[:: 1 if axis else -1]
-        filled = np.count_nonzero(_grown(inked, *(1.5 * gap, 1)[along]), axis=axis) * drawing.ink.step / side
-        rules = np.expand_dims(_grid(filled > RULE), axis)
-        thick = _opened(marks, *(max(THIN * drawing.unit, 4), 1)[across])
+        dashes = _grown(inked, *_oblong(axis, 1.5 * gap, 1))
+        rules = np.expand_dims(_grid(np.count_nonzero(dashes, axis=axis) * drawing.ink.step > RULE * side), axis)
+        thick = _opened(marks, *_oblong(axis, 1, max(THIN * drawing.unit, 4)))
         kept = kept & ~(_grown(rules, 3, 3) & ~thick)
     return kept
+
+
+def _oblong(axis: int, along: float, across: float) -> tuple[float, float]:
+    """Width and height. Axis 0 runs down, and axis 1 to the right."""
+    return (along, across) if axis else (across, along)
 
 
 def _error_bars(marks: Grid, drawing: Drawing) -> Grid:
@@ -143,22 +147,22 @@ def _error_bars(marks: Grid, drawing: Drawing) -> Grid:
         return found
     cells = ink.cells(np.concatenate(anchors))
     inked = _grid(ink.strength > FAINTEST) | _grid(drawing.layers > 0)
-    for along in (slice(None), slice(None, None, -1)):
-        count, runs = cv2.connectedComponents(_stems(inked, cells, along), connectivity=4)
-        is_held = np.zeros(count, np.uint8)
-        is_held[runs[cells[:, 1], cells[:, 0]]] = 1
-        is_held[0] = 0
-        stems = _grown(is_held[runs], 3, 3)
-        caps = _opened(marks, *(max(THIN * unit, 3), 1)[along]) & _grown(stems, *(2 * CAP * unit, 3)[along])
-        found |= stems | _grown(caps, 3, 3)
+    for axis in (0, 1):
+        stems = _grown(_stems(inked, cells, axis), 3, 3)
+        crossbars = _opened(marks, *_oblong(axis, 1, max(THIN * unit, 3)))
+        found |= stems | _grown(crossbars & _grown(stems, *_oblong(axis, 3, 2 * CAP * unit)), 3, 3)
     return found
 
 
-def _stems(inked: Grid, cells: NDArray[np.int32], along: slice) -> Grid:
-    """The ink in the columns of these cells; with `along` reversed, in their rows."""
-    lanes = np.zeros_like(inked)
-    lanes[(slice(None), cells[:, 0]) if along.step is None else cells[:, 1]] = 1
-    return _grown(lanes, *(3, 1)[along]) & _grown(inked, *(3, 1)[along])
+def _stems(inked: Grid, cells: NDArray[np.int32], axis: int) -> Grid:
+    """The unbroken ink that runs from these cells along an axis."""
+    lanes, width = np.zeros_like(inked), _oblong(axis, 1, 3)
+    lanes[cells[:, 1] if axis else (slice(None), cells[:, 0])] = 1
+    count, labels = cv2.connectedComponents(_grown(lanes, *width) & _grown(inked, *width), connectivity=4)
+    runs, is_held = np.asarray(labels, np.int32), np.zeros(count, np.uint8)
+    is_held[runs[cells[:, 1], cells[:, 0]]] = 1
+    is_held[0] = 0
+    return is_held[runs]
 
 
 def _straight(marks: Grid, length: float) -> Grid:

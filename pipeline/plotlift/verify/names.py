@@ -15,6 +15,7 @@ from plotlift.verify.ink import Floats, body_tint, fill_distance, tint_distance
 
 BETTER_SAMPLE = 0.15  # tint distance by which another entry's sample must suit a series better
 UNLIKE_SAMPLE = 0.55  # tint distance between a series and its own sample
+WORD_GAP = 1.2  # text heights; a space is narrower
 SURE_NAME, SURE_NUMBER = 0.85, 0.92  # the recogniser's confidence
 
 
@@ -84,16 +85,36 @@ def unused_entries(legend: Legend, reading: Reading) -> Iterator[Finding]:
             yield Finding(1, f'no series was found for the legend entry "{entry.name}"', entry.text_box)
 
 
+def buried_entries(drawing: Drawing) -> Iterator[Finding]:
+    """A panel that shows most entries of a shared legend may have the rest too, covered entirely."""
+    if any(drawn.is_exact or drawn.bars for drawn in drawing.series):
+        return
+    for legend in drawing.scene.legends:
+        absent = [entry for entry in legend.entries if not any(bears(d.series, entry) for d in drawing.series)]
+        if len(legend.plot_areas) > 1 and 0 < 2 * len(absent) < len(legend.entries):
+            yield Finding(1, f'"{absent[0].name}" was not found, and may lie under another series', drawing.area)
+
+
 def doubtful_spelling(plot: Plot, legends: Sequence[Legend], text: Text) -> Iterator[Finding]:
     for entry in (entry for legend in legends if plot.panel.box in legend.plot_areas for entry in legend.entries):
         for series in plot.series:
             if bears(series, entry):
+                weight = _widest_gap(entry, text) / WORD_GAP
+                yield Finding(weight, f'the name "{entry.name}" may run on into other text', entry.text_box, series)
                 if other := _rival_number(entry, text):
                     yield Finding(1, f'the name "{entry.name}" could also be read as "{other}"', entry.text_box, series)
                 has_digits = any(map(str.isdigit, entry.name))
                 weight = (1 - entry.confidence) / (1 - (SURE_NUMBER if has_digits else SURE_NAME))
                 what = "digits" if has_digits else "letters"
                 yield Finding(weight, f'the {what} in the name "{entry.name}" may be misread', entry.text_box, series)
+
+
+def _widest_gap(entry: Entry, text: Text) -> float:
+    """Between the words of a name, in their height."""
+    words = (part for word in text.words if entry.text_box.contains(word.box.centre) for part in word.parts or (word,))
+    row = sorted(words, key=lambda word: word.box.left)
+    ends = np.maximum.accumulate([word.box.right for word in row])
+    return max(((word.box.left - end) / word.height for word, end in zip(row[1:], ends, strict=False)), default=0.0)
 
 
 def _rival_number(entry: Entry, text: Text) -> str:

@@ -6,13 +6,14 @@ from dataclasses import replace
 from plotlift.model.hints import Hints
 from plotlift.verify.findings import Verdict
 
-CLEAR_GAIN = 0.5  # of misfit: a second reading that is only a little better may be so by chance
+WORTH_TRYING = 10.0  # misfit; a reading with more is wrong in ways that one more curve does not mend
+MENDED = 0.35  # of the first misfit; a second reading that leaves more is as often worse as better
 
 
 def best_of_two(attempt: Callable[[Hints], Verdict], hints: Hints) -> Verdict:
     first = attempt(hints)
     guesses = tuple(finding.hint for finding in first.findings if finding.hint and finding.weight >= 1)
-    if not guesses:
+    if not guesses or first.misfit > WORTH_TRYING:
         return first
     second = attempt(replace(hints, series=guesses + hints.series))  # a person's hints come last, and so prevail
-    return second if second.misfit < first.misfit - CLEAR_GAIN else first
+    return second if second.misfit < MENDED * first.misfit else first

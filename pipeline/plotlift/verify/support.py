@@ -13,15 +13,19 @@ from plotlift.verify.findings import Finding, called, place
 from plotlift.verify.ink import Floats, body_tint, fill_distance, hue_distance, size_of, tint_distance
 
 OTHER_HUE = 0.35  # hue distance from which ink is not a series' own
+VISIBLE, CLEAR = 25, 40  # levels from the paper: any ink, and ink whose hue can be told
 PALE = 0.35  # of a series' strength; paler is no mark of it
+FULL = 0.8  # of a line's strength; paler ink may be the edge of a dash
 DASH_GAP = 1.2  # text heights
+OVERLAP = 0.8  # of a marker's size, between centres
 SAME_PLACE = 0.2  # text heights
 
 # The most that is tolerated, as a share of the series.
 UNINKED = 0.15
 LACKING = 0.25
 HIDDEN = 0.4
-CROWDED = 0.4
+CROWDED = 0.5
+CROWDED_ON_LINE = 0.8  # a line shows where its covered markers are
 ASTRAY = 0.2
 OTHER_FILL = 0.2  # fill distance by which a bar must suit another series better
 RIVAL_MARGIN = 0.1  # tint distance by which ink must suit another series better
@@ -61,13 +65,13 @@ def _finding(drawn: Drawn, drawing: Drawing, bad: Mask, limit: float, text: str)
 
 def _uninked(drawn: Drawn, drawing: Drawing, covered: Mask) -> Iterator[Finding]:
     stated, sizes = drawing.ink.tint(drawn.series.style.colour), size_of(drawn.seen)
-    if size_of(stated) < 40:
+    if size_of(stated) < CLEAR:
         return
     hues = hue_distance(drawn.seen, stated)
     if hue_distance(drawn.tint, stated) < 1.3 * OTHER_HUE:  # JPEG greys a thin stroke
         hues = np.minimum(hues, hue_distance(drawn.seen, drawn.tint))
-    inked = ((hues < OTHER_HUE) & (sizes > max(PALE * size_of(drawn.tint), 25))).any(axis=1)
-    inked |= covered & (sizes.max(axis=1) > 40)
+    inked = ((hues < OTHER_HUE) & (sizes > max(PALE * float(size_of(drawn.tint)), VISIBLE))).any(axis=1)
+    inked |= covered & (sizes.max(axis=1) > CLEAR)
     if drawn.is_line and drawn.series.style.dash != "solid":
         gap = int(DASH_GAP * drawing.scene.text_height * len(inked) / drawn.length) + 2
         inked |= binary_closing(inked, np.ones(gap))
@@ -81,7 +85,7 @@ def _astray(drawn: Drawn, drawing: Drawing, covered: Mask) -> Iterator[Finding]:
     own = tint_distance(tints, drawn.tint)
     bad = tint_distance(tints, rivals).min(axis=0, initial=np.inf) + RIVAL_MARGIN < own
     if drawn.is_line:
-        bad &= size_of(tints) > 0.8 * size_of(drawn.tint)
+        bad &= size_of(tints) > FULL * size_of(drawn.tint)
     yield from _finding(drawn, drawing, bad & ~covered & ~drawn.probes[1], ASTRAY, "takes another series' ink")
 
 
@@ -114,7 +118,8 @@ def _crowded(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
     if drawn.series.kind != "points":
         return
     everyone = KDTree(np.concatenate([other.points for other in drawing.series if other.series.kind == "points"]))
+    limit = CROWDED_ON_LINE if drawn.series.style.dash else CROWDED
     gaps = everyone.query(drawn.probes[0], k=2)[0][:, 1]
     yield from _finding(
-        drawn, drawing, gaps < 0.8 * drawn.series.style.size, CROWDED, "has markers too crowded to count"
+        drawn, drawing, gaps < OVERLAP * drawn.series.style.size, limit, "has markers too crowded to count"
     )

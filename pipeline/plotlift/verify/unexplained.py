@@ -21,6 +21,7 @@ LOST_LENGTH = 0.25  # of a line of the same colour
 STRAY_PATCH = 0.01  # of the plot area
 STRAY_SPOTS = 5  # and one more for each bar, which may carry a star
 LOST_SHARE = 0.15  # of a series' markers
+MARKER_INK, MARKER_SIDE = 0.4, 0.7  # of a marker's square and of its side; a dash has less
 LEAST_SPOT = 0.12  # square text heights
 GUESSED_WIDTH = 0.25  # of the plot area: a narrower stroke is not worth a second attempt
 HINT_POINTS = 7
@@ -30,8 +31,7 @@ def unexplained_ink(drawing: Drawing) -> Iterator[Finding]:
     groups: dict[tuple[str, Drawn | str], list[Piece]] = defaultdict(list)
     for piece in find_leftovers(drawing):
         if not _is_raw_trace(piece, drawing):
-            owner = _owner(piece, drawing)
-            groups[piece.shape, owner or colour_name(drawing.ink.colour(piece.tint))].append(piece)
+            groups[piece.shape, _owner(piece, drawing) or colour_name(drawing.ink.colour(piece.tint))].append(piece)
     for (shape, owner), pieces in groups.items():
         if shape == "patch":
             yield _patches(pieces, drawing)
@@ -98,7 +98,8 @@ def _course(piece: Piece) -> tuple[Point, ...]:
 def _lost_markers(pieces: list[Piece], owner: Drawn, drawing: Drawing) -> Finding:
     size = owner.series.style.size
     count = sum(
-        piece.area > 0.25 * size**2 and min(piece.box.width, piece.box.height) > 0.55 * size for piece in pieces
+        piece.area > MARKER_INK * size**2 and min(piece.box.width, piece.box.height) > MARKER_SIDE * size
+        for piece in pieces
     )
     _, where, box = _describe(pieces, drawing)
     text = f"markers {where} look like those of {called(owner.series)} but were not read"
