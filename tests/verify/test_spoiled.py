@@ -248,7 +248,9 @@ def test_markers_that_cannot_be_counted():
 def test_a_bar_cut_off_by_the_frame():
     def cut(figure):
         axes = figure.subplots()
-        axes.bar(["north", "south", "west"], [3, 9, 4])
-        axes.set_ylim(0, 6)
+        axes.bar(["north", "south", "west"], [30, 90, 40])
+        axes.set_ylim(0, 60)
 
-    assert "reaches the frame, and may be cut off" in "; ".join(reasons(read(cut, "pdf").reading))
+    assert "reaches the frame, and may be cut off" in "; ".join(reasons(read(cut).reading))
+    plot = plot_of(cut, "pdf")  # a vector file keeps the whole bar
+    assert plot.panel.up.scale.to_value(plot.series[0].marks[1].y) == pytest.approx(90, abs=0.1)
