@@ -27,6 +27,7 @@ COVERED_GAIN, OFF_GRID_COST = 0.22, 0.7  # for a marker; a well-drawn step betwe
 SKIP_COST = 0.15  # for a station that the line passes without a marker
 BENEATH = 0.4  # marker sizes from another marker within which one is hidden
 GLIMPSE = 0.05  # probability that shows part of a marker
+CROWDED = 0.12  # of the usual step in x: two peaks nearer than this are one marker
 LOOK_BACK = 4  # stations that the line may skip
 OFFSETS = np.linspace(-0.5, 0.5, 11)  # marker sizes within which a covered marker is placed
 
@@ -66,9 +67,9 @@ def _stations(ground: Ground, group: Group, groups: list[Group]) -> Floats:
     x = group.spots.points[:, 0]
     sure = x[group.spots.strength >= 0.7 * np.percentile(group.spots.strength, 80)]
     others = [other.spots.points[other.spots.strength > 0.35, 0] for other in groups if other is not group]
-    stations = [sure]
+    stations, anywhere = [sure], np.linspace(ground.box.left, ground.box.right, 97)
     for shared in (np.array(ground.stations if ground.has_categories else ()), np.concatenate([[], *others])):
-        if len(shared) and (np.abs(sure[:, None] - shared).min(axis=1) < SAME_X).mean() >= ON_GRID:
+        if len(shared) and _agreement(sure, shared) >= max(ON_GRID, _agreement(anywhere, shared) + 0.3):
             stations.append(shared)
     steps = np.diff(sure)
     if len(steps) > 1 and (step := np.percentile(steps, 35)) > 2 * SAME_X:
@@ -92,6 +93,10 @@ def _stations(ground: Ground, group: Group, groups: list[Group]) -> Floats:
     return np.asarray(
         centres[(apart < SAME_X) | (~is_stray & (apart > 0.3 * min(spacing, 2 * marker_size(group.traits))))]
     )
+
+
+def _agreement(x: Floats, stations: Floats) -> float:
+    return float((KDTree(stations[:, None]).query(x[:, None])[0] < SAME_X).mean())
 
 
 def _beyond(ground: Ground, x: Floats, step: float) -> Floats:
@@ -162,6 +167,7 @@ def _best_chain(options: list[_Options], evidence: NDArray[np.float32]) -> tuple
         gap_cost = np.where(is_own[here, None] & is_own[earlier], np.maximum(drawn, -0.35), 3 * drawn)
         skipped = passed[number - 1] - passed[np.searchsorted(bounds, earlier, side="right") - 1]
         offers = totals[earlier] + np.where(drawn > 0, drawn * steps, gap_cost) - SKIP_COST * np.minimum(skipped, 2)
+        offers[steps < CROWDED] = -np.inf
         best = offers.max(axis=1)
         totals[here] += np.maximum(best, 0)
         previous[here] = np.where(best > 0, earlier[offers.argmax(axis=1)], -1)

@@ -17,7 +17,7 @@ from plotlift.series.pixels.markers import Group, group_markers
 from plotlift.series.pixels.paths import Trail, plain_trail, trail_of
 from plotlift.series.pixels.ridge import FRAME_REACH, Ridge
 from plotlift.series.pixels.spots import Spots
-from plotlift.series.pixels.traits import colour_cost, marker_size, pen_cost
+from plotlift.series.pixels.traits import colour_cost, marker_colour_cost, marker_size, pen_cost
 
 CONVINCING = 0.42  # mean strength of markers that no legend promised
 SAME_COLOUR = 2.0  # colour cost
@@ -43,7 +43,7 @@ class Find:
 
 def find_series(ground: Ground, ridge: Ridge, looks: list[Look], candidates: Spots) -> list[Find]:
     groups = group_markers(ground, candidates, [look for look in looks if look.marker is not None])
-    groups = _adopt_names(ground, [group for group in groups if group.look.entries or _is_convincing(group)], looks)
+    groups = _adopt_names(ground, _rejoined([g for g in groups if g.look.entries or _is_convincing(ground, g)]), looks)
     groups = [group for group in groups if not _is_merged(ground, group)]
     marked = [_marked(ground, ridge, group, groups, candidates) for group in groups]
     placed = {id(group.look) for group in groups}
@@ -112,11 +112,35 @@ def _is_dense(marked: Find) -> bool:
 
 
 def _marked(ground: Ground, ridge: Ridge, group: Group, groups: list[Group], candidates: Spots) -> Find:
+    trail = along_line(ground, ridge, group, groups, candidates)
     line = group.line if group.joined >= LINED else None
-    return Find(group.look, along_line(ground, ridge, group, groups, candidates), group.traits, line, group.unsure)
+    if line is None and len(trail.points) > len(group.spots):
+        line = group.look.line  # its markers are joined by way of the covered ones
+    return Find(group.look, trail, group.traits, line, group.unsure)
 
 
-def _is_convincing(group: Group) -> bool:
+def _rejoined(groups: list[Group]) -> list[Group]:
+    """Small markers on a sloping line change their seeming shape with the slope."""
+    kept: list[Group] = []
+    for group in sorted(groups, key=lambda group: group.spots.points[0, 0]):
+        host = next((other for other in kept if _goes_on(other, group)), None)
+        if host:
+            kept[kept.index(host)] = replace(host, spots=host.spots.followed_by(group.spots))
+        else:
+            kept.append(group)
+    return kept
+
+
+def _goes_on(first: Group, second: Group) -> bool:
+    if any(group.look.entries or group.joined < 0.8 for group in (first, second)):
+        return False
+    step, gap = np.diff(first.spots.points[:, 0]).mean(), second.spots.points[0] - first.spots.points[-1]
+    return bool(gap[0] > 0 and np.hypot(*gap) < 6 * step and marker_colour_cost(first.traits, second.traits) < 0.6)
+
+
+def _is_convincing(ground: Ground, group: Group) -> bool:
+    if len(group.spots) < 3 and ground.depth_inside(group.spots.points).max() < FRAME_REACH:
+        return False  # the arrowheads of the axes
     return bool(group.spots.strength.mean() > CONVINCING + 0.13 / len(group.spots))
 
 

@@ -36,7 +36,7 @@ def with_hints(
             if hint.through:  # a hint by colour alone may be meant for another panel
                 doubts.append(Doubt("no series passes the points that a hint gives", Box.around(hint.through)))
             continue
-        replaced = [known] if known else [other for other in finds if is_part_of(ground, other, find)]
+        replaced = [known] if known else [other for other in finds if _gives_way(ground, other, find)]
         look = next((other.look for other in replaced if other.look.entries), find.look)
         if hint.name is not None or not look.entries:
             box = look.entries[0].text_box if look.entries else Box(0, 0, 0, 0)
@@ -57,6 +57,11 @@ def _known(ground: Ground, finds: list[Find], through: Floats, colour: Floats | 
         return float(max(missed, 0 if colour is None else colour_cost(find.colour, colour) / SAME_COLOUR))
 
     return min((find for find in finds if cost(find) < 1), key=cost, default=None)
+
+
+def _gives_way(ground: Ground, old: Find, new: Find) -> bool:
+    """Markers are worth more than the line through them."""
+    return (old.marker is None or new.marker is not None) and is_part_of(ground, old, new)
 
 
 def is_part_of(ground: Ground, old: Find, new: Find) -> bool:

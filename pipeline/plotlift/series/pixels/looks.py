@@ -62,10 +62,13 @@ def _legend_looks(scene: Scene, legend: Legend, zoom: float, negative: bool) -> 
     samples = reduce(Box.union, (entry.sample or entry.text_box for entry in legend.entries))
     ink = look_at(scene.picture.pixels, samples.grown(CONTEXT * scene.text_height), zoom, negative)
     spots, unit = find_spots(ink, FAINTEST), scene.text_height * zoom
-    return [replace(_entry_look(ink, spots, entry, unit), entries=(entry,)) for entry in legend.entries]
+    looks = [_entry_look(ink, spots, entry, unit, among_markers=False) for entry in legend.entries]
+    if np.mean([look.marker is not None and look.line is not None for look in looks]) > 0.5:
+        looks = [_entry_look(ink, spots, entry, unit, among_markers=True) for entry in legend.entries]
+    return [replace(look, entries=(entry,)) for look, entry in zip(looks, legend.entries, strict=True)]
 
 
-def _entry_look(ink: Ink, spots: Spots, entry: Entry, text_height: float) -> Look:
+def _entry_look(ink: Ink, spots: Spots, entry: Entry, text_height: float, among_markers: bool) -> Look:
     if entry.sample is None:
         return Look(ink.colour_from_picture(entry.text_colour))
     box = ink.box_from_picture(entry.sample)
@@ -75,7 +78,7 @@ def _entry_look(ink: Ink, spots: Spots, entry: Entry, text_height: float) -> Loo
     is_crossed = (ink.maps["line"][box.slices].max(axis=0) > 0.4).mean() > 0.6
     if not is_crossed and (patch := _patch_colour(ink, box, text_height)) is not None and (is_wide or best is None):
         return Look(patch)
-    needed = _marker_strength_needed(ink, box, text_height)
+    needed = _marker_strength_needed(ink, box, text_height, among_markers)
     marker = spots.traits[best] if best is not None and spots.strength[best] > needed else None
     if marker is None and not is_wide and not is_crossed:
         marker = spots.traits[best] if best is not None else spots_at(ink, np.array([box.centre]), np.ones(1)).traits[0]
@@ -88,7 +91,7 @@ def _entry_look(ink: Ink, spots: Spots, entry: Entry, text_height: float) -> Loo
     return replace(line_look(_line_traits(ink, box)), rhythm=rhythm)
 
 
-def _marker_strength_needed(ink: Ink, box: Box, text_height: float) -> float:
+def _marker_strength_needed(ink: Ink, box: Box, text_height: float, among_markers: bool) -> float:
     """A marker makes its line bulge; the dots of a dotted line do not."""
     shade = ink.pixels[box.grown(1).slices].min(axis=2).astype(float)
     inked = np.clip((shade.max() - shade) / max(np.ptp(shade), 1), 0, 1)
@@ -96,7 +99,7 @@ def _marker_strength_needed(ink: Ink, box: Box, text_height: float) -> float:
     if not rows.size:
         return MARKER_ON_LINE
     heights = np.nanmax(rows, axis=0) - np.nanmin(rows, axis=0) + 1
-    if heights.max() >= np.percentile(heights, 35) + max(2.5, 0.2 * text_height):
+    if heights.max() >= np.percentile(heights, 35) + (1 if among_markers else max(2.5, 0.2 * text_height)):
         return FAINTEST * 2
     return MARKER_ON_LINE if heights.max() > DOT_HEIGHT * text_height or box.width < 4 * box.height else 1.0
 

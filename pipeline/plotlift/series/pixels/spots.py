@@ -32,6 +32,10 @@ class Spots:
     def only(self, kept: Indices | NDArray[np.bool_]) -> "Spots":
         return Spots(self.points[kept], self.strength[kept], self.traits[kept])
 
+    def followed_by(self, other: "Spots") -> "Spots":
+        points, traits = np.vstack([self.points, other.points]), np.vstack([self.traits, other.traits])
+        return Spots(points, np.concatenate([self.strength, other.strength]), traits)
+
 
 def find_peaks(odds: NDArray[np.float32], floor: float) -> tuple[Floats, Floats]:
     """Positions, by increasing x, and heights."""
