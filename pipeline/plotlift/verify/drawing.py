@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 from plotlift.model.geometry import Box
 from plotlift.model.scene import Scene
 from plotlift.model.series import Annotation, Mark, Plot, Series
-from plotlift.verify.ink import Floats, Grid, Ink, body_tint
+from plotlift.verify.ink import CLEAR, Floats, Grid, Ink, body_tint, size_of
 
 SLACK = 1.5  # cells of blur and of misplacement on each side of a mark
 MOST_PROBES = 250  # places at which a series is compared with the picture
 SURE_TEXT = 0.5  # the recogniser's confidence
 MARKER_LIKE = "oOxX口"
+JOINED = 0.6  # of the way between markers, inked; dashes leave gaps
 EXACT = 0.05  # pixels: marks so sure come from a vector file's paths
 
 
@@ -103,12 +104,26 @@ class Drawn:
         sizes = np.abs(tints).max(axis=1)
         return np.asarray(np.median(tints[sizes >= 0.6 * np.percentile(sizes, 75)], axis=0))
 
+    @cached_property
+    def face(self) -> Floats:
+        """The usual tint of its marks, which a line or an error bar across a marker does not change."""
+        inked = self.seen[size_of(self.seen) > CLEAR]
+        return np.asarray(np.median(inked, axis=0)) if len(inked) and not self.bars else self.tint
+
+    @cached_property
+    def is_joined(self) -> bool:
+        """Whether a line runs through its marks, even if the reader did not say so."""
+        if self.is_line or self.series.style.dash or self.bars or not 1 < len(self.points) < MOST_PROBES:
+            return self.is_line or bool(self.series.style.dash)
+        between = np.linspace(self.points[:-1], self.points[1:], 9)[2:-2].reshape(-1, 2)
+        return bool((size_of(self.ink.tints_near(between, 0)).max(axis=1) > CLEAR).mean() > JOINED)
+
     def paint(self, grid: Grid, slack: float = SLACK) -> None:
         """Its line, markers or bars."""
         ink, style = self.ink, self.series.style
         for bar in self.bars:
             grid[ink.slices(bar.grown(slack * ink.step))] = 1
-        if self.is_line or style.dash:
+        if self.is_joined:
             thickness = max(round(style.width / ink.step + 2 * slack), 1)
             cv2.polylines(grid, [ink.cells(piece) for piece in self.pieces], False, 1, thickness)
         if self.series.kind == "points":

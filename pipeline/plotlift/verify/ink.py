@@ -16,6 +16,7 @@ Grid = NDArray[np.uint8]
 
 PIXELS = 100_000, 600_000  # of a plot area: shrinking goes no further than the first, and at least to the second
 LEAST_UNIT = 8  # pixels in a text height, after shrinking
+CLEAR = 40  # levels from the paper at which ink has a hue that can be told
 COMMON = 0.08  # of an area: a colour that covers so much may be its paper
 STRENGTH_SLACK = 0.35  # in the logarithm: anti-aliasing changes the strength of a thin stroke this much
 FILL_LEVELS = 300  # between two fills, for a distance of 1

@@ -22,7 +22,8 @@ FILLED = 45  # a paler patch is shading
 STROKE = 1.6  # the widest stroke or marker; what is wider is a patch
 THIN = 0.4  # the widest tick, error bar or grid line
 BRACKET = 0.6  # among bars, so long a level or upright stroke is an error bar, or a bracket that compares them
-FRAME = 4.0  # so long a stroke along the edge is the frame, however thick
+FRAME = 3.0  # so long a stroke along the edge is the frame, however thick
+LEGEND_PAD = 2.5
 TICK = 0.7  # how far ticks reach into the plot area
 DASH_GAP = 0.7
 CAP = 1.0  # the reach of an error bar's cap on each side
@@ -75,7 +76,7 @@ def find_leftovers(drawing: Drawing) -> list[Piece]:
     thick = _opened(marks, *[max(THIN * unit, 4)] * 2)
     furniture = _straight(marks, BRACKET * unit) if drawing.is_bar_chart else _error_bars(marks, drawing)
     rim = _rim(drawing)
-    marks &= free & ~(~thick & (furniture | rim)) & ~(rim & _straight(marks, FRAME * unit))
+    marks &= free & ~(~thick & (furniture | rim)) & ~((rim | _by_legends(drawing)) & _straight(marks, FRAME * unit))
     return _pieces(patches, patches, "patch", ink) + _strokes_and_spots(marks, thick, drawing)
 
 
@@ -169,6 +170,14 @@ def _straight(marks: Grid, length: float) -> Grid:
     """Level and upright strokes of at least this length."""
     length = max(length, 5)
     return _grown(_opened(marks, length, 1) | _opened(marks, 1, length), 3, 3)
+
+
+def _by_legends(drawing: Drawing) -> Grid:
+    """Where a legend's frame may be, if it was not found."""
+    grid = drawing.ink.blank()
+    for legend in drawing.scene.legends:
+        grid[drawing.ink.slices(legend.box.grown(LEGEND_PAD * drawing.scene.text_height))] = 1
+    return grid
 
 
 def _rim(drawing: Drawing) -> Grid:

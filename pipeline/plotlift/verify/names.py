@@ -31,7 +31,7 @@ def wrong_colours(drawing: Drawing) -> Iterator[Finding]:
         for drawn in drawing.series:
             own = np.array([entry.name == drawn.series.name for entry in entries])
             if own.any() and not drawn.is_exact:
-                distances = _distances(drawn, samples)
+                distances = min(_distances(drawn, samples), key=lambda each: each[own].min())
                 gap, nearest = distances[own].min(), entries[int(distances.argmin())]
                 weight = (gap - distances.min()) / BETTER_SAMPLE
                 colour = colour_name(drawing.ink.colour(drawn.tint))
@@ -55,8 +55,11 @@ def spare_entry(tint: Floats, drawing: Drawing) -> Entry | None:
     return min((entry for entry in entries if gaps[entry] < UNLIKE_SAMPLE / 2), key=gaps.__getitem__, default=None)
 
 
-def _distances(drawn: Drawn, samples: Floats) -> Floats:
-    return fill_distance(samples[:, 1], drawn.tint) if drawn.bars else tint_distance(samples[:, 0], drawn.tint)
+def _distances(drawn: Drawn, samples: Floats) -> list[Floats]:
+    """To each sample, by each way of measuring the series' colour."""
+    if drawn.bars:
+        return [fill_distance(samples[:, 1], drawn.tint)]
+    return [tint_distance(samples[:, 0], tint) for tint in (drawn.tint, drawn.face)]
 
 
 def odd_names(drawing: Drawing) -> Iterator[Finding]:

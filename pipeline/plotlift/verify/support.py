@@ -10,10 +10,10 @@ from scipy.spatial import KDTree
 from plotlift.model.geometry import Box
 from plotlift.verify.drawing import Drawing, Drawn
 from plotlift.verify.findings import Finding, called, place
-from plotlift.verify.ink import Floats, body_tint, fill_distance, hue_distance, size_of, tint_distance
+from plotlift.verify.ink import CLEAR, Floats, body_tint, fill_distance, hue_distance, size_of, tint_distance
 
 OTHER_HUE = 0.35  # hue distance from which ink is not a series' own
-VISIBLE, CLEAR = 25, 40  # levels from the paper: any ink, and ink whose hue can be told
+VISIBLE = 25  # levels from the paper
 PALE = 0.35  # of a series' strength; paler is no mark of it
 FULL = 0.8  # of a line's strength; paler ink may be the edge of a dash
 DASH_GAP = 1.2  # text heights
@@ -80,9 +80,11 @@ def _uninked(drawn: Drawn, drawing: Drawing, covered: Mask) -> Iterator[Finding]
 
 def _astray(drawn: Drawn, drawing: Drawing, covered: Mask) -> Iterator[Finding]:
     """Stretches whose ink is another series' colour."""
-    rivals = np.array([other.tint for other in drawing.series if other is not drawn]).reshape(-1, 1, 3)
+    rivals = np.array(
+        [other.tint for other in drawing.series if other.series.style.colour != drawn.series.style.colour]
+    ).reshape(-1, 1, 3)
     tints: Floats = body_tint(drawn.seen)
-    own = tint_distance(tints, drawn.tint)
+    own = np.minimum(tint_distance(tints, drawn.tint), tint_distance(tints, drawn.face))
     bad = tint_distance(tints, rivals).min(axis=0, initial=np.inf) + RIVAL_MARGIN < own
     if drawn.is_line:
         bad &= size_of(tints) > FULL * size_of(drawn.tint)
