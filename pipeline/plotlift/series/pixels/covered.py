@@ -44,7 +44,7 @@ class _Options:
 
 def along_line(ground: Ground, ridge: Ridge, group: Group, groups: list[Group], candidates: Spots) -> Trail:
     own, line = group.spots, group.line if group.line is not None else group.look.line
-    is_function = len(np.unique(columns_of(own.points[:, 0]))) > 0.75 * len(own)
+    is_function = len(np.unique(columns_of(own.points[:, 0]))) >= 0.75 * len(own)
     if line is None or not is_function or (group.joined < LINED and len(own) > 3):
         return plain_trail(own.points)
     stations = _stations(ground, group, groups)
@@ -66,7 +66,11 @@ def _stations(ground: Ground, group: Group, groups: list[Group]) -> Floats:
     """The x at which this series should have markers; none where its own follow no pattern."""
     x = group.spots.points[:, 0]
     sure = x[group.spots.strength >= 0.7 * np.percentile(group.spots.strength, 80)]
-    others = [other.spots.points[other.spots.strength > 0.35, 0] for other in groups if other is not group]
+    others = [
+        other.spots.points[other.spots.strength > 0.35, 0]
+        for other in groups
+        if other is not group and not _is_cloud(other)
+    ]
     stations, anywhere = [sure], np.linspace(ground.box.left, ground.box.right, 97)
     for shared in (np.array(ground.stations if ground.has_categories else ()), np.concatenate([[], *others])):
         if len(shared) and _agreement(sure, shared) >= max(ON_GRID, _agreement(anywhere, shared) + 0.3):
@@ -93,6 +97,10 @@ def _stations(ground: Ground, group: Group, groups: list[Group]) -> Floats:
     return np.asarray(
         centres[(apart < SAME_X) | (~is_stray & (apart > 0.3 * min(spacing, 2 * marker_size(group.traits))))]
     )
+
+
+def _is_cloud(group: Group) -> bool:
+    return group.joined < LINED / 2 and len(group.spots) > 20
 
 
 def _agreement(x: Floats, stations: Floats) -> float:

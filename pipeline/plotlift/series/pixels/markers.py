@@ -102,7 +102,7 @@ def _new_looks(ground: Ground, spots: Spots, promised: list[Look]) -> list[Look]
         # Overlaps distort a marker, so a new form takes several that stand clear, and a new colour one.
         clear = is_clear[clusters == cluster]
         strength = spots.strength[founders]
-        if len(clear) < 0.15 * sizes.max() and strength[clusters == cluster].mean() < 0.75 * np.median(strength):
+        if len(clear) < 0.15 * sizes.max() and strength[clusters == cluster].mean() < 0.8 * np.median(strength):
             continue  # a few markers that something crosses
         apart = min(
             (float(marker_colour_cost(style, k.marker)) for k in promised + looks if k.marker is not None),

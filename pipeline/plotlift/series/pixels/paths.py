@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 from skimage.graph import route_through_array
@@ -12,7 +13,7 @@ from plotlift.series.pixels.curves import Curve
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, Indices
 from plotlift.series.pixels.strands import Runs
-from plotlift.series.pixels.traits import colour_cost
+from plotlift.series.pixels.traits import colour_cost, line_width
 
 TIP = 2.0  # pixels by which a run must reach past its centre to hold a peak
 FADING = 0.6  # of a line's usual probability
@@ -20,6 +21,7 @@ SHORT_JUMP = 0.8  # text heights; a longer jump looks for the ink that hides it
 TRUE_GAP = 2.0  # text heights of bare paper that break a line in two
 MOSTLY_HIDDEN = 2.0  # times its seen width; a line that would hide for longer is a branch of the other
 OWN_COLOUR = 2.0  # colour cost
+END_CONTRAST = 60  # levels between a line and the paper beyond its end
 CONTACT = 3.5  # pixels, beyond the stroke's width, within which a line's end lies on another line
 
 
@@ -73,7 +75,24 @@ def trail_of(ground: Ground, curve: Curve) -> Trail:
         else:
             trails.append(plain_trail(bridge, True, segment))
         trails.append(plain_trail(after, False, segment))
-    return joined(trails)
+    trail = joined(trails)
+    for points in (trail.points, trail.points[::-1]):
+        _end_with_ink(ground, points, line_width(curve.traits))
+    return trail
+
+
+def _end_with_ink(ground: Ground, points: Floats, width: float) -> None:
+    """Moves the last vertex out to where the stroke's cap begins, if the network stopped short of it."""
+    heading = points[-1] - points[max(len(points) - 8, 0)]
+    if np.hypot(*heading) < 4:
+        return
+    heading /= np.hypot(*heading)
+    reach = np.arange(-2, 4 + width, 0.5)
+    x, y = (points[-1] + reach[:, None] * heading - 0.5).T.astype(np.float32)
+    shade = cv2.remap(ground.ink.pixels, x[None], y[None], cv2.INTER_LINEAR)[0].min(axis=1).astype(float)
+    is_past = shade > (shade[:4].mean() + shade[-1]) / 2
+    if shade[-1] - shade[:4].mean() > END_CONTRAST and (beyond := reach[is_past.argmax()] - 0.25 - width / 2) > 0:
+        points[-1] += beyond * heading
 
 
 def _without_rims(runs: Runs) -> Runs:
