@@ -47,7 +47,9 @@ class Series:
     spread: Spread = ""
     sideways: bool = False  # bars that grow across the picture
     doubts: tuple[Doubt, ...] = ()
-    drawn_for: int = 0  # by a vector file's drawing order: -1 for the first y axis, 1 for a second, 0 if it does not tell
+    drawn_for: int = (
+        0  # by a vector file's drawing order: -1 for the first y axis, 1 for a second, 0 if it does not tell
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,7 +21,11 @@ def combined(ground: Ground, looks: list[Look], spots: Spots) -> list[Look]:
     forms = [look for look in looks if is_grey(look.colour) and (look.line is not None or look.marker is not None)]
     forms = [look for look in forms if not _is_drawn(ground, look, spots)]
     tints = [look for look in looks if look not in forms]
-    if len(forms) < 2 or len(tints) < 2 or not any(_differ(*pair) for pair in combinations(forms, 2)):
+    if (
+        len(forms) < 2
+        or all(is_grey(tint.colour) for tint in tints)
+        or not any(_differ(*pair) for pair in combinations(forms, 2))
+    ):
         return looks
     if np.mean([_differ(*pair) for pair in combinations(tints, 2)] or [False]) > 0.4:
         return looks
