@@ -221,6 +221,10 @@ def heat_map(figure):
     figure.subplots().imshow(noise(12, 18))
 
 
+def half_filled_heat_map(figure):
+    figure.subplots().imshow(np.where(X[:, None] > X, np.outer(X, X), np.nan), cmap="jet")
+
+
 def pie(figure):
     figure.subplots().pie([3, 4, 5], labels=["alder", "birch", "cedar"])
 
@@ -235,7 +239,7 @@ def test_a_kind_that_is_not_read_is_never_ok(draw, form):
     assert read(draw, form).reading.status == "review"
 
 
-@pytest.mark.parametrize("draw", [heat_map, pie])
+@pytest.mark.parametrize("draw", [heat_map, half_filled_heat_map, pie])
 def test_what_is_no_chart_is_refused(draw):
     reading = read(draw).reading
     assert (reading.status, reading.plots) == ("not-a-chart", ())

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plotlift.axes.numbers import value_of
 from plotlift.model.axes import Panel
@@ -13,6 +14,9 @@ from plotlift.verify.ink import size_of
 FLAT = 12  # levels within which two colours are one
 FIELD_COLOURS = 6  # a chart's ground and bars have fewer flat colours than a heat map or a photo
 FIELD_PAPER = 0.2  # of the plot area: a chart leaves more of it bare
+SAMPLES = 50  # along each side of the plot area
+VIVID = 60  # levels of chroma; bands are paler
+GRADED, RARE = 0.2, 0.003  # of the plot area: all its wide, vivid parts, and one of their colours
 FILLED = 0.8  # of a line's length, with colour all the way beneath it and none above
 SHADE = 15  # levels from the paper
 
@@ -23,7 +27,9 @@ def refusal(drawings: Sequence[Drawing]) -> str:
         return "no pair of axes was found"
     if all(_is_diagram(drawing.scene.panel) for drawing in drawings):
         return "no axis with numbers along it was found"
-    if all(_is_field(drawing) for drawing in drawings):
+    fields = sum(map(_is_field, drawings))
+    has_legend = any(drawing.scene.entries for drawing in drawings)
+    if fields == len(drawings) or (2 * fields >= len(drawings) and not has_legend):
         return "the plot area is a field of colours, as in a heat map, a map or a photo"
     return ""
 
@@ -39,10 +45,27 @@ def _is_field(drawing: Drawing) -> bool:
     ink = drawing.ink
     page = drawing.scene.picture.pixels[0, 0].astype(int)
     part = ink.pixels[ink.slices(drawing.area)]
-    samples = part[:: len(part) // 50 + 1, :: part.shape[1] // 50 + 1].reshape(-1, 3)
-    shares = np.sort(np.bincount((samples >> 4) @ np.array([256, 16, 1])))[::-1] / len(samples)
-    bare = (np.abs(samples - page).max(axis=1) < 2 * FLAT).mean()
-    return bool(bare < FIELD_PAPER and shares[0] < FIELD_PAPER and shares[:FIELD_COLOURS].sum() < 0.7)
+    samples = part[:: len(part) // SAMPLES + 1, :: part.shape[1] // SAMPLES + 1].astype(int)
+    shares = _shares(samples.reshape(-1, 3), 16) / samples[..., 0].size
+    bare = (np.abs(samples - page).max(axis=2) < 2 * FLAT).mean()
+    is_full = bare < FIELD_PAPER and shares[0] < FIELD_PAPER and shares[:FIELD_COLOURS].sum() < 0.7
+    return bool(is_full or _is_graded(samples, drawing))
+
+
+def _is_graded(samples: NDArray[np.int_], drawing: Drawing) -> bool:
+    """Whether wide parts show many strong colours, with nothing to say that they are bars or bands."""
+    panel = drawing.scene.panel
+    if drawing.scene.entries or panel.across.is_category or panel.up.is_category:
+        return False
+    inner = samples[:-1, :-1]
+    steps = np.maximum(np.abs(inner - samples[1:, :-1]), np.abs(inner - samples[:-1, 1:])).max(axis=2)
+    wide = inner[(steps < 2 * FLAT) & (np.ptp(inner, axis=2) > VIVID)]
+    return len(wide) > GRADED * steps.size and bool((_shares(wide, 6) > RARE * steps.size).sum() > FIELD_COLOURS)
+
+
+def _shares(colours: NDArray[np.int_], levels: int) -> NDArray[np.int_]:
+    """How many there are of each colour, to within so many levels; the commonest first."""
+    return np.sort(np.unique(colours // levels @ np.array([1 << 16, 1 << 8, 1]), return_counts=True)[1])[::-1]
 
 
 def other_kinds(drawing: Drawing) -> Iterator[Finding]:
