@@ -63,3 +63,9 @@ def test_a_hinted_plot_area_replaces_the_found_one():
     (panel,) = panels_of(figure, Hints(plot_areas=(box,)))
     assert panel.box == box
     assert_calibrated(panel, axes)
+
+
+def test_a_hinted_axis_beside_a_multiplier_is_doubted():
+    figure, axes = drawn(ylim=(0, 5e7))
+    (panel,) = panels_of(figure, Hints(ticks=(TickHint("y", pixel_of(axes, 0, 2e7), "2"),)))
+    assert any("multiplier" in doubt.text for doubt in panel.doubts)

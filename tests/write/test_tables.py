@@ -2,6 +2,7 @@ import csv
 import json
 from dataclasses import replace
 from io import StringIO
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -88,3 +89,11 @@ def test_the_overlay_marks_points_and_doubts():
     overlay = draw_overlay(WHITE, record_of(plot_of(series), status="review").reading)
     assert tuple(overlay[150, 200]) == (0, 0, 200)
     assert tuple(overlay[220, 300]) == DOUBT
+
+
+def test_a_figure_stored_in_format_1_opens_whole():
+    record = load_record(Path(__file__).parent / "format-1")
+    rows = table(record, "data")
+    assert [row["series_name"] for row in rows] == ["Pythia-1B"] * 3 + ["PonderingPythia-1B"] * 3
+    assert [float(row["y"]) for row in rows] == pytest.approx([2.2, 2.1, 2.05, 2.12, 2.05, 1.97], abs=0.002)
+    assert [note.text for note in record.reading.plots[0].annotations] == ["41% training tokens"]

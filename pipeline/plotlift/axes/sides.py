@@ -73,7 +73,9 @@ class SideReader:
             labels = find_categories(self.sheet, words, direction, line, edge.outward, edge.extent) or labels
             side = self._calibrate(edge, labels)
         if hints.ticks:
-            return side
+            if self._with_multiplier(side, area.box, direction) is side:
+                return side
+            return replace(side, doubt="has a multiplier beside it, which is not applied to an axis with hinted ticks")
         return self._with_multiplier(self._reread(edge, labels, side), area.box, direction)
 
     def _reread(self, edge: Edge, labels: list[Word], side: Side) -> Side:

@@ -24,7 +24,8 @@ def scene_of(panel: Panel, picture: Picture, text: Text, panels: Sequence[Panel]
     insets = tuple(reduce(Box.union, other.text_boxes, other.box) for other in panels if _is_inset(other, panel))
     spoken_for = [
         *(box for other in panels for box in other.text_boxes),
-        *(key.box for key in (*keys.legends, *keys.colour_bars)),
+        *(legend.box for legend in keys.legends),
+        *(bar.box for bar in keys.colour_bars),
         *insets,
     ]
     words = tuple(
