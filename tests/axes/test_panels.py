@@ -256,3 +256,13 @@ def test_stacked_panels_that_touch_stay_apart_though_their_values_carry_on():
     pair[1].plot([1, 9], [0.1, 0.8])
     for panel, axes in zip(panels_of(figure), pair, strict=True):
         assert_calibrated(panel, axes)
+
+
+@pytest.mark.parametrize(
+    ("drawn", "meant"), [(["100B", "400B", "IT"], "1T"), (["HR", "Sales", "IT"], "IT"), (["10", "40", "IT"], "IT")]
+)
+def test_numbers_among_categories_settle_a_letter_that_looks_like_a_digit(drawn, meant):
+    figure, axes = chart()
+    axes.bar(drawn, [12, 30, 22])
+    (panel,) = panels_of(figure)
+    assert panel.across.ticks[-1].text == meant

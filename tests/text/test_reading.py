@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 
 from plotlift.errors import UsageError
+from plotlift.model.geometry import Box
 from plotlift.model.picture import Picture
+from plotlift.model.text import Word
 from plotlift.text import open_engine, read_box, read_text
+from plotlift.text.agreement import agreed
 from plots import ENGINE, chart, picture_of
 
 NEEDS_TESSERACT = pytest.mark.skipif(not shutil.which("tesseract"), reason="the tesseract program is not installed")
@@ -110,3 +113,21 @@ def test_a_box_is_read_again():
 def test_a_blank_picture_has_no_words(shape):
     text = read_text(Picture(np.full(shape, 255, np.uint8)), ENGINE)
     assert text.words == () and text.height > 0
+
+
+def agreed_texts(*texts):
+    return [word.text for word in agreed([Word(text, Box(0, 0, 1, 1), 1) for text in texts])]
+
+
+def test_repeated_labels_settle_the_case_of_letters_that_look_alike():
+    assert agreed_texts("Steps", "StepS", "Steps", "Steps") == ["Steps"] * 4
+
+
+def test_repeated_formulas_settle_a_lost_dot_and_a_grid_line():
+    clear = ["y = 2.5·x^0.3", "y = 1.5·x^0.2", "y = 4·x^0.25"]
+    assert agreed_texts(*clear, "y = 7.1 x^0.4", "y = 3.1|2·x^0.5")[3:] == ["y = 7.1·x^0.4", "y = 3.12·x^0.5"]
+
+
+@pytest.mark.parametrize(("usual", "odd"), [("5 ms", "5 mS"), ("Rate", "RATE"), ("y = 2·x^2", "y = 2-x^2")])
+def test_a_real_difference_is_not_outvoted(usual, odd):
+    assert agreed_texts(usual, usual, usual, odd)[-1] == odd

@@ -26,6 +26,7 @@ BROKEN_SIGMA = 0.5  # pixels: each piece rests on single ticks
 JUMP = 1.15  # how much faster values run across a break than beside it
 MIN_MINORS = 5  # fewer marks show no pattern
 ON_MINOR = 1.2  # pixels between a minor tick and its place on a log scale
+AS_DIGITS = str.maketrans("Il|Oo", "11100")
 CONFUSED = ("0689", "17", "38", "56", "27")  # digits that small print mixes up
 
 
@@ -221,12 +222,22 @@ def _is_no_number(word: Word) -> bool:
     return not parse(word.text) and not re.fullmatch("[Oo][kKMBT]", word.text)
 
 
+def _like_numbers(text: str, labels: Sequence[Word]) -> str:
+    """Among "100B" and "400B", "IT" is "1T": letters give way to digits where most labels are numbers of that form."""
+    mended = text.translate(AS_DIGITS)
+    if parse(text) or not parse(mended):
+        return text
+    alike = sum(bool(parse(word.text)) and word.text[-1].isalpha() == mended[-1].isalpha() for word in labels)
+    return mended if alike > len(labels) / 2 else text
+
+
 def _categories(ticks: Ticks) -> Axis:
     places = ticks.match.places
+    labels = [replace(word, text=_like_numbers(word.text, ticks.labels)) for word in ticks.labels]
     keep = np.r_[True, np.diff(places) > 0]
     found = tuple(
         Tick(float(place), word.text, value_of(word.text), word.box if word.box.area else None)
-        for place, word, kept in zip(places, ticks.labels, keep, strict=True)
+        for place, word, kept in zip(places, labels, keep, strict=True)
         if kept
     )
     pixels = [tick.pixel for tick in found]

@@ -1,5 +1,6 @@
 """The legend stage: where a figure names its series. Series readers take each style from its sample's box."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -24,6 +25,7 @@ MIRRORED = 0.92  # share of its score left to a legend whose samples follow thei
 TICK_REACH = 3.0  # text heights
 LONE_REACH = 9.0  # text heights from a plot area; a lone entry further off is a footer with an icon
 STRONG = 1.8  # the score of a legend that stands even beside a better one
+MIN_REPEATS = 3  # panels with one x label
 MAX_LINES = 600  # with more text than this, only the lines nearest a plot area are tried
 
 
@@ -33,7 +35,8 @@ def read_keys(picture: Picture, text: Text, panels: Sequence[Panel], engine: Eng
         return Keys()
     page = Page(picture, engine)
     ticks = _plain_ticks(panels, areas, text.height)
-    words = sorted(_outside(text.words, ticks), key=lambda word: min(a.distance_to(word.box.centre) for a in areas))
+    words = _outside(text.words, ticks + _repeated_labels(panels, text))
+    words = sorted(words, key=lambda word: min(a.distance_to(word.box.centre) for a in areas))
     bars = find_colour_bars(picture.pixels, words[:MAX_LINES])
     words = _outside(words[:MAX_LINES], [bar.box for bar in bars])
     lines = find_lines(page, words)
@@ -62,6 +65,15 @@ def _plain_ticks(panels: Sequence[Panel], areas: Sequence[Box], unit: float) -> 
         and not any(area.contains(tick.box.centre) for area in areas)
         and (tick.box.right < panel.box.left + unit or 0 < tick.box.top - panel.box.bottom + unit < TICK_REACH * unit)
     ]
+
+
+def _repeated_labels(panels: Sequence[Panel], text: Text) -> list[Box]:
+    """The x labels that stand under several panels. A lone one may be a legend's entry, taken for a label."""
+    labels = {panel.across.label for panel in panels}
+    claimed = {box for panel in panels for box in panel.text_boxes}
+    words = [word for word in text.words if word.text in labels and word.box in claimed]
+    counts = Counter(word.text for word in words)
+    return [word.box for word in words if counts[word.text] >= MIN_REPEATS]
 
 
 def _outside(words: Sequence[Word], boxes: Sequence[Box]) -> list[Word]:

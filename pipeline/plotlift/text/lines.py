@@ -9,11 +9,14 @@ from scipy.spatial import KDTree
 
 from plotlift.model.geometry import Box
 from plotlift.model.text import Word
+from plotlift.text.strips import COLOURED
 
 MIN_CONFIDENCE = 0.55
 MIN_LONE_CONFIDENCE = 0.7  # one or two characters are more often a marker
 HEIGHTS = 0.4, 3.5  # text heights: the smallest and largest print
 LONE_HEIGHTS = 0.55, 2.6
+MIN_SQUARE_CONFIDENCE = 0.85
+MAX_COLOURED_LONE = 2.0  # text heights
 JOIN_GAP = 0.9  # letter heights; a space is narrower
 NUMBER = re.compile(r"[-+]?[\d.,]+(\^-?\d+|[%kKMBT])?")
 
@@ -21,11 +24,21 @@ NUMBER = re.compile(r"[-+]?[\d.,]+(\^-?\d+|[%kKMBT])?")
 def is_text(word: Word, text_height: float) -> bool:
     letters = [letter for letter in word.text if letter.isalnum() or letter in "%∞#"]
     size = word.height / text_height
+    if _is_coloured_mark(word, size):
+        return False
     if len(letters) > 2:
         return word.confidence >= MIN_CONFIDENCE and HEIGHTS[0] < size < HEIGHTS[1] and not _is_markers(word)
     if not letters or any(ord(letter) > 0x2700 for letter in letters) or _is_markers(word):
         return False
     return word.confidence >= MIN_LONE_CONFIDENCE and LONE_HEIGHTS[0] < size < LONE_HEIGHTS[1]
+
+
+def _is_coloured_mark(word: Word, size: float) -> bool:
+    """A square of coloured ink that reads badly, or one outsize coloured character: a marker or two."""
+    if np.ptp(word.colour) < COLOURED:
+        return False
+    is_square = abs(word.box.width - word.box.height) < 0.2 * word.box.height
+    return (is_square and word.confidence < MIN_SQUARE_CONFIDENCE) or (len(word.text) == 1 and size > MAX_COLOURED_LONE)
 
 
 def _is_markers(word: Word) -> bool:

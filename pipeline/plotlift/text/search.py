@@ -7,6 +7,7 @@ import numpy as np
 from plotlift.model.geometry import Box
 from plotlift.model.picture import Pixels
 from plotlift.model.text import Text, Word
+from plotlift.text.agreement import agreed
 from plotlift.text.blocks import split_block
 from plotlift.text.completion import complete_words
 from plotlift.text.engine import Engine
@@ -39,7 +40,7 @@ def search_text(pixels: Pixels, engine: Engine) -> Text:
     words = _turn_like_neighbours(reads + found + strays, height, engine)
     spare = _unclaimed(blots, [word for word in words if len(word.text) > 1], pixels.shape, height)
     words = complete_words(pixels, words, blots, spare, engine)
-    words = join_lines([word for word in words if is_text(word, height)])
+    words = agreed(join_lines([word for word in words if is_text(word, height)]))
     return Text(tuple(sorted(words, key=lambda word: (word.box.top, word.box.left))), height)
 
 

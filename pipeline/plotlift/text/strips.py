@@ -23,6 +23,9 @@ INKED = 0.33  # of full ink; low, to keep a thin minus sign
 RULE_LENGTH = 1.0  # thicknesses; no letter has a straight stroke so long
 FRAME_LENGTH = 2.0  # thicknesses
 MIN_INSIDE = 0.3  # of a stroke that leaves the surround; with less inside the region it holds no letter
+COLOURED = 40  # levels between the channels of text that is not grey
+SAME_HUE = 12  # degrees between two colours, seen from the paper's
+MIN_LETTER = 0.25  # thicknesses
 
 Mask = NDArray[np.bool_]
 
@@ -82,13 +85,15 @@ def cut_strip(pixels: Pixels, region: Region) -> Strip | None:
     pad = round(SURROUND * ROWS)
     size = round(region.length * zoom) + 2 * pad, round(region.thickness * zoom) + 2 * pad
     colours = _upright(pixels, region, zoom, size)
-    ink = _ink(colours, pad)
+    away = _from_paper(colours, pad)
+    ink = _ink(away, pad)
     if ink is None:
         return None
     inked = ink > INKED
     mask = _own_ink(inked, pad)
     if not mask.any():
         return None
+    mask |= _freed_by_colour(away, inked, mask, pad)
     near = np.ones((max(3, round(1.5 * zoom) | 1),) * 2, np.uint8)
     foreign = cv2.dilate((inked & ~mask).view(np.uint8), near).view(bool) & ~mask
     whole = replace(region, length=size[0] / zoom, thickness=size[1] / zoom)
@@ -104,11 +109,29 @@ def _upright(pixels: Pixels, region: Region, zoom: float, size: tuple[int, int])
     return np.asarray(cv2.warpAffine(pixels, np.column_stack([turn, shift]), size, flags=flags, borderValue=paper))
 
 
-def _ink(colours: Pixels, pad: int) -> Ink | None:
-    """How far each pixel is from the paper, mostly by brightness, since JPEG smears colour."""
+def _from_paper(colours: Pixels, pad: int) -> NDArray[np.float32]:
     sample = colours[pad // 2 : -pad // 2 : 3, pad // 2 : -pad // 2 : 3].reshape(-1, 3)
     paper = sample[np.argsort(sample.sum(axis=1, dtype=int))[len(sample) // 2]]
-    away = colours.astype(np.float32) - paper
+    return np.asarray(colours.astype(np.float32) - paper)
+
+
+def _freed_by_colour(away: NDArray[np.float32], inked: Mask, mask: Mask, pad: int) -> Mask:
+    """The letters of coloured text that were given up with a curve of another colour that touches them."""
+    own = away[mask].mean(axis=0)
+    if np.ptp(own) < COLOURED:
+        return mask
+    alike = away @ own > cos(radians(SAME_HUE)) * np.linalg.norm(away, axis=2) * np.linalg.norm(own)
+    rest = inked & ~mask
+    if not (rest & alike).any() or not (rest & ~alike).any():
+        return mask
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(
+        (_own_ink(inked & (alike | mask), pad) & rest).view(np.uint8)
+    )
+    return np.asarray((stats[:, 3] > MIN_LETTER * ROWS)[labels] & (labels > 0))
+
+
+def _ink(away: NDArray[np.float32], pad: int) -> Ink | None:
+    """How far each pixel is from the paper, mostly by brightness, since JPEG smears colour."""
     lighter = cv2.cvtColor(away, cv2.COLOR_RGB2GRAY)
     core = lighter[pad:-pad:2, pad:-pad:2]
     if -np.minimum(core, 0).sum() * 2 >= np.maximum(core, 0).sum():  # dark text is the likelier

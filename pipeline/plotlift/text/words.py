@@ -22,7 +22,11 @@ MENDS = (
     ("[−–—一]", "-"),
     ("℃", "°C"),
     ("(?<=log)1[oO]", "10"),
-    (r"^10\.\^", "10^"),
+    (r"^10[.:]\^", "10^"),
+    (r"^10(\d)\^(\d)$", r"10^\1\2"),  # the exponent's first digit touched the base
+    (r"\^-[-^]+", "^-"),
+    (r"(\^-?\d)[.·]\^(?=\d)", r"\1."),  # a raised point does not end the exponent
+    (r"(\^-?\d(?:\.\d+)?)\^(?=\d)", r"\1"),
     (r"(\^-?0)(?=\d\d)", r"\1."),  # so small a point is often lost
     (r"(\d\.\d+)\.(?=[A-Za-z])", r"\1·"),  # a number has one point
 )
