@@ -45,6 +45,10 @@ def guess_height(blots: Blots, shape: tuple[int, ...]) -> float:
         paired = level & (distance < 1.5 * height) & (np.abs(np.log(height[nearest] / height)) < 0.4)
         if paired.sum() >= 4:
             return float(np.percentile(height[paired], 55))
+    return height_by_size(shape)
+
+
+def height_by_size(shape: tuple[int, ...]) -> float:
     return max(USUAL_HEIGHT * float(np.sqrt(shape[0] * shape[1])), 2.0 * MIN_HEIGHT)
 
 

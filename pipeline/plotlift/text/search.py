@@ -11,7 +11,7 @@ from plotlift.text.agreement import agreed
 from plotlift.text.blocks import split_block
 from plotlift.text.completion import complete_words
 from plotlift.text.engine import Engine
-from plotlift.text.glyphs import Blots, chains, find_blots, guess_height
+from plotlift.text.glyphs import Blots, chains, find_blots, guess_height, height_by_size
 from plotlift.text.lines import is_text, join_lines, usual_height
 from plotlift.text.regions import Region, detect_regions
 from plotlift.text.samples import split_at_samples
@@ -19,6 +19,7 @@ from plotlift.text.strips import Strip, cut_strip
 from plotlift.text.words import Read, read_either_way, read_strips
 
 MAX_STRIPS = 1200  # a chart has fewer lines of text; bounds the time on a page of print
+FEW_WORDS = 5  # two axes have more
 MAX_STRAYS = 24  # lone blots tried; more are markers
 CHAIN_CONFIDENCE = 0.9  # for text that the detector did not see
 MAX_BLOCK = 16  # text heights across a region; a larger one is no block of labels
@@ -28,7 +29,15 @@ ALIGNED = 0.2  # text heights between the edges of labels on one axis
 
 def search_text(pixels: Pixels, engine: Engine) -> Text:
     blots = find_blots(pixels)
-    height = guess_height(blots, pixels.shape)
+    guess, usual = guess_height(blots, pixels.shape), height_by_size(pixels.shape)
+    text = _search_at(pixels, blots, guess, engine)
+    if len(text.words) >= FEW_WORDS or 0.7 < guess / usual < 1.4:
+        return text
+    # A crowd of markers can pass for the letters, and give their height instead.
+    return max(text, _search_at(pixels, blots, usual, engine), key=lambda found: len(found.words))
+
+
+def _search_at(pixels: Pixels, blots: Blots, height: float, engine: Engine) -> Text:
     reads = read_regions(pixels, detect_regions(pixels, height), height, engine)
     height = usual_height([word for _, word in reads], height)
     words = [word for _, word in reads if is_text(word, height)]

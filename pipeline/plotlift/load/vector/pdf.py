@@ -17,6 +17,7 @@ from plotlift.load.vector.sheet import Sheet, picture_of
 from plotlift.model.geometry import Box
 from plotlift.model.picture import Picture
 
+MIN_FIGURE = 36.0  # points; a page with only smaller drawings has a logo, and its text need not be read
 CAUSES = {
     raw.FPDF_ERR_PASSWORD: "the PDF is locked with a password",
     raw.FPDF_ERR_SECURITY: "the PDF is locked by a scheme that cannot be read",
@@ -51,7 +52,7 @@ def _page_pictures(document: pdfium.PdfDocument, number: int, pixels: bool) -> I
     with closing(document[number - 1]) as page:
         objects = page_objects(page)
         drawings = drawings_of(objects, Box(0, 0, *page.get_size()))
-        if not (drawings or alone):
+        if not (alone or any(min(box.width, box.height) >= MIN_FIGURE for box in drawings)):
             return
         sheet = Sheet.read(page, objects)
         figures = find_figures(sheet, drawings)
