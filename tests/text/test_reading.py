@@ -1,7 +1,10 @@
 import shutil
+from io import BytesIO
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
+from PIL import Image
 
 from plotlift.errors import UsageError
 from plotlift.model.geometry import Box
@@ -131,3 +134,15 @@ def test_repeated_formulas_settle_a_lost_dot_and_a_grid_line():
 @pytest.mark.parametrize(("usual", "odd"), [("5 ms", "5 mS"), ("Rate", "RATE"), ("y = 2·x^2", "y = 2-x^2")])
 def test_a_real_difference_is_not_outvoted(usual, odd):
     assert agreed_texts(usual, usual, usual, odd)[-1] == odd
+
+
+@pytest.mark.parametrize("skipped", [0, 1800], ids=["unseen by the detector", "clumps pass for letters"])
+def test_lone_digits_beside_a_crowd_of_markers_are_found(skipped):
+    figure = Figure((6, 4), dpi=100)
+    rng = np.random.default_rng(0)
+    rng.normal(size=skipped)
+    figure.subplots().scatter(*rng.uniform(0, 8, (2, 900)))
+    saved = BytesIO()
+    figure.savefig(saved, format="png")
+    words = read_text(Picture(np.asarray(Image.open(saved).convert("RGB"))), ENGINE).words
+    assert {"2", "4", "6", "8"} <= {word.text for word in words}

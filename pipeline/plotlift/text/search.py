@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from plotlift.model.geometry import Box
 from plotlift.model.picture import Pixels
@@ -19,7 +20,7 @@ from plotlift.text.strips import Strip, cut_strip
 from plotlift.text.words import Read, read_either_way, read_strips
 
 MAX_STRIPS = 1200  # a chart has fewer lines of text; bounds the time on a page of print
-FEW_WORDS = 5  # two axes have more
+FEW_LABELS = 4  # two axes have at least so many
 MAX_STRAYS = 24  # lone blots tried; more are markers
 CHAIN_CONFIDENCE = 0.9  # for text that the detector did not see
 MAX_BLOCK = 16  # text heights across a region; a larger one is no block of labels
@@ -31,7 +32,7 @@ def search_text(pixels: Pixels, engine: Engine) -> Text:
     blots = find_blots(pixels)
     guess, usual = guess_height(blots, pixels.shape), height_by_size(pixels.shape)
     text = _search_at(pixels, blots, guess, engine)
-    if len(text.words) >= FEW_WORDS or 0.7 < guess / usual < 1.4:
+    if len(text.words) >= FEW_LABELS or 0.7 < guess / usual < 1.4:
         return text
     # A crowd of markers can pass for the letters, and give their height instead.
     return max(text, _search_at(pixels, blots, usual, engine), key=lambda found: len(found.words))
@@ -100,7 +101,11 @@ def _strays(blots: Blots, words: list[Word], height: float) -> list[Region]:
     width, tall = (blots[:, 2] - blots[:, 0]) / height, (blots[:, 3] - blots[:, 1]) / height
     found: list[Region] = []
     sized = (np.abs(np.maximum(width, tall) - 1) < 0.33) & (np.minimum(width, tall) < 0.9 * np.maximum(width, tall))
-    for left, top, right, bottom, _ in blots[sized & (tall > 0.3)][:MAX_STRIPS]:
+    candidates = blots[sized & (tall > 0.3)]
+    if len(short) < FEW_LABELS:  # then lone digits must vouch for each other
+        digits = _lone_digits(candidates, blots, height)
+        short, candidates = np.vstack([short, digits[:, :4]]), digits if len(digits) >= FEW_LABELS else candidates
+    for left, top, right, bottom, _ in candidates[:MAX_STRIPS]:
         near = np.abs(short - (left, top, right, bottom)) < ALIGNED * height + 1
         upright = bottom - top > right - left
         in_line = near[:, 1] & near[:, 3], near[:, 0] | near[:, 2] if upright else near[:, 0] & near[:, 2]
@@ -108,6 +113,14 @@ def _strays(blots: Blots, words: list[Word], height: float) -> list[Region]:
             reach = 0.6 * height * upright
             found.append(Region.of(Box(left - reach, top, right + reach, bottom).grown(0.3 * height)))
     return found[:MAX_STRAYS]
+
+
+def _lone_digits(candidates: Blots, blots: Blots, height: float) -> Blots:
+    """Upright, thin of stroke, and clear of other ink."""
+    width, tall = (candidates[:, 2:4] - candidates[:, :2]).T
+    thin = candidates[(tall > width) & ((candidates[:, 4] < 0.75 * width * tall) | (width < 0.4 * tall))]
+    centres = [(each[:, :2] + each[:, 2:4]) / 2 for each in (blots, thin)]
+    return np.asarray(thin[KDTree(centres[0]).query(centres[1], k=2)[0][:, 1] > 1.3 * height])
 
 
 def _edges(box: Box) -> tuple[float, float, float, float]:
