@@ -12,6 +12,7 @@ from plotlift.model.picture import Picture
 from plotlift.model.text import Word
 from plotlift.text import open_engine, read_box, read_text
 from plotlift.text.agreement import agreed
+from plotlift.text.words import _tidy
 from plots import ENGINE, chart, picture_of
 
 NEEDS_TESSERACT = pytest.mark.skipif(not shutil.which("tesseract"), reason="the tesseract program is not installed")
@@ -146,3 +147,11 @@ def test_lone_digits_beside_a_crowd_of_markers_are_found(skipped):
     figure.savefig(saved, format="png")
     words = read_text(Picture(np.asarray(Image.open(saved).convert("RGB"))), ENGINE).words
     assert {"2", "4", "6", "8"} <= {word.text for word in words}
+
+
+@pytest.mark.parametrize(
+    ("seen", "meant"),
+    [("102^2", "10^22"), ("C^--0.04", "C^-0.04"), ("x^0·^353", "x^0.353"), ("10^2·10^3", "10^2·10^3")],
+)
+def test_stray_marks_in_an_exponent_are_mended(seen, meant):
+    assert _tidy(seen) == meant

@@ -127,7 +127,7 @@ def _freed_by_colour(away: NDArray[np.float32], inked: Mask, mask: Mask, pad: in
     _, labels, stats, _ = cv2.connectedComponentsWithStats(
         (_own_ink(inked & (alike | mask), pad) & rest).view(np.uint8)
     )
-    return np.asarray((stats[:, 3] > MIN_LETTER * ROWS)[labels] & (labels > 0))
+    return np.isin(labels, 1 + np.flatnonzero(stats[1:, 3] > MIN_LETTER * ROWS))
 
 
 def _ink(away: NDArray[np.float32], pad: int) -> Ink | None:
