@@ -1,6 +1,7 @@
 """From the reading to the picture: series that their ink does not bear out."""
 
 from collections.abc import Iterator
+from math import dist
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from plotlift.verify.ink import CLEAR, Floats, body_tint, fill_distance, hue_dis
 
 OTHER_HUE = 0.35  # hue distance from which ink is not a series' own
 VISIBLE = 25  # levels from the paper
+SAME_COLOUR = 25  # levels by which two measurements of one colour differ
 PALE = 0.35  # of a series' strength; paler is no mark of it
 FULL = 0.8  # of a line's strength; paler ink may be the edge of a dash
 DASH_GAP = 1.2  # text heights
@@ -80,9 +82,9 @@ def _uninked(drawn: Drawn, drawing: Drawing, covered: Mask) -> Iterator[Finding]
 
 def _astray(drawn: Drawn, drawing: Drawing, covered: Mask) -> Iterator[Finding]:
     """Stretches whose ink is another series' colour."""
-    rivals = np.array(
-        [other.tint for other in drawing.series if other.series.style.colour != drawn.series.style.colour]
-    ).reshape(-1, 1, 3)
+    colour = drawn.series.style.colour
+    unlike = [other for other in drawing.series if dist(other.series.style.colour, colour) > SAME_COLOUR]
+    rivals = np.array([other.tint for other in unlike]).reshape(-1, 1, 3)
     tints: Floats = body_tint(drawn.seen)
     own = np.minimum(tint_distance(tints, drawn.tint), tint_distance(tints, drawn.face))
     bad = tint_distance(tints, rivals).min(axis=0, initial=np.inf) + RIVAL_MARGIN < own
