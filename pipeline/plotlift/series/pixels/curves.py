@@ -72,7 +72,7 @@ class Tracer:
 
     def _web(self, index: int) -> tuple[Web, Floats] | None:
         """The strands of about this look's colour, and each run's fit: with and without regard to the pen."""
-        costs = self._colour_costs(self.ridge.traits)
+        costs = self._ridge_costs
         kept = costs[index] < np.minimum(costs.min(axis=0) + RIVAL_MARGIN, COLOUR_GATE)
         if not kept.any():
             return None
@@ -90,6 +90,10 @@ class Tracer:
         return replace(web, costs=web.costs * (ALONE_DISCOUNT * (0.5 + solid / 2) if is_alone else 1)), np.array(
             [by_colour * by_pen, by_colour]
         )
+
+    @cached_property
+    def _ridge_costs(self) -> Floats:
+        return self._colour_costs(self.ridge.traits)
 
     def _colour_costs(self, traits: Floats) -> Floats:
         return colour_cost(traits[:, channels.LINE_COLOUR], np.array([stroke_colour(k) for k in self.looks])[:, None])

@@ -61,6 +61,11 @@ class Ink:
         cell = points.astype(np.intp)
         return np.clip(cell[..., 1], 0, rows - 1), np.clip(cell[..., 0], 0, columns - 1)
 
+    def shade_at(self, points: Floats) -> NDArray[np.uint8]:
+        """The darkest channel at each point, between pixels."""
+        x, y = points.T.astype(np.float32) - 0.5
+        return np.asarray(cv2.remap(self.pixels, x[None], y[None], cv2.INTER_LINEAR)[0].min(axis=1))
+
     def traits_at(self, points: Floats) -> Floats:
         """A row of traits for each point, with probabilities in place of logits."""
         rows, columns = self.cells(points)

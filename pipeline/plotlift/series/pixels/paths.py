@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 from skimage.graph import route_through_array
@@ -64,7 +63,7 @@ def joined(trails: list[Trail]) -> Trail:
 def trail_of(ground: Ground, curve: Curve) -> Trail:
     runs = curve.route.runs
     firm = np.flatnonzero(runs.odds > FADING * np.median(runs.odds))  # the map fades out beyond a line's ends
-    runs = runs.only(np.arange(max(min(firm[0], 2), 0), max(firm[-1], len(runs.odds) - 3) + 1))
+    runs = runs.only(np.arange(min(firm[0], 2), max(firm[-1], len(runs.odds) - 3) + 1))
     breaks = np.flatnonzero(np.diff(runs.column) > 1) + 1
     stretches = [_vertices(runs.only(part)) for part in np.split(np.arange(len(runs.column)), breaks)]
     trails, segment = [plain_trail(stretches[0])], 1
@@ -88,8 +87,7 @@ def _end_with_ink(ground: Ground, points: Floats, width: float) -> None:
         return
     heading /= np.hypot(*heading)
     reach = np.arange(-2, 4 + width, 0.5)
-    x, y = (points[-1] + reach[:, None] * heading - 0.5).T.astype(np.float32)
-    shade = cv2.remap(ground.ink.pixels, x[None], y[None], cv2.INTER_LINEAR)[0].min(axis=1).astype(float)
+    shade = ground.ink.shade_at(points[-1] + reach[:, None] * heading).astype(float)
     is_past = shade > (shade[:4].mean() + shade[-1]) / 2
     if shade[-1] - shade[:4].mean() > END_CONTRAST and (beyond := reach[is_past.argmax()] - 0.25 - width / 2) > 0:
         points[-1] += beyond * heading

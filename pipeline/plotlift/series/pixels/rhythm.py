@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from plotlift.series.pixels.ink import Floats, Ink
@@ -27,8 +26,7 @@ def rhythm_along(ink: Ink, points: Floats) -> Rhythm:
     steps = np.hypot(*np.diff(points, axis=0).T)
     reach = np.concatenate([[0], np.cumsum(steps)])
     at = np.linspace(0, reach[-1], int(np.clip(reach[-1] / STEP, 2, 20_000)))
-    x, y = (np.interp(at, reach, values).astype(np.float32)[None] - 0.5 for values in points.T)
-    shade = cv2.remap(ink.pixels, x, y, cv2.INTER_LINEAR)[0].min(axis=1)
+    shade = ink.shade_at(np.column_stack([np.interp(at, reach, values) for values in points.T]))
     paper = np.median(ink.pixels[::8, ::8].min(axis=2))
     inked = shade < (paper + np.percentile(shade, 20)) / 2
     lengths = np.diff(np.flatnonzero(np.diff(inked, prepend=False, append=False))) * STEP
