@@ -21,6 +21,7 @@ from plotlift.series.pixels.ridge import find_ridge
 from plotlift.series.pixels.rules import as_annotation, is_rule, upright_rules
 from plotlift.series.pixels.scraps import rejoined, without_scraps
 from plotlift.series.pixels.spots import Spots, find_spots
+from plotlift.series.pixels.spread import find_extents
 from plotlift.series.pixels.traits import colour_cost, dash_name, line_width
 
 SHORTEST_RULE = 4  # text heights; less is a scrap of a frame, a cap or a letter
@@ -40,11 +41,7 @@ def read_pixels(scene: Scene) -> Plot:
     finds = _completed(without_scraps(ground, [find for find in finds if find not in rules], own))
     finds.sort(key=lambda find: looks.index(find.look) if find.look in looks else len(looks))
     finds, doubts = with_hints(ground, finds, candidates, scene.hints)
-    whiskers, shading = (
-        find_whiskers(ground),
-        find_shading(ground, [find.colour for find in finds if find.line is not None]),
-    )
-    series = [measure(ground, find, whiskers, shading) for find in finds]
+    series = [measure(ground, *pair) for pair in zip(finds, find_extents(ground, finds), strict=True)]
     found = {entry for find in finds for entry in find.look.entries}
     missing = [entry for entry in own if entry not in found]
     return Plot(
