@@ -7,8 +7,6 @@ import numpy as np
 from plotlift.model.doubt import Doubt
 from plotlift.model.scene import Scene
 from plotlift.model.series import Plot
-from plotlift.series.pixels.bands import find_shading
-from plotlift.series.pixels.error_bars import find_whiskers
 from plotlift.series.pixels.factors import combined
 from plotlift.series.pixels.finds import Find, find_series
 from plotlift.series.pixels.ground import Ground, look_at_plot, prepare_ground
