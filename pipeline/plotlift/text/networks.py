@@ -2,18 +2,21 @@
 
 from functools import cache
 from importlib.metadata import distribution
-from pathlib import Path
 
-import cv2
-
-DETECTOR = "PP-OCRv6_det_small.onnx"
-RECOGNISER = "PP-OCRv6_rec_small.onnx"
+from plotlift.network import Network
 
 
-def network_file(name: str) -> Path:
-    return Path(str(distribution("rapidocr").locate_file(f"rapidocr/models/{name}")))
+def _model(name: str) -> bytes:
+    return distribution("rapidocr").locate_file(f"rapidocr/models/{name}").read_bytes()
 
 
 @cache
-def open_network(name: str) -> cv2.dnn.Net:
-    return cv2.dnn.readNetFromONNX(str(network_file(name)))
+def detector() -> Network:
+    return Network(_model("PP-OCRv6_det_small.onnx"))
+
+
+@cache
+def recogniser() -> Network:
+    from plotlift.text.quicken import quickened  # onnx is slow to import
+
+    return Network(quickened(_model("PP-OCRv6_rec_small.onnx")))

@@ -1,6 +1,5 @@
-"""The default recogniser: PP-OCRv6, run by OpenCV."""
+"""The default recogniser: PP-OCRv6."""
 
-import re
 from collections.abc import Sequence
 from functools import cache
 
@@ -9,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.text.engine import Ink, Line
-from plotlift.text.networks import RECOGNISER, network_file, open_network
+from plotlift.text.networks import recogniser
 
 ROWS = 40  # pixels; reads as well as the network's usual 48, in two thirds of the time
 INK_ROWS = 28  # pixels
@@ -24,12 +23,8 @@ FOREIGN_WEIGHT = 0.02  # a marker or a stray stroke is far likelier than an ideo
 
 @cache
 def _alphabet() -> list[str]:
-    """Blank, the model's `character` metadata (a protobuf string field, which OpenCV does not expose), space."""
-    model = network_file(RECOGNISER).read_bytes()
-    field = re.search(rb"\n\tcharacter\x12([\x80-\xff]*[\x00-\x7f])", model)
-    assert field is not None
-    size = sum((byte & 0x7F) << (7 * i) for i, byte in enumerate(field[1]))
-    return ["", *model[field.end() : field.end() + size].decode().split("\n"), " "]
+    """Blank, the model's characters, space."""
+    return ["", *recogniser().metadata("character").split("\n"), " "]
 
 
 @cache
@@ -48,16 +43,16 @@ class PaddleEngine:
         sheet = np.ones((ROWS, -(-(width + 2 * MARGIN) // STRIDE) * STRIDE), np.float32)
         top = (ROWS - INK_ROWS) // 2
         sheet[top : top + INK_ROWS, MARGIN : MARGIN + width] -= 2 * cv2.resize(crop, (width, INK_ROWS))
-        network = open_network(RECOGNISER)
-        network.setInput(np.repeat(sheet[None, None], 3, axis=1))
-        return _decode(network.forward()[0], width)
+        (chances,) = recogniser().run(np.repeat(sheet[None, None], 3, axis=1))
+        return _decode(chances[0], width)
 
 
 def _decode(chances: NDArray[np.float32], width: int) -> Line:
     alphabet, (weights, numeric) = _alphabet(), _priors()
     chances = chances * weights
     best = chances.argmax(axis=1)
-    steps = _peaks(best, chances.max(axis=1))
+    strength = chances[np.arange(len(best)), best]
+    steps = _peaks(best, strength)
     if not steps:
         return Line("", (), 0.0)
     letters = [alphabet[best[step]] for step in steps]
@@ -67,7 +62,7 @@ def _decode(chances: NDArray[np.float32], width: int) -> Line:
     as_number = numeric[chances[:, numeric].argmax(axis=1)]
     rivals = _rivals(chances, steps, letters)
     if sum(c.isalpha() for c in text) <= max(2, len(text) // 3):
-        rivals.append("".join(alphabet[as_number[step]] for step in _peaks(as_number, chances.max(axis=1))))
+        rivals.append("".join(alphabet[as_number[step]] for step in _peaks(as_number, strength)))
     places = tuple(((step + 0.5) * STRIDE - MARGIN) / width for step in steps)
     return Line(text, places, float(np.mean(inked)), tuple(r for r in dict.fromkeys(rivals) if r and r != text))
 

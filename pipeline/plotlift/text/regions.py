@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from plotlift.model.geometry import Box, Point
 from plotlift.model.picture import Pixels
-from plotlift.text.networks import DETECTOR, open_network
+from plotlift.text.networks import detector
 
 SEEN_HEIGHT = 8.0  # pixels: the digit height that the detector is shown; time goes with its square
 MAX_ZOOM = 1.5
@@ -117,9 +117,8 @@ def _text_chances(pixels: Pixels) -> NDArray[np.float32]:
 def _run_detector(pixels: Pixels) -> NDArray[np.float32]:
     rows, columns = pixels.shape[:2]
     padded = _on_paper(pixels, 0, -rows % GRAIN, 0, -columns % GRAIN)
-    network = open_network(DETECTOR)
-    network.setInput(cv2.dnn.blobFromImage(padded, 1 / 127.5, mean=(127.5,) * 3, swapRB=True))
-    return np.array(network.forward()[0, 0, :rows, :columns], np.float32)
+    (chances,) = detector().run(cv2.dnn.blobFromImage(padded, 1 / 127.5, mean=(127.5,) * 3, swapRB=True))
+    return chances[0, 0, :rows, :columns]
 
 
 def _regions(cores: list[NDArray[np.float32]], pixel: float) -> list[Region]:

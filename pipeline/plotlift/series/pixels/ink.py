@@ -15,6 +15,7 @@ from scipy.special import expit, softmax
 
 from plotlift.model.geometry import Box, Colour
 from plotlift.model.picture import Pixels
+from plotlift.network import Network
 from plotlift.series.pixels import channels
 
 Floats = NDArray[np.floating]
@@ -123,8 +124,8 @@ def look_at(pixels: Pixels, box: Box, zoom: float, negative: bool) -> Ink:
 
 
 @cache
-def _network() -> cv2.dnn.Net:
-    return cv2.dnn.readNetFromONNX(np.fromfile(WEIGHTS, np.uint8))
+def _network() -> Network:
+    return Network(WEIGHTS.read_bytes())
 
 
 def _tiles(length: int) -> list[tuple[slice, slice]]:
@@ -145,9 +146,9 @@ def _run_in_tiles(pixels: Pixels) -> tuple[NDArray[np.float32], NDArray[np.float
     traits = np.empty((channels.TRAITS, height // 2, width // 2), np.float32)
     for rows, own_rows in _tiles(height):
         for columns, own_columns in _tiles(width):
-            _network().setInput(cv2.dnn.blobFromImage(255 - padded[rows, columns], 1 / 255))
+            answers = _network().run(cv2.dnn.blobFromImage(255 - padded[rows, columns], 1 / 255))
             top, left = (own_rows.start - rows.start) // 2, (own_columns.start - columns.start) // 2
-            for whole, answer in zip((folded, traits), _network().forward(["maps", "traits"]), strict=True):
+            for whole, answer in zip((folded, traits), answers, strict=True):
                 own = whole[:, own_rows.start // 2 : own_rows.stop // 2, own_columns.start // 2 : own_columns.stop // 2]
                 own[:] = answer[0, :, top : top + own.shape[1], left : left + own.shape[2]]
     maps = folded.reshape(-1, 2, 2, height // 2, width // 2).transpose(0, 3, 1, 4, 2).reshape(-1, height, width)
