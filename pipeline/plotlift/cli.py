@@ -10,15 +10,17 @@ from typing import TYPE_CHECKING, Any, get_args
 import click
 
 from plotlift import __version__
-from plotlift.batch.options import Bounds, Options, parse_pages
+from plotlift.batch.options import Assistant, Bounds, Options, parse_pages
 from plotlift.errors import PlotliftError, UsageError
 
 if TYPE_CHECKING:
+    from plotlift.assist.consult import Tally
     from plotlift.batch.run import Summary
     from plotlift.batch.workers import Crew
     from plotlift.export import Form
 
 INTERRUPTED = 130  # the shell's exit status for Ctrl-C
+REQUESTS_AT_ONCE = 4  # more soon meet a hosted model's rate limit
 PATH = click.Path(path_type=Path, readable=False)
 
 
@@ -58,7 +60,7 @@ def main() -> None:
     metavar="SECONDS",
     type=click.FloatRange(0, min_open=True),
     default=Bounds().seconds,
-    help="Time for one file.",
+    help="Time for one file, and for one reply under --assist.",
 )
 @click.option(
     "--memory",
@@ -68,6 +70,8 @@ def main() -> None:
     help="Memory for one worker (Linux).",
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster there.")
+@click.option("--assist", metavar="MODEL", help="Send doubtful figures to this vision model, at OPENAI_BASE_URL.")
+@click.option("--assist-limit", metavar="N", type=click.IntRange(0), help="Send at most so many figures.")
 def digitize(
     inputs: tuple[Path, ...],
     out: Path,
@@ -81,12 +85,15 @@ def digitize(
     timeout: float,
     memory: int,
     scheduler: str | None,
+    assist: str | None,
+    assist_limit: int | None,
 ) -> None:
     """Read figures and papers into tidy tables.
 
     INPUT is a file, or a folder to search. Run again, it does only what is missing or changed.
     """
     options = Options(ocr, pixels, None if pages is None else parse_pages(pages), debug)
+    assistant = _assistant(assist, assist_limit, timeout, jobs)
     from tqdm import tqdm
 
     from plotlift.batch.inputs import find_inputs
@@ -102,7 +109,7 @@ def digitize(
         _crew(scheduler, jobs, Bounds(timeout, memory)) as crew,
         tqdm(total=len(found.inputs), unit="file", leave=False, disable=None) as bar,
     ):
-        summary = run_batch(Batch(found.inputs, out, options, hints, force), crew, bar.update)
+        summary = run_batch(Batch(found.inputs, out, options, hints, force, assistant), crew, bar.update)
     _print_summary(summary, len(found.inputs), found.passed_over, out)
     raise SystemExit(1 if summary.statuses["failed"] else 0)
 
@@ -178,6 +185,19 @@ def schema() -> None:
     click.echo(json.dumps(hints_schema(), indent=2))
 
 
+def _assistant(model: str | None, limit: int | None, seconds: float, jobs: int | None) -> Assistant | None:
+    if model is None:
+        if limit is not None:
+            raise UsageError("--assist-limit needs --assist MODEL")
+        return None
+    if not (model.strip() and model.isprintable()):
+        raise UsageError("--assist needs the name of a model")
+    from plotlift.assist.consult import require_client
+
+    require_client()
+    return Assistant(model.strip(), limit, seconds, min(jobs or REQUESTS_AT_ONCE, REQUESTS_AT_ONCE))
+
+
 def _crew(scheduler: str | None, jobs: int | None, bounds: Bounds) -> AbstractContextManager["Crew"]:
     from plotlift.batch.workers import WorkerSettings, local_crew
 
@@ -202,6 +222,8 @@ def _print_summary(summary: "Summary", files: int, passed_over: int, out: Path) 
         click.echo(f"  and {more} more in figures.csv")
     for name in summary.unmet:
         click.echo(f"hints: figure: no figure is called {name!r}, so its hints were not used; see figures.csv")
+    if summary.assist:
+        _print_tally(summary.assist)
     if summary.unchanged:
         click.echo(f"{_count(summary.unchanged, 'file')} unchanged since the last run")
     if passed_over:
@@ -211,6 +233,17 @@ def _print_summary(summary: "Summary", files: int, passed_over: int, out: Path) 
     click.echo(f"Tables and report.html are in {click.format_filename(out)}")
     if summary.statuses["review"]:
         click.echo(f"To look at the doubtful ones: plotlift review {shlex.quote(click.format_filename(out))}")
+
+
+def _print_tally(tally: "Tally") -> None:
+    tokens = f"{tally.tokens_in + tally.tokens_out} tokens ({tally.tokens_in} in, {tally.tokens_out} out)"
+    click.echo(f"assist: {_count(tally.sent, 'figure')} sent, {tokens}")
+    if tally.kept:
+        click.echo(f"  {_count(tally.kept, 'figure')} answered in earlier runs")
+    if tally.unanswered:
+        click.echo(f"  {_count(tally.unanswered, 'figure')} without an answer: {tally.problem}")
+    if tally.past_limit:
+        click.echo(f"  {_count(tally.past_limit, 'figure')} not sent, past --assist-limit")
 
 
 def _count(number: int, noun: str) -> str:

@@ -15,6 +15,7 @@ from plotlift.model.picture import Pixels
 from plotlift.model.proposal import StatedAxis, StatedPanel
 
 FORMAT = 1
+REPLY_FILES = "reply-*.json"
 
 
 class ReplyError(InputError):
@@ -41,7 +42,7 @@ def digest_of_pixels(pixels: Pixels) -> str:
 def reply_file(model: str) -> str:
     """A model's name may hold slashes and colons, and two may differ only there."""
     plain = re.sub(r"[^a-z0-9.]+", "-", model.lower().rsplit("/", 1)[-1])[:40]
-    return f"reply-{plain}-{hashlib.sha256(model.encode()).hexdigest()[:6]}.json"
+    return REPLY_FILES.replace("*", f"{plain}-{hashlib.sha256(model.encode()).hexdigest()[:6]}")
 
 
 def stored_replies(out: Path, figures: Iterable[str], model: str) -> dict[str, Reply]:

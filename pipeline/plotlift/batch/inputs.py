@@ -69,7 +69,7 @@ def _search(root: Path, out: Path | None, found: Found) -> Iterator[Input]:
         for path in (Path(folder, name) for name in sorted(names)):
             if not path.name.startswith("._") and is_input(path):  # macOS keeps a file's attributes in ._NAME
                 yield Input(str(path), str(path.relative_to(root)))
-            elif not path.name.endswith(".hints.toml"):
+            elif not path.name.endswith((".hints.toml", ".hints.json")):
                 found.passed_over += 1
     yield from (Input(error.filename, os.path.relpath(error.filename, root)) for error in locked)
 

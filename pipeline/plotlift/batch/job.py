@@ -8,6 +8,8 @@ from functools import cache
 
 import cv2
 
+from plotlift.assist.replay import read_assisted
+from plotlift.assist.reply import Reply
 from plotlift.batch.names import figure_name, key_of
 from plotlift.batch.options import Options
 from plotlift.errors import InputError, UsageError
@@ -40,6 +42,7 @@ class Job:
     edits: dict[str, HintsFile | str] = field(default_factory=dict)  # by figure; text says what is wrong with them
     rivals: frozenset[str] = frozenset()  # keys of the other stems that start with this one
     problem: str = ""  # why it cannot be read at all
+    replies: dict[str, Reply] = field(default_factory=dict)  # of the second reader, by figure
 
     def record(self, reading: Reading, label: str = "", page: int | None = None) -> Record:
         figure = figure_name(self.stem, label, self.rivals)
@@ -97,7 +100,7 @@ def read_records(job: Job, read: Reader = read_picture) -> Iterator[tuple[Record
             yield job.record(no_reading("failed", str(item)), label, item.page), None
         else:
             label = unique(item.label)
-            record = job.record(_read(job, item, label, read), label, item.page)
+            record = _read(job, item, label, read)
             yield (
                 replace(record, caption=item.caption, from_pixels=not (item.paths or item.words or item.reading)),
                 item,
@@ -135,10 +138,14 @@ def _load(job: Job) -> Iterator[Picture | InputError]:
         yield InputError(explain(error))
 
 
-def _read(job: Job, picture: Picture, label: str, read: Reader) -> Reading:
+def _read(job: Job, picture: Picture, label: str, read: Reader) -> Record:
+    reply = job.replies.get(figure_name(job.stem, label, job.rivals))
     try:
-        return read(picture, job.hints_of(label), job.options)
+        reading, model, outcome = read_assisted(
+            lambda hints: read(picture, hints, job.options), picture, job.hints_of(label), reply
+        )
+        return replace(job.record(reading, label, picture.page), assisted_by=model, assist=outcome)
     except UsageError:
         raise
     except Exception as error:
-        return no_reading("failed", explain(error))
+        return job.record(no_reading("failed", explain(error)), label, picture.page)

@@ -33,6 +33,16 @@ class Bounds:
     megabytes: int = 4000
 
 
+@dataclass(frozen=True, slots=True)
+class Assistant:
+    """The vision model that doubtful figures go to."""
+
+    model: str
+    limit: int | None = None  # figures
+    seconds: float = Bounds().seconds  # for one figure, with all its tries
+    at_once: int = 1  # requests
+
+
 def parse_pages(text: str) -> Pages:
     """From "2,5-7,10-"."""
     spans = set()

@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 from plotlift import __version__
+from plotlift.assist.reply import REPLY_FILES
 from plotlift.batch.inputs import Input, as_text
 from plotlift.batch.job import Job
 from plotlift.batch.ledger import read_entries
@@ -53,7 +54,7 @@ class Plan:
             if path.is_dir() and not path.is_symlink():
                 if (path / EDITS_FILE).is_file():
                     self._edited[key] = path.name
-                if key in self._owners or is_figure_folder(path) or all(p.name == EDITS_FILE for p in path.iterdir()):
+                if key in self._owners or is_figure_folder(path) or all(map(_outlasts_runs, path.iterdir())):
                     continue
             yield path.name
 
@@ -101,7 +102,7 @@ def make_job(
 
 
 def change_key(job: Job) -> str:
-    parts = build_id(), job.sha256, job.options, job.hints, job.edits, job.problem
+    parts = build_id(), job.sha256, job.options, job.hints, job.edits, job.problem, job.replies
     return sha256(msgspec.json.encode(parts, order="sorted")).hexdigest()
 
 
@@ -113,6 +114,10 @@ def build_id() -> str:
         if path.suffix in (".py", ".onnx"):
             digest.update(path.read_bytes())
     return f"{__version__}+{digest.hexdigest()[:12]}"
+
+
+def _outlasts_runs(path: Path) -> bool:
+    return path.name == EDITS_FILE or path.match(REPLY_FILES)
 
 
 def _read_edits(folder: Path) -> HintsFile | str:

@@ -6,10 +6,12 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from plotlift.assist.consult import Tally, consult
+from plotlift.assist.reply import stored_replies
 from plotlift.batch.inputs import Input
 from plotlift.batch.job import Job, Outcome, lost
 from plotlift.batch.ledger import Entry, Written, commit, is_whole, read_entries, read_entry, write_entry
-from plotlift.batch.options import Options
+from plotlift.batch.options import Assistant, Options
 from plotlift.batch.plan import Plan, change_key
 from plotlift.batch.stored import read_shared_hints, rename_source, write_top_files
 from plotlift.batch.urls import url_of
@@ -32,6 +34,7 @@ class Batch:
     options: Options = field(default_factory=Options)
     hints: Path | None = None
     force: bool = False
+    assistant: Assistant | None = None
 
 
 @dataclass(slots=True)
@@ -41,6 +44,7 @@ class Summary:
     unmet: list[str] = field(default_factory=list)  # what hints give as a `figure` that no figure is called
     unchanged: int = 0  # inputs that an earlier run had done
     left_out: int = 0  # inputs of earlier runs that this one was not given
+    assist: Tally | None = None
 
 
 def run_batch(batch: Batch, crew: Crew, advance: Callable[[], object] = lambda: None) -> Summary:
@@ -52,6 +56,10 @@ def run_batch(batch: Batch, crew: Crew, advance: Callable[[], object] = lambda: 
             plan = Plan(batch.inputs, batch.out)
             for source, stem in zip(batch.inputs, plan.stems, strict=True):
                 run.start(source, plan.job(source, stem, batch.options, hints))
+            doubtful = run.consult(batch.assistant, plan.stems) if batch.assistant else set()
+            for source, stem in zip(batch.inputs, plan.stems, strict=True):
+                if stem in doubtful:
+                    run.start(source, plan.job(source, stem, batch.options, hints))
             return run.finish(plan.stems)
     except OSError as error:
         raise PlotliftError(f"cannot write to {batch.out}: {error.strerror or error}; run again to go on") from error
@@ -63,13 +71,17 @@ class _Run:
         self._flying: dict[Future[Outcome], Entry] = {}
         self._summary = Summary()
         self._hinted: set[str] = set()
+        self._unchanged: set[str] = set()
 
     def start(self, source: Input, job: Job) -> None:
+        before = read_entry(self._folder.path, job.stem)
+        if before and (assistant := self._batch.assistant):
+            figures = (written.figure for written in before.figures)
+            job = replace(job, replies=stored_replies(self._folder.path, figures, assistant.model))
         hints = url_of(self._batch.hints) if self._batch.hints else None
         entry = Entry(job.stem, url_of(source.path), job.source, job.sha256, job.options, hints, change_key(job))
         self._hinted |= figures_named(job.hints)
-        before = None if self._batch.force else read_entry(self._folder.path, job.stem)
-        if before and before.key == entry.key and is_whole(self._folder.path, before):
+        if before and not self._batch.force and before.key == entry.key and is_whole(self._folder.path, before):
             self._keep(before, replace(entry, figures=before.figures))
         elif job.problem:
             self._commit(entry, lost(job, job.problem, lasting=True))
@@ -78,9 +90,18 @@ class _Run:
                 self._collect()
             self._flying[self._crew.submit(job)] = entry
 
+    def consult(self, assistant: Assistant, stems: list[str]) -> set[str]:
+        """Asks the second reader about what was left in review. Gives the stems that have new replies."""
+        self._drain()
+        self._advance = lambda: None
+        entries = list(filter(None, (read_entry(self._folder.path, stem) for stem in stems)))
+        tally = consult(assistant, self._folder, [written for entry in entries for written in entry.figures])
+        self._summary.assist = tally
+        return {entry.stem for entry in entries if any(written.figure in tally.renewed for written in entry.figures)}
+
     def finish(self, stems: list[str]) -> Summary:
-        while self._flying:
-            self._collect()
+        self._drain()
+        self._summary.unchanged = len(self._unchanged)
         figures = []
         for entry in filter(None, (read_entry(self._folder.path, stem) for stem in stems)):
             for written in entry.figures:
@@ -104,8 +125,13 @@ class _Run:
             entry = rename_source(self._folder, entry)
         if entry != before:
             write_entry(self._folder, entry)
-        self._summary.unchanged += 1
+        if self._summary.assist is None:
+            self._unchanged.add(entry.stem)
         self._advance()
+
+    def _drain(self) -> None:
+        while self._flying:
+            self._collect()
 
     def _collect(self) -> None:
         for future in wait(self._flying, POLL_SECONDS, FIRST_COMPLETED).done:
@@ -113,4 +139,5 @@ class _Run:
 
     def _commit(self, entry: Entry, outcome: Outcome) -> None:
         commit(self._folder, entry if outcome.lasting else replace(entry, key=""), outcome.figures)
+        self._unchanged.discard(entry.stem)
         self._advance()

@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from plotlift.assist.replay import read_assisted
+from plotlift.assist.reply import Reply, stored_replies
 from plotlift.batch.inputs import Input
 from plotlift.batch.job import Reader, read_picture
 from plotlift.batch.ledger import Entry, read_entry, write_entry
@@ -30,10 +32,14 @@ class Reopened:
     picture: Picture
     options: Options
     hints: tuple[HintsFile, ...]  # of `--hints`, then those beside the source
+    reply: Reply | None = None  # of the second reader
 
     def read(self, edits: HintsFile, read: Reader = read_picture) -> Record:
         hints = hints_for([*self.hints, edits], {self.picture.label, self.record.figure}, self.record.sha256)
-        return replace(self.record, reading=read(self.picture, hints, self.options), edits=digest_of(edits))
+        reading, model, outcome = read_assisted(
+            lambda hints: read(self.picture, hints, self.options), self.picture, hints, self.reply
+        )
+        return replace(self.record, reading=reading, edits=digest_of(edits), assisted_by=model, assist=outcome)
 
 
 def reopen(out: Path, figure: str) -> Reopened:
@@ -41,6 +47,7 @@ def reopen(out: Path, figure: str) -> Reopened:
     record, entry = load_record(out / figure), _entry_of(out, figure)
     options = entry.options if entry else Options()
     hints = read_shared_hints(path_of(entry.hints) if entry and entry.hints else None)
+    reply = stored_replies(out, [figure], record.assisted_by).get(figure)
     source = path_of(entry.path) if entry else Path(record.source)
     if source.is_file():
         job = make_job(Input(str(source), source.name), figure, options, hints)
@@ -52,10 +59,10 @@ def reopen(out: Path, figure: str) -> Reopened:
     if record.from_pixels:
         (stored,) = load(Input(str(out / figure / "picture.png"), "").read())
         assert isinstance(stored, Picture)
-        return Reopened(record, replace(stored, page=record.page, label=record.label), options, hints)
+        return Reopened(record, replace(stored, page=record.page, label=record.label), options, hints, reply)
     for item in load(data, {record.page} if record.page else None, options.pixels):
         if isinstance(item, Picture) and item.label == record.label:
-            return Reopened(record, item, options, hints)
+            return Reopened(record, item, options, hints, reply)
     raise InputError(f"{record.source} no longer gives this figure; run digitize again")
 
 

@@ -8,13 +8,16 @@ from msgspec import Meta, Struct
 from plotlift.model.axes import ScaleKind
 from plotlift.model.edits import Edit, Place, Region
 from plotlift.model.hints import Direction
+from plotlift.model.proposal import StatedPanel
 from plotlift.model.series import SeriesKind
 
 FORMAT_VERSION = 1
 
+Figure = Annotated[str, Meta(description="the one figure that this is for, such as p4-fig3")]
+
 
 class Entry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
-    figure: Annotated[str, Meta(description="the one figure that this is for, such as p4-fig3")] = ""
+    figure: Figure = ""
 
 
 class PlotArea(Entry, frozen=True, kw_only=True):
@@ -54,6 +57,12 @@ class Ignore(Entry, frozen=True, kw_only=True):
     box: Region
 
 
+class Panel(StatedPanel, frozen=True, kw_only=True):
+    """A whole panel, with its points in the axes' values. They are snapped to the ink and verified."""
+
+    figure: Figure = ""
+
+
 class HintsFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """Parts of a figure's reading, given by position in its picture.png. The rest stays automatic."""
 
@@ -64,6 +73,7 @@ class HintsFile(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=T
     scale: tuple[Scale, ...] = ()
     series: tuple[Series, ...] = ()
     ignore: tuple[Ignore, ...] = ()
+    panel: tuple[Panel, ...] = ()
     edit: tuple[Edit, ...] = ()
 
 

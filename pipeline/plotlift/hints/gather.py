@@ -19,12 +19,12 @@ EDITS_FILE = "edits.toml"
 STALE = Doubt("the input file has changed since its edits were made, so they were not applied")
 SAME_TICK = 2.0  # pixels; a second hint this near corrects the first
 
-_Entry = TypeVar("_Entry", bound=form.Entry)
+_Entry = TypeVar("_Entry", bound=form.Entry | form.Panel)
 
 
 def hints_beside(source: Path) -> list[Path]:
-    """`loss.hints.toml` for `loss.png`, and `loss.png.hints.toml`, which tells it from `loss.pdf`."""
-    names = dict.fromkeys(f"{start}.hints.toml" for start in (source.stem, source.name))
+    """`loss.hints.toml` for `loss.png`, and `loss.png.hints.toml`, which tells it from `loss.pdf`. Or `.json`."""
+    names = dict.fromkeys(f"{start}.hints.{end}" for start in (source.stem, source.name) for end in ("json", "toml"))
     return [path for name in names if _is_file(path := source.with_name(name))]
 
 
@@ -40,7 +40,7 @@ def is_stale(file: HintsFile, source_sha256: str) -> bool:
 
 
 def figures_named(files: Iterable[HintsFile]) -> set[str]:
-    tables = (table for file in files for table in (file.plot_area, file.tick, file.scale, file.series, file.ignore))
+    tables = (table for f in files for table in (f.plot_area, f.tick, f.scale, f.series, f.ignore, f.panel))
     return {entry.figure for table in tables for entry in table if entry.figure}
 
 
@@ -71,6 +71,7 @@ def hints_for(files: Iterable[HintsFile], names: Collection[str], source_sha256:
             for series in mine(file.series for file in fresh)
         ),
         ignore=tuple(Box(*region.box) for region in mine(file.ignore for file in fresh)),
+        panels=tuple(mine(file.panel for file in fresh)),
         edits=tuple(edit for file in fresh for edit in file.edit),
         doubts=(STALE,) if len(fresh) < len(given) else (),
     )

@@ -25,6 +25,7 @@ _TABLES: dict[str, Any] = {
     "scale": form.Scale,
     "series": form.Series,
     "ignore": form.Ignore,
+    "panel": form.Panel,
 }
 _EDITS: dict[str, Any] = {kind.__struct_config__.tag: kind for kind in get_args(Edit)}
 _SPELLINGS = {"color": "colour", "plot_areas": "plot_area", "ticks": "tick", "scales": "scale", "edits": "edit"}
@@ -45,7 +46,7 @@ def read_hints(path: Path) -> HintsFile:
 
 def parse_hints(data: bytes, name: str) -> HintsFile:
     try:
-        return check_hints(_parse_toml(data))
+        return check_hints(_parse(data, name.lower().endswith(".json")))
     except HintsError as error:
         raise HintsError(f"{name}: {error}") from None
 
@@ -60,16 +61,18 @@ def check_hints(document: dict[str, Any]) -> HintsFile:
     return HintsFile(source_sha256=str(document.get("source_sha256", "")).strip().lower(), **tables)
 
 
-def _parse_toml(data: bytes) -> dict[str, Any]:
+def _parse(data: bytes, is_json: bool) -> dict[str, Any]:
     if len(data) > MAX_BYTES:
         raise HintsError(f"larger than the limit of {MAX_BYTES // 10**6} MB")
     try:
         text = data.decode("utf-8-sig")
-        return tomllib.loads(text)
+        return msgspec.json.decode(text, type=dict) if is_json else tomllib.loads(text)
     except UnicodeDecodeError:
         raise HintsError("not UTF-8 text; save it again as UTF-8") from None
     except RecursionError:
         raise HintsError("brackets are nested too deeply") from None
+    except msgspec.DecodeError as error:
+        raise HintsError(f"not a valid JSON object: {error}") from None
     except ValueError as error:
         raise HintsError(f"not valid TOML: {error}{_quote_line(text, str(error))}") from None
 
@@ -123,6 +126,8 @@ def _kind_of_edit(verb: Any) -> Any:
 
 def _check_entry(kind: Any, table: dict[str, Any]) -> Any:
     _refuse_unknown(table, kind.__struct_fields__)
+    if kind is form.Panel:
+        return _check_panel(table)
     values = {}
     for field in msgspec.structs.fields(kind):
         if field.name in table:
@@ -132,6 +137,14 @@ def _check_entry(kind: Any, table: dict[str, Any]) -> Any:
     if kind is form.Series and not (values.get("colour") or values.get("through")):
         raise HintsError("colour or through is needed, to tell which series is meant")
     return kind(**values)
+
+
+def _check_panel(table: dict[str, Any]) -> form.Panel:
+    """Programs write these, so a path into the table serves better than advice."""
+    try:
+        return msgspec.convert(table, form.Panel)
+    except msgspec.ValidationError as error:
+        raise HintsError(str(error)) from None
 
 
 def _check_value(key: str, typed: Any, annotation: Any) -> Any:

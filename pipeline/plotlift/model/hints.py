@@ -7,6 +7,7 @@ from plotlift.model.axes import ScaleKind
 from plotlift.model.doubt import Doubt
 from plotlift.model.edits import Edit
 from plotlift.model.geometry import Box, Colour, Point
+from plotlift.model.proposal import StatedPanel
 from plotlift.model.series import SeriesKind
 
 Direction = Literal["x", "y"]  # the horizontal axis, the vertical axis
@@ -43,5 +44,6 @@ class Hints:
     scales: tuple[ScaleHint, ...] = ()
     series: tuple[SeriesHint, ...] = ()
     ignore: tuple[Box, ...] = ()
+    panels: tuple[StatedPanel, ...] = ()  # measured against the picture once it has been read without them
     edits: tuple[Edit, ...] = ()  # applied last, to positions in `picture.png`
     doubts: tuple[Doubt, ...] = ()  # about the hints themselves, such as edits made to another version of the file

@@ -22,3 +22,4 @@ class Reading:
     turn: Turn = Turn()
     status: Status = "review"
     doubts: tuple[Doubt, ...] = ()  # about the figure as a whole; panels, plots and series hold their own
+    proposed: bool = False  # made from panels that hints stated whole

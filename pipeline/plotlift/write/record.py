@@ -26,6 +26,8 @@ class Record:
     caption: str = ""
     from_pixels: bool = True  # whether `picture.png` holds all that the source gave
     edits: str = ""  # a digest of the `edits.toml` that went into the reading
+    assisted_by: str = ""  # the vision model that was asked
+    assist: str = ""  # what became of its reply
     reading: Reading
 
 

@@ -30,7 +30,10 @@ COLUMNS = {
         *("figure", "panel", "series", "series_name", "form"),
         *("printed_a", "printed_b", "fitted_a", "fitted_b", "agrees"),
     ),
-    "figures": ("figure", "source", "page", "caption", "status", "reason", "panels", "series", "points"),
+    "figures": (
+        *("figure", "source", "page", "caption", "status", "reason", "panels", "series", "points"),
+        *("assisted_by", "assist"),
+    ),
 }
 ANNOTATION_SIGMA = 0.25  # pixels; sets only how many digits an annotation's position gets
 FIT_DIGITS = 5
@@ -48,7 +51,8 @@ def tables_of(record: Record) -> Tables:
         tables["annotations"] += [(record.figure, panel, *_annotation(plot, each)) for each in plot.annotations]
     origin = record.figure, record.source, record.page, record.caption
     counts = len(plots), len(tables["series"]), len(tables["data"])
-    tables["figures"].append((*origin, reading.status, "; ".join(reasons(reading)), *counts))
+    assist = record.assisted_by, record.assist
+    tables["figures"].append((*origin, reading.status, "; ".join(reasons(reading)), *counts, *assist))
     return tables
 
 
