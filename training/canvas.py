@@ -76,7 +76,7 @@ class Canvas:
         points = points[(np.abs(points - SIDE / 2) < SIDE / 2 + marker.size).all(axis=1)]
         if not len(points):
             return
-        context = self._context(marker.edge, marker.edge_width, marker.opacity)
+        context = self._context(marker.edge, marker.edge_width, marker.opacity if marker.edge_width < 1.2 else 1)
         face = None if marker.face is None else (*marker.face, marker.opacity)
         for point in points:  # one by one, since draw_markers snaps to whole pixels
             outline = Path(marker.outline.vertices * (marker.size, -marker.size) + point, marker.outline.codes)
@@ -86,7 +86,7 @@ class Canvas:
         traits = np.zeros(channels.TRAITS, np.float32)
         inside = marker.edge if marker.face is None or marker.hollow else marker.face
         traits[channels.MARKER_FACE] = self._seen(inside, marker.opacity)
-        traits[channels.MARKER_EDGE] = self._seen(marker.edge, marker.opacity)
+        traits[channels.MARKER_EDGE] = self._seen(marker.edge, context.get_rgb()[3])
         traits[channels.MARKER_SIZE] = np.log(marker.size + marker.edge_width)
         traits[channels.MARKER_HOLLOW] = marker.hollow
         traits[channels.MARKER_SHAPE][channels.SHAPES.index(marker.shape)] = 1

@@ -41,7 +41,9 @@ class InkNetwork(nn.Module):
             ]
         )
         self.narrow = nn.ModuleList(nn.Conv2d(wide, slim, 1) for slim, wide in ((a, b), (b, c), (c, d)))
-        self.up = nn.ModuleList(_Residual(width) for width in (a, b, c))
+        self.up = nn.ModuleList(
+            nn.Sequential(*(_Residual(width) for _ in range(depth))) for width, depth in ((a, 2), (b, 1), (c, 2))
+        )
         self.to_maps = nn.Conv2d(a, 4 * len(channels.MAPS), 1)
         nn.init.constant_(self.to_maps.bias, -4.0)  # nearly every pixel is paper
         self.from_fine, self.from_coarse = nn.Conv2d(a, TRAIT_WIDTH, 1), nn.Conv2d(b, TRAIT_WIDTH, 1)

@@ -93,7 +93,7 @@ def colours(rng: Generator, count: int) -> Floats:
     else:
         shades = [(rng.random(), rng.uniform(0.2, 0.8), rng.uniform(0.25, 1)) for _ in range(count)]
         chosen = np.array([colorsys.hls_to_rgb(*shade) for shade in shades])
-    if rng.random() < 0.15:
+    if rng.random() < 0.22:
         chosen = chosen[np.arange(count) // 2]
     return np.asarray(np.clip(chosen + rng.normal(0, 0.03, 3), 0, 1))
 
@@ -103,25 +103,34 @@ def pen(rng: Generator, colour: Floats, width: float, dashed: bool) -> Pen:
     if not dashed:
         return Pen(colour, width, opacity=opacity)
     unit = max(width, 1.0) * rng.uniform(0.9, 1.7)
-    gap, dash, dot = unit * log_uniform(rng, 1.1, 4.2), unit * rng.uniform(2.6, 6.5), unit * rng.uniform(0.6, 1.2)
+    gap, dash, dot = unit * log_uniform(rng, 1.1, 5.5), unit * log_uniform(rng, 2.6, 8), unit * rng.uniform(0.6, 1.2)
     patterns = {"dashed": (dash, gap), "dotted": (dot, gap), "dash-dot": (dash * 1.2, gap * 0.8, dot, gap * 0.8)}
-    name = str(rng.choice(list(patterns), p=[0.52, 0.28, 0.2]))
+    if rng.random() < 0.3:  # matplotlib's
+        unit = max(width, 1.0)
+        patterns = {
+            "dashed": (3.7 * unit, 1.6 * unit),
+            "dotted": (unit, 1.65 * unit),
+            "dash-dot": (6.4 * unit, 1.6 * unit, unit, 1.6 * unit),
+        }
+    name = str(rng.choice(list(patterns), p=[0.48, 0.32, 0.2]))
     return Pen(colour, width, name, patterns[name], opacity)
 
 
-def marker(rng: Generator, colour: Floats, size: float, hollow_odds: float, round_only: bool) -> Marker:
+def marker(rng: Generator, colour: Floats, size: float, hollow_odds: float, round_only: bool, finish: Floats) -> Marker:
+    """`finish` holds two numbers from 0 to 1 that choose the rim and the opacity, which a chart's series share."""
     shape = "circle" if round_only else str(rng.choice(list(OUTLINES), p=_SHAPE_ODDS))
     outlines = OUTLINES[shape][1]
     outline = outlines[rng.integers(len(outlines))]
-    size *= rng.uniform(0.88, 1.12) * (1 if shape in ("circle", "square") else 1.12)
+    size *= rng.uniform(0.88, 1.12 if rng.random() < 0.85 else 1.6) * (1 if shape in ("circle", "square") else 1.12)
     width = float(np.clip(size * rng.uniform(0.06, 0.2), 0.6, 2.8))
-    opacity = 1.0 if rng.random() < 0.85 else rng.uniform(0.35, 0.85)
+    rim, opacity = finish[0], min(0.3 + 3.2 * finish[1], 1.0)
     if outline.codes is not None and Path.CLOSEPOLY not in outline.codes:
         return Marker(shape, outline, max(size, 5), None, colour, width * 1.2, False, 1.0)
     if rng.random() < hollow_odds and shape != "dash":
         return Marker(shape, outline, max(size, 4.5), WHITE if rng.random() < 0.5 else None, colour, width, True, 1.0)
-    rim = rng.random()
-    edge = colour if rim < 0.68 else BLACK if rim < 0.84 else WHITE if rim < 0.92 else colour * 0.6
+    if rng.random() < 0.15:
+        rim = rng.random()
+    edge = colour if rim < 0.6 else BLACK if rim < 0.82 else WHITE if rim < 0.92 else colour * 0.6
     if rim > 0.98:
         edge = rng.random(3)
-    return Marker(shape, outline, size, colour, edge, min(width, 1.4), False, opacity)
+    return Marker(shape, outline, size, colour, edge, min(width, 2.0), False, opacity)

@@ -25,8 +25,10 @@ SETTLING = 2000  # steps until batch statistics are frozen; those of so small a 
 def map_losses(logits: Tensor, examples: list[Example]) -> dict[str, Tensor]:
     targets = functional.pixel_unshuffle(torch.from_numpy(np.stack([e.maps for e in examples])), 2)
     targets = targets.contiguous(memory_format=torch.channels_last) / 255
-    each = functional.binary_cross_entropy_with_logits(logits, targets, reduction="none").mean((0, 2, 3))
-    return {name: MAP_WEIGHTS[name] * loss for name, loss in zip(channels.MAPS, each.view(-1, 4).mean(1), strict=True)}
+    each = functional.binary_cross_entropy_with_logits(logits, targets, reduction="none").mean((2, 3))
+    each = each.view(len(examples), -1, 4).mean(2) * torch.tensor([MAP_WEIGHTS[name] for name in channels.MAPS])
+    # A hopeless tangle must not drown what the plain examples teach.
+    return dict(zip(channels.MAPS, (2 * (1 + each).sqrt() - 2).mean(0), strict=True))
 
 
 def trait_losses(network: InkNetwork, fine: Tensor, coarse: Tensor, examples: list[Example]) -> dict[str, Tensor]:
