@@ -4,6 +4,7 @@ from functools import cache
 from importlib.metadata import distribution
 
 from plotlift.network import Network
+from plotlift.text.quicken import quickened
 
 
 def _model(name: str) -> bytes:
@@ -17,6 +18,4 @@ def detector() -> Network:
 
 @cache
 def recogniser() -> Network:
-    from plotlift.text.quicken import quickened  # onnx is slow to import
-
     return Network(quickened(_model("PP-OCRv6_rec_small.onnx")))
