@@ -26,14 +26,27 @@ from plotlift.batch.options import Options
 from plotlift.batch.plan import make_job
 
 PARTS = "ocr", "workers", "help", "scaling", "files"
-SAMPLING = 0.02  # seconds between looks at memory
+SAMPLING = 0.02  # seconds between looks at the parent's memory
+# The command, and then what the system counted for its workers: watching them would take time from them.
+COUNTED = """
+import atexit, resource, sys
+from plotlift.cli import main
+
+@atexit.register
+def tell():
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    print(used.ru_utime + used.ru_stime, used.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
+
+main()
+"""
 
 
 @dataclass
 class Cost:
-    seconds: float = 0.0  # by the clock
-    parent: float = 0.0  # peak megabytes
-    worker: float = 0.0
+    seconds: float  # by the clock
+    parent: float  # peak megabytes
+    work: float  # CPU seconds of all workers
+    worker: float  # peak megabytes of the largest
 
 
 def cpu_seconds(work, *arguments):
@@ -48,17 +61,16 @@ def read(path):
 
 
 def command(*arguments):
-    cost, start = Cost(), time.perf_counter()
-    process = psutil.Popen([sys.executable, "-m", "plotlift", *map(str, arguments)], stdout=subprocess.DEVNULL)
+    parent, start = 0, time.perf_counter()
+    process = psutil.Popen([sys.executable, "-c", COUNTED, *map(str, arguments)], stdout=subprocess.PIPE, text=True)
     while process.poll() is None:
         with suppress(psutil.Error):
-            cost.parent = max(cost.parent, process.memory_info().rss / 1e6)
-            cost.worker = max([cost.worker, *(child.memory_info().rss / 1e6 for child in process.children())])
+            parent = max(parent, process.memory_info().rss)
         time.sleep(SAMPLING)
-    cost.seconds = time.perf_counter() - start
+    seconds = time.perf_counter() - start
     if process.returncode not in (0, 1):
         raise SystemExit(f"plotlift ended with status {process.returncode}")
-    return cost
+    return Cost(seconds, parent / 1e6, *map(float, process.communicate()[0].split()[-2:]))
 
 
 def beside_ocr(paths):
@@ -75,8 +87,14 @@ def beside_ocr(paths):
 
 
 def workers(paths, scratch):
+    """What two workers lack of twice the speed is start-up, idle time, or cores that slow each other."""
+    first = chart(scratch / "first.png", 20, "o-")
+    start = min(command("digitize", first, "--out", scratch / "first", "--force").seconds for _ in range(2))
     one, two = (command("digitize", *paths, "--out", scratch / f"jobs-{jobs}", "--jobs", jobs) for jobs in (1, 2))
-    print(f"one worker {one.seconds:.1f} s, two {two.seconds:.1f} s: {one.seconds / two.seconds:.2f} times as fast")
+    print(f"{len(paths)} files: one worker {one.seconds:.1f} s, two {two.seconds:.1f} s")
+    print(f"  two are {one.seconds / two.seconds:.2f} times as fast; a run on one small chart takes {start:.1f} s")
+    print(f"  busy: {one.work / one.seconds:.0%} of the time alone, {two.work / two.seconds / 2:.0%} side by side")
+    print(f"  side by side, the same work takes {two.work / one.work:.2f} times the CPU time")
     print(f"peak memory: a worker {max(one.worker, two.worker):.0f} MB, the parent {two.parent:.0f} MB")
 
 
