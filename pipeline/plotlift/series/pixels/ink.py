@@ -115,9 +115,7 @@ def look_at(pixels: Pixels, box: Box, zoom: float, negative: bool) -> Ink:
         resized = cv2.resize(part, (width, height), interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
         part = np.asarray(resized, np.uint8)
     maps, traits = _run_in_tiles(part)
-    named = {
-        name: np.ascontiguousarray(found[:height, :width]) for name, found in zip(channels.MAPS, maps, strict=True)
-    }
+    named = dict(zip(channels.MAPS, maps, strict=True))
     return Ink(
         part, named, traits, np.array([columns.start, rows.start], float), (width, height) / size, zoom, negative
     )
@@ -140,16 +138,20 @@ def _tiles(length: int) -> list[tuple[slice, slice]]:
 
 def _run_in_tiles(pixels: Pixels) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     below, beside = (-side % channels.STRIDE for side in pixels.shape[:2])
-    padded = np.pad(pixels, ((0, below), (0, beside), (0, 0)), mode="edge")
+    padded = cv2.copyMakeBorder(pixels, 0, below, 0, beside, cv2.BORDER_REPLICATE)
     height, width = padded.shape[:2]
-    folded = np.empty((4 * len(channels.MAPS), height // 2, width // 2), np.float32)
+    maps = np.empty((len(channels.MAPS), *pixels.shape[:2]), np.float32)
     traits = np.empty((channels.TRAITS, height // 2, width // 2), np.float32)
     for rows, own_rows in _tiles(height):
         for columns, own_columns in _tiles(width):
-            answers = _network().run(cv2.dnn.blobFromImage(255 - padded[rows, columns], 1 / 255))
+            folded, tile_traits = _network().run(cv2.dnn.blobFromImage(255 - padded[rows, columns], 1 / 255))
             top, left = (own_rows.start - rows.start) // 2, (own_columns.start - columns.start) // 2
-            for whole, answer in zip((folded, traits), answers, strict=True):
-                own = whole[:, own_rows.start // 2 : own_rows.stop // 2, own_columns.start // 2 : own_columns.stop // 2]
-                own[:] = answer[0, :, top : top + own.shape[1], left : left + own.shape[2]]
-    maps = folded.reshape(-1, 2, 2, height // 2, width // 2).transpose(0, 3, 1, 4, 2).reshape(-1, height, width)
+            own = traits[:, own_rows.start // 2 : own_rows.stop // 2, own_columns.start // 2 : own_columns.stop // 2]
+            _fill(own, tile_traits[0, :, top:, left:])
+            for corner, (down, along) in enumerate(np.ndindex(2, 2)):  # each map comes as its 2 x 2 blocks' corners
+                _fill(maps[:, own_rows, own_columns][:, down::2, along::2], folded[0, corner::4, top:, left:])
     return maps, traits
+
+
+def _fill(target: NDArray[np.float32], source: NDArray[np.float32]) -> None:
+    target[:] = source[:, : target.shape[1], : target.shape[2]]
