@@ -1,31 +1,47 @@
 """Running a neural network, by ONNX Runtime."""
 
 import os
+from functools import cache
+from types import ModuleType
 
 import numpy as np
 from numpy.typing import NDArray
 
 THREADS = "OMP_NUM_THREADS"  # the setting that bounds NumPy's threads bounds these too
 FATAL_ONLY = 4  # a level of logging; errors are raised anyway
-OUT_OF_MEMORY = "bad_alloc", "bad allocation"  # as the C++ libraries word it
+ARENA = 256 << 20  # bytes, which any tile fits in; only those that are used take up memory
+OUT_OF_MEMORY = "Failed to allocate", "bad_alloc", "bad allocation"  # as the runtime and the C++ libraries word it
+SETTINGS = {
+    "session.use_env_allocators": "1",
+    "session.use_device_allocator_for_initializers": "1",  # weights stay out of the arena, where they would split it
+    "session.intra_op.allow_spinning": "0",
+}
+
+
+@cache
+def _runtime() -> ModuleType:
+    """With one arena for all networks: left to malloc, their large aligned blocks take twice the memory."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # it reports to its maker unless this is set before it loads
+    import onnxruntime as runtime
+
+    runtime.disable_telemetry_events()
+    memory = runtime.OrtMemoryInfo("Cpu", runtime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, runtime.OrtMemType.DEFAULT)
+    runtime.create_and_register_allocator(memory, runtime.OrtArenaCfg({"initial_chunk_size_bytes": ARENA}))
+    return runtime
 
 
 class Network:
     """A network with one input."""
 
     def __init__(self, model: bytes) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # it reports to its maker unless this is set before it loads
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
+        options = _runtime().SessionOptions()
         threads = os.environ.get(THREADS, "")
         options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.log_severity_level = FATAL_ONLY
-        # Inputs come in every size, and the runtime would keep memory for each.
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
-        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        options.enable_mem_pattern = False  # a plan for each size of input, and they come in every size
+        for key, value in SETTINGS.items():
+            options.add_session_config_entry(key, value)
+        self._session = _runtime().InferenceSession(model, options, providers=["CPUExecutionProvider"])
         self._input = self._session.get_inputs()[0].name
 
     def run(self, batch: NDArray[np.generic]) -> list[NDArray[np.float32]]:
