@@ -42,7 +42,8 @@ def to_pixels(image: Image.Image) -> Pixels:
             image = Image.fromarray(to_eight_bits(np.asarray(image)))
         if image.has_transparency_data:
             image = image.convert("RGBA")
-            image = Image.alpha_composite(Image.new("RGBA", image.size, _background(image)), image)
+            if image.getchannel("A").getextrema() != (255, 255):
+                image = Image.alpha_composite(Image.new("RGBA", image.size, _background(image)), image)
         return np.array(image.convert("RGB"))
 
 
