@@ -84,7 +84,7 @@ def test_the_function_reports_a_broken_file_as_a_figure(run):
 
 
 @pytest.mark.parametrize(
-    "make", [screenshot, lambda: chart(360), lambda: chart(70)], ids=["screenshot", "large", "small"]
+    "make", [screenshot, lambda: chart(360), lambda: chart(60)], ids=["screenshot", "large", "small"]
 )
 def test_size_and_surroundings_do_not_change_the_table(make):
     (figure,) = plotlift.digitize(make())

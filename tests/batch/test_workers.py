@@ -10,6 +10,7 @@ from contextlib import suppress
 
 import psutil
 import pytest
+from matplotlib.figure import Figure
 
 from batches import CRASH, HANG, HOG, WAIT, contents, put, read_shade, redone, run, table, until
 from plotlift.batch.options import Bounds
@@ -89,6 +90,22 @@ def test_a_stopped_run_takes_its_workers_along_and_goes_on_to_the_same_bytes(tmp
     assert redone(source, out) == ["c", "d", "e"]
     run(source, tmp_path / "clean")
     assert contents(out) == contents(tmp_path / "clean")
+
+
+def test_the_real_stages_give_the_same_bytes_with_one_worker_and_two(tmp_path, start):
+    """The runs differ in what each worker has read before."""
+    (source := tmp_path / "in").mkdir()
+    figure = Figure((3.6, 2.6))
+    axes = figure.subplots()
+    axes.plot([1, 2, 3, 4], [20, 45, 35, 70], "o-", label="wheat")
+    axes.plot([1, 2, 3, 4], [30, 15, 50, 40], "--", label="rye")
+    axes.legend()
+    for name in ("a.png", "b.jpg", "c.pdf"):
+        figure.savefig(source / name)
+    for jobs in "12":
+        assert start("-m", "plotlift", "digitize", source, "--out", tmp_path / jobs, "--jobs", jobs).wait(600) == 0
+    assert table(tmp_path / "1", "series").groupby("figure").series_name.agg(list).tolist() == [["wheat", "rye"]] * 3
+    assert contents(tmp_path / "1") == contents(tmp_path / "2")
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_bytes_of_a_local_run(tmp_path, source, start):

@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw
 from plotlift.errors import InputError, LimitError
 from plotlift.limits import MAX_PAGES
 from plotlift.load import load
+from plotlift.load.raster import FORMATS
 
 
 def strokes(background="white", ink="black", mode="RGB"):
@@ -37,6 +38,7 @@ DEEP = Image.fromarray(np.asarray(strokes().convert("L")).astype(np.uint16) * 25
 VARIANTS = {
     "transparent": saved(strokes((0, 0, 0, 0), mode="RGBA")),
     "transparent palette": saved(strokes("red").quantize(), transparency=strokes("red").quantize().getpixel((0, 0))),
+    "opaque with alpha": saved(strokes().convert("RGBA")),
     "palette": saved(strokes().quantize()),
     "16-bit": saved(DEEP),
     "16-bit TIFF": saved(DEEP, "TIFF"),
@@ -79,6 +81,15 @@ def test_each_chosen_tiff_page_is_a_picture():
 def test_a_broken_file_names_its_cause(data, cause):
     with pytest.raises(InputError, match=cause):
         list(load(data))
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.parametrize("share", [0.1, 0.5, 0.9])
+def test_a_file_of_any_format_that_is_cut_off_says_so(kind, share):
+    data = saved(strokes(), kind)
+    with pytest.raises(InputError, match="cut off"):
+        list(load(data[: int(share * len(data))]))
 
 
 @pytest.mark.parametrize("side", [11_000, 100_000])

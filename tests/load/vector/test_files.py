@@ -72,6 +72,15 @@ def test_a_page_past_a_limit_loses_no_other(monkeypatch):
     assert (first.label, second.page, third.label) == ("p1", 2, "p3")
 
 
+def test_too_many_objects_are_refused(monkeypatch):
+    for reader in ("objects", "svg"):
+        monkeypatch.setattr(f"plotlift.load.vector.{reader}.MAX_PAGE_OBJECTS", 50)
+    (page,) = load(pdf(axes() + line((40, 100), (50, 110)) * 60))
+    assert "more than 50 objects" in str(page)
+    with pytest.raises(LimitError, match="more than 50 objects"):
+        list(load(b'<svg xmlns="http://www.w3.org/2000/svg">' + b'<path d="M0 0L9 9"/>' * 60 + b"</svg>"))
+
+
 def test_a_damaged_page_loses_no_other():
     first, second = load(pdf(axes(), axes()).replace(b"/Kids [4 0 R", b"/Kids [9 0 R"))
     assert (str(first), first.page, second.page) == ("the page is damaged", 1, 2)
