@@ -1,6 +1,6 @@
 # make digitize [FIGURES=dir] [OUT=dir] [FLAGS=...]   read a folder of figures
 # make review [OUT=dir]                               look at the results and mend them, in a browser
-# make test                                           run the tests
+# make test                                           run the tests, on every core
 # make lint                                           ruff and mypy
 # make bench BENCH=dir                                read a benchmark folder and score it
 # make speed FIGURES=dir                              time it beside a plain OCR pass
@@ -27,7 +27,8 @@ review: .venv/installed
 	$(BIN)/plotlift review "$$OUT" $(FLAGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest $(FLAGS)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 OPENCV_FOR_THREADS_NUM=1 \
+		$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(FLAGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
