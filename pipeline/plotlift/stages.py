@@ -9,6 +9,7 @@ from plotlift.model.hints import Hints
 from plotlift.model.picture import Picture
 from plotlift.model.reading import Reading
 from plotlift.model.text import Text
+from plotlift.proposal import with_proposal
 from plotlift.series import read_plots
 from plotlift.text import Engine, read_text
 from plotlift.verify import verify
@@ -37,7 +38,8 @@ def run_stages(picture: Picture, hints: Hints, engine: Engine) -> Working:
         plots = read_plots(picture, text, panels, keys, hints)
         return verify(picture, text, Reading((width, height), text.height, plots, keys, turn))
 
-    return Working(picture, text, best_of_two(attempt, hints).reading)
+    reading = best_of_two(attempt, hints).reading
+    return Working(picture, text, with_proposal(picture, text, reading, hints.panels))
 
 
 def read_figure(picture: Picture, hints: Hints, engine: Engine) -> Reading:
