@@ -15,8 +15,8 @@ from plotlift.proposal.sight import SEEN, Mask, Measured, Sight
 
 MOST_SAMPLES = 2000  # along one line
 OFFSETS = 31  # tried across it
-BEND, STRAY = 0.35, 0.25  # what a pixel's change of offset costs, and an offset of the whole reach; ink earns 1
-UNDER = 0.25  # earned by ink of another colour, beneath which the line may run
+BEND, STRAY = 0.35, 0.7  # what a pixel's change of offset costs, and an offset of the whole reach; ink earns 1
+UNDER = 0.4  # earned by ink of another colour, beneath which the line may run
 DASH_GAP = 1.5  # text heights
 AGREED = 0.93  # of a line's length
 NOISY = 2.5  # reaches from a stated line within which our trace may wander: a model smooths the noise away

@@ -27,6 +27,7 @@ BARE = 0.08  # without ink, from which it is doubted
 LEAST_SEEN = 0.3  # that must show its own ink, and not another's
 ACCOUNTED = 0.6  # of one of ours, lying along the proposal, from which it is a surplus copy
 
+LABEL_PAD = 0.5  # text heights around a label that its backing may hide
 FEWEST_POINTS = {"line": 2, "points": 1, "bars": 1}
 
 
@@ -42,8 +43,8 @@ def measure_area(frames: Sequence[Frame], picture: Picture, text: Text, own: Seq
     claims = [c for frame in frames for c in frame.claims if len(c.points) >= FEWEST_POINTS[c.stated.kind]]
     ours = [series for plot in own for series in plot.series if series.marks]
     covers = [legend for frame in frames for legend in frame.legends]
-    notes = (note for frame in frames for note in frame.notes if note.kind == "text")
-    covers += [Box.around([n.start, n.end]) for n in notes if n.end and is_printed(n.text, text.words)]
+    labels = (n for frame in frames for n in frame.notes if n.kind == "text" and is_printed(n.text, text.words))
+    covers += [Box.around([n.start, n.end]).grown(LABEL_PAD * text.height) for n in labels if n.end]
     sight = Sight.of(Scene(picture, frames[0].panel, text.height), covers, [claim.colour for claim in claims])
     courses = [resampled(c.points, sight.pixel) if c.stated.kind == "line" else c.points for c in claims]
     sight = sight.with_colours_at([course[:: len(course) // 100 + 1] for course in courses])
@@ -53,6 +54,10 @@ def measure_area(frames: Sequence[Frame], picture: Picture, text: Text, own: Seq
         for index, (claim, each) in enumerate(zip(claims, measured, strict=True))
         if each.bare < INVENTED
     }
+    for claim, each in zip(claims, measured, strict=True):
+        namesakes = [series for series in ours if series.name == claim.stated.name != "" and not series.doubts]
+        if claim in kept and each.bare > BARE and len(namesakes) == 1:
+            kept[claim] = replace(namesakes[0], doubts=(Doubt(f"{_called(claim)} is unlike ours, which was kept"),))
     plots = [_plot(frame, kept, text) for frame in frames]
     for plot in own:
         place = min(plot.panel.second, len(plots) - 1)
@@ -120,7 +125,7 @@ def _unclaimed(plot: Plot, proposed: Sequence[Plot], sight: Sight) -> Iterator[S
     notes = (np.array([n.start, n.end]) for each in proposed for n in each.annotations if n.end and n.kind != "region")
     courses = [course_of(series, sight.pixel) for each in proposed for series in each.series]
     tree = KDTree(np.vstack([np.empty((0, 2)), *courses, *(resampled(note, sight.pixel) for note in notes)]))
-    names = {series.name for each in proposed for series in each.series if not series.doubts}
+    names = {series.name for each in proposed for series in each.series}
     for series in plot.series:
         if series.marks and not (series.name and series.name in names):
             course = course_of(series, sight.pixel)
