@@ -73,7 +73,8 @@ class Canvas:
 
 
 def to_png(pixels: Pixels) -> bytes:
-    return cv2.imencode(".png", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR))[1].tobytes()
+    unfiltered = cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_NONE  # quicker and smaller, for flat colours
+    return cv2.imencode(".png", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), unfiltered)[1].tobytes()
 
 
 def _ints(colour: Colour) -> list[int]:
