@@ -35,6 +35,7 @@ def combined(ground: Ground, looks: list[Look], spots: Spots) -> list[Look]:
             colour=tint.colour,
             line=_painted(form.line, tint.colour),
             marker=_painted(form.marker, tint.colour),
+            stencil=None,
             entries=tint.entries + form.entries,
         )
         for tint in tints

@@ -55,11 +55,16 @@ def find_series(ground: Ground, ridge: Ridge, looks: list[Look], candidates: Spo
     ]
     lines = [Find(c.look, trail_of(ground, c), line=c.traits) for c in trace_curves(ground, ridge, promised, known)]
     lines = [line for line in lines if line.look.entries or not any(_belongs_to(line, m) for m in marked)]
-    lines = [
-        line for line in lines if line.look.entries or np.median(ground.depth_inside(line.trail.points)) > FRAME_REACH
-    ]
+    lines = [line for line in lines if line.look.entries or not _is_frame(ground, line)]
     finds = _completed_by_lines(marked, lines)
     return [_at_stations(find, marked) for find in finds]
+
+
+def _is_frame(ground: Ground, line: Find) -> bool:
+    return bool(
+        np.median(ground.depth_inside(line.trail.dense())) < FRAME_REACH
+        and line.trail.length < 1.3 * np.ptp(line.trail.span)
+    )
 
 
 def _at_stations(find: Find, marked: list[Find]) -> Find:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from plotlift.model.geometry import Box
 from plotlift.model.scene import Scene
 from plotlift.series.pixels import channels
-from plotlift.series.pixels.ink import Floats, Ink, is_dark, look_at
+from plotlift.series.pixels.ink import Floats, Ink, is_dark, look_at, widened
 from plotlift.series.pixels.spots import find_peaks
 
 TEXT_HEIGHTS = 9.0, 14.0  # pixels: the network reads best when digits are this high
@@ -37,6 +37,16 @@ class Ground:
         """From the nearest edge of the plot area."""
         box = self.box
         return np.asarray(np.minimum(points - (box.left, box.top), (box.right, box.bottom) - points).min(axis=-1))
+
+    @cached_property
+    def paper(self) -> NDArray[np.float32]:
+        return (np.median(self.ink.pixels[self.box.slices][::5, ::5], axis=(0, 1)) / 255).astype(np.float32)
+
+    @cached_property
+    def strokes(self) -> NDArray[np.float32]:
+        """How surely each pixel is part of a line, an error bar or a letter."""
+        maps = self.ink.maps
+        return np.minimum(np.maximum(2 * widened(np.maximum(maps["line"], maps["stem"])), maps["text"]), 1)
 
     @cached_property
     def on_line(self) -> NDArray[np.bool_]:

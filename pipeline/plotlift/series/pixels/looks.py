@@ -12,6 +12,7 @@ from plotlift.series.pixels import channels
 from plotlift.series.pixels.ink import Floats, Ink, look_at
 from plotlift.series.pixels.rhythm import Rhythm, rhythm_along
 from plotlift.series.pixels.spots import Spots, find_spots, spots_at
+from plotlift.series.pixels.stencils import Stencil, cut_stencil
 from plotlift.series.pixels.traits import colour_cost, marker_size, typical
 
 CONTEXT = 2.5  # text heights around a legend's samples that the network is shown
@@ -34,6 +35,7 @@ class Look:
     entries: tuple[Entry, ...] = ()  # that name it; two where legends combine
     given_name: str | None = None  # by a hint
     rhythm: Rhythm | None = None
+    stencil: Stencil | None = None  # the marker as the legend draws it
 
     @property
     def name(self) -> str:
@@ -85,7 +87,8 @@ def _entry_look(ink: Ink, spots: Spots, entry: Entry, text_height: float, among_
     has_line = marker is None or (box.width > 1.5 * marker_size(marker) and _is_joined(ink, box))
     line = _line_traits(ink, box) if has_line else None
     if marker is not None:
-        return replace(marker_look(marker), line=line)
+        centre = np.array([box.centre]) if best is None else spots.points[[best]]
+        return replace(marker_look(marker), line=line, stencil=cut_stencil(ink, centre, marker_size(marker)))
     row = box.slices[0].start + ink.maps["line"][box.slices].sum(axis=1).argmax() + 0.5
     rhythm = rhythm_along(ink, np.array([(box.left + 1, row), (box.right - 1, row)]))
     return replace(line_look(_line_traits(ink, box)), rhythm=rhythm)

@@ -11,11 +11,13 @@ from scipy.spatial.distance import squareform
 
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.chains import chains_of
+from plotlift.series.pixels.crowds import CLEAR, with_crowded
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, Indices
 from plotlift.series.pixels.links import Links, columns_of, find_links
 from plotlift.series.pixels.looks import Look, marker_look
 from plotlift.series.pixels.spots import Spots
+from plotlift.series.pixels.stencils import crowding
 from plotlift.series.pixels.traits import (
     form_cost,
     line_cost,
@@ -66,12 +68,18 @@ def group_markers(ground: Ground, candidates: Spots, promised: list[Look]) -> li
         is_lined = [look.line is not None for look in adapted[: len(promised)]] + [False] * (len(looks) - len(promised))
         labels = _assign(spots, costs, np.array(is_lined))
     margins = np.diff(np.sort(costs, axis=1)[:, :2], axis=1)[:, 0] if len(looks) > 1 else np.full(len(spots), np.inf)
+    unsure = np.bincount(labels[(labels != NONE) & (margins < 0.3)], minlength=len(looks))
+    more, more_labels = with_crowded(ground, spots, labels, adapted)
+    if not len(more):
+        return []
+    if not np.array_equal(more.points, spots.points):
+        spots, labels, links = more, more_labels, find_links(ground, more)
     groups = []
     for index, look in enumerate(looks):
         own = np.flatnonzero(labels == index)
         for members in [own] if look.entries else chains_of(spots, links, own):
             if len(members):
-                groups.append(_group(look, spots, links, members, int((margins[members] < 0.3).sum())))
+                groups.append(_group(look, spots, links, members, int(unsure[index])))
     return groups
 
 
@@ -88,7 +96,8 @@ def _new_looks(ground: Ground, spots: Spots, promised: list[Look]) -> list[Look]
     founders = np.flatnonzero(is_new)[:: is_new.sum() // MOST_FOUNDERS + 1]
     traits = spots.traits[founders]
     apart = KDTree(spots.points).query(spots.points[founders], k=2)[0][:, 1]
-    is_clear = (apart > np.exp(traits[:, channels.MARKER_SIZE])) & (ground.depth_inside(spots.points[founders]) > 3)
+    places, sizes = spots.points[founders], np.exp(traits[:, channels.MARKER_SIZE])
+    is_clear = (apart > sizes) & (ground.depth_inside(places) > 3) & (crowding(ground, places, sizes) < 2 * CLEAR)
     if len(traits) < 2:
         return [marker_look(row) for row in traits]
     distances = squareform(
@@ -109,7 +118,11 @@ def _new_looks(ground: Ground, spots: Spots, promised: list[Look]) -> list[Look]
             default=np.inf,
         )
         is_known = apart < NEW_COLOUR and any(_is_twin(style, k.marker) for k in looks if k.marker is not None)
-        is_common = not is_known and clear.sum() >= max(2.5, NEW_FORM_SHARE * is_clear.sum())
+        is_common = (
+            not is_known
+            and not _has_colour_of(style, promised)
+            and clear.sum() >= max(2.5, NEW_FORM_SHARE * is_clear.sum())
+        )
         is_new_colour = apart > NEW_COLOUR and clear.sum() > max(len(promised) > 0, 0.03 * is_clear.sum() - 1)
         if (
             (is_common and clear.mean() > 0.3)
@@ -118,6 +131,10 @@ def _new_looks(ground: Ground, spots: Spots, promised: list[Look]) -> list[Look]
         ):
             looks.append(marker_look(style))
     return looks
+
+
+def _has_colour_of(style: Floats, promised: list[Look]) -> bool:
+    return any(marker_colour_cost(style, look.marker) < NEW_COLOUR for look in promised if look.marker is not None)
 
 
 def _is_twin(first: Floats, second: Floats) -> bool:

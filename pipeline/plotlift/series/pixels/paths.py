@@ -4,14 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from skimage.graph import route_through_array
 
-from plotlift.model.geometry import Box
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.curves import Curve
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, Indices
-from plotlift.series.pixels.strands import Runs
+from plotlift.series.pixels.routes import Route
 from plotlift.series.pixels.traits import colour_cost, line_width
 
 TIP = 2.0  # pixels by which a run must reach past its centre to hold a peak
@@ -61,19 +59,20 @@ def joined(trails: list[Trail]) -> Trail:
 
 
 def trail_of(ground: Ground, curve: Curve) -> Trail:
-    runs = curve.route.runs
-    firm = np.flatnonzero(runs.odds > FADING * np.median(runs.odds))  # the map fades out beyond a line's ends
-    runs = runs.only(np.arange(min(firm[0], 2), max(firm[-1], len(runs.odds) - 3) + 1))
-    breaks = np.flatnonzero(np.diff(runs.column) > 1) + 1
-    stretches = [_vertices(runs.only(part)) for part in np.split(np.arange(len(runs.column)), breaks)]
-    trails, segment = [plain_trail(stretches[0])], 1
-    for before, after in zip(stretches, stretches[1:], strict=False):
-        bridge = _bridge(ground, before[-1], after[0], curve.traits[channels.LINE_COLOUR])
+    route = curve.route
+    firm = np.flatnonzero(route.own > FADING * np.median(route.seen.own))  # the map fades out beyond a line's ends
+    shown = np.flatnonzero(route.own)
+    shown = shown[(shown >= min(firm[0], shown[0] + 2)) & (shown <= max(firm[-1], shown[-1] - 2))]
+    parts = np.split(shown, np.flatnonzero(np.diff(route.column[shown]) > 1) + 1)
+    trails, segment = [plain_trail(_vertices(route.only(parts[0])))], 1
+    for before, after in zip(parts, parts[1:], strict=False):
+        stretch, unseen = _vertices(route.only(after)), route.points[before[-1] + 1 : after[0]]
+        bridge = _bridge(ground, trails[-1].points[-1], stretch[0], unseen, curve.traits[channels.LINE_COLOUR])
         if bridge is None:
             segment += 1
         else:
             trails.append(plain_trail(bridge, True, segment))
-        trails.append(plain_trail(after, False, segment))
+        trails.append(plain_trail(stretch, False, segment))
     trail = joined(trails)
     for points in (trail.points, trail.points[::-1]):
         _end_with_ink(ground, points, line_width(curve.traits))
@@ -93,7 +92,7 @@ def _end_with_ink(ground: Ground, points: Floats, width: float) -> None:
         points[-1] += beyond * heading
 
 
-def _without_rims(runs: Runs) -> Runs:
+def _without_rims(runs: Route) -> Route:
     """An upright end is several columns thick, and the outer ones add nothing."""
     first, last = 0, len(runs.column) - 1
 
@@ -108,7 +107,7 @@ def _without_rims(runs: Runs) -> Runs:
     return runs.only(np.arange(first, last + 1))
 
 
-def _vertices(runs: Runs) -> Floats:
+def _vertices(runs: Route) -> Floats:
     """A vertex a column, or two where the line turns within it."""
     runs = _without_rims(runs)
     top, bottom, y = runs.top + 1.0, runs.bottom + 0.0, runs.centre
@@ -125,7 +124,7 @@ def _vertices(runs: Runs) -> Floats:
     return points[np.column_stack([np.ones(len(y), bool), peak | trough]).ravel()]
 
 
-def _bridge(ground: Ground, start: Floats, end: Floats, colour: Floats) -> Floats | None:
+def _bridge(ground: Ground, start: Floats, end: Floats, detour: Floats, colour: Floats) -> Floats | None:
     """The vertices between two seen stretches, along the ink that covers them; None across a true gap."""
     length = float(np.hypot(*(end - start)))
     if length < SHORT_JUMP * ground.unit:
@@ -135,18 +134,11 @@ def _bridge(ground: Ground, start: Floats, end: Floats, colour: Floats) -> Float
     is_own = colour_cost(ground.ink.pixels[ground.ink.cells(chord)] / 255, colour) < OWN_COLOUR
     if np.maximum(covered, is_own).mean() > 0.85:
         return chord[1:-1][:: max(len(chord) // 3, 1)]
-    reach = min(length, 6 * ground.unit)
-    rows, columns = Box(start[0], min(start[1], end[1]) - reach, end[0] + 0.5, max(start[1], end[1]) + reach).slices
-    toll = 1.6 - ground.cover[rows, columns] - 0.5 * ground.ink.maps["line"][rows, columns]
-    ends = [
-        np.clip(point[::-1].astype(int) - (rows.start, columns.start), 0, np.array(toll.shape) - 1)
-        for point in (start, end)
-    ]
-    detour = np.array(route_through_array(toll, *ends)[0])[:, ::-1] + (columns.start + 0.5, rows.start + 0.5)
     bare = ground.cover[ground.ink.cells(detour)] < 0.2
-    if bare.sum() > TRUE_GAP * ground.unit and bare.mean() > 0.7:
+    is_cut_off = np.abs(detour[:, 1] - ground.box.top) < CONTACT
+    if (bare | is_cut_off).sum() > TRUE_GAP * ground.unit and (bare | is_cut_off).mean() > 0.7:
         return None
-    return np.asarray(detour[2:-2:2])
+    return np.asarray(detour[~bare][1:-1:2])
 
 
 def extended_under(trail: Trail, width: float, hosts: list[tuple[Trail, bool]]) -> Trail:

@@ -1,0 +1,138 @@
+"""Weighs every pixel for a line of a given look, and follows the line. Gains and tolls are in columns of clear line."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from plotlift.series.pixels import channels
+from plotlift.series.pixels.ground import Ground
+from plotlift.series.pixels.ink import Floats
+from plotlift.series.pixels.looks import Look, stroke_colour
+from plotlift.series.pixels.ridge import Ridge
+from plotlift.series.pixels.routes import SEEN, Map, Route, best_route
+from plotlift.series.pixels.traits import colour_cost, pen_cost
+
+COLOUR_GATE = 2.6  # colour cost beyond which ink cannot be a look's
+CLEAR = 0.6  # probability of a line from which a pixel counts in full
+OTHER_PEN = 0.3  # of the gain, for ink that suits another look's dash or width far better
+STEEP = 5  # pixels of own ink in a column from which climbing through it gains
+CLIMB_GAIN, CLIMB_TOLL = 0.3, 0.03  # for each pixel
+COVERED_TOLL = 0.07  # for each pixel beneath other ink
+PAPER_TOLL, GAP_TOLL = 4.0, 0.45  # for each pixel of bare paper: anywhere, and beside the dashes of a broken line
+ALONE = 1.25  # runs of ink of one colour for each column, below which it is one line however broken
+ALONE_DISCOUNT = 0.25
+GAP_REACH = 0.7  # text heights from a dash
+FRAME_COVER = 0.8  # how surely a line may run unseen along the foot or the top of the plot area
+TAKEN_REACH = 1  # pixels around a traced line's ink that are spoken for
+SOLID = channels.LINE_DASH.start + channels.DASHES.index("solid")
+
+
+@dataclass
+class Tracer:
+    ground: Ground
+    ridge: Ridge
+    looks: list[Look]
+    through: Floats = field(default_factory=lambda: np.empty((0, 2)))  # where a hint says that the line passes
+
+    def route(self, index: int, taken: list[NDArray[np.bool_]], least: float, any_pen: bool = False) -> Route | None:
+        """The best line of one look, if it gains enough from the ink that is not taken."""
+        ridge, line = self.ridge, self.looks[index].line
+        shares = self._by_colour[index] * ridge.odds / CLEAR
+        is_free = ~np.any(taken, axis=0) if taken else np.ones(len(shares), bool)
+        fresh = np.minimum(shares, 1) * is_free * (1 if any_pen else self._by_pen[index])
+        counts = fresh > SEEN
+        if fresh[counts].sum() < 1.5 * least:
+            return None
+        margin = round(3 * self.ground.unit)
+        left, top = int(ridge.columns[counts].min()), max(int(ridge.rows[counts].min()) - margin, 0)
+        window = slice(left, ridge.columns[counts].max() + 1), slice(top, ridge.rows[counts].max() + margin)
+
+        def spread_out(values: Floats) -> Map:
+            whole = np.zeros(self._bare.shape, np.float32)
+            whole[ridge.columns, ridge.rows] = values
+            return np.ascontiguousarray(whole[window])
+
+        gains, toll = spread_out(fresh), np.float32(PAPER_TOLL)
+        if any_pen or line is None or line[SOLID] < 0.7:
+            side = 2 * round(GAP_REACH * self.ground.unit) + 1
+            is_broken = (fresh > 0.3) & (ridge.traits[:, SOLID] < 0.5)
+            toll = toll + (GAP_TOLL - toll) * cv2.dilate(spread_out(is_broken), np.ones((side, side), np.uint8))
+        if self._is_alone[index]:
+            toll = toll * ALONE_DISCOUNT
+        tolls = (COVERED_TOLL * self._off_line[window] + toll * self._bare[window]) * (1 - np.minimum(3 * gains, 1))
+        steep = cv2.morphologyEx(gains, cv2.MORPH_OPEN, np.ones((1, STEEP), np.uint8))
+        across = gains - tolls
+        for point in self.through:
+            nearest = np.flatnonzero(counts)[np.hypot(*(ridge.points[counts] - point).T).argmin()]
+            across[ridge.columns[nearest] - left, ridge.rows[nearest] - top] += self.ground.box.width
+        gain, route = best_route(spread_out(shares), across, CLIMB_GAIN * steep - CLIMB_TOLL - tolls)
+        if gain < least or not route.own.any():
+            return None
+        moved = {name: getattr(route, name) + top for name in ("top", "bottom", "centre")}
+        return replace(route, column=route.column + left, **moved)
+
+    def ink_of(self, route: Route) -> NDArray[np.bool_]:
+        """Which pixels of the ridge a route passes."""
+        seen = route.seen
+        spans = np.full((self._bare.shape[0] + 2, 2), (np.inf, -np.inf))
+        spans[seen.column + 1] = np.column_stack([seen.top - TAKEN_REACH, seen.bottom + TAKEN_REACH])
+        rows, columns = self.ridge.rows, self.ridge.columns
+        passed = (rows >= spans[columns + 1, 0]) & (rows <= spans[columns + 1, 1])
+        for side in (0, 2):
+            passed |= (rows > spans[columns + side, 0] + TAKEN_REACH) & (rows < spans[columns + side, 1] - TAKEN_REACH)
+        return np.asarray(passed)
+
+    def ink_near(self, points: Floats) -> NDArray[np.bool_]:
+        """Which pixels of the ridge lie on the line through some vertices."""
+        stroke = np.zeros(self.ground.is_open.shape, np.uint8)
+        cv2.polylines(stroke, [points.astype(np.int32)], False, 1, 2 * TAKEN_REACH + 1)
+        return np.asarray(stroke[self.ridge.rows, self.ridge.columns] > 0)
+
+    def shares_colour(self, index: int) -> NDArray[np.bool_]:
+        """Which looks could claim much of the same ink."""
+        fits = self._by_colour
+        return np.asarray(fits @ fits[index] > 0.1 * fits[index] @ fits[index])
+
+    @cached_property
+    def _colour_costs(self) -> Floats:
+        colours = np.array([stroke_colour(look) for look in self.looks], np.float32)
+        return colour_cost(self.ridge.traits[:, channels.LINE_COLOUR], colours[:, None])
+
+    @cached_property
+    def _by_colour(self) -> Floats:
+        costs = self._colour_costs
+        return np.maximum(1 - 0.15 * costs - (costs - costs.min(axis=0)), 0) * (costs < COLOUR_GATE)
+
+    @cached_property
+    def _by_pen(self) -> Floats:
+        traits = self.ridge.traits
+        pens = np.array([np.zeros(len(traits)) if k.line is None else pen_cost(traits, k.line) for k in self.looks])
+        whole = self._colour_costs + 0.6 * pens
+        return np.asarray(OTHER_PEN + (1 - OTHER_PEN) * np.exp(whole.min(axis=0) - whole))
+
+    @cached_property
+    def _is_alone(self) -> list[bool]:
+        found = []
+        for fit in self._by_colour:
+            is_own = fit * self.ridge.odds > 0.25
+            columns, rows = self.ridge.columns[is_own], self.ridge.rows[is_own]
+            starts = np.diff(columns, prepend=-1) != 0
+            runs = starts | (np.diff(rows, prepend=0) > 0.6 * self.ground.unit)
+            found.append(bool(runs.sum() < ALONE * starts.sum()))
+        return found
+
+    @cached_property
+    def _off_line(self) -> Map:
+        """A hidden line keeps to the middle of the one that covers it."""
+        return np.ascontiguousarray(1.6 - self.ground.ink.maps["line"].T)
+
+    @cached_property
+    def _bare(self) -> Map:
+        cover, box = self.ground.cover.copy(), self.ground.box
+        for edge in (box.top, box.bottom):
+            lane = cover[max(round(edge) - 2, 0) : round(edge) + 2]
+            np.maximum(lane, FRAME_COVER, out=lane)
+        return np.ascontiguousarray((1 - cover.T) ** 2)
