@@ -123,3 +123,47 @@ def test_hints_name_a_curve_promote_a_rule_and_say_when_they_find_nothing():
     assert list(by_name(plot)) == ["loss", "limit"]
     assert not plot.annotations
     assert [doubt.text for doubt in plot.doubts] == ["no series passes the points that a hint gives"]
+
+
+def test_a_dashed_zigzag_is_one_line_with_its_turns():
+    chart, x = Chart(), np.linspace(0.5, 9.5, 70)
+    y = 4 + np.random.default_rng(0).uniform(-0.7, 0.7, len(x))
+    chart.axes.plot(x, y, "C1--", linewidth=2, label="rough")
+    chart.axes.plot(X, 8 - 0.2 * X, "C0", label="calm")
+    plot = chart.read()
+    assert [series.name for series in plot.series] == ["rough", "calm"]
+    found = np.column_stack(chart.points(plot.series[0]))
+    assert np.percentile([np.hypot(*(found - turn).T).min() for turn in zip(x, y, strict=True)], 85) < 5 * PIXEL
+
+
+def test_a_line_that_ends_beside_another_of_its_colour_does_not_leap_to_it():
+    chart, short = Chart(), X < 5
+    chart.axes.plot(X[short], 1.3 + 0.8 * X[short], "k:", label="short")
+    chart.axes.plot(X, 1 + 0.8 * X, "k--", label="long")
+    found = by_name(chart.read())
+    assert chart.points(found["short"])[0].max() == pytest.approx(5, abs=0.2)
+    assert chart.misses(found["long"], X, 1 + 0.8 * X).max() < 4 * PIXEL
+
+
+def test_lines_of_one_style_keep_their_heading_where_they_cross():
+    chart = Chart()
+    chart.axes.plot(X, 1 + 0.8 * X, "k", X, 8 - 0.5 * X, "k", X, 2 + 0.1 * X, "k")
+    ends = sorted(tuple(chart.points(series)[1][[0, -1]]) for series in chart.read().series)
+    np.testing.assert_allclose(ends, [(1.4, 8.6), (2.05, 2.95), (7.75, 3.25)], atol=0.1)
+
+
+def test_a_thick_noisy_line_is_traced_once():
+    chart, x = Chart(), np.linspace(0.5, 9.5, 1500)
+    chart.axes.plot(x, 5 + np.sin(x) + np.random.default_rng(0).normal(0, 0.12, len(x)), "k", linewidth=0.7)
+    (series,) = chart.read().series
+    assert np.median(chart.misses(series, X, 5 + np.sin(X))) < 0.15
+
+
+def test_crossed_reference_lines_are_no_series():
+    chart = Chart()
+    chart.axes.plot(X, 9 * np.exp(-X / 3), "k", label="fall")
+    chart.axes.axhline(6, color="b", linestyle="--")
+    chart.axes.axvline(4, color="b", linestyle="--")
+    plot = chart.read()
+    assert [series.name for series in plot.series] == ["fall"]
+    assert len(plot.annotations) == 2

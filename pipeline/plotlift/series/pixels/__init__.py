@@ -8,7 +8,8 @@ from plotlift.model.doubt import Doubt
 from plotlift.model.scene import Scene
 from plotlift.model.series import Plot
 from plotlift.series.pixels.factors import combined
-from plotlift.series.pixels.finds import Find, find_series
+from plotlift.series.pixels.find import Find
+from plotlift.series.pixels.finds import find_series
 from plotlift.series.pixels.ground import Ground, look_at_plot, prepare_ground
 from plotlift.series.pixels.hinted import is_part_of, with_hints
 from plotlift.series.pixels.looks import read_looks

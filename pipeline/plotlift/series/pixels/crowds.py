@@ -11,6 +11,8 @@ from plotlift.series.pixels.stencils import Redrawing, Stencil, crowding, cut_st
 
 MODELS = 9  # markers whose median is a style's picture
 CLEAR = 0.12  # crowding below which a marker stands clear
+SURE = 0.45  # strength from which a marker's size is trusted
+LARGEST = 2.0  # times its style's size
 PILE = 0.3  # share of a nameless marker's ink; with less left by the legend's markers, it is a pile of those
 STRENGTHS = 0.15, 0.5  # given to a marker that barely shows, and to one that shows whole
 
@@ -26,14 +28,15 @@ def with_crowded(ground: Ground, spots: Spots, labels: Indices, looks: list[Look
     if not stencils:
         return spots, labels
     named = {style: stencil for style, stencil in stencils.items() if looks[style].entries}
-    drawing, found = _redrawn(ground, spots, labels, named or stencils, max(s.radius for s in stencils.values()))
+    radius = max(stencil.radius for stencil in stencils.values())
+    drawing, found = _redrawn(ground, spots, labels, named or stencils, radius)
     if named:
         for style in stencils.keys() - named.keys():
             if np.median([drawing.unexplained(stencils[style], at) for at in spots.points[labels == style]]) < PILE:
                 del stencils[style]
                 spots, labels = spots.only(labels != style), labels[labels != style]
         if len(stencils) > len(named):
-            _, found = _redrawn(ground, spots, labels, stencils, drawing.margin)
+            _, found = _redrawn(ground, spots, labels, stencils, radius)
     if not found:
         return spots, labels
     styles, points, shares = (np.array(part) for part in zip(*found, strict=True))
@@ -46,12 +49,13 @@ def with_crowded(ground: Ground, spots: Spots, labels: Indices, looks: list[Look
 def _redrawn(
     ground: Ground, spots: Spots, labels: Indices, stencils: dict[int, Stencil], radius: int
 ) -> tuple[Redrawing, list[tuple[int, Floats, float]]]:
-    drawing = Redrawing(ground, radius + 1)
-    laid = {style: list(spots.points[labels == style]) for style in stencils}
-    for style, stencil in stencils.items():
-        for point in laid[style]:
+    drawing, sizes = Redrawing(ground, round(LARGEST * radius) + 2), np.exp(spots.traits[:, channels.MARKER_SIZE])
+    for point, size, strength, style in zip(spots.points, sizes, spots.strength, labels.tolist(), strict=True):
+        if stencil := stencils.get(style):
             drawing.lay(stencil, point)
-    return drawing, drawing.pursue(stencils, laid)
+            if strength > SURE and size > 1.15 * stencil.size:
+                drawing.lay(stencil.resized(min(size, LARGEST * stencil.size)), point)
+    return drawing, drawing.pursue(stencils, {style: list(spots.points[labels == style]) for style in stencils})
 
 
 def _stencil(ground: Ground, own: Spots, look: Look) -> Stencil | None:
@@ -59,6 +63,11 @@ def _stencil(ground: Ground, own: Spots, look: Look) -> Stencil | None:
     sizes = np.exp(own.traits[:, channels.MARKER_SIZE])
     is_clear = (crowding(ground, own.points, sizes) < CLEAR) & (ground.depth_inside(own.points) > sizes / 2)
     models = np.flatnonzero(is_clear)[np.argsort(-own.strength[is_clear], kind="stable")[:MODELS]]
-    if len(models) < (3 if look.stencil else 1):
-        return look.stencil or (cut_stencil(ground.ink, own.points, float(np.median(sizes))) if len(own) else None)
-    return cut_stencil(ground.ink, own.points[models], float(np.median(sizes[models])))
+    if len(models) and (own.strength[models[0]] > SURE or not look.stencil):
+        return cut_stencil(ground.ink, own.points[models], float(np.median(sizes[models])))
+    if not len(own):
+        return look.stencil
+    size = float(np.average(sizes, weights=own.strength**4))
+    if look.stencil:
+        return look.stencil.resized(size) if own.strength.max() > SURE else look.stencil
+    return cut_stencil(ground.ink, own.points, size)

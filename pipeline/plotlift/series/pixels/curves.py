@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
@@ -10,17 +11,20 @@ from plotlift.series.pixels import channels
 from plotlift.series.pixels.crossings import untangled
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats
+from plotlift.series.pixels.links import chord_support
 from plotlift.series.pixels.looks import Look, is_grey, line_look, stroke_colour
 from plotlift.series.pixels.rhythm import rhythm_along
 from plotlift.series.pixels.ridge import Ridge, find_ridge
 from plotlift.series.pixels.routes import Route
-from plotlift.series.pixels.tracer import COLOUR_GATE, Tracer
+from plotlift.series.pixels.tracer import COLOUR_GATE, SOLID, Tracer
 from plotlift.series.pixels.traits import colour_cost, line_colour_cost, pen_cost, typical
 
 NEW_COLOUR = 1.6  # colour cost from every known look at which ink starts a look of its own
 LEAST_NAMED = 0.7  # text heights of gain that show a promised line
 LEAST_COLOUR = 3.0  # text heights of line ink that make a colour which no legend promised
 LEAST_PIECE = 1.5  # text heights of gain that make a piece of a line
+STRAIGHT = 0.85  # share of a chord between two markers that lies on a line
+APART = 0.15  # share of a nameless line that must show clear of those found before it
 MOST_CURVES = 40
 
 Taken = list[NDArray[np.bool_]]  # for each line traced so far, its pixels of the ridge
@@ -42,9 +46,10 @@ def trace_curves(ground: Ground, ridge: Ridge, promised: list[Look], known: list
     if not len(ridge.rows) or not looks + found:
         return []
     tracer = Tracer(ground, ridge, looks + found)
-    placed = [tracer.ink_near(points) for _, points in known]
+    placed = [_joining_ink(tracer, len(promised) + number, points) for number, (_, points) in enumerate(known)]
     named = _promised_routes(tracer, len(promised), placed)
-    traced = [*named.items(), *_other_routes(tracer, placed + [tracer.ink_of(route) for route in named.values()])]
+    taken = [*placed, *(tracer.ink_of(route) for route in named.values()), _upright_ink(ground, ridge)]
+    traced = [*named.items(), *_other_routes(tracer, taken)]
     routes = untangled(ground, [route for _, route in traced], [stroke_colour(tracer.looks[i]) for i, _ in traced])
     curves = [_curve(ground, tracer.looks[i], r) for (i, _), r in zip(traced, routes, strict=True) if r.own.any()]
     return _rematched(ground, curves, promised)
@@ -52,9 +57,27 @@ def trace_curves(ground: Ground, ridge: Ridge, promised: list[Look], known: list
 
 def trace_through(ground: Ground, look: Look, through: Floats, known: list[Floats]) -> Curve | None:
     """The line of this look that passes as many of the points as it can."""
-    tracer = Tracer(ground, find_ridge(ground, [look]), [look], through)
-    route = tracer.route(0, [tracer.ink_near(points) for points in known], LEAST_NAMED * ground.unit, any_pen=True)
+    tracer = Tracer(ground, find_ridge(ground, [look]), [look])
+    route = tracer.route(0, [tracer.ink_near(points) for points in known], LEAST_NAMED * ground.unit, True, through)
     return _curve(ground, look, route) if route else None
+
+
+def _joining_ink(tracer: Tracer, index: int, markers: Floats) -> NDArray[np.bool_]:
+    """Of the line that joins some markers, which may be drawn curved."""
+    straight = tracer.ink_near(markers)
+    if len(markers) < 3 or chord_support(tracer.ground, markers[:-1], markers[1:]).min() > STRAIGHT:
+        return straight
+    if (route := tracer.route(index, [], 0.1, True, markers)) is None:
+        return straight
+    return straight | tracer.ink_of(route.only((route.column > markers[0, 0]) & (route.column < markers[-1, 0])))
+
+
+def _upright_ink(ground: Ground, ridge: Ridge) -> NDArray[np.bool_]:
+    """Of lines that mark an x: broken ones of some height, and solid ones that span the plot."""
+    is_broken = ridge.traits[:, SOLID] < 0.5
+    inked, broken = (np.bincount(ridge.columns, which) for which in (ridge.odds > 0.3, is_broken))
+    columns = np.flatnonzero((inked > 0.9 * ground.box.height) | (broken > 0.45 * ground.box.height))
+    return np.isin(ridge.columns, columns[:, None] + (-1, 0, 1))
 
 
 def _curve(ground: Ground, look: Look, route: Route) -> Curve:
@@ -112,7 +135,7 @@ def _promised_routes(tracer: Tracer, count: int, placed: Taken) -> dict[int, Rou
     order = sorted(set(first) - set(routes), key=lambda index: (-first[index].length, index))
     for index in order + order:
         routes.pop(index, None)
-        taken = [tracer.ink_of(routes[other]) for other in rivals[index] if other in routes]
+        taken = [tracer.ink_of(routes[k]) & ~tracer.suits_better(index, k) for k in rivals[index] if k in routes]
         if route := tracer.route(index, placed + taken, least) if taken else first[index]:
             routes[index] = route
     return dict(sorted(routes.items()))
@@ -123,10 +146,11 @@ def _other_routes(tracer: Tracer, taken: Taken) -> list[tuple[int, Route]]:
     taken, least = list(taken), LEAST_PIECE * tracer.ground.unit
     hopes = dict.fromkeys(range(len(tracer.looks)), np.inf)  # a look's gain only falls as ink is taken
     latest: dict[int, Route] = {}
-    while hopes and len(routes) < MOST_CURVES:
+    while hopes and len(taken) < MOST_CURVES:
         index = max(hopes, key=hopes.__getitem__)
         if index in latest:
-            routes.append((index, route := latest.pop(index)))
+            if _stands_apart(tracer, route := latest.pop(index), taken):
+                routes.append((index, route))
             taken.append(tracer.ink_of(route))
             latest = {other: kept for other, kept in latest.items() if not tracer.shares_colour(index)[other]}
         elif found := tracer.route(index, taken, least, any_pen=True):
@@ -134,3 +158,11 @@ def _other_routes(tracer: Tracer, taken: Taken) -> list[tuple[int, Route]]:
         else:
             del hopes[index]
     return routes
+
+
+def _stands_apart(tracer: Tracer, route: Route, taken: Taken) -> bool:
+    """The fringe of a thick or a noisy line, and the blend of two lines, never leave them."""
+    spoken_for = np.zeros(tracer.ground.is_open.shape, np.uint8)
+    spoken_for[tracer.ridge.rows, tracer.ridge.columns] = np.any(taken, axis=0)
+    is_near = cv2.dilate(spoken_for, np.ones((5, 5), np.uint8))[tracer.ground.ink.cells(route.points)] > 0
+    return route.only(~is_near).length > max(APART * route.length, 0.5 * tracer.ground.unit)

@@ -1,6 +1,6 @@
 """Decides which groups of markers and which lines are the plot's series, and whose legend entry each is."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -9,36 +9,22 @@ from scipy.spatial import KDTree
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.covered import LINED, along_line
 from plotlift.series.pixels.curves import trace_curves
+from plotlift.series.pixels.find import Find
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats
 from plotlift.series.pixels.links import chord_support
 from plotlift.series.pixels.looks import Look, is_grey, stroke_colour
 from plotlift.series.pixels.markers import Group, group_markers
-from plotlift.series.pixels.paths import Trail, plain_trail, trail_of
+from plotlift.series.pixels.paths import plain_trail, trail_of
+from plotlift.series.pixels.ribbons import with_ribbons
 from plotlift.series.pixels.ridge import FRAME_REACH, Ridge
 from plotlift.series.pixels.spots import Spots
-from plotlift.series.pixels.traits import colour_cost, marker_colour_cost, marker_size, pen_cost
+from plotlift.series.pixels.traits import colour_cost, dash_name, line_width, marker_colour_cost, marker_size, pen_cost
 
 CONVINCING = 0.42  # mean strength of markers that no legend promised
 SAME_COLOUR = 2.0  # colour cost
+ON_FRAME = 0.75  # share of a line's length
 MERGED = 0.015  # of the plot's sides: markers closer than this are read as their line
-
-
-@dataclass(frozen=True, eq=False)
-class Find:
-    """One series, in working pixels."""
-
-    look: Look
-    trail: Trail
-    marker: Floats | None = None  # traits, as found
-    line: Floats | None = None
-    unsure: int = 0  # markers that suit another series about as well
-
-    @property
-    def colour(self) -> Floats:
-        if self.marker is not None:
-            return self.marker[channels.MARKER_FACE]
-        return self.look.colour if self.line is None else self.line[channels.LINE_COLOUR]
 
 
 def find_series(ground: Ground, ridge: Ridge, looks: list[Look], candidates: Spots) -> list[Find]:
@@ -47,24 +33,26 @@ def find_series(ground: Ground, ridge: Ridge, looks: list[Look], candidates: Spo
     groups = [group for group in groups if not _is_merged(ground, group)]
     marked = [_marked(ground, ridge, group, groups, candidates) for group in groups]
     placed = {id(group.look) for group in groups}
-    promised = [look for look in looks if id(look) not in placed and (look.line is not None or look.marker is None)]
+    promised = [look for look in looks if id(look) not in placed]
     known = [
         (Look(find.colour, line=find.line), find.trail.points)
         for find in marked
         if find.line is not None and (find.look.entries or not promised) and not _is_dense(find)
     ]
     lines = [Find(c.look, trail_of(ground, c), line=c.traits) for c in trace_curves(ground, ridge, promised, known)]
+    marked, lines = with_ribbons(ground, marked, [line for line in lines if not _is_unlikely(ground, line)])
+    lines += [find for find in marked if find.marker is None]
+    marked = [find for find in marked if find.marker is not None]
     lines = [line for line in lines if line.look.entries or not any(_belongs_to(line, m) for m in marked)]
-    lines = [line for line in lines if line.look.entries or not _is_frame(ground, line)]
     finds = _completed_by_lines(marked, lines)
     return [_at_stations(find, marked) for find in finds]
 
 
-def _is_frame(ground: Ground, line: Find) -> bool:
-    return bool(
-        np.median(ground.depth_inside(line.trail.dense())) < FRAME_REACH
-        and line.trail.length < 1.3 * np.ptp(line.trail.span)
-    )
+def _is_unlikely(ground: Ground, line: Find) -> bool:
+    """A nameless line that follows the frame, or a short one for an entry that shows only a marker."""
+    if not line.look.entries:
+        return bool((ground.depth_inside(line.trail.dense()) < FRAME_REACH).mean() > ON_FRAME)
+    return line.look.line is None and line.look.marker is not None and line.trail.length < 0.3 * ground.box.width
 
 
 def _at_stations(find: Find, marked: list[Find]) -> Find:
@@ -146,7 +134,8 @@ def _goes_on(first: Group, second: Group) -> bool:
 def _is_convincing(ground: Ground, group: Group) -> bool:
     if len(group.spots) < 3 and ground.depth_inside(group.spots.points).max() < FRAME_REACH:
         return False  # the arrowheads of the axes
-    return bool(group.spots.strength.mean() > CONVINCING + 0.13 / len(group.spots))
+    surer = np.sort(group.spots.strength)[len(group.spots) // 3 :]
+    return bool(surer.mean() > CONVINCING + 0.13 / len(group.spots))
 
 
 def _is_merged(ground: Ground, group: Group) -> bool:
@@ -164,7 +153,7 @@ def _adopt_names(ground: Ground, groups: list[Group], looks: list[Look]) -> list
 
     def cost(group: Group, look: Look) -> float:
         colour = float(colour_cost(group.traits[channels.MARKER_FACE], stroke_colour(look)))
-        if look.line is None:
+        if look.line is None or _is_row_of(group, look.line):
             return colour
         if group.line is None or group.joined < 0.6 or _is_overrun(ground, group):
             return 1e3
@@ -180,6 +169,12 @@ def _adopt_names(ground: Ground, groups: list[Group], looks: list[Look]) -> list
         if costs[row, column] < SAME_COLOUR:
             groups[nameless[row]] = replace(groups[nameless[row]], look=free[column])
     return groups
+
+
+def _is_row_of(group: Group, line: Floats) -> bool:
+    """Whether a dotted sample is rather a few of a cloud's markers."""
+    is_cloud = group.joined < LINED and len(group.spots) > 20
+    return is_cloud and dash_name(line) == "dotted" and marker_size(group.traits) < 2.2 * line_width(line)
 
 
 def _is_overrun(ground: Ground, group: Group) -> bool:

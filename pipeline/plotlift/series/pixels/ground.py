@@ -18,6 +18,7 @@ MOST_PIXELS = 600_000  # of a plot area, as the network sees it; more costs time
 LEAST_SIDE = 220  # pixels: shrinking stops here, however large the text
 MARGIN = 1.5  # text heights around the plot area, for markers on the frame and for context
 RIDGE_FLOOR = 0.22  # probability from which a pixel lies on a line
+THICK = 3.0  # pixels across a line whose ink reaches well past its map
 WORD_COVER = 0.6  # how surely a line may pass unseen under a word
 
 
@@ -46,7 +47,11 @@ class Ground:
     def strokes(self) -> NDArray[np.float32]:
         """How surely each pixel is part of a line, an error bar or a letter."""
         maps = self.ink.maps
-        return np.minimum(np.maximum(2 * widened(np.maximum(maps["line"], maps["stem"])), maps["text"]), 1)
+        strokes, (points, traits) = widened(np.maximum(maps["line"], maps["stem"])), self.line_ink
+        thick = np.zeros(strokes.shape, np.uint8)
+        thick[self.ink.cells(points[traits[:, channels.LINE_WIDTH] > np.log(THICK)])] = 1
+        strokes = np.where(cv2.dilate(thick, np.ones((5, 5), np.uint8)), widened(strokes), strokes)
+        return np.minimum(np.maximum(2 * strokes, maps["text"]), 1)
 
     @cached_property
     def on_line(self) -> NDArray[np.bool_]:

@@ -7,7 +7,7 @@ import numpy as np
 from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
 from plotlift.model.series import Evidence, Mark, Series, Style
-from plotlift.series.pixels.finds import Find
+from plotlift.series.pixels.find import Find
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.spread import Extent
 from plotlift.series.pixels.traits import dash_name, line_width, marker_name, marker_size

@@ -132,7 +132,7 @@ def _bridge(ground: Ground, start: Floats, end: Floats, detour: Floats, colour: 
     chord = np.linspace(start, end, int(length))
     covered = ground.cover[ground.ink.cells(chord)]
     is_own = colour_cost(ground.ink.pixels[ground.ink.cells(chord)] / 255, colour) < OWN_COLOUR
-    if np.maximum(covered, is_own).mean() > 0.85:
+    if np.maximum(covered, is_own).mean() > 0.85 or ground.is_closed[ground.ink.cells(chord)].mean() > 0.7:
         return chord[1:-1][:: max(len(chord) // 3, 1)]
     bare = ground.cover[ground.ink.cells(detour)] < 0.2
     is_cut_off = np.abs(detour[:, 1] - ground.box.top) < CONTACT

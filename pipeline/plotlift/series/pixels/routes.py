@@ -1,6 +1,6 @@
 """The best way across a plot area from left to right, pixel by pixel, and the ink that it passes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,8 +30,13 @@ class Route:
         return Route(self.column[kept], self.top[kept], self.bottom[kept], self.centre[kept], self.own[kept])
 
     def followed_by(self, other: "Route") -> "Route":
-        names = ("column", "top", "bottom", "centre", "own")
-        return Route(*(np.concatenate([getattr(self, name), getattr(other, name)]) for name in names))
+        """With unseen columns between the two, where they do not meet."""
+        if not len(self) or not len(other):
+            return self if len(self) else other
+        columns = np.arange(self.column[-1] + 1, other.column[0])
+        centre = np.linspace(self.centre[-1], other.centre[0], len(columns) + 2)[1:-1]
+        parts = self, Route(columns, centre.astype(np.intp), centre.astype(np.intp), centre, 0 * centre), other
+        return Route(*(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(Route)))
 
     @property
     def seen(self) -> "Route":

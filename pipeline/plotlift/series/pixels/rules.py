@@ -1,17 +1,19 @@
 """Straight lines that mark rather than measure."""
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from plotlift.model.series import Annotation
-from plotlift.series.pixels.finds import Find
+from plotlift.series.pixels.find import Find
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats
 from plotlift.series.pixels.looks import Look
 from plotlift.series.pixels.paths import plain_trail
 from plotlift.series.pixels.ridge import FRAME_REACH, Ridge
-from plotlift.series.pixels.traits import line_cost, typical
+from plotlift.series.pixels.traits import colour_cost, line_cost, typical
 
 STRAIGHT = 1.2  # pixels from the chord, for four fifths of the length
+ASTRAY = 6.0  # pixels from another line
 LEVEL = 1.5  # pixels of rise from end to end
 UPRIGHT_SHARE = 0.45  # of the plot's height that an upright rule spans
 UNDER_REACH = 3.0  # text heights
@@ -49,9 +51,19 @@ def upright_rules(ground: Ground, ridge: Ridge, unplaced: list[Look], finds: lis
 
 def is_rule(find: Find, finds: list[Find]) -> bool:
     """A nameless straight line that is level, upright, or drawn through loose markers."""
-    if find.look.entries or find.marker is not None or len(finds) == 1 or not _is_straight(find.trail.dense()):
+    if find.look.entries or find.marker is not None or len(finds) == 1:
         return False
-    across, rise = np.ptp(np.percentile(find.trail.dense(), (10, 90), axis=0), axis=0)
+    points = find.trail.dense()
+    kin = [
+        f.trail.dense()
+        for f in finds
+        if f.marker is not None and f.line is not None and colour_cost(f.colour, find.colour) < SAME_LINE
+    ]
+    if kin and (is_apart := KDTree(np.vstack(kin)).query(points)[0] > ASTRAY).mean() > 0.5:
+        points = points[is_apart]  # the tracing may stray on to a line of its own colour
+    if not _is_straight(points):
+        return False
+    across, rise = np.ptp(np.percentile(points, (10, 90), axis=0), axis=0)
     clouds = [
         other for other in finds if other.marker is not None and other.line is None and len(other.trail.points) > 3
     ]

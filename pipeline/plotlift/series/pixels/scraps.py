@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from plotlift.model.legend import Entry
-from plotlift.series.pixels.finds import Find
+from plotlift.series.pixels.find import Find
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats
 from plotlift.series.pixels.looks import is_grey, stroke_colour
@@ -18,6 +18,7 @@ OWN_COLOUR = 0.8  # colour cost
 SHARED_SPAN = 0.25  # of a piece's width that may lie beside the line that it continues
 TOUCHING = 1.5  # text heights between ends that meet
 LEAST_LENGTH = 0.2  # of the longest series' length; twice that beside a legend
+APART_SHARE = 0.25  # of a nameless line beside a legend
 JAGGED = 1.8  # a line's length over its extent
 RAW_DEPTH = 0.6  # of a smoothed line's depth of colour, at most, in its raw trace
 
@@ -115,9 +116,23 @@ def _is_scrap(ground: Ground, find: Find, finds: list[Find]) -> bool:
     least = LEAST_LENGTH * (2 if any(other.look.entries for other in others) else 1)
     longest = max(float(np.hypot(*np.ptp(other.trail.points, axis=0))) for other in finds)
     seen = np.hypot(*np.ptp(find.trail.points, axis=0)) * (1 - find.trail.hidden.mean())
+    if any(other.look.entries for other in others) and _apart(find, others) < APART_SHARE:
+        return True
     return bool(seen < least * longest) or any(
         _is_raw_trace(ground, find, other) or _is_shadow(find, other) for other in others
     )
+
+
+def _apart(find: Find, others: list[Find]) -> float:
+    """The share of a line that lies clear of every named series."""
+    places = find.trail.dense()
+    is_apart = np.ones(len(places), bool)
+    for other in (other for other in others if other.look.entries):
+        if other.line is not None:
+            is_apart &= KDTree(other.trail.dense()).query(places)[0] > 1.5 + line_width(other.line)
+        if other.marker is not None:
+            is_apart &= KDTree(other.trail.points).query(places)[0] > 0.7 * marker_size(other.marker)
+    return float(is_apart.mean())
 
 
 def _is_shadow(find: Find, other: Find) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from plotlift.model.series import Spread
 from plotlift.series.pixels.bands import Shading, find_shading
 from plotlift.series.pixels.error_bars import Whiskers, find_whiskers
-from plotlift.series.pixels.finds import Find
+from plotlift.series.pixels.find import Find
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, Indices
 from plotlift.series.pixels.paths import Trail, joined, plain_trail

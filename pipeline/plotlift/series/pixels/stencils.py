@@ -19,6 +19,9 @@ MISSING_INK = 2.5  # weight of paper where the marker would have left ink, again
 LEAST_SHARE, LEAST_INK = 0.13, 1.5  # that a marker must explain: of its own ink, and in black pixels
 GLIMMER = 0.015  # probability of a marker below which no place is tried
 MOST_PLACES = 6000  # tried for each style
+SAME_SIZE = 0.15  # in the logarithm
+REACH = 2.5  # marker sizes from a seen marker within which a mere glimmer may be another
+LONE = 0.08  # probability of a marker that is tried anywhere
 APART = 0.22  # marker sizes between two markers of one style
 
 
@@ -34,6 +37,12 @@ class Stencil:
     @cached_property
     def body(self) -> NDArray[np.bool_]:
         return _distances(self.radius) <= BODY * self.size + 0.5
+
+    def resized(self, size: float) -> "Stencil":
+        if abs(np.log(size / self.size)) < SAME_SIZE:
+            return self
+        side = 2 * round((self.radius + 0.5) * size / self.size - 0.5) + 1
+        return Stencil(np.asarray(cv2.resize(self.patch, (side, side)), np.float32), self.size * side / len(self.patch))
 
 
 @cache
@@ -71,7 +80,7 @@ class Redrawing:
         pixels = ground.ink.pixels.astype(np.float32) / 255
         depth = _unlike(pixels, ground.paper)
         self.margin, self.paper, self.pixels, self.depth = margin, ground.paper, padded(pixels), padded(depth)
-        self.left = padded(depth * (1 - ground.strokes) * ground.is_open)
+        self.left = padded(depth * (1 - ground.strokes) * (ground.is_open & (ground.ink.maps["bar"] < 0.3)))
         self.may_hide = padded(~ground.is_open | (ground.ink.maps["text"] > 0.5))
         self.odds = padded(ground.ink.maps["marker"] * ground.is_open)
         self.near_marker = widened(self.odds)
@@ -126,7 +135,9 @@ class Redrawing:
     def _offers(self, style: int, stencil: Stencil) -> list[tuple[float, int, int, int]]:
         inked = _unlike(stencil.patch, self.paper) * stencil.body
         hope = cv2.filter2D(self.left, -1, (inked > 0).astype(np.float32))
-        hope[self.near_marker < GLIMMER] = 0
+        side = 2 * round(REACH * stencil.size) + 1
+        is_near = cv2.dilate((self.odds > 0.25).astype(np.uint8), np.ones((side, side), np.uint8)) > 0
+        hope[self.near_marker < np.where(is_near, GLIMMER, LONE)] = 0
         rows, columns = np.nonzero(hope > max(LEAST_SHARE * inked.sum(), LEAST_INK))
         best = np.argsort(-self.odds[rows, columns], kind="stable")[:MOST_PLACES]
         gains, least, _ = self._gains(stencil, rows[best], columns[best])

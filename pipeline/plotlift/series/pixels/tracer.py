@@ -1,11 +1,12 @@
 """Weighs every pixel for a line of a given look, and follows the line. Gains and tolls are in columns of clear line."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.ground import Ground
@@ -16,10 +17,14 @@ from plotlift.series.pixels.routes import SEEN, Map, Route, best_route
 from plotlift.series.pixels.traits import colour_cost, pen_cost
 
 COLOUR_GATE = 2.6  # colour cost beyond which ink cannot be a look's
+BLEND_COST, BLEND_FIT = 1.2, 0.45  # colour cost within which ink is a blend of two looks, and its worth to each
+MOST_BLENDED = 8  # looks; among more, any colour is some blend
 CLEAR = 0.6  # probability of a line from which a pixel counts in full
 OTHER_PEN = 0.3  # of the gain, for ink that suits another look's dash or width far better
+PEN_MARGIN = 0.4  # of the gain
 STEEP = 5  # pixels of own ink in a column from which climbing through it gains
 CLIMB_GAIN, CLIMB_TOLL = 0.3, 0.03  # for each pixel
+LEAP = 1.6  # times the toll, for moving up or down where the line does not show
 COVERED_TOLL = 0.07  # for each pixel beneath other ink
 PAPER_TOLL, GAP_TOLL = 4.0, 0.45  # for each pixel of bare paper: anywhere, and beside the dashes of a broken line
 ALONE = 1.25  # runs of ink of one colour for each column, below which it is one line however broken
@@ -35,9 +40,10 @@ class Tracer:
     ground: Ground
     ridge: Ridge
     looks: list[Look]
-    through: Floats = field(default_factory=lambda: np.empty((0, 2)))  # where a hint says that the line passes
 
-    def route(self, index: int, taken: list[NDArray[np.bool_]], least: float, any_pen: bool = False) -> Route | None:
+    def route(
+        self, index: int, taken: list[NDArray[np.bool_]], least: float, any_pen: bool = False, through: ArrayLike = ()
+    ) -> Route | None:
         """The best line of one look, if it gains enough from the ink that is not taken."""
         ridge, line = self.ridge, self.looks[index].line
         shares = self._by_colour[index] * ridge.odds / CLEAR
@@ -65,10 +71,10 @@ class Tracer:
         tolls = (COVERED_TOLL * self._off_line[window] + toll * self._bare[window]) * (1 - np.minimum(3 * gains, 1))
         steep = cv2.morphologyEx(gains, cv2.MORPH_OPEN, np.ones((1, STEEP), np.uint8))
         across = gains - tolls
-        for point in self.through:
+        for point in np.reshape(through, (-1, 2)):
             nearest = np.flatnonzero(counts)[np.hypot(*(ridge.points[counts] - point).T).argmin()]
             across[ridge.columns[nearest] - left, ridge.rows[nearest] - top] += self.ground.box.width
-        gain, route = best_route(spread_out(shares), across, CLIMB_GAIN * steep - CLIMB_TOLL - tolls)
+        gain, route = best_route(spread_out(shares), across, CLIMB_GAIN * steep - CLIMB_TOLL - LEAP * tolls)
         if gain < least or not route.own.any():
             return None
         moved = {name: getattr(route, name) + top for name in ("top", "bottom", "centre")}
@@ -91,6 +97,10 @@ class Tracer:
         cv2.polylines(stroke, [points.astype(np.int32)], False, 1, 2 * TAKEN_REACH + 1)
         return np.asarray(stroke[self.ridge.rows, self.ridge.columns] > 0)
 
+    def suits_better(self, index: int, other: int) -> NDArray[np.bool_]:
+        """Which pixels of the ridge have far more of one look's pen than of another's."""
+        return np.asarray(self._by_pen[index] > self._by_pen[other] + PEN_MARGIN)
+
     def shares_colour(self, index: int) -> NDArray[np.bool_]:
         """Which looks could claim much of the same ink."""
         fits = self._by_colour
@@ -104,7 +114,18 @@ class Tracer:
     @cached_property
     def _by_colour(self) -> Floats:
         costs = self._colour_costs
-        return np.maximum(1 - 0.15 * costs - (costs - costs.min(axis=0)), 0) * (costs < COLOUR_GATE)
+        fits = np.maximum(1 - 0.15 * costs - (costs - costs.min(axis=0)), 0) * (costs < COLOUR_GATE)
+        named = [index for index, look in enumerate(self.looks) if look.entries]
+        if 1 < len(named) <= MOST_BLENDED:
+            # Two thin lines that run together show a blend of their colours.
+            odd = np.flatnonzero(costs[named].min(axis=0) > BLEND_COST)
+            colours = self.ridge.traits[odd, channels.LINE_COLOUR]
+            for pair in combinations(named, 2):
+                first, second = (stroke_colour(self.looks[index]) for index in pair)
+                blends = np.array([first + share * (second - first) for share in (0.3, 0.5, 0.7)], np.float32)
+                at = np.ix_(pair, odd[colour_cost(colours, blends[:, None]).min(axis=0) < BLEND_COST])
+                fits[at] = np.maximum(fits[at], BLEND_FIT)
+        return np.asarray(fits)
 
     @cached_property
     def _by_pen(self) -> Floats:
