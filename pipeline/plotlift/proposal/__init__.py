@@ -17,6 +17,7 @@ from plotlift.values.status import reasons
 from plotlift.verify import verify
 
 CREDIBLE = 0.5  # of a panel's stated series have their ink; with fewer, nothing stated about it is used
+SOUND = 0.8  # with so many, confirmed axes and nothing of ours passed over, it needs no count of doubts to win
 REPLACED = 0.3  # of the area of one of our panels, under stated ones
 
 
@@ -26,10 +27,12 @@ def with_proposal(picture: Picture, text: Text, own: Reading, panels: Sequence[S
         return own
     plots: list[Plot] = []
     frames: list[Frame] = []
+    is_sound = True
     for box, group in groupby(frames_of(panels, picture, text, own), lambda frame: frame.panel.box):
         stated = list(group)
         area = measure_area(stated, picture, text, [p for p in own.plots if overlap(p.panel.box, box) > SAME_AREA])
-        if area.borne_out > CREDIBLE * area.stated:
+        is_sound &= area.is_whole and area.borne_out >= SOUND and not any(frame.panel.doubts for frame in stated)
+        if area.borne_out > CREDIBLE:
             plots += area.plots
             frames += stated
     if not plots:
@@ -39,7 +42,7 @@ def with_proposal(picture: Picture, text: Text, own: Reading, panels: Sequence[S
     plots = _in_reading_order(plots + rest) if rest else plots
     reading = Reading(own.size, own.text_height, tuple(plots), keys, own.turn, proposed=True)
     proposed = verify(picture, text, reading).reading
-    return proposed if _is_better(proposed, own) else own
+    return proposed if _is_better(proposed, own, is_sound) else own
 
 
 def _is_left_out(plot: Plot, frames: list[Frame]) -> bool:
@@ -62,5 +65,8 @@ def _in_reading_order(plots: list[Plot]) -> list[Plot]:
     return sorted(plots, key=place)
 
 
-def _is_better(proposed: Reading, own: Reading) -> bool:
-    return proposed.status != "not-a-chart" and len(reasons(proposed)) <= len(reasons(own))
+def _is_better(proposed: Reading, own: Reading, is_sound: bool) -> bool:
+    """A sound proposal may well raise more doubts than we did: it has the covered series that we missed."""
+    if proposed.status == "not-a-chart":
+        return False
+    return (is_sound and own.status != "ok") or len(reasons(proposed)) <= len(reasons(own))

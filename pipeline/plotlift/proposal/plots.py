@@ -1,6 +1,6 @@
 """One stated plot area, measured: what the ink bears out, and what of our own reading it leaves unexplained."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,7 +13,7 @@ from plotlift.model.scene import Scene
 from plotlift.model.series import Annotation, Plot, Series
 from plotlift.model.text import Text
 from plotlift.proposal.bars import snap_bars, with_bars_joined
-from plotlift.proposal.lines import course_of, resampled, snap_line
+from plotlift.proposal.lines import course_of, places_of, resampled, snap_line
 from plotlift.proposal.markers import snap_markers
 from plotlift.proposal.panels import Claim, Frame
 from plotlift.proposal.scales import Floats
@@ -28,42 +28,52 @@ LEAST_SEEN = 0.3  # that must show its own ink, and not another's
 ACCOUNTED = 0.6  # of one of ours, lying along the proposal, from which it is a surplus copy
 
 LABEL_PAD = 0.5  # text heights around a label that its backing may hide
+COLOUR_PROBES = 100  # places at which a series' colour is measured
 FEWEST_POINTS = {"line": 2, "points": 1, "bars": 1}
 
 
 @dataclass(frozen=True, slots=True)
 class Area:
     plots: tuple[Plot, ...]  # one for each y axis
-    stated: int  # series
-    borne_out: int  # of those, how many have their ink
+    borne_out: float  # the share of the stated series that have their ink and their name
+    is_whole: bool  # whether it accounts for nearly all that we read there
 
 
 def measure_area(frames: Sequence[Frame], picture: Picture, text: Text, own: Sequence[Plot]) -> Area:
     """`own` are our plots in that place."""
     claims = [c for frame in frames for c in frame.claims if len(c.points) >= FEWEST_POINTS[c.stated.kind]]
     ours = [series for plot in own for series in plot.series if series.marks]
-    covers = [legend for frame in frames for legend in frame.legends]
-    labels = (n for frame in frames for n in frame.notes if n.kind == "text" and is_printed(n.text, text.words))
-    covers += [Box.around([n.start, n.end]).grown(LABEL_PAD * text.height) for n in labels if n.end]
-    sight = Sight.of(Scene(picture, frames[0].panel, text.height), covers, [claim.colour for claim in claims])
+    scene = Scene(picture, frames[0].panel, text.height)
+    sight = Sight.of(scene, _covers(frames, text), [claim.colour for claim in claims])
     courses = [resampled(c.points, sight.pixel) if c.stated.kind == "line" else c.points for c in claims]
-    sight = sight.with_colours_at([course[:: len(course) // 100 + 1] for course in courses])
-    measured = _snapped(sight, picture, claims, courses, ours)
-    kept = {
-        claim: _judged(claim, replace(each, series=with_spread(sight, index, claim, each.series, ours)), sight, text)
-        for index, (claim, each) in enumerate(zip(claims, measured, strict=True))
-        if each.bare < INVENTED
-    }
-    for claim, each in zip(claims, measured, strict=True):
-        namesakes = [series for series in ours if series.name == claim.stated.name != "" and not series.doubts]
-        if claim in kept and each.bare > BARE and len(namesakes) == 1:
-            kept[claim] = replace(namesakes[0], doubts=(Doubt(f"{_called(claim)} is unlike ours, which was kept"),))
+    sight = sight.with_colours_at([course[:: len(course) // COLOUR_PROBES + 1] for course in courses])
+    kept: dict[Claim, Series] = {}
+    borne_out = 0
+    for index, (claim, each) in enumerate(zip(claims, _snapped(sight, picture, claims, courses, ours), strict=True)):
+        bare = 1 - (1 - each.bare) * len(claim.points) / len(claim.stated.points)  # with points outside the plot area
+        if bare < INVENTED:
+            measured = Measured(with_spread(sight, index, claim, each.series, ours), each.seen, bare)
+            kept[claim] = _judged(claim, measured, ours, text)
+            borne_out += bare <= BARE and _is_name_printed(claim, text)
     plots = [_plot(frame, kept, text) for frame in frames]
+    accounted = dict(zip(ours, _accounted(ours, plots, sight), strict=True))
+    names = {series.name for series in kept.values() if series.name}
     for plot in own:
+        passed_over = (s for s in plot.series if s.marks and accounted[s] < ACCOUNTED and s.name not in names)
         place = min(plot.panel.second, len(plots) - 1)
-        plots[place] = replace(plots[place], series=plots[place].series + tuple(_unclaimed(plot, plots, sight)))
-    borne_out = sum(each.bare <= BARE for each in measured)
-    return Area(tuple(plots), sum(len(frame.claims) for frame in frames), borne_out)
+        plots[place] = replace(plots[place], series=(*plots[place].series, *_unclaimed(passed_over)))
+    is_whole = all(accounted[series] >= ACCOUNTED for series in ours if not series.doubts)
+    return Area(tuple(plots), borne_out / max(sum(len(frame.claims) for frame in frames), 1), is_whole)
+
+
+def _covers(frames: Sequence[Frame], text: Text) -> list[Box]:
+    """Legends, and text that both readers see."""
+    notes = [note.text for frame in frames for note in frame.notes if note.text]
+    labels = [word for word in text.words if any(is_printed(note, [word]) for note in notes)]
+    return [
+        *(box for frame in frames for box in frame.legends),
+        *(w.box.grown(LABEL_PAD * text.height) for w in labels),
+    ]
 
 
 def _snapped(
@@ -88,21 +98,27 @@ def _called(claim: Claim) -> str:
     return f'the proposed series "{claim.stated.name}"' if claim.stated.name else "a proposed series"
 
 
-def _judged(claim: Claim, measured: Measured, sight: Sight, text: Text) -> Series:
-    name, faults = claim.stated.name.strip(), []
-    lost = 1 - len(claim.points) / len(claim.stated.points)  # outside the plot area
-    if measured.bare + lost > BARE:
+def _is_name_printed(claim: Claim, text: Text) -> bool:
+    name, words = claim.stated.name.strip(), list(pieces_of(text.words))
+    return not name or is_printed(name, words) or all(is_printed(part, words) for part in name.split(", "))
+
+
+def _judged(claim: Claim, measured: Measured, ours: Sequence[Series], text: Text) -> Series:
+    name, series, faults = claim.stated.name.strip(), measured.series, []
+    namesakes = [each for each in ours if name and each.name == name and not each.doubts]
+    if measured.bare > BARE and len(namesakes) == 1:
+        series = namesakes[0]
+        faults.append("is unlike ours, which was kept")
+    elif measured.bare > BARE:
         faults.append("has no ink in places")
     elif measured.seen < LEAST_SEEN:
         faults.append("shows too little ink of its own")
     if not claim.stated.complete:
         faults.append("has more markers than could be counted")
-    words = list(pieces_of(text.words))
-    if name and not (is_printed(name, words) or all(is_printed(part, words) for part in name.split(", "))):
+    if not _is_name_printed(claim, text):
         faults.append("has a name that was not found in the picture")
-    box = Box.around(claim.points.tolist()).grown(sight.unit / 2)
-    doubts = tuple(Doubt(f"{_called(claim)} {fault}", box) for fault in faults)
-    return replace(measured.series, name=name, doubts=doubts)
+    box = Box.around(claim.points.tolist()).grown(text.height / 2)
+    return replace(series, name=name, doubts=tuple(Doubt(f"{_called(claim)} {fault}", box) for fault in faults))
 
 
 def _plot(frame: Frame, kept: dict[Claim, Series], text: Text) -> Plot:
@@ -120,16 +136,19 @@ def _notes(frame: Frame, text: Text) -> Iterator[Annotation]:
             yield replace(note, start=Box.around([note.start, note.end]).centre, end=None)
 
 
-def _unclaimed(plot: Plot, proposed: Sequence[Plot], sight: Sight) -> Iterator[Series]:
-    """Our series that were verified, and that the proposal passes over. They stay, for a person to judge."""
+def _accounted(ours: Sequence[Series], proposed: Sequence[Plot], sight: Sight) -> Iterator[float]:
+    """The share of each of our series that lies along the proposal's series and notes."""
     notes = (np.array([n.start, n.end]) for each in proposed for n in each.annotations if n.end and n.kind != "region")
     courses = [course_of(series, sight.pixel) for each in proposed for series in each.series]
     tree = KDTree(np.vstack([np.empty((0, 2)), *courses, *(resampled(note, sight.pixel) for note in notes)]))
-    names = {series.name for each in proposed for series in each.series}
-    for series in plot.series:
-        if series.marks and not (series.name and series.name in names):
-            course = course_of(series, sight.pixel)
-            is_accounted = (tree.query(course)[0] < sight.reach) | sight.is_covered(course)
-            if is_accounted.mean() < ACCOUNTED and (series.name or not series.doubts):
-                doubt = Doubt("a series that we read is not in the proposal", Box.around(course.tolist()))
-                yield replace(series, doubts=(*series.doubts, doubt))
+    for series in ours:
+        course = course_of(series, sight.pixel)
+        yield float(((tree.query(course)[0] < sight.reach) | sight.is_covered(course)).mean())
+
+
+def _unclaimed(passed_over: Iterable[Series]) -> Iterator[Series]:
+    """Those that had a name or no doubt stay, for a person to judge."""
+    for series in passed_over:
+        if series.name or not series.doubts:
+            doubt = Doubt("a series that we read is not in the proposal", Box.around(places_of(series).tolist()))
+            yield replace(series, doubts=(*series.doubts, doubt))
