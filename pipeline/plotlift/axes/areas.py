@@ -7,6 +7,7 @@ import numpy as np
 from plotlift.axes.extents import (
     CORNER_GAP,
     MIN_SIDE,
+    SAME_EDGE,
     grown_over_data,
     is_open_ended,
     lone_extent,
@@ -24,6 +25,7 @@ from plotlift.model.hints import Direction
 MIN_LONE_STRENGTH = 4.0  # of a run that makes a plot area without a second one
 MIN_LABELLED = 0.3  # share of a side that its numbers span
 MIN_CROSSING = 0.45  # the same for numbers inside the plot area
+MAX_GROWTH = 1.5  # of an area, to its frame; a larger one may hold several panels
 MOST = 0.8  # share of a side
 CLASH = 0.15  # share of a plot area that another may overlap
 INSET_MARKED = 0.6  # quality of the marks of an inset and its host
@@ -53,14 +55,14 @@ def find_areas(sheet: Sheet, runs: list[Run]) -> list[Area]:
     for _, x, y in sorted(costs, key=lambda each: each[0]):
         if x not in used and y not in used:
             box = box_of("x", paired_extent(sheet, x, y, reaches[y]), paired_extent(sheet, y, x, reaches[x]))
-            if _admit(sheet, Area(box, {"x": x, "y": y}), areas):
+            if _admit(sheet, Area(_framed(box, (x, y), sheet.height), {"x": x, "y": y}), areas):
                 used |= {x, y}
     spare = [run for run in runs if run not in used]
     for run in sorted(spare, key=lambda run: (run.outward != OUTWARD[run.direction], -run.strength)):
         is_inside = any(area.box.contains(run.box.centre) for area in areas)
         if not _attach(sheet, run, areas) and run.strength >= MIN_LONE_STRENGTH and not is_inside:
             crosswise = lone_reach(sheet, run, reaches[run], runs)
-            box = box_of(run.direction, lone_extent(sheet, run, crosswise), crosswise)
+            box = _framed(box_of(run.direction, lone_extent(sheet, run, crosswise), crosswise), (run,), sheet.height)
             if run.is_sound or (run.score > THREE_LABELS and min(box.width, box.height) > 2 * MIN_SIDE * sheet.height):
                 _admit(sheet, Area(box, {run.direction: run}), areas)
     return [
@@ -68,9 +70,20 @@ def find_areas(sheet: Sheet, runs: list[Run]) -> list[Area]:
     ]
 
 
+def _framed(box: Box, runs: tuple[Run, ...], height: float) -> Box:
+    """The frame that all the axes label, if there is one; else the box that their lines suggest."""
+    frame = runs[0].frame
+    if frame is None or any(run.frame != frame for run in runs):
+        return box
+    lies_on = all(abs(run.line - end(across(frame, run.direction), run.outward)) < SAME_EDGE * height for run in runs)
+    return frame if lies_on and (len(runs) == 2 or frame.area < MAX_GROWTH * box.area) else box
+
+
 def _corner_cost(sheet: Sheet, x: Run, y: Run, reaches: dict[Run, Span | None]) -> float | None:
     """How badly two axes meet; None if they bound no plot area together."""
     height, cost = sheet.height, 0.0
+    if x.frame and y.frame and not x.frame.shared_area(y.frame):
+        return None
     for run, other in ((x, y), (y, x)):
         gap, reach = distance(other.line, run.extent), reaches[other]
         within = reach is not None and overlap(reach, run.span) > MOST * (run.span[1] - run.span[0])

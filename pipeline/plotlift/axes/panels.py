@@ -6,10 +6,12 @@ from functools import reduce
 from statistics import median
 
 from plotlift.axes.areas import Area
+from plotlift.axes.caption_ink import mend_caption
 from plotlift.axes.captions import caption_text, find_caption, find_inner_title, find_label_at_end, find_panel_letter
 from plotlift.axes.extents import SAME_EDGE
 from plotlift.axes.fit import THREE_LABELS
 from plotlift.axes.hinted import hints_for, hints_on_side
+from plotlift.axes.margins import find_margin
 from plotlift.axes.sheet import OTHER, OUTWARD, Sheet, across, along, end, overlap
 from plotlift.axes.sides import Side, SideReader
 from plotlift.model.axes import Panel
@@ -37,12 +39,20 @@ class Draft:
 
 
 def build_panels(reader: SideReader, areas: Sequence[Area], hints: Hints) -> tuple[Panel, ...]:
-    drafts = [_read_sides(reader, area, hints_for(area, areas, hints)) for area in areas]
+    drafts = [_read_sides(_kept_to(reader, area, areas), area, hints_for(area, areas, hints)) for area in areas]
     for direction in OTHER:
         _lend_axes(drafts, direction, reader.sheet.height)
     drafts = [draft for draft in drafts if _is_chart(draft)]
     _find_captions(reader, drafts)
     return tuple(panel for draft in _in_reading_order(drafts) for panel in _finish(draft, reader))
+
+
+def _kept_to(reader: SideReader, area: Area, areas: Sequence[Area]) -> SideReader:
+    """The reader without the words that lie in other plot areas."""
+    others = [other.box for other in areas if other.box.shared_area(area.box) < 0.5 * area.box.area]
+    return replace(
+        reader, free=[word for word in reader.free if not any(box.contains(word.box.centre) for box in others)]
+    )
 
 
 def _read_sides(reader: SideReader, area: Area, hints: Hints) -> Draft:
@@ -67,7 +77,7 @@ def _is_measured(side: Side) -> bool:
 
 
 def _is_unlabelled(side: Side) -> bool:
-    return not side.axis.ticks or (side.axis.is_category and len(side.axis.ticks) == 1)
+    return not side.axis.ticks or not side.is_sure
 
 
 def _neighbours(draft: Draft, drafts: Sequence[Draft], direction: Direction, height: float) -> list[Draft]:
@@ -112,6 +122,8 @@ def _find_captions(reader: SideReader, drafts: Sequence[Draft]) -> None:
     sheet = reader.sheet
     taken = [box for draft in drafts for box in _own_boxes(draft)]
     free = [word for word in reader.free if not any(_is_part_of(word, box) for box in taken)]
+    for draft in drafts if not sheet.picture.words else ():
+        free = _with_whole_labels(reader, free, draft, drafts)
     for name in ("y", "second", "x"):
         direction: Direction = "x" if name == "x" else "y"
         for draft in drafts:
@@ -126,6 +138,17 @@ def _find_captions(reader: SideReader, drafts: Sequence[Draft]) -> None:
             or find_inner_title(sheet, free, draft.box)
             or find_panel_letter(sheet, free, draft.box)
         )
+
+
+def _with_whole_labels(reader: SideReader, words: list[Word], draft: Draft, drafts: Sequence[Draft]) -> list[Word]:
+    for name, side in draft.sides.items():
+        direction: Direction = "x" if name == "x" else "y"
+        if side.boxes and (
+            margin := find_margin(reader.sheet, draft.box, direction, side.outward, _others(draft, drafts))
+        ):
+            beyond = max(margin.depth_of(box)[1] for box in side.boxes[: len(side.axis.ticks)] or side.boxes)
+            words = mend_caption(margin, beyond, words, reader.engine)
+    return words
 
 
 def _axis_label(sheet: Sheet, words: list[Word], draft: Draft, drafts: Sequence[Draft], name: str) -> list[Word]:

@@ -8,8 +8,8 @@ import numpy as np
 from plotlift.axes.fit import THREE_LABELS, TOLERANCE, Fit, fit_scale
 from plotlift.axes.labels import ALIGNED, aligned_groups, anchors, find_numbers, place
 from plotlift.axes.numbers import readings
-from plotlift.axes.sheet import OTHER, RISING, Sheet, across, distance, end, middle, overlap
-from plotlift.axes.spines import BREAK, FULL_SCORE, SAME_LINE, SPINE_REACH, Run, run_of
+from plotlift.axes.sheet import OTHER, OUTWARD, RISING, Sheet, across, along, distance, end, middle, overlap
+from plotlift.axes.spines import BREAK, FULL_SCORE, SAME_LINE, SPINE_REACH, Run, frame_beside, run_of
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction
 from plotlift.model.text import Word
@@ -19,6 +19,7 @@ MIN_MARKED = 0.5  # quality of the marks without which two labels are no run
 MAX_LABELS = 200  # in one row or column; more is a table
 FURTHER_LABEL = 0.9  # what each label beyond the full score adds, when two runs claim the same ones
 TOUCHING = 0.8  # text heights; a wider gap in a line parts two frames, or is a break
+WALL_LENGTH = 0.9  # of the frame; a bar's edge is shorter
 WALL_CONTRAST = 0.6  # of the axis line's; a grid line is paler
 
 
@@ -52,7 +53,7 @@ def _candidates(sheet: Sheet, numbers: dict[Direction, list[Word]]) -> Iterator[
         for group in aligned_groups(numbers[direction], direction, sheet.height)
         for part in (group, *_along_rules(sheet, group, direction))
         for labels, fit in _stretches(part[:MAX_LABELS], direction, sheet.height)
-        if fit.score > MIN_SCORE
+        if fit.score > MIN_SCORE and not _straddles_frames(sheet, labels, direction)
     }
     settled: set[Box] = set()
     for (direction, labels), score in sorted(scores.items(), key=lambda each: -each[1]):
@@ -61,6 +62,16 @@ def _candidates(sheet: Sheet, numbers: dict[Direction, list[Word]]) -> Iterator[
             if run.is_sound and score > max(THREE_LABELS, len(labels) - 0.3):
                 settled |= {word.box for word in labels}
             yield run
+
+
+def _straddles_frames(sheet: Sheet, labels: Sequence[Word], direction: Direction) -> bool:
+    """Whether the first and the last label lie beside frames that stand well apart; pieces of a broken axis do not."""
+    frames = []
+    for word in (labels[0], labels[-1]):
+        at, edge = place(word, direction), end(across(word.box, direction), -OUTWARD[direction])
+        frames.append(frame_beside(sheet, direction, (at, at), edge, OUTWARD[direction]))
+    first, last = frames
+    return bool(first and last and overlap(along(first, direction), along(last, direction)) < -BREAK * sheet.height)
 
 
 def _along_rules(sheet: Sheet, group: list[Word], direction: Direction) -> list[list[Word]]:
@@ -118,21 +129,25 @@ def _share_spines(sheet: Sheet, runs: list[Run]) -> list[Run]:
 def _adjoin(before: Run, after: Run, height: float) -> bool:
     in_line = before.outward == after.outward and abs(before.line - after.line) <= SAME_LINE
     close = before.span[1] <= after.span[0] and after.extent[0] - before.extent[1] < BREAK * height
-    return bool(before.spine and after.spine and in_line and close)
+    apart = before.frame and after.frame and before.frame != after.frame
+    return bool(before.spine and after.spine and in_line and close and not apart)
 
 
 def _joined_or_parted(sheet: Sheet, before: Run, after: Run) -> list[Run]:
     gap, wall = after.extent[0] - before.extent[1], _wall(sheet, before, after)
     touching, in_order = gap < TOUCHING * sheet.height, _in_order(before.labels + after.labels)
     is_scrap = min(before.score, after.score) < THREE_LABELS
-    if wall is None and (in_order or (is_scrap and touching)):
+    if wall is None and (in_order or (is_scrap and touching) or (before.frame and before.frame == after.frame)):
         extent = before.extent[0], max(after.extent[1], before.extent[1])
         marked, score = max(after.marked, before.marked), after.score + before.score - 1
         return [replace(before, labels=before.labels + after.labels, extent=extent, marked=marked, score=score)]
     if gap >= 0:
         return [before, after]
     cut = middle((before.span[1], after.span[0])) if wall is None else wall
-    return [replace(before, extent=(before.extent[0], cut)), replace(after, extent=(cut, after.extent[1]))]
+    return [
+        replace(before, extent=(before.extent[0], cut), frame=None),
+        replace(after, extent=(cut, after.extent[1]), frame=None),
+    ]
 
 
 def _in_order(labels: Sequence[Word]) -> bool:
@@ -150,6 +165,8 @@ def _wall(sheet: Sheet, before: Run, after: Run) -> float | None:
         if distance(before.line, (rule.start, rule.stop)) < height
         and rule.contrast > least
         and rule.length > 2 * SPINE_REACH * height
+        and bool(rule.width) == bool(before.spine and before.spine.width)
+        and (not before.frame or rule.overlap(*across(before.frame, before.direction)) > WALL_LENGTH * _depth(before))
     ]
     walls = [rule for rule in dark if distance(rule.position, (before.span[1], after.span[0])) < height / 2]
     inner = [place(word, before.direction) for word in (*before.labels[1:-1], *after.labels[1:-1])]
@@ -157,6 +174,10 @@ def _wall(sheet: Sheet, before: Run, after: Run) -> float | None:
     if not walls or (gridded and _in_order(before.labels + after.labels)):
         return None
     return max(walls, key=lambda rule: rule.length * rule.contrast).position
+
+
+def _depth(run: Run) -> float:
+    return float(np.ptp(across(run.frame, run.direction))) if run.frame else 0.0
 
 
 def _over_break(sheet: Sheet, run: Run, spare: list[Word]) -> Run:

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from plotlift.axes.frames import find_frames
 from plotlift.axes.rules import Grey, Rule, find_rules
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction
@@ -61,6 +62,7 @@ class Sheet:
     lettered: NDArray[np.bool_]  # the boxes of level and plumb words
     drawn: NDArray[np.bool_]  # ink outside them
     rules: dict[Direction, list[Rule]]  # by the way that they run
+    frames: list[Box]
 
     def lengthwise(self, image: NDArray, direction: Direction) -> NDArray:
         """A view of an image whose first index runs in the direction."""
@@ -82,4 +84,5 @@ def make_sheet(picture: Picture, text: Text) -> Sheet:
         "x": find_rules(grey, lettered, paper, text.height),
         "y": find_rules(np.ascontiguousarray(grey.T), np.ascontiguousarray(lettered.T), paper, text.height),
     }
-    return Sheet(picture, text.words, text.height, grey, lettered, (grey < paper - INKED) & ~lettered, rules)
+    frames = find_frames(rules["x"], rules["y"], grey, lettered, text.height)
+    return Sheet(picture, text.words, text.height, grey, lettered, (grey < paper - INKED) & ~lettered, rules, frames)

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from plotlift.axes.areas import Area
 from plotlift.axes.extents import MIN_SIDE, SAME_EDGE, closing_rule, to_closing_rules
 from plotlift.axes.sheet import OTHER, Sheet, across, along, box_of, distance, overlap
@@ -29,13 +31,25 @@ def add_siblings(sheet: Sheet, areas: list[Area]) -> list[Area]:
     areas = [replace(area, box=_levelled(sheet, area, areas)) for area in areas]
     for area in areas:  # grows as it goes, so that a sibling's siblings are found
         for direction in OTHER:
-            for box in _repeats(sheet, area.box, direction):
+            for box in _level_frames(sheet, area.box, direction) + _repeats(sheet, area.box, direction):
                 grown = box.grown(-SAME_EDGE * sheet.height)
                 labels = (word for other in areas for run in other.runs.values() for word in run.labels)
                 is_free = not any(other.box.shared_area(grown) > 0 for other in areas)
                 if is_free and not any(grown.contains(word.box.centre) for word in labels):
                     areas.append(Area(box, {}))
     return areas
+
+
+def _level_frames(sheet: Sheet, box: Box, direction: Direction) -> list[Box]:
+    """The frames of a box's size further along a direction."""
+    slack = SAME_EDGE * sheet.height
+    return [
+        frame
+        for frame in sheet.frames
+        if np.abs(np.subtract(across(frame, direction), across(box, direction))).max() < slack
+        and abs(np.ptp(along(frame, direction)) - np.ptp(along(box, direction))) < 2 * slack
+        and _holds_data(sheet, frame)
+    ]
 
 
 def _repeats(sheet: Sheet, box: Box, direction: Direction) -> list[Box]:

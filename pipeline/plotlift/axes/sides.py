@@ -24,6 +24,7 @@ from plotlift.model.hints import Direction, Hints
 from plotlift.model.text import Word
 from plotlift.text import Engine
 
+MIN_SPREAD = 0.55  # share of an axis that its categories take up
 NOTE_REACH = 3.5  # text heights from an axis's end to its multiplier
 
 
@@ -33,6 +34,7 @@ class Side:
     outward: int
     boxes: tuple[Box, ...] = ()  # of its tick labels and its multiplier
     doubt: str = ""  # what follows "the x axis"
+    is_sure: bool = True  # False where the words beside it may be no tick labels
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -65,6 +67,8 @@ class SideReader:
             labels, line = self._beside_box(area, direction)
         edge = Edge(area.box, direction, line, run.outward if run else OUTWARD[direction], may_be_categories, hints)
         side = self._calibrate(edge, labels)
+        if not run and side.axis.is_category and area.box.grown(-self.sheet.height).contains(labels[0].box.centre):
+            side = replace(side, is_sure=False)
         if run and side.axis.is_category:  # the numbers may be parts of longer labels
             words = [
                 *self.free,
@@ -84,7 +88,7 @@ class SideReader:
         wordy = sum(sum(map(str.isalpha, tick.text)) > 1 and tick.value is None for tick in ticks)
         agreeing = [tick for tick in ticks if tick.agrees and not side.axis.is_category]
         settled = len(agreeing) == len(ticks) > 2 and not side.doubt
-        if settled or wordy > len(ticks) / 2 or not edge.line.contrast or self.sheet.picture.words:
+        if settled or not ticks or wordy > len(ticks) / 2 or not edge.line.contrast or self.sheet.picture.words:
             return side
         marks = major_marks(self.sheet, edge.direction, edge.line, edge.outward, edge.extent)
         sure = [word for word in labels if parse(word.text) and word.confidence > SURE and len(agreeing) != 2]
@@ -137,16 +141,18 @@ class SideReader:
 
     def _calibrate(self, edge: Edge, labels: list[Word]) -> Side:
         match = self._match(edge, labels) if labels else Match(np.zeros(0), np.zeros(0, bool))
-        if len(labels) == 1 and not match.marked.any() and not edge.hints.ticks:
+        if len(labels) == 1 and not edge.hints.ticks:
             depth = abs(end(across(labels[0].box, edge.direction), -edge.outward) - edge.line.position)
-            if depth > 1.5 * self.sheet.height or labels[0].angle:  # it is the axis's own label
+            is_caption = abs(labels[0].angle) == 90 and edge.direction == "y"
+            if is_caption or (not match.marked.any() and (depth > 1.5 * self.sheet.height or labels[0].angle)):
                 labels = []
         ticks = Ticks(edge.direction, labels, match, self.sheet.height, edge.extent)
         axis, doubt = read_hinted_scale(ticks, edge.may_be_categories, edge.hints)
         if labels:
             red, green, blue = np.median([word.colour for word in labels], axis=0).astype(int).tolist()
             axis = replace(axis, colour=(red, green, blue))
-        return Side(axis, edge.outward, tuple(word.box for word in labels), doubt)
+        is_sure = not axis.is_category or bool(edge.hints.ticks) or _are_spread(labels, match, edge)
+        return Side(axis, edge.outward, tuple(word.box for word in labels), doubt, is_sure)
 
     def _match(self, edge: Edge, labels: list[Word]) -> Match:
         sheet, direction, crosswise = self.sheet, edge.direction, across(edge.box, edge.direction)
@@ -178,3 +184,17 @@ class SideReader:
                 doubt = f"has a multiplier that may be misread as {word.text}" if rivals else side.doubt
                 return Side(rescaled(side.axis, *note), side.outward, (*side.boxes, word.box), doubt)
         return side
+
+
+def _are_spread(labels: Sequence[Word], match: Match, edge: Edge) -> bool:
+    """Whether words are set out as tick labels are, rather than as a title or a few notes."""
+    if len(labels) < 2:
+        return False
+    spans = np.array([along(word.box, edge.direction) for word in labels])
+    reach = np.ptp(match.places) * len(labels) / (len(labels) - 1) / np.ptp(edge.extent)
+    is_phrase = (
+        edge.direction == "x" and not labels[0].angle and (spans[1:, 0] - spans[:-1, 1]).max() < labels[0].height
+    )
+    return bool(
+        reach > MIN_SPREAD and (not is_phrase or match.marked.all() or np.ptp(spans) > 0.9 * np.ptp(edge.extent))
+    )

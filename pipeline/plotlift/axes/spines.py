@@ -8,17 +8,19 @@ import numpy as np
 from plotlift.axes.labels import anchors, place
 from plotlift.axes.marks import Marks, marks_across, marks_on, match_marks
 from plotlift.axes.rules import Rule, unseen_rule
-from plotlift.axes.sheet import OTHER, OUTWARD, Sheet, Span, across, distance, end
+from plotlift.axes.sheet import OTHER, OUTWARD, Sheet, Span, across, along, distance, end
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction
 from plotlift.model.text import Word
 
 SPINE_REACH = 4.0  # text heights from labels to their axis line
+FRAME_REACH = 3.0  # and to a frame
 BREAK = 1.6  # text heights: the widest gap in a broken axis line
 SAME_LINE = 1.5  # pixels between the pieces of one line
 MAX_SPINES = 3  # tried for each side; the rest are grid lines and bars
 GRID_DEPTH = 8  # text heights of grid looked at; a legend's samples are shorter
 SOUND_MARKS = 0.75  # quality of a match with true tick marks
+SURE_MARKS = 0.9  # and of one that nothing will better
 FULL_SCORE = 5  # of a fit; more labels than this prove little more
 
 # Evidence for the side on which labels lie, against 2 for tick marks that meet every one.
@@ -38,6 +40,7 @@ class Run:
     extent: Span
     marked: float  # how well tick marks or grid lines meet the labels, up to 1
     score: float  # of the labels' fit
+    frame: Box | None = None  # whose side it labels, from end to end
 
     @property
     def span(self) -> Span:
@@ -63,15 +66,17 @@ class Run:
 
 def run_of(sheet: Sheet, direction: Direction, labels: list[Word], score: float) -> Run:
     """Find the side of the labels on which their axis lies."""
-    sides = [_run_beside(sheet, direction, labels, outward, score) for outward in (-1, 1)]
+    usual = _run_beside(sheet, direction, labels, OUTWARD[direction], score)
+    if usual.marked > SURE_MARKS and usual.spine:
+        return usual
+    sides = usual, _run_beside(sheet, direction, labels, -OUTWARD[direction], score)
     spans = np.array([across(word.box, direction) for word in labels])
 
     def evidence(run: Run) -> float:
         inner, outer = (spans[:, 1], spans[:, 0]) if run.outward < 0 else (spans[:, 0], spans[:, 1])
         gap = abs(run.line - np.median(inner)) / sheet.height
         flush = direction == "y" and np.ptp(inner) + 0.4 * sheet.height < np.ptp(outer)
-        usual = USUAL_SIDE * (run.outward == OUTWARD[direction])
-        return float(2 * run.marked + (1 - 0.2 * gap if run.spine else 0) + usual + FLUSH * flush)
+        return float(2 * run.marked + (1 - 0.2 * gap if run.spine else 0) + USUAL_SIDE * (run is usual) + FLUSH * flush)
 
     return max(sides, key=evidence)
 
@@ -81,15 +86,43 @@ def _run_beside(sheet: Sheet, direction: Direction, labels: Sequence[Word], outw
     span = float(places[0][0]), float(places[0][-1])
     edge = -outward * float(np.percentile([-outward * end(across(w.box, direction), -outward) for w in labels], 75))
     options: list[tuple[float, Rule | None, float]] = []
-    for spine in [*_spines(sheet, direction, span, edge, outward)[:MAX_SPINES], None]:
+    frame = frame_beside(sheet, direction, span, edge, outward)
+    spines = _spines(sheet, direction, span, edge, outward)[:MAX_SPINES]
+    for spine in _within_frame(sheet, direction, frame, outward, spines) if frame else [*spines, None]:
         line = spine.position if spine else edge - outward * 0.5 * sheet.height
         sources = mark_sources(sheet, direction, spine or unseen_rule(line, span), outward, span)
         quality = match_marks(places, sources, direction, sheet.height).quality
         options.append((quality + (0.6 - 0.12 * abs(line - edge) / sheet.height if spine else 0), spine, quality))
+        if quality > SURE_MARKS:
+            break
     _, spine, quality = max(options, key=lambda option: option[0])
     line = spine.position if spine else edge - outward * 0.5 * sheet.height
     extent = (min(spine.start, span[0]), max(spine.stop, span[1])) if spine else span
-    return Run(direction, tuple(labels), outward, spine, line, extent, quality, score)
+    return Run(direction, tuple(labels), outward, spine, line, extent, quality, score, frame)
+
+
+def frame_beside(sheet: Sheet, direction: Direction, span: Span, edge: float, outward: int) -> Box | None:
+    """The nearest frame that runs beside all of some labels, whose near edges lie at `edge`."""
+
+    def depth(frame: Box) -> float:
+        return (edge - end(across(frame, direction), outward)) * outward / sheet.height
+
+    beside = [
+        frame
+        for frame in sheet.frames
+        if -0.1 < depth(frame) < FRAME_REACH
+        and all(distance(at, along(frame, direction)) < 0.7 * sheet.height for at in span)
+    ]
+    return min(beside, key=depth, default=None)
+
+
+def _within_frame(sheet: Sheet, direction: Direction, frame: Box, outward: int, spines: list[Rule]) -> list[Rule]:
+    """The frame's side, after any axis line that is drawn apart from it."""
+    at, (start, stop) = end(across(frame, direction), outward), along(frame, direction)
+    pieces = [rule for rule in sheet.rules[direction] if abs(rule.position - at) <= 2 * SAME_LINE]
+    side = max(pieces, key=lambda rule: rule.overlap(start, stop))
+    apart = [spine for spine in spines if (spine.position - at) * outward > 2 * SAME_LINE]
+    return [*apart, replace(side, start=start, stop=stop)]
 
 
 def mark_sources(sheet: Sheet, direction: Direction, line: Rule, outward: int, span: Span) -> list[Marks]:

@@ -3,18 +3,15 @@
 import shutil
 
 from plotlift.errors import UsageError
-from plotlift.model.geometry import Box
 from plotlift.model.picture import Picture
-from plotlift.model.text import Text, Word
+from plotlift.model.text import Text
+from plotlift.text.alone import read_alone, read_box
 from plotlift.text.engine import Engine
 from plotlift.text.given import given_text
 from plotlift.text.ppocr import PaddleEngine
-from plotlift.text.regions import Region
 from plotlift.text.search import search_text
-from plotlift.text.strips import cut_strip
-from plotlift.text.words import read_strips
 
-__all__ = ["ENGINES", "Engine", "open_engine", "read_box", "read_text"]
+__all__ = ["ENGINES", "Engine", "open_engine", "read_alone", "read_box", "read_text"]
 
 ENGINES = ("ppocr", "tesseract")
 
@@ -36,12 +33,3 @@ def open_engine(name: str = "ppocr") -> Engine:
 
 def read_text(picture: Picture, engine: Engine) -> Text:
     return given_text(picture, engine) if picture.paths or picture.words else search_text(picture.pixels, engine)
-
-
-def read_box(picture: Picture, box: Box, engine: Engine, angle: float = 0.0) -> Word | None:
-    """Read the one line of text that a box fits closely, at a multiple of 90 degrees. None if it holds none."""
-    strip = cut_strip(picture.pixels, Region.of(box, angle).loosened())
-    if strip is None:
-        return None
-    ((_, word),) = read_strips([strip], engine)
-    return word if word.text else None

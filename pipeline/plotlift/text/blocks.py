@@ -22,7 +22,7 @@ def split_block(pixels: Pixels, strip: Strip, text_height: float) -> list[Strip]
     if len(bands) < 2:
         return [strip]
     across = strip.turned(-90)
-    lines = [across.between(strip.rows - stop, strip.rows - start) for start, stop in bands]
+    lines = [across.between(start, stop) for start, stop in bands]
     return [cut_strip(pixels, line.region.turned(90).loosened()) or line.turned(90) for line in lines]
 
 

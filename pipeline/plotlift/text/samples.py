@@ -129,7 +129,8 @@ def _is_leading_mark(strip: Strip, spans: list[tuple[int, int]], texts: list[str
 def _is_trailing_mark(piece: Strip, text: str, height: float) -> bool:
     if not text:
         return piece.rows < FLAT_HEIGHT * height or piece.columns > 0.8 * height
-    return not any(_is_letter(letter) or letter in CLOSERS for letter in text)
+    is_flat = piece.rows < FLAT_HEIGHT * height  # a tick mark on a pale axis reads as F or H
+    return not any((_is_letter(letter) and not is_flat) or letter in CLOSERS for letter in text)
 
 
 def _is_letter(letter: str) -> bool:

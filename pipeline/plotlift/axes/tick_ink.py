@@ -1,0 +1,188 @@
+"""Tick labels read from a margin's ink, where the text stage missed them or ran them into other text."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
+
+import cv2
+import numpy as np
+
+from plotlift.axes.areas import Area
+from plotlift.axes.margins import Margin, Members, chained, find_margin
+from plotlift.axes.numbers import parse
+from plotlift.axes.sheet import OTHER, OUTWARD, Sheet, across, along, distance, middle
+from plotlift.axes.spines import Run
+from plotlift.model.geometry import Box
+from plotlift.model.text import Word
+from plotlift.text import Engine
+
+# Lengths are in text heights.
+FIRST_ROW = 3.0  # from an axis to its labels, at most
+ROW_DEPTH = 0.8  # by which the near edges of one row's labels differ
+DIGIT = 0.5, 1.45  # the smallest and largest, an exponent included
+MAX_LABEL = 1.65  # across a label with an exponent
+LABEL_GAP = 0.65  # within a label down the side
+LETTER_GAP = 0.3  # a wider one may part a label from a caption
+CLUSTER_GAP = 0.4  # within a label along the bottom
+ELONGATED = 1.45  # a label so long shows its direction
+MIN_FRAME = 5.0  # of a frame that may be a plot area by itself
+ANGLES = (0, 30, 45, 60, 90, -30, -45, -60)  # degrees at which labels are usually set
+THINNER = 0.85  # labels must be so much thinner at a slant than level
+SAME_ANGLE = 12  # degrees
+SURE = 0.7  # confidence
+ENOUGH_LABELS = 4  # a well-marked axis with so many needs no more
+MAX_READS = 30  # for each side; bounds the time
+
+
+def mend_tick_labels(sheet: Sheet, areas: Sequence[Area], engine: Engine) -> tuple[Word, ...]:
+    """The sheet's words, with those beside each plot area and each empty frame made good."""
+    words = sheet.words
+    sites = [*areas, *(Area(frame, {}) for frame in sheet.frames if _is_vacant(sheet, frame, areas))]
+    for area in sites:
+        others = [other.box for other in sites if not other.box.shared_area(area.box)]
+        sides = [(direction, area.runs.get(direction)) for direction in OTHER] + [("y", area.second)] * bool(
+            area.second
+        )
+        for direction, run in sides:
+            outward = run.outward if run else OUTWARD[direction]
+            if run and distance(run.line, across(area.box.grown(-sheet.height), direction)) == 0:
+                continue  # the axis crosses the plot area
+            if margin := find_margin(sheet, area.box, direction, outward, others):
+                is_level = direction == "y" and not (run and run.labels[0].angle)
+                read = _down_the_side if is_level else _in_clusters
+                words = _with(words, list(read(margin, margin.words_in(words), run, engine)))
+    return words
+
+
+def _is_vacant(sheet: Sheet, frame: Box, areas: Sequence[Area]) -> bool:
+    is_large = min(frame.width, frame.height) > MIN_FRAME * sheet.height
+    return is_large and not any(area.box.shared_area(frame.grown(-sheet.height)) for area in areas)
+
+
+def _with(words: tuple[Word, ...], labels: list[Word]) -> tuple[Word, ...]:
+    """The labels take the place of the words that held their ink; what else those said is kept."""
+    if not labels:
+        return words
+
+    def is_replaced(word: Word) -> bool:
+        return any(word.box.shared_area(new.box) > 0.5 * min(word.box.area, new.box.area) for new in labels)
+
+    kept = []
+    for word in words:
+        if not is_replaced(word):
+            kept.append(word)
+        elif not word.angle and (rest := [part for part in word.parts if not is_replaced(part)]):
+            text, box = " ".join(part.text for part in rest), reduce(Box.union, (part.box for part in rest))
+            kept += [replace(word, text=text, box=box, parts=(), alternatives=())] * (len(text) > 3)
+    return (*kept, *labels)
+
+
+def _needs_more(run: Run | None) -> bool:
+    return run is None or not run.is_sound or len(run.labels) < ENOUGH_LABELS
+
+
+def _down_the_side(margin: Margin, words: list[Word], run: Run | None, engine: Engine) -> Iterator[Word]:
+    """Level numbers beside a y axis, each grown outward from its last digit."""
+    rows = _level_labels(margin)
+    covers = [margin.covered_by(word) for word in words]
+    held = [[word for word, cover in zip(words, covers, strict=True) if cover[row[0]]] for row in rows]
+    level = [word for each in held for word in each if not word.angle]
+    if run is None and sum(bool(parse(word.text)) for word in level) < len(level) / 2:
+        return
+    for row, holders in list(zip(rows, held, strict=True))[:MAX_READS]:
+        if any(_is_clean(word, margin, row) for word in holders) or not (holders or _needs_more(run)):
+            continue
+        pieces = chained(margin.depths, row, LETTER_GAP * margin.sheet.height)
+        for count in range(len(pieces), max(len(pieces) - 2, 0), -1):
+            word = margin.read(np.concatenate(pieces[:count]), 0, engine)
+            if word and parse(word.text) and word.confidence > SURE:
+                yield word
+                break
+
+
+def _level_labels(margin: Margin) -> list[Members]:
+    height, spans, depths = margin.sheet.height, margin.spans, margin.depths
+    sizes = np.ptp(spans, axis=1) / height
+    within = np.abs(spans.mean(axis=1) - middle(margin.extent)) < np.ptp(margin.extent) / 2 + 0.7 * height
+    digits = np.flatnonzero((sizes > DIGIT[0]) & (sizes < DIGIT[1]) & within & (depths[:, 0] < FIRST_ROW * height))
+    if not len(digits):
+        return []
+    last = digits[depths[digits, 0] < depths[digits, 0].min() + ROW_DEPTH * height]
+    rows, taken = [], np.zeros(len(spans), bool)
+    for seed in last[np.argsort(depths[last, 0])]:
+        if taken[seed]:
+            continue
+        low, high = spans[seed]
+        is_raised = sizes[seed] < 0.85
+        level = (spans[:, 0] > low - 0.25 * height) & (
+            spans[:, 1] < max(high, low + MAX_LABEL * height * is_raised) + 0.3 * height
+        )
+        beyond = np.flatnonzero(level & (depths[:, 0] >= depths[seed, 0]) & ~taken)
+        row = chained(depths, beyond, LABEL_GAP * height)[0]
+        taken[row] = True
+        rows.append(np.r_[seed, row[row != seed]])
+    return rows
+
+
+def _is_clean(word: Word, margin: Margin, row: Members) -> bool:
+    """Whether a word is a number that keeps to its own line, and off the axis."""
+    near, _ = margin.depth_of(word.box)
+    is_apart = near > margin.depths[row[0], 0] - 0.5 * margin.sheet.height
+    return bool(parse(word.text)) and is_apart and word.box.height < 1.15 * MAX_LABEL * max(margin.sheet.height, 8)
+
+
+def _in_clusters(margin: Margin, words: list[Word], run: Run | None, engine: Engine) -> Iterator[Word]:
+    """Labels that stand clear of each other, read at the angle that makes them all thinnest."""
+    height = margin.sheet.height
+    is_settled = bool(run) and not _needs_more(run)
+    clusters = _first_clusters(margin)
+    angle = _common_angle(margin, clusters) if margin.direction == "x" else 90
+    if is_settled and run and abs(abs(run.labels[0].angle) - abs(angle)) < SAME_ANGLE:
+        return
+    covers = [margin.covered_by(word) for word in words]
+    for cluster in clusters[:MAX_READS]:
+        holders = [word for word, cover in zip(words, covers, strict=True) if cover[cluster].any()]
+        if holders and (not angle or any(abs(abs(word.angle) - abs(angle)) < SAME_ANGLE for word in holders)):
+            continue
+        if DIGIT[0] < _thickness(margin, cluster, angle) / height < MAX_LABEL:
+            word = margin.read(cluster, angle, engine)
+            if word and word.confidence > SURE and any(map(str.isalnum, word.text)):
+                yield word
+
+
+def _first_clusters(margin: Margin) -> list[Members]:
+    height = margin.sheet.height
+    if not len(margin.edges):
+        return []
+    reach = np.ones((round(CLUSTER_GAP * height) + 1,) * 2, np.uint8)
+    joined = cv2.connectedComponents(cv2.dilate((margin.image > 0).view(np.uint8), reach))[1]
+    owner = np.zeros(len(margin.edges) + 1, int)
+    owner[margin.image] = joined
+    order = np.argsort(owner[1:], kind="stable")
+    clusters = [
+        cluster
+        for cluster in np.split(order, np.flatnonzero(np.diff(owner[1:][order])) + 1)
+        if margin.depths[cluster, 0].min() < FIRST_ROW * height
+        if max((box := margin.box(cluster)).width, box.height) > 0.7 * height
+        if distance(middle(along(box, margin.direction)), margin.extent) < 0.7 * height
+    ]
+    nears = [margin.depths[cluster, 0].min() for cluster in clusters]
+    return [cluster for cluster, near in zip(clusters, nears, strict=True) if near < min(nears) + ROW_DEPTH * height]
+
+
+def _common_angle(margin: Margin, clusters: list[Members]) -> float:
+    height = margin.sheet.height
+    long = [each for each in clusters if max((box := margin.box(each)).width, box.height) > ELONGATED * height]
+    if len(long) < 2:
+        return 0
+    thickness = np.median([_thickness(margin, each, np.array(ANGLES)) for each in long[:MAX_READS]], axis=0)
+    best = int(thickness.argmin())
+    return ANGLES[best] if thickness[best] < min(THINNER * thickness[0], DIGIT[1] * height) else 0
+
+
+def _thickness(margin: Margin, cluster: Members, degrees: np.ndarray | float) -> np.ndarray:
+    rows, columns = np.nonzero(margin.mask(cluster))
+    turn = np.radians(degrees)
+    return np.asarray(
+        np.ptp(np.multiply.outer(columns, np.sin(turn)) + np.multiply.outer(rows, np.cos(turn)), axis=0) + 1
+    )
