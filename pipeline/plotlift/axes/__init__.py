@@ -31,7 +31,17 @@ def find_panels(picture: Picture, text: Text, hints: Hints, engine: Engine) -> t
     used = (run for area in areas for run in (*area.runs.values(), area.second, area.far) if run)
     numbers = {word.box for run in used for word in run.labels}
     free = [word for word in sheet.words if word.box not in numbers]
-    return build_panels(SideReader(sheet, find_strokes(picture.paths), engine, free), areas, hints)
+    panels = build_panels(SideReader(sheet, find_strokes(picture.paths), engine, free), areas, hints)
+    return tuple(_claiming(panel, text) for panel in panels)
+
+
+def _claiming(panel: Panel, text: Text) -> Panel:
+    """The panel with the boxes of the words whose ink it has read anew, so that no later stage takes them for names."""
+    known = {word.box for word in text.words}
+    fresh = [box for box in panel.text_boxes if box not in known]
+    outside = (box for box in known.difference(panel.text_boxes) if not panel.box.contains(box.centre))
+    stale = [box for box in outside if any(box.shared_area(new) > 0.5 * min(box.area, new.area) for new in fresh)]
+    return replace(panel, text_boxes=(*panel.text_boxes, *sorted(stale, key=lambda box: box.centre)))
 
 
 def _survey(picture: Picture, text: Text) -> tuple[Sheet, list[Run], list[Area]]:

@@ -16,6 +16,7 @@ from plotlift.axes.extents import (
     reach_of,
 )
 from plotlift.axes.fit import THREE_LABELS
+from plotlift.axes.numbers import readings
 from plotlift.axes.runs import MIN_MARKED
 from plotlift.axes.sheet import OUTWARD, Sheet, Span, across, along, box_of, distance, end, middle, overlap
 from plotlift.axes.spines import Run
@@ -63,11 +64,20 @@ def find_areas(sheet: Sheet, runs: list[Run]) -> list[Area]:
         if not _attach(sheet, run, areas) and run.strength >= MIN_LONE_STRENGTH and not is_inside:
             crosswise = lone_reach(sheet, run, reaches[run], runs)
             box = _framed(box_of(run.direction, lone_extent(sheet, run, crosswise), crosswise), (run,), sheet.height)
-            if run.is_sound or (run.score > THREE_LABELS and min(box.width, box.height) > 2 * MIN_SIDE * sheet.height):
+            is_large = min(box.width, box.height) > 2 * MIN_SIDE * sheet.height
+            if run.is_sound or (run.score > THREE_LABELS and is_large and _is_round(run)):
                 _admit(sheet, Area(box, {run.direction: run}), areas)
     return [
         replace(area, box=grown_over_data(sheet, area.box, area.runs)) for area in areas if not _is_table(sheet, area)
     ]
+
+
+def _is_round(run: Run) -> bool:
+    """Whether numbers are short or go up in even steps, as ticks do and the values printed on bars do not."""
+    values = np.array([readings(word.text, word.alternatives)[0].value for word in run.labels])
+    steps = np.abs(np.diff(values))
+    is_even = np.abs(steps - np.median(steps)) <= 0.02 * np.median(steps)
+    return bool(is_even.mean() > 0.6 or np.mean([float(f"{value:.2g}") == value for value in values]) > 0.6)
 
 
 def _framed(box: Box, runs: tuple[Run, ...], height: float) -> Box:

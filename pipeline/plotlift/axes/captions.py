@@ -17,6 +17,7 @@ LINE_GAP = 1.1  # letter heights between a caption's lines
 WORD_GAP = 2.2  # letter heights between its words
 OFF_CENTRE = 0.22  # of the axis's length
 KEY_REACH = 1.6  # text heights left of a legend entry in which its sample lies
+HEADING = 1.2  # how much larger it is than a subtitle
 MAX_LINES = 4
 PANEL_LETTER = re.compile(r"\(?[A-Za-z]\)|[A-H]\.?")
 
@@ -155,6 +156,21 @@ def _is_blocked(box: Box, direction: Direction, edge: float, others: Sequence[Bo
         and distance(middle(along(box, direction)), along(other, direction)) == 0
         for other in others
     )
+
+
+def find_heading(sheet: Sheet, words: Sequence[Word], title: list[Word]) -> list[Word]:
+    """The larger text that starts just above a title, flush with it, and makes it a subtitle; else that title."""
+    if not title:
+        return title
+    box, size = bounds(title), max(word.height for word in title)
+    for word in words:
+        is_above = (
+            -0.2 < (box.top - word.box.bottom) / word.height < LINE_GAP and abs(word.box.left - box.left) < size / 2
+        )
+        if is_above and word.height > HEADING * size and len(word.text) > 3 and not word.angle:
+            larger = [other for other in words if other.height > HEADING * size]
+            return _with_further_lines(sheet, _line_of(word, larger, "x"), larger, "x", ())
+    return title
 
 
 def find_inner_title(sheet: Sheet, words: Sequence[Word], box: Box) -> list[Word]:

@@ -17,6 +17,7 @@ from plotlift.model.text import Word
 FIRST_ROW = 4.0  # text heights from an axis to its labels, at most
 SPACE = 0.7  # letter heights; a wider gap is likelier to part two labels
 LINE_GAP = 1.2  # letter heights between the lines of one wrapped label
+LINE_PITCH = 1.85  # letter heights from one of its lines to the next
 ROW_DEPTH = 0.9  # text heights by which the near edges of one row's labels differ
 OFF_CENTRE = 0.6  # text heights
 MAX_CATEGORIES = 60  # tried as even cells
@@ -103,8 +104,18 @@ def _turned_labels(first: list[Word], beside: list[Word], turned: list[Word], ra
     lower = [word for word in beside if word not in first and word.box.top < bottom and abs(word.angle - angle) < 15]
     if angle % 90:
         labels = [replace(word, angle=angle) for word in first + lower]
-        return sorted(labels, key=lambda word: word.box.right if angle > 0 else word.box.left)
+        return _with_slanted_lines_joined(labels, angle)
     return _group(first + lower, rail)
+
+
+def _with_slanted_lines_joined(lines: list[Word], angle: float) -> list[Word]:
+    """Lines as close as those of a paragraph are one label, where other labels stand further apart."""
+    normal = np.array([np.sin(np.radians(angle)), np.cos(np.radians(angle))]) * np.sign(angle)
+    lines = sorted(lines, key=lambda word: normal @ word.box.centre)
+    steps = np.diff([normal @ word.box.centre for word in lines]) / np.median([word.height for word in lines])
+    parted = steps > min(LINE_PITCH, 0.75 * np.percentile(steps, 75)) if len(steps) else steps
+    starts = [0, *(np.flatnonzero(parted) + 1), len(lines)]
+    return [_as_one(lines[a:b], ()) for a, b in zip(starts, starts[1:], strict=False)]
 
 
 def _with_wrapped_rows(first: list[Word], beside: list[Word], rail: Rail) -> list[Word]:

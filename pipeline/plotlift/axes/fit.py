@@ -16,6 +16,7 @@ THREE_LABELS = 2.3  # a fit scores more only if over two labels agree, which is 
 SKIPPED = 0.4  # cost of a label that disagrees between two that agree
 BACKWARD = 0.2  # cost of an axis that runs against the usual way
 LOGARITHMIC = 0.03  # cost of a log scale, which any two labels fit as well as a straight one
+EVEN_LOGARITHMIC = 0.1  # and of one whose labels go up in equal steps
 MAX_PAIR_COST = 0.95
 ROUNDINGS = (0.25, 0.5, 0.75)  # what a rounded step may have lost, in last digits
 FINE_STEP = 8  # last digits; labels so far apart may be rounded from any step
@@ -92,7 +93,9 @@ def _consensus(pixels: Floats, values: Floats, costs: Floats, tolerance: float, 
             return None
         lines = np.array([line, straight_line(straight[chosen][kept], pixels[kept])])
     fit = Fit(log, float(line[0]), float(line[1]), np.where(kept, values[chosen], np.nan), float(scores[best]))
-    return replace(fit, score=fit.score - LOGARITHMIC) if log else fit
+    steps = np.diff(fit.values[kept])
+    is_even = len(steps) > 1 and np.ptp(steps) < 1e-6 * abs(steps[0])
+    return replace(fit, score=fit.score - (EVEN_LOGARITHMIC if is_even else LOGARITHMIC)) if log else fit
 
 
 def _pairs(count: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

@@ -35,7 +35,7 @@ def _long(rules: list[Rule], height: float) -> NDArray[np.float64]:
 
 
 def _from_side(row: NDArray, way: int, rows: NDArray, columns: NDArray, height: float) -> Box | None:
-    """The frame that has this line for its top (way 1) or its bottom: lines turn both its corners, and another closes it."""
+    """The frame whose top (way 1) or bottom a line is: lines turn both its corners, and another closes it."""
     level, start, stop = row
     if stop - start < MIN_FRAME * height:
         return None
@@ -97,6 +97,6 @@ def _past_strip(
             slice(*sorted((int(inner), max(int(inner + way * depth * height), 0)))) for way in (-inward, inward)
         )
         if _drawn(lines, inner, *span) > MIN_DRAWN and lettered[strip, lengthwise].any():
-            tints = [np.median(grey[part, lengthwise]) for part in (strip, beyond)]
-            return float(inner) if tints[1] - tints[0] > STRIP_TINT else edge
+            palest = np.percentile(np.median(grey[strip, lengthwise], axis=0), 95)  # a bar stops short
+            return float(inner) if np.median(grey[beyond, lengthwise]) - palest > STRIP_TINT else edge
     return edge

@@ -112,8 +112,10 @@ def _match(labels: Floats, marks: Marks, direction: Direction, height: float) ->
     marked, places = gains[best].max(axis=1) > 0, marks.places[gains[best].argmax(axis=1)]
     if marked.sum() < min(2, len(labels)) or marked.mean() < MIN_MATCHED:
         return Match(labels, np.zeros(len(labels), bool))
-    shifted = labels + np.median((places - labels)[marked])
-    return Match(np.where(marked, places, shifted), marked, float(qualities[best]) * marks.trust, marks)
+    shift = np.median((places - labels)[marked])
+    if abs(shift) > (limit + SHIFT_STEP) * height:
+        return Match(labels, np.zeros(len(labels), bool))
+    return Match(np.where(marked, places, labels + shift), marked, float(qualities[best]) * marks.trust, marks)
 
 
 def match_ends(labels: Floats, ends: Sequence[float], direction: Direction, height: float) -> Match:

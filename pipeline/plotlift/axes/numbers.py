@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from math import e, pi
 from typing import NamedTuple
 
 SUFFIXES = {"k": 1e3, "K": 1e3, "M": 1e6, "m": 1e6, "mn": 1e6, "B": 1e9, "b": 1e9, "bn": 1e9, "G": 1e9, "T": 1e12}
@@ -13,6 +14,8 @@ CHANGING_UNITS |= {f"{micro}s": (1, 1e-6) for micro in "uµμ"}
 CHANGING_UNITS |= {f"{prefix}iB": (1024**power,) for power, prefix in enumerate("KMGT", 1)}
 CHANGING_UNITS |= {f"{prefix}B": (1000**power, 1024**power) for power, prefix in [(1, "k"), *enumerate("KMGT", 1)]}
 LOOKALIKES = str.maketrans("OoQDlI|iS", "000011115")
+STRAY_MARKS = "_-.,:;'\"·~=}{][)(!"  # what a tick mark or a speck reads as
+LETTERS_FOR_DIGIT = re.compile("[OoIl] ?[kKMBT]")
 MAX_EXPONENT = 300  # beyond it a float overflows
 
 # What it costs a fit to read a label otherwise than it was recognised; a label that agrees earns 1.
@@ -28,6 +31,7 @@ _NUMBER = re.compile(
 )
 _POWER = re.compile(r"(?P<sign>-?)(?P<base>10|2|e)\^(?P<exponent>[-+]?\d+(?:\.\d+)?)")
 _FRACTION = re.compile(r"(-?1)/([1-9]\d*)")
+_OF_PI = re.compile(r"(?P<sign>-?)(?P<times>\d+(?:\.\d+)?)?π(?:/(?P<part>[1-9]\d?))?")
 
 
 class Reading(NamedTuple):
@@ -45,11 +49,13 @@ def parse(text: str) -> tuple[Reading, ...]:
     """What a label says if it was read right: two values where a comma or a unit may mean either, none if no number."""
     text = plain(text)
     if power := _POWER.fullmatch(text):
-        base = 2.718281828459045 if power["base"] == "e" else float(power["base"])
+        base = e if power["base"] == "e" else float(power["base"])
         exponent = float(power["exponent"])
         return (Reading(base**exponent * (-1 if power["sign"] else 1)),) if abs(exponent) < MAX_EXPONENT else ()
     if fraction := _FRACTION.fullmatch(text):
         return (Reading(int(fraction[1]) / int(fraction[2]), RARE_FORM),)
+    if angle := _OF_PI.fullmatch(text):
+        return (Reading(float(angle["sign"] + (angle["times"] or "1")) * pi / int(angle["part"] or 1)),)
     if (measure := re.fullmatch(r"([\d.,]+)(\D+)", text)) and measure[2] in CHANGING_UNITS:
         return tuple(
             Reading(bare.value * factor, bare.cost + RARE_FORM * rank, bare.unit * factor)
@@ -92,10 +98,14 @@ def readings(text: str, alternatives: tuple[str, ...] = ()) -> tuple[Reading, ..
     """All that a recognised label may say, the likeliest first."""
     text = plain(text)
     found = list(parse(text) or parse(text.rstrip("-_")))  # a tick mark may have been read with it
-    cleaned = text.strip("_-.,:'\"·~").translate(LOOKALIKES) if len(text) < 3 or re.search(r"\d", text) else ""
+    if re.fullmatch(r"-?0\d\d+", text):  # nobody pads so; the point was lost
+        found = list(parse(text.replace("0", "0.", 1)))
+    cleaned = text.strip(STRAY_MARKS).translate(LOOKALIKES) if len(text) < 3 or re.search(r"\d", text) else ""
     cleaned = ("-" if text.startswith("-") else "") + cleaned
     if not found and _is_wordy(text):
         return ()
+    if not found and (LETTERS_FOR_DIGIT.fullmatch(text) or ("^" in text and text.rstrip(STRAY_MARKS) == cleaned)):
+        found += [reading._replace(cost=2 * RARE_FORM) for reading in parse(cleaned)]
     for other in (cleaned, *alternatives[:3]):
         found += [reading._replace(cost=reading.cost + ALTERNATIVE) for reading in parse(other)]
     for other in _with_lost_marks(text) if found else ():
@@ -106,7 +116,7 @@ def readings(text: str, alternatives: tuple[str, ...] = ()) -> tuple[Reading, ..
 
 def _is_wordy(text: str) -> bool:
     """Whether a label that is no number is meant to be none, rather than misread."""
-    if re.fullmatch("[Oo][kKMBT]", text):
+    if LETTERS_FOR_DIGIT.fullmatch(text):
         return False
     return sum(map(str.isalpha, text)) > max(1, len(text) // 2) or bool(
         re.search(r"[a-z]{2}|\d[-/:]\d|^[<>≤≥]|^[A-HJ-NP-Z]\d", text.replace("oo", ""))

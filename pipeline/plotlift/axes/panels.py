@@ -7,7 +7,14 @@ from statistics import median
 
 from plotlift.axes.areas import Area
 from plotlift.axes.caption_ink import mend_caption
-from plotlift.axes.captions import caption_text, find_caption, find_inner_title, find_label_at_end, find_panel_letter
+from plotlift.axes.captions import (
+    caption_text,
+    find_caption,
+    find_heading,
+    find_inner_title,
+    find_label_at_end,
+    find_panel_letter,
+)
 from plotlift.axes.extents import SAME_EDGE
 from plotlift.axes.fit import THREE_LABELS
 from plotlift.axes.hinted import hints_for, hints_on_side
@@ -77,7 +84,7 @@ def _is_measured(side: Side) -> bool:
 
 
 def _is_unlabelled(side: Side) -> bool:
-    return not side.axis.ticks or not side.is_sure
+    return len(side.axis.ticks) < 2 or not side.is_sure
 
 
 def _neighbours(draft: Draft, drafts: Sequence[Draft], direction: Direction, height: float) -> list[Draft]:
@@ -104,8 +111,20 @@ def _lend_axes(drafts: Sequence[Draft], direction: Direction, height: float) -> 
     for draft in drafts:
         if _is_unlabelled(draft.sides[direction]):
             for lender in _neighbours(draft, labelled, direction, height)[:1]:
+                if _contradicts(draft.sides[direction], lender.sides[direction], height):
+                    continue
                 draft.sides[direction] = replace(lender.sides[direction], boxes=())
                 draft.lenders[direction] = lender
+
+
+def _contradicts(own: Side, lent: Side, height: float) -> bool:
+    """Whether a side's lone number lies elsewhere on a neighbour's scale."""
+    scale, ticks = lent.axis.scale, own.axis.ticks
+    if scale is None or lent.axis.is_category or not own.is_marked or len(ticks) != 1 or ticks[0].value is None:
+        return False
+    return (scale.kind == "log" and ticks[0].value <= 0) or abs(
+        scale.to_pixel(ticks[0].value) - ticks[0].pixel
+    ) > height
 
 
 def _is_chart(draft: Draft) -> bool:
@@ -134,7 +153,7 @@ def _find_captions(reader: SideReader, drafts: Sequence[Draft]) -> None:
     for draft in drafts:
         above = [box for box in _own_boxes(draft) if box.bottom < draft.box.top]
         draft.captions["title"] = (
-            _caption(sheet, free, draft, drafts, "x", -1, above)
+            find_heading(sheet, free, _caption(sheet, free, draft, drafts, "x", -1, above))
             or find_inner_title(sheet, free, draft.box)
             or find_panel_letter(sheet, free, draft.box)
         )

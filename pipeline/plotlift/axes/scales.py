@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from plotlift.axes.dates import date_readings
-from plotlift.axes.fit import TOLERANCE, Fit, Floats, fit_scale, straight_line
+from plotlift.axes.fit import THREE_LABELS, TOLERANCE, Fit, Floats, fit_scale
+from plotlift.axes.labels import anchors
 from plotlift.axes.marks import Match
-from plotlift.axes.numbers import ALTERNATIVE, Reading, parse, plain, readings, value_of
+from plotlift.axes.numbers import ALTERNATIVE, LETTERS_FOR_DIGIT, Reading, parse, plain, readings, value_of
+from plotlift.axes.precision import MIN_MINORS, Line, decade_length, line_through_marks, robust_line
 from plotlift.axes.sheet import RISING
 from plotlift.model.axes import Axis, Scale, ScaleKind, Tick
 from plotlift.model.hints import Direction
@@ -24,7 +26,6 @@ MARK_SIGMA = 0.05  # pixels: the least error of a scale read from drawn marks
 LABEL_SIGMA = 0.08  # text heights between a label's middle and its tick, where none is drawn
 BROKEN_SIGMA = 0.5  # pixels: each piece rests on single ticks
 JUMP = 1.15  # how much faster values run across a break than beside it
-MIN_MINORS = 5  # fewer marks show no pattern
 ON_MINOR = 1.2  # pixels between a minor tick and its place on a log scale
 AS_DIGITS = str.maketrans("Il|Oo", "11100")
 CONFUSED = ("0689", "17", "38", "56", "27")  # digits that small print mixes up
@@ -53,6 +54,8 @@ def read_scale(ticks: Ticks, may_be_categories: bool, kind: ScaleKind | None = N
             return _continuous(ticks, dated, "date")
     if kind == "category" or (kind is None and may_be_categories and _are_categories(ticks, fit)):
         return _categories(ticks), "" if kind else _category_weakness(ticks)
+    if fit is None and len(options) == 1:
+        return _from_one_label(ticks)
     if fit is None:
         return Axis(), "could not be read"
     if kind is None and (broken := _broken(ticks, fit)):
@@ -64,11 +67,23 @@ def read_scale(ticks: Ticks, may_be_categories: bool, kind: ScaleKind | None = N
     return _continuous(ticks, fit, "log" if fit.log else "linear")
 
 
+def _from_one_label(ticks: Ticks) -> tuple[Axis, str]:
+    """A lone power of ten has a scale if the minor ticks around it show the length of a decade."""
+    value, match = value_of(ticks.labels[0].text), ticks.match
+    if value and value > 0 and np.isclose(np.log10(value), round(np.log10(value))) and match.marks:
+        at = float(match.places[0])
+        if decade := decade_length(match.marks.places, at, ticks.extent, RISING[ticks.direction]):
+            knots = sorted([(at, value), (at + decade, 10 * value)])
+            scale = Scale("log", (knots[0][0], knots[1][0]), (knots[0][1], knots[1][1]), BROKEN_SIGMA)
+            return Axis(scale, _ticks(ticks, np.array([value]))), "has one label, and was read from its minor ticks"
+    return Axis(ticks=_ticks(ticks, np.array([np.nan])) if value is not None else ()), "could not be read"
+
+
 def _as_powers(ticks: Ticks) -> Ticks:
     """Among powers of ten, "1020" is one whose exponent was not seen to be raised."""
     if sum(word.text.startswith("10^") for word in ticks.labels) < max(len(ticks.labels) / 3, 2):
         return ticks
-    flat = re.compile(r"^10(-?[1-9]\d?)$")
+    flat = re.compile(r"^10 ?(-?[1-9]\d?)$")
     return replace(ticks, labels=[replace(word, text=flat.sub(r"10^\1", word.text)) for word in ticks.labels])
 
 
@@ -93,38 +108,30 @@ def _ticks(ticks: Ticks, values: Floats) -> tuple[Tick, ...]:
 def _continuous(ticks: Ticks, fit: Fit, kind: ScaleKind) -> tuple[Axis, str]:
     places, height = ticks.match.places, ticks.text_height
     straight = np.log10(fit.values) if fit.log else fit.values
-    used = fit.agrees & ticks.match.marked
-    is_marked = len(np.unique(straight[used])) >= 2
-    used = used if is_marked else fit.agrees
-    origin, slope, kept = _robust_line(straight[used], places[used])
-    misses = np.abs(origin + slope * straight[used] - places[used])
-    scatter = float(np.sqrt((misses[kept] ** 2).sum() / max(kept.sum() - 2, 1)))
+    line, is_marked = _exact_line(ticks, straight, fit.agrees)
+    origin, slope = line.origin, line.slope
     least = MARK_SIGMA * (not ticks.match.exact) if is_marked else LABEL_SIGMA * height
-    sigma = np.hypot(scatter / np.sqrt(kept.sum()), least)
+    sigma = np.hypot(line.scatter / np.sqrt(len(line.misses)), least)
     ends = np.array([np.nanmin(straight), np.nanmax(straight)])[:: 1 if slope > 0 else -1]
     values = 10.0**ends if fit.log else ends
     scale = Scale(kind, tuple((origin + slope * ends).tolist()), tuple(values.tolist()), float(sigma))
     axis = Axis(scale, _ticks(ticks, fit.values))
-    if np.median(misses) > max(MAX_RESIDUAL * np.ptp(places[fit.agrees]), 1.0 if is_marked else 0.2 * height):
+    if np.median(line.misses) > max(MAX_RESIDUAL * np.ptp(places[fit.agrees]), 1.0 if is_marked else 0.2 * height):
         return axis, "has ticks that lie off its scale"
     return axis, "" if kind == "date" else _weakness(ticks, fit)
 
 
-def _robust_line(values: Floats, places: Floats) -> tuple[float, float, np.ndarray]:
-    """Least squares, without the ticks that a stray mark or a slight misreading puts off the line."""
-    kept = np.ones(len(values), bool)
-    while kept.sum() > 3:
-        origin, slope = straight_line(values[kept], places[kept])
-        worst = int(np.argmax(np.where(kept, np.abs(origin + slope * values - places), -1)))
-        rest = kept & (np.arange(len(values)) != worst)
-        if np.ptp(values[rest]) == 0:
-            break
-        origin, slope = straight_line(values[rest], places[rest])
-        misses = np.abs(origin + slope * values - places)
-        if misses[worst] < max(4 * misses[rest].mean(), 1.0):
-            break
-        kept = rest
-    return *straight_line(values[kept], places[kept]), kept
+def _exact_line(ticks: Ticks, values: Floats, agrees: np.ndarray) -> tuple[Line, bool]:
+    """By the marks if they allow, and whether they did; else by the labels."""
+    match, used = ticks.match, agrees & ticks.match.marked
+    if len(np.unique(values[used])) < 2:
+        return robust_line(values[agrees], match.places[agrees]), False
+    if match.exact or not all(word.box.area for word in ticks.labels):  # from a vector file, or hinted
+        return robust_line(values[used], match.places[used]), True
+    labels = anchors(ticks.labels, ticks.direction)[0]
+    marks = np.r_[match.marks.places if match.marks else match.places[used], ticks.extent]
+    line = line_through_marks(values[used], match.places[used], labels[used], marks, ticks.text_height)
+    return (line, True) if line else (robust_line(values[agrees], labels[agrees]), False)
 
 
 def _weakness(ticks: Ticks, fit: Fit) -> str:
@@ -178,8 +185,10 @@ def _looks_like(text: str, value: float, fit: Fit) -> bool:
 def _are_categories(ticks: Ticks, fit: Fit | None) -> bool:
     numbers = [value_of(word.text) for word in ticks.labels]
     wordy = sum(not readings(word.text, word.alternatives) and word.confidence > 0.8 for word in ticks.labels)
-    if ticks.direction == "y" and len(numbers) == 1 and numbers[0] is not None:
+    if len(numbers) == 1 and numbers[0] is not None and (ticks.direction == "y" or "^" in ticks.labels[0].text):
         return False
+    if fit and fit.score > THREE_LABELS - 0.5 and fit.agrees.all() and len(numbers) > 2 and not _named_end(ticks):
+        return bool(_believed(ticks, fit).any()) and _is_even(ticks)
     if fit is None or numbers.count(None) > 0.5 * len(numbers):
         return bool(numbers)
     if not _is_even(ticks):
@@ -219,7 +228,7 @@ def _is_even(ticks: Ticks) -> bool:
 
 
 def _is_no_number(word: Word) -> bool:
-    return not parse(word.text) and not re.fullmatch("[Oo][kKMBT]", word.text)
+    return not parse(word.text) and not LETTERS_FOR_DIGIT.fullmatch(word.text)
 
 
 def _like_numbers(text: str, labels: Sequence[Word]) -> str:
@@ -228,7 +237,7 @@ def _like_numbers(text: str, labels: Sequence[Word]) -> str:
     if parse(text) or not parse(mended):
         return text
     alike = sum(bool(parse(word.text)) and word.text[-1].isalpha() == mended[-1].isalpha() for word in labels)
-    return mended if alike > len(labels) / 2 else text
+    return mended if alike >= len(labels) / 2 else text
 
 
 def _categories(ticks: Ticks) -> Axis:

@@ -9,6 +9,7 @@ from plotlift.axes.areas import Area
 from plotlift.axes.categories import find_categories
 from plotlift.axes.exact import Strokes
 from plotlift.axes.extents import closing_rule
+from plotlift.axes.groups import with_groups
 from plotlift.axes.hinted import read_hinted_scale
 from plotlift.axes.labels import ALIGNED, anchors, place, split_numbers
 from plotlift.axes.marks import Match, marks_across, match_ends, match_marks
@@ -35,6 +36,7 @@ class Side:
     boxes: tuple[Box, ...] = ()  # of its tick labels and its multiplier
     doubt: str = ""  # what follows "the x axis"
     is_sure: bool = True  # False where the words beside it may be no tick labels
+    is_marked: bool = False  # each of them meets a tick mark or a grid line
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -76,11 +78,23 @@ class SideReader:
             ]
             labels = find_categories(self.sheet, words, direction, line, edge.outward, edge.extent) or labels
             side = self._calibrate(edge, labels)
+        if side.axis.is_category and not hints.ticks:
+            side = self._with_groups(edge, labels, side)
         if hints.ticks:
             if self._with_multiplier(side, area.box, direction) is side:
                 return side
             return replace(side, doubt="has a multiplier beside it, which is not applied to an axis with hinted ticks")
         return self._with_multiplier(self._reread(edge, labels, side), area.box, direction)
+
+    def _with_groups(self, edge: Edge, labels: list[Word], side: Side) -> Side:
+        grouped = with_groups(labels, self.free, edge.direction, edge.outward, self.sheet.height)
+        if grouped is None or len(labels) != len(side.axis.ticks):
+            return side
+        named, names = grouped
+        ticks = tuple(
+            replace(tick, text=word.text, value=None) for tick, word in zip(side.axis.ticks, named, strict=True)
+        )
+        return replace(side, axis=replace(side.axis, ticks=ticks), boxes=(*side.boxes, *(word.box for word in names)))
 
     def _reread(self, edge: Edge, labels: list[Word], side: Side) -> Side:
         """Where an axis of numbers is in doubt, read anew the label of each tick mark that has no good one."""
@@ -152,13 +166,15 @@ class SideReader:
             red, green, blue = np.median([word.colour for word in labels], axis=0).astype(int).tolist()
             axis = replace(axis, colour=(red, green, blue))
         is_sure = not axis.is_category or bool(edge.hints.ticks) or _are_spread(labels, match, edge)
-        return Side(axis, edge.outward, tuple(word.box for word in labels), doubt, is_sure)
+        return Side(axis, edge.outward, tuple(word.box for word in labels), doubt, is_sure, bool(match.marked.all()))
 
     def _match(self, edge: Edge, labels: list[Word]) -> Match:
         sheet, direction, crosswise = self.sheet, edge.direction, across(edge.box, edge.direction)
         sources = mark_sources(sheet, direction, edge.line, edge.outward, edge.extent)
         sources += marks_across(sheet, direction, crosswise, edge.extent, 0.9)
         match = match_marks(anchors(labels, direction), sources, direction, sheet.height)
+        if len(labels) == 1:  # its minor ticks may give the scale
+            match = replace(match, marks=max(sources, key=lambda marks: len(marks.places)))
         ends = [rule.position for at in edge.extent if (rule := closing_rule(sheet, direction, at, crosswise))]
         if ends and not match.marked.any():
             match = match_ends(match.places, ends, direction, sheet.height)

@@ -1,5 +1,6 @@
 """Tick labels read from a margin's ink, where the text stage missed them or ran them into other text."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -8,9 +9,10 @@ import cv2
 import numpy as np
 
 from plotlift.axes.areas import Area
-from plotlift.axes.margins import Margin, Members, chained, find_margin
-from plotlift.axes.numbers import parse
-from plotlift.axes.sheet import OTHER, OUTWARD, Sheet, across, along, distance, middle
+from plotlift.axes.crowded import parted_at_marks
+from plotlift.axes.margins import ON_LINE, Margin, Members, chained, find_margin
+from plotlift.axes.numbers import parse, value_of
+from plotlift.axes.sheet import OTHER, OUTWARD, Sheet, across, along, box_of, distance, middle
 from plotlift.axes.spines import Run
 from plotlift.model.geometry import Box
 from plotlift.model.text import Word
@@ -45,13 +47,24 @@ def mend_tick_labels(sheet: Sheet, areas: Sequence[Area], engine: Engine) -> tup
         )
         for direction, run in sides:
             outward = run.outward if run else OUTWARD[direction]
-            if run and distance(run.line, across(area.box.grown(-sheet.height), direction)) == 0:
-                continue  # the axis crosses the plot area
-            if margin := find_margin(sheet, area.box, direction, outward, others):
+            if run and area.box.grown(-0.3 * sheet.height).contains(run.box.centre):
+                continue  # its labels lie inside
+            if margin := find_margin(sheet, _with_room(area.box, run), direction, outward, others):
                 is_level = direction == "y" and not (run and run.labels[0].angle)
                 read = _down_the_side if is_level else _in_clusters
                 words = _with(words, list(read(margin, margin.words_in(words), run, engine)))
+                if direction == "x":
+                    words = _with(words, list(parted_at_marks(margin, margin.words_in(words), run, engine)))
     return words
+
+
+def _with_room(box: Box, run: Run | None) -> Box:
+    """An axis without a line may go on for a label past those that were found."""
+    if run is None or run.spine:
+        return box
+    low, high = along(box, run.direction)
+    extent = min(low, run.span[0] - run.step), max(high, run.span[1] + run.step)
+    return box_of(run.direction, extent, across(box, run.direction))
 
 
 def _is_vacant(sheet: Sheet, frame: Box, areas: Sequence[Area]) -> bool:
@@ -90,14 +103,20 @@ def _down_the_side(margin: Margin, words: list[Word], run: Run | None, engine: E
     if run is None and sum(bool(parse(word.text)) for word in level) < len(level) / 2:
         return
     for row, holders in list(zip(rows, held, strict=True))[:MAX_READS]:
-        if any(_is_clean(word, margin, row) for word in holders) or not (holders or _needs_more(run)):
+        if any(_is_clean(word, margin) for word in holders) or not (holders or _needs_more(run)):
             continue
         pieces = chained(margin.depths, row, LETTER_GAP * margin.sheet.height)
         for count in range(len(pieces), max(len(pieces) - 2, 0), -1):
             word = margin.read(np.concatenate(pieces[:count]), 0, engine)
-            if word and parse(word.text) and word.confidence > SURE:
+            if word and parse(word.text) and word.confidence > SURE and not any(_is_tail(word, old) for old in holders):
                 yield word
                 break
+
+
+def _is_tail(word: Word, whole: Word) -> bool:
+    """Whether a reading is only some of the digits of a number that was read before."""
+    new, old = (re.sub(r"\D", "", each.text) for each in (word, whole))
+    return value_of(whole.text) is not None and len(new) < len(old) and "^" not in word.text
 
 
 def _level_labels(margin: Margin) -> list[Members]:
@@ -124,25 +143,24 @@ def _level_labels(margin: Margin) -> list[Members]:
     return rows
 
 
-def _is_clean(word: Word, margin: Margin, row: Members) -> bool:
+def _is_clean(word: Word, margin: Margin) -> bool:
     """Whether a word is a number that keeps to its own line, and off the axis."""
-    near, _ = margin.depth_of(word.box)
-    is_apart = near > margin.depths[row[0], 0] - 0.5 * margin.sheet.height
-    return bool(parse(word.text)) and is_apart and word.box.height < 1.15 * MAX_LABEL * max(margin.sheet.height, 8)
+    is_one_line = word.box.height < 1.15 * MAX_LABEL * margin.sheet.height
+    return bool(parse(word.text)) and is_one_line and not word.angle and margin.depth_of(word.box)[0] >= ON_LINE
 
 
 def _in_clusters(margin: Margin, words: list[Word], run: Run | None, engine: Engine) -> Iterator[Word]:
     """Labels that stand clear of each other, read at the angle that makes them all thinnest."""
     height = margin.sheet.height
-    is_settled = bool(run) and not _needs_more(run)
+    if run and (any("^" in word.text and parse(word.text) for word in run.labels) or not _needs_more(run)):
+        return
     clusters = _first_clusters(margin)
     angle = _common_angle(margin, clusters) if margin.direction == "x" else 90
-    if is_settled and run and abs(abs(run.labels[0].angle) - abs(angle)) < SAME_ANGLE:
-        return
     covers = [margin.covered_by(word) for word in words]
     for cluster in clusters[:MAX_READS]:
         holders = [word for word, cover in zip(words, covers, strict=True) if cover[cluster].any()]
-        if holders and (not angle or any(abs(abs(word.angle) - abs(angle)) < SAME_ANGLE for word in holders)):
+        is_read = any(abs(abs(word.angle) - abs(angle)) < SAME_ANGLE or "10^" in word.text for word in holders)
+        if holders and (is_read or not angle):
             continue
         if DIGIT[0] < _thickness(margin, cluster, angle) / height < MAX_LABEL:
             word = margin.read(cluster, angle, engine)

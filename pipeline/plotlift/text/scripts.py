@@ -25,7 +25,7 @@ RAISED_LETTERS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+
 LOWERED_LETTERS = str.maketrans("₀₁₂₃₄₅₆₇₈₉₊₋", "0123456789+-")
 AS_DIGITS = str.maketrans("oOlI|", "00111")
 
-Spans = list[tuple[float, float]]  # shares of a crop's width
+Spans = list[tuple[float, float, bool]]  # each script's ends, as shares of a crop's width, and whether it is raised
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +34,8 @@ class Scripts:
     size: int  # rows of a capital
     columns: list[tuple[int, int, bool]]  # of each script, and whether it is raised
 
-    def raised(self, width: int) -> Spans:
-        return [(start / width, stop / width) for start, stop, is_raised in self.columns if is_raised]
+    def spans(self, width: int) -> Spans:
+        return [(start / width, stop / width, is_raised) for start, stop, is_raised in self.columns]
 
 
 def find_scripts(strip: Strip) -> Scripts | None:
@@ -85,7 +85,7 @@ def _scripts_in(mask: np.ndarray) -> Scripts | None:
 
 
 def levelled(strip: Strip, scripts: Scripts) -> tuple[Ink, Spans]:
-    """The strip with its scripts enlarged and set on the baseline; and where its superscripts now lie."""
+    """The strip with its scripts enlarged and set on the baseline; and where they now lie."""
     gap = np.zeros((strip.rows, round(GAP * scripts.size)), np.float32)
     pieces, spans, done = [], [], 0
     rest = strip.mask.copy()
@@ -99,11 +99,13 @@ def levelled(strip: Strip, scripts: Scripts) -> tuple[Ink, Spans]:
         moved[scripts.baseline - rows : scripts.baseline] = cv2.resize(script.ink / script.ink.max(), (columns, rows))
         pieces += [_ink_of(strip, rest)[:, done : start + OVERLAP], gap, moved, gap]
         after = sum(piece.shape[1] for piece in pieces)
-        spans += [(after - columns - 1.5 * gap.shape[1], after - 0.5 * gap.shape[1])] * is_raised
+        spans += [(after - columns - 1.5 * gap.shape[1], after - 0.5 * gap.shape[1], is_raised)]
         done = stop
     crop = np.hstack([*pieces, _ink_of(strip, rest)[:, done:]])
     inked = np.flatnonzero(crop.max(axis=1) > 0.4)
-    return crop[inked[0] : inked[-1] + 1], [(start / crop.shape[1], stop / crop.shape[1]) for start, stop in spans]
+    return crop[inked[0] : inked[-1] + 1], [
+        (start / crop.shape[1], stop / crop.shape[1], up) for start, stop, up in spans
+    ]
 
 
 def _script_mask(mask: np.ndarray, scripts: Scripts, start: int, stop: int, is_raised: bool) -> np.ndarray:
@@ -128,9 +130,9 @@ def with_carets(line: Line, spans: Spans) -> Line:
     letters: list[str] = []
     places: list[float] = []
     was_raised = False
-    for letter, place in zip(line.text, line.places, strict=True):
+    for letter, place in zip(_with_lowered_digits(line, spans), line.places, strict=True):
         plain = letter.translate(RAISED_LETTERS)
-        placed = any(start <= place <= stop for start, stop in spans)
+        placed = any(start <= place <= stop for start, stop, is_raised in spans if is_raised)
         raised = plain != letter or (placed and (letter.isalnum() or letter in "+-−–"))
         if letter == " " and was_raised and placed:
             continue
@@ -145,3 +147,14 @@ def with_carets(line: Line, spans: Spans) -> Line:
     text = re.sub(r"(?<=\d)([-−])\^", r"^\1", "".join(letters))
     text = re.sub(r"(?<=10\^)[-−]?[\doOlI|]+$", lambda exponent: exponent[0].translate(AS_DIGITS), text)
     return Line(text, tuple(places), line.confidence, line.alternatives)
+
+
+def _with_lowered_digits(line: Line, spans: Spans) -> str:
+    """A subscript that is a ring alone, or rings among digits, is a number."""
+    letters = list(line.text)
+    for start, stop, is_raised in spans:
+        held = [i for i, place in enumerate(line.places) if start <= place <= stop and letters[i] != " "]
+        if not is_raised and all(letters[i] in "oO0123456789" for i in held):
+            for i in held:
+                letters[i] = letters[i].translate(AS_DIGITS)
+    return "".join(letters)

@@ -10,6 +10,7 @@ from plotlift.model.text import Word
 from plotlift.text.engine import Engine, Line
 from plotlift.text.samples import letter_height, trim_marks
 from plotlift.text.scripts import find_scripts, levelled, with_carets
+from plotlift.text.slashes import with_slashes
 from plotlift.text.strips import Strip
 
 SURE = 0.9  # confidence above which no other direction is tried
@@ -24,7 +25,11 @@ MENDS = (
     ("(?<=log)1[oO]", "10"),
     (r"^10[.:]\^", "10^"),
     (r"^10(\d)\^(\d)$", r"10^\1\2"),  # the exponent's first digit touched the base
+    (r"(?<![\d.])1\^0(?=-?\d)", "10^"),
     (r"\^-[-^]+", "^-"),
+    ("[△∆]", "Δ"),
+    (r"(?<=[a-z])\^(?=[a-z]{2})|(?<=\bp)\^(?=H)", ""),  # a word's letters that seemed raised
+    (r"[1I](?=og(\d|\(|\b))", "l"),
     (r"(\^-?\d)[.·]\^(?=\d)", r"\1."),  # a raised point does not end the exponent
     (r"(\^-?\d(?:\.\d+)?)\^(?=\d)", r"\1"),
     (r"(\^-?0)(?=\d\d)", r"\1."),  # so small a point is often lost
@@ -39,8 +44,8 @@ def read_strips(strips: Sequence[Strip], engine: Engine) -> list[Read]:
     scripts = {i: found for i, strip in enumerate(strips) if (found := find_scripts(strip))}
     crops = [levelled(strips[i], found) for i, found in scripts.items()]
     moved: dict[int, Word] = {}
-    for i, (_, spans), line in zip(scripts, crops, engine.read([crop for crop, _ in crops]), strict=True):
-        moved[i] = _word(strips[i], with_carets(line, spans).text, line.confidence)
+    for i, (crop, spans), line in zip(scripts, crops, engine.read([crop for crop, _ in crops]), strict=True):
+        moved[i] = _word(strips[i], with_carets(with_slashes(line, crop), spans).text, line.confidence)
     done = {
         i: (strips[i], word) for i, word in moved.items() if POWER.fullmatch(word.text) and word.confidence > CERTAIN
     }
@@ -50,7 +55,10 @@ def read_strips(strips: Sequence[Strip], engine: Engine) -> list[Read]:
         if (shorter := trim_marks(strips[i], line)) is not strips[i]:
             trimmed[i] = shorter
             continue
-        word = _to_word(strips[i], with_carets(line, scripts[i].raised(strips[i].columns) if i in scripts else []))
+        word = _to_word(
+            strips[i],
+            with_carets(with_slashes(line, strips[i].ink), scripts[i].spans(strips[i].columns) if i in scripts else []),
+        )
         done[i] = strips[i], _fuller(word, moved.get(i))
     if trimmed:
         done.update(zip(trimmed, read_strips(list(trimmed.values()), engine), strict=True))
@@ -61,7 +69,9 @@ def _fuller(word: Word, moved: Word | None) -> Word:
     """The reading with the scripts moved, where it recovers characters or is the surer."""
     if moved is None:
         return word
-    gained = len(re.sub(r"[\s^]", "", moved.text)) - len(re.sub(r"[\s^]", "", word.text))
+    gained = len(re.sub(r"[\s^,]", "", moved.text)) - len(
+        re.sub(r"[\s^,]", "", word.text)
+    )  # a subscript reads as a comma
     gained += bool(POWER.fullmatch(moved.text)) - bool(POWER.fullmatch(word.text))
     best, other = (
         (moved, word) if moved.confidence + 0.06 * np.clip(gained, -2, 2) > word.confidence + 0.01 else (word, moved)

@@ -1,0 +1,38 @@
+"""Slashes, which a recogniser takes for I, l or 1 where they stand among italics or spaces."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from plotlift.text.engine import Ink, Line
+from plotlift.text.scripts import INKED
+
+LOOKALIKES = "Il1|7LÍí"
+SLANT = 0.26, 0.7  # columns across for each row; an italic letter leans less
+MAX_WOBBLE = 0.02  # of its height, that the middle of the stroke strays from a straight line
+MIN_HEIGHT = 0.75  # of the line
+MAX_WIDTH = 0.25  # of its height, in any row; a 7 has a bar
+
+
+def with_slashes(line: Line, ink: Ink) -> Line:
+    if len(line.text) < 3 or not any(map(str.isalpha, line.text)) or not set(line.text[1:-1]) & set(LOOKALIKES):
+        return line
+    _, labels, stats, _ = cv2.connectedComponentsWithStats((ink > INKED).view(np.uint8))
+    letters = list(line.text)
+    for label, (left, top, width, height, _) in enumerate(stats[1:], 1):
+        leans = height > MIN_HEIGHT * len(ink) and SLANT[0] < width / height < SLANT[1] + MAX_WIDTH
+        if leans and _is_slash(labels[top : top + height, left : left + width] == label):
+            misses = np.abs(np.array(line.places) * ink.shape[1] - left - width / 2)
+            nearest = min((i for i, letter in enumerate(letters) if letter != " "), key=lambda i: misses[i])
+            if letters[nearest] in LOOKALIKES and 0 < nearest < len(letters) - 1 and misses[nearest] < width:
+                letters[nearest] = "/"
+    return replace(line, text="".join(letters))
+
+
+def _is_slash(mask: np.ndarray) -> bool:
+    widths, rows = mask.sum(axis=1), np.arange(len(mask))
+    middles = mask @ np.arange(mask.shape[1]) / widths
+    slope, start = np.polyfit(rows, middles, 1)
+    is_straight = np.std(middles - start - slope * rows) < MAX_WOBBLE * len(mask)
+    return bool(SLANT[0] < -slope < SLANT[1] and is_straight and widths.max() < MAX_WIDTH * len(mask))
