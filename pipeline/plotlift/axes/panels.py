@@ -57,9 +57,8 @@ def build_panels(reader: SideReader, areas: Sequence[Area], hints: Hints) -> tup
 def _kept_to(reader: SideReader, area: Area, areas: Sequence[Area]) -> SideReader:
     """The reader without the words that lie in other plot areas."""
     others = [other.box for other in areas if other.box.shared_area(area.box) < 0.5 * area.box.area]
-    return replace(
-        reader, free=[word for word in reader.free if not any(box.contains(word.box.centre) for box in others)]
-    )
+    free = [word for word in reader.free if not any(box.contains(word.box.centre) for box in others)]
+    return replace(reader, free=free, others=others)
 
 
 def _read_sides(reader: SideReader, area: Area, hints: Hints) -> Draft:

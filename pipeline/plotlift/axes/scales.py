@@ -44,7 +44,9 @@ class Ticks:
 
 def read_scale(ticks: Ticks, may_be_categories: bool, kind: ScaleKind | None = None) -> tuple[Axis, str]:
     """The axis, and what is doubtful about it, if anything. `kind` is given by a hint."""
-    ticks = _as_powers(ticks)
+    ticks = _as_powers(
+        replace(ticks, labels=[replace(w, text=_like_numbers(w.text, ticks.labels)) for w in ticks.labels])
+    )
     options = [readings(word.text, word.alternatives) for word in ticks.labels]
     logs = (kind == "log",) if kind else (False, True)
     fit = _fit(ticks, options, logs) if kind not in ("date", "category") else None
@@ -234,7 +236,7 @@ def _is_no_number(word: Word) -> bool:
 def _like_numbers(text: str, labels: Sequence[Word]) -> str:
     """Among "100B" and "400B", "IT" is "1T": letters give way to digits where most labels are numbers of that form."""
     mended = text.translate(AS_DIGITS)
-    if parse(text) or not parse(mended):
+    if mended == text or parse(text) or not parse(mended):
         return text
     alike = sum(bool(parse(word.text)) and word.text[-1].isalpha() == mended[-1].isalpha() for word in labels)
     return mended if alike >= len(labels) / 2 else text
@@ -242,11 +244,10 @@ def _like_numbers(text: str, labels: Sequence[Word]) -> str:
 
 def _categories(ticks: Ticks) -> Axis:
     places = ticks.match.places
-    labels = [replace(word, text=_like_numbers(word.text, ticks.labels)) for word in ticks.labels]
     keep = np.r_[True, np.diff(places) > 0]
     found = tuple(
         Tick(float(place), word.text, value_of(word.text), word.box if word.box.area else None)
-        for place, word, kept in zip(places, labels, keep, strict=True)
+        for place, word, kept in zip(places, ticks.labels, keep, strict=True)
         if kept
     )
     pixels = [tick.pixel for tick in found]

@@ -14,10 +14,10 @@ from plotlift.axes.hinted import read_hinted_scale
 from plotlift.axes.labels import ALIGNED, anchors, place, split_numbers
 from plotlift.axes.marks import Match, marks_across, match_ends, match_marks
 from plotlift.axes.numbers import multiplier, parse
-from plotlift.axes.reread import major_marks, read_at_mark
+from plotlift.axes.reread import DEPTH, major_marks, read_at_mark
 from plotlift.axes.rules import Rule, unseen_rule
 from plotlift.axes.scales import SURE, Ticks, rescaled
-from plotlift.axes.sheet import OTHER, OUTWARD, Sheet, Span, across, along, distance, end, middle
+from plotlift.axes.sheet import OTHER, OUTWARD, Sheet, Span, across, along, box_of, distance, end, middle
 from plotlift.axes.spines import Run, mark_sources
 from plotlift.model.axes import Axis
 from plotlift.model.geometry import Box
@@ -61,6 +61,7 @@ class SideReader:
     strokes: Strokes
     engine: Engine
     free: Sequence[Word]  # in no plot area's run of numbers
+    others: Sequence[Box] = ()  # the plot areas apart from the one that is read
 
     def read(self, area: Area, direction: Direction, run: Run | None, may_be_categories: bool, hints: Hints) -> Side:
         if run:
@@ -102,7 +103,13 @@ class SideReader:
         wordy = sum(sum(map(str.isalpha, tick.text)) > 1 and tick.value is None for tick in ticks)
         agreeing = [tick for tick in ticks if tick.agrees and not side.axis.is_category]
         settled = len(agreeing) == len(ticks) > 2 and not side.doubt
-        if settled or not ticks or wordy > len(ticks) / 2 or not edge.line.contrast or self.sheet.picture.words:
+        if (
+            settled
+            or (not ticks and self._is_hemmed_in(edge))
+            or wordy > len(ticks) / 2
+            or not edge.line.contrast
+            or self.sheet.picture.words
+        ):
             return side
         marks = major_marks(self.sheet, edge.direction, edge.line, edge.outward, edge.extent)
         sure = [word for word in labels if parse(word.text) and word.confidence > SURE and len(agreeing) != 2]
@@ -121,6 +128,12 @@ class SideReader:
         return (
             replace(again, boxes=(*again.boxes, *side.boxes)) if fits and count >= needed and not again.doubt else side
         )
+
+    def _is_hemmed_in(self, edge: Edge) -> bool:
+        """Whether another plot area lies where this side's labels would."""
+        at = edge.line.position
+        low, high = sorted((at, at + edge.outward * DEPTH[edge.direction] * self.sheet.height))
+        return any(box.shared_area(box_of(edge.direction, edge.extent, (low, high))) for box in self.others)
 
     def _beside_run(self, run: Run, box: Box) -> list[Word]:
         """A run's labels, and the words in line with them that it passed over."""
