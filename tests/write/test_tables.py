@@ -32,7 +32,7 @@ def test_a_row_holds_every_column():
             **{"kind": "points", "status": "ok", "segment": "1", "x": "1", "y": "20", "x_text": "", "point_label": "A"},
             **{"y_low": "", "y_high": "25", "x_low": "", "x_high": "", "x_uncertainty": "3e-06"},
             **{"y_uncertainty": "3e-05", "x_label": "time", "y_label": "height"},
-            **{"pixel_x": "200", "pixel_y": "150", "evidence": "seen"},
+            **{"pixel_x": "200", "pixel_y": "150", "evidence": "seen", "spread_evidence": "seen"},
         }
     ]
     assert list(table(record, "series")[0].values()) == [

@@ -28,7 +28,7 @@ def moved(series: Series, index: int, to: Point) -> Series:
 
 def with_end(series: Series, index: int, end: End, to: Point | None) -> Series:
     level = to and to[1 if end in ("top", "bottom") else 0]
-    series = _with_mark(series, index, **{end: level})
+    series = _with_mark(series, index, spread_hidden=False, **{end: level})
     any_left = any((mark.top, mark.bottom, mark.left, mark.right) != (None,) * 4 for mark in series.marks)
     return replace(series, spread=(series.spread or "bars") if any_left else "")
 

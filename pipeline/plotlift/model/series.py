@@ -36,6 +36,7 @@ class Mark:
     right: float | None = None
     base: float | None = None  # where a stacked bar's segment starts, along the bar; None if on the baseline
     label: str = ""
+    spread_hidden: bool = False  # something covers one of the four ends, which is then inferred
 
 
 @dataclass(frozen=True, slots=True)

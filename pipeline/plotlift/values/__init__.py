@@ -29,6 +29,7 @@ class Row(NamedTuple):
     pixel_x: float
     pixel_y: float
     evidence: Evidence
+    spread_evidence: str
 
 
 def axes_of(plot: Plot, series: Series | None = None) -> tuple[Axis, Axis]:
@@ -60,9 +61,30 @@ def rows_of(plot: Plot, series: Series, turn: Turn) -> list[Row]:
     pixels = turn.to_picture([(m.y, m.x) if sideways else (m.x, m.y) for m in marks]).round(PIXEL_DECIMALS).tolist()
     columns = zip(marks, xs, ys, texts, y_ends, x_ends, pixels, strict=True)
     return [
-        Row(m.segment, x.number, y.number, text, m.label, low, high, left, right, x.error, y.error, px, py, m.evidence)
+        Row(
+            m.segment,
+            x.number,
+            y.number,
+            text,
+            m.label,
+            low,
+            high,
+            left,
+            right,
+            x.error,
+            y.error,
+            px,
+            py,
+            *_evidence(m),
+        )
         for m, x, y, text, (low, high), (left, right), (px, py) in columns
     ]
+
+
+def _evidence(mark: Mark) -> tuple[Evidence, str]:
+    """Of the point, and of its error bar or band."""
+    has_spread = (mark.top, mark.bottom, mark.left, mark.right) != (None,) * 4
+    return mark.evidence, ("hidden" if mark.spread_hidden else "seen") if has_spread else ""
 
 
 def place_of(plot: Plot, point: Point, sigma: float) -> tuple[float | str | None, float | None]:

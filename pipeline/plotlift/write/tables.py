@@ -19,7 +19,7 @@ COLUMNS = {
     "data": (
         *("figure", "panel", "panel_title", "series", "series_name", "kind", "status", "segment"),
         *("x", "y", "x_text", "point_label", "y_low", "y_high", "x_low", "x_high", "x_uncertainty", "y_uncertainty"),
-        *("x_label", "y_label", "pixel_x", "pixel_y", "evidence"),
+        *("x_label", "y_label", "pixel_x", "pixel_y", "evidence", "spread_evidence"),
     ),
     "series": (
         *("figure", "panel", "series", "series_name", "kind", "colour", "marker", "dash", "spread"),
@@ -70,7 +70,7 @@ def _add_series(tables: Tables, record: Record, panel: int, number: int, series:
     doubts = series_reasons(reading, panel, series)
     status = "review" if doubts else "ok"
     head = record.figure, panel, plot.panel.title, number, series.name, series.kind, status
-    tables["data"] += [(*head, *row[:-3], x.label, y.label, *row[-3:]) for row in rows]
+    tables["data"] += [(*head, *row[:-4], x.label, y.label, *row[-4:]) for row in rows]
     if fit := fit_law(plot, series):
         numbers = fit.law.a.value, fit.law.b.value, *(float(f"{value:.{FIT_DIGITS}g}") for value in (fit.a, fit.b))
         tables["fits"].append(

@@ -52,3 +52,42 @@ def test_overlapping_bands_keep_to_their_lines_however_wide():
         assert series.spread == "band"
         for edge, known in zip(chart.spread(series), (y - half, y + half), strict=True):
             assert np.percentile(np.abs(np.interp(x, chart.points(series)[0], edge) - known), 85) < CLOSE
+
+
+def test_a_bar_beneath_its_marker_is_estimated_and_marked():
+    chart, half = Chart(), np.array([1, 0.8, 0.03, 0.6, 0.05])
+    chart.axes.errorbar(X, Y, half, fmt="o-", markersize=7)
+    (series,) = chart.read().series
+    assert [mark.spread_hidden for mark in series.marks] == [False, False, True, False, True]
+    np.testing.assert_allclose(chart.spread(series), [Y - half, Y + half], atol=0.1)
+
+
+def test_only_the_legend_tells_of_bars_that_are_all_hidden():
+    chart = Chart()
+    chart.axes.errorbar(X, Y, 0.03, fmt="o-", label="with")
+    chart.axes.plot(X, Y + 2, "D-", label="without")
+    assert {name: series.spread for name, series in by_name(chart.read()).items()} == {"with": "bars", "without": ""}
+
+
+def test_bars_that_overlap_keep_to_their_series():
+    chart = Chart()
+    chart.axes.grid()
+    for name, lift, half in (("a", 0, 1.0), ("b", 1.2, 0.7)):
+        chart.axes.errorbar(0.8 * (X + 1), Y + lift, half, fmt="o-", capsize=4, label=name)
+    found = by_name(chart.read())
+    np.testing.assert_allclose(chart.spread(found["a"]), [Y - 1, Y + 1], atol=CLOSE)
+    np.testing.assert_allclose(chart.spread(found["b"]), [Y + 0.5, Y + 1.9], atol=CLOSE)
+
+
+@pytest.mark.parametrize("fill", ["C0", "0.5"])
+def test_a_line_within_the_band_of_another_has_none(fill):
+    chart, x = Chart(), np.linspace(0.5, 9.5, 50)
+    y = 4 + np.sin(x / 2)
+    chart.axes.axvspan(3, 3.3, color="0.85")
+    chart.axes.fill_between(x, y - 1.5, y + 1, color=fill, alpha=0.3)
+    chart.axes.plot(x, y, label="with")
+    chart.axes.plot(x, y - 0.7, "C3", label="without")
+    found = by_name(chart.read())
+    assert (found["with"].spread, found["without"].spread) == ("band", "")
+    middle = chart.points(found["with"])[1]
+    np.testing.assert_allclose(np.median(chart.spread(found["with"]) - middle, axis=1), [-1.5, 1], atol=CLOSE)

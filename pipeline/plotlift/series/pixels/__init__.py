@@ -40,7 +40,7 @@ def read_pixels(scene: Scene) -> Plot:
     finds = _completed(without_scraps(ground, [find for find in finds if find not in rules], own))
     finds.sort(key=lambda find: looks.index(find.look) if find.look in looks else len(looks))
     finds, doubts = with_hints(ground, finds, candidates, scene.hints)
-    series = [measure(ground, *pair) for pair in zip(finds, find_extents(ground, finds), strict=True)]
+    series = [measure(ground, *pair) for pair in zip(finds, find_extents(scene, ground, finds), strict=True)]
     found = {entry for find in finds for entry in find.look.entries}
     missing = [entry for entry in own if entry not in found]
     return Plot(

@@ -1,125 +1,101 @@
-"""The edges of the shaded band around a line.
-
-Leaving a band takes a little of its colour out of the picture, whatever else lies there. So an edge is a
-step in the direction of the line's colour, which tells overlapping bands apart.
-"""
+"""The edges of the shaded bands around a plot's lines, found together, since bands overlap."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from plotlift.series.pixels.band_edges import Belief, find_edges
+from plotlift.series.pixels.find import Find
 from plotlift.series.pixels.ground import Ground
-from plotlift.series.pixels.ink import Floats, Indices, widened
-from plotlift.series.pixels.paths import Trail
-from plotlift.series.pixels.traits import dot
+from plotlift.series.pixels.ink import Floats, Indices
+from plotlift.series.pixels.layers import fit_layers
+from plotlift.series.pixels.stems import WAYS
+from plotlift.series.pixels.traits import line_width
+from plotlift.series.pixels.wash import Sections, Wash, cut_sections, find_wash
 
-BANDED = 0.08  # share of a line's length along which the network must see a band
-FAINTEST = 0.03  # step in colour, from 0 to 1, of the palest band
-HUE_STRAY = 0.03  # in the cosine between a step and the band's colour
-WOBBLE_COST = 0.06  # for each pixel by which a band's width changes
-STROKE_DEPTH = 0.6  # of the deepest ink nearby: beside a line, paler ink is band
-TOGETHER = 0.6  # the score of an edge that is shared with another band
-NO_EDGE = 0.15  # the score of a band so narrow that its line covers it
+MOST_BANDS = 14  # bounds the time
+GREY = np.full(3, 0.55)  # some programs shade every band so
+BESIDE = 60  # tones taken from beside each line, to learn the fills
+SHOWN = 1.2  # pixels of band that must show on each side of the line
+BANDED = 0.04  # share of a line's length along which they must
+BAND_ODDS = 0.08  # mean probability by the network; without it, the tint is blur or ringing
+THIN_COVER = 6  # pixels; an edge beneath so little is taken to lie in its middle
+RIM = 1.5  # pixels by which the cover of a line is wider than its stroke
+HIDDEN_WIDTH = 0.3  # stroke widths from the line's centre: the guess for an edge beneath it
 
 
 @dataclass(frozen=True, eq=False)
-class Shading:
-    ground: Ground
-    tint: Floats  # the picture without its thin strokes, as depth of ink
-    paper: Floats
-    colours: list[Floats]  # of all lines
-    stroked: NDArray[np.bool_]  # under a line or a marker, where no edge can be seen
-
-    @cached_property
-    def tinted(self) -> NDArray[np.bool_]:
-        return np.asarray(np.abs(self.tint - self.paper.astype(np.float32)).max(axis=2) > FAINTEST)
-
-    def edges(self, trail: Trail, colour: Floats, width: float) -> Floats | None:
-        """Top and bottom at each of the trail's points; None where it has no band."""
-        left, right = trail.span
-        x = np.arange(left + width / 2 + 1.5, right - width / 2 - 1)
-        y = trail.y_at(x)
-        beside = [np.column_stack([x, y + way * (width / 2 + 2)]) for way in (-1, 1)]
-        ink = self.ground.ink
-        banded = np.minimum(*(ink.maps["band"][ink.cells(side)] for side in beside)) > 0.3
-        if len(x) < 4 or banded.mean() < BANDED:
-            return None
-        sides = [self._edge(x, y, way, colour, width) for way in (-1, 1)]
-        if min(quality for _, quality in sides) < max(BANDED, 0.35 * banded.mean()):
-            return None
-        at = trail.points[:, 0]
-        edges = np.column_stack([trail.y_at(at) + np.interp(at, x, edge - y) for edge, _ in sides])
-        box = self.ground.box
-        return np.where((edges > box.top + 1.5) & (edges < box.bottom - 1.5), edges, np.nan)
-
-    def _edge(self, x: Floats, y: Floats, way: int, colour: Floats, width: float) -> tuple[Floats, float]:
-        """The edge on one side, and the share of it that shows."""
-        ink = self.ground.ink
-        offsets = np.arange(int(self.ground.box.height * 0.6))
-        rows, columns = ink.cells(np.stack(np.broadcast_arrays(x[:, None], y[:, None] + way * offsets), axis=-1))
-        left_band = np.cumsum(~self.tinted[rows, columns], axis=1) > width + 8
-        reach = max(int((~left_band).sum(axis=1).max()), 6)
-        rows, columns, left_band = rows[:, :reach], columns[:, :reach], left_band[:, :reach]
-        within, beyond = ((np.clip(rows + k * way, 0, len(self.tint) - 1), columns) for k in (-1, 2))
-        inner, outer = self.tint[within], self.tint[beyond]
-        step = inner - outer
-        size = np.sqrt(dot(step, step)) + 1e-6
-        depth = 1 - colour
-        # A band under others keeps its step against the paper; one on top steps from whatever lies outside.
-        hues = [depth - self.paper, depth - outer]
-        others = [1 - other - self.paper for other in self.colours if (other != colour).any()]
-        likeness = _likeness(step, size, hues)
-        if others:  # two bands may end at the same place
-            likeness = np.maximum(likeness, TOGETHER * _likeness(step, size, [hues[0] + other for other in others]))
-            likeness *= np.minimum(likeness / (_likeness(step, size, others) + 1e-6), 1)
-        score = likeness * np.tanh(size / (2 * FAINTEST)) * (size > FAINTEST / 2)
-        score[self.stroked[within]] = 0
-        score[:, : int(width / 2 + 1.5)] = 0
-        seen = score.copy()
-        is_bare = ~self.tinted[ink.cells(np.column_stack([x, y + way * (width / 2 + 3)]))]
-        score[:, int(width / 2)] = NO_EDGE * is_bare * ~self.ground.on_marker[rows[:, 0], columns[:, 0]]
-        chosen = _smooth_choice(np.where(left_band, 0, score))
-        around = np.clip(chosen[:, None] + np.arange(-3, 4), 0, reach - 1)
-        weights = np.take_along_axis(seen * size, around, axis=1) + 1e-3 * (around == chosen[:, None])
-        edge = (np.take_along_axis(rows, around, axis=1) * weights).sum(axis=1) / weights.sum(axis=1) + 0.5 + way / 2
-        return edge, float((seen[np.arange(len(x)), chosen] > 0.4).mean())
+class Band:
+    x: Floats
+    reach: Floats  # above and below the line, at each x
+    covered: NDArray[np.bool_]  # whether both edges lie beneath the line
 
 
-def _likeness(step: Floats, size: Floats, hues: Sequence[Floats]) -> Floats:
-    """From 0 to 1: how well each step points in the direction of one of the hues."""
-    cosine = (
-        np.max([dot(step, hue.astype(step.dtype)) / (np.sqrt(dot(hue, hue)) + 1e-6) for hue in hues], axis=0) / size
+def find_bands(ground: Ground, finds: Sequence[Find]) -> dict[Find, Band]:
+    lines = sorted((f for f in finds if f.line is not None), key=lambda f: -np.ptp(f.trail.span))[:MOST_BANDS]
+    lines = [find for find in finds if find in lines and np.ptp(find.trail.span) > 2 * ground.unit]
+    if not lines or (ground.ink.maps["band"][ground.is_open] > 0.2).sum() < ground.unit**2:
+        return {}
+    wash = find_wash(ground, finds)
+    sections = cut_sections(wash, lines)
+    tones, owners = _beside(wash, sections)
+    if not len(tones):
+        return {}
+    fills = np.array([wash.tone_of(line.colour) for line in lines])
+    layers = fit_layers([fills, np.tile(wash.tone_of(GREY), (len(lines), 1))], tones, owners)
+    belief = find_edges(wash, sections, layers)
+    banded = np.flatnonzero(_are_banded(ground, sections, belief))
+    return {lines[index]: _band(ground, sections, index, belief.reach[index], lines[index]) for index in banded}
+
+
+def _are_banded(ground: Ground, sections: Sections, belief: Belief) -> NDArray[np.bool_]:
+    """One band must be beyond doubt. Then a trace of another is enough, as the rest may lie beneath its line."""
+    within, length = sections.before(belief.reach), sections.inside.sum(axis=1)
+    showing = (belief.cases * within).sum(axis=-1)
+    odds = (ground.ink.maps["band"].ravel()[sections.cells] * within).sum(axis=(1, 2, 3))
+    is_sure = (showing.min(axis=1) > SHOWN).sum(axis=1) > BANDED * length
+    is_sure &= odds > BAND_ODDS * within.sum(axis=(1, 2, 3))
+    return np.asarray(is_sure.any() & ((showing.max(axis=1) > SHOWN / 2).sum(axis=1) > BANDED * length))
+
+
+def _beside(wash: Wash, sections: Sections) -> tuple[Floats, Indices]:
+    """A sample of the tones next to the lines, where both sides are tinted, and the line of each."""
+    first = np.minimum((~sections.covered).argmax(axis=-1) + 1, len(sections.distances) - 1)
+    cells = np.take_along_axis(sections.cells, first[..., None], axis=-1)[..., 0]
+    tinted = wash.tinted.ravel()[cells].all(axis=1) & sections.inside
+    owners, columns = np.nonzero(tinted & (tinted.sum(axis=1) > BANDED * sections.inside.sum(axis=1))[:, None])
+    step = 2 * len(owners) // (BESIDE * min(len(cells), 4)) + 1
+    owners, columns = owners[::step], columns[::step]
+    further = sections.cells[owners, :, columns]
+    further = further[wash.tinted.ravel()[further]]
+    further = further[:: len(further) // (2 * len(owners) + 1) + 1]
+    chosen = np.concatenate([cells[owners, :, columns].ravel(), further])
+    return wash.tones.reshape(-1, 3)[chosen], np.concatenate([np.repeat(owners, 2), np.full(len(further), -1)])
+
+
+def _band(ground: Ground, sections: Sections, index: int, reach: Indices, line: Find) -> Band:
+    """An edge that something covers runs on between the places where it shows, as far as the cover allows."""
+    assert line.line is not None
+    inside, width = sections.inside[index], line_width(line.line)
+    x, y, covered, reach = (
+        sections.x[inside],
+        sections.y[index, inside],
+        sections.covered[index][:, inside],
+        reach[:, inside],
     )
-    return np.asarray(np.exp(-(1 - cosine) / HUE_STRAY))
-
-
-def _smooth_choice(score: Floats) -> Indices:
-    """An offset for each column: the highest total score, less a cost for each change."""
-    toll = WOBBLE_COST * np.arange(score.shape[1])
-    totals = score.astype(float)
-    for column in range(1, len(score)):
-        before = totals[column - 1]
-        widening = np.maximum.accumulate(before + toll) - toll
-        totals[column] += np.maximum(widening, np.maximum.accumulate((before - toll)[::-1])[::-1] + toll)
-    chosen = np.full(len(score), totals[-1].argmax())
-    for column in range(len(score) - 2, -1, -1):
-        chosen[column] = (totals[column] - np.abs(toll - toll[chosen[column + 1]])).argmax()
-    return chosen
-
-
-def find_shading(ground: Ground, colours: list[Floats]) -> Shading | None:
-    band = ground.ink.maps["band"]
-    if (band[ground.is_open] > 0.5).sum() < ground.unit**2:
-        return None
-    unruled = cv2.morphologyEx(ground.ink.pixels, cv2.MORPH_CLOSE, np.ones((5, 1), np.uint8))
-    tint = 1 - cv2.medianBlur(unruled, 3).astype(np.float32) / 255
-    bare = tint[::3, ::3][(ground.is_open & (band < 0.5))[::3, ::3]]
-    on_data = widened(ground.cover) > 0.7
-    depth = cv2.transform(255 - ground.ink.pixels, np.full((1, 3), 1 / 3)).astype(np.float32)
-    stroked = on_data & (depth > STROKE_DEPTH * cv2.dilate(depth, np.ones((11, 11), np.uint8)))
-    stroked = cv2.dilate(stroked.astype(np.uint8), np.ones((3, 1), np.uint8)) > 0  # with its blended rim
-    return Shading(ground, tint, np.percentile(bare, 30, axis=0) if len(bare) else np.zeros(3), colours, stroked)
+    within = sections.distances <= reach[..., None]
+    last_in = np.where(within & ~covered, sections.distances, -1).max(axis=-1)
+    first_out = np.where(~within & ~covered, sections.distances, 1e4).min(axis=-1)
+    shift = WAYS[:, None] * (np.floor(y) + 0.5 - y)
+    least, most = np.maximum(last_in + 0.5 + shift, 0), first_out - 0.5 + shift
+    is_beneath = (last_in < 0) & (most < width / 2 + RIM + 1)
+    guess = np.where(is_beneath, np.maximum(HIDDEN_WIDTH * width, most - RIM), (least + most) / 2)
+    for own, known, low, high in zip(
+        guess, is_beneath | (most - least < np.where(last_in < 0, 0, THIN_COVER)), least, most, strict=True
+    ):
+        own[:] = np.clip(np.interp(x, x[known], own[known]) if known.any() else low, low, high)
+    edges = y + WAYS[:, None] * guess
+    is_cut = ((edges < ground.box.top + 3) | (edges > ground.box.bottom - 3)) & (last_in >= 0) & (first_out >= 1e4)
+    return Band(x, np.where(is_cut, np.nan, guess), (last_in < 0).all(axis=0))

@@ -1,123 +1,169 @@
-"""The ends of the error bars on a series' points."""
+"""The error bars of a plot's points, chosen together: bars share a style, and an end belongs to one point."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import maximum_filter1d
 
-from plotlift.series.pixels.ground import Ground
-from plotlift.series.pixels.ink import Floats, widened
-from plotlift.series.pixels.links import columns_of
-from plotlift.series.pixels.paths import Trail
-from plotlift.series.pixels.spots import find_peaks
-from plotlift.series.pixels.stems import LEAST_BARE, follow_stem
+from plotlift.series.pixels.ink import Floats, Indices
+from plotlift.series.pixels.stems import WAYS, Hue, Stems, Strokes, ahead, follow_stems
 
-END_FLOOR = 0.12  # probability from which a peak may be a bar's end
-FIRM_END = 0.3
-IN_LINE = 1.8  # pixels by which an end may lie beside its point
-STEM_ODDS = 0.3  # mean probability of a stem on the way to an end
-TIP_STRENGTH = 0.33  # of an end that only the ink shows
-USUAL_SHARE = 0.4  # of a series' points must have bars, or some both halves; else those found are someone else's
-CAP_PROBES = np.array([-2.5, 2.5])  # pixels beside the stem
-CAP_DEPTH = 60  # levels of ink, over the three channels
-SAMPLE = 40  # points that tell whether a series has bars
-LONGEST_LEVEL = 5  # text heights within which an end suggests a bar in x
-NO_END = 0.22  # the score of leaving an end out
+GREY = np.ones(3)
+CAPPED = 0.45  # mean case for a cap at the clearest ends, from which the bars have caps
+SEEN = 0.3  # case from which an end is seen, and not only inferred
+EVEN_BONUS = 0.6  # most bars are symmetric
+TAKEN = 0.25  # what is left of the case for an end that another point has
+SURE, SURE_EACH = 1.3, 0.15  # merit beyond 1, in all and for each point, that shows a plot to have bars
+LIKELY, LIKELY_SHARE = 0.7, 0.08  # in such a plot, a series has them if this share of its points has this merit
+CANDIDATES = 5  # ends tried on each side
+HIDDEN_REACH = 0.5  # marker radii: the guess for an end beneath its marker
 
 
 @dataclass(frozen=True, eq=False)
-class Whiskers:
-    """Every end and stem in a plot area."""
+class Holder:
+    """The points of a series that may have bars."""
 
-    ground: Ground
-    ends: Floats
-    strength: Floats
-    stems: Floats
-
-    def around(self, points: Floats, colour: Floats, radius: float) -> Floats:
-        """Top, bottom, left and right for each point; NaN where there is none."""
-        spread = np.full((len(points), 4), np.nan)
-        sample = points[:: len(points) // SAMPLE + 1]
-        for axis, columns in ((1, slice(0, 2)), (0, slice(2, 4))):
-            # Level ink beside a point is nearly always its line, so only the network may suggest bars in x.
-            if not len(points) or (axis == 0 and not self._suggests_level_bars(sample, radius)):
-                continue
-            found = np.array([self._pair(point, axis, colour, radius) for point in sample])
-            shown = ~np.isnan(found)
-            if shown.any(axis=1).mean() >= USUAL_SHARE or shown.all(axis=1).sum() >= max(2, 0.1 * len(sample)):
-                is_all = len(sample) == len(points)
-                spread[:, columns] = found if is_all else [self._pair(point, axis, colour, radius) for point in points]
-        return spread
-
-    def _suggests_level_bars(self, points: Floats, radius: float) -> bool:
-        across, down = np.abs(self.ends[self.strength > FIRM_END] - points[:, None]).transpose(2, 0, 1)
-        return bool(
-            ((down < IN_LINE) & (across > radius) & (across < LONGEST_LEVEL * self.ground.unit)).any(axis=1).mean()
-            > 0.3
-        )
-
-    def stations(self, trail: Trail, width: float) -> Floats | None:
-        """Where error bars cross a line without markers."""
-        left, right = trail.span
-        x = self.ends[(self.strength > FIRM_END) & (self.ends[:, 0] > left - 3) & (self.ends[:, 0] < right + 3), 0]
-        columns = columns_of(x)
-        x = np.bincount(columns, x) / np.bincount(columns)
-        # The stem may have been traced as a spike, so the height comes from the line on either side of it.
-        aside = np.array([-1, 1]) * (width + 4)
-        heights = 2 * trail.y_at(x[:, None] + aside) - trail.y_at(x[:, None] + 2 * aside)
-        on_line = 1e-6 + ((x[:, None] + 2 * aside > left) & (x[:, None] + 2 * aside < right))
-        points = np.column_stack([x, (heights * on_line).sum(axis=1) / on_line.sum(axis=1)])
-        points = points[~np.isnan(self.around(points, np.zeros(3), width + 1)[:, :2]).all(axis=1)]
-        return points if len(points) >= 3 else None
-
-    def _pair(self, point: Floats, axis: int, colour: Floats, radius: float) -> tuple[float, float]:
-        """Both ends are chosen together: most bars are symmetric."""
-        sides = [self._ends(point, way * np.eye(2)[axis], colour, radius) for way in (-1, 1)]
-
-        def merit(pair: tuple[tuple[float, float], tuple[float, float]]) -> float:
-            (first, first_score), (second, second_score) = pair
-            even = np.exp(-abs(first - second) / (1.5 + 0.05 * first))
-            return first_score + second_score + (0 if np.isnan(even) else 0.7 * even)
-
-        (before, _), (after, _) = max(product(sides[0], sides[1]), key=merit)
-        return self._on_cap(point, axis, -before), self._on_cap(point, axis, after)
-
-    def _on_cap(self, point: Floats, axis: int, reach: float) -> float:
-        """The middle of the cap's ink, where there is a clean cap on both sides of the stem."""
-        end = point[axis] + reach
-        if np.isnan(end):
-            return np.nan
-        along = np.floor(end) + 0.5 + np.arange(-3, 4)
-        probes = np.stack(np.broadcast_arrays(along, point[1 - axis] + CAP_PROBES[:, None]), axis=-1)
-        ink = self.ground.ink
-        depth = (255.0 - ink.pixels[ink.cells(np.roll(probes, axis, axis=-1))]).sum(axis=-1).min(axis=0)
-        depth = np.maximum(depth - max(depth[0], depth[-1]), 0)
-        return float(depth @ along / depth.sum()) if depth.max() > CAP_DEPTH else float(end)
-
-    def _ends(self, point: Floats, direction: Floats, colour: Floats, radius: float) -> list[tuple[float, float]]:
-        """How far the bar may reach on one side, each with a score: where the network sees an end, or the ink stops."""
-        offsets = self.ends - point
-        reaches = offsets @ direction
-        in_line = (np.abs(offsets @ direction[::-1]) < IN_LINE) & (reaches > 0.8 * radius)
-        ground, ends = self.ground, [(np.nan, NO_END)]
-        stem = follow_stem(ground, point, direction, colour, radius)
-        peaks = list(zip(reaches[in_line], self.strength[in_line], strict=True))
-        tips = [(tip, TIP_STRENGTH) for tip in stem.tips() if all(abs(tip - reach) > 3 for reach, _ in peaks)]
-        for reach, strength in peaks + tips:
-            end = point + reach * direction
-            seen = self.stems[ground.ink.cells(np.linspace(point, end, 12)[4:])].mean()
-            is_inked = reach < len(stem.bare) + 2
-            is_stem = stem.bare[: int(reach) + 1].sum() >= LEAST_BARE and is_inked
-            is_bar = is_stem or (
-                strength > FIRM_END and (is_inked or seen > STEM_ODDS) and not ground.in_marker[ground.ink.cells(end)]
-            )
-            if is_bar and ground.depth_inside(end) > 1.5:
-                last = min(int(reach), len(stem.bare))
-                own_colour = stem.own_colour[max(last - 3, 0) : last].max(initial=0)
-                ends.append((float(reach), float(strength + 0.5 * own_colour - 0.02 * min(reach / ground.unit, 4))))
-        return ends
+    points: Floats
+    colour: Floats
+    radius: float  # within which its own ink hides a bar
+    keyed: bool = False  # its legend entry shows a bar
 
 
-def find_whiskers(ground: Ground) -> Whiskers:
-    ends, strength = find_peaks(ground.ink.maps["end"], END_FLOOR)
-    return Whiskers(ground, ends, strength, widened(ground.ink.maps["stem"]))
+@dataclass(frozen=True, eq=False)
+class Bars:
+    reach: Floats  # up and down from each point; NaN where there is no end
+    inferred: NDArray[np.bool_]  # for each point: an end is covered
+    merit: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Ends:
+    """The case for an end of each of a series' bars, at each distance."""
+
+    holder: Holder
+    hue: Hue
+    stems: Stems
+    shown: Floats
+    caps: Floats
+
+    def rows(self, point: int) -> Indices:
+        return np.asarray(int(self.holder.points[point, 1]) + WAYS[:, None] * np.arange(self.shown.shape[-1]))
+
+
+def find_bars(strokes: Strokes, holders: Sequence[Holder], colours: Floats) -> list[Bars | None]:
+    """None for a series without bars. `colours` are those of all series."""
+    suspects = [holder for holder in holders if holder.keyed or _is_suggested(strokes, holder)]
+    if not suspects:
+        return [None] * len(holders)
+    rivals = np.vstack([1.02 - colours, GREY])
+    schemes = [[Hue(1.02 - holder.colour, rivals) for holder in holders], [Hue(GREY, rivals)] * len(holders)]
+    tried = [_ends(strokes, holders, hues) for hues in schemes[: 1 + bool(np.ptp(colours, axis=1).max() > 0.15)]]
+    ends = max(tried, key=lambda scheme: sum((e.shown + e.stems.way_there).max(axis=-1).sum() for e in scheme))
+    picks = _dealt_out(strokes, ends)
+    bars = [_bars(each, *pick) for each, pick in zip(ends, picks, strict=True)]
+    if not any(_is_sure(holder, each) for holder, each in zip(holders, bars, strict=True)):
+        return [None] * len(holders)
+    return [
+        each if holder.keyed or (each.merit > LIKELY).mean() > LIKELY_SHARE else None
+        for holder, each in zip(holders, bars, strict=True)
+    ]
+
+
+def _is_sure(holder: Holder, bars: Bars) -> bool:
+    return holder.keyed or bool(np.maximum(bars.merit - 1, 0).sum() > max(SURE, SURE_EACH * len(bars.merit)))
+
+
+def _is_suggested(strokes: Strokes, holder: Holder) -> bool:
+    """A quick test: the network sees stems or ends next to some of the points."""
+    cells = strokes.cells(holder.points, int(holder.radius + strokes.unit), np.arange(-1, 2))
+    return bool((np.maximum(strokes.stems[cells], strokes.ends[cells]).max(axis=(1, 2, 3)) > 0.25).mean() > 0.1)
+
+
+def _ends(strokes: Strokes, holders: Sequence[Holder], hues: Sequence[Hue]) -> list[Ends]:
+    """With the width of cap, or none, that suits the whole plot."""
+    followed = [follow_stems(strokes, holder.points, hue) for holder, hue in zip(holders, hues, strict=True)]
+    capped = np.concatenate(
+        [(s.caps + np.minimum(s.way_there, 0)).max(axis=-1).reshape(len(s.caps), -1) for s in followed], axis=1
+    )
+    clearest = np.sort(capped, axis=1)[:, -(capped.shape[1] // 3 + 1) :].mean(axis=1)
+    width = int((clearest + 0.3 * capped.mean(axis=1) + 0.01 * np.arange(len(capped))).argmax())
+    has_caps = clearest[width] > CAPPED
+    found = []
+    for holder, hue, stems in zip(holders, hues, followed, strict=True):
+        caps = stems.caps[width] * has_caps
+        shown = np.maximum(caps, stems.tips * (0.4 if has_caps else 0.8)) + 0.5 * stems.suggested * ~stems.covered
+        found.append(Ends(holder, hue, stems, shown, caps))
+    return found
+
+
+def _pair(ends: Ends, point: int, free: Floats) -> tuple[Indices, float]:
+    """The best distances up and down, and their merit."""
+    stems, shown = ends.stems, ends.shown[point] * free
+    leaves = stems.bare[point] * ahead(stems.outside[point], 1)
+    scores = shown + stems.way_there[point] + 0.5 * leaves
+    peaks = np.where(scores >= maximum_filter1d(scores, 3), scores, -np.inf)
+    tried = np.append(np.argsort(-peaks, axis=1)[:, :CANDIDATES].ravel(), 0)
+    (up, down), (up_shown, down_shown) = scores[:, tried], shown[:, tried]
+    even = np.exp(-((np.subtract.outer(tried, tried) / (2 + 0.06 * tried)) ** 2))
+    merits = np.add.outer(up, down) + EVEN_BONUS * even * np.minimum(np.maximum.outer(up_shown, down_shown), 1)
+    best = np.unravel_index(merits.argmax(), merits.shape)
+    return tried[list(best)], float(merits[best])
+
+
+def _dealt_out(strokes: Strokes, ends: Sequence[Ends]) -> list[tuple[Indices, Floats, Floats]]:
+    """For each series: distances, how well each end shows, and merits. The clearest bars choose first."""
+    picks = [(np.zeros((len(e.shown), 2), np.intp), np.zeros((len(e.shown), 2)), np.zeros(len(e.shown))) for e in ends]
+    places = [(series, point) for series, each in enumerate(ends) for point in range(len(each.shown))]
+    first = {(s, p): _pair(ends[s], p, np.ones(1)) for s, p in places}
+    taken = np.zeros(strokes.covered.shape, bool)
+    for series, point in sorted(places, key=lambda place: 0.004 * first[place][0].sum() - first[place][1]):
+        each, (distances, shown, merits) = ends[series], picks[series]
+        rows = np.clip(each.rows(point), 0, len(taken) - 1)
+        column = int(np.clip(each.holder.points[point, 0], 1, taken.shape[1] - 1))
+        free = np.where(taken[rows, column], TAKEN, 1)
+        distances[point], merits[point] = first[series, point] if free.min() == 1 else _pair(each, point, free)
+        chosen = [0, 1], distances[point]
+        shown[point] = (each.shown[point] * free)[chosen]
+        merits[point] *= _support(each.stems, point, distances[point])
+        for row in rows[chosen][shown[point] > SEEN]:
+            taken[max(row - 1, 0) : row + 2, column - 1 : column + 2] = True
+    return picks
+
+
+def _support(stems: Stems, point: int, distances: Indices) -> float:
+    """Less than 1 where the network sees neither stem nor end."""
+    if distances.max() <= 2:
+        return 0.3  # a stroke across the point is more often its bar in the other direction
+    stem = max(stems.confirmed[point, way, : far + 1].max() for way, far in enumerate(distances))
+    return float(min(0.4 + stem + stems.suggested[point, [0, 1], distances].max(), 1))
+
+
+def _bars(ends: Ends, distances: Indices, shown: Floats, merit: Floats) -> Bars:
+    """An end that does not show is inferred only where the series' bars have one on that side."""
+    stems, radius = ends.stems, ends.holder.radius
+    y = ends.holder.points[:, 1:]
+    reach = _refined(ends, distances) + WAYS * (np.floor(y) + 0.5 - y)
+    is_cut = np.take_along_axis(ahead(stems.outside, 1), distances[..., None], axis=-1)[..., 0] & (distances > radius)
+    is_seen = (shown > SEEN) & ~is_cut
+    is_lacking = ~is_seen & (distances <= radius) & (np.where(is_seen, reach, 0)[:, ::-1] > radius + 3)
+    sides = (is_seen | is_cut).sum(axis=0)
+    has_side = sides >= np.maximum(is_lacking.sum(axis=0), not ends.holder.keyed)
+    is_beneath = ~is_seen & ~is_cut & ~is_seen[:, ::-1] & (distances <= radius + 1)
+    guess = np.where(is_seen[:, ::-1] & (np.abs(distances - distances[:, ::-1]) <= 2), reach[:, ::-1], reach)
+    guess = np.where(is_beneath, HIDDEN_REACH * radius, guess)
+    is_inferred = ~is_seen & ~is_cut & ~is_lacking & has_side
+    reach = np.where(
+        is_seen, np.maximum(reach, 0), np.where(is_inferred, np.maximum(guess, HIDDEN_REACH * radius), np.nan)
+    )
+    return Bars(reach, is_inferred.any(axis=1), merit)
+
+
+def _refined(ends: Ends, distances: Indices) -> Floats:
+    """To the middle of the cap's ink, or to where the stem's ends."""
+    around = np.clip(distances[..., None] + np.arange(-2, 3), 0, ends.caps.shape[-1] - 1)
+    caps, bare = (np.take_along_axis(each, around, axis=-1) for each in (ends.caps, ends.stems.bare))
+    on_cap = (caps * around).sum(axis=-1) / (caps.sum(axis=-1) + 1e-6)
+    at_tip = distances - 0.5 + bare[..., 2:4].sum(axis=-1)
+    return np.asarray(np.where(caps.max(axis=-1) > SEEN, on_cap, at_tip))

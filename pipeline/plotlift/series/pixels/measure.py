@@ -58,5 +58,6 @@ def _marks(ground: Ground, extent: Extent, sigma: float) -> tuple[Mark, ...]:
     for index, (x, y) in enumerate(ink.to_picture(trail.points).tolist()):
         top, bottom, left, right = (None if isnan(end) else end for end in ends[index].tolist())
         evidence: Evidence = "hidden" if trail.hidden[index] else "seen"
-        marks.append(Mark(x, y, float(sigmas[index]), evidence, int(trail.segment[index]), top, bottom, left, right))
+        place = x, y, float(sigmas[index]), evidence, int(trail.segment[index])
+        marks.append(Mark(*place, top, bottom, left, right, spread_hidden=bool(extent.inferred[index])))
     return tuple(marks)

@@ -2,20 +2,27 @@
 
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
+from numpy.typing import NDArray
 
+from plotlift.model.scene import Scene
 from plotlift.model.series import Spread
-from plotlift.series.pixels.bands import Shading, find_shading
-from plotlift.series.pixels.error_bars import Whiskers, find_whiskers
+from plotlift.series.pixels.bands import Band, find_bands
+from plotlift.series.pixels.error_bars import Bars, Holder, find_bars
 from plotlift.series.pixels.find import Find
 from plotlift.series.pixels.ground import Ground
-from plotlift.series.pixels.ink import Floats, Indices
-from plotlift.series.pixels.paths import Trail, joined, plain_trail
+from plotlift.series.pixels.ink import Floats
+from plotlift.series.pixels.keyed_bars import has_keyed_bar
+from plotlift.series.pixels.paths import Trail
+from plotlift.series.pixels.stations import find_stations, telling_vertices, through
+from plotlift.series.pixels.stems import WAYS, find_strokes
 from plotlift.series.pixels.traits import line_width, marker_size
 
 SHAPE_TOLERANCE = 0.25  # pixels by which a line may stray from its kept vertices
-CAP_REACH = 0.8  # text heights from an error bar within which its ink disturbs the line
+MOST_POINTS = 400  # a series with more is too dense for its bars to be told apart
+STATION_MERIT = 0.5  # of a bar that marks a data point on a bare line
+FEWEST_STATIONS = 3
+LEVEL_MERIT, LEVEL_SHARE = 1.5, 0.35  # level ink beside a point is mostly something else, so bars in x must be clear
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,55 +31,81 @@ class Extent:
 
     trail: Trail
     ends: Floats  # top, bottom, left and right for each point; NaN where there is none
-    kind: Spread
+    inferred: NDArray[np.bool_]  # for each point: something covers one of its ends
+    kind: Spread = ""
 
 
-def find_extents(ground: Ground, finds: list[Find]) -> list[Extent]:
-    whiskers = find_whiskers(ground)
-    shading = find_shading(ground, [find.colour for find in finds if find.line is not None])
-    return [_extent(ground, find, whiskers, shading) for find in finds]
+def find_extents(scene: Scene, ground: Ground, finds: list[Find]) -> list[Extent]:
+    barred, bands = _with_bars(scene, ground, finds), find_bands(ground, finds)
+    extents = []
+    for find in finds:
+        extent = barred.get(find) or _bare(find.trail)
+        if not extent.kind and find in bands:
+            extent = _banded(find.trail, bands[find])
+        extents.append(_thinned(extent) if find.marker is None and extent.kind != "bars" else extent)
+    return extents
 
 
-def _extent(ground: Ground, find: Find, whiskers: Whiskers, shading: Shading | None) -> Extent:
-    trail, width = find.trail, 0.0 if find.line is None else line_width(find.line)
-    ends = np.full((len(trail.points), 4), np.nan)
-    if find.marker is not None:
-        ends = whiskers.around(trail.points, find.colour, marker_size(find.marker) / 2)
-    elif (stations := whiskers.stations(trail, width)) is not None:
-        trail, at_bars = _through(trail, stations, width, ground.unit)
-        ends = np.full((len(trail.points), 4), np.nan)
-        ends[at_bars] = whiskers.around(stations, find.colour, width + 1)
-    spread: Spread = "" if np.isnan(ends).all() else "bars"
-    if not spread and shading and width and (edges := shading.edges(trail, find.colour, width)) is not None:
-        ends[:, :2], spread = edges, "band"
-    if find.marker is None and spread != "bars":
-        kept = _telling_vertices(trail, ends[:, :2])
-        trail, ends = trail.only(kept), ends[kept]
-    return Extent(trail, ends, spread)
+def _bare(trail: Trail) -> Extent:
+    return Extent(trail, np.full((len(trail.points), 4), np.nan), np.zeros(len(trail.points), bool))
 
 
-def _through(trail: Trail, stations: Floats, width: float, unit: float) -> tuple[Trail, Indices]:
-    """A line with error bars runs straight from each to the next; beyond them it keeps its own course."""
-    x, (first, last) = trail.points[:, 0], stations[[0, -1], 0]
-    off = np.abs(trail.points[:, 1] - np.interp(x, *stations.T))
-    is_apart = np.abs(x[:, None] - stations[:, 0]).min(axis=1) > CAP_REACH * unit
-    stretch = np.searchsorted(stations[:, 0], x)
-    is_bent = np.bincount(stretch, is_apart & (off > 1.5 + width / 2)) > 0.3 * np.bincount(stretch)
-    rest = trail.only(is_apart & (is_bent[stretch] | (x < first) | (x > last)))
-    if len(rest.points):
-        rest = rest.only(_telling_vertices(rest, np.full((len(rest.points), 2), np.nan)))
-    whole = joined([plain_trail(stations), replace(rest, segment=np.ones_like(rest.segment))])
-    order = np.argsort(whole.points[:, 0], kind="stable")
-    return whole.only(order), np.argsort(order)[: len(stations)]
+def _banded(trail: Trail, band: Band) -> Extent:
+    x, y = trail.points.T
+    ends = _bare(trail).ends
+    ends[:, :2] = y[:, None] + WAYS * np.column_stack([np.interp(x, band.x, own) for own in band.reach])
+    return Extent(trail, ends, np.interp(x, band.x, band.covered) > 0.5, "band")
 
 
-def _telling_vertices(trail: Trail, edges: Floats) -> Indices:
-    """Those that hold the shape of the line and of its band, and those where its evidence changes."""
+def _with_bars(scene: Scene, ground: Ground, finds: list[Find]) -> dict[Find, Extent]:
+    maps = ground.ink.maps
+    keyed = [find for find in finds if has_keyed_bar(scene, find, ground.ink.scale)]
+    if not finds or (not keyed and max(maps["stem"].max(), maps["end"].max()) < 0.25):
+        return {}
+    strokes, colours = find_strokes(ground, finds), np.array([find.colour for find in finds])
+    holders, corners = {}, {}
+    for find in finds:
+        if find.marker is not None:
+            points, size = find.trail.points, marker_size(find.marker)
+        else:
+            size = 1.0 if find.line is None else line_width(find.line)
+            points, corners[find] = find_stations(strokes, find.trail, size)
+        if (FEWEST_STATIONS if find.marker is None else 1) <= len(points) <= MOST_POINTS:
+            holders[find] = Holder(points, find.colour, size / 2, find in keyed)
+    extents = {}
+    for (find, holder), bars in zip(holders.items(), find_bars(strokes, list(holders.values()), colours), strict=True):
+        if bars and find.marker is not None:
+            extents[find] = _add(_bare(find.trail), bars, axis=1)
+        elif bars and (is_barred := bars.merit > STATION_MERIT).sum() >= FEWEST_STATIONS:
+            extents[find] = _along_line(find.trail, holder, bars, is_barred | corners[find], ground.unit)
+    turned = {f: Holder(h.points[:, ::-1], h.colour, h.radius) for f, h in holders.items() if f.marker is not None}
+    level = find_bars(strokes.turned((ground.box.left, ground.box.right)), list(turned.values()), colours)
+    for find, bars in zip(turned, level, strict=True):
+        if bars and (bars.merit > LEVEL_MERIT).mean() > LEVEL_SHARE:
+            extents[find] = _add(extents.get(find) or _bare(find.trail), bars, axis=0)
+    return extents
+
+
+def _add(extent: Extent, bars: Bars, axis: int) -> Extent:
+    ends = extent.ends.copy()
+    ends[:, slice(0, 2) if axis else slice(2, 4)] = extent.trail.points[:, axis, None] + WAYS * bars.reach
+    return Extent(extent.trail, ends, extent.inferred | bars.inferred, "bars")
+
+
+def _along_line(trail: Trail, holder: Holder, bars: Bars, kept: NDArray[np.bool_], unit: float) -> Extent:
+    trail, places = through(trail, holder.points[kept], 2 * holder.radius, unit)
+    extent = _bare(trail)
+    extent.ends[places, :2] = (holder.points[:, 1:] + WAYS * bars.reach)[kept]
+    extent.inferred[places] = bars.inferred[kept]
+    return replace(extent, kind="bars")
+
+
+def _thinned(extent: Extent) -> Extent:
+    """To the vertices that hold the shape of the line and of its band, and those where its evidence changes."""
+    trail, edges = extent.trail, extent.ends[:, :2]
     state = np.column_stack([trail.hidden, trail.segment, np.isnan(edges)])
     changes = np.flatnonzero(np.diff(state, axis=0).any(axis=1))
-    kept = [changes, changes + 1]
-    for y, tolerance in ((trail.points[:, 1], SHAPE_TOLERANCE), *((edge, 2 * SHAPE_TOLERANCE) for edge in edges.T)):
-        outline = np.column_stack([trail.points[:, 0], np.nan_to_num(y)]).astype(np.float32)
-        simple = cv2.approxPolyDP(outline, tolerance, closed=False)
-        kept.append(np.flatnonzero(np.isin(outline.view(np.complex64), simple.view(np.complex64))))
-    return np.unique(np.concatenate(kept))
+    outlines = [np.column_stack([trail.points[:, 0], np.nan_to_num(edge)]) for edge in edges.T if extent.kind]
+    shapes = [telling_vertices(outline, 2 * SHAPE_TOLERANCE) for outline in outlines]
+    kept = np.unique(np.concatenate([changes, changes + 1, telling_vertices(trail.points, SHAPE_TOLERANCE), *shapes]))
+    return Extent(trail.only(kept), extent.ends[kept], extent.inferred[kept], extent.kind)
