@@ -16,7 +16,8 @@ from plotlift.proposal.scales import Floats
 from plotlift.proposal.sight import Measured, Sight
 from plotlift.values.categories import nearest_ticks
 
-STEP = 18.0  # levels between the two sides of an edge
+STEP = 15.0  # levels between the two sides of an edge
+EDGE_DEPTHS = 0.25, 0.6  # text heights on each side of an edge; on a long bar, enough to outweigh a grid line
 SAME_FILL = 90.0  # levels between a stated colour and the fill that is meant
 SAME_STACK = 0.5  # bar widths
 PLAIN_WIDTH = 1.0  # text heights
@@ -25,7 +26,7 @@ PLAIN_WIDTH = 1.0  # text heights
 def snap_bars(sight: Sight, pixels: Pixels, claims: dict[int, Claim], own: Sequence[Series]) -> dict[int, Measured]:
     ours = [(mark, series) for series in own if series.kind == "bars" for mark in series.marks]
     measured = {index: _series(sight, pixels, claim, ours) for index, claim in claims.items()}
-    stacked = [index for index, claim in claims.items() if claim.stated.bars.endswith("stacked")]
+    stacked = [index for index, claim in claims.items() if claim.is_stacked]
     piles = [measured[index].series for index in stacked]
     for place, index in enumerate(stacked):
         measured[index] = replace(measured[index], series=_stacked(piles, place, claims[index].baseline))
@@ -78,6 +79,7 @@ def _known(
         return max(abs(at - place) / max(0.6 * style.size, 1), abs(tip - end) / sight.reach)
 
     near = [bar for bar in ours if bar[1].sideways == claim.sideways and cost(bar) < 1]
+    near = [bar for bar in near if not claim.is_stacked or _gap(bar[1].style.colour, claim.colour) < SAME_FILL]
     return min(near, key=lambda bar: cost(bar) + _gap(bar[1].style.colour, claim.colour) / SAME_FILL, default=None)
 
 
@@ -87,7 +89,8 @@ def _gap(one: Colour | Floats, other: Colour | Floats) -> float:
 
 def _edge(view: Pixels, sight: Sight, claim: Claim, place: float, end: float) -> tuple[float, float, float] | None:
     """The middle, end and width of the bar that ends near here, in a view where it stands upright."""
-    half, depth = max(round(sight.unit / 3), 1), max(round(sight.unit / 4), 2)
+    is_long = not claim.is_stacked and abs(end - claim.baseline) > sight.unit
+    half, depth = max(round(sight.unit / 3), 1), max(round(sight.unit * EDGE_DEPTHS[is_long]), 2)
     outward = 1 if end > claim.baseline else -1
     rows = np.arange(-round(sight.reach) - depth, round(sight.reach) + depth) * outward + round(end) - (outward < 0)
     rows = np.clip(rows, 0, len(view) - 1)
@@ -95,14 +98,16 @@ def _edge(view: Pixels, sight: Sight, claim: Claim, place: float, end: float) ->
     profile = np.median(view[rows[:, None], columns], axis=1)  # an error bar is too thin to count
     sides = np.median(np.lib.stride_tricks.sliding_window_view(profile, depth + 1, axis=0), axis=-1)
     inside, outside = sides[: -depth - 1], sides[depth + 1 :]
-    gaps = np.linalg.norm(inside - claim.colour, axis=1)
-    steps = np.linalg.norm(outside - claim.colour, axis=1) - gaps
-    fits = np.flatnonzero((steps > max(STEP, 0.7 * steps.max())) & (gaps < SAME_FILL))
+    steps = np.linalg.norm(inside - outside, axis=1)
+    if claim.is_stacked:  # only its colour tells its end from those of the other segments
+        gaps = np.linalg.norm(inside - claim.colour, axis=1)
+        steps *= gaps < np.minimum(np.linalg.norm(outside - claim.colour, axis=1), SAME_FILL)
+    fits = np.flatnonzero(steps > max(STEP, 0.7 * steps.max()))
     if not len(fits):
         return None
     edge = round(np.median(fits)) + depth + 1
     row = uniform_filter1d(np.median(view[rows[edge - depth - 1 : edge]], axis=0), 3, axis=0)
-    is_fill = np.linalg.norm(row - inside[edge - depth - 1], axis=1) < max(steps.max() / 2, STEP)
+    is_fill = np.linalg.norm(row - inside[edge - depth - 1], axis=1) < steps.max() / 2
     is_fill[columns] = True
     gaps = np.flatnonzero(~np.pad(is_fill, 1)) - 1
     left, right = gaps[gaps < columns[0]].max() + 1, gaps[gaps > columns[-1]].min()

@@ -34,6 +34,10 @@ class Claim:
     sideways: bool
     baseline: float  # where its bars start
 
+    @property
+    def is_stacked(self) -> bool:
+        return self.stated.bars.endswith("stacked")
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Frame:

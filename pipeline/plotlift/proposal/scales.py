@@ -18,7 +18,7 @@ from plotlift.proposal.wording import has_other_digits, is_printed, pieces_of
 Floats = NDArray[np.float64]
 
 SAME_TICK = 0.02  # of the axis: how far a stated tick may lie from the real one
-ON_SCALE = 0.007  # of the axis: how far a placed tick may lie from the fitted scale
+ON_SCALE = 0.008  # of the axis: how far a placed tick may lie from the fitted scale
 LEAST_PIXELS = 2.0  # either of those, on a short axis
 MAJORITY = 0.6  # of the stated ticks
 LEAST_SIGMA = 0.3  # pixels
