@@ -36,7 +36,7 @@ def run_stages(picture: Picture, hints: Hints, engine: Engine) -> Working:
 
     def attempt(hints: Hints) -> Verdict:
         plots = read_plots(picture, text, panels, keys, hints)
-        return verify(picture, text, Reading((width, height), text.height, plots, keys, turn))
+        return verify(picture, text, Reading((width, height), text.height, plots, keys, turn), hints)
 
     reading = best_of_two(attempt, hints).reading
     return Working(picture, text, with_proposal(picture, text, reading, hints.panels))

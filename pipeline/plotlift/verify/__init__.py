@@ -11,15 +11,18 @@ from plotlift.model.hints import Hints
 from plotlift.model.picture import Picture
 from plotlift.model.reading import Reading
 from plotlift.model.series import Plot
-from plotlift.model.text import Text
+from plotlift.model.text import Text, Word
 from plotlift.series.scenes import scene_of
 from plotlift.values.status import reasons
+from plotlift.verify.agreement import unsteady_series
 from plotlift.verify.drawing import Drawing
 from plotlift.verify.findings import Finding, Verdict
 from plotlift.verify.kinds import other_kinds, refusal
 from plotlift.verify.laws import doubt_laws
 from plotlift.verify.layout import cut_series, spare_words, stray_axes, unread_names
 from plotlift.verify.names import buried_entries, doubtful_spelling, odd_names, unused_entries, wrong_colours
+from plotlift.verify.redraw import redrawn_series
+from plotlift.verify.risk import doubted, telling
 from plotlift.verify.scales import cut_bars, doubtful_scales
 from plotlift.verify.support import unsupported_series
 from plotlift.verify.unexplained import unexplained_ink
@@ -28,6 +31,7 @@ AREA_CHECKS = (
     other_kinds,
     unexplained_ink,
     unsupported_series,
+    redrawn_series,
     buried_entries,
     cut_series,
     wrong_colours,
@@ -35,55 +39,53 @@ AREA_CHECKS = (
 )
 
 
-def verify(picture: Picture, text: Text, reading: Reading) -> Verdict:
-    drawings = _drawings(picture, text, reading)
+def verify(picture: Picture, text: Text, reading: Reading, hints: Hints | None = None) -> Verdict:
+    """`hints` are those that the series were read with."""
+    drawings = _drawings(picture, text, reading, hints or Hints())
     if why := refusal(list(drawings.values())):
         return Verdict(replace(reading, plots=(), status="not-a-chart", doubts=(Doubt(why),)))
-    by_area = {area: [f for check in AREA_CHECKS for f in check(drawing)] for area, drawing in drawings.items()}
-    by_plot = [[*_plot_findings(plot, text, reading), *by_area[plot.panel.box]] for plot in reading.plots]
-    shared = [legend for legend in reading.keys.legends if len(legend.plot_areas) > 1]
     words = spare_words(text, reading)
+    by_area = {area: [f for check in AREA_CHECKS for f in check(drawing)] for area, drawing in drawings.items()}
+    by_plot = [[*_plot_findings(plot, text, words, reading), *by_area[plot.panel.box]] for plot in reading.plots]
+    shared = [legend for legend in reading.keys.legends if len(legend.plot_areas) > 1]
     overall = [
         *(f for legend in shared for f in unused_entries(legend, reading)),
         *stray_axes(words, reading),
-        *unread_names(words, reading),
     ]
-    plots = tuple(doubt_laws(_doubted(plot, found)) for plot, found in zip(reading.plots, by_plot, strict=True))
-    reading = replace(reading, plots=plots, status="review", doubts=_with(reading.doubts, overall))
+    verdict = _judged(reading, by_plot, overall)
+    if verdict.reading.status != "ok":
+        return verdict
+    by_area = {area: list(unsteady_series(drawing)) for area, drawing in drawings.items()}  # costly, so done last
+    by_plot = [found + by_area[plot.panel.box] for plot, found in zip(reading.plots, by_plot, strict=True)]
+    return _judged(reading, by_plot, overall)
+
+
+def _judged(reading: Reading, by_plot: Sequence[Sequence[Finding]], overall: Sequence[Finding]) -> Verdict:
+    plots = tuple(doubt_laws(doubted(plot, found)) for plot, found in zip(reading.plots, by_plot, strict=True))
+    reading = replace(reading, plots=plots, status="review", doubts=reading.doubts + telling(overall))
     findings = tuple(dict.fromkeys(chain(overall, *by_plot)))
     return Verdict(reading if reasons(reading) else replace(reading, status="ok"), findings)
 
 
-def _drawings(picture: Picture, text: Text, reading: Reading) -> dict[Box, Drawing]:
+def _drawings(picture: Picture, text: Text, reading: Reading, hints: Hints) -> dict[Box, Drawing]:
     """One for each plot area, which two y axes may share."""
     panels = [plot.panel for plot in reading.plots]
     by_area: dict[Box, list[Plot]] = defaultdict(list)
     for plot in reading.plots:
         by_area[plot.panel.box].append(plot)
     return {
-        area: Drawing.of(scene_of(plots[0].panel, picture, text, panels, reading.keys, Hints()), plots)
+        area: Drawing.of(scene_of(plots[0].panel, picture, text, panels, reading.keys, hints), plots)
         for area, plots in by_area.items()
     }
 
 
-def _plot_findings(plot: Plot, text: Text, reading: Reading) -> Iterator[Finding]:
+def _plot_findings(plot: Plot, text: Text, spare: Sequence[Word], reading: Reading) -> Iterator[Finding]:
     if not plot.series and not plot.doubts:
         yield Finding(1, "no series was found", plot.panel.box)
-    yield from doubtful_scales(plot, text)
+    yield from doubtful_scales(plot, text, spare)
     yield from cut_bars(plot)
+    yield from unread_names(plot, spare, reading)
     yield from doubtful_spelling(plot, reading.keys.legends, text)
     for legend in reading.keys.legends:
         if legend.plot_areas == (plot.panel.box,):
             yield from unused_entries(legend, reading)
-
-
-def _doubted(plot: Plot, findings: Sequence[Finding]) -> Plot:
-    series = tuple(
-        replace(each, doubts=_with(each.doubts, [finding for finding in findings if finding.series is each]))
-        for each in plot.series
-    )
-    return replace(plot, series=series, doubts=_with(plot.doubts, [f for f in findings if f.series is None]))
-
-
-def _with(doubts: tuple[Doubt, ...], findings: Sequence[Finding]) -> tuple[Doubt, ...]:
-    return doubts + tuple(Doubt(finding.text, finding.box) for finding in findings if finding.weight >= 1)

@@ -65,18 +65,12 @@ class Drawn:
     @cached_property
     def probes(self) -> tuple[Floats, NDArray[np.bool_]]:
         """Places that should show its ink, evenly spread, and which of them the reader called hidden."""
+        if self.is_line:
+            return along(self.series, int(np.clip(self.length / self.ink.step, 2, MOST_PROBES)))
         hidden = np.array([mark.evidence == "hidden" for mark in self.series.marks])
-        if not self.is_line:
-            every = len(hidden) // MOST_PROBES + 1
-            places = np.array([bar.centre for bar in self.bars]) if self.bars else self.points
-            return places[::every], hidden[::every]
-        steps = np.hypot(*np.diff(self.points, axis=0).T)
-        steps[np.diff([mark.segment for mark in self.series.marks]) != 0] = 1e-9
-        along = np.concatenate([[0], np.cumsum(steps)])
-        count = int(np.clip(self.length / self.ink.step, 2, MOST_PROBES))
-        at = (np.arange(count) + 0.5) / count * along[-1]
-        places = np.column_stack([np.interp(at, along, side) for side in self.points.T])
-        return places, np.interp(at, along, hidden) > 0.5
+        every = len(hidden) // MOST_PROBES + 1
+        places = np.array([bar.centre for bar in self.bars]) if self.bars else self.points
+        return places[::every], hidden[::every]
 
     @cached_property
     def seen(self) -> Floats:
@@ -190,6 +184,26 @@ class Drawing:
         for box in (*words, *keys, *scene.insets, *scene.panel.text_boxes):
             grid[self.ink.slices(box.grown((SLACK + 0.5) * self.ink.step))] = 1
         return grid
+
+    @cached_property
+    def noted(self) -> Grid:
+        """The strokes of its annotations."""
+        grid = self.ink.blank()
+        for note in self.annotations:
+            if note.end:
+                start, end = self.ink.cells([note.start, note.end]).tolist()
+                draw = cv2.rectangle if note.kind == "region" else cv2.line
+                draw(grid, start, end, 1, round(self.unit * (1.0 if note.kind in ("arrow", "bracket") else 0.6)) + 1)
+        return grid
+
+
+def along(series: Series, count: int) -> tuple[Floats, NDArray[np.bool_]]:
+    """Evenly spread places on the line through its marks, and which of them the reader called hidden."""
+    x, y, segment, hidden = np.array([(m.x, m.y, m.segment, m.evidence == "hidden") for m in series.marks]).T
+    steps = np.where(np.diff(segment) == 0, np.hypot(np.diff(x), np.diff(y)), 1e-9)
+    reach = np.concatenate([[0], np.cumsum(steps)])
+    at = (np.arange(count) + 0.5) / count * reach[-1]
+    return np.column_stack([np.interp(at, reach, x), np.interp(at, reach, y)]), np.interp(at, reach, hidden) > 0.5
 
 
 def is_exact(series: Series) -> bool:

@@ -18,7 +18,7 @@ GREY = 35  # levels of chroma below which a colour has no hue
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Finding:
-    """Something that does not fit. From a weight of 1 it is a reason for review."""
+    """Something that does not fit. From a weight of 1 it is a reason for review; lighter ones add up."""
 
     weight: float  # the size of the misfit, over the most that its check tolerates
     text: str
@@ -35,8 +35,13 @@ class Verdict:
     @property
     def misfit(self) -> float:
         """How badly the reading is verified: 1 for each doubt, and more for a heavy one. 0 if it is `ok`."""
-        excess = sum(min(finding.weight, HEAVIEST) - 1 for finding in self.findings if finding.weight > 1)
-        return len(list(doubts_of(self.reading))) + excess
+        beyond = sum(min(finding.weight, HEAVIEST) - 1 for finding in self.findings if finding.weight > 1)
+        return len(list(doubts_of(self.reading))) + beyond
+
+
+def excess(value: float, usual: float, limit: float) -> float:
+    """The weight of a measure that is not zero in a right reading."""
+    return max((value - usual) / (limit - usual), 0.0)
 
 
 def place(box: Box, area: Box) -> str:

@@ -10,6 +10,7 @@ from plotlift.axes.numbers import value_of
 from plotlift.model.geometry import Box
 from plotlift.model.outlines import box_of
 from plotlift.model.reading import Reading
+from plotlift.model.series import Plot
 from plotlift.model.text import Text, Word
 from plotlift.verify.drawing import Drawing, Drawn, is_exact
 from plotlift.verify.findings import Finding, called, place
@@ -20,6 +21,7 @@ IN_LINE = 0.6  # between the middles, or the ends, of one axis's labels
 RIM = 0.6  # a series that ends this near the plot area's edge may have been cut there
 BEYOND = 0.8, 1.3, 1.8, 2.3, 2.8  # where its ink would go on
 
+NO_LEGEND = 0.6  # weight: with no word to spare, the names are often in the caption
 LEAST_LABELS = 3
 EVEN = 0.15  # of their step
 LEAST_TINT = 60  # levels; fainter ink is too like a grid line
@@ -73,20 +75,17 @@ def _even_run(line: Sequence[Word], along: int) -> Sequence[Word]:
     return ()
 
 
-def unread_names(words: Sequence[Word], reading: Reading) -> Iterator[Finding]:
+def unread_names(plot: Plot, words: Sequence[Word], reading: Reading) -> Iterator[Finding]:
     """Series that look different have names somewhere, and spare words are the likely place."""
+    if len(plot.series) < 2 or any(series.name for series in plot.series):
+        return
+    area = plot.panel.box
     names = [word for word in words if sum(map(str.isalnum, word.text)) > 1]
-    for plot in reading.plots:
-        if len(plot.series) > 1 and not any(series.name for series in plot.series):
-            area = plot.panel.box
-            nearest = min(names, key=lambda word: area.distance_to(word.box.centre), default=None)
-            if nearest:
-                where = place(nearest.box, Box(0, 0, *reading.size))
-                yield Finding(
-                    1, f'no series has a name, but "{nearest.text}" {where} may be part of a legend', nearest.box
-                )
-            elif not is_exact(plot.series[0]):
-                yield Finding(1, "several series are drawn, and no legend was found", area)
+    if nearest := min(names, key=lambda word: area.distance_to(word.box.centre), default=None):
+        where = place(nearest.box, Box(0, 0, *reading.size))
+        yield Finding(1, f'no series has a name, but "{nearest.text}" {where} may be part of a legend', nearest.box)
+    elif not is_exact(plot.series[0]):
+        yield Finding(NO_LEGEND, "several series are drawn, and no legend was found", area)
 
 
 def cut_series(drawing: Drawing) -> Iterator[Finding]:

@@ -67,16 +67,16 @@ class Piece:
 def find_leftovers(drawing: Drawing) -> list[Piece]:
     ink, unit = drawing.ink, drawing.unit
     markers = [drawn.series.style.size / ink.step for drawn in drawing.series if drawn.series.kind == "points"]
-    ground = _opened(ink.strength, *[max(STROKE * unit, 1.2 * max(markers, default=0))] * 2)
+    ground = opened(ink.strength, *[max(STROKE * unit, 1.2 * max(markers, default=0))] * 2)
     faintest = min((np.abs(drawn.tint).max() for drawn in drawing.series if not drawn.bars), default=np.inf)
     marks = _grid(ink.strength - ground > np.clip(0.5 * faintest, FAINTEST, STRONG))
-    free = _free(drawing) & ~(_bands(drawing) & _grid(ink.strength < BAND))
-    patches = _opened(_grid(ground > FILLED) & free, unit / 2, unit / 2)
+    free = _free(drawing) & ~(bands(drawing) & _grid(ink.strength < BAND))
+    patches = opened(_grid(ground > FILLED) & free, unit / 2, unit / 2)
     marks = _without_rules(marks, drawing)
-    thick = _opened(marks, *[max(THIN * unit, 4)] * 2)
-    furniture = _straight(marks, BRACKET * unit) if drawing.is_bar_chart else _error_bars(marks, drawing)
-    rim = _rim(drawing)
-    marks &= free & ~(~thick & (furniture | rim)) & ~((rim | _by_legends(drawing)) & _straight(marks, FRAME * unit))
+    thick = opened(marks, *[max(THIN * unit, 4)] * 2)
+    furniture = _straight(marks, BRACKET * unit) if drawing.is_bar_chart else error_bars(marks, drawing)
+    edge = rim(drawing)
+    marks &= free & ~(~thick & (furniture | edge)) & ~((edge | _by_legends(drawing)) & _straight(marks, FRAME * unit))
     return _pieces(patches, patches, "patch", ink) + _strokes_and_spots(marks, thick, drawing)
 
 
@@ -88,12 +88,12 @@ def _kernel(width: float, height: float) -> Grid:
     return np.ones((int(height) | 1, int(width) | 1), np.uint8)
 
 
-def _opened(grid: Grid, width: float, height: float) -> Grid:
+def opened(grid: Grid, width: float, height: float) -> Grid:
     """What a rectangle of this size fits into."""
     return np.asarray(cv2.morphologyEx(grid, cv2.MORPH_OPEN, _kernel(width, height), borderValue=0), np.uint8)
 
 
-def _grown(grid: Grid, width: float, height: float) -> Grid:
+def grown(grid: Grid, width: float, height: float) -> Grid:
     return np.asarray(cv2.dilate(grid, _kernel(width, height)), np.uint8)
 
 
@@ -102,16 +102,11 @@ def _free(drawing: Drawing) -> Grid:
     ink = drawing.ink
     free = ink.blank()
     free[ink.slices(drawing.area.grown(-(SLACK + 0.5) * ink.step))] = 1
-    free[(drawing.layers | drawing.lettered) > 0] = 0
-    for note in drawing.annotations:
-        if note.end:
-            start, end = ink.cells([note.start, note.end]).tolist()
-            draw = cv2.rectangle if note.kind == "region" else cv2.line
-            draw(free, start, end, 0, round(drawing.unit * (1.0 if note.kind in ("arrow", "bracket") else 0.6)) + 1)
+    free[(drawing.layers | drawing.lettered | drawing.noted) > 0] = 0
     return free
 
 
-def _bands(drawing: Drawing) -> Grid:
+def bands(drawing: Drawing) -> Grid:
     """Bands and shaded regions."""
     grid = drawing.ink.blank()
     for drawn in drawing.series:
@@ -127,10 +122,10 @@ def _without_rules(marks: Grid, drawing: Drawing) -> Grid:
     gap, inked = DASH_GAP * drawing.unit, _grid(drawing.ink.strength > FAINTEST) | drawing.lettered
     kept = marks
     for axis, side in ((1, drawing.area.width), (0, drawing.area.height)):
-        dashes = _grown(inked, *_oblong(axis, 1.5 * gap, 1))
+        dashes = grown(inked, *_oblong(axis, 1.5 * gap, 1))
         rules = np.expand_dims(_grid(np.count_nonzero(dashes, axis=axis) * drawing.ink.step > RULE * side), axis)
-        thick = _opened(marks, *_oblong(axis, 1, max(THIN * drawing.unit, 4)))
-        kept = kept & ~(_grown(rules, 3, 3) & ~thick)
+        thick = opened(marks, *_oblong(axis, 1, max(THIN * drawing.unit, 4)))
+        kept = kept & ~(grown(rules, 3, 3) & ~thick)
     return kept
 
 
@@ -139,7 +134,7 @@ def _oblong(axis: int, along: float, across: float) -> tuple[float, float]:
     return (along, across) if axis else (across, along)
 
 
-def _error_bars(marks: Grid, drawing: Drawing) -> Grid:
+def error_bars(marks: Grid, drawing: Drawing) -> Grid:
     """Level and upright strokes that start at a marker, whether or not they were measured."""
     ink, unit = drawing.ink, drawing.unit
     anchors = [drawn.points for drawn in drawing.series if not drawn.is_line or drawn.series.spread == "bars"]
@@ -149,9 +144,9 @@ def _error_bars(marks: Grid, drawing: Drawing) -> Grid:
     cells = ink.cells(np.concatenate(anchors))
     inked = _grid(ink.strength > FAINTEST) | _grid(drawing.layers > 0)
     for axis in (0, 1):
-        stems = _grown(_stems(inked, cells, axis), 3, 3)
-        crossbars = _opened(marks, *_oblong(axis, 1, max(THIN * unit, 3)))
-        found |= stems | _grown(crossbars & _grown(stems, *_oblong(axis, 3, 2 * CAP * unit)), 3, 3)
+        stems = grown(_stems(inked, cells, axis), 3, 3)
+        crossbars = opened(marks, *_oblong(axis, 1, max(THIN * unit, 3)))
+        found |= stems | grown(crossbars & grown(stems, *_oblong(axis, 3, 2 * CAP * unit)), 3, 3)
     return found
 
 
@@ -159,7 +154,7 @@ def _stems(inked: Grid, cells: NDArray[np.int32], axis: int) -> Grid:
     """The unbroken ink that runs from these cells along an axis."""
     lanes, width = np.zeros_like(inked), _oblong(axis, 1, 3)
     lanes[cells[:, 1] if axis else (slice(None), cells[:, 0])] = 1
-    count, labels = cv2.connectedComponents(_grown(lanes, *width) & _grown(inked, *width), connectivity=4)
+    count, labels = cv2.connectedComponents(grown(lanes, *width) & grown(inked, *width), connectivity=4)
     runs, is_held = np.asarray(labels, np.int32), np.zeros(count, np.uint8)
     is_held[runs[cells[:, 1], cells[:, 0]]] = 1
     is_held[0] = 0
@@ -169,7 +164,7 @@ def _stems(inked: Grid, cells: NDArray[np.int32], axis: int) -> Grid:
 def _straight(marks: Grid, length: float) -> Grid:
     """Level and upright strokes of at least this length."""
     length = max(length, 5)
-    return _grown(_opened(marks, length, 1) | _opened(marks, 1, length), 3, 3)
+    return grown(opened(marks, length, 1) | opened(marks, 1, length), 3, 3)
 
 
 def _by_legends(drawing: Drawing) -> Grid:
@@ -180,23 +175,23 @@ def _by_legends(drawing: Drawing) -> Grid:
     return grid
 
 
-def _rim(drawing: Drawing) -> Grid:
+def rim(drawing: Drawing) -> Grid:
     """Where ticks may be."""
-    rim = drawing.ink.blank() + 1
-    rim[drawing.ink.slices(drawing.area.grown(-TICK * drawing.scene.text_height))] = 0
-    return rim
+    grid = drawing.ink.blank() + 1
+    grid[drawing.ink.slices(drawing.area.grown(-TICK * drawing.scene.text_height))] = 0
+    return grid
 
 
 def _strokes_and_spots(marks: Grid, thick: Grid, drawing: Drawing) -> list[Piece]:
     """A thick spot on a stroke counts as well: it is a marker on its line or its error bar."""
     ink, gap, longest = drawing.ink, DASH_GAP * drawing.unit, 2 * STROKE * drawing.scene.text_height
-    pieces = _pieces(marks, _grown(marks, gap, gap), "spot", ink)
+    pieces = _pieces(marks, grown(marks, gap, gap), "spot", ink)
     strokes = [Piece("stroke", piece.cells, ink) for piece in pieces if piece.span > longest]
     beads = ink.blank()
     for stroke in strokes:
         beads[stroke.cells[:, 1], stroke.cells[:, 0]] = 1
     beads &= thick
-    pieces += _pieces(beads, _grown(beads, gap, gap), "spot", ink)
+    pieces += _pieces(beads, grown(beads, gap, gap), "spot", ink)
     return strokes + [piece for piece in pieces if piece.span <= longest]
 
 

@@ -1,5 +1,6 @@
 """Whether the series have the right names."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -9,14 +10,17 @@ from plotlift.model.legend import Entry, Legend
 from plotlift.model.reading import Reading
 from plotlift.model.series import Plot, Series
 from plotlift.model.text import Text
-from plotlift.verify.drawing import Drawing, Drawn
-from plotlift.verify.findings import Finding, called, colour_name, place
+from plotlift.verify.drawing import Drawing, Drawn, is_exact
+from plotlift.verify.findings import Finding, called, colour_name, excess, place
 from plotlift.verify.ink import Floats, body_tint, fill_distance, tint_distance
 
 BETTER_SAMPLE = 0.15  # tint distance by which another entry's sample must suit a series better
 UNLIKE_SAMPLE = 0.55  # tint distance between a series and its own sample
-WORD_GAP = 1.2  # text heights; a space is narrower
+WORD_GAP = 0.7, 1.2  # text heights: the widest space, and a gap that is none
 SURE_NAME, SURE_NUMBER = 0.85, 0.92  # the recogniser's confidence
+LONG_NAME = 7  # letters; among so many, a reader sees through one that is wrong
+UPRIGHTS = "Il1|"
+STRAY_SIGN = re.compile(r"[A-Za-z],(?![ \w])|,$|[(\[][,.]?[)\]]|^[,;:'’·]")
 
 
 def bears(series: Series, entry: Entry) -> bool:
@@ -102,10 +106,16 @@ def doubtful_spelling(plot: Plot, legends: Sequence[Legend], text: Text) -> Iter
     for entry in (entry for legend in legends if plot.panel.box in legend.plot_areas for entry in legend.entries):
         for series in plot.series:
             if bears(series, entry):
-                weight = _widest_gap(entry, text) / WORD_GAP
+                weight = excess(_widest_gap(entry, text), *WORD_GAP)
                 yield Finding(weight, f'the name "{entry.name}" may run on into other text', entry.text_box, series)
-                if other := _rival_number(entry, text):
+                if other := _rival_reading(entry, text):
                     yield Finding(1, f'the name "{entry.name}" could also be read as "{other}"', entry.text_box, series)
+                if STRAY_SIGN.search(entry.name) and not is_exact(series):
+                    why = f'the name "{entry.name}" has a stray sign, which may be a subscript or a part of its sample'
+                    yield Finding(1, why, entry.text_box, series)
+                elif _has_lone_minus(entry, legends) and not is_exact(series):
+                    why = f'the sign before the name "{entry.name}" may be a dash of its sample'
+                    yield Finding(1, why, entry.text_box, series)
                 has_digits = any(map(str.isdigit, entry.name))
                 weight = (1 - entry.confidence) / (1 - (SURE_NUMBER if has_digits else SURE_NAME))
                 what = "digits" if has_digits else "letters"
@@ -120,10 +130,20 @@ def _widest_gap(entry: Entry, text: Text) -> float:
     return max(((word.box.left - end) / word.height for word, end in zip(row[1:], ends, strict=False)), default=0.0)
 
 
-def _rival_number(entry: Entry, text: Text) -> str:
-    """Another reading of the name that has one digit for another."""
+def _rival_reading(entry: Entry, text: Text) -> str:
+    """Another reading of the name that has one digit for another or, in a short name, one upright stroke."""
     words = (word for word in text.words if word.alternatives and word.text == entry.name)
+    is_short = len(entry.name.replace(" ", "")) < LONG_NAME
     for other in (other for word in words for other in word.alternatives if len(other) == len(entry.name)):
-        if any(a != b and a.isdigit() and b.isdigit() for a, b in zip(entry.name, other, strict=True)):
+        swaps = (a + b for a, b in zip(entry.name, other, strict=True) if a != b)
+        if any(swap.isdigit() or is_short and not swap.strip(UPRIGHTS) for swap in swaps):
             return other
     return ""
+
+
+def _has_lone_minus(entry: Entry, legends: Sequence[Legend]) -> bool:
+    """Whether a number is negative, with no other sign, no zero and no opposite in its legend."""
+    others = [each.name for legend in legends if entry in legend.entries for each in legend.entries if each != entry]
+    if not re.match(r"-\d", entry.name) or any(name[:1] in "+-0" for name in others):
+        return False
+    return entry.name[1:] not in others

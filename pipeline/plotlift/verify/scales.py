@@ -1,15 +1,16 @@
 """Whether each axis agrees with its ticks, and reaches its series."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import reduce
 
 import numpy as np
 
-from plotlift.model.axes import Axis, Scale
+from plotlift.axes.numbers import value_of
+from plotlift.model.axes import Axis, Panel, Scale
 from plotlift.model.geometry import Box
 from plotlift.model.series import Plot
-from plotlift.model.text import Text
-from plotlift.verify.findings import Finding, called
+from plotlift.model.text import Text, Word
+from plotlift.verify.findings import Finding, called, excess
 
 OFF_SCALE = 0.01  # of the plot area's side, between a tick and the place of its value
 LABEL_SLACK = 0.25  # text heights: a tick that is not drawn is only where its label is
@@ -17,10 +18,14 @@ SURE_CATEGORY = 0.85  # the recogniser's confidence
 LONE_TICK = 2.0  # times as far may one tick be off, when others fit
 AT_FRAME = 1.5  # pixels
 OVERRULED = 0.3  # share of the labels
-LEAST_REACH = 0.4  # of the series' extent, spanned by ticks
+REACH = 1.5, 2.5  # the extent of series and ticks over that of the ticks: usual, and tolerated
+OFF_CATEGORY = 0.5  # steps between categories
+LOOSE = 0.003, 0.008  # of the plot area's side: standard errors of a scale, usual and tolerated
+BESIDE = 2.0  # text heights from the plot area, within which tick labels end
+TWO_TICKS = 0.45  # the weight of a scale that any two numbers would fit
 
 
-def doubtful_scales(plot: Plot, text: Text) -> Iterator[Finding]:
+def doubtful_scales(plot: Plot, text: Text, spare: Sequence[Word]) -> Iterator[Finding]:
     panel, box, unit = plot.panel, plot.panel.box, text.height
     up = "second y axis" if panel.second else "y axis"
     for name, axis, side, index in (("x axis", panel.across, box.width, 0), (up, panel.up, box.height, 1)):
@@ -34,6 +39,8 @@ def doubtful_scales(plot: Plot, text: Text) -> Iterator[Finding]:
             else:
                 yield from _off_scale(name, axis, axis.scale, max(OFF_SCALE * side, LABEL_SLACK * unit), box)
                 yield from _reach(name, axis, places, box)
+                yield from _other_numbers(name, axis.scale, index, panel, spare)
+                yield from _weak_scale(name, axis, axis.scale.sigma / side, box)
 
 
 def _off_scale(name: str, axis: Axis, scale: Scale, tolerance: float, area: Box) -> Iterator[Finding]:
@@ -58,8 +65,27 @@ def _reach(name: str, axis: Axis, places: np.ndarray, area: Box) -> Iterator[Fin
     pixels = [tick.pixel for tick in axis.ticks if tick.agrees]
     if len(pixels) > 1 and len(places):
         whole = max(places.max(), *pixels) - min(places.min(), *pixels)
-        weight = LEAST_REACH * whole / max(np.ptp(pixels), 1)
+        weight = excess(whole / max(np.ptp(pixels), 1), *REACH)
         yield Finding(weight, f"the series run far beyond the ticks that were read on the {name}", area)
+
+
+def _weak_scale(name: str, axis: Axis, error: float, area: Box) -> Iterator[Finding]:
+    yield Finding(excess(error, *LOOSE), f"the ticks of the {name} fit its scale only loosely", area)
+    if sum(tick.agrees for tick in axis.ticks) == 2:
+        yield Finding(TWO_TICKS, f"the {name} rests on two labels", area)
+
+
+def _other_numbers(name: str, scale: Scale, index: int, panel: Panel, spare: Sequence[Word]) -> Iterator[Finding]:
+    """A number where the axis's labels stand that was not taken for one, as when a scale is borrowed wrongly."""
+    box = panel.box
+    for word in () if scale.kind == "date" or panel.second else spare:
+        value, at = value_of(word.text), word.box.centre[index]
+        gap = box.left - word.box.right if index else word.box.top - box.bottom
+        low, high = (box.top, box.bottom) if index else (box.left, box.right)
+        if value is not None and 0 < gap < BESIDE * word.height and low - word.height < at < high + word.height:
+            with np.errstate(all="ignore"):
+                if not abs(scale.to_pixel(value) - at) < word.height:
+                    yield Finding(1, f'the number "{word.text}" stands by the {name} but does not fit it', word.box)
 
 
 def _categories(name: str, axis: Axis, places: np.ndarray, plot: Plot) -> Iterator[Finding]:
@@ -67,10 +93,13 @@ def _categories(name: str, axis: Axis, places: np.ndarray, plot: Plot) -> Iterat
     texts = [tick.text for tick in axis.ticks]
     if len(set(texts)) < len(texts):
         yield Finding(1, f"two categories on the {name} have the same label", plot.panel.box)
+    if len(pixels) == 1 and any(series.kind != "bars" for series in plot.series):
+        yield Finding(1, f'"{texts[0]}" is the only label that was read on the {name}', plot.panel.box)
     if len(pixels) > 1 and len(places):
         step = np.median(np.diff(pixels))
         gaps = np.abs(places[:, None] - pixels).min(axis=1) / step
-        yield Finding(gaps.max() / 0.5, f"marks lie where no category was read on the {name}", plot.panel.box)
+        if gaps.max() >= OFF_CATEGORY:
+            yield Finding(1, f"marks lie where no category was read on the {name}", plot.panel.box)
         yield Finding(
             np.abs(np.diff(pixels) / step - 1).max() / 0.4,
             f"the categories on the {name} are unevenly spaced",

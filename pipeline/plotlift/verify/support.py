@@ -9,7 +9,7 @@ from scipy.ndimage import binary_closing
 from scipy.spatial import KDTree
 
 from plotlift.model.geometry import Box
-from plotlift.verify.drawing import Drawing, Drawn
+from plotlift.verify.drawing import Drawing, Drawn, along
 from plotlift.verify.findings import Finding, called, place
 from plotlift.verify.ink import CLEAR, Floats, body_tint, fill_distance, hue_distance, size_of, tint_distance
 
@@ -21,6 +21,9 @@ FULL = 0.8  # of a line's strength; paler ink may be the edge of a dash
 DASH_GAP = 1.2  # text heights
 OVERLAP = 0.8  # of a marker's size, between centres
 SAME_PLACE = 0.2  # text heights
+TOUCH = 0.3  # text heights between two strokes
+TWINS = 0.2  # tint distance
+TWIN_PLACES = 600  # along a line
 
 # The most that is tolerated, as a share of the series.
 UNINKED = 0.15
@@ -29,6 +32,7 @@ HIDDEN = 0.4
 CROWDED = 0.5
 CROWDED_ON_LINE = 0.8  # a line shows where its covered markers are
 ASTRAY = 0.2
+ENTANGLED = 0.4
 OTHER_FILL = 0.2  # fill distance by which a bar must suit another series better
 RIVAL_MARGIN = 0.1  # tint distance by which ink must suit another series better
 
@@ -49,6 +53,7 @@ def unsupported_series(drawing: Drawing) -> Iterator[Finding]:
             yield from _astray(drawn, drawing, covered)
             yield from _hidden(drawn, drawing)
             yield from _crowded(drawn, drawing)
+            yield from _entangled(drawn, drawing)
 
 
 def _covered(drawn: Drawn, drawing: Drawing) -> Mask:
@@ -115,7 +120,22 @@ def _too_few(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
 
 
 def _hidden(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
-    yield from _finding(drawn, drawing, drawn.probes[1], HIDDEN, "is hidden for long, and was inferred")
+    yield from _finding(drawn, drawing, drawn.probes[1], HIDDEN, "is hidden, and was inferred")
+
+
+def _entangled(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
+    """Where lines of one colour touch, their dashes merge, and nothing tells which is which."""
+    twins = [
+        other
+        for other in drawing.series
+        if other is not drawn and other.is_line and tint_distance(other.tint, drawn.tint) < TWINS
+    ]
+    if drawn.is_line and twins:
+        places = np.concatenate([along(other.series, TWIN_PLACES)[0] for other in twins])
+        touching = (
+            KDTree(places).query(drawn.probes[0])[0] < drawn.series.style.width + TOUCH * drawing.scene.text_height
+        )
+        yield from _finding(drawn, drawing, touching, ENTANGLED, "runs together with another line of its colour")
 
 
 def _crowded(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:

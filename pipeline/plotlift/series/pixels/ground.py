@@ -88,9 +88,8 @@ class Ground:
 
 def look_at_plot(scene: Scene) -> Ink:
     area, pixels = scene.panel.box, scene.picture.pixels
-    return look_at(
-        pixels, area.grown(MARGIN * scene.text_height), _zoom(area, scene.text_height), is_dark(pixels, area)
-    )
+    zoom = scene.magnification * _zoom(area, scene.text_height)
+    return look_at(pixels, area.grown(MARGIN * scene.text_height), zoom, is_dark(pixels, area))
 
 
 def prepare_ground(scene: Scene, ink: Ink) -> Ground:
