@@ -4,6 +4,7 @@ import io
 from dataclasses import replace
 from functools import cache
 
+import cv2
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
@@ -16,7 +17,7 @@ from plotlift.series import read_plots
 from plotlift.stages import run_stages
 from plotlift.text import open_engine
 from plotlift.values.status import reasons, series_reasons
-from plotlift.verify import verify
+from plotlift.verify import agreement, verify
 from plotlift.verify.retry import best_of_two
 
 X = np.linspace(0, 10, 60)
@@ -124,7 +125,8 @@ def test_a_series_off_its_ink_is_doubted_alone():
     ghost = replace(first, marks=(*first.marks, Mark(first.marks[-1].x - 150, plot.panel.box.bottom - 20, 0.2)))
     reading = verdict(curves, plots=(replace(plot, series=(ghost, *rest)),)).reading
     doubted = [series_reasons(reading, 1, series) for series in reading.plots[0].series]
-    assert doubted == [['panel 1: the series "alder" has no ink of its colour at the bottom right'], [], []]
+    assert 'panel 1: the series "alder" has no ink of its colour at the bottom right' in doubted[0]
+    assert doubted[1:] == [[], []]
 
 
 def test_a_long_hidden_stretch():
@@ -168,6 +170,89 @@ def test_an_unread_legend():
 def test_a_missed_panel():
     reading = verdict(two_panels, plots=read(two_panels).reading.plots[:1]).reading
     assert "numbers at the bottom right look like an axis, but belong to no panel" in reasons(reading)
+    assert "a drawing at the right is as large as a panel, and was not read" in reasons(reading)
+
+
+def moved(series, down):
+    return replace(series, marks=tuple(replace(mark, y=mark.y + down) for mark in series.marks))
+
+
+@pytest.mark.parametrize(
+    ("draw", "why"), [(curves, "has no ink"), (markers, "were not read"), (bars, "does not end as read")]
+)
+@pytest.mark.parametrize("share", [-0.03, 0.03])
+def test_a_series_shifted_by_three_percent(draw, why, share):
+    plot = plot_of(draw)
+    first, *rest = plot.series
+    assert why in spoiled(draw, series=(moved(first, share * plot.panel.box.height), *rest))
+
+
+def test_error_bars_that_end_in_the_void():
+    (series,) = plot_of(markers).series
+    marks = tuple(replace(mark, top=mark.top - 14, bottom=mark.bottom + 14) for mark in series.marks)
+    assert "an error bar of the purple series does not end" in spoiled(markers, series=(replace(series, marks=marks),))
+
+
+def spiky(figure):
+    axes = figure.subplots()
+    axes.plot(X, 5 + 0.1 * X + 0.5 * (np.arange(60) % 6 == 3), color="tab:red")
+    axes.set_ylim(0, 10)
+
+
+def test_peaks_that_were_cut_off():
+    (series,) = plot_of(spiky).series
+    straight = replace(series, marks=(series.marks[0], series.marks[-1]))
+    assert "has the colour of the red series but was not read" in spoiled(spiky, series=(straight,))
+
+
+def test_a_dashed_series_on_a_solid_line():
+    (series,) = plot_of(lone_curve).series
+    dashed = replace(series, style=replace(series.style, dash="dashed"))
+    assert "has dashes, but follows an unbroken line" in spoiled(lone_curve, series=(dashed,))
+
+
+def test_two_lines_of_one_colour_that_run_together():
+    (series,) = plot_of(lone_curve).series
+    assert "runs together with another line of its colour" in spoiled(lone_curve, series=(series, moved(series, 1)))
+
+
+def test_a_series_that_shows_from_under_another():
+    working = read(lone_curve)
+    (series,), pixels = plot_of(lone_curve).series, working.picture.pixels.copy()
+    course = np.array([(mark.x, mark.y + 2) for mark in series.marks], np.int32)
+    cv2.polylines(pixels, [course], False, (230, 30, 30))
+    reading = verify(replace(working.picture, pixels=pixels), working.text, working.reading).reading
+    assert "red ink in the middle shows from under the series" in "; ".join(reasons(reading))
+
+
+def test_what_a_second_reading_does_not_repeat(monkeypatch):
+    plot, before = plot_of(lone_curve), read(lone_curve)
+    monkeypatch.setattr(agreement, "read_pixels", lambda _: replace(plot, series=(moved(plot.series[0], 30),)))
+    reading = verify(before.picture, before.text, before.reading).reading
+    assert reasons(reading) == ["panel 1: a second reading traces the green series differently in the middle"]
+
+
+def test_a_label_that_contradicts_a_borrowed_scale():
+    panel = plot_of(curves).panel
+    ticks, scale = panel.up.ticks, panel.up.scale
+    up = replace(panel.up, ticks=ticks[:1], scale=replace(scale, values=(scale.values[0], 25.0)))
+    boxes = tuple(box for box in panel.text_boxes if box not in [tick.box for tick in ticks])
+    assert "stands by the y axis but does not fit it" in spoiled(curves, panel=replace(panel, up=up, text_boxes=boxes))
+
+
+@pytest.mark.parametrize(("name", "why"), [("SiO,-Au", "has a stray sign"), ("-2002", "may be a dash of its sample")])
+def test_a_name_with_a_piece_of_something_else(name, why):
+    (legend,), plot = read(curves).reading.keys.legends, plot_of(curves)
+    keys = Keys((replace(legend, entries=(replace(legend.entries[0], name=name), *legend.entries[1:])),))
+    plot = replace(plot, series=(replace(plot.series[0], name=name), *plot.series[1:]))
+    (reason,) = reasons(verdict(curves, plots=(plot,), keys=keys).reading)
+    assert why in reason
+
+
+def test_an_empty_place_among_bars():
+    first, second = plot_of(bars).series
+    empty = replace(second, marks=(replace(second.marks[0], evidence="hidden"), *second.marks[1:]))
+    assert "its value may be zero or missing" in spoiled(bars, series=(first, empty))
 
 
 def test_a_second_attempt_finds_a_lost_curve_and_names_it():

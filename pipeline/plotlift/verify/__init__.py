@@ -16,10 +16,11 @@ from plotlift.series.scenes import scene_of
 from plotlift.values.status import reasons
 from plotlift.verify.agreement import unsteady_series
 from plotlift.verify.drawing import Drawing
+from plotlift.verify.ends import loose_ends
 from plotlift.verify.findings import Finding, Verdict
 from plotlift.verify.kinds import other_kinds, refusal
 from plotlift.verify.laws import doubt_laws
-from plotlift.verify.layout import cut_series, spare_words, stray_axes, unread_names
+from plotlift.verify.layout import cut_series, spare_words, stray_axes, stray_drawings, unread_names
 from plotlift.verify.names import buried_entries, doubtful_spelling, odd_names, unused_entries, wrong_colours
 from plotlift.verify.redraw import redrawn_series
 from plotlift.verify.risk import doubted, telling
@@ -32,6 +33,7 @@ AREA_CHECKS = (
     unexplained_ink,
     unsupported_series,
     redrawn_series,
+    loose_ends,
     buried_entries,
     cut_series,
     wrong_colours,
@@ -51,9 +53,10 @@ def verify(picture: Picture, text: Text, reading: Reading, hints: Hints | None =
     overall = [
         *(f for legend in shared for f in unused_entries(legend, reading)),
         *stray_axes(words, reading),
+        *stray_drawings(picture, text, reading),
     ]
     verdict = _judged(reading, by_plot, overall)
-    if verdict.reading.status != "ok":
+    if verdict.reading.status != "ok" or reading.proposed:  # a proposal is made where the tracer has failed
         return verdict
     by_area = {area: list(unsteady_series(drawing)) for area, drawing in drawings.items()}  # costly, so done last
     by_plot = [found + by_area[plot.panel.box] for plot, found in zip(reading.plots, by_plot, strict=True)]

@@ -17,7 +17,7 @@ from plotlift.verify.ink import Floats
 MAGNIFICATION = 0.8  # smaller is cheaper, and changes every pixel that the network sees
 SAME_PLACE = 0.012  # of the plot area's sides
 PLACES = 600  # along a line
-CHANGED = 0.25  # of a series: the most that is tolerated
+CHANGED = 0.3  # of a series: the most that is tolerated
 
 
 def unsteady_series(drawing: Drawing) -> Iterator[Finding]:
@@ -37,11 +37,13 @@ def unsteady_series(drawing: Drawing) -> Iterator[Finding]:
 
 def _difference(one: Series, other: Series, area: Box) -> tuple[float, Floats]:
     """The share of the two that has no counterpart, and those places."""
-    as_line = "line" in (one.kind, other.kind)
     first, second = (
-        along(each, PLACES)[0] if as_line else np.array([(mark.x, mark.y) for mark in each.marks])
+        along(each, PLACES)[0] if each.kind == "line" else np.array([(mark.x, mark.y) for mark in each.marks])
         for each in (one, other)
     )
     sides = area.width, area.height
     lost, gained = (KDTree(b / sides).query(a / sides)[0] > SAME_PLACE for a, b in ((first, second), (second, first)))
+    if one.kind != other.kind:  # between its markers, a line has no counterpart
+        places, is_off = (second, gained) if one.kind == "line" else (first, lost)
+        return is_off.mean(), places[is_off]
     return (lost.sum() + gained.sum()) / (len(first) + len(second)), np.vstack([first[lost], second[gained]])

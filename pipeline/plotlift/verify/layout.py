@@ -4,24 +4,29 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import pairwise
 
+import cv2
 import numpy as np
 
 from plotlift.axes.numbers import value_of
 from plotlift.model.geometry import Box
 from plotlift.model.outlines import box_of
+from plotlift.model.picture import Picture
 from plotlift.model.reading import Reading
 from plotlift.model.series import Plot
 from plotlift.model.text import Text, Word
 from plotlift.verify.drawing import Drawing, Drawn, is_exact
 from plotlift.verify.findings import Finding, called, place
 from plotlift.verify.ink import Floats, size_of, tint_distance
+from plotlift.verify.leftovers import grown
 
 # Lengths in text heights.
 IN_LINE = 0.6  # between the middles, or the ends, of one axis's labels
+LEAST_SIDE = 4.0  # of a panel
 RIM = 0.6  # a series that ends this near the plot area's edge may have been cut there
 BEYOND = 0.8, 1.3, 1.8, 2.3, 2.8  # where its ink would go on
 
-NO_LEGEND = 0.6  # weight: with no word to spare, the names are often in the caption
+NO_LEGEND = 0.85  # weight: with no word to spare, the names are often in the caption
+PANEL_SIDE = 0.6  # of the shortest side among the panels that were found
 LEAST_LABELS = 3
 EVEN = 0.15  # of their step
 LEAST_TINT = 60  # levels; fainter ink is too like a grid line
@@ -53,6 +58,26 @@ def stray_axes(words: Sequence[Word], reading: Reading) -> Iterator[Finding]:
                 box = reduce(Box.union, (word.box for word in run))
                 where = place(box, Box(0, 0, *reading.size))
                 yield Finding(1, f"numbers {where} look like an axis, but belong to no panel", box)
+
+
+def stray_drawings(picture: Picture, text: Text, reading: Reading) -> Iterator[Finding]:
+    """Connected ink as large as a panel that is no text, no key and no frame around the figure."""
+    step = max(int(text.height / 4), 1)
+    grey = cv2.cvtColor(picture.pixels, cv2.COLOR_RGB2GRAY)
+    inked = cv2.threshold(cv2.absdiff(grey, np.array([np.median(grey[[0, -1]])])), LEAST_TINT, 1, cv2.THRESH_BINARY)[1]
+    areas = [plot.panel.box for plot in reading.plots]
+    keys = [key.box for keys in (reading.keys.legends, reading.keys.colour_bars) for key in keys]
+    labels = [*(word.box for word in text.words), *(box for plot in reading.plots for box in plot.panel.text_boxes)]
+    for box in (*(box.grown(text.height) for box in (*areas, *keys)), *labels):
+        inked[box.slices] = 0
+    cells = np.ascontiguousarray(grown(np.asarray(inked, np.uint8), step, step)[::step, ::step])
+    boxes = cv2.connectedComponentsWithStats(cells)[2][1:, :4] * step
+    least = PANEL_SIDE * min(min(area.width, area.height) for area in areas)
+    for left, top, width, height in boxes[boxes[:, 2:].min(axis=1) > max(least, LEAST_SIDE * text.height)].tolist():
+        box = Box(left, top, left + width, top + height)
+        if not any(box.shared_area(other) > 0.5 * other.area for other in (*areas, *keys)):
+            where = place(box, Box(0, 0, *reading.size))
+            yield Finding(1, f"a drawing {where} is as large as a panel, and was not read", box)
 
 
 def _lines(words: Sequence[Word], along: int, slack: float) -> Iterator[list[Word]]:

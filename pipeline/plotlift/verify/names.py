@@ -74,6 +74,9 @@ def odd_names(drawing: Drawing) -> Iterator[Finding]:
         series, where = drawn.series, place(drawn.box, drawing.area)
         if drawn.is_exact or series.doubts:
             continue
+        if STRAY_SIGN.search(series.name):
+            text = f'the name "{series.name}" has a stray sign, which may be a subscript or a part of its sample'
+            yield Finding(1, text, drawn.box, series)
         if not series.name and has_names:
             yield Finding(1, f"{called(series)} {where} has no name, though others have", drawn.box, series)
         elif series.name and entries and not drawing.scene.colour_bars and not any(bears(series, e) for e in entries):
@@ -110,10 +113,7 @@ def doubtful_spelling(plot: Plot, legends: Sequence[Legend], text: Text) -> Iter
                 yield Finding(weight, f'the name "{entry.name}" may run on into other text', entry.text_box, series)
                 if other := _rival_reading(entry, text):
                     yield Finding(1, f'the name "{entry.name}" could also be read as "{other}"', entry.text_box, series)
-                if STRAY_SIGN.search(entry.name) and not is_exact(series):
-                    why = f'the name "{entry.name}" has a stray sign, which may be a subscript or a part of its sample'
-                    yield Finding(1, why, entry.text_box, series)
-                elif _has_lone_minus(entry, legends) and not is_exact(series):
+                if _has_lone_minus(entry, legends) and not is_exact(series):
                     why = f'the sign before the name "{entry.name}" may be a dash of its sample'
                     yield Finding(1, why, entry.text_box, series)
                 has_digits = any(map(str.isdigit, entry.name))

@@ -154,12 +154,10 @@ def _spare_ink(drawn: Drawn, redraw: Redraw) -> Iterator[Finding]:
     is_near = gaps < (drawing.scene.text_height if drawn.is_line else drawn.series.style.size / 2)
     limits = (BESIDE_LINE, APART_FROM_LINE) if drawn.is_line else (BESIDE_MARKERS, APART_FROM_MARKERS)
     own = max(np.count_nonzero(drawn.ink.strength[shape > 0] > OWN_INK[0] * full), 1)
-    weight, cells = max(
-        (is_near.sum() / limits[0], cells[is_near]), (len(cells) / limits[1], cells), key=lambda w: w[0]
-    )
-    box = _around(cells, drawing)
+    near, anywhere = is_near.sum() / own / limits[0], len(cells) / own / limits[1]
+    box = _around(cells[is_near] if near > anywhere else cells, drawing)
     text = f"ink {place(box, drawing.area)} has the colour of {called(drawn.series)} but was not read"
-    yield Finding(weight / own, text, box, drawn.series)
+    yield Finding(max(near, anywhere), text, box, drawn.series)
 
 
 def _around(cells: NDArray[np.intp], drawing: Drawing) -> Box:

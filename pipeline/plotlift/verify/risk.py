@@ -28,7 +28,7 @@ def telling(findings: Sequence[Finding]) -> tuple[Doubt, ...]:
         return _doubts(plain)
     ranked, risk = sorted(findings, key=lambda finding: -finding.weight), 0.0
     for count, finding in enumerate(ranked, 1):
-        risk += finding.weight**POWER
+        risk += max(finding.weight, 0) ** POWER
         if risk >= 1:
             return _doubts(ranked[:count])
     return ()

@@ -47,6 +47,7 @@ def unsupported_series(drawing: Drawing) -> Iterator[Finding]:
             yield from _too_few(drawn, drawing)
         if drawn.bars:
             yield from _mixed_bars(drawn, drawing)
+            yield from _empty_places(drawn, drawing)
         else:
             covered = _covered(drawn, drawing)
             yield from _uninked(drawn, drawing, covered)
@@ -104,6 +105,15 @@ def _mixed_bars(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
     if drawn.series.name:
         text = f"a bar of {called(drawn.series)} is filled like another series"
         yield Finding(better.max() / OTHER_FILL, text, drawn.box, drawn.series)
+
+
+def _empty_places(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
+    """A bar of no length looks like none at all, unless its value is printed."""
+    empty = [(mark.x, mark.y) for mark in drawn.series.marks if mark.evidence == "hidden" and not mark.label]
+    if empty:
+        box = Box.around(empty).grown(drawn.series.style.size / 2)
+        text = f"{called(drawn.series)} shows no bar {place(box, drawing.area)}; its value may be zero or missing"
+        yield Finding(1, text, box, drawn.series)
 
 
 def _too_few(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
