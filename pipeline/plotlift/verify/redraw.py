@@ -134,7 +134,8 @@ def _marker_outline(centres: Floats, drawn: Drawn) -> Floats:
     reach = int(0.75 * drawn.series.style.size / drawn.ink.step + 2)
     picked = centres[:: len(centres) // MOST_SAMPLES + 1].tolist()
     usual = np.median([cv2.getRectSubPix(drawn.ink.strength, (2 * reach + 1,) * 2, at) for at in picked], axis=0)
-    inked = np.argwhere(usual >= INKED * usual.max())[:, ::-1] - reach
+    stated = np.abs(drawn.ink.tint(drawn.series.style.colour)).max()  # a darker line may cross a lone marker
+    inked = np.argwhere(usual >= INKED * min(usual.max(), max(stated, CLEAR)))[:, ::-1] - reach
     return cv2.convexHull(inked.astype(np.int32)).reshape(-1, 2).astype(float)
 
 

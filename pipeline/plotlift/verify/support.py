@@ -28,9 +28,9 @@ TWIN_PLACES = 600  # along a line
 # The most that is tolerated, as a share of the series.
 UNINKED = 0.15
 LACKING = 0.25
-HIDDEN = 0.4
-CROWDED = 0.5
-CROWDED_ON_LINE = 0.8  # a line shows where its covered markers are
+HIDDEN = 0.5
+CROWDED = 0.55
+CROWDED_ON_LINE = 1.0  # a line shows where its covered markers are
 ASTRAY = 0.2
 ENTANGLED = 0.4
 OTHER_FILL = 0.2  # fill distance by which a bar must suit another series better
