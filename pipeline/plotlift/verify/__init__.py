@@ -17,7 +17,7 @@ from plotlift.values.status import reasons
 from plotlift.verify.agreement import unsteady_series
 from plotlift.verify.drawing import Drawing
 from plotlift.verify.ends import loose_ends
-from plotlift.verify.findings import Finding, Verdict
+from plotlift.verify.findings import Finding, Verdict, hunches
 from plotlift.verify.kinds import other_kinds, refusal
 from plotlift.verify.laws import doubt_laws
 from plotlift.verify.layout import cut_series, spare_words, stray_axes, stray_drawings, unread_names
@@ -55,6 +55,8 @@ def verify(picture: Picture, text: Text, reading: Reading, hints: Hints | None =
         *stray_axes(words, reading),
         *stray_drawings(picture, text, reading),
     ]
+    if reading.proposed:
+        by_plot = [[finding for finding in found if not finding.is_hunch] for found in by_plot]
     verdict = _judged(reading, by_plot, overall)
     if verdict.reading.status != "ok" or reading.proposed:  # a proposal is made where the tracer has failed
         return verdict
@@ -87,8 +89,8 @@ def _plot_findings(plot: Plot, text: Text, spare: Sequence[Word], reading: Readi
         yield Finding(1, "no series was found", plot.panel.box)
     yield from doubtful_scales(plot, text, spare)
     yield from cut_bars(plot)
-    yield from unread_names(plot, spare, reading)
-    yield from doubtful_spelling(plot, reading.keys.legends, text)
+    yield from hunches(unread_names(plot, spare, reading))
+    yield from hunches(doubtful_spelling(plot, reading.keys.legends, text))
     for legend in reading.keys.legends:
         if legend.plot_areas == (plot.panel.box,):
             yield from unused_entries(legend, reading)

@@ -2,7 +2,8 @@
 
 import colorsys
 from bisect import bisect
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 from plotlift.model.geometry import Box, Colour
 from plotlift.model.hints import SeriesHint
@@ -25,6 +26,7 @@ class Finding:
     box: Box | None = None
     series: Series | None = None  # where it concerns only one
     hint: SeriesHint | None = None  # a guess that would explain it
+    is_hunch: bool = False  # it rests on counts or spelling, not on ink, so a second reader's word settles it
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +39,10 @@ class Verdict:
         """How badly the reading is verified: 1 for each doubt, and more for a heavy one. 0 if it is `ok`."""
         beyond = sum(min(finding.weight, HEAVIEST) - 1 for finding in self.findings if finding.weight > 1)
         return len(list(doubts_of(self.reading))) + beyond
+
+
+def hunches(findings: Iterable[Finding]) -> Iterator[Finding]:
+    return (replace(finding, is_hunch=True) for finding in findings)
 
 
 def excess(value: float, usual: float, limit: float) -> float:

@@ -76,11 +76,13 @@ def odd_names(drawing: Drawing) -> Iterator[Finding]:
             continue
         if STRAY_SIGN.search(series.name):
             text = f'the name "{series.name}" has a stray sign, which may be a subscript or a part of its sample'
-            yield Finding(1, text, drawn.box, series)
+            yield Finding(1, text, drawn.box, series, is_hunch=True)
         if not series.name and has_names:
-            yield Finding(1, f"{called(series)} {where} has no name, though others have", drawn.box, series)
+            yield Finding(
+                1, f"{called(series)} {where} has no name, though others have", drawn.box, series, is_hunch=True
+            )
         elif series.name and entries and not drawing.scene.colour_bars and not any(bears(series, e) for e in entries):
-            yield Finding(1, f'the name "{series.name}" {where} is not in the legend', drawn.box, series)
+            yield Finding(1, f'the name "{series.name}" {where} is not in the legend', drawn.box, series, is_hunch=True)
         elif series.name and counts[series.name, series.kind] > 1:
             yield Finding(1, f'more than one series is named "{series.name}"', drawn.box, series)
 
@@ -102,7 +104,9 @@ def buried_entries(drawing: Drawing) -> Iterator[Finding]:
     for legend in drawing.scene.legends:
         absent = [entry for entry in legend.entries if not any(bears(d.series, entry) for d in drawing.series)]
         if len(legend.plot_areas) > 1 and 0 < 2 * len(absent) < len(legend.entries):
-            yield Finding(1, f'"{absent[0].name}" was not found, and may lie under another series', drawing.area)
+            yield Finding(
+                1, f'"{absent[0].name}" was not found, and may lie under another series', drawing.area, is_hunch=True
+            )
 
 
 def doubtful_spelling(plot: Plot, legends: Sequence[Legend], text: Text) -> Iterator[Finding]:

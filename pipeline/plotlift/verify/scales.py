@@ -10,7 +10,7 @@ from plotlift.model.axes import Axis, Panel, Scale
 from plotlift.model.geometry import Box
 from plotlift.model.series import Plot
 from plotlift.model.text import Text, Word
-from plotlift.verify.findings import Finding, called, excess
+from plotlift.verify.findings import Finding, called, excess, hunches
 
 OFF_SCALE = 0.01  # of the plot area's side, between a tick and the place of its value
 LABEL_SLACK = 0.25  # text heights: a tick that is not drawn is only where its label is
@@ -35,7 +35,7 @@ def doubtful_scales(plot: Plot, text: Text, spare: Sequence[Word]) -> Iterator[F
             places = np.array([(mark.x, mark.y)[index] for series in plot.series for mark in series.marks])
             if axis.is_category:
                 yield from _categories(name, axis, places, plot)
-                yield from _hard_to_read(name, axis, text)
+                yield from hunches(_hard_to_read(name, axis, text))
             else:
                 yield from _off_scale(name, axis, axis.scale, max(OFF_SCALE * side, LABEL_SLACK * unit), box)
                 yield from _reach(name, axis, places, box)

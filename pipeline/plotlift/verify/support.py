@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 
 from plotlift.model.geometry import Box
 from plotlift.verify.drawing import Drawing, Drawn, along
-from plotlift.verify.findings import Finding, called, place
+from plotlift.verify.findings import Finding, called, hunches, place
 from plotlift.verify.ink import CLEAR, Floats, body_tint, fill_distance, hue_distance, size_of, tint_distance
 
 OTHER_HUE = 0.35  # hue distance from which ink is not a series' own
@@ -44,7 +44,7 @@ def unsupported_series(drawing: Drawing) -> Iterator[Finding]:
         if drawn.is_exact:
             continue
         if not drawn.is_line:
-            yield from _too_few(drawn, drawing)
+            yield from hunches(_too_few(drawn, drawing))
         if drawn.bars:
             yield from _mixed_bars(drawn, drawing)
             yield from _empty_places(drawn, drawing)
