@@ -15,7 +15,7 @@ from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, widened
 from plotlift.series.pixels.links import SAME_X, chord_points, columns_of
 from plotlift.series.pixels.markers import Group
-from plotlift.series.pixels.paths import Trail, plain_trail
+from plotlift.series.pixels.paths import Trail
 from plotlift.series.pixels.ridge import Ridge
 from plotlift.series.pixels.spots import Spots
 from plotlift.series.pixels.traits import colour_cost, marker_colour_cost, marker_size
@@ -27,6 +27,7 @@ COVERED_GAIN, OFF_GRID_COST = 0.22, 0.7  # for a marker; a well-drawn step betwe
 SKIP_COST = 0.15  # for a station that the line passes without a marker
 BENEATH = 0.4  # marker sizes from another marker within which one is hidden
 GLIMPSE = 0.05  # probability that shows part of a marker
+MOSTLY_COVERED = 0.14  # strength
 CROWDED = 0.12  # of the usual step in x: two peaks nearer than this are one marker
 LOOK_BACK = 4  # stations that the line may skip
 OFFSETS = np.linspace(-0.5, 0.5, 11)  # marker sizes within which a covered marker is placed
@@ -46,20 +47,28 @@ def along_line(ground: Ground, ridge: Ridge, group: Group, groups: list[Group], 
     own, line = group.spots, group.line if group.line is not None else group.look.line
     is_function = len(np.unique(columns_of(own.points[:, 0]))) >= 0.75 * len(own)
     if line is None or not is_function or (group.joined < LINED and len(own) > 3):
-        return plain_trail(own.points)
+        return _as_found(own)
     stations = _stations(ground, group, groups)
     if not len(stations):
-        return plain_trail(own.points)
+        return _as_found(own)
     evidence = _evidence(ground, ridge, line[channels.LINE_COLOUR])
     points, is_own = _best_chain(_all_options(ground, group, stations, candidates), widened(evidence))
     if is_own.sum() <= 0.5 * min(len(own), (own.strength > 0.4).sum()):
-        return plain_trail(own.points)  # the chain has followed another series' line
+        return _as_found(own)  # the chain has followed another series' line
+    cells = ground.ink.cells(points)
+    could_be = is_own | ground.on_marker[cells] | (widened(ground.ink.maps["marker"])[cells] > GLIMPSE / 2)
+    could_be |= (ground.depth_inside(points) < 3) | ground.is_closed[cells]
+    points, is_own = points[could_be], is_own[could_be]
     for index in np.flatnonzero(~is_own).tolist():
         points[index] = _settled(ground, evidence, points, index, marker_size(group.traits))
     others = np.vstack([own.points[:0], *(other.spots.points for other in groups if other is not group)])
     is_beneath = KDTree(others).query(points)[0] < BENEATH * marker_size(group.traits)
     shows = widened(ground.ink.maps["marker"])[ground.ink.cells(points)] > GLIMPSE
     return Trail(points, ~is_own & (is_beneath | ~shows), np.ones(len(points), np.intp))
+
+
+def _as_found(own: Spots) -> Trail:
+    return Trail(own.points, own.strength < MOSTLY_COVERED, np.ones(len(own), np.intp))
 
 
 def _stations(ground: Ground, group: Group, groups: list[Group]) -> Floats:

@@ -14,17 +14,15 @@ CLEAR = 0.12  # crowding below which a marker stands clear
 SURE = 0.45  # strength from which a marker's size is trusted
 LARGEST = 2.0  # times its style's size
 PILE = 0.3  # share of a nameless marker's ink; with less left by the legend's markers, it is a pile of those
-STRENGTHS = 0.15, 0.5  # given to a marker that barely shows, and to one that shows whole
+STRENGTHS = 0.1, 0.21  # given to a marker that barely shows, and to one that shows whole
 
 
 def with_crowded(ground: Ground, spots: Spots, labels: Indices, looks: list[Look]) -> tuple[Spots, Indices]:
     """`labels` give each spot's look. Spots without one are dropped."""
     spots, labels = spots.only(labels >= 0), labels[labels >= 0]
-    stencils = {
-        style: stencil
-        for style, look in enumerate(looks)
-        if (stencil := _stencil(ground, spots.only(labels == style), look))
-    }
+    is_missing = any(look.stencil and not (labels == style).any() for style, look in enumerate(looks))
+    found_stencils = (_stencil(ground, spots.only(labels == k), look, is_missing) for k, look in enumerate(looks))
+    stencils = {style: stencil for style, stencil in enumerate(found_stencils) if stencil}
     if not stencils:
         return spots, labels
     named = {style: stencil for style, stencil in stencils.items() if looks[style].entries}
@@ -54,12 +52,16 @@ def _redrawn(
         if stencil := stencils.get(style):
             drawing.lay(stencil, point)
             if strength > SURE and size > 1.15 * stencil.size:
-                drawing.lay(stencil.resized(min(size, LARGEST * stencil.size)), point)
+                larger = stencil.resized(min(size, LARGEST * stencil.size))
+                if drawing.fits(larger, point):
+                    drawing.lay(larger, point)
     return drawing, drawing.pursue(stencils, {style: list(spots.points[labels == style]) for style in stencils})
 
 
-def _stencil(ground: Ground, own: Spots, look: Look) -> Stencil | None:
-    """From the markers that stand clear, or else from the legend."""
+def _stencil(ground: Ground, own: Spots, look: Look, may_be_doubled: bool) -> Stencil | None:
+    """From the markers that stand clear, unless they may all hide another style; or else from the legend."""
+    if may_be_doubled and look.stencil and look.line is None:
+        return look.stencil
     sizes = np.exp(own.traits[:, channels.MARKER_SIZE])
     is_clear = (crowding(ground, own.points, sizes) < CLEAR) & (ground.depth_inside(own.points) > sizes / 2)
     models = np.flatnonzero(is_clear)[np.argsort(-own.strength[is_clear], kind="stable")[:MODELS]]

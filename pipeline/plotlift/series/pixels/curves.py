@@ -37,8 +37,13 @@ class Curve:
     traits: Floats
 
 
-def trace_curves(ground: Ground, ridge: Ridge, promised: list[Look], known: list[tuple[Look, Floats]]) -> list[Curve]:
-    """`known` holds lines that markers have placed already, with their vertices."""
+def trace_curves(
+    ground: Ground, ridge: Ridge, promised: list[Look], known: list[tuple[Look, Floats]], spare: list[Look]
+) -> list[Curve]:
+    """`known` holds lines that markers have placed already, with their vertices.
+
+    `spare` looks show no line in the legend, but may name one that is left over.
+    """
     looks = promised + [look for look, _ in known]
     found = _new_colours(ridge, looks, ground.unit)
     if sought := promised + [look for look in found if not is_grey(look.colour)]:
@@ -52,7 +57,7 @@ def trace_curves(ground: Ground, ridge: Ridge, promised: list[Look], known: list
     traced = [*named.items(), *_other_routes(tracer, taken)]
     routes = untangled(ground, [route for _, route in traced], [stroke_colour(tracer.looks[i]) for i, _ in traced])
     curves = [_curve(ground, tracer.looks[i], r) for (i, _), r in zip(traced, routes, strict=True) if r.own.any()]
-    return _rematched(ground, curves, promised)
+    return _rematched(ground, curves, promised + spare)
 
 
 def trace_through(ground: Ground, look: Look, through: Floats, known: list[Floats]) -> Curve | None:
@@ -95,7 +100,7 @@ def _rematched(ground: Ground, curves: list[Curve], promised: list[Look]) -> lis
             cost = float(colour_cost(traits[channels.LINE_COLOUR], stroke_colour(look)))
             if look is curve.look:
                 cost = min(cost, NEW_COLOUR)
-            pen = 0 if look.line is None else 0.4 * float(pen_cost(traits, look.line))
+            pen = 1.5 * (look.marker is not None) if look.line is None else 0.4 * float(pen_cost(traits, look.line))
             pen += 0 if look.rhythm is None else 0.4 * rhythm.unlike(look.rhythm)
             costs[row, column] = (
                 cost + pen + 1.5 * is_short + 0.01 * (look is not curve.look) if cost < COLOUR_GATE else 1e3
@@ -152,7 +157,7 @@ def _other_routes(tracer: Tracer, taken: Taken) -> list[tuple[int, Route]]:
             if _stands_apart(tracer, route := latest.pop(index), taken):
                 routes.append((index, route))
             taken.append(tracer.ink_of(route))
-            latest = {other: kept for other, kept in latest.items() if not tracer.shares_colour(index)[other]}
+            latest = {other: kept for other, kept in latest.items() if not (tracer.ink_of(kept) & taken[-1]).any()}
         elif found := tracer.route(index, taken, least, any_pen=True):
             latest[index], hopes[index] = found, found.length
         else:

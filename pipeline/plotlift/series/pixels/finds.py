@@ -8,22 +8,25 @@ from scipy.spatial import KDTree
 
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.covered import LINED, along_line
+from plotlift.series.pixels.crowds import CLEAR
 from plotlift.series.pixels.curves import trace_curves
 from plotlift.series.pixels.find import Find
 from plotlift.series.pixels.ground import Ground
-from plotlift.series.pixels.ink import Floats
+from plotlift.series.pixels.ink import Floats, widened
 from plotlift.series.pixels.links import chord_support
 from plotlift.series.pixels.looks import Look, is_grey, stroke_colour
-from plotlift.series.pixels.markers import Group, group_markers
+from plotlift.series.pixels.markers import LIKELY, Group, group_markers
 from plotlift.series.pixels.paths import plain_trail, trail_of
 from plotlift.series.pixels.ribbons import with_ribbons
 from plotlift.series.pixels.ridge import FRAME_REACH, Ridge
 from plotlift.series.pixels.spots import Spots
+from plotlift.series.pixels.stencils import crowding
 from plotlift.series.pixels.traits import colour_cost, dash_name, line_width, marker_colour_cost, marker_size, pen_cost
 
 CONVINCING = 0.42  # mean strength of markers that no legend promised
 SAME_COLOUR = 2.0  # colour cost
 ON_FRAME = 0.75  # share of a line's length
+LUMP = 0.5  # strength
 MERGED = 0.015  # of the plot's sides: markers closer than this are read as their line
 
 
@@ -33,16 +36,20 @@ def find_series(ground: Ground, ridge: Ridge, looks: list[Look], candidates: Spo
     groups = [group for group in groups if not _is_merged(ground, group)]
     marked = [_marked(ground, ridge, group, groups, candidates) for group in groups]
     placed = {id(group.look) for group in groups}
-    promised = [look for look in looks if id(look) not in placed]
+    promised = [look for look in looks if id(look) not in placed and (look.line is not None or look.marker is None)]
+    spare = [look for look in looks if id(look) not in placed and look not in promised and len(look.entries) == 1]
     known = [
         (Look(find.colour, line=find.line), find.trail.points)
         for find in marked
         if find.line is not None and (find.look.entries or not promised) and not _is_dense(find)
     ]
-    lines = [Find(c.look, trail_of(ground, c), line=c.traits) for c in trace_curves(ground, ridge, promised, known)]
+    lines = [
+        Find(c.look, trail_of(ground, c), line=c.traits) for c in trace_curves(ground, ridge, promised, known, spare)
+    ]
     marked, lines = with_ribbons(ground, marked, [line for line in lines if not _is_unlikely(ground, line)])
     lines += [find for find in marked if find.marker is None]
     marked = [find for find in marked if find.marker is not None]
+    marked = [find for find in marked if not any(_is_lumps(ground, find, line) for line in lines)]
     lines = [line for line in lines if line.look.entries or not any(_belongs_to(line, m) for m in marked)]
     finds = _completed_by_lines(marked, lines)
     return [_at_stations(find, marked) for find in finds]
@@ -53,6 +60,18 @@ def _is_unlikely(ground: Ground, line: Find) -> bool:
     if not line.look.entries:
         return bool((ground.depth_inside(line.trail.dense()) < FRAME_REACH).mean() > ON_FRAME)
     return line.look.line is None and line.look.marker is not None and line.trail.length < 0.3 * ground.box.width
+
+
+def _is_lumps(ground: Ground, marked: Find, line: Find) -> bool:
+    """A few weak markers, which no legend shows, on a line that they do not describe."""
+    strength = (
+        widened(ground.ink.maps["marker"])[ground.ink.cells(marked.trail.points)]
+        if marked.look.marker is None or not marked.look.entries
+        else np.ones(1)
+    )
+    if np.median(strength) > LUMP or line.look.entries or not _passes(line, marked):
+        return False
+    return bool((KDTree(marked.trail.dense()).query(line.trail.dense())[0] < 3).mean() < 0.7)
 
 
 def _at_stations(find: Find, marked: list[Find]) -> Find:
@@ -134,8 +153,14 @@ def _goes_on(first: Group, second: Group) -> bool:
 def _is_convincing(ground: Ground, group: Group) -> bool:
     if len(group.spots) < 3 and ground.depth_inside(group.spots.points).max() < FRAME_REACH:
         return False  # the arrowheads of the axes
-    surer = np.sort(group.spots.strength)[len(group.spots) // 3 :]
-    return bool(surer.mean() > CONVINCING + 0.13 / len(group.spots))
+    seen = group.spots.strength[group.spots.strength > LIKELY]
+    is_clear = crowding(ground, group.spots.points, np.full(len(group.spots), marker_size(group.traits))) < CLEAR
+    is_alone = (
+        group.joined == 0
+        and is_clear.mean() > 0.8
+        and ground.strokes[ground.ink.cells(group.spots.points)].mean() < 0.5
+    )
+    return bool(len(seen) and seen.mean() > (LIKELY if is_alone else CONVINCING) + 0.13 / len(seen))
 
 
 def _is_merged(ground: Ground, group: Group) -> bool:

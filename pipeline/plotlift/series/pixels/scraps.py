@@ -70,7 +70,8 @@ def _continued(ground: Ground, host: Find, piece: Find) -> Trail | None:
         else (piece.trail.points[-1], host.trail.points[0])
     )
     meets = np.hypot(*(ends[1] - ends[0])) < TOUCHING * ground.unit / 2
-    if line_cost(host.line, piece.line) > SAME_LINE * (1 + meets):
+    is_ribbon = host.look.entries and colour_cost(host.colour, piece.colour) < OWN_COLOUR and meets
+    if not is_ribbon and line_cost(host.line, piece.line) > SAME_LINE * (1 + meets):
         return None
     if min(right, stop) - max(left, start) < SHARED_SPAN * (stop - start):
         x = piece.trail.points[:, 0]

@@ -93,6 +93,13 @@ class Redrawing:
         np.minimum(self.left[window], unlike, out=self.left[window], where=stencil.body)
         self.may_hide[window][(_distances(radius) < 0.45 * stencil.size) & (unlike < NOISE)] = 1
 
+    def fits(self, stencil: Stencil, point: Floats) -> bool:
+        """Whether the picture has ink wherever the marker would."""
+        inked = _unlike(stencil.patch, self.paper) * stencil.body
+        return bool(
+            (self.depth[self._window(stencil, point)][inked > 0.7 * inked.max()] < 0.4 * inked.max()).mean() < 0.15
+        )
+
     def unexplained(self, stencil: Stencil, point: Floats) -> float:
         """The share of the ink under a marker."""
         window = self._window(stencil, point)

@@ -17,7 +17,11 @@ from plotlift.series.pixels.routes import SEEN, Map, Route, best_route
 from plotlift.series.pixels.traits import colour_cost, pen_cost
 
 COLOUR_GATE = 2.6  # colour cost beyond which ink cannot be a look's
-BLEND_COST, BLEND_FIT = 1.2, 0.45  # colour cost within which ink is a blend of two looks, and its worth to each
+RIVAL = 1.6  # colour cost within which two looks vie for the same ink
+BLEND_COST = 1.2  # colour cost within which ink is a blend of two looks
+LOOSE_FIT = 0.45  # of the gain, for ink that has a look's colour blended or faded
+SAME_HUE = 0.985  # cosine
+HAIRLINE = 1.7  # pixels
 MOST_BLENDED = 8  # looks; among more, any colour is some blend
 CLEAR = 0.6  # probability of a line from which a pixel counts in full
 OTHER_PEN = 0.3  # of the gain, for ink that suits another look's dash or width far better
@@ -33,6 +37,10 @@ GAP_REACH = 0.7  # text heights from a dash
 FRAME_COVER = 0.8  # how surely a line may run unseen along the foot or the top of the plot area
 TAKEN_REACH = 1  # pixels around a traced line's ink that are spoken for
 SOLID = channels.LINE_DASH.start + channels.DASHES.index("solid")
+
+
+def _unit(vectors: Floats) -> Floats:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True))
 
 
 @dataclass
@@ -103,29 +111,45 @@ class Tracer:
 
     def shares_colour(self, index: int) -> NDArray[np.bool_]:
         """Which looks could claim much of the same ink."""
-        fits = self._by_colour
-        return np.asarray(fits @ fits[index] > 0.1 * fits[index] @ fits[index])
+        return np.asarray(colour_cost(self._colours, self._colours[index]) < RIVAL)
+
+    @cached_property
+    def _colours(self) -> Floats:
+        return np.array([stroke_colour(look) for look in self.looks], np.float32)
 
     @cached_property
     def _colour_costs(self) -> Floats:
-        colours = np.array([stroke_colour(look) for look in self.looks], np.float32)
-        return colour_cost(self.ridge.traits[:, channels.LINE_COLOUR], colours[:, None])
+        return colour_cost(self.ridge.traits[:, channels.LINE_COLOUR], self._colours[:, None])
 
     @cached_property
     def _by_colour(self) -> Floats:
         costs = self._colour_costs
         fits = np.maximum(1 - 0.15 * costs - (costs - costs.min(axis=0)), 0) * (costs < COLOUR_GATE)
+        return np.asarray(np.maximum(fits, LOOSE_FIT * (self._in_blend() | self._in_faded())))
+
+    def _in_blend(self) -> NDArray[np.bool_]:
+        """Two thin lines that run together show a blend of their colours."""
+        found = np.zeros(self._colour_costs.shape, bool)
         named = [index for index, look in enumerate(self.looks) if look.entries]
         if 1 < len(named) <= MOST_BLENDED:
-            # Two thin lines that run together show a blend of their colours.
-            odd = np.flatnonzero(costs[named].min(axis=0) > BLEND_COST)
+            odd = np.flatnonzero(self._colour_costs[named].min(axis=0) > BLEND_COST)
             colours = self.ridge.traits[odd, channels.LINE_COLOUR]
             for pair in combinations(named, 2):
-                first, second = (stroke_colour(self.looks[index]) for index in pair)
-                blends = np.array([first + share * (second - first) for share in (0.3, 0.5, 0.7)], np.float32)
-                at = np.ix_(pair, odd[colour_cost(colours, blends[:, None]).min(axis=0) < BLEND_COST])
-                fits[at] = np.maximum(fits[at], BLEND_FIT)
-        return np.asarray(fits)
+                blends = np.linspace(*self._colours[list(pair)], 7)[2:-2, None]
+                found[np.ix_(pair, odd[colour_cost(colours, blends).min(axis=0) < BLEND_COST])] = True
+        return found
+
+    def _in_faded(self) -> NDArray[np.bool_]:
+        """A hairline's depth of colour wavers, and only its hue is sure. That tells nothing among a legend's shades."""
+        hues, seen = (_unit(1.02 - c) for c in (self._colours, self.ridge.traits[:, channels.LINE_COLOUR]))
+        is_named = np.array([bool(look.entries) for look in self.looks])
+        has_rival = (
+            (hues @ hues.T > SAME_HUE) & is_named & (colour_cost(self._colours[:, None], self._colours) > 0.5)
+        ).any(axis=1)
+        is_thin = self.ridge.traits[:, channels.LINE_WIDTH] < np.log(HAIRLINE)
+        return np.asarray(
+            (hues @ seen.T > SAME_HUE) & is_thin & ~has_rival[:, None] & (self._colour_costs < 1.5 * COLOUR_GATE)
+        )
 
     @cached_property
     def _by_pen(self) -> Floats:
