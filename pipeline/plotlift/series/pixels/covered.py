@@ -8,24 +8,26 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.interpolate import make_interp_spline
 from scipy.spatial import KDTree
 
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, widened
 from plotlift.series.pixels.links import SAME_X, chord_points, columns_of
-from plotlift.series.pixels.markers import Group
-from plotlift.series.pixels.paths import Trail
+from plotlift.series.pixels.markers import LINED, Group
+from plotlift.series.pixels.paths import Trail, joined, plain_trail
 from plotlift.series.pixels.ridge import Ridge
 from plotlift.series.pixels.spots import Spots
+from plotlift.series.pixels.steps import is_common, stations_of
 from plotlift.series.pixels.traits import colour_cost, marker_colour_cost, marker_size
 
-LINED = 0.4  # share of a series' markers that are joined, from which it has a line
-ON_GRID = 0.6  # share of a series' markers that must stand at stations
 INKED = 0.72  # share of a chord on line ink that neither gains nor costs
 COVERED_GAIN, OFF_GRID_COST = 0.22, 0.7  # for a marker; a well-drawn step between two gains about 0.5
 SKIP_COST = 0.15  # for a station that the line passes without a marker
 BENEATH = 0.4  # marker sizes from another marker within which one is hidden
+ROW_REACH = 0.6  # marker sizes from a row of loose markers
+BARE_STEP = -0.35  # a chord inked less than INKED plus this joins only two seen markers
 GLIMPSE = 0.05  # probability that shows part of a marker
 MOSTLY_COVERED = 0.14  # strength
 CROWDED = 0.12  # of the usual step in x: two peaks nearer than this are one marker
@@ -46,22 +48,23 @@ class _Options:
 def along_line(ground: Ground, ridge: Ridge, group: Group, groups: list[Group], candidates: Spots) -> Trail:
     own, line = group.spots, group.line if group.line is not None else group.look.line
     is_function = len(np.unique(columns_of(own.points[:, 0]))) >= 0.75 * len(own)
-    if line is None or not is_function or (group.joined < LINED and len(own) > 3):
+    others = np.vstack([own.points[:0], *(other.spots.points for other in groups if other is not group)])
+    if not is_function or not len(stations := stations_of(ground, group, groups)):
         return _as_found(own)
-    stations = _stations(ground, group, groups)
-    if not len(stations):
-        return _as_found(own)
+    common = is_common(stations, group, groups)
+    if line is None or (group.joined < LINED and len(own) > 3):
+        return _with_beneath(own, stations[common], others, marker_size(group.traits))
     evidence = _evidence(ground, ridge, line[channels.LINE_COLOUR])
-    points, is_own = _best_chain(_all_options(ground, group, stations, candidates), widened(evidence))
+    points, is_own = _best_chain(_all_options(ground, group, stations, common, candidates), widened(evidence))
     if is_own.sum() <= 0.5 * min(len(own), (own.strength > 0.4).sum()):
         return _as_found(own)  # the chain has followed another series' line
     cells = ground.ink.cells(points)
     could_be = is_own | ground.on_marker[cells] | (widened(ground.ink.maps["marker"])[cells] > GLIMPSE / 2)
-    could_be |= (ground.depth_inside(points) < 3) | ground.is_closed[cells]
+    could_be |= (ground.depth_inside(points) < 3) | is_common(points[:, 0], group, groups)
+    could_be &= ~_rides_along(points, is_own) & ~_rides_along(points[::-1], is_own[::-1])[::-1]
     points, is_own = points[could_be], is_own[could_be]
     for index in np.flatnonzero(~is_own).tolist():
         points[index] = _settled(ground, evidence, points, index, marker_size(group.traits))
-    others = np.vstack([own.points[:0], *(other.spots.points for other in groups if other is not group)])
     is_beneath = KDTree(others).query(points)[0] < BENEATH * marker_size(group.traits)
     shows = widened(ground.ink.maps["marker"])[ground.ink.cells(points)] > GLIMPSE
     return Trail(points, ~is_own & (is_beneath | ~shows), np.ones(len(points), np.intp))
@@ -71,61 +74,29 @@ def _as_found(own: Spots) -> Trail:
     return Trail(own.points, own.strength < MOSTLY_COVERED, np.ones(len(own), np.intp))
 
 
-def _stations(ground: Ground, group: Group, groups: list[Group]) -> Floats:
-    """The x at which this series should have markers; none where its own follow no pattern."""
-    x = group.spots.points[:, 0]
-    sure = x[group.spots.strength >= 0.7 * np.percentile(group.spots.strength, 80)]
-    others = [
-        other.spots.points[other.spots.strength > 0.35, 0]
-        for other in groups
-        if other is not group and not _is_cloud(other)
-    ]
-    stations, anywhere = [sure], np.linspace(ground.box.left, ground.box.right, 97)
-    for shared in (np.array(ground.stations if ground.has_categories else ()), np.concatenate([[], *others])):
-        if len(shared) and _agreement(sure, shared) >= max(ON_GRID, _agreement(anywhere, shared) + 0.3):
-            stations.append(shared)
-    steps = np.diff(sure)
-    if len(steps) > 1 and (step := np.percentile(steps, 35)) > 2 * SAME_X:
-        counts = np.round(steps / step)
-        is_even = np.abs(steps / np.maximum(counts, 1) - step) < 0.5 + 0.04 * step
-        if is_even.mean() > 0.85 and (counts == 1).mean() > 0.6:
-            stations += [np.linspace(sure[i], sure[i + 1], int(counts[i]) + 1) for i in np.flatnonzero(is_even)]
-            stations.append(_beyond(ground, sure, float(np.median(steps[counts == 1]))))
-    if len(stations) == 1:
-        return np.empty(0)
-    places = np.sort(np.concatenate(stations))
-    columns = columns_of(places)
-    centres = np.bincount(columns, places) / np.bincount(columns)
-    votes, apart = np.bincount(columns), np.abs(centres[:, None] - sure).min(axis=1)
-    usual = centres[votes >= np.median(votes)]
-    is_stray = (votes == 1) & (
-        np.abs(centres[:, None] - usual).min(axis=1) < 0.4 * np.ptp(usual) / max(len(usual) - 1, 1)
-    )
-    is_stray &= np.median(votes) >= 3
-    spacing = float(np.median(steps)) if len(steps) else 0
-    return np.asarray(
-        centres[(apart < SAME_X) | (~is_stray & (apart > 0.3 * min(spacing, 2 * marker_size(group.traits))))]
-    )
+def _with_beneath(own: Spots, stations: Floats, others: Floats, size: float) -> Trail:
+    """Loose markers that form a smooth row have one wherever the row passes beneath another series' marker."""
+    found, (x, y) = _as_found(own), own.points.T
+    missing = stations[np.abs(stations[:, None] - x).min(axis=1) > 0.5 * size]
+    if (
+        len(own) < 4
+        or not len(missing)
+        or np.median(np.abs(y[1:-1] - np.interp(x[1:-1], x[::2], y[::2]))[::2]) > size / 2
+    ):
+        return found
+    row = make_interp_spline(*(values[np.diff(x, prepend=-np.inf) > 0] for values in (x, y)), k=1)
+    distances, hosts = KDTree(others).query(np.column_stack([missing, row(missing)]))
+    beneath = others[hosts[distances < ROW_REACH * size]]
+    whole = joined([found, plain_trail(beneath, hidden=True)])
+    return whole.only(np.argsort(whole.points[:, 0], kind="stable"))
 
 
-def _is_cloud(group: Group) -> bool:
-    return group.joined < LINED / 2 and len(group.spots) > 20
-
-
-def _agreement(x: Floats, stations: Floats) -> float:
-    return float((KDTree(stations[:, None]).query(x[:, None])[0] < SAME_X).mean())
-
-
-def _beyond(ground: Ground, x: Floats, step: float) -> Floats:
-    """Further steps that end on the frame, which cuts markers past knowing."""
-    box = ground.box
-    counts = np.array([x[0] - box.left, box.right - x[-1]]) / step
-    fits = np.abs(counts - np.round(counts)) * step < SAME_X
-    runs = (
-        np.linspace(box.left + 1, x[0], max(round(counts[0]), 0) + 1),
-        np.linspace(x[-1], box.right - 1, max(round(counts[1]), 0) + 1),
-    )
-    return np.concatenate([[], *(run for run, fit in zip(runs, fits & (counts < 3.5), strict=True) if fit)])
+def _rides_along(points: Floats, is_own: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The points before the first seen one, if they are many and jagged: two series never share such ups and downs."""
+    head = points[: is_own.argmax() + 1]
+    rises = np.diff(head[:, 1])
+    turns = (rises[1:] * rises[:-1] < 0) & (np.minimum(np.abs(rises[1:]), np.abs(rises[:-1])) > SAME_X)
+    return np.asarray((np.arange(len(points)) < len(head) - 1) & (turns.sum() >= 2))
 
 
 def _evidence(ground: Ground, ridge: Ridge, colour: Floats) -> NDArray[np.float32]:
@@ -137,7 +108,9 @@ def _evidence(ground: Ground, ridge: Ridge, colour: Floats) -> NDArray[np.float3
     return evidence
 
 
-def _all_options(ground: Ground, group: Group, stations: Floats, candidates: Spots) -> list[_Options]:
+def _all_options(
+    ground: Ground, group: Group, stations: Floats, common: NDArray[np.bool_], candidates: Spots
+) -> list[_Options]:
     own, size = group.spots, marker_size(group.traits)
     reach = min(max(1.5 * SAME_X, 0.4 * size), 0.45 * np.diff(stations).min(initial=np.inf) + 1)
     distances = np.abs(own.points[:, 0, None] - stations)
@@ -156,7 +129,7 @@ def _all_options(ground: Ground, group: Group, stations: Floats, candidates: Spo
         points = np.vstack([own.points[mine], np.column_stack([np.full(len(heights), x), heights])])
         cells = ground.ink.cells(points[len(points) - len(crossings) :])
         is_cut = not ground.box.left + 2 < x < ground.box.right - 2
-        unmarked = np.where((ground.ink.maps["marker"][cells] > GLIMPSE / 2) | is_cut, 0.3, -1)
+        unmarked = np.where((ground.ink.maps["marker"][cells] > GLIMPSE / 2) | is_cut | common[number], 0.3, -1)
         covered = COVERED_GAIN * np.concatenate([1 + likeness, np.where(ground.on_marker[cells], 0.9, unmarked)])
         if len(points):
             options.append(
@@ -181,7 +154,11 @@ def _best_chain(options: list[_Options], evidence: NDArray[np.float32]) -> tuple
         drawn = inked.mean(axis=-1) - INKED
         steps = np.minimum((points[here, None, 0] - points[earlier, 0]) / step, LOOK_BACK)
         # Two markers of the series belong together even where the line between them is curved or broken.
-        gap_cost = np.where(is_own[here, None] & is_own[earlier], np.maximum(drawn, -0.35), 3 * drawn)
+        gap_cost = np.where(
+            is_own[here, None] & is_own[earlier],
+            np.maximum(drawn, BARE_STEP),
+            np.where(drawn < BARE_STEP, -np.inf, 3 * drawn),
+        )
         skipped = passed[number - 1] - passed[np.searchsorted(bounds, earlier, side="right") - 1]
         offers = totals[earlier] + np.where(drawn > 0, drawn * steps, gap_cost) - SKIP_COST * np.minimum(skipped, 2)
         offers[steps < CROWDED] = -np.inf

@@ -12,7 +12,7 @@ from plotlift.series.pixels.crossings import untangled
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats
 from plotlift.series.pixels.links import chord_support
-from plotlift.series.pixels.looks import Look, is_grey, line_look, stroke_colour
+from plotlift.series.pixels.looks import Look, line_look, stroke_colour
 from plotlift.series.pixels.rhythm import rhythm_along
 from plotlift.series.pixels.ridge import Ridge, find_ridge
 from plotlift.series.pixels.routes import Route
@@ -46,7 +46,7 @@ def trace_curves(
     """
     looks = promised + [look for look, _ in known]
     found = _new_colours(ridge, looks, ground.unit)
-    if sought := promised + [look for look in found if not is_grey(look.colour)]:
+    if sought := promised + found:
         ridge = find_ridge(ground, sought)
     if not len(ridge.rows) or not looks + found:
         return []

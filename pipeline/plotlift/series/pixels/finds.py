@@ -7,21 +7,29 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial import KDTree
 
 from plotlift.series.pixels import channels
-from plotlift.series.pixels.covered import LINED, along_line
+from plotlift.series.pixels.covered import along_line
 from plotlift.series.pixels.crowds import CLEAR
 from plotlift.series.pixels.curves import trace_curves
 from plotlift.series.pixels.find import Find
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, widened
-from plotlift.series.pixels.links import chord_support
+from plotlift.series.pixels.links import chord_support, lift_to_line
 from plotlift.series.pixels.looks import Look, is_grey, stroke_colour
-from plotlift.series.pixels.markers import LIKELY, Group, group_markers
+from plotlift.series.pixels.markers import LIKELY, LINED, Group, group_markers
 from plotlift.series.pixels.paths import plain_trail, trail_of
 from plotlift.series.pixels.ribbons import with_ribbons
 from plotlift.series.pixels.ridge import FRAME_REACH, Ridge
 from plotlift.series.pixels.spots import Spots
 from plotlift.series.pixels.stencils import crowding
-from plotlift.series.pixels.traits import colour_cost, dash_name, line_width, marker_colour_cost, marker_size, pen_cost
+from plotlift.series.pixels.traits import (
+    colour_cost,
+    dash_name,
+    line_width,
+    marker_colour_cost,
+    marker_name,
+    marker_size,
+    pen_cost,
+)
 
 CONVINCING = 0.42  # mean strength of markers that no legend promised
 SAME_COLOUR = 2.0  # colour cost
@@ -110,7 +118,11 @@ def _completed_by_lines(marked: list[Find], lines: list[Find]) -> list[Find]:
 
 def _outgrows(line: Find, marked: Find) -> bool:
     assert marked.marker is not None
-    if marked.look.entries and marked.look.line is not None and np.ptp(line.trail.span) > 2 * np.ptp(marked.trail.span):
+    if (
+        marked.look.entries
+        and marked.look.line is not None
+        and np.ptp(line.trail.span) > 1.4 * np.ptp(marked.trail.span)
+    ):
         return True
     # Markers that run together further on make a line there.
     is_longer = np.hypot(*np.ptp(line.trail.points, axis=0)) > 1.2 * np.hypot(*np.ptp(marked.trail.points, axis=0))
@@ -128,6 +140,8 @@ def _marked(ground: Ground, ridge: Ridge, group: Group, groups: list[Group], can
     line = group.line if group.joined >= LINED else None
     if line is None and len(trail.points) > len(group.spots):
         line = group.look.line  # its markers are joined by way of the covered ones
+    if line is not None and "triangle" in marker_name(group.traits):
+        trail = replace(trail, points=trail.points + lift_to_line(ground, trail.points, marker_size(group.traits)))
     return Find(group.look, trail, group.traits, line, group.unsure)
 
 
@@ -173,11 +187,17 @@ def _is_merged(ground: Ground, group: Group) -> bool:
 
 def _adopt_names(ground: Ground, groups: list[Group], looks: list[Look]) -> list[Group]:
     """A legend may show a series by its line or its colour alone, though it has markers in the plot."""
-    free = [look for look in looks if look.marker is None]
+    free = [
+        look
+        for look in looks
+        if all(group.look is not look for group in groups) and (look.marker is None or len(look.entries) == 1)
+    ]
     nameless = [index for index, group in enumerate(groups) if not group.look.entries]
 
     def cost(group: Group, look: Look) -> float:
         colour = float(colour_cost(group.traits[channels.MARKER_FACE], stroke_colour(look)))
+        if look.marker is not None:
+            return max(colour - 1.5 * (len(free) == len(nameless)), 0.5)
         if look.line is None or _is_row_of(group, look.line):
             return colour
         if group.line is None or group.joined < 0.6 or _is_overrun(ground, group):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.ndimage import map_coordinates
 
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.ground import Ground
@@ -10,6 +11,7 @@ from plotlift.series.pixels.ink import Floats, Indices
 from plotlift.series.pixels.spots import Spots
 
 PROBES = np.linspace(0.12, 0.88, 14)  # along a chord
+LIFTS = np.linspace(-0.22, 0.22, 15)  # marker sizes
 LOOK_AHEAD = 36  # markers to the right that a marker may be joined to
 JOINED = 0.7  # share of a chord that must lie on line ink
 SAME_X = 1.6  # pixels
@@ -29,6 +31,19 @@ def chord_points(starts: Floats, ends: Floats) -> Floats:
 
 def chord_support(ground: Ground, starts: Floats, ends: Floats) -> Floats:
     return np.asarray(np.minimum(ground.ink.near_line[ground.ink.cells(chord_points(starts, ends))] / 0.5, 1).mean(-1))
+
+
+def lift_to_line(ground: Ground, points: Floats, size: float) -> Floats:
+    """The shift that puts markers on their line. Some programs centre a triangle's box, and some its area."""
+    is_clear = np.hypot(*np.diff(points, axis=0).T) > 2.5 * size
+    if not is_clear.any():
+        return np.zeros(2)
+    x, y = chord_points(points[:-1][is_clear], points[1:][is_clear])[:, 2:-2].reshape(-1, 2).T - 0.5
+    lifts = LIFTS * size
+    cells = np.broadcast_arrays(y + lifts[:, None], x)
+    support = map_coordinates(ground.ink.maps["line"], cells, order=1).mean(axis=1)
+    weights = np.maximum(support - 0.8 * support.max(), 0)
+    return np.array([0, weights @ lifts / weights.sum()]) if support.max() > 0.45 else np.zeros(2)
 
 
 def find_links(ground: Ground, spots: Spots) -> Links:

@@ -36,6 +36,7 @@ NEW_FORM_SHARE = 0.06  # of the markers that stand clear of others
 MOST_FOUNDERS = 400  # markers that are clustered; the rest join the nearest cluster
 LINK_BONUS = 1.0  # cost saved by a line to a marker of the same series
 LINK_STYLE = 0.5  # weight of that line's style
+LINED = 0.4  # share of a series' markers that are joined, from which it has a line
 ROUNDS = 3
 NONE = -1
 

@@ -25,7 +25,7 @@ def _is_mirage(scene: Scene, ink: Ink, legend: Legend, looks: list[Look]) -> boo
     if not legend.entries or not all(scene.panel.box.contains(entry.text_box.centre) for entry in legend.entries):
         return False
     odds = [ink.maps["text"][ink.box_from_picture(entry.text_box).slices].mean() for entry in legend.entries]
-    if np.median(odds) < TEXT_ODDS:
+    if np.median(odds) < TEXT_ODDS and any(entry.sample for entry in legend.entries):
         return True
     loose = [k.marker for k in looks if k.entries[0] in legend.entries and k.marker is not None and k.line is None]
     return len(loose) == len(legend.entries) > 1 and all(

@@ -17,6 +17,7 @@ FADING = 0.6  # of a line's usual probability
 SHORT_JUMP = 0.8  # text heights; a longer jump looks for the ink that hides it
 TRUE_GAP = 2.0  # text heights of bare paper that break a line in two
 MOSTLY_HIDDEN = 2.0  # times its seen width; a line that would hide for longer is a branch of the other
+JAGGED = 0.8  # needless rise and fall for each pixel of width
 OWN_COLOUR = 2.0  # colour cost
 END_CONTRAST = 60  # levels between a line and the paper beyond its end
 CONTACT = 3.5  # pixels, beyond the stroke's width, within which a line's end lies on another line
@@ -141,6 +142,12 @@ def _bridge(ground: Ground, start: Floats, end: Floats, detour: Floats, colour: 
     return np.asarray(detour[~bare][1:-1:2])
 
 
+def _is_jagged(trail: Trail, seen: float) -> bool:
+    """Two lines never share many ups and downs."""
+    travel = np.abs(np.diff(trail.points[:, 1])).sum() - np.ptp(trail.points[:, 1])
+    return bool(np.ptp(trail.span) > 0.15 * seen and travel > JAGGED * np.ptp(trail.span))
+
+
 def extended_under(trail: Trail, width: float, hosts: list[tuple[Trail, bool]]) -> Trail:
     """Carry a line's ends on beneath the line that they run into, for as far as that one goes.
 
@@ -151,7 +158,11 @@ def extended_under(trail: Trail, width: float, hosts: list[tuple[Trail, bool]]) 
         point, offers = trail.points[end], []
         for host, may_branch in hosts:
             beyond = host.only(way * (host.points[:, 0] - point[0]) > 1)
-            if len(beyond.points) > 1 and not (may_branch and np.ptp(beyond.span) > MOSTLY_HIDDEN * seen):
+            if (
+                len(beyond.points) > 1
+                and not _is_jagged(beyond, seen)
+                and not (may_branch and np.ptp(beyond.span) > MOSTLY_HIDDEN * seen)
+            ):
                 offers.append((float(np.hypot(*(host.dense() - point).T).min()), beyond.points))
         distance, points = min(offers, key=lambda offer: offer[0], default=(np.inf, trail.points))
         if distance < CONTACT + width:

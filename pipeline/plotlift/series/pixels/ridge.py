@@ -9,16 +9,22 @@ from numpy.typing import NDArray
 
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.ground import Ground
-from plotlift.series.pixels.ink import Floats, Indices
+from plotlift.series.pixels.ink import Floats, Indices, widened
 from plotlift.series.pixels.looks import Look, is_grey, stroke_colour
 from plotlift.series.pixels.traits import line_width
 
 FRAME_REACH = 2.0  # pixels from the plot area's edge within which grey ink is the frame
-EXACT = 26  # levels, in each channel, within which a pixel has a legend's very colour
+EXACT = 0.15  # share of its depth within which a pixel has a look's very colour
 GRID_SHARE = 0.25  # of a grid line's length that is inked; it may be dotted
 GRID_SHADE = 50  # levels by which a data line must be darker than the grid line under it
 PALEST = 0.6  # of 1; a paler colour is as likely that of a band or a grid
-EXACT_ODDS = 0.45
+MISSED_ODDS = 0.35
+STEM = 0.2  # probability
+THIN = 7  # pixels across a stroke, at most
+STROKE_CONTRAST = 45  # levels
+OFF_HUE = 0.09  # in RGB from 0 to 1
+LEAST_DEPTH = 0.55  # share of its colour that the middle of a thin stroke has
+TICK_REACH = 0.9  # text heights from the frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,13 +35,14 @@ class Ridge:
     columns: Indices
     odds: Floats
     traits: Floats
+    is_stem: NDArray[np.bool_]  # as likely an error bar: a line may pass through it, but gains nothing
 
     @property
     def points(self) -> Floats:
         return np.column_stack([self.columns, self.rows]) + 0.5
 
     def only(self, kept: NDArray[np.bool_]) -> "Ridge":
-        return Ridge(self.rows[kept], self.columns[kept], self.odds[kept], self.traits[kept])
+        return Ridge(self.rows[kept], self.columns[kept], self.odds[kept], self.traits[kept], self.is_stem[kept])
 
 
 def find_ridge(ground: Ground, promised: Sequence[Look] = ()) -> Ridge:
@@ -46,41 +53,41 @@ def find_ridge(ground: Ground, promised: Sequence[Look] = ()) -> Ridge:
     traits[owners == 0] = ground.line_ink[1]
     for number in np.unique(owners[owners > 0]):
         traits[owners == number] = promised[number - 1].line
-    ridge = Ridge(rows, columns, np.where(owners > 0, EXACT_ODDS, ink.maps["line"][rows, columns]), traits)
+    odds = np.where(owners > 0, MISSED_ODDS, ink.maps["line"][rows, columns])
+    ridge = Ridge(rows, columns, odds, traits, (owners > 0) & (widened(ink.maps["stem"])[rows, columns] > STEM))
     is_inside = ground.depth_inside(ridge.points) > FRAME_REACH
     return ridge.only(~_is_furniture(ground, ridge) & (is_inside | (owners == 0)))
 
 
 def _missed_ink(ground: Ground, seen: NDArray[np.bool_], promised: Sequence[Look]) -> NDArray[np.uint8]:
-    """Numbers, from 1, the look whose own colour a pixel has, where the network saw no line: in a scribble, say."""
-    ink = ground.ink
-    owner = np.zeros(seen.shape, np.uint8)
-    is_other = ground.is_worded | (ink.maps["stem"] > 0.3) | (ink.maps["text"] > 0.5) | (ink.maps["bar"] > 0.5)
-    for number, look in enumerate(promised[:255], 1):
-        if look.line is None or stroke_colour(look).min() > PALEST:
-            continue
-        colour = 255 * stroke_colour(look)
-        exact = cv2.inRange(ink.pixels, (colour - EXACT).astype(float), (colour + EXACT).astype(float)) > 0
-        if is_grey(stroke_colour(look)):
-            exact &= _level_strokes(ground, exact)
-        side = 2 * round(line_width(look.line) / 2) + 3
-        explained = cv2.dilate((seen & exact).astype(np.uint8), np.ones((side, side), np.uint8)) > 0
-        owner[exact & ~explained & ~is_other & ~seen & ~ground.on_marker] = number
+    """Numbers, from 1, the look whose colour a pixel has where the network saw no line.
+
+    Seen from close by, a long level or upright stretch passes for a frame or an error bar, and a scribble for a fill.
+    """
+    ink, owner = ground.ink, np.zeros(seen.shape, np.uint8)
+    lines = {
+        k: look
+        for k, look in enumerate(promised[:255], 1)
+        if look.line is not None and stroke_colour(look).min() < PALEST
+    }
+    if not lines:
+        return owner
+    shade = np.minimum(np.minimum(ink.pixels[..., 0], ink.pixels[..., 1]), ink.pixels[..., 2])
+    is_thin = cv2.morphologyEx(shade, cv2.MORPH_BLACKHAT, np.ones((THIN, THIN), np.uint8)) > STROKE_CONTRAST
+    side = 2 * round(max(line_width(look.line) for look in lines.values() if look.line is not None) / 2) + 1
+    is_other = cv2.dilate(seen.astype(np.uint8), np.ones((side, side), np.uint8)) > 0
+    is_other |= ground.is_worded | (ink.maps["text"] > 0.5) | (ink.maps["bar"] > 0.5) | ground.on_marker
+    cells = np.nonzero((shade < 255 * ground.paper.min() - STROKE_CONTRAST) & ground.is_open & ~is_other)
+    depth, full = ground.paper - ink.pixels[cells] / 255, ground.paper - [stroke_colour(k) for k in lines.values()]
+    share = depth @ full.T / np.maximum((full**2).sum(axis=1), 1e-3)
+    off = np.abs(depth[:, None] - share[..., None] * full).max(axis=2, initial=0)
+    grey = np.array([is_grey(stroke_colour(look)) for look in lines.values()])
+    is_inner = ground.depth_inside(np.column_stack(cells[::-1]) + 0.5) > TICK_REACH * ground.unit
+    is_stroke = is_thin[cells][:, None] & (share > LEAST_DEPTH) & (~grey | is_inner[:, None])
+    fits = (off < OFF_HUE) & (share < 1 + EXACT) & (is_stroke | (~grey & (share > 1 - EXACT)))
+    best = np.where(fits, off + 0.2 * np.abs(1 - share), np.inf).argmin(axis=1)
+    owner[cells] = np.array(list(lines))[best] * fits.any(axis=1)
     return owner
-
-
-def _level_strokes(ground: Ground, inked: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """A level grey line passes for an axis with the network. One or two of them are no grid, though."""
-    inside = np.zeros_like(inked)
-    inside[ground.box.grown(-2 * FRAME_REACH).slices] = True
-    strokes = (
-        cv2.morphologyEx(
-            (inked & inside & ~ground.is_closed).astype(np.uint8), cv2.MORPH_OPEN, np.ones((1, round(3 * ground.unit)))
-        )
-        > 0
-    )
-    is_long = strokes.sum(axis=1) > 0.4 * ground.box.width
-    return np.asarray(strokes & is_long[:, None] & (np.count_nonzero(np.diff(is_long)) <= 4))
 
 
 def _on_grid(ground: Ground, ridge: Ridge) -> NDArray[np.bool_]:
@@ -105,9 +112,9 @@ def _grid_shade(lanes: NDArray[np.uint8], tick: float) -> float | None:
 
 
 def _is_furniture(ground: Ground, ridge: Ridge) -> NDArray[np.bool_]:
-    """Grey ink along the frame or the grid, or in a legend's box."""
+    """Grey ink along the frame or the grid, or in a legend's box. A pale grid may have any hue."""
     inside = ground.depth_inside(ridge.points)
     grey = np.ptp(ridge.traits[:, channels.LINE_COLOUR], axis=1) < 0.14
-    return np.asarray(
-        grey & ((inside < FRAME_REACH) | ground.is_closed[ridge.rows, ridge.columns] | _on_grid(ground, ridge))
-    )
+    pale = ridge.traits[:, channels.LINE_COLOUR].min(axis=1) > PALEST
+    is_edge = (inside < FRAME_REACH) | ground.is_closed[ridge.rows, ridge.columns]
+    return np.asarray((grey & is_edge) | ((grey | pale) & _on_grid(ground, ridge)))

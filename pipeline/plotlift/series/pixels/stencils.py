@@ -83,6 +83,7 @@ class Redrawing:
         self.left = padded(depth * (1 - ground.strokes) * (ground.is_open & (ground.ink.maps["bar"] < 0.3)))
         self.may_hide = padded(~ground.is_open | (ground.ink.maps["text"] > 0.5))
         self.odds = padded(ground.ink.maps["marker"] * ground.is_open)
+        self.on_line = padded(ground.ink.near_line) > 0.5
         self.near_marker = widened(self.odds)
 
     def lay(self, stencil: Stencil, point: Floats) -> None:
@@ -144,7 +145,7 @@ class Redrawing:
         hope = cv2.filter2D(self.left, -1, (inked > 0).astype(np.float32))
         side = 2 * round(REACH * stencil.size) + 1
         is_near = cv2.dilate((self.odds > 0.25).astype(np.uint8), np.ones((side, side), np.uint8)) > 0
-        hope[self.near_marker < np.where(is_near, GLIMMER, LONE)] = 0
+        hope[self.near_marker < np.where(is_near & ~self.on_line, GLIMMER, LONE)] = 0
         rows, columns = np.nonzero(hope > max(LEAST_SHARE * inked.sum(), LEAST_INK))
         best = np.argsort(-self.odds[rows, columns], kind="stable")[:MOST_PLACES]
         gains, least, _ = self._gains(stencil, rows[best], columns[best])

@@ -58,7 +58,7 @@ class Tracer:
         is_free = ~np.any(taken, axis=0) if taken else np.ones(len(shares), bool)
         fresh = np.minimum(shares, 1) * is_free * (1 if any_pen else self._by_pen[index])
         counts = fresh > SEEN
-        if fresh[counts].sum() < 1.5 * least:
+        if fresh[counts & ~ridge.is_stem].sum() < 1.5 * least:
             return None
         margin = round(3 * self.ground.unit)
         left, top = int(ridge.columns[counts].min()), max(int(ridge.rows[counts].min()) - margin, 0)
@@ -77,6 +77,7 @@ class Tracer:
         if self._is_alone[index]:
             toll = toll * ALONE_DISCOUNT
         tolls = (COVERED_TOLL * self._off_line[window] + toll * self._bare[window]) * (1 - np.minimum(3 * gains, 1))
+        gains = spread_out(fresh * ~ridge.is_stem)
         steep = cv2.morphologyEx(gains, cv2.MORPH_OPEN, np.ones((1, STEEP), np.uint8))
         across = gains - tolls
         for point in np.reshape(through, (-1, 2)):
