@@ -116,7 +116,7 @@ def _rematched(ground: Ground, curves: list[Curve], promised: list[Look]) -> lis
 def _new_colours(ridge: Ridge, known: list[Look], unit: float) -> list[Look]:
     """The commonest colours of line ink that no known look explains."""
     every = max(len(ridge.rows) // 500, 1)
-    traits = ridge.traits[::every][ridge.odds[::every] > 0.5]
+    traits = ridge.traits[::every][ridge.odds[::every] > 0.35]
     for look in known:
         traits = traits[colour_cost(traits[:, channels.LINE_COLOUR], stroke_colour(look)) > NEW_COLOUR]
     costs = line_colour_cost(traits[:, None], traits)

@@ -34,7 +34,8 @@ from plotlift.series.pixels.traits import (
 CONVINCING = 0.42  # mean strength of markers that no legend promised
 SAME_COLOUR = 2.0  # colour cost
 ON_FRAME = 0.75  # share of a line's length
-LUMP = 0.5  # strength
+LUMP = 0.58  # strength
+DESCRIBED = 0.75  # share of a line's length
 MERGED = 0.015  # of the plot's sides: markers closer than this are read as their line
 
 
@@ -72,14 +73,18 @@ def _is_unlikely(ground: Ground, line: Find) -> bool:
 
 def _is_lumps(ground: Ground, marked: Find, line: Find) -> bool:
     """A few weak markers, which no legend shows, on a line that they do not describe."""
-    strength = (
-        widened(ground.ink.maps["marker"])[ground.ink.cells(marked.trail.points)]
-        if marked.look.marker is None or not marked.look.entries
-        else np.ones(1)
-    )
-    if np.median(strength) > LUMP or line.look.entries or not _passes(line, marked):
+    if marked.look.stencil or line.look.entries or np.ptp(line.trail.span) < np.ptp(marked.trail.span):
         return False
-    return bool((KDTree(marked.trail.dense()).query(line.trail.dense())[0] < 3).mean() < 0.7)
+    strength = widened(ground.ink.maps["marker"])[ground.ink.cells(marked.trail.points)]
+    return bool(np.median(strength) < LUMP and _passes(line, marked) and not _describes(marked, line))
+
+
+def _describes(marked: Find, line: Find) -> bool:
+    """Whether the line only leads from marker to marker, straight or gently curved."""
+    assert marked.marker is not None
+    steps = np.hypot(*np.diff(marked.trail.points, axis=0).T)
+    reach = max(3, 0.5 * marker_size(marked.marker), 0.04 * min(float(np.median(steps)), 150))
+    return bool((KDTree(marked.trail.dense()).query(line.trail.dense())[0] < reach).mean() > DESCRIBED)
 
 
 def _at_stations(find: Find, marked: list[Find]) -> Find:
@@ -174,7 +179,9 @@ def _is_convincing(ground: Ground, group: Group) -> bool:
         and is_clear.mean() > 0.8
         and ground.strokes[ground.ink.cells(group.spots.points)].mean() < 0.5
     )
-    return bool(len(seen) and seen.mean() > (LIKELY if is_alone else CONVINCING) + 0.13 / len(seen))
+    return bool(
+        len(seen) and seen.mean() > (LIKELY if is_alone else CONVINCING - 0.08 * (len(seen) > 12)) + 0.13 / len(seen)
+    )
 
 
 def _is_merged(ground: Ground, group: Group) -> bool:
@@ -232,11 +239,9 @@ def _is_overrun(ground: Ground, group: Group) -> bool:
 
 def _belongs_to(line: Find, marked: Find) -> bool:
     """Whether a line without a name is only the one that joins these markers."""
-    return (
-        not _outgrows(line, marked)
-        and np.ptp(line.trail.span) < 3 * np.ptp(marked.trail.span)
-        and _passes(line, marked)
-    )
+    if _outgrows(line, marked) or np.ptp(line.trail.span) > 3 * np.ptp(marked.trail.span) or not _passes(line, marked):
+        return False
+    return marked.look.line is not None or _describes(marked, line)
 
 
 def _passes(line: Find, marked: Find) -> bool:

@@ -178,6 +178,10 @@ class Tracer:
     @cached_property
     def _bare(self) -> Map:
         cover, box = self.ground.cover.copy(), self.ground.box
+        missed = np.zeros(cover.shape, np.uint8)
+        cells = self.ridge.rows, self.ridge.columns
+        missed[cells] = ~self.ground.on_line[cells]
+        np.maximum(cover, cv2.dilate(missed, np.ones((5, 3), np.uint8)), out=cover)  # up to where the network saw it
         for edge in (box.top, box.bottom):
             lane = cover[max(round(edge) - 2, 0) : round(edge) + 2]
             np.maximum(lane, FRAME_COVER, out=lane)
