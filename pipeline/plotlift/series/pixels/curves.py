@@ -54,6 +54,8 @@ def trace_curves(
     placed = [_joining_ink(tracer, len(promised) + number, points) for number, (_, points) in enumerate(known)]
     named = _promised_routes(tracer, len(promised), placed)
     taken = [*placed, *(tracer.ink_of(route) for route in named.values()), _upright_ink(ground, ridge)]
+    if any(look.entries for look in promised) or known:
+        taken.append(~ground.on_line[ridge.rows, ridge.columns])  # beside such series it is mostly furniture
     traced = [*named.items(), *_other_routes(tracer, taken)]
     routes = untangled(ground, [route for _, route in traced], [stroke_colour(tracer.looks[i]) for i, _ in traced])
     curves = [_curve(ground, tracer.looks[i], r) for (i, _), r in zip(traced, routes, strict=True) if r.own.any()]
@@ -166,8 +168,9 @@ def _other_routes(tracer: Tracer, taken: Taken) -> list[tuple[int, Route]]:
 
 
 def _stands_apart(tracer: Tracer, route: Route, taken: Taken) -> bool:
-    """The fringe of a thick or a noisy line, and the blend of two lines, never leave them."""
+    """The fringe of a thick or a noisy line, and the blend of two lines, never leave them. Nor is furniture seen as a line."""
     spoken_for = np.zeros(tracer.ground.is_open.shape, np.uint8)
     spoken_for[tracer.ridge.rows, tracer.ridge.columns] = np.any(taken, axis=0)
     is_near = cv2.dilate(spoken_for, np.ones((5, 5), np.uint8))[tracer.ground.ink.cells(route.points)] > 0
-    return route.only(~is_near).length > max(APART * route.length, 0.5 * tracer.ground.unit)
+    is_firm = tracer.ground.on_line[tracer.ground.ink.cells(route.points)]
+    return route.only(~is_near & is_firm).length > max(APART * route.length, 0.5 * tracer.ground.unit)
