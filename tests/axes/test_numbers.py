@@ -12,6 +12,7 @@ VALUES = {
     **{"2.65": 2.65, "100B": 1e11, "0.1T": 1e11, "5M": 5e6, "32k": 32e3, "40%": 40, "$1,200": 1200, "-$5": -5},
     **{"0,25": 0.25, ".2": 0.2, "−3": -3, "1e-3": 1e-3, "1.0E+05": 1e5, "3×10^2": 300, "10^19": 1e19, "2^-3": 0.125},
     **{"10 000": 1e4, "1.000.000": 1e6, "20ms": 20, "1/4": 0.25, "30°": 30, "0.6-": 0.6},
+    **{"π": np.pi, "-3π/2": -1.5 * np.pi},
 }
 
 
@@ -115,3 +116,12 @@ def test_a_unit_that_changes_along_the_axis():
 def test_flat_numbers_among_powers_are_powers():
     axis, doubt = scale_of(["10^19", "1020", "1021", "10^22"])
     assert [tick.value for tick in axis.ticks] == [1e19, 1e20, 1e21, 1e22] and not doubt
+
+
+@pytest.mark.parametrize(
+    ("labels", "last"), [(["10^0", "10^-1", "10^-2}"], 0.01), (["0", "IM", "2M"], 2e6), (["0.05", "006"], 0.06)]
+)
+def test_few_labels_with_one_garbled(labels, last):
+    axis, doubt = scale_of(labels)
+    assert (axis.is_category, doubt) == (False, "")
+    assert axis.scale.to_value(axis.ticks[-1].pixel) == pytest.approx(last)

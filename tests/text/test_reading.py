@@ -155,3 +155,7 @@ def test_lone_digits_beside_a_crowd_of_markers_are_found(skipped):
 )
 def test_stray_marks_in_an_exponent_are_mended(seen, meant):
     assert _tidy(seen) == meant
+
+
+def test_a_slash_among_italics_and_a_zero_below_the_line():
+    assert [text.replace(" ", "") for text in read(page(r"$\Delta F/F_0$"))] == ["ΔF/F0"]

@@ -5,7 +5,7 @@ import numpy as np
 from plotlift.axes.margins import Margin, Members, chained
 from plotlift.axes.sheet import middle
 from plotlift.model.text import Word
-from plotlift.text import Engine
+from plotlift.text import Engine, as_symbol
 
 # Lengths are in text heights.
 REACH = 4.0  # from the tick labels to a caption
@@ -28,9 +28,9 @@ def mend_caption(margin: Margin, beyond: float, words: list[Word], engine: Engin
     if not _is_mendable(margin, line, loose, list(holders), beyond):
         return words
     word = _read_line(margin, line, engine)
-    if word is None or word.confidence < (SURE if holders else SURE_LETTER):
+    if word is None or word.confidence < (SURE if any(len(old.text) > 1 for old in holders) else SURE_LETTER):
         return words
-    return [*(other for other in words if other not in holders), word]
+    return [*(other for other in words if other not in holders), as_symbol(word, margin.sheet.height)]
 
 
 def _centred_line(margin: Margin, beyond: float) -> Members | None:
@@ -83,4 +83,8 @@ def _read_line(margin: Margin, line: Members, engine: Engine) -> Word | None:
         return upward
     is_short = np.ptp(margin.spans[line]) < 1.5 * np.ptp(margin.depths[line])
     other = margin.read(line, 0 if is_short else -90, engine)
-    return other if other and other.confidence > (upward.confidence + 0.15 if upward else 0) else upward
+    return (
+        other
+        if other and not other.text.isdigit() and other.confidence > (upward.confidence + 0.15 if upward else 0)
+        else upward
+    )

@@ -162,13 +162,13 @@ def find_heading(sheet: Sheet, words: Sequence[Word], title: list[Word]) -> list
     """The larger text that starts just above a title, flush with it, and makes it a subtitle; else that title."""
     if not title:
         return title
-    box, size = bounds(title), max(word.height for word in title)
-    for word in words:
-        is_above = (
-            -0.2 < (box.top - word.box.bottom) / word.height < LINE_GAP and abs(word.box.left - box.left) < size / 2
-        )
-        if is_above and word.height > HEADING * size and len(word.text) > 3 and not word.angle:
-            larger = [other for other in words if other.height > HEADING * size]
+    last = max(title, key=lambda word: word.box.bottom)
+    box = bounds([word for word in title if word.height <= HEADING * last.height])
+    larger = [word for word in words if word.height > HEADING * last.height and not word.angle]
+    for word in larger:
+        is_above = -0.2 < (box.top - word.box.bottom) / word.height < LINE_GAP
+        is_flush = abs(word.box.left - box.left) < last.height / 2 < abs(word.box.right - box.right)
+        if is_above and is_flush and len(word.text) > 3:
             return _with_further_lines(sheet, _line_of(word, larger, "x"), larger, "x", ())
     return title
 

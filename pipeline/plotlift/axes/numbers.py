@@ -98,8 +98,6 @@ def readings(text: str, alternatives: tuple[str, ...] = ()) -> tuple[Reading, ..
     """All that a recognised label may say, the likeliest first."""
     text = plain(text)
     found = list(parse(text) or parse(text.rstrip("-_")))  # a tick mark may have been read with it
-    if re.fullmatch(r"-?0\d\d+", text):  # nobody pads so; the point was lost
-        found = list(parse(text.replace("0", "0.", 1)))
     cleaned = text.strip(STRAY_MARKS).translate(LOOKALIKES) if len(text) < 3 or re.search(r"\d", text) else ""
     cleaned = ("-" if text.startswith("-") else "") + cleaned
     if not found and _is_wordy(text):

@@ -11,7 +11,7 @@ ON_LINE = 0.9  # pixels; a renderer moves a mark by up to half of one
 MAX_PAIRS = 8  # ticks, evenly chosen, through which lines are tried
 LABEL_MISS = 0.25  # text heights by which a label's middle differs from its neighbours'
 MIN_MINORS = 5  # fewer marks show no pattern
-MAJORITY = 0.6  # share of the ticks
+MAJORITY, MOST = 0.6, 0.85  # shares of the ticks
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -34,9 +34,9 @@ def line_through_marks(values: Floats, places: Floats, labels: Floats, marks: Fl
         return line
     hits = _best_hits(values, places, labels, marks, height)
     found = ~np.isnan(hits)
-    if found.mean() >= MAJORITY and np.ptp(values[found]):
-        return robust_line(values[found], hits[found])
-    return None if 2 * robust_line(values, labels).scatter < line.scatter else line
+    if found.mean() < MOST and 2 * robust_line(values, labels).scatter < line.scatter:
+        return None
+    return robust_line(values[found], hits[found]) if found.mean() >= MAJORITY and np.ptp(values[found]) else line
 
 
 def _best_hits(values: Floats, places: Floats, labels: Floats, marks: Floats, height: float) -> Floats:

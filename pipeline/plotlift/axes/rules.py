@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 MIN_STEP = 5  # grey levels across an edge; the palest backgrounds differ by this much
+NOISE = 5  # times the usual step, which on a scan is the grain of the paper
 MIN_LENGTH = 2.5  # text heights
 MIN_PIECE = 0.8  # text heights of a line that shows between two bars
 DASH_GAP = 0.3  # text heights; facets lie further apart
@@ -43,7 +44,8 @@ def find_rules(grey: Grey, lettered: NDArray[np.bool_], paper: float, text_heigh
     smooth = cv2.blur(cv2.copyMakeBorder(grey, 1, 1, 0, 0, cv2.BORDER_CONSTANT, value=[paper]), (3, 1))
     steps = cv2.subtract(smooth[2:], smooth[:-2]), cv2.subtract(smooth[:-2], smooth[2:])
     covered = (cv2.absdiff(grey, np.full_like(grey, paper)) > COVERED) & ~lettered
-    runs = np.vstack([_runs((step >= MIN_STEP) & ~lettered, covered, text_height) for step in steps])
+    least = max(MIN_STEP, NOISE * np.percentile(cv2.max(*steps)[::5, ::5], 40))
+    runs = np.vstack([_runs((step >= least) & ~lettered, covered, text_height) for step in steps])
     runs = runs[np.argsort(runs[:, 1] - runs[:, 2], kind="stable")[:MAX_RUNS]]
     reach = max(SAME_LINE * text_height, 3)
     kept = np.zeros((0, 3), int)

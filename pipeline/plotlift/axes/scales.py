@@ -8,6 +8,7 @@ import numpy as np
 
 from plotlift.axes.dates import date_readings
 from plotlift.axes.fit import THREE_LABELS, TOLERANCE, Fit, Floats, fit_scale
+from plotlift.axes.forms import in_one_form
 from plotlift.axes.labels import anchors
 from plotlift.axes.marks import Match
 from plotlift.axes.numbers import ALTERNATIVE, LETTERS_FOR_DIGIT, Reading, parse, plain, readings, value_of
@@ -20,6 +21,7 @@ from plotlift.model.text import Word
 MIN_AGREEING = 0.6  # share of the labels; with fewer they are no numbers of one scale
 MIN_LITERAL = 3  # labels that agree as they were read; any two fit a line
 SURE = 0.93  # confidence of a label that is believed against the scale
+LEGIBLE = 0.8  # and of one that is believed with nothing to check it
 EVEN = 0.12  # of the step: how unevenly categories may be spaced
 MAX_RESIDUAL = 0.006  # of the labelled span
 MARK_SIGMA = 0.05  # pixels: the least error of a scale read from drawn marks
@@ -27,7 +29,6 @@ LABEL_SIGMA = 0.08  # text heights between a label's middle and its tick, where 
 BROKEN_SIGMA = 0.5  # pixels: each piece rests on single ticks
 JUMP = 1.15  # how much faster values run across a break than beside it
 ON_MINOR = 1.2  # pixels between a minor tick and its place on a log scale
-AS_DIGITS = str.maketrans("Il|Oo", "11100")
 CONFUSED = ("0689", "17", "38", "56", "27")  # digits that small print mixes up
 
 
@@ -44,9 +45,7 @@ class Ticks:
 
 def read_scale(ticks: Ticks, may_be_categories: bool, kind: ScaleKind | None = None) -> tuple[Axis, str]:
     """The axis, and what is doubtful about it, if anything. `kind` is given by a hint."""
-    ticks = _as_powers(
-        replace(ticks, labels=[replace(w, text=_like_numbers(w.text, ticks.labels)) for w in ticks.labels])
-    )
+    ticks = replace(ticks, labels=in_one_form(ticks.labels))
     options = [readings(word.text, word.alternatives) for word in ticks.labels]
     logs = (kind == "log",) if kind else (False, True)
     fit = _fit(ticks, options, logs) if kind not in ("date", "category") else None
@@ -79,14 +78,6 @@ def _from_one_label(ticks: Ticks) -> tuple[Axis, str]:
             scale = Scale("log", (knots[0][0], knots[1][0]), (knots[0][1], knots[1][1]), BROKEN_SIGMA)
             return Axis(scale, _ticks(ticks, np.array([value]))), "has one label, and was read from its minor ticks"
     return Axis(ticks=_ticks(ticks, np.array([np.nan])) if value is not None else ()), "could not be read"
-
-
-def _as_powers(ticks: Ticks) -> Ticks:
-    """Among powers of ten, "1020" is one whose exponent was not seen to be raised."""
-    if sum(word.text.startswith("10^") for word in ticks.labels) < max(len(ticks.labels) / 3, 2):
-        return ticks
-    flat = re.compile(r"^10 ?(-?[1-9]\d?)$")
-    return replace(ticks, labels=[replace(word, text=flat.sub(r"10^\1", word.text)) for word in ticks.labels])
 
 
 def _fit(ticks: Ticks, options: Sequence[Sequence[Reading]], logs: Sequence[bool]) -> Fit | None:
@@ -141,6 +132,12 @@ def _weakness(ticks: Ticks, fit: Fit) -> str:
     literal, numbers = _count_literal(ticks, fit), sum(bool(readings(word.text)) for word in ticks.labels)
     if literal < numbers and (literal < MIN_LITERAL or literal <= numbers / 2):
         return "rests on few labels, and others disagree with them"
+    if fit.count == 2:
+        pair = [word for word, agrees in zip(ticks.labels, fit.agrees, strict=True) if agrees and word.box.area]
+        if pair and fit.slope * RISING[ticks.direction] < 0:
+            return "rests on two labels that run backward"
+        if any(word.confidence < LEGIBLE and len(word.text) > 1 for word in pair):
+            return "rests on two labels that are hard to read"
     return ""
 
 
@@ -231,15 +228,6 @@ def _is_even(ticks: Ticks) -> bool:
 
 def _is_no_number(word: Word) -> bool:
     return not parse(word.text) and not LETTERS_FOR_DIGIT.fullmatch(word.text)
-
-
-def _like_numbers(text: str, labels: Sequence[Word]) -> str:
-    """Among "100B" and "400B", "IT" is "1T": letters give way to digits where most labels are numbers of that form."""
-    mended = text.translate(AS_DIGITS)
-    if mended == text or parse(text) or not parse(mended):
-        return text
-    alike = sum(bool(parse(word.text)) and word.text[-1].isalpha() == mended[-1].isalpha() for word in labels)
-    return mended if alike >= len(labels) / 2 else text
 
 
 def _categories(ticks: Ticks) -> Axis:

@@ -107,10 +107,17 @@ def _down_the_side(margin: Margin, words: list[Word], run: Run | None, engine: E
             continue
         pieces = chained(margin.depths, row, LETTER_GAP * margin.sheet.height)
         for count in range(len(pieces), max(len(pieces) - 2, 0), -1):
-            word = margin.read(np.concatenate(pieces[:count]), 0, engine)
-            if word and parse(word.text) and word.confidence > SURE and not any(_is_tail(word, old) for old in holders):
+            word = _sure(margin.read(np.concatenate(pieces[:count]), 0, engine))
+            if word and parse(word.text) and not any(_is_tail(word, old) for old in holders):
                 yield word
                 break
+
+
+def _sure(word: Word | None) -> Word | None:
+    """A ring beside an axis is a zero, however the recogniser wavers between that and a letter."""
+    if word and word.text in ("0", "O", "o"):
+        return replace(word, text="0", confidence=1.0)
+    return word if word and word.confidence > SURE else None
 
 
 def _is_tail(word: Word, whole: Word) -> bool:
@@ -163,8 +170,8 @@ def _in_clusters(margin: Margin, words: list[Word], run: Run | None, engine: Eng
         if holders and (is_read or not angle):
             continue
         if DIGIT[0] < _thickness(margin, cluster, angle) / height < MAX_LABEL:
-            word = margin.read(cluster, angle, engine)
-            if word and word.confidence > SURE and any(map(str.isalnum, word.text)):
+            word = _sure(margin.read(cluster, angle, engine))
+            if word and any(map(str.isalnum, word.text)):
                 yield word
 
 

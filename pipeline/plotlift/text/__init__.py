@@ -10,8 +10,9 @@ from plotlift.text.engine import Engine
 from plotlift.text.given import given_text
 from plotlift.text.ppocr import PaddleEngine
 from plotlift.text.search import search_text
+from plotlift.text.symbols import as_symbol
 
-__all__ = ["ENGINES", "Engine", "open_engine", "read_alone", "read_box", "read_text"]
+__all__ = ["ENGINES", "Engine", "as_symbol", "open_engine", "read_alone", "read_box", "read_text"]
 
 ENGINES = ("ppocr", "tesseract")
 

@@ -56,7 +56,9 @@ def usual_height(words: Sequence[Word], fallback: float) -> float:
     """The figure's digit height: that of its numbers, where it has a few."""
     sure = [word for word in words if word.confidence > 0.9 and sum(map(str.isalnum, word.text)) >= 2]
     numbers = [word for word in sure if NUMBER.fullmatch(word.text)]
-    chosen = numbers if len(numbers) >= 3 else sure
+    digits = [word for word in words if word.confidence > 0.9 and len(word.text) == 1 and word.text.isdigit()]
+    numbers += [word for word in digits if word.text > "1" and len(numbers) < 3]  # markers read as 0 and 1
+    chosen = numbers if len(numbers) >= 3 else sure or digits
     return float(np.median([word.height for word in chosen])) if chosen else fallback
 
 

@@ -1,5 +1,6 @@
 """Slashes, which a recogniser takes for I, l or 1 where they stand among italics or spaces."""
 
+import re
 from dataclasses import replace
 
 import cv2
@@ -9,6 +10,7 @@ from plotlift.text.engine import Ink, Line
 from plotlift.text.scripts import INKED
 
 LOOKALIKES = "Il1|7LÍí"
+NUMBER = re.compile(r"[-\d., ]{2,}")
 SLANT = 0.26, 0.7  # columns across for each row; an italic letter leans less
 MAX_WOBBLE = 0.02  # of its height, that the middle of the stroke strays from a straight line
 MIN_HEIGHT = 0.75  # of the line
@@ -16,7 +18,8 @@ MAX_WIDTH = 0.25  # of its height, in any row; a 7 has a bar
 
 
 def with_slashes(line: Line, ink: Ink) -> Line:
-    if len(line.text) < 3 or not any(map(str.isalpha, line.text)) or not set(line.text[1:-1]) & set(LOOKALIKES):
+    inner = range(1, len(line.text) - 1) if len(line.text) > 1 else range(len(line.text))
+    if NUMBER.fullmatch(line.text) or not any(line.text[i] in LOOKALIKES for i in inner):
         return line
     _, labels, stats, _ = cv2.connectedComponentsWithStats((ink > INKED).view(np.uint8))
     letters = list(line.text)
@@ -25,7 +28,7 @@ def with_slashes(line: Line, ink: Ink) -> Line:
         if leans and _is_slash(labels[top : top + height, left : left + width] == label):
             misses = np.abs(np.array(line.places) * ink.shape[1] - left - width / 2)
             nearest = min((i for i, letter in enumerate(letters) if letter != " "), key=lambda i: misses[i])
-            if letters[nearest] in LOOKALIKES and 0 < nearest < len(letters) - 1 and misses[nearest] < width:
+            if letters[nearest] in LOOKALIKES and nearest in inner and misses[nearest] < width:
                 letters[nearest] = "/"
     return replace(line, text="".join(letters))
 

@@ -12,6 +12,7 @@ from plotlift.text.samples import letter_height, trim_marks
 from plotlift.text.scripts import find_scripts, levelled, with_carets
 from plotlift.text.slashes import with_slashes
 from plotlift.text.strips import Strip
+from plotlift.text.symbols import with_greek_name
 
 SURE = 0.9  # confidence above which no other direction is tried
 POWER = re.compile(r"[-(]?([\d.]* ?[x×·]? ?10|2|e)\^[-+]?\d+(\.\d+)?\)?")
@@ -92,7 +93,8 @@ def read_either_way(strips: Sequence[Strip], engine: Engine) -> list[Read]:
 def _to_word(strip: Strip, line: Line) -> Word:
     word = _word(strip, _unread_sign(strip, line.text) + line.text, line.confidence)
     alternatives = tuple(dict.fromkeys(_tidy(text) for text in line.alternatives if _tidy(text) != word.text))
-    return replace(word, alternatives=alternatives, parts=_parts(strip, line, word))
+    word = replace(word, alternatives=alternatives, parts=_parts(strip, line, word))
+    return with_greek_name(word) if "=" in word.text else word
 
 
 def _unread_sign(strip: Strip, text: str) -> str:
