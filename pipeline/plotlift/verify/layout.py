@@ -149,6 +149,8 @@ def _is_spare_ink(point: Floats, tint: Floats, drawing: Drawing) -> bool:
     x, y = drawing.ink.cells(point)
     if drawing.area.contains(tuple(point)) and (drawing.layers[y, x] or drawing.lettered[y, x]):
         return False
+    if any(box.grown(drawing.ink.step).contains(tuple(point)) for box in drawing.scene.panel.text_boxes):
+        return False
     around = Box.around([tuple(point)]).grown(0.2 * drawing.scene.text_height)
     tints = drawing.ink.tint(drawing.scene.picture.pixels[around.slices].reshape(-1, 3))
     return bool((tint_distance(tints, tint) < SAME_INK).any())

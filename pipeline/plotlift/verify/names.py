@@ -16,7 +16,7 @@ from plotlift.verify.ink import Floats, body_tint, fill_distance, tint_distance
 
 BETTER_SAMPLE = 0.15  # tint distance by which another entry's sample must suit a series better
 UNLIKE_SAMPLE = 0.55  # tint distance between a series and its own sample
-WORD_GAP = 0.8, 1.4  # text heights: a wide space, and a gap that is none
+WORD_GAP = 0.8, 1.3  # text heights: a wide space, and a gap that is none
 SURE_NAME, SURE_NUMBER = 0.85, 0.92  # the recogniser's confidence
 LONG_NAME = 7  # letters; among so many, a reader sees through one that is wrong
 UPRIGHTS = "Il1|"
