@@ -34,7 +34,9 @@ def test_markers_on_top_of_each_other_make_no_series_of_their_own():
 def test_a_thick_line_gains_no_markers_between_its_own():
     chart, x = Chart(), np.array([1.0, 2, 3, 4, 9])
     for offset, marker in enumerate("o^s"):
-        chart.axes.plot(x, 1 + 2 * offset + 0.3 * x, "-" + marker, color="olive", linewidth=3, markersize=9, label=marker)
+        chart.axes.plot(
+            x, 1 + 2 * offset + 0.3 * x, "-" + marker, color="olive", linewidth=3, markersize=9, label=marker
+        )
     assert [len(series.marks) for series in chart.read().series] == [5, 5, 5]
 
 

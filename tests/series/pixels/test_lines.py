@@ -167,3 +167,20 @@ def test_crossed_reference_lines_are_no_series():
     plot = chart.read()
     assert [series.name for series in plot.series] == ["fall"]
     assert len(plot.annotations) == 2
+
+
+def test_a_loop_with_pointed_ends_is_one_series():
+    chart = Chart()
+    bulge = 2 * np.sin((X - 0.5) / 9 * np.pi)
+    chart.axes.plot([*X, *X[::-1]], [*(X + bulge), *(X - bulge)[::-1]], "C3")
+    (series,) = chart.read().series
+    x, y = chart.points(series)
+    assert (y - x).max() == pytest.approx(2, abs=0.1) and (y - x).min() == pytest.approx(-2, abs=0.1)
+
+
+def test_a_staircase_keeps_its_long_upright_and_level_stretches():
+    chart, x, y = Chart(), [0.5, 1, 1, 1.5, 2, 2, 3, 3, 9.5], [0.5, 1, 7, 8, 8, 8.6, 8.6, 9, 9]
+    chart.axes.plot(x, y, "k")
+    (series,) = chart.read().series
+    found_x, found_y = chart.points(series)
+    assert found_y.min() < 1 and found_x.max() > 9.2

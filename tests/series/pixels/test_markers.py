@@ -75,3 +75,28 @@ def test_colours_and_dashes_from_two_legends_are_joined():
     chart.axes.plot([], [], "k--", label="test")
     starts = {name: round(chart.points(series)[1][0]) for name, series in by_name(chart.read()).items()}
     assert starts == {"red, train": 1, "red, test": 3, "blue, train": 5, "blue, test": 7}
+
+
+def test_a_series_that_ends_beside_a_jagged_one_does_not_go_on_beneath_it():
+    chart, x = Chart(), np.linspace(0.5, 9.5, 19)
+    y = 6 + 0.8 * (-1) ** np.arange(19)
+    chart.axes.plot(x[:8], np.linspace(1, y[7] - 0.35, 8), "-o", label="short")
+    chart.axes.plot(x, y, "-o", label="long")
+    assert [len(series.marks) for series in chart.read().series] == [8, 19]
+
+
+def test_loose_markers_in_a_row_go_on_beneath_another_series():
+    chart, over = Chart(), 2 + 0.6 * X
+    under = over + 0.06 * (X - 5) ** 2
+    chart.axes.plot(X, under, "o", markersize=7, label="under")
+    chart.axes.plot(X, over, "s", markersize=9, label="over")
+    series = by_name(chart.read())["under"]
+    assert len(series.marks) == len(X)
+    assert series.marks[4].evidence == "hidden"
+
+
+def test_large_triangles_are_placed_on_their_line():
+    chart, y = Chart(), 3 + 0.4 * X
+    chart.axes.plot(X, y, "b-^", markersize=16)
+    (series,) = chart.read().series
+    assert np.abs(chart.points(series)[1] - y).mean() < 0.04

@@ -36,7 +36,7 @@ def read_pixels(scene: Scene) -> Plot:
     finds = rejoined(ground, find_series(ground, ridge, looks, candidates))
     finds += upright_rules(ground, ridge, [look for look in looks if all(f.look is not look for f in finds)], finds)
     own = [entry for legend in scene.legends if len(legend.plot_areas) == 1 for entry in legend.entries]
-    rules = [find for find in finds if is_rule(find, finds)]
+    rules = [find for find in finds if is_rule(ground, find, finds)]
     finds = _completed(without_scraps(ground, [find for find in finds if find not in rules], own))
     finds.sort(key=lambda find: looks.index(find.look) if find.look in looks else len(looks))
     finds, doubts = with_hints(ground, finds, candidates, scene.hints)

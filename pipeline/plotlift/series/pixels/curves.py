@@ -24,7 +24,7 @@ LEAST_NAMED = 0.7  # text heights of gain that show a promised line
 LEAST_COLOUR = 3.0  # text heights of line ink that make a colour which no legend promised
 LEAST_PIECE = 1.5  # text heights of gain that make a piece of a line
 STRAIGHT = 0.85  # share of a chord between two markers that lies on a line
-APART = 0.15  # share of a nameless line that must show clear of those found before it
+APART = 0.12  # share of a nameless line's columns that must show clear of those found before it
 MOST_CURVES = 40
 
 Taken = list[NDArray[np.bool_]]  # for each line traced so far, its pixels of the ridge
@@ -47,7 +47,7 @@ def trace_curves(
     looks = promised + [look for look, _ in known]
     found = _new_colours(ridge, looks, ground.unit)
     if sought := promised + found:
-        ridge = find_ridge(ground, sought)
+        ridge = find_ridge(ground, sought, [look for look, _ in known])
     if not len(ridge.rows) or not looks + found:
         return []
     tracer = Tracer(ground, ridge, looks + found)
@@ -168,9 +168,10 @@ def _other_routes(tracer: Tracer, taken: Taken) -> list[tuple[int, Route]]:
 
 
 def _stands_apart(tracer: Tracer, route: Route, taken: Taken) -> bool:
-    """The fringe of a thick or a noisy line, and the blend of two lines, never leave them. Nor is furniture seen as a line."""
+    """By ink that the network saw. The fringe of a thick line, or the blend of two lines, never leaves them."""
     spoken_for = np.zeros(tracer.ground.is_open.shape, np.uint8)
     spoken_for[tracer.ridge.rows, tracer.ridge.columns] = np.any(taken, axis=0)
     is_near = cv2.dilate(spoken_for, np.ones((5, 5), np.uint8))[tracer.ground.ink.cells(route.points)] > 0
     is_firm = tracer.ground.on_line[tracer.ground.ink.cells(route.points)]
-    return route.only(~is_near & is_firm).length > max(APART * route.length, 0.5 * tracer.ground.unit)
+    apart = route.only(~is_near & is_firm)
+    return len(apart.seen) > APART * len(route.seen) and apart.length > 0.5 * tracer.ground.unit

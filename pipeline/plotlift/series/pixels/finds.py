@@ -110,7 +110,7 @@ def _completed_by_lines(marked: list[Find], lines: list[Find]) -> list[Find]:
             line
             for line in lines
             if not line.look.entries
-            and colour_cost(line.colour, stroke_colour(find.look)) < SAME_COLOUR
+            and colour_cost(line.colour, stroke_colour(find.look)) < SAME_COLOUR * (1 + _passes(line, find))
             and _outgrows(line, find)
         ]
         if rivals:
@@ -123,12 +123,9 @@ def _completed_by_lines(marked: list[Find], lines: list[Find]) -> list[Find]:
 
 def _outgrows(line: Find, marked: Find) -> bool:
     assert marked.marker is not None
-    if (
-        marked.look.entries
-        and marked.look.line is not None
-        and np.ptp(line.trail.span) > 1.4 * np.ptp(marked.trail.span)
-    ):
-        return True
+    is_owed = marked.look.entries and marked.look.line is not None
+    if is_owed and np.ptp(line.trail.span) > 1.4 * np.ptp(marked.trail.span):
+        return len(marked.trail.points) < 4 or _passes(line, marked)
     # Markers that run together further on make a line there.
     is_longer = np.hypot(*np.ptp(line.trail.points, axis=0)) > 1.2 * np.hypot(*np.ptp(marked.trail.points, axis=0))
     return bool(_is_dense(marked) and is_longer and _passes(line, marked))

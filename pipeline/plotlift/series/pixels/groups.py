@@ -60,7 +60,7 @@ def _is_convincing(ground: Ground, group: Group) -> bool:
     if not len(seen) or (len(spots) < 3 and ground.depth_inside(spots.points).max() < FRAME_REACH):
         return False  # the arrowheads of the axes
     is_clear = crowding(ground, spots.points, np.full(len(spots), size)) < CLEAR
-    is_alone = is_clear.mean() > 0.8 and ground.strokes[ground.ink.cells(spots.points)].mean() < 0.5
+    is_alone = len(seen) > 2 and is_clear.mean() > 0.8 and ground.strokes[ground.ink.cells(spots.points)].mean() < 0.5
     is_bold = len(seen) > 12 and size > 0.8 * ground.unit  # no lump on a line is so large
     return bool(seen.mean() > (LIKELY if is_alone else LIKELY + 0.1 if is_bold else CONVINCING) + 0.13 / len(seen))
 

@@ -15,6 +15,7 @@ SAME_COLOUR = 2.0  # colour cost
 THICK = 0.33  # marker sizes to either side of a ribbon's middle that are inked
 THICK_SHARE = 0.55  # of a ribbon's length
 IN_LINE = 0.85  # share of the markers beside a ribbon that lie on it, if they are one curve with it
+PACKED = 0.4  # marker sizes between markers that leave no gap
 BARE_SHARE = 0.2  # of a ribbon's length; with less that has no markers found on it, the markers tell it all
 
 
@@ -49,6 +50,11 @@ def _joined(marked: Find, ribbon: Find) -> Find:
     is_cloud = is_beside.any() and is_on[is_beside].mean() < IN_LINE
     if is_cloud or (KDTree(points).query(middle)[0] > 0.7 * size).mean() < BARE_SHARE:
         return marked
+    outside = points[~is_on]
+    if len(outside) > 8 and np.median(np.abs(np.diff(outside[:, 1], 2))) > 1.5 * size:
+        crowd = middle[:: max(round(PACKED * size), 1)]  # the dense end of a cloud
+        whole = joined([marked.trail, plain_trail(crowd[KDTree(points).query(crowd)[0] > size / 2], hidden=True)])
+        return replace(marked, trail=whole.only(np.argsort(whole.points[:, 0], kind="stable")))
     before, after = points[points[:, 0] < left], points[points[:, 0] > right]
     trail = joined([plain_trail(before), ribbon.trail, plain_trail(after, segment=ribbon.trail.segment[-1])])
     return replace(ribbon, look=marked.look, trail=trail)

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.spatial import KDTree
 
+from plotlift.model.geometry import Box
 from plotlift.model.series import Annotation
 from plotlift.series.pixels.find import Find
 from plotlift.series.pixels.ground import Ground
@@ -16,6 +17,8 @@ STRAIGHT = 1.2  # pixels from the chord, for four fifths of the length
 ASTRAY = 6.0  # pixels from another line
 LEVEL = 1.5  # pixels of rise from end to end
 UPRIGHT_SHARE = 0.45  # of the plot's height that an upright rule spans
+WORD_REACH = 1.2  # text heights from a pointer's tail to its word
+POINTER_SPAN = 0.35  # of the widest series
 UNDER_REACH = 3.0  # text heights
 SAME_LINE = 3.0  # line cost
 
@@ -49,28 +52,31 @@ def upright_rules(ground: Ground, ridge: Ridge, unplaced: list[Look], finds: lis
     return rules
 
 
-def is_rule(find: Find, finds: list[Find]) -> bool:
-    """A nameless straight line that is level, upright, or drawn through loose markers."""
+def is_rule(ground: Ground, find: Find, finds: list[Find]) -> bool:
+    """A nameless straight line that is level, upright, drawn through loose markers, or points from a word."""
     if find.look.entries or find.marker is not None or len(finds) == 1:
         return False
     points = find.trail.dense()
-    kin = [
-        f.trail.dense()
-        for f in finds
-        if f.marker is not None and f.line is not None and colour_cost(f.colour, find.colour) < SAME_LINE
-    ]
+    joined = [other for other in finds if other.marker is not None and other.line is not None]
+    kin = [f.trail.dense() for f in joined if colour_cost(f.colour, find.colour) < SAME_LINE]
     if kin and (is_apart := KDTree(np.vstack(kin)).query(points)[0] > ASTRAY).mean() > 0.5:
         points = points[is_apart]  # the tracing may stray on to a line of its own colour
-    if not _is_straight(points):
+    if not is_straight(points):
         return False
     across, rise = np.ptp(np.percentile(points, (10, 90), axis=0), axis=0)
     clouds = [
         other for other in finds if other.marker is not None and other.line is None and len(other.trail.points) > 3
     ]
-    return bool(min(across, rise) < 2 * LEVEL or clouds)
+    return bool(min(across, rise) < 2 * LEVEL or clouds or _is_pointer(ground, find, finds))
 
 
-def _is_straight(points: Floats) -> bool:
+def _is_pointer(ground: Ground, find: Find, finds: list[Find]) -> bool:
+    ends = (Box(x, y, x, y).grown(WORD_REACH * ground.unit) for x, y in find.trail.points[[0, -1]].tolist())
+    is_short = np.ptp(find.trail.span) < POINTER_SPAN * max(np.ptp(other.trail.span) for other in finds)
+    return bool(is_short and any(ground.is_worded[end.slices].any() for end in ends))
+
+
+def is_straight(points: Floats) -> bool:
     centred = points - points.mean(axis=0)
     aside = centred @ np.linalg.eigh(centred.T @ centred)[1][:, 0]
     return bool(np.percentile(np.abs(aside - np.median(aside)), 80) < STRAIGHT)

@@ -11,12 +11,14 @@ from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats
 from plotlift.series.pixels.looks import is_grey, stroke_colour
 from plotlift.series.pixels.paths import Trail, joined
+from plotlift.series.pixels.rules import is_straight
 from plotlift.series.pixels.traits import colour_cost, line_cost, line_width, marker_size
 
 SAME_LINE = 2.2  # line cost between two pieces of one line
 OWN_COLOUR = 0.8  # colour cost
 SHARED_SPAN = 0.25  # of a piece's width that may lie beside the line that it continues
 TOUCHING = 1.5  # text heights between ends that meet
+LOOP_ENDS = 2.0  # text heights between the ends of a loop's two sides, which share their last stretch
 LEAST_LENGTH = 0.2  # of the longest series' length; twice that beside a legend
 APART_SHARE = 0.25  # of a nameless line beside a legend
 JAGGED = 1.8  # a line's length over its extent
@@ -26,7 +28,7 @@ RAW_DEPTH = 0.6  # of a smoothed line's depth of colour, at most, in its raw tra
 def rejoined(ground: Ground, finds: list[Find]) -> list[Find]:
     kept = [find for find in finds if find.look.entries or find.marker is not None]
     for piece in sorted((find for find in finds if find not in kept), key=lambda find: -find.trail.length):
-        hosts = [(host, whole) for host in kept if (whole := _continued(ground, host, piece))]
+        hosts = [(host, whole) for host in kept if (whole := _continued(ground, host, piece, len(finds) == 2))]
         if hosts:
             host, whole = min(hosts, key=lambda pair: pair[1].length - pair[0].trail.length)
             kept[kept.index(host)] = replace(host, trail=whole)
@@ -59,7 +61,7 @@ def _is_phantom(find: Find, finds: list[Find]) -> bool:
     return bool(off_colour > OWN_COLOUR and (is_short or any(_is_shadow(find, other) for other in others)))
 
 
-def _continued(ground: Ground, host: Find, piece: Find) -> Trail | None:
+def _continued(ground: Ground, host: Find, piece: Find, alone: bool) -> Trail | None:
     """The host's line with the piece, if the piece lies before it, after it, or bends back from one of its ends."""
     if host.marker is not None or host.line is None or piece.line is None:
         return None
@@ -88,10 +90,20 @@ def _continued(ground: Ground, host: Find, piece: Find) -> Trail | None:
     backward = replace(
         piece.trail.only(np.arange(len(piece.trail.points))[::-1]), segment=np.ones_like(piece.trail.segment)
     )
+    # Two curves may share both ends too, so a pointed loop needs the legend's word, or to be all there is.
+    is_one = (alone or bool(host.look.entries)) and line_cost(host.line, piece.line) < SAME_LINE / 2
+    is_loop = is_one and _encloses(ground, host.trail, piece.trail)
     for first, second in ((host.trail, backward), (backward, host.trail)):
-        if _turns_smoothly(ground, first, second):
+        if is_loop or _turns_smoothly(ground, first, second):
             return joined([first, replace(second, segment=second.segment + first.segment[-1] - 1)])
     return None
+
+
+def _encloses(ground: Ground, first: Trail, second: Trail) -> bool:
+    """Two bent lines that meet at both ends. A straight one is rather the diagonal beside a curve."""
+    apart = np.hypot(*(first.points[[0, -1]] - second.points[[0, -1]]).T)
+    is_bent = not any(is_straight(trail.dense()) for trail in (first, second))
+    return bool(is_bent and (apart < LOOP_ENDS * ground.unit).all())
 
 
 def _turns_smoothly(ground: Ground, first: Trail, second: Trail) -> bool:
@@ -129,6 +141,9 @@ def _apart(find: Find, others: list[Find]) -> float:
     places = find.trail.dense()
     is_apart = np.ones(len(places), bool)
     for other in (other for other in others if other.look.entries):
+        joining = None if other.marker is None else other.look.line
+        if joining is not None and find.line is not None and line_cost(find.line, joining) < SAME_LINE:
+            return 0.0  # a stretch of that series' line, where its markers were not seen
         if other.line is not None:
             is_apart &= KDTree(other.trail.dense()).query(places)[0] > 1.5 + line_width(other.line)
         if other.marker is not None:

@@ -24,11 +24,13 @@ SAME_HUE = 0.985  # cosine
 HAIRLINE = 1.7  # pixels
 MOST_BLENDED = 8  # looks; among more, any colour is some blend
 CLEAR = 0.6  # probability of a line from which a pixel counts in full
-OTHER_PEN = 0.3  # of the gain, for ink that suits another look's dash or width far better
+ANY_PEN = 0.8  # cost of a pen that no look has
+OTHER_PEN = 0.22  # of the gain, for ink that suits another look's dash or width far better
 PEN_MARGIN = 0.4  # of the gain
 STEEP = 5  # pixels of own ink in a column from which climbing through it gains
 CLIMB_GAIN, CLIMB_TOLL = 0.3, 0.03  # for each pixel
 LEAP = 1.6  # times the toll, for moving up or down where the line does not show
+TAKEN_TOLL = 0.07  # more, along a line of the same colour, whose fringe would else lure it on
 COVERED_TOLL = 0.07  # for each pixel beneath other ink
 PAPER_TOLL, GAP_TOLL = 4.0, 0.45  # for each pixel of bare paper: anywhere, and beside the dashes of a broken line
 ALONE = 1.25  # runs of ink of one colour for each column, below which it is one line however broken
@@ -77,6 +79,7 @@ class Tracer:
         if self._is_alone[index]:
             toll = toll * ALONE_DISCOUNT
         tolls = (COVERED_TOLL * self._off_line[window] + toll * self._bare[window]) * (1 - np.minimum(3 * gains, 1))
+        tolls += spread_out(TAKEN_TOLL * (shares > SEEN) * ~is_free)
         gains = spread_out(fresh * ~ridge.is_stem)
         steep = cv2.morphologyEx(gains, cv2.MORPH_OPEN, np.ones((1, STEEP), np.uint8))
         across = gains - tolls
@@ -157,7 +160,9 @@ class Tracer:
         traits = self.ridge.traits
         pens = np.array([np.zeros(len(traits)) if k.line is None else pen_cost(traits, k.line) for k in self.looks])
         whole = self._colour_costs + 0.6 * pens
-        return np.asarray(OTHER_PEN + (1 - OTHER_PEN) * np.exp(whole.min(axis=0) - whole))
+        return np.asarray(
+            OTHER_PEN + (1 - OTHER_PEN) * np.exp(np.minimum(whole.min(axis=0), self._colour_costs + ANY_PEN) - whole)
+        )
 
     @cached_property
     def _is_alone(self) -> list[bool]:
