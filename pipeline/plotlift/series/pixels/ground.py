@@ -16,6 +16,7 @@ from plotlift.series.pixels.spots import find_peaks
 TEXT_HEIGHTS = 9.0, 14.0  # pixels: the network reads best when digits are this high
 MOST_PIXELS = 600_000  # of a plot area, as the network sees it; more costs time and adds nothing
 LEAST_SIDE = 220  # pixels: shrinking stops here, however large the text
+GOOD_SIDE, MOST_ENLARGED, LARGEST_TEXT = 370, 1.45, 17.0  # a small plot is enlarged, which parts close marks
 MARGIN = 1.5  # text heights around the plot area, for markers on the frame and for context
 RIDGE_FLOOR = 0.22  # probability from which a pixel lies on a line
 THICK = 3.0  # pixels across a line whose ink reaches well past its map
@@ -115,5 +116,7 @@ def prepare_ground(scene: Scene, ink: Ink) -> Ground:
 
 def _zoom(area: Box, text_height: float) -> float:
     zoom = float(np.clip(text_height, *TEXT_HEIGHTS)) / text_height
+    if text_height <= TEXT_HEIGHTS[1]:
+        zoom = max(zoom, min(GOOD_SIDE / area.area**0.5, MOST_ENLARGED, LARGEST_TEXT / text_height))
     zoom = min(max(zoom, min(LEAST_SIDE / area.area**0.5, 1)), (MOST_PIXELS / area.area) ** 0.5)
     return 1.0 if 0.87 < zoom < 1.1 else zoom  # resizing blurs, so a small change is not worth it

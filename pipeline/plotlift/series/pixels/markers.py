@@ -15,7 +15,7 @@ from plotlift.series.pixels.crowds import CLEAR, with_crowded
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, Indices
 from plotlift.series.pixels.links import Links, columns_of, find_links
-from plotlift.series.pixels.looks import Look, marker_look
+from plotlift.series.pixels.looks import Look, is_grey, marker_look
 from plotlift.series.pixels.spots import Spots
 from plotlift.series.pixels.stencils import crowding
 from plotlift.series.pixels.traits import (
@@ -118,6 +118,8 @@ def _new_looks(ground: Ground, spots: Spots, promised: list[Look]) -> list[Look]
             (float(marker_colour_cost(style, k.marker)) for k in promised + looks if k.marker is not None),
             default=np.inf,
         )
+        if any(_is_paler_twin(style, k.marker) for k in looks if k.marker is not None):
+            continue
         is_known = apart < NEW_COLOUR and any(_is_twin(style, k.marker) for k in looks if k.marker is not None)
         is_common = (
             not is_known
@@ -136,6 +138,15 @@ def _new_looks(ground: Ground, spots: Spots, promised: list[Look]) -> list[Look]
 
 def _has_colour_of(style: Floats, promised: list[Look]) -> bool:
     return any(marker_colour_cost(style, look.marker) < NEW_COLOUR for look in promised if look.marker is not None)
+
+
+def _is_paler_twin(first: Floats, second: Floats) -> bool:
+    """A thin black outline turns grey wherever it falls between pixels."""
+    is_thin = first[channels.MARKER_HOLLOW] > 0.5 and all(
+        is_grey(each[channels.MARKER_FACE]) for each in (first, second)
+    )
+    is_alike = marker_name(first) == marker_name(second) and size_cost(first, second) < 0.5
+    return bool(is_thin and is_alike and marker_colour_cost(first, second) < FAR_COLOUR)
 
 
 def _is_twin(first: Floats, second: Floats) -> bool:

@@ -8,10 +8,10 @@ from plotlift.model.series import Annotation
 from plotlift.series.pixels.find import Find
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats
-from plotlift.series.pixels.looks import Look
+from plotlift.series.pixels.looks import Look, is_grey
 from plotlift.series.pixels.paths import plain_trail
 from plotlift.series.pixels.ridge import FRAME_REACH, Ridge
-from plotlift.series.pixels.traits import colour_cost, line_cost, typical
+from plotlift.series.pixels.traits import colour_cost, dash_name, line_cost, typical
 
 STRAIGHT = 1.2  # pixels from the chord, for four fifths of the length
 ASTRAY = 6.0  # pixels from another line
@@ -53,7 +53,7 @@ def upright_rules(ground: Ground, ridge: Ridge, unplaced: list[Look], finds: lis
 
 
 def is_rule(ground: Ground, find: Find, finds: list[Find]) -> bool:
-    """A nameless straight line that is level, upright, drawn through loose markers, or points from a word."""
+    """A nameless straight line that is level, upright, a guide among markers, or points from a word."""
     if find.look.entries or find.marker is not None or len(finds) == 1:
         return False
     points = find.trail.dense()
@@ -67,7 +67,8 @@ def is_rule(ground: Ground, find: Find, finds: list[Find]) -> bool:
     clouds = [
         other for other in finds if other.marker is not None and other.line is None and len(other.trail.points) > 3
     ]
-    return bool(min(across, rise) < 2 * LEVEL or clouds or _is_pointer(ground, find, finds))
+    is_guide = bool(joined) and find.line is not None and is_grey(find.colour) and dash_name(find.line) != "solid"
+    return bool(min(across, rise) < 2 * LEVEL or clouds or is_guide or _is_pointer(ground, find, finds))
 
 
 def _is_pointer(ground: Ground, find: Find, finds: list[Find]) -> bool:

@@ -80,7 +80,8 @@ class Redrawing:
         pixels = ground.ink.pixels.astype(np.float32) / 255
         depth = _unlike(pixels, ground.paper)
         self.margin, self.paper, self.pixels, self.depth = margin, ground.paper, padded(pixels), padded(depth)
-        self.left = padded(depth * (1 - ground.strokes) * (ground.is_open & (ground.ink.maps["bar"] < 0.3)))
+        is_other = (ground.ink.maps["bar"] > 0.3) | (ground.is_worded & (ground.ink.maps["text"] > 0.2))
+        self.left = padded(depth * (1 - ground.strokes) * (ground.is_open & ~is_other))
         self.may_hide = padded(~ground.is_open | (ground.ink.maps["text"] > 0.5))
         self.odds = padded(ground.ink.maps["marker"] * ground.is_open)
         self.on_line = padded(ground.ink.near_line) > 0.5
