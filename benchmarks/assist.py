@@ -157,11 +157,11 @@ def main(bench, out, rounds):
         (picture,) = load(path.read_bytes())
         working = run_stages(picture, Hints(), engine)
         own[path], panels = working.reading, stated(entry, working.reading.size)
-        assisted[path] = with_proposal(working.picture, working.text, own[path], panels)
+        assisted[path] = with_proposal(working.picture, working.text, own[path], Hints(panels=panels))
         for title, spoil in SPOILS.items():
             for turn in range(rounds if panels else 0):
                 bad = spoiled(panels, spoil, f"{entry['sha256']} {title} {turn}")
-                reading = with_proposal(working.picture, working.text, own[path], bad)
+                reading = with_proposal(working.picture, working.text, own[path], Hints(panels=bad))
                 leaks[title] += len(new_ok_series(reading, [own[path], assisted[path]]))
     for title, readings in (("own", own), ("assisted", assisted)):
         cases = scores(bench, out / title, readings)

@@ -39,7 +39,7 @@ def run_stages(picture: Picture, hints: Hints, engine: Engine) -> Working:
         return verify(picture, text, Reading((width, height), text.height, plots, keys, turn), hints)
 
     reading = best_of_two(attempt, hints).reading
-    return Working(picture, text, with_proposal(picture, text, reading, hints.panels))
+    return Working(picture, text, with_proposal(picture, text, reading, hints))
 
 
 def read_figure(picture: Picture, hints: Hints, engine: Engine) -> Reading:

@@ -144,6 +144,7 @@ def test_the_limit_counts_earlier_replies(server, digitize, tmp_path):
         (completion(None), "not JSON", True),
         (completion('{"panel": [{"box": [1, 2]}]}'), "does not follow the schema", True),
         (completion(json.dumps(ANSWER | {"edit": [{"do": "accept"}]})), "unknown field `edit`", True),
+        (completion(json.dumps({"panel": [ANSWER["panel"][0] | {"series": [SERIES] * 99}] * 6})), "more than", True),
         (completion('{"panel": []}'), "sees no chart", True),
         (completion(json.dumps(ANSWER)[:40], "length"), "cut off", True),
         (completion("", "content_filter"), "content filter", True),

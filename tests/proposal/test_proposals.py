@@ -13,7 +13,7 @@ import plotlift
 from plotlift.hints import HintsError, check_hints, parse_hints
 from plotlift.model.axes import Axis
 from plotlift.model.doubt import Doubt
-from plotlift.model.hints import Hints
+from plotlift.model.hints import Hints, TickHint
 from plotlift.proposal import with_proposal
 from plotlift.stages import run_stages
 from plotlift.values import rows_of
@@ -98,8 +98,8 @@ def poor(reading, keep=0, **panel):
     return replace(reading, plots=(plot,), status="review", doubts=(Doubt("a curve was missed"),))
 
 
-def propose(working, own, *panels):
-    return with_proposal(working.picture, working.text, own, check_hints({"panel": list(panels)}).panel)
+def propose(working, own, panel, **hints):
+    return with_proposal(working.picture, working.text, own, Hints(panels=check_hints({"panel": panel}).panel, **hints))
 
 
 def errors(reading, series):
@@ -204,6 +204,22 @@ def test_a_spoiled_proposal_is_not_ok(spoil):
     assert_ok_values_are_right(reading)
 
 
+def test_words_and_notes_that_are_not_in_the_picture_are_dropped():
+    working, panel = curves()
+    notes = [{"kind": kind, "text": "=launch()", "ends": [70, 40, 200, 60]} for kind in ("line", "text", "region")]
+    (plot,) = propose(working, poor(working.reading), panel | {"title": "Trees", "notes": notes}).plots
+    assert (len(plot.series), plot.panel.title, plot.annotations) == (3, "", ())
+
+
+def test_an_axis_that_a_person_set_prevails():
+    working, panel = curves()
+    up = working.reading.plots[0].panel.up
+    doubled = Axis(replace(up.scale, values=tuple(2 * value for value in up.scale.values)))
+    tick = TickHint("y", tuple(panel["box"][:2]), "100")
+    (plot,) = propose(working, poor(working.reading, up=doubled), panel, ticks=(tick,)).plots
+    assert (len(plot.series), plot.panel.up.scale) == (3, doubled.scale)
+
+
 def test_a_misread_category_is_doubted():
     working, panel = bars(False)
     (panel := deepcopy(panel))["x"]["ticks"][1]["text"] = "fir"
@@ -228,9 +244,9 @@ def test_nonsense_leaves_our_reading_as_it_is():
 def test_a_json_file_beside_the_input_supplies_panels(tmp_path):
     working, panel = curves()
     Image.fromarray(working.picture.pixels).save(tmp_path / "trees.png")
-    (tmp_path / "trees.hints.json").write_text(json.dumps({"panel": [panel | {"title": "Trees"}]}))
+    (tmp_path / "trees.hints.json").write_text(json.dumps({"panel": [panel | {"series": panel["series"][::-1]}]}))
     (figure,) = plotlift.digitize(tmp_path)
-    assert (figure.status, set(figure.table.panel_title)) == ("ok", {"Trees"})
+    assert (figure.status, list(figure.series.series_name)) == ("ok", ["cedar", "birch", "alder"])
 
 
 def test_a_mistake_in_a_panel_is_named():

@@ -15,6 +15,7 @@ from plotlift.model.picture import Pixels
 from plotlift.model.proposal import StatedAxis, StatedPanel
 
 FORMAT = 1
+MOST_SERIES, MOST_POINTS = 500, 20_000  # in one reply; a model that repeats itself must not use up a file's time
 REPLY_FILES = "reply-*.json"
 
 
@@ -73,6 +74,9 @@ def panels_of(reply: Reply, size: tuple[int, int]) -> tuple[StatedPanel, ...]:
         raise ReplyError("the reply is not JSON") from None
     if not panels:
         raise ReplyError("the model sees no chart")
+    series = [each for panel in panels for each in panel.series]
+    if len(series) > MOST_SERIES or sum(len(each.points) for each in series) > MOST_POINTS:
+        raise ReplyError(f"the reply has more than {MOST_SERIES} series or {MOST_POINTS} points")
     return tuple(_resized(panel, size[0] / max(reply.size[0], 1), size[1] / max(reply.size[1], 1)) for panel in panels)
 
 

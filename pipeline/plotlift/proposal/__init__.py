@@ -1,12 +1,11 @@
 """Panels that another reader states whole. It proposes, and the pixels decide."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from plotlift.model.hints import Hints
 from plotlift.model.legend import Keys
 from plotlift.model.picture import Picture
-from plotlift.model.proposal import StatedPanel
 from plotlift.model.reading import Reading
 from plotlift.model.series import Plot
 from plotlift.model.text import Text
@@ -21,14 +20,14 @@ SOUND = 0.8  # with so many, confirmed axes and nothing of ours passed over, it 
 REPLACED = 0.3  # of the area of one of our panels, under stated ones
 
 
-def with_proposal(picture: Picture, text: Text, own: Reading, panels: Sequence[StatedPanel]) -> Reading:
-    """The better verified of our own reading and the one that the panels give."""
-    if not panels:
+def with_proposal(picture: Picture, text: Text, own: Reading, hints: Hints) -> Reading:
+    """The better verified of our own reading and the one that the hints' panels give."""
+    if not hints.panels:
         return own
     plots: list[Plot] = []
     frames: list[Frame] = []
     is_sound = True
-    for box, group in groupby(frames_of(panels, picture, text, own), lambda frame: frame.panel.box):
+    for box, group in groupby(frames_of(hints, picture, text, own), lambda frame: frame.panel.box):
         stated = list(group)
         area = measure_area(stated, picture, text, [p for p in own.plots if overlap(p.panel.box, box) > SAME_AREA])
         is_sound &= area.is_whole and area.borne_out >= SOUND and not any(frame.panel.doubts for frame in stated)

@@ -58,9 +58,16 @@ def snap_line(sight: Sight, index: int, claim: Claim, own: Sequence[Series], riv
         if series.kind == "line" and _agrees(traced := course_of(series, sight.pixel), claim.points, stated, sight):
             seen, bare = _support(sight, index, claim, traced, rivals)
             if seen.mean() >= least:
-                best = Measured(replace(series, doubts=()), float(seen.mean()), float(bare.mean()))
+                best = Measured(_confirmed(series, traced[seen], sight), float(seen.mean()), float(bare.mean()))
                 least = best.seen
     return best
+
+
+def _confirmed(series: Series, seen: Floats, sight: Sight) -> Series:
+    """Our trace without its doubts. What it only inferred is seen where it shows the stated colour."""
+    shows = KDTree(seen).query(places_of(series))[0] < sight.pixel
+    marks = (replace(m, evidence="seen") if is_seen else m for m, is_seen in zip(series.marks, shows, strict=True))
+    return replace(series, marks=tuple(marks), doubts=())
 
 
 def _agrees(traced: Floats, vertices: Floats, stated: Floats, sight: Sight) -> bool:

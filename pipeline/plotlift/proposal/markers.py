@@ -1,5 +1,6 @@
 """Stated markers. Each takes a marker that was found near it; the rest are looked for by their fellows' shape."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -24,6 +25,7 @@ STRAY = 0.5  # what moving a marker by the whole reach costs; its whole ink earn
 COLOURED = 0.15  # mean share of a series' colour in the best third of a marker
 UNCOUNTED = 0.3  # in favour of a series of which only a sample is stated, as the owner of an unstated marker
 CLOUD = 20  # markers without a line; of so many a model skips some
+MARKER_NAME = re.compile(r"[a-z][a-z -]{2,30}")
 PLAIN_SIZE = 0.6  # text heights
 
 
@@ -116,7 +118,8 @@ def _series(sight: Sight, index: int, claim: Claim, found: Candidates, taken: np
     marks = [found.marks[candidate] if candidate >= 0 else next(sought) for candidate in taken]
     kept = [mark for mark in marks if mark]
     dash = "" if claim.stated.dash == "none" else claim.stated.dash
-    style = Style(claim.colour, claim.stated.marker, dash, PLAIN_WIDTH * sight.unit if dash else 0.0, size)
+    marker = claim.stated.marker if MARKER_NAME.fullmatch(claim.stated.marker) else "other"
+    style = Style(claim.colour, marker, dash, PLAIN_WIDTH * sight.unit if dash else 0.0, size)
     series = Series("points", tuple(kept), style)
     if not claim.stated.complete or (not dash and len(marks) >= CLOUD):
         more = more[KDTree(places_of(series)).query(found.points[more])[0] > SAME_MARKER * size]
@@ -138,7 +141,7 @@ def _sought(sight: Sight, index: int, points: Floats, stencil: Floats) -> list[M
     for point, is_covered in zip(points, sight.is_covered(points), strict=True):
         places = point + sight.reach * SEARCH
         filled = sight.inked(places[:, None] + stencil, index).mean(axis=1)
-        own = sight.share(places[:, None] + stencil, index).mean(axis=1)
+        own = sight.share(places[:, None] + stencil, index).mean(axis=1) if filled.max() >= FILLED else 0 * filled
         best = int((filled + own / 2 - 4 * STRAY * (SEARCH**2).sum(axis=1)).argmax())
         if filled[best] < FILLED:
             marks.append(Mark(*point.tolist(), HIDDEN_SIGMA, "hidden") if is_covered else None)

@@ -10,12 +10,14 @@ from PIL import ImageColor
 from plotlift.model.axes import Axis, Panel, Scale, Turn
 from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box, Colour
+from plotlift.model.hints import Hints, ScaleHint, TickHint
 from plotlift.model.picture import Picture
 from plotlift.model.proposal import StatedPanel, StatedSeries
 from plotlift.model.reading import Reading
 from plotlift.model.series import Annotation
 from plotlift.model.text import Text
 from plotlift.proposal.scales import Floats, Gauge, Side, gauge
+from plotlift.proposal.wording import caption
 
 SAME_AREA = 0.5  # shared area over joint area
 SAME_EDGE = 0.7  # text heights
@@ -52,12 +54,12 @@ def overlap(one: Box, other: Box) -> float:
     return shared / max(one.area + other.area - shared, 1)
 
 
-def frames_of(panels: Sequence[StatedPanel], picture: Picture, text: Text, own: Reading) -> list[Frame]:
+def frames_of(hints: Hints, picture: Picture, text: Text, own: Reading) -> list[Frame]:
     """Of two that state the same panel, the later holds. A second y axis follows its first."""
     grey = np.asarray(cv2.cvtColor(picture.pixels, cv2.COLOR_RGB2GRAY), np.uint8)
     found = [plot.panel for plot in own.plots]
     areas: dict[Box, dict[bool, Frame]] = {}
-    for stated in panels:
+    for stated in hints.panels:
         box = _box(stated.box, own)
         if min(box.width, box.height) < LEAST_SIDE * text.height:
             continue
@@ -68,8 +70,18 @@ def frames_of(panels: Sequence[StatedPanel], picture: Picture, text: Text, own: 
         ours = next((panel for panel in known if panel.second == second), None)
         ours = ours or Panel(box, known[0].across if known else Axis(), Axis())
         sides = Side(0, box, box.bottom, grey, text), Side(1, box, box.right if second else box.left, grey, text)
-        frames[second] = _frame(stated, replace(ours, box=box, second=second), sides, own)
+        frame = _frame(stated, replace(ours, box=box, second=second), sides, own)
+        frames[second] = replace(frame, panel=_with_hinted_axes(frame.panel, ours, hints, text))
     return [frame for frames in areas.values() for frame in frames.values()]
+
+
+def _with_hinted_axes(panel: Panel, ours: Panel, hints: Hints, text: Text) -> Panel:
+    """An axis that a person has set stays as they set it."""
+    near = panel.box.grown(LEAST_SIDE * text.height)
+    given: list[TickHint | ScaleHint] = [*hints.ticks, *hints.scales]
+    hinted = {hint.axis for hint in given if hint.at is None or near.contains(hint.at)}
+    across = ours.across if "x" in hinted and ours.across.scale else panel.across
+    return replace(panel, across=across, up=ours.up if "y" in hinted and ours.up.scale else panel.up)
 
 
 def _box(sides: Sequence[float], own: Reading) -> Box:
@@ -95,7 +107,7 @@ def _frame(stated: StatedPanel, ours: Panel, sides: tuple[Side, Side], own: Read
         ours,
         across=x.axis,
         up=y.axis,
-        title=stated.title,
+        title=caption(stated.title, ours.title, sides[0].text.words),
         text_boxes=tuple(dict.fromkeys((*ours.text_boxes, *labels))),
         doubts=tuple(Doubt(f"the {name} {each.doubt}", box) for name, each in names if each.doubt),
     )

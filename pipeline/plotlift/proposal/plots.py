@@ -10,16 +10,17 @@ from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
 from plotlift.model.picture import Picture
 from plotlift.model.scene import Scene
-from plotlift.model.series import Annotation, Plot, Series
+from plotlift.model.series import Plot, Series
 from plotlift.model.text import Text
 from plotlift.proposal.bars import snap_bars, with_bars_joined
 from plotlift.proposal.lines import course_of, places_of, resampled, snap_line
 from plotlift.proposal.markers import snap_markers
+from plotlift.proposal.notes import drawn_notes
 from plotlift.proposal.panels import Claim, Frame
 from plotlift.proposal.scales import Floats
 from plotlift.proposal.sight import Measured, Sight
 from plotlift.proposal.spread import with_spread
-from plotlift.proposal.wording import is_printed, pieces_of
+from plotlift.proposal.wording import is_name_printed, is_printed
 
 # Shares of a series.
 INVENTED = 0.5  # without ink, from which it is dropped
@@ -54,8 +55,8 @@ def measure_area(frames: Sequence[Frame], picture: Picture, text: Text, own: Seq
         if bare < INVENTED:
             measured = Measured(with_spread(sight, index, claim, each.series, ours), each.seen, bare)
             kept[claim] = _judged(claim, measured, ours, text)
-            borne_out += bare <= BARE and _is_name_printed(claim, text)
-    plots = [_plot(frame, kept, text) for frame in frames]
+            borne_out += bare <= BARE and is_name_printed(claim.stated.name.strip(), text.words)
+    plots = [_plot(frame, kept, sight, text) for frame in frames]
     accounted = dict(zip(ours, _accounted(ours, plots, sight), strict=True))
     names = {series.name for series in kept.values() if series.name}
     for plot in own:
@@ -98,11 +99,6 @@ def _called(claim: Claim) -> str:
     return f'the proposed series "{claim.stated.name}"' if claim.stated.name else "a proposed series"
 
 
-def _is_name_printed(claim: Claim, text: Text) -> bool:
-    name, words = claim.stated.name.strip(), list(pieces_of(text.words))
-    return not name or is_printed(name, words) or all(is_printed(part, words) for part in name.split(", "))
-
-
 def _judged(claim: Claim, measured: Measured, ours: Sequence[Series], text: Text) -> Series:
     name, series, faults = claim.stated.name.strip(), measured.series, []
     namesakes = [each for each in ours if name and each.name == name and not each.doubts]
@@ -115,25 +111,17 @@ def _judged(claim: Claim, measured: Measured, ours: Sequence[Series], text: Text
         faults.append("shows too little ink of its own")
     if not claim.stated.complete:
         faults.append("has more markers than could be counted")
-    if not _is_name_printed(claim, text):
+    if not is_name_printed(claim.stated.name.strip(), text.words):
         faults.append("has a name that was not found in the picture")
     box = Box.around(claim.points.tolist()).grown(text.height / 2)
     return replace(series, name=name, doubts=tuple(Doubt(f"{_called(claim)} {fault}", box) for fault in faults))
 
 
-def _plot(frame: Frame, kept: dict[Claim, Series], text: Text) -> Plot:
+def _plot(frame: Frame, kept: dict[Claim, Series], sight: Sight, text: Text) -> Plot:
     dropped = (claim for claim in frame.claims if claim not in kept)
     doubts = (Doubt(f"{_called(claim)} is not in the picture, and was dropped", frame.panel.box) for claim in dropped)
     series = with_bars_joined([kept[claim] for claim in frame.claims if claim in kept], frame.panel)
-    return Plot(frame.panel, series, tuple(_notes(frame, text)), tuple(dict.fromkeys(doubts)))
-
-
-def _notes(frame: Frame, text: Text) -> Iterator[Annotation]:
-    for note in frame.notes:
-        if note.kind != "text":
-            yield note
-        elif note.end and is_printed(note.text, text.words):
-            yield replace(note, start=Box.around([note.start, note.end]).centre, end=None)
+    return Plot(frame.panel, series, tuple(drawn_notes(frame.notes, sight, text)), tuple(dict.fromkeys(doubts)))
 
 
 def _accounted(ours: Sequence[Series], proposed: Sequence[Plot], sight: Sight) -> Iterator[float]:

@@ -13,7 +13,7 @@ from plotlift.model.axes import Axis, Scale, ScaleKind, Tick
 from plotlift.model.geometry import Box
 from plotlift.model.proposal import StatedAxis
 from plotlift.model.text import Text, Word
-from plotlift.proposal.wording import has_other_digits, is_printed, pieces_of
+from plotlift.proposal.wording import caption, has_other_digits, is_printed, pieces_of
 
 Floats = NDArray[np.float64]
 
@@ -76,7 +76,7 @@ class Gauge:
 
 def gauge(stated: StatedAxis, pixels: Sequence[float], own: Axis, side: Side) -> Gauge:
     """`pixels` are those of the stated ticks, in the straightened picture."""
-    own = replace(own, label=stated.label or own.label)
+    own = replace(own, label=caption(stated.label, own.label, side.text.words))
     ticks = {pixel: Tick(pixel, tick.text, tick.value) for pixel, tick in zip(pixels, stated.ticks, strict=True)}
     ordered = [ticks[pixel] for pixel in sorted(ticks)]
     if not ordered:

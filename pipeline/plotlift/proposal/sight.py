@@ -94,7 +94,11 @@ class Sight:
     def inked(self, points: Floats, index: int) -> Floats:
         """How surely each place holds ink that is this series' own, or could hide it."""
         full = np.clip(0.6 * np.linalg.norm(self.colours[index]), NOISE, 2 * INKED)
-        return np.asarray(np.minimum(self._sample(self._strength, points) / full, 1))
+        return np.asarray(np.minimum(self.strength(points) / full, 1))
+
+    def strength(self, points: Floats) -> Floats:
+        """Levels from the ground."""
+        return self._sample(self._strength, points)
 
     def odds(self, name: str, points: Floats) -> Floats:
         """From one of the network's maps."""

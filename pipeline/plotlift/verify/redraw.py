@@ -190,7 +190,9 @@ def _wrong_stroke(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
 def _foreign_ink(redraw: Redraw) -> Iterator[Finding]:
     """A hue that no series has, in or next to their marks: a series that runs beneath another."""
     drawing, ink = redraw.drawing, redraw.drawing.ink
-    y, x = np.nonzero(redraw.strong & grown(redraw.drawn, drawing.unit, drawing.unit) & ~drawing.lettered)
+    y, x = np.nonzero(
+        redraw.strong & grown(redraw.drawn, drawing.unit, drawing.unit) & ~drawing.lettered & ~drawing.noted
+    )
     tints = ink.tint(ink.pixels[y, x])
     known = _chroma(
         np.array([t for drawn in drawing.series for t in (drawn.tint, ink.tint(drawn.series.style.colour))])

@@ -54,7 +54,7 @@ def unsupported_series(drawing: Drawing) -> Iterator[Finding]:
             yield from _astray(drawn, drawing, covered)
             yield from _hidden(drawn, drawing)
             yield from _crowded(drawn, drawing)
-            yield from _entangled(drawn, drawing)
+            yield from hunches(_entangled(drawn, drawing))
 
 
 def _covered(drawn: Drawn, drawing: Drawing) -> Mask:
