@@ -125,3 +125,9 @@ def test_few_labels_with_one_garbled(labels, last):
     axis, doubt = scale_of(labels)
     assert (axis.is_category, doubt) == (False, "")
     assert axis.scale.to_value(axis.ticks[-1].pixel) == pytest.approx(last)
+
+
+def test_a_lost_sign_among_three_powers_makes_no_categories():
+    axis, doubt = scale_of(["10^-2", "10^1", "10^0"])
+    assert (axis.scale.kind, axis.ticks[1].value) == ("log", 0.1)
+    assert doubt.startswith("rests on few labels")

@@ -96,7 +96,14 @@ def find_margin(sheet: Sheet, box: Box, direction: Direction, outward: int, othe
     corners = stats[kept, :2] + (window.left, window.top)
     edges = np.hstack([corners, corners + stats[kept, 2:4]])
     return Margin(
-        sheet, direction, outward, line, extent, window, (np.cumsum(kept) * kept).astype(np.int32)[image], edges
+        sheet,
+        direction,
+        outward,
+        line,
+        extent,
+        window,
+        (np.cumsum(kept) * kept).astype(np.int32).take(np.asarray(image, np.intp)),
+        edges,
     )
 
 

@@ -112,6 +112,11 @@ def readings(text: str, alternatives: tuple[str, ...] = ()) -> tuple[Reading, ..
     return tuple(sorted(cheapest.values(), key=lambda reading: reading.cost))[:MAX_READINGS]
 
 
+def is_numeral(text: str) -> bool:
+    """Whether a label is a number, however garbled."""
+    return bool(readings(text)) or bool(re.match(r"([\d.]+ ?[x×] ?)?10\^", text))
+
+
 def _is_wordy(text: str) -> bool:
     """Whether a label that is no number is meant to be none, rather than misread."""
     if LETTERS_FOR_DIGIT.fullmatch(text):

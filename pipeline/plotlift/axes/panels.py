@@ -83,7 +83,7 @@ def _is_measured(side: Side) -> bool:
 
 
 def _is_unlabelled(side: Side) -> bool:
-    return len(side.axis.ticks) < 2 or not side.is_sure
+    return len({tick.text for tick in side.axis.ticks}) < 2 or not side.is_sure
 
 
 def _neighbours(draft: Draft, drafts: Sequence[Draft], direction: Direction, height: float) -> list[Draft]:
@@ -121,9 +121,9 @@ def _contradicts(own: Side, lent: Side, height: float) -> bool:
     scale, ticks = lent.axis.scale, own.axis.ticks
     if scale is None or lent.axis.is_category or not own.is_marked or len(ticks) != 1 or ticks[0].value is None:
         return False
-    return (scale.kind == "log" and ticks[0].value <= 0) or abs(
-        scale.to_pixel(ticks[0].value) - ticks[0].pixel
-    ) > height
+    if scale.kind == "log" and ticks[0].value <= 0:
+        return True
+    return bool(abs(scale.to_pixel(ticks[0].value) - ticks[0].pixel) > height)
 
 
 def _is_chart(draft: Draft) -> bool:
@@ -164,7 +164,7 @@ def _with_whole_labels(reader: SideReader, words: list[Word], draft: Draft, draf
         if side.boxes and (
             margin := find_margin(reader.sheet, draft.box, direction, side.outward, _others(draft, drafts))
         ):
-            beyond = max(margin.depth_of(box)[1] for box in side.boxes[: len(side.axis.ticks)] or side.boxes)
+            beyond = max(margin.depth_of(box)[1] for box in side.rim)
             words = mend_caption(margin, beyond, words, reader.engine)
     return words
 
@@ -176,7 +176,7 @@ def _axis_label(sheet: Sheet, words: list[Word], draft: Draft, drafts: Sequence[
     if name in draft.lenders:
         turned = [word for word in words if word.angle]  # level text between panels is a title
         return _caption(sheet, turned, draft, drafts, "y", side.outward, ()) if name == "y" else []
-    if found := _caption(sheet, words, draft, drafts, direction, side.outward, side.boxes):
+    if found := _caption(sheet, words, draft, drafts, direction, side.outward, side.rim):
         return found
     lengthwise = [word for word in words if bool(word.angle) == (direction == "y") and len(word.text) > 2]
     extent, others = along(draft.box, direction), _others(draft, drafts)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from plotlift.axes.dates import date_readings
-from plotlift.axes.fit import THREE_LABELS, TOLERANCE, Fit, Floats, fit_scale
+from plotlift.axes.fit import TOLERANCE, Fit, Floats, fit_scale
 from plotlift.axes.forms import in_one_form
 from plotlift.axes.labels import anchors
 from plotlift.axes.marks import Match
@@ -19,6 +19,7 @@ from plotlift.model.hints import Direction
 from plotlift.model.text import Word
 
 MIN_AGREEING = 0.6  # share of the labels; with fewer they are no numbers of one scale
+MENDED_THREE = 1.8  # score of a fit to three labels, of which two were mended
 MIN_LITERAL = 3  # labels that agree as they were read; any two fit a line
 SURE = 0.93  # confidence of a label that is believed against the scale
 LEGIBLE = 0.8  # and of one that is believed with nothing to check it
@@ -186,8 +187,10 @@ def _are_categories(ticks: Ticks, fit: Fit | None) -> bool:
     wordy = sum(not readings(word.text, word.alternatives) and word.confidence > 0.8 for word in ticks.labels)
     if len(numbers) == 1 and numbers[0] is not None and (ticks.direction == "y" or "^" in ticks.labels[0].text):
         return False
-    if fit and fit.score > THREE_LABELS - 0.5 and fit.agrees.all() and len(numbers) > 2 and not _named_end(ticks):
-        return bool(_believed(ticks, fit).any()) and _is_even(ticks)
+    if fit and fit.score > MENDED_THREE and fit.agrees.all() and len(numbers) > 2 and not _named_end(ticks):
+        steps = np.diff([number for number in numbers if number is not None])
+        in_order = (steps > 0).all() or (steps < 0).all()  # as categories are; a lost sign upsets the order
+        return bool(in_order and _believed(ticks, fit).any() and _is_even(ticks))
     if fit is None or numbers.count(None) > 0.5 * len(numbers):
         return bool(numbers)
     if not _is_even(ticks):
@@ -218,6 +221,8 @@ def _category_weakness(ticks: Ticks) -> str:
     numbers = sum(value_of(word.text) is not None for word in ticks.labels)
     if numbers >= 0.5 * len(ticks.labels) and not _is_even(ticks):
         return "has numbers that fit no scale, and were taken as categories"
+    if sum("10^" in word.text and not parse(word.text) for word in ticks.labels) > 0.25 * len(ticks.labels):
+        return "has powers that could not be read, and were taken as categories"
     return ""
 
 

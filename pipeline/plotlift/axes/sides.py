@@ -37,6 +37,14 @@ class Side:
     doubt: str = ""  # what follows "the x axis"
     is_sure: bool = True  # False where the words beside it may be no tick labels
     is_marked: bool = False  # each of them meets a tick mark or a grid line
+    note: Box | None = None  # of its multiplier
+
+    @property
+    def rim(self) -> tuple[Box, ...]:
+        """The boxes beyond which its label lies. A garbled number may have taken in a part of that."""
+        ticks = () if self.axis.is_category else self.axis.ticks
+        odd = {self.note, *(tick.box for tick in ticks if not (tick.agrees and parse(tick.text)))}
+        return tuple(box for box in self.boxes if box not in odd) or self.boxes
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -179,6 +187,7 @@ class SideReader:
             red, green, blue = np.median([word.colour for word in labels], axis=0).astype(int).tolist()
             axis = replace(axis, colour=(red, green, blue))
         is_sure = not axis.is_category or bool(edge.hints.ticks) or _are_spread(labels, match, edge)
+        doubt = doubt or ("has text beside it that may be no categories" if len(labels) > 1 and not is_sure else "")
         return Side(axis, edge.outward, tuple(word.box for word in labels), doubt, is_sure, bool(match.marked.all()))
 
     def _match(self, edge: Edge, labels: list[Word]) -> Match:
@@ -211,7 +220,7 @@ class SideReader:
             if outside and word.box not in side.boxes and (note := multiplier(word.text)):
                 rivals = {multiplier(text) for text in word.alternatives[:1] if "^" in text} - {note, None}
                 doubt = f"has a multiplier that may be misread as {word.text}" if rivals else side.doubt
-                return Side(rescaled(side.axis, *note), side.outward, (*side.boxes, word.box), doubt)
+                return Side(rescaled(side.axis, *note), side.outward, (*side.boxes, word.box), doubt, note=word.box)
         return side
 
 

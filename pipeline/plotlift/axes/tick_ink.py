@@ -11,7 +11,7 @@ import numpy as np
 from plotlift.axes.areas import Area
 from plotlift.axes.crowded import parted_at_marks
 from plotlift.axes.margins import ON_LINE, Margin, Members, chained, find_margin
-from plotlift.axes.numbers import parse, value_of
+from plotlift.axes.numbers import is_numeral, parse, value_of
 from plotlift.axes.sheet import OTHER, OUTWARD, Sheet, across, along, box_of, distance, middle
 from plotlift.axes.spines import Run
 from plotlift.model.geometry import Box
@@ -100,7 +100,7 @@ def _down_the_side(margin: Margin, words: list[Word], run: Run | None, engine: E
     covers = [margin.covered_by(word) for word in words]
     held = [[word for word, cover in zip(words, covers, strict=True) if cover[row[0]]] for row in rows]
     level = [word for each in held for word in each if not word.angle]
-    if run is None and sum(bool(parse(word.text)) for word in level) < len(level) / 2:
+    if run is None and sum(is_numeral(word.text) for word in level) < len(level) / 2:
         return
     for row, holders in list(zip(rows, held, strict=True))[:MAX_READS]:
         if any(_is_clean(word, margin) for word in holders) or not (holders or _needs_more(run)):
@@ -164,14 +164,17 @@ def _in_clusters(margin: Margin, words: list[Word], run: Run | None, engine: Eng
     clusters = _first_clusters(margin)
     angle = _common_angle(margin, clusters) if margin.direction == "x" else 90
     covers = [margin.covered_by(word) for word in words]
+    covered = np.any([np.zeros(len(margin.edges), bool), *covers], axis=0)
     for cluster in clusters[:MAX_READS]:
         holders = [word for word, cover in zip(words, covers, strict=True) if cover[cluster].any()]
         is_read = any(abs(abs(word.angle) - abs(angle)) < SAME_ANGLE or "10^" in word.text for word in holders)
-        if holders and (is_read or not angle):
+        is_whole = covered[cluster].mean() > 0.5
+        if is_whole and (is_read or not angle):
             continue
         if DIGIT[0] < _thickness(margin, cluster, angle) / height < MAX_LABEL:
-            word = _sure(margin.read(cluster, angle, engine))
-            if word and any(map(str.isalnum, word.text)):
+            word = margin.read(cluster, angle, engine)
+            word = _sure(word) if run else word
+            if word and word.confidence > SURE and any(map(str.isalnum, word.text)):
                 yield word
 
 

@@ -37,7 +37,7 @@ def read_alone(picture: Picture, box: Box, mask: NDArray[np.bool_], angle: float
     sheet[y, x] = picture.pixels[
         (y - pad + rows.start).clip(0, height - 1), (x - pad + columns.start).clip(0, width - 1)
     ]
-    strip = cut_strip(sheet, _region_of(np.column_stack([x, y]) + 0.5, angle).loosened())
+    strip = cut_strip(sheet, _region_of(np.column_stack([x, y]).astype(float) + 0.5, angle).loosened())
     if strip is None:
         return None
     ((_, word),) = read_strips([strip], engine)
