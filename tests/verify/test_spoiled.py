@@ -119,6 +119,24 @@ def test_swapped_names(draw):
     assert 'the series "birch" is blue, like the legend\'s sample for "alder"' in why
 
 
+def black_lines(figure, forms=("k-", "k--"), x=X):
+    axes = figure.subplots()
+    for name, form, lift in zip(("alder", "birch"), forms, (2, 14), strict=True):
+        axes.plot(x, lift + x + np.sin(x), form, label=name)
+    axes.legend(loc="upper left")
+
+
+def black_markers(figure):
+    black_lines(figure, ("ks", "k^"), X[::8])
+
+
+@pytest.mark.parametrize(("draw", "what"), [(black_lines, "dashes"), (black_markers, "markers")])
+def test_swapped_names_of_one_colour(draw, what):
+    first, second = plot_of(draw).series
+    why = spoiled(draw, series=(replace(first, name="birch"), replace(second, name="alder")))
+    assert f'the series "birch" has {what} like the legend\'s sample for "alder"' in why
+
+
 def test_a_series_off_its_ink_is_doubted_alone():
     plot = plot_of(curves)
     first, *rest = plot.series

@@ -24,6 +24,7 @@ from plotlift.verify.layout import cut_series, spare_words, stray_axes, stray_dr
 from plotlift.verify.names import buried_entries, doubtful_spelling, odd_names, unused_entries, wrong_colours
 from plotlift.verify.redraw import redrawn_series
 from plotlift.verify.risk import doubted, telling
+from plotlift.verify.samples import wrong_samples
 from plotlift.verify.scales import cut_bars, doubtful_scales
 from plotlift.verify.support import unsupported_series
 from plotlift.verify.unexplained import unexplained_ink
@@ -37,6 +38,7 @@ AREA_CHECKS = (
     buried_entries,
     cut_series,
     wrong_colours,
+    wrong_samples,
     odd_names,
 )
 

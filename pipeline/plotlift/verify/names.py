@@ -31,7 +31,7 @@ def bears(series: Series, entry: Entry) -> bool:
 def wrong_colours(drawing: Drawing) -> Iterator[Finding]:
     for legend in drawing.scene.legends:
         entries = [entry for entry in legend.entries if entry.sample]
-        samples = np.array([_sample_tints(entry, drawing) for entry in entries])
+        samples = np.array([sample_tints(entry, drawing) for entry in entries])
         for drawn in drawing.series:
             own = np.array([entry.name == drawn.series.name for entry in entries])
             if own.any() and not drawn.is_exact:
@@ -44,7 +44,7 @@ def wrong_colours(drawing: Drawing) -> Iterator[Finding]:
                 yield Finding(gap / UNLIKE_SAMPLE, text + "unlike its sample in the legend", drawn.box, drawn.series)
 
 
-def _sample_tints(entry: Entry, drawing: Drawing) -> Floats:
+def sample_tints(entry: Entry, drawing: Drawing) -> Floats:
     """As a stroke or a marker, and as a swatch."""
     assert entry.sample
     inside = entry.sample.grown(-0.25 * min(entry.sample.width, entry.sample.height))
@@ -55,7 +55,7 @@ def _sample_tints(entry: Entry, drawing: Drawing) -> Floats:
 def spare_entry(tint: Floats, drawing: Drawing) -> Entry | None:
     """The entry without a series whose sample is most like this stroke, if any is like it."""
     entries = [e for e in drawing.scene.entries if e.sample and not any(bears(d.series, e) for d in drawing.series)]
-    gaps = {entry: float(tint_distance(_sample_tints(entry, drawing)[0], tint)) for entry in entries}
+    gaps = {entry: float(tint_distance(sample_tints(entry, drawing)[0], tint)) for entry in entries}
     return min((entry for entry in entries if gaps[entry] < UNLIKE_SAMPLE / 2), key=gaps.__getitem__, default=None)
 
 
