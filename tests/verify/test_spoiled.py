@@ -38,7 +38,7 @@ def lone_curve(figure):
 def markers(figure):
     axes = figure.subplots()
     axes.errorbar(range(10), np.arange(10) % 4 + 2, 0.5, fmt="o", color="tab:purple", capsize=3)
-    axes.grid(color="black", linestyle=":")
+    axes.grid(color="0.4")
 
 
 def bars(figure):

@@ -18,7 +18,7 @@ SAME_COLOUR = 0.25  # tint distance between two samples
 MOST_MARKERS = 30
 MOST_PLACES = 3000  # along a line
 INKED = 0.55  # of a stroke's full strength
-LONGEST_DASH = 1.5  # text heights; a sample is too short to show longer ones
+LONGEST_DASH = 2.2  # text heights; a longer one is a solid line between two crossings
 BETTER_MARKER = 0.25  # share of the ink by which another sample must suit a series better
 BETTER_DASH = 0.7  # the same, in the logarithm of the dashes' length
 
@@ -65,7 +65,8 @@ def _marker_misfits(drawn: Drawn, samples: list[Box], drawing: Drawing) -> list[
 
 
 def _dash_misfits(drawn: Drawn, samples: list[Box], drawing: Drawing) -> list[float]:
-    pixels, longest = drawing.scene.picture.pixels, LONGEST_DASH * drawing.scene.text_height
+    pixels = drawing.scene.picture.pixels
+    longest = min(LONGEST_DASH * drawing.scene.text_height, max(sample.width for sample in samples))
     count = min(int(drawn.length) + 2, MOST_PLACES)
     places = along(drawn.series, count)[0]
     x, y = drawing.ink.cells(places).T
