@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 
 from plotlift.model.axes import Panel
@@ -22,8 +23,10 @@ def word(text, left, middle, colour=BLACK):
     return Word(text, Box(left, middle - 5, left + 7 * len(text), middle + 5), 10, colour=colour)
 
 
-def labelled(series, words, annotations=(), **fields):
-    scene = Scene(Picture(np.zeros((1, 1, 3), np.uint8)), PANEL, 10, words=tuple(words), **fields)
+def labelled(series, words, annotations=(), strokes=(), **fields):
+    pixels = np.full((400, 500, 3), 255, np.uint8)
+    cv2.polylines(pixels, [np.array(stroke) for stroke in strokes], False, BLACK)
+    scene = Scene(Picture(pixels), PANEL, 10, words=tuple(words), **fields)
     return apply_labels(scene, Plot(PANEL, tuple(series), tuple(annotations)))
 
 
@@ -69,3 +72,40 @@ def test_labels_of_single_points():
 def test_colour_bar_names_by_value():
     ramp = ColourBar(Box(420, 50, 440, 350), (RED, (125, 45, 115), BLUE), (0.0, 0.25, 0.5), (PANEL.box,))
     assert names(labelled([level(100, BLUE), level(200, (0, 200, 0))], [], colour_bars=(ramp,))) == ["0.5", ""]
+
+
+def test_leader_in_the_pixels_is_followed_across_another_curve():
+    strokes = [[(100, 130), (400, 130)], [(100, 170), (400, 170)], [(205, 120), (225, 150), (232, 169)]]
+    plot = labelled([level(130), level(170)], [word("Far", 185, 112)], strokes=strokes)
+    assert names(plot) == ["", "Far"]
+
+
+def test_leader_that_was_read_as_a_series():
+    leader = Series("line", (Mark(205, 120), Mark(235, 168)), Style(dash="solid"))
+    plot = labelled([level(100), level(170), leader], [word("Far", 185, 114)])
+    assert (names(plot), plot.annotations) == (["", "Far"], ())
+
+
+def test_labels_spread_out_after_crowded_ends_keep_their_order():
+    words = [word("Chad", 405, 88), word("Mali", 405, 104), word("Togo", 405, 120)]
+    assert names(labelled([level(110), level(113), level(116)], words)) == ["Chad", "Mali", "Togo"]
+
+
+def test_marker_read_as_a_letter_names_nothing():
+    dots = Series("points", (Mark(150, 100), Mark(250, 100)), Style(BLUE, "circle", "solid", size=6))
+    assert names(labelled([dots, level(300)], [word("o", 147, 100, BLUE), word("Dye", 265, 100)])) == ["Dye", ""]
+
+
+def test_name_among_printed_values():
+    dots = Series("points", (Mark(150, 100), Mark(250, 100), Mark(350, 100)), Style(BLACK, "circle", "solid", size=6))
+    words = [word("6.1", 140, 88), word("6.2", 240, 88), word("6.3", 340, 88), word("Urban", 362, 101)]
+    named, _ = labelled([dots, level(300)], words).series
+    assert (named.name, [mark.label for mark in named.marks]) == ("Urban", ["6.1", "6.2", "6.3"])
+
+
+def test_labelled_points_that_share_a_colour_among_points_that_do_not():
+    groups = [[(150, 100)], [(200, 150)], [(250, 200)], [(300, 250), (150, 300)]]
+    series = [Series("points", tuple(Mark(*at) for at in group), Style(marker="circle", size=6)) for group in groups]
+    cities = ["Oslo", "Rome", "Bern", "Riga", "Kyiv"]
+    words = [word(city, x + 8, y) for city, (x, y) in zip(cities, sum(groups, []), strict=True)]
+    assert names(labelled(series, words)) == cities

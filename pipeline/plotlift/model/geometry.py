@@ -50,6 +50,9 @@ class Box:
     def grown(self, margin: float) -> Box:
         return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
+    def moved(self, across: float, down: float) -> Box:
+        return Box(self.left + across, self.top + down, self.right + across, self.bottom + down)
+
     def union(self, other: Box) -> Box:
         return Box(
             min(self.left, other.left),
