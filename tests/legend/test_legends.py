@@ -78,6 +78,37 @@ def test_entry_that_the_text_stage_missed(columns):
     assert names(keys_of(figure, alter=lambda words: [word for word in words if word.text != "Ours"])) == [NAMES]
 
 
+def test_legend_none_of_whose_text_was_found():
+    figure, axes = curves(NAMES[:3])
+    axes.legend(loc="upper right")
+    assert names(keys_of(figure, alter=lambda words: [word for word in words if word.text not in NAMES])) == [NAMES[:3]]
+
+
+def test_row_of_small_swatches_set_close_to_their_names():
+    figure, axes = chart(size=(5, 3))
+    for i, name in enumerate(NAMES):
+        axes.bar(np.arange(3) + i / 5, [3, 4 + i, 2], 0.2, color=str(i / 5), edgecolor="black", label=name)
+    tight = {"handlelength": 0.55, "handleheight": 0.5, "handletextpad": 0.25, "columnspacing": 0.6}
+    figure.legend(loc="outside lower center", ncols=4, frameon=False, **tight)
+    assert names(keys_of(figure, jpeg=True)) == [NAMES]
+
+
+def test_sample_that_is_an_error_bar():
+    figure, axes = curves(["Fitted"])
+    axes.errorbar(X[::4], X[::4] / 12, 0.1, fmt="k.", label="Measured")
+    axes.legend(loc="upper right")
+    assert names(keys_of(figure)) == [["Fitted", "Measured"]]
+
+
+def test_name_ends_at_the_frame_though_other_text_follows():
+    figure, axes = curves(NAMES[:2])
+    drawn = axes.legend(loc="upper left", edgecolor="black", labelspacing=0.3)
+    figure.canvas.draw()
+    first = drawn.get_texts()[0].get_window_extent()
+    axes.text(*axes.transData.inverted().transform((first.x1 + 14, first.y0 + 3)), "twice as fast")
+    assert names(keys_of(figure)) == [NAMES[:2]]
+
+
 def test_entry_read_together_with_its_sample():
     figure, axes = curves(NAMES[:2])
     axes.legend(loc="upper right", handletextpad=0.2)
@@ -156,6 +187,8 @@ def test_which_panels_a_legend_speaks_for(keys, expected):
     [
         (["0.5B", "1.48", "2.8B"], ["0.5B", "1.4B", "2.8B"]),
         (["Nl", "N2", "N3"], ["N1", "N2", "N3"]),
+        (["SiO,-Au 50^0C", "SiO2-Au 60°C", "SiO2-Au 70°C"], ["SiO2-Au 50°C", "SiO2-Au 60°C", "SiO2-Au 70°C"]),
+        (["N = 20. T = 0.6", "Ir = 0.1"], ["N = 20, T = 0.6", "lr = 0.1"]),
         (["Type I", "Type II", "Control"], ["Type I", "Type II", "Control"]),
     ],
 )

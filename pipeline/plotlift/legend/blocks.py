@@ -94,7 +94,7 @@ def score(page: Page, block: Block, framed: bool, plot_areas: Sequence[Box], tex
     """Evidence that the block is a legend, and not labels that happen to stand beside marks."""
     rows, unit = block.rows, block.unit
     apart = framed or not any(area.contains(block.box.centre) for area in plot_areas)
-    looks = [_look(page, row.sample, unit) for row in rows]
+    looks = [look_of(page, row.sample, unit) for row in rows]
     total = FRAMED * framed
     for i, row in enumerate(rows):
         if _is_tick(row, plot_areas) and not (framed and row.sample.height < unit < row.sample.width):
@@ -104,7 +104,7 @@ def score(page: Page, block: Block, framed: bool, plot_areas: Sequence[Box], tex
             worth *= NO_NAME if len(rows) == 1 or len(block.columns) == 1 or framed else NO_NAME**2
         if not _is_level(row, unit) or _has_nearer_text(row, texts):
             worth *= ASKEW
-        if any(_look_alike(looks[i], other) for other in looks[:i]):
+        if any(look_alike(looks[i], other) for other in looks[:i]):
             worth *= REPEATED
         keyed = _is_drawn_as_key(row, looks[i], unit, apart)
         if len(rows) == len(block.columns) and not (keyed or apart or _is_close_set(block)):
@@ -152,7 +152,7 @@ def _is_level(row: Row, unit: float) -> bool:
     return min(abs(row.sample.centre[1] - middle) for middle in middles) <= LEVEL * unit + 1
 
 
-def _look(page: Page, sample: Box, unit: float) -> NDArray[np.float32]:
+def look_of(page: Page, sample: Box, unit: float) -> NDArray[np.float32]:
     """The sample's pixels, in a window of whole text heights."""
     x, y = sample.centre
     half_width = (ceil(sample.width / unit / 2 + 0.2)) * unit
@@ -161,7 +161,7 @@ def _look(page: Page, sample: Box, unit: float) -> NDArray[np.float32]:
     return np.asarray(cv2.getRectSubPix(patch.pixels, size, (x - patch.left - 0.5, y - patch.top - 0.5)), np.float32)
 
 
-def _look_alike(a: NDArray[np.float32], b: NDArray[np.float32]) -> bool:
+def look_alike(a: NDArray[np.float32], b: NDArray[np.float32]) -> bool:
     return a.shape == b.shape and bool(np.abs(cv2.blur(a - b, (3, 3))).max() < SAME_LOOK)
 
 

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
-from math import inf
 
 from plotlift.legend.blocks import Block
-from plotlift.legend.columns import Column, Row, text_from
+from plotlift.legend.names import joined
 from plotlift.legend.page import Page
 from plotlift.legend.spelling import settle_names
 from plotlift.model.doubt import Doubt
@@ -20,16 +19,22 @@ SURE = 0.8  # the recogniser's confidence below which a name is doubted
 
 def to_legend(page: Page, block: Block, frame: Box | None, lines: Sequence[Word]) -> Legend:
     """`lines` and the result are unmirrored."""
-    read = [(row, _read(page, row, column, block)) for column in block.columns for row in column.rows]
-    names = settle_names([word for _, word in read])
-    entries = [
-        Entry(name, page.flip(word.box), page.flip(row.sample), word.colour, word.confidence)
-        for name, (row, word) in zip(names, read, strict=True)
-    ]
+    read = [(row, joined(row.lines)) for row in block.rows]
+    read = [(replace(word, box=page.flip(word.box)), page.flip(row.sample)) for row, word in read]
     if page.mirrored:
-        entries.sort(key=lambda entry: (round(entry.text_box.right / (2 * block.unit)), entry.text_box.top))
-    box = reduce(Box.union, (entry.text_box for entry in entries), page.flip(block.box))
-    title = _title(box, entries[0].text_box, lines, block.unit)
+        read.sort(key=lambda pair: (round(pair[0].box.right / (2 * block.unit)), pair[0].box.top))
+    return make_legend(read, page.flip(frame) if frame else None, lines, block.unit)
+
+
+def make_legend(read: Sequence[tuple[Word, Box]], frame: Box | None, lines: Sequence[Word], unit: float) -> Legend:
+    """From each entry's name and sample."""
+    names = settle_names([word for word, _ in read])
+    entries = [
+        Entry(name, word.box, sample, word.colour, word.confidence)
+        for name, (word, sample) in zip(names, read, strict=True)
+    ]
+    box = reduce(Box.union, (word.box.union(sample) for word, sample in read))
+    title = _title(box, entries[0].text_box, lines, unit)
     if title:
         box = box.union(title.box)
     doubts = tuple(
@@ -37,36 +42,7 @@ def to_legend(page: Page, block: Block, frame: Box | None, lines: Sequence[Word]
         for entry in entries
         if entry.confidence < SURE
     )
-    box = box.union(page.flip(frame)) if frame else box.grown(1)
-    return Legend(tuple(entries), box, (), title.text if title else "", doubts)
-
-
-def _read(page: Page, row: Row, column: Column, block: Block) -> Word:
-    limit = min((other.sample.left - 1 for other in block.rows if other.sample.left > row.text_box.left), default=inf)
-    lines = [_read_line(page, line, column, limit) for line in row.lines]
-    if len(lines) == 1:
-        return lines[0]
-    text = " ".join(line.text for line in lines)
-    box = reduce(Box.union, (line.box for line in lines))
-    return replace(lines[0], text=text, box=box, confidence=min(line.confidence for line in lines))
-
-
-def _read_line(page: Page, line: Word, column: Column, limit: float) -> Word:
-    """The line read again if its ink runs on past its box, or if it begins with the end of its sample."""
-    unit, box = column.unit, line.box
-    if page.picture.words or page.mirrored:
-        return line
-    glued = line.text[0] in "-·.•" and box.left < column.text_left - 0.2 * unit
-    room = Box(box.left - unit, box.top - 3 * unit, box.right + 20 * unit, box.bottom + 3 * unit)
-    inked = text_from(page.patch(room, box, unit), column.text_left - 1 if glued else box.left, box.centre[1], limit)
-    if inked is None or not (glued or inked.right > box.right + 0.6 * unit):
-        return line
-    again = page.read(
-        Box(inked.left, min(box.top, inked.top), max(box.right, inked.right), max(box.bottom, inked.bottom))
-    )
-    if again is None or again.confidence < min(line.confidence, 1.0) - 0.1:
-        return line
-    return again if glued or sum(map(str.isalnum, again.text)) > sum(map(str.isalnum, line.text)) else line
+    return Legend(tuple(entries), box.union(frame) if frame else box.grown(1), (), title.text if title else "", doubts)
 
 
 def _title(box: Box, first: Box, lines: Sequence[Word], unit: float) -> Word | None:

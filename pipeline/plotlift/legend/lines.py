@@ -35,6 +35,10 @@ def find_lines(page: Page, words: Iterable[Word]) -> list[Word]:
     return lines if page.picture.words else [_with_lost_start(page, line, lines) for line in lines]
 
 
+def outside(words: Sequence[Word], boxes: Sequence[Box]) -> list[Word]:
+    return [word for word in words if not any(box.contains(word.box.centre) for box in boxes)]
+
+
 def on_one_row(a: Box, b: Box) -> bool:
     return min(a.bottom, b.bottom) - max(a.top, b.top) > 0.5 * min(a.height, b.height)
 

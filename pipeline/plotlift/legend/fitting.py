@@ -1,0 +1,74 @@
+"""A sighted sample checked against the ink: its exact box, and whether it is a sample at all."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from plotlift.legend.blocks import FRAME_REACH
+from plotlift.legend.page import SURE_INK, Page, Patch
+from plotlift.legend.samples import sample_within
+from plotlift.legend.sightings import Sighting
+from plotlift.model.geometry import Box
+
+# In text heights.
+SLACK = 0.3  # by which a sample may reach beyond the box that the network gives it
+SURROUND = 6.0  # in which a grid line shows itself as one
+OFF_MIDDLE = 0.45
+OFF_LEVEL = 0.7  # between the middles of a sample and its name
+RUN_ON = 1.5  # ink that goes on so far past a sample's end is a curve or a bar
+ON_AXIS = 0.5
+
+PART_OF_MORE = 0.4  # of its chance is left to such a sample
+
+
+def fitted(page: Page, found: Sighting, unit: float) -> Sighting | None:
+    """None where there is no ink, or none level with the name."""
+    rows = (found.lines[0].centre[1], found.text_box.centre[1])
+    if min(abs(found.sample.centre[1] - row) for row in rows) > OFF_LEVEL * unit + 1:
+        return None
+    if found.fitted:
+        return found
+    box, text = found.sample, found.text_box
+    room = box.grown(SLACK * unit)
+    if found.way > 0:
+        room = replace(room, right=min(room.right, (box.right + text.left) / 2 - 0.5))
+    else:
+        room = replace(room, left=max(room.left, (box.left + text.right) / 2 + 0.5))
+    patch = page.patch(box.grown(SURROUND * unit), text, unit)
+    inked = sample_within(patch, room, box.centre[1], patch.threshold(box))
+    if inked is None or abs(inked.centre[1] - box.centre[1]) > OFF_MIDDLE * unit:
+        return found if found.searched else None
+    runs_on = not found.searched and _runs_on(patch, inked, found.way)
+    return replace(found, sample=inked, chance=found.chance * (PART_OF_MORE if runs_on else 1), fitted=True)
+
+
+def _runs_on(patch: Patch, sample: Box, way: int) -> bool:
+    reach = RUN_ON * patch.unit
+    left = sample.left - reach if way > 0 else sample.right
+    beyond = patch.strength[patch.slices(replace(sample, left=left, right=left + reach))].max(axis=0, initial=0)
+    own = patch.strength[patch.slices(sample)].max(axis=0, initial=0)
+    return bool(beyond.size and own.size and beyond.min() > 0.7 * np.median(own))
+
+
+def beyond_frame(page: Page, box: Box, start: float, unit: float) -> Box | None:
+    """What lies past a frame's side that cuts through `box`, right of `start`. A grid line runs on further."""
+    patch = page.patch(box.grown(FRAME_REACH * unit), box, unit)
+    rows, columns = patch.slices(replace(box, left=start, right=box.right - unit))
+    upright = patch.uprights[:, columns] > SURE_INK
+    if not upright[rows].size:
+        return None
+    sides = np.flatnonzero(upright[rows].all(axis=0) & ~upright[0] & ~upright[-1])
+    return replace(box.grown(unit), left=patch.left + columns.start + int(sides[-1]) - 2) if len(sides) else None
+
+
+def is_on_axis(found: Sighting, areas: Sequence[Box], unit: float) -> bool:
+    """Whether a sample that only the network saw is a tick mark, a tick label's minus sign, or a bar."""
+    sample = found.sample
+    beside = [area for area in areas if area.top - 2 < sample.centre[1] < area.bottom + 2 and not found.searched]
+    if sample.width < 1.2 * unit and sample.height < unit / 2:
+        return any(
+            sample.left - 2 < area.left < sample.right + 2 or -unit < sample.left - area.right < 1.5 * unit
+            for area in beside
+        )
+    return sample.height > unit / 2 and any(abs(sample.left - area.left) < ON_AXIS * unit for area in beside)

@@ -1,0 +1,75 @@
+"""What the legend network sees in a picture. Its methods take and give positions in the picture."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from plotlift.legend import channels
+from plotlift.model.geometry import Box
+from plotlift.model.picture import Pixels
+from plotlift.network import Network
+
+Floats = NDArray[np.float32]
+
+WEIGHTS = Path(__file__).with_name("legend.onnx")
+MAX_ZOOM = 1.6
+MAX_SEEN_AREA = 1_500_000  # pixels; bounds time and memory
+BORDER = 8  # pixels of paper added, as a legend may touch the picture's edge
+DARK_PAPER = 100  # grey level below which a chart is light on dark, and is shown as its negative
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    maps: dict[str, Floats]
+    origin: tuple[float, float]  # the first cell's top left corner
+    cell: tuple[float, float]  # its width and height
+
+    def at(self, name: str, xs: NDArray[np.floating], ys: NDArray[np.floating]) -> Floats:
+        """A map's values on a grid of places."""
+        columns, rows = (
+            ((places - start) / step - 0.5).astype(np.float32)
+            for places, start, step in zip((xs, ys), self.origin, self.cell, strict=True)
+        )
+        return np.asarray(cv2.remap(self.maps[name], *np.meshgrid(columns, rows), cv2.INTER_LINEAR))
+
+    def mean(self, name: str, box: Box) -> float:
+        return float(self.at(name, np.linspace(box.left, box.right, 7), np.linspace(box.top, box.bottom, 3)).mean())
+
+    def blots(self, name: str, least: float) -> list[Box]:
+        """The boxes of the patches that reach `least`, each cut at half its own peak."""
+        values = self.maps[name]
+        peaks = cv2.dilate(values, np.ones((3, 7), np.uint8))
+        stats = cv2.connectedComponentsWithStats(
+            ((values > peaks / 2) & (peaks > least)).view(np.uint8), connectivity=4
+        )[2]
+        (x, y), (across, down) = self.origin, self.cell
+        return [
+            Box(x + left * across, y + top * down, x + (left + width) * across, y + (top + height) * down)
+            for left, top, width, height, _ in stats[1:].tolist()
+        ]
+
+
+def look_at(pixels: Pixels, text_height: float) -> Sight:
+    height, width = pixels.shape[:2]
+    zoom = min(channels.SEEN_HEIGHT / text_height, MAX_ZOOM, (MAX_SEEN_AREA / (height * width)) ** 0.5)
+    size = max(round(width * zoom), 1), max(round(height * zoom), 1)
+    seen = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
+    paper = np.median(seen[::4, ::4], axis=(0, 1))
+    beside, below = (BORDER + -(side + 2 * BORDER) % channels.STRIDE for side in size)
+    seen = cv2.copyMakeBorder(seen, BORDER, below, BORDER, beside, cv2.BORDER_CONSTANT, value=paper.tolist())
+    (answer,) = _network().run(cv2.dnn.blobFromImage(seen if paper.mean() < DARK_PAPER else 255 - seen, 1 / 255))
+    across, down = width / size[0], height / size[1]
+    return Sight(
+        dict(zip(channels.MAPS, answer[0], strict=True)),
+        (-BORDER * across, -BORDER * down),
+        (channels.CELL * across, channels.CELL * down),
+    )
+
+
+@cache
+def _network() -> Network:
+    return Network(WEIGHTS.read_bytes())

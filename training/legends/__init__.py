@@ -1,0 +1,1 @@
+"""Generated legends, and the training of the network that finds their parts."""

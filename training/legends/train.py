@@ -1,0 +1,135 @@
+"""Train the legend network and save it as ONNX: python -m training.legends.train OUT.onnx --minutes 20."""
+
+import argparse
+import copy
+import time
+from collections import deque
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor, nn
+from torch.nn import functional
+
+from plotlift.legend import channels
+from training.legends.charts import draw_example
+from training.train import Orthogonal
+
+WIDTHS = (16, 32, 48, 64)  # at a half, a quarter, an eighth and a sixteenth of the resolution
+BATCH, FRESH, KEPT = 8, 3, 1500  # examples: of one step, newly drawn for it, and held for reuse
+PEAK_RATE = 0.012
+MAP_WEIGHTS = {"text": 1.5, "sample": 6, "extent": 3, "link": 6, "wrap": 6, "title": 1}
+STRESS = 4.0  # the cells of a tiny patch count so much more than blank ones; those of a long one, less so
+SAVE_EVERY = 250  # steps
+
+
+def _layer(inputs: int, outputs: int, kernel: tuple[int, int] = (3, 3), stride: int = 1, spread: int = 1) -> nn.Module:
+    padding = (kernel[0] - 1) // 2, spread * (kernel[1] - 1) // 2
+    convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, (1, spread), bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class LegendNetwork(nn.Module):
+    """A U-Net that looks further across than down, as entries are long."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        a, b, c, d = WIDTHS
+        self.steps = nn.ModuleList(
+            [
+                nn.Sequential(_layer(3, a, (4, 4), 2), _layer(a, b, stride=2)),
+                _layer(b, c, stride=2),
+                _layer(c, d, stride=2),
+            ]
+        )
+        self.down = nn.ModuleList(
+            nn.ModuleList(_layer(width, width, spread=spread) for spread in spreads)
+            for width, spreads in ((b, [1]), (c, [1, 1]), (d, [1, 2]))
+        )
+        self.narrow = nn.ModuleList([nn.Conv2d(c, b, 1), nn.Conv2d(d, c, 1)])
+        self.up = nn.ModuleList([_layer(b, b), _layer(c, c)])
+        self.to_maps = nn.Conv2d(b, 4 * len(channels.MAPS), 1)
+        nn.init.constant_(self.to_maps.bias, -4.0)  # nearly every cell is blank
+
+    def forward(self, ink: Tensor) -> Tensor:
+        """Logits for each cell, from 1 - RGB / 255."""
+        levels = []
+        for step, layers in zip(self.steps, self.down, strict=True):
+            ink = step(ink)
+            for layer in layers:
+                ink = ink + layer(ink)
+            levels.append(ink)
+        for level in (1, 0):
+            ink = levels[level] + functional.interpolate(self.narrow[level](ink), scale_factor=2.0)
+            ink = ink + self.up[level](ink)
+        return functional.pixel_shuffle(self.to_maps(ink), 2)
+
+
+def _batch(rng: Generator, kept: deque) -> tuple[Tensor, Tensor]:
+    """Drawing costs as much as learning, so each example serves a few times, in other colours."""
+    kept.extend((pixels, maps.astype(np.float16)) for pixels, maps in (draw_example(rng) for _ in range(FRESH)))
+    chosen = [kept[i] for i in (*range(-FRESH, 0), *rng.integers(len(kept), size=BATCH - FRESH))]
+    pixels = np.stack([pixels[..., rng.permutation(3)] for pixels, _ in chosen])
+    contrast = torch.from_numpy(rng.uniform(0.75, 1.1, (BATCH, 1, 1, 1)).astype(np.float32))
+    ink = (1 - torch.from_numpy(pixels).permute(0, 3, 1, 2) / 255) * contrast
+    return ink.contiguous(memory_format=torch.channels_last), torch.from_numpy(np.stack([m for _, m in chosen])).float()
+
+
+def _stress(maps: Tensor) -> Tensor:
+    """A small swatch must matter as much as a long line, and so must its edges."""
+    planes = maps.flatten(0, 2).numpy()
+    width = cv2.blur(planes, (11, 1))
+    near = cv2.dilate(planes * np.clip(1.1 - 1.3 * cv2.dilate(width, np.ones((1, 7))), 0.1, 1), np.ones((3, 3)))
+    return torch.from_numpy(1 + STRESS * near + 0.5 * planes).view(maps.shape)
+
+
+def _save(network: LegendNetwork, path: Path) -> None:
+    torch.save(network.state_dict(), path.with_suffix(".pt"))
+    torch.onnx.export(
+        nn.Sequential(network, nn.Sigmoid()).eval(), (torch.zeros(1, 3, 64, 64),), str(path), input_names=["ink"],
+        dynamic_axes={"ink": {2: "rows", 3: "columns"}}, opset_version=13, dynamo=False,
+    )  # fmt: skip
+
+
+def train(out: Path, minutes: float, start: Path | None, seed: int, rate: float) -> None:
+    torch.manual_seed(seed)
+    torch.set_flush_denormal(True)
+    rng, network = np.random.default_rng(seed), LegendNetwork().to(memory_format=torch.channels_last)
+    if start:
+        network.load_state_dict(torch.load(start))
+    average, weights = copy.deepcopy(network), torch.tensor([MAP_WEIGHTS[name] for name in channels.MAPS])
+    wide = [p for p in network.parameters() if p.ndim == 4 and p.shape[-1] > 1]
+    rest = [p for p in network.parameters() if p.ndim < 4 or p.shape[-1] == 1]
+    optimisers = {Orthogonal(wide, {"lr": 0}): PEAK_RATE, torch.optim.Adam(rest, betas=(0.9, 0.98)): PEAK_RATE / 3}
+    kept: deque = deque(maxlen=KEPT)
+    began, history = time.monotonic(), []
+    while (progress := (time.monotonic() - began) / 60 / minutes) < 1:
+        ink, maps = _batch(rng, kept)
+        each = functional.binary_cross_entropy_with_logits(network(ink), maps, _stress(maps), reduction="none")
+        losses = weights * each.mean((0, 2, 3))
+        network.zero_grad()
+        losses.sum().backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 3.0)
+        history.append(losses.detach().numpy())
+        for optimiser, peak in optimisers.items():
+            optimiser.param_groups[0]["lr"] = rate * peak * min(len(history) / 60, 1.01 - progress)
+            optimiser.step()
+        for mean, now in zip(average.state_dict().values(), network.state_dict().values(), strict=True):
+            if mean.is_floating_point():
+                mean.lerp_(now, max(0.015, 4 / (len(history) + 3)))
+        if len(history) % SAVE_EVERY == 0:
+            print(len(history), f"{progress:.0%}", np.mean(history[-SAVE_EVERY:], axis=0).round(3), flush=True)
+            _save(average, out)
+    _save(average, out)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--minutes", type=float, default=20)
+    parser.add_argument("--start", type=Path, help="the .pt file of an earlier run, to go on from")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--rate", type=float, default=1, help="share of the peak learning rate to begin with")
+    train(**vars(parser.parse_args()))
