@@ -45,7 +45,7 @@ class Redraw:
     def spare(self) -> tuple[NDArray[np.intp], Floats, Grid]:
         """The ink that the redrawn chart lacks: its cells, their tints, and how much stronger they are."""
         drawing, ink = self.drawing, self.drawing.ink
-        excess = cv2.subtract(ink.strength, _backdrop(drawing))
+        excess = np.asarray(cv2.subtract(ink.strength, _backdrop(drawing)), np.uint8)
         found = cv2.findNonZero((excess > CLEAR).view(np.uint8) & self._open)
         cells = np.zeros((0, 2), np.intp) if found is None else found.reshape(-1, 2).astype(np.intp)
         x, y = cells.T
@@ -78,7 +78,7 @@ class Redraw:
         free = self.thick.copy()
         free[ink.slices(drawing.area)] = 1
         free &= ~(grown(self.drawn, 3, 3) | drawing.lettered | drawing.noted)
-        free &= ~(self.banded & cv2.dilate(1 - self.banded, np.ones((7, 7), np.uint8)))  # a band may have an outline
+        free &= ~(self.banded & grown(self.banded ^ np.uint8(1), 7, 7))  # a band may have an outline
         if any(drawn.series.spread == "bars" for drawn in drawing.series):
             free &= ~(error_bars(self.strong, drawing) & ~self.thick)
         return free
@@ -154,7 +154,7 @@ def _spare_ink(drawn: Drawn, redraw: Redraw) -> Iterator[Finding]:
     gaps = cv2.distanceTransform(1 - shape, cv2.DIST_L2, 3)[cells[:, 1], cells[:, 0]] * drawn.ink.step
     is_near = gaps < (drawing.scene.text_height if drawn.is_line else drawn.series.style.size / 2)
     limits = (BESIDE_LINE, APART_FROM_LINE) if drawn.is_line else (BESIDE_MARKERS, APART_FROM_MARKERS)
-    own = max(np.count_nonzero(drawn.ink.strength[shape > 0] > OWN_INK[0] * full), 1)
+    own = max(int(np.count_nonzero(drawn.ink.strength[shape > 0] > OWN_INK[0] * full)), 1)
     near, anywhere = is_near.sum() / own / limits[0], len(cells) / own / limits[1]
     box = _around(cells[is_near] if near > anywhere else cells, drawing)
     text = f"ink {place(box, drawing.area)} has the colour of {called(drawn.series)} but was not read"
