@@ -32,7 +32,8 @@ def read_keys(picture: Picture, text: Text, panels: Sequence[Panel], engine: Eng
         return Keys()
     page = Page(picture, engine)
     ticks = _plain_ticks(panels, areas, text.height)
-    words = outside(text.words, ticks + _repeated_labels(panels, text))
+    labels = _repeated_labels(panels, text)
+    words = outside(text.words, ticks + labels)
     words = sorted(words, key=lambda word: min(a.distance_to(word.box.centre) for a in areas))
     bars = find_colour_bars(picture.pixels, words[:MAX_LINES])
     words = outside(words[:MAX_LINES], [bar.box for bar in bars])
@@ -45,7 +46,7 @@ def read_keys(picture: Picture, text: Text, panels: Sequence[Panel], engine: Eng
         legends = [to_legend(found.page, found.block, found.frame, lines) for found in blocks]
     else:
         legends = find_seen_legends(
-            page, lines, blocks, [*ticks, *turned, *(bar.box for bar in bars)], areas, text.height
+            page, lines, blocks, [*ticks, *labels, *turned, *(bar.box for bar in bars)], areas, text.height
         )
     legends += _without_samples(outside(lines, [legend.box for legend in legends]), areas)
     legends.sort(key=lambda legend: (legend.box.top, legend.box.left))

@@ -25,10 +25,10 @@ from plotlift.model.text import Word
 # A legend is worth the sum of its entries' chances.
 ALONE = 0.65  # the least worth of a legend
 CLEAR = 1.5  # the worth of a legend that leaves no doubt
-BESIDE_CLEAR = 0.85  # the least worth of another in the same figure
+RIVALLED = 0.2  # taken from every legend in a figure that has such a one; thrice if only the network saw it
 UNALIGNED = 0.4  # of its chance is left to a bare marker that is set in line with no other
 NO_NAME = 0.35  # and to an entry whose name may be a marker or a printed value
-LONE = 0.75  # and to one by itself among the data that only the network saw
+UNCONFIRMED = 0.7  # and to a marker or a lone entry among the data that only the network saw
 
 EXACT = 0.06  # text heights
 OTHER_SIZE = 1.22  # ratio of a legend's text to the figure's from which the network looks again
@@ -57,8 +57,12 @@ def find_seen_legends(
     groups = group_sightings(sightings, [word.box for word in words], areas, unit)
     named = [_named(page, group, words, unit) for group in groups if sum(found.chance for found in group) >= ALONE]
     worths = [_worth(page, group, areas, unit) if group else 0.0 for group in named]
-    least = BESIDE_CLEAR if max(worths, default=0) >= CLEAR else ALONE
-    return [_to_legend(page, group, words, unit) for group, worth in zip(named, worths, strict=True) if worth >= least]
+    if max(worths, default=0) >= CLEAR:
+        worths = [
+            worth - RIVALLED * (1 if any(f.searched for f in group) else 3)
+            for group, worth in zip(named, worths, strict=True)
+        ]
+    return [_to_legend(page, group, words, unit) for group, worth in zip(named, worths, strict=True) if worth >= ALONE]
 
 
 def _look(page: Page, taken: Sequence[Box], unit: float) -> tuple[Sight, list[Sighting]]:
@@ -102,7 +106,7 @@ def _named(page: Page, group: Group, words: Sequence[Word], unit: float) -> dict
     return {
         found: name
         for found, name in names.items()
-        if name and (found.searched or not _is_initial(found.sample, name, words))
+        if name and (found.searched or not _is_letter(found.sample, name, words, anywhere=len(group) == 1))
     }
 
 
@@ -110,12 +114,13 @@ def _ended(line: Box, limit: float) -> Box:
     return replace(line, right=min(line.right, limit))
 
 
-def _is_initial(sample: Box, name: Word, words: Sequence[Word]) -> bool:
-    """Whether the sample is the first letter of a word."""
+def _is_letter(sample: Box, name: Word, words: Sequence[Word], anywhere: bool) -> bool:
+    """Whether the sample is a letter of a longer text: its first, or one `anywhere` in it."""
     return any(
         word.box.contains(sample.centre)
-        and sample.left < word.box.left + word.height
-        and (word.text[1:2].islower() and word.text[0].isupper() or not SAMPLE_AS_TEXT.fullmatch(word.text[0]))
+        and sum(map(str.isalnum, word.text)) > sum(map(str.isalnum, name.text))
+        and (anywhere or sample.left < word.box.left + word.height)
+        and (word.text[:2].istitle() and word.text[:2].isalpha() or not SAMPLE_AS_TEXT.fullmatch(word.text[0]))
         and word.confidence > name.confidence - 0.02
         for word in words
     )
@@ -137,7 +142,7 @@ def _worth(page: Page, names: dict[Sighting, Word], areas: Sequence[Box], unit: 
             worth *= UNALIGNED
         if not found.searched and _is_no_name(name, words_needed=len(group) == 1):
             worth *= NO_NAME
-        total += worth * (LONE if len(group) == 1 and among_data and not found.searched else 1)
+        total += worth * (UNCONFIRMED if among_data and not found.searched and (is_bare or len(group) == 1) else 1)
     return total
 
 
