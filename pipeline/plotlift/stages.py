@@ -34,11 +34,11 @@ def run_stages(picture: Picture, hints: Hints, engine: Engine) -> Working:
     keys = read_keys(picture, text, panels, engine)
     height, width = picture.pixels.shape[:2]
 
-    def attempt(hints: Hints) -> Verdict:
-        plots = read_plots(picture, text, panels, keys, hints)
+    def attempt(hints: Hints, magnification: float) -> Verdict:
+        plots = read_plots(picture, text, panels, keys, hints, magnification)
         return verify(picture, text, Reading((width, height), text.height, plots, keys, turn), hints)
 
-    reading = best_of_two(attempt, hints).reading
+    reading = best_of_two(attempt, hints, from_pixels=not picture.paths).reading
     return Working(picture, text, with_proposal(picture, text, reading, hints))
 
 

@@ -277,7 +277,7 @@ def test_a_second_attempt_finds_a_lost_curve_and_names_it():
     working = read(curves)
     plot, told = plot_of(curves), []
 
-    def attempt(hints):
+    def attempt(hints, _):
         told.append(hints.series)
         if not hints.series:
             return verdict(curves, plots=(replace(plot, series=plot.series[:2]),))
@@ -292,9 +292,21 @@ def test_a_second_attempt_finds_a_lost_curve_and_names_it():
 def test_a_worse_second_attempt_is_dropped():
     plot = plot_of(curves)
     best = best_of_two(
-        lambda hints: verdict(curves, plots=(replace(plot, series=plot.series[: 1 if hints.series else 2]),)), Hints()
+        lambda hints, _: verdict(curves, plots=(replace(plot, series=plot.series[: 1 if hints.series else 2]),)),
+        Hints(),
     )
     assert len(best.reading.plots[0].series) == 2
+
+
+def test_a_reading_that_misses_its_ink_is_made_again_from_closer_by():
+    plot = plot_of(curves)
+    shifted = tuple(replace(s, marks=tuple(replace(m, y=m.y + 15) for m in s.marks)) for s in plot.series)
+
+    def attempt(_, magnification):
+        return verdict(curves, plots=(plot if magnification > 1 else replace(plot, series=shifted),))
+
+    assert best_of_two(attempt, Hints()).reading.status == "ok"
+    assert best_of_two(attempt, Hints(), from_pixels=False).reading.status == "review"
 
 
 def noise(*shape):

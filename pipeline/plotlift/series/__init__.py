@@ -18,13 +18,15 @@ from plotlift.series.twin import split_twin
 from plotlift.series.vector import read_vector
 
 
-def read_plots(picture: Picture, text: Text, panels: Sequence[Panel], keys: Keys, hints: Hints) -> tuple[Plot, ...]:
+def read_plots(
+    picture: Picture, text: Text, panels: Sequence[Panel], keys: Keys, hints: Hints, magnification: float = 1.0
+) -> tuple[Plot, ...]:
     plots: list[Plot] = []
     for panel, following in zip(panels, [*panels[1:], None], strict=False):
         if panel.second:
             continue
         twin = following if following and following.second else None
-        scene = scene_of(panel, picture, text, panels, keys, hints)
+        scene = replace(scene_of(panel, picture, text, panels, keys, hints), magnification=magnification)
         plot = _read_plot(scene, twin is not None)
         plot = apply_labels(without_marker_words(scene, plot), plot)
         plots += split_twin(scene, plot, twin) if twin else [plot]

@@ -1,4 +1,4 @@
-"""One more attempt at the series, with the curves that nothing explained as hints."""
+"""One more attempt at the series: with the curves that nothing explained as hints, or else from closer by."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,13 +8,27 @@ from plotlift.values.status import reasons
 from plotlift.verify.findings import Verdict
 
 DOUBTS_A_CURVE = 2  # a lost curve leaves its ink and its legend entry; with more doubts, more is wrong than that
+CLOSER, BETTER = 1.25, 0.9  # a magnification, and the share of the misfit that a reading at it may leave
+MOST_PANELS = 4
 MENDED = 0.35  # of the first misfit; a second reading that leaves more is as often worse as better
 
 
-def best_of_two(attempt: Callable[[Hints], Verdict], hints: Hints) -> Verdict:
-    first = attempt(hints)
+def best_of_two(attempt: Callable[[Hints, float], Verdict], hints: Hints, from_pixels: bool = True) -> Verdict:
+    """`attempt` takes hints and a magnification."""
+    first = attempt(hints, 1.0)
     guesses = tuple(finding.hint for finding in first.findings if finding.hint and finding.weight >= 1)
-    if not guesses or len(reasons(first.reading)) > DOUBTS_A_CURVE * len(guesses):
-        return first
-    second = attempt(replace(hints, series=guesses + hints.series))  # a person's hints come last, and so prevail
-    return second if second.misfit < MENDED * first.misfit else first
+    if guesses and len(reasons(first.reading)) <= DOUBTS_A_CURVE * len(guesses):
+        second = attempt(replace(hints, series=guesses + hints.series), 1.0)  # a person's hints come last, and prevail
+        return second if second.misfit < MENDED * first.misfit else first
+    if from_pixels and _may_show_closer(first):
+        second = attempt(hints, CLOSER)
+        return second if second.misfit < BETTER * first.misfit else first
+    return first
+
+
+def _may_show_closer(verdict: Verdict) -> bool:
+    """Only doubts about the ink of lines and markers can change, and many panels would take long."""
+    plots = verdict.reading.plots
+    has_bars = any(series.kind == "bars" for plot in plots for series in plot.series)
+    is_inked = any(finding.weight >= 1 and not finding.is_hunch for finding in verdict.findings)
+    return is_inked and not has_bars and 0 < len(plots) <= MOST_PANELS
