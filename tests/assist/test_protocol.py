@@ -1,5 +1,6 @@
 import base64
 import json
+import pickle
 import socket
 import sys
 from contextlib import nullcontext
@@ -187,6 +188,18 @@ def test_a_server_that_keeps_failing_is_left_alone(server, tmp_path):
     tally = run(tmp_path / "in", tmp_path / "out", Here(read_stated), assistant=Assistant("seer")).assist
     assert (tally.sent, tally.unanswered) == (3, 5)
     assert "not sent" in row(tmp_path, "e").assist
+
+
+def test_a_job_takes_its_reply_to_another_machine_but_not_the_key(tmp_path):
+    class Remote(Here):
+        def submit(self, job):
+            sent.append(pickle.dumps(job))
+            return super().submit(pickle.loads(sent[-1]))
+
+    sent = []
+    run(tmp_path / "in", tmp_path / "out", Remote(read_stated), assistant=Assistant("seer"))
+    assert row(tmp_path).assist == "used"
+    assert b"theirs" in sent[-1] and not any(KEY.encode() in job for job in sent)
 
 
 def test_a_rate_limit_is_waited_out(server, digitize, tmp_path):

@@ -86,9 +86,10 @@ class Server:
         call: dict[str, Any] = {"model": model, "messages": [{"role": "user", "content": content}]}
         create = self._client.chat.completions.with_raw_response.create
         if self._takes_schema:
-            form = {"type": "json_schema", "json_schema": {"name": "figure", "strict": True, "schema": answer_schema()}}
+            schema = {"name": "figure", "strict": True, "schema": answer_schema()}
+            form: Any = {"type": "json_schema", "json_schema": schema}
             try:
-                return (await create(**call | {"response_format": form})).content
+                return (await create(**call, response_format=form)).content
             except (openai.BadRequestError, openai.UnprocessableEntityError):
                 pass  # not every server has structured output, and the prompt holds the schema too
         body = (await create(**call)).content

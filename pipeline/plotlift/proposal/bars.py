@@ -60,10 +60,12 @@ def _series(sight: Sight, pixels: Pixels, claim: Claim, ours: list[tuple[Mark, S
             marks.append(replace(known[0], base=None))
             widths.append(known[1].style.size)
         elif found := _edge(view, sight, claim, place, end):
-            marks.append(Mark(*(found[1::-1] if claim.sideways else found[:2]), SIGMA))
-            widths.append(found[2])
+            place, end, width = found
+            marks.append(Mark(end, place, SIGMA) if claim.sideways else Mark(place, end, SIGMA))
+            widths.append(width)
         elif abs(end - claim.baseline) < sight.reach / 2:  # too short to show
-            marks.append(Mark(*((end, place) if claim.sideways else (place, end)), HIDDEN_SIGMA, "hidden"))
+            x, y = (end, place) if claim.sideways else (place, end)
+            marks.append(Mark(x, y, HIDDEN_SIGMA, "hidden"))
         else:
             bare += 1
     style = Style(claim.colour, size=float(np.median(widths or [PLAIN_WIDTH * sight.unit])))

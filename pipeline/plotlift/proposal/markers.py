@@ -144,7 +144,8 @@ def _sought(sight: Sight, index: int, points: Floats, stencil: Floats) -> list[M
         own = sight.share(places[:, None] + stencil, index).mean(axis=1) if filled.max() >= FILLED else 0 * filled
         best = int((filled + own / 2 - 4 * STRAY * (SEARCH**2).sum(axis=1)).argmax())
         if filled[best] < FILLED:
-            marks.append(Mark(*point.tolist(), HIDDEN_SIGMA, "hidden") if is_covered else None)
+            marks.append(Mark(float(point[0]), float(point[1]), HIDDEN_SIGMA, "hidden") if is_covered else None)
         else:
-            marks.append(Mark(*places[best].tolist(), HIDDEN_SIGMA, "seen" if own[best] > SEEN else "hidden"))
+            x, y = places[best].tolist()
+            marks.append(Mark(x, y, HIDDEN_SIGMA, "seen" if own[best] > SEEN else "hidden"))
     return marks

@@ -15,7 +15,7 @@ from plotlift.model.proposal import StatedAxis
 from plotlift.model.text import Text, Word
 from plotlift.proposal.wording import caption, has_other_digits, is_printed, pieces_of
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating]
 
 SAME_TICK = 0.02  # of the axis: how far a stated tick may lie from the real one
 ON_SCALE = 0.008  # of the axis: how far a placed tick may lie from the fitted scale
