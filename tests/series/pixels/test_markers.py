@@ -100,3 +100,11 @@ def test_large_triangles_are_placed_on_their_line():
     chart.axes.plot(X, y, "b-^", markersize=16)
     (series,) = chart.read().series
     assert np.abs(chart.points(series)[1] - y).mean() < 0.04
+
+
+def test_a_dark_grid_does_not_join_coloured_markers():
+    chart = Chart()
+    chart.axes.plot(X, np.arange(9) % 4 * 2 + 2, "o", color="tab:purple")
+    chart.axes.grid(color="k", linestyle=":")
+    (series,) = chart.read().series
+    assert series.style.dash == ""

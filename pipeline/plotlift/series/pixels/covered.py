@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.interpolate import make_interp_spline
+from scipy.interpolate import Akima1DInterpolator
 from scipy.spatial import KDTree
 
 from plotlift.series.pixels import channels
@@ -55,13 +55,17 @@ def along_line(ground: Ground, ridge: Ridge, group: Group, groups: list[Group], 
     if line is None or (group.joined < LINED and len(own) > 3):
         return _with_beneath(own, stations[common], others, marker_size(group.traits))
     evidence = _evidence(ground, ridge, line[channels.LINE_COLOUR])
-    points, is_own = _best_chain(_all_options(ground, group, stations, common, candidates), widened(evidence))
+    options = _all_options(ground, group, stations, common, candidates)
+    points, is_own = _best_chain(options, widened(evidence))
+    left = own.points[0, 0] - SAME_X if _rides_along(points, is_own) else -np.inf
+    right = own.points[-1, 0] + SAME_X if _rides_along(points[::-1], is_own[::-1]) else np.inf
+    if np.isfinite([left, right]).any():
+        points, is_own = _best_chain([o for o in options if left <= o.points[0, 0] <= right], widened(evidence))
     if is_own.sum() <= 0.5 * min(len(own), (own.strength > 0.4).sum()):
         return _as_found(own)  # the chain has followed another series' line
     cells = ground.ink.cells(points)
     could_be = is_own | ground.on_marker[cells] | (widened(ground.ink.maps["marker"])[cells] > GLIMPSE / 2)
     could_be |= (ground.depth_inside(points) < 3) | is_common(points[:, 0], group, groups)
-    could_be &= ~_rides_along(points, is_own) & ~_rides_along(points[::-1], is_own[::-1])[::-1]
     points, is_own = points[could_be], is_own[could_be]
     for index in np.flatnonzero(~is_own).tolist():
         points[index] = _settled(ground, evidence, points, index, marker_size(group.traits))
@@ -84,19 +88,20 @@ def _with_beneath(own: Spots, stations: Floats, others: Floats, size: float) -> 
         or np.median(np.abs(y[1:-1] - np.interp(x[1:-1], x[::2], y[::2]))[::2]) > size / 2
     ):
         return found
-    row = make_interp_spline(*(values[np.diff(x, prepend=-np.inf) > 0] for values in (x, y)), k=1)
+    is_apart = np.diff(x, prepend=-np.inf) > SAME_X
+    row = Akima1DInterpolator(x[is_apart], y[is_apart], extrapolate=True)
     distances, hosts = KDTree(others).query(np.column_stack([missing, row(missing)]))
     beneath = others[hosts[distances < ROW_REACH * size]]
     whole = joined([found, plain_trail(beneath, hidden=True)])
     return whole.only(np.argsort(whole.points[:, 0], kind="stable"))
 
 
-def _rides_along(points: Floats, is_own: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """The points before the first seen one, if they are many and jagged: two series never share such ups and downs."""
+def _rides_along(points: Floats, is_own: NDArray[np.bool_]) -> bool:
+    """Whether the points before the first seen one are jagged. Two series never share such ups and downs."""
     head = points[: is_own.argmax() + 1]
     rises = np.diff(head[:, 1])
     turns = (rises[1:] * rises[:-1] < 0) & (np.minimum(np.abs(rises[1:]), np.abs(rises[:-1])) > SAME_X)
-    return np.asarray((np.arange(len(points)) < len(head) - 1) & (turns.sum() >= 2))
+    return bool(turns.sum() >= 2)
 
 
 def _evidence(ground: Ground, ridge: Ridge, colour: Floats) -> NDArray[np.float32]:

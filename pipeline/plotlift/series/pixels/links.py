@@ -14,6 +14,7 @@ PROBES = np.linspace(0.12, 0.88, 14)  # along a chord
 LIFTS = np.linspace(-0.22, 0.22, 15)  # marker sizes
 LOOK_AHEAD = 36  # markers to the right that a marker may be joined to
 JOINED = 0.7  # share of a chord that must lie on line ink
+GRID_HUE = 0.15  # spread of the channels
 SAME_X = 1.6  # pixels
 
 
@@ -35,10 +36,10 @@ def chord_support(ground: Ground, starts: Floats, ends: Floats) -> Floats:
 
 def lift_to_line(ground: Ground, points: Floats, size: float) -> Floats:
     """The shift that puts markers on their line. Some programs centre a triangle's box, and some its area."""
-    is_clear = np.hypot(*np.diff(points, axis=0).T) > 2.5 * size
+    is_clear = np.hypot(*np.diff(points, axis=0).T) > 1.5 * size
     if not is_clear.any():
         return np.zeros(2)
-    x, y = chord_points(points[:-1][is_clear], points[1:][is_clear])[:, 2:-2].reshape(-1, 2).T - 0.5
+    x, y = chord_points(points[:-1][is_clear], points[1:][is_clear])[:, 4:-4].reshape(-1, 2).T - 0.5
     lifts = LIFTS * size
     cells = np.broadcast_arrays(y + lifts[:, None], x)
     support = map_coordinates(ground.ink.maps["line"], cells, order=1).mean(axis=1)
@@ -65,7 +66,15 @@ def find_links(ground: Ground, spots: Spots) -> Links:
     left, right, support = left[kept], right[kept], support[kept]
     probes = chord_points(points[left], points[right])[:, 2:-2]
     traits = ground.ink.line_traits_at(probes.reshape(-1, 2)).reshape(*probes.shape[:2], channels.TRAITS)
-    return Links(left, right, support, np.median(traits, axis=1))
+    line = np.median(traits, axis=1)
+    on_level = (
+        np.abs(points[np.array([left, right]), 1, None] - ground.levels).max(axis=0).min(axis=1, initial=np.inf)
+        < SAME_X
+    )
+    is_grey = np.ptp(line[:, channels.LINE_COLOUR], axis=1) < GRID_HUE
+    is_coloured = np.ptp(spots.traits[left, channels.MARKER_FACE], axis=1) > GRID_HUE
+    kept = ~(on_level & is_grey & is_coloured)  # a grey grid line joins no coloured markers
+    return Links(left[kept], right[kept], support[kept], line[kept])
 
 
 def columns_of(x: Floats) -> Indices:
