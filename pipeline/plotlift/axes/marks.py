@@ -1,6 +1,6 @@
 """Tick marks and grid lines, and which label each belongs to."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -22,6 +22,7 @@ MAX_PITCH_SHARE = 0.33  # of the labels' spacing; marks further off lie between 
 MAX_END_SHIFT = 0.55  # text heights between a label and the frame's edge that it stands for
 SHIFT_STEP = 0.05  # text heights between the shifts that are tried
 GRID_SAMPLES = 48  # along each grid line
+SURE_MARKS = 0.86  # quality of a match that a grid cannot better
 MIN_MATCHED = 0.5  # share of the labels
 
 
@@ -86,13 +87,15 @@ def _peaks(profile: Floats, strength: Floats, start: int, least: float) -> Marks
     return Marks(start + 0.5 + moment / weight, np.maximum.reduceat(strength * high, starts))
 
 
-def match_marks(anchors: Sequence[Floats], sources: Sequence[Marks], direction: Direction, height: float) -> Match:
+def match_marks(anchors: Sequence[Floats], sources: Iterable[Marks], direction: Direction, height: float) -> Match:
     """The likeliest pairing of labels with marks, over each way to anchor the labels and each kind of mark."""
     best = Match(anchors[0], np.zeros(len(anchors[0]), bool))
-    for places in anchors:
-        for marks in sources:
+    for marks in sources:
+        for places in anchors:
             if len(marks.places) and (match := _match(places, marks, direction, height)).quality > best.quality:
                 best = match
+        if best.quality > SURE_MARKS:
+            break
     return best
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from statistics import median
 
+import numpy as np
+
 from plotlift.axes.areas import Area
 from plotlift.axes.caption_ink import mend_caption
 from plotlift.axes.captions import (
@@ -119,7 +121,9 @@ def _lend_axes(drafts: Sequence[Draft], direction: Direction, height: float) -> 
 def _contradicts(own: Side, lent: Side, height: float) -> bool:
     """Whether a side's lone number lies elsewhere on a neighbour's scale."""
     scale, ticks = lent.axis.scale, own.axis.ticks
-    if scale is None or lent.axis.is_category or not own.is_marked or len(ticks) != 1 or ticks[0].value is None:
+    if scale is None or lent.axis.is_category or own.axis.is_category or not own.is_marked:
+        return False
+    if len(ticks) != 1 or ticks[0].value is None:
         return False
     if scale.kind == "log" and ticks[0].value <= 0:
         return True
@@ -139,7 +143,12 @@ def _own_boxes(draft: Draft) -> list[Box]:
 def _find_captions(reader: SideReader, drafts: Sequence[Draft]) -> None:
     sheet = reader.sheet
     taken = [box for draft in drafts for box in _own_boxes(draft)]
-    free = [word for word in reader.free if not any(_is_part_of(word, box) for box in taken)]
+    edges = np.array([(box.left, box.top, -box.right, -box.bottom) for box in taken]).reshape(-1, 4)
+    free = []
+    for word in reader.free:
+        touched = (edges < (word.box.right + 1, word.box.bottom + 1, 1 - word.box.left, 1 - word.box.top)).all(axis=1)
+        if not any(_is_part_of(word, taken[i]) for i in np.flatnonzero(touched)):
+            free.append(word)
     for draft in drafts if not sheet.picture.words else ():
         free = _with_whole_labels(reader, free, draft, drafts)
     for name in ("y", "second", "x"):

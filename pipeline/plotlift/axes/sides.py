@@ -1,6 +1,6 @@
 """Reading one side of a plot area: its labels, their marks and its scale."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,7 +12,7 @@ from plotlift.axes.extents import closing_rule
 from plotlift.axes.groups import with_groups
 from plotlift.axes.hinted import read_hinted_scale
 from plotlift.axes.labels import ALIGNED, anchors, place, split_numbers
-from plotlift.axes.marks import Match, marks_across, match_ends, match_marks
+from plotlift.axes.marks import Marks, Match, marks_across, match_ends, match_marks
 from plotlift.axes.numbers import multiplier, parse
 from plotlift.axes.reread import DEPTH, major_marks, read_at_mark
 from plotlift.axes.rules import Rule, unseen_rule
@@ -192,11 +192,14 @@ class SideReader:
 
     def _match(self, edge: Edge, labels: list[Word]) -> Match:
         sheet, direction, crosswise = self.sheet, edge.direction, across(edge.box, edge.direction)
-        sources = mark_sources(sheet, direction, edge.line, edge.outward, edge.extent)
-        sources += marks_across(sheet, direction, crosswise, edge.extent, 0.9)
-        match = match_marks(anchors(labels, direction), sources, direction, sheet.height)
+
+        def sources() -> Iterator[Marks]:
+            yield from mark_sources(sheet, direction, edge.line, edge.outward, edge.extent)
+            yield from marks_across(sheet, direction, crosswise, edge.extent, 0.9)
+
+        match = match_marks(anchors(labels, direction), sources(), direction, sheet.height)
         if len(labels) == 1:  # its minor ticks may give the scale
-            match = replace(match, marks=max(sources, key=lambda marks: len(marks.places)))
+            match = replace(match, marks=max(sources(), key=lambda marks: len(marks.places)))
         ends = [rule.position for at in edge.extent if (rule := closing_rule(sheet, direction, at, crosswise))]
         if ends and not match.marked.any():
             match = match_ends(match.places, ends, direction, sheet.height)

@@ -1,12 +1,12 @@
 """The line and the marks that a row or column of numbers labels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from plotlift.axes.labels import anchors, place
-from plotlift.axes.marks import Marks, marks_across, marks_on, match_marks
+from plotlift.axes.marks import SURE_MARKS, Marks, marks_across, marks_on, match_marks
 from plotlift.axes.rules import Rule, unseen_rule
 from plotlift.axes.sheet import OTHER, OUTWARD, Sheet, Span, across, along, distance, end
 from plotlift.model.geometry import Box
@@ -20,7 +20,6 @@ SAME_LINE = 1.5  # pixels between the pieces of one line
 MAX_SPINES = 3  # tried for each side; the rest are grid lines and bars
 GRID_DEPTH = 8  # text heights of grid looked at; a legend's samples are shorter
 SOUND_MARKS = 0.75  # quality of a match with true tick marks
-SURE_MARKS = 0.9  # and of one that nothing will better
 FULL_SCORE = 5  # of a fit; more labels than this prove little more
 
 # Evidence for the side on which labels lie, against 2 for tick marks that meet every one.
@@ -125,15 +124,16 @@ def _within_frame(sheet: Sheet, direction: Direction, frame: Box, outward: int, 
     return [*apart, replace(side, start=start, stop=stop)]
 
 
-def mark_sources(sheet: Sheet, direction: Direction, line: Rule, outward: int, span: Span) -> list[Marks]:
-    """Outer ticks, inner ticks, and the grid near the axis."""
+def mark_sources(sheet: Sheet, direction: Direction, line: Rule, outward: int, span: Span) -> Iterator[Marks]:
+    """Outer ticks, inner ticks, and the grid near the axis; each is only looked for when it is wanted."""
     inward = -outward * sheet.height
-    grid = marks_across(sheet, direction, (line.position + inward, line.position + GRID_DEPTH * inward), span, GRID)
     if line.contrast:
-        inner = marks_on(sheet, direction, line, -outward, span)
-        return [marks_on(sheet, direction, line, outward, span), replace(inner, trust=INNER_TICKS), *grid]
-    close = line.position - 0.2 * inward, line.position + 0.4 * inward
-    return [*grid, marks_across(sheet, direction, close, span, BARE_TICKS)[0]]
+        yield marks_on(sheet, direction, line, outward, span)
+        yield replace(marks_on(sheet, direction, line, -outward, span), trust=INNER_TICKS)
+    yield from marks_across(sheet, direction, (line.position + inward, line.position + GRID_DEPTH * inward), span, GRID)
+    if not line.contrast:
+        close = line.position - 0.2 * inward, line.position + 0.4 * inward
+        yield marks_across(sheet, direction, close, span, BARE_TICKS)[0]
 
 
 def _spines(sheet: Sheet, direction: Direction, span: Span, edge: float, outward: int) -> list[Rule]:
