@@ -117,6 +117,23 @@ def test_histogram(edge):
     assert_reads(read(axes, categories=""), {"": counts})
 
 
+def test_histogram_keeps_its_low_and_empty_bins():
+    _, axes = chart()
+    counts = [0.1, 0, 3, 6, 9, 7, 4, 0, 0.1]
+    axes.bar(np.arange(9), counts, 1)
+    assert_reads(read(axes, categories=""), {"": counts})
+
+
+def test_a_group_of_thin_bars_is_not_one_broad_bar():
+    _, axes = chart(size=(6, 3))
+    values = dict(zip("ABCD", np.random.default_rng(0).uniform(2, 9, (4, 20)), strict=True))
+    for i, (name, own) in enumerate(values.items()):
+        axes.bar(np.arange(20) + 0.2 * (i - 1.5), own, 0.2, label=name)
+    axes.set(xticks=range(20))
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    assert_reads(read(axes), values)
+
+
 @pytest.mark.parametrize("cap", [0, 4])
 def test_error_bars_belong_to_their_bars(cap):
     plot = read(grouped([{"color": colour} for colour in ("gold", "skyblue", "pink")], yerr=0.45, capsize=cap))
@@ -164,6 +181,9 @@ def test_hints_name_bars_by_colour_and_by_place():
 
 X = np.linspace(0, 10, 40)
 NO_BARS = {
+    "crowded markers around zero": lambda axes: axes.plot(
+        np.random.default_rng(0).normal(size=(100, 4)), "o-", mec="k"
+    ),
     "band": lambda axes: axes.fill_between(X, 0, 2 + np.sin(X)),
     "steps": lambda axes: axes.step(np.arange(8), [0, 3, 5, 2, 6, 4, 1, 0]),
     "regions": lambda axes: [axes.plot(X, X), axes.axvspan(1, 3, alpha=0.3), axes.axvspan(6, 8, alpha=0.3)],

@@ -13,7 +13,7 @@ from plotlift.model.series import Mark, Plot, Series, Style
 from plotlift.series.bars.box_plots import is_box_plot
 from plotlift.series.bars.canvas import Area
 from plotlift.series.bars.fills import colour_of, swatch_fill
-from plotlift.series.bars.gaps import fill_gaps
+from plotlift.series.bars.gaps import fill_bins, fill_gaps
 from plotlift.series.bars.hinted import follow_hints
 from plotlift.series.bars.layout import find_layout
 from plotlift.series.bars.pieces import Piece, segments, whole_bar
@@ -51,6 +51,8 @@ def read_bars(scene: Scene) -> Plot | None:
     unread: list[float] = []
     if len({piece.bar for kind in kinds for piece in kind.pieces}) == sum(len(kind.pieces) for kind in kinds):
         kinds, unread = fill_gaps(kinds, groups, ticks if axis.is_category else ())
+    if len(kinds) == 1 and not axis.is_category:
+        kinds = [fill_bins(kinds[0])]
     kinds = follow_hints(kinds, scene.hints, pixels)
     kinds.sort(key=lambda kind: len(entries) if kind.entry is None else kind.entry)
     whiskers = _whiskers(kinds)

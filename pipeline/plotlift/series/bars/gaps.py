@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import ceil, floor
 from statistics import median
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plotlift.series.bars.canvas import FAINTEST, Canvas
+from plotlift.series.bars.canvas import FAINTEST, MARGIN, Canvas
 from plotlift.series.bars.layout import Standing
 from plotlift.series.bars.pieces import Piece
 from plotlift.series.bars.rectangles import Rectangle
 from plotlift.series.bars.sorting import Kind, group_middle
 
+BIN_SLACK = 0.2  # bar widths of gap between two bins
+FEWEST_BINS = 3  # pairs of bars that touch
 TALLEST_STUB = 4  # pixels above the axis line; a taller bar has sides
 
 
@@ -44,6 +47,27 @@ def fill_gaps(
     return filled, unread
 
 
+def fill_bins(kind: Kind) -> Kind:
+    """A histogram's low bins, and the empty ones between them. Other bars on a numeric axis are left as they are."""
+    centres = np.sort([piece.bar.centre for piece in kind.pieces])
+    width = median(piece.bar.shape.width for piece in kind.pieces)
+    steps = np.diff(centres)
+    touching = steps[np.abs(steps - width) <= BIN_SLACK * width + 1]
+    if len(touching) < max(FEWEST_BINS, len(steps) / 2):
+        return kind
+    bins = np.append(0, np.round(steps / touching.mean()).cumsum())
+    pitch, first = np.polyfit(bins, centres, 1)
+    canvas = max(kind.pieces, key=lambda piece: piece.length).bar.canvas
+    low, high = (
+        np.array([MARGIN + width / 2 - 2, canvas.tones.shape[1] - MARGIN - width / 2 + 2]) + canvas.side - first
+    ) / pitch
+    free = set(range(ceil(low), floor(high) + 1)) - set(bins.tolist())
+    stubs = {place: stub for place in free if (stub := _stub(canvas, first + pitch * place, width, kind))}
+    filled = [0, bins[-1], *(place for place, stub in stubs.items() if stub.bar.shape.height)]
+    kept = (stub for place, stub in sorted(stubs.items()) if min(filled) <= place <= max(filled))
+    return replace(kind, pieces=(*kind.pieces, *kept))
+
+
 def _offsets(rows: Sequence[NDArray[np.float64]], middles: Sequence[float], width: float) -> list[float] | None:
     """Each series' steady distance from the middle of its groups. None if the bars are not so regular."""
     offsets = []
@@ -60,13 +84,18 @@ def _offsets(rows: Sequence[NDArray[np.float64]], middles: Sequence[float], widt
 def _stub(canvas: Canvas, place: float, width: float, kind: Kind) -> Piece | None:
     left, right = round(place - canvas.side - width / 2), round(place - canvas.side + width / 2)
     inset = int(width // 4)
-    rows = canvas.strength[canvas.foot : canvas.foot + TALLEST_STUB + 3, max(left + inset, 0) : max(right - inset, 0)]
-    if not rows.size:
+    columns = slice(max(left + inset, 0), max(right - inset, 0))
+    rows = canvas.strength[: canvas.foot + TALLEST_STUB + 3, columns]
+    if not rows.size or len(rows) <= canvas.foot:
         return None
-    inked = np.percentile(rows, 25, axis=1) > 3 * FAINTEST
-    if inked.all() or canvas.ink[canvas.foot :][: len(rows), max(left + 3, 0) : max(right - 3, 0)].all(axis=0).any():
+    # The foot allows for an axis line, so ink in its last row is a bar's only where the axis is thinner.
+    start = max(canvas.foot - 1, 0)
+    depths = np.percentile(rows[start:], 25, axis=1)
+    axis = float(np.percentile(canvas.strength[start, 2 * MARGIN : -2 * MARGIN], 10))
+    inked = depths > 3 * FAINTEST + axis * (np.arange(len(depths)) == 0)
+    if inked[1:].all() or canvas.ink[canvas.foot : len(rows), max(left + 3, 0) : max(right - 3, 0)].all(axis=0).any():
         return None
-    rise = int(inked.argmin())
-    end = canvas.foot + rise - 0.5 if rise else (canvas.baseline - canvas.origin) * canvas.step
-    shape = Rectangle(left, right, rise)
-    return Piece(Standing(canvas, shape), min(end, 0), end, kind.fill)
+    is_outlined = inked[: TALLEST_STUB + 1].any() and not inked[TALLEST_STUB + 1 :].any()
+    rise = int(np.flatnonzero(inked)[-1]) + 1 if is_outlined else int(inked[1:].argmin()) + int(inked[1])
+    end = start + rise - 0.5 if rise else (canvas.baseline - canvas.origin) * canvas.step
+    return Piece(Standing(canvas, Rectangle(left, right, rise)), min(end, 0), end, kind.fill)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import minimum_filter1d, uniform_filter1d
@@ -15,13 +16,17 @@ from plotlift.series.bars.canvas import FAINTEST, MARGIN, Area, Canvas
 from plotlift.series.bars.rectangles import Rectangle, find_rectangles, has_footings
 
 WIDTHS_TRIED = 16
+OTHER_WIDTH = 1.5  # the least ratio between the widths of two layouts
 WIDTH_SLACK = 0.14  # of the width
 OUTLINE_SLACK = 0.22  # text heights; a dark bar looks wider by its outline
-SHORTEST_PLOT = 0.1  # of the plot area: the least length of its longest bar
+SHORTEST_PLOT = 0.08  # of the plot area: the least length of its longest bar
 EXPLAINED = 0.6  # the least area of the bars, as a share of all strong ink in the plot
 CLEAN = 0.5  # the least share of bars that are beyond doubt
 COVER, SLIM_COVER = 0.12, 0.25  # the least share of the baseline under bars, and under bars as thin as a thick line
 OUTLINE = 45  # levels; a fainter line is a grid line
+MOST_BLEMISHES = 0.5, 0.3  # summed shares: of the worthiest layout and, among categories, of the next
+CLEAR = 0.12  # share of ink around the bars, below which their other blemishes count for less
+ASTRIDE = 0.4  # the weight of the share of bars that face another across the baseline, as in an age pyramid
 FLOATING = 0.7  # the trust in a baseline that is neither zero nor the frame
 
 
@@ -43,10 +48,12 @@ def find_layout(area: Area, panel: Panel) -> list[Standing]:
     most = 0.0
     for view in _directions(area, panel):
         for baseline, trust in _baselines(view, panel):
-            bars = _one_width([view.canvas(baseline, step) for step in (1, -1)])
-            worth = trust * sum(_worth(bar.shape) for bar in bars)
-            if worth > most and _convincing(bars, view, panel):
-                best, most = bars, worth
+            layouts = _layouts([view.canvas(baseline, step) for step in (1, -1)], SHORTEST_PLOT * len(view.tones))
+            limits = MOST_BLEMISHES if (panel.up if view.sideways else panel.across).is_category else MOST_BLEMISHES[:1]
+            for limit, bars in zip(limits, layouts, strict=False):
+                worth = trust * sum(_worth(bar.shape) for bar in bars)
+                if worth > most and _convincing(bars, view, panel, limit):
+                    best, most = bars, worth
     return sorted(best, key=lambda bar: bar.centre)
 
 
@@ -77,22 +84,23 @@ def _baselines(area: Area, panel: Panel) -> Iterator[tuple[float, float]]:
         yield canvas.along(canvas.foot + start), FLOATING
 
 
-def _one_width(canvases: Sequence[Canvas]) -> list[Standing]:
-    if not any(map(has_footings, canvases)):
-        return []
+def _layouts(canvases: Sequence[Canvas], shortest: float) -> Iterator[list[Standing]]:
+    """The best bars of each of a few unlike widths, since a group of thin bars may pass for one broad bar."""
+    if not any(has_footings(canvas, shortest) for canvas in canvases):
+        return
     found = [(canvas, find_rectangles(canvas)) for canvas in canvases]
-    best: list[Standing] = []
-    most = 0.0
     votes: Counter[int] = Counter()
     for shape in (shape for _, own in found for shape in own):
         votes[shape.width] += round(_worth(shape))
+    rows = {}
     for width, _ in votes.most_common(WIDTHS_TRIED):
         slack = max(WIDTH_SLACK * width, min(OUTLINE_SLACK * canvases[0].unit + 1, 0.3 * width), 1)
-        rows = [(canvas, *_best_row(own, width, slack)) for canvas, own in found]
-        total = sum(worth for _, worth, _ in rows)
-        if total > most:
-            most, best = total, [Standing(canvas, shape) for canvas, _, row in rows for shape in row]
-    return _without_gaps(best)
+        rows[width] = [(canvas, *_best_row(own, width, slack)) for canvas, own in found]
+    given: list[int] = []
+    for width in sorted(rows, key=lambda width: -sum(worth for _, worth, _ in rows[width])):
+        if all(max(width / other, other / width) > OTHER_WIDTH for other in given):
+            given.append(width)
+            yield _without_gaps([Standing(canvas, shape) for canvas, _, row in rows[width] for shape in row])
 
 
 def _worth(shape: Rectangle) -> float:
@@ -140,7 +148,7 @@ def _has_faint_end(bar: Standing) -> bool:
     return bool(end < 0.4 * min(sides))
 
 
-def _convincing(bars: Sequence[Standing], area: Area, panel: Panel) -> bool:
+def _convincing(bars: Sequence[Standing], area: Area, panel: Panel, most_blemishes: float) -> bool:
     """Whether these are bars, and not slices of a band, a peak or a grid."""
     categories = panel.up if area.sideways else panel.across
     span, breadth = area.ink.shape
@@ -153,8 +161,32 @@ def _convincing(bars: Sequence[Standing], area: Area, panel: Panel) -> bool:
     if sum(bar.shape.width for bar in (sizable if slim else bars)) < (SLIM_COVER if slim else COVER) * breadth:
         return False
     strong = area.strength[2 * MARGIN : -2 * MARGIN, 2 * MARGIN : -2 * MARGIN] > 3 * FAINTEST
-    drawn = strong[strong.mean(axis=1) < 0.95].sum()
-    return bool(sum(bar.shape.width * bar.shape.height for bar in bars) >= EXPLAINED * drawn)
+    drawn = strong[strong.mean(axis=1) < 0.95][:, strong.mean(axis=0) < 0.95].sum()
+    if sum(bar.shape.width * bar.shape.height for bar in bars) < EXPLAINED * drawn:
+        return False
+    return _blemishes(sizable, clean, bars) < most_blemishes
+
+
+def _blemishes(sizable: Sequence[Standing], clean: Sequence[Rectangle], bars: Sequence[Standing]) -> float:
+    """Slices of other shapes have faint sides and ink around them, and often stand on both sides of the baseline."""
+    area = sum(bar.shape.width * bar.shape.height for bar in sizable)
+    unclean = 1 - sum(shape.width * shape.height for shape in clean) / area
+    faint = 1 - sum(bar.shape.width * bar.shape.height * bar.shape.sided for bar in sizable) / area
+    astride = 2 * float(np.sum(np.diff(sorted(bar.centre for bar in bars)) < bars[0].shape.width / 2)) / len(bars)
+    around = np.concatenate([_surroundings(canvas, bars) for canvas in {bar.canvas for bar in bars}])
+    clutter = float(around.sum() / max(len(around), 1))
+    return clutter + (unclean + faint + ASTRIDE * astride) * min(clutter / CLEAR, 1)
+
+
+def _surroundings(canvas: Canvas, bars: Sequence[Standing]) -> NDArray[np.bool_]:
+    """Whether there is ink, a few pixels outside the outline of the bars on this canvas."""
+    inside = np.zeros(canvas.ink.shape, np.uint8)
+    for shape in (bar.shape for bar in bars if bar.canvas is canvas):
+        inside[: shape.height, shape.left : shape.right] = 1
+    ring = cv2.dilate(inside, np.ones((9, 9), np.uint8)) > cv2.dilate(inside, np.ones((5, 5), np.uint8))
+    ring[canvas.ruled] = ring[: canvas.foot + 2] = False
+    ring[:, canvas.skyline >= canvas.reach - canvas.foot - MARGIN] = False  # the frame, and upright grid lines
+    return np.asarray(canvas.ink[ring])
 
 
 def _is_clean(bar: Standing) -> bool:

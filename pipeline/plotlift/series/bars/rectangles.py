@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d, minimum_filter1d
 
 from plotlift.series.bars.canvas import FAINTEST, HALO, MARGIN, Canvas, difference
+from plotlift.series.bars.columns import flat_columns
 from plotlift.series.bars.sides import find_sides, first_pairs, pairs_of_width
 
 THIN_LINE = 0.25  # text heights: an outline, a grid line, or the stem or cap of an error bar
 OTHER_FILL = 16  # levels
 CLEAR_SIDE = 14  # levels of step in the mean colour from which a side is certain
 END_SHARE = 0.72  # of a bar's width that its end must be seen across; the rest may be under a dot or a label
+FLAT_SIDED = 0.9  # a rectangle that was found by its colour alone gives way to one with two clear sides
 MAX_SIDES = 1500  # more are noise or a photograph; bounds the time
 PAIRS_AT_ONCE = 400  # bounds the memory
 
@@ -112,22 +114,30 @@ def find_rectangles(canvas: Canvas) -> list[Rectangle]:
         areas[shape.width] += shape.width * shape.height * (shape.cornered and not shape.mixed)
     more = pairs_of_width(canvas, sides, [width for width, _ in areas.most_common(2)])
     row = 1, canvas.tones.shape[1] + 1
-    return found + measure(more[~np.isin(more @ row, pairs @ row)])
+    flat = [Rectangle(*shape, sided=FLAT_SIDED, cornered=True) for shape in flat_columns(canvas)]
+    return found + measure(more[~np.isin(more @ row, pairs @ row)]) + flat
 
 
 def _has_room(canvas: Canvas) -> bool:
     return canvas.reach >= canvas.foot + 4 and canvas.tones.shape[1] > 4 * MARGIN
 
 
-def has_footings(canvas: Canvas) -> bool:
-    """A quick test: broad ink stands on the baseline, or outlines that stop short of the frame do."""
+def has_footings(canvas: Canvas, length: float) -> bool:
+    """A quick test: straight sides rise from the baseline for this `length`, and they are no grid lines."""
     if not _has_room(canvas):
         return False
-    band = canvas.ink[canvas.foot : canvas.foot + int(0.4 * canvas.unit) + 3, 2 * MARGIN : -2 * MARGIN]
-    broad = minimum_filter1d(band.mean(axis=0) > 0.35, 3)
-    skyline = canvas.skyline[2 * MARGIN : -2 * MARGIN] + canvas.foot
-    outlines = (skyline > 1.5 * canvas.unit) & (skyline < canvas.reach - 2)
-    return bool(broad.mean() > 0.04 or outlines.sum() >= 2)
+    third = max(int(min(length, canvas.reach - canvas.foot) / 3), 1)
+
+    def steps(start: int) -> NDArray[np.bool_]:
+        mean = np.asarray(cv2.reduce(canvas.tones[start : start + third], 0, cv2.REDUCE_AVG, dtype=cv2.CV_32F))[0]
+        return np.asarray(np.abs(mean[2:] - mean[:-2]).max(axis=1) > FAINTEST - 2)[MARGIN + 2 : -MARGIN - 2]
+
+    sides = steps(canvas.foot) & steps(canvas.foot + third) & steps(canvas.foot + 2 * third)
+    fill_the_plot = minimum_filter1d(canvas.skyline >= canvas.reach - canvas.foot - 2 * third, 4 * MARGIN + 1).any()
+    if not fill_the_plot:
+        top = max(canvas.reach - 2 * third - 2, 0)
+        sides &= ~maximum_filter1d(steps(top) & steps(top + third), 3)
+    return bool(sides.any() and np.ptp(np.flatnonzero(sides)) > 4)
 
 
 def _measure(evidence: Evidence, pairs: NDArray[np.intp]) -> list[Rectangle]:
