@@ -91,3 +91,13 @@ def test_a_line_within_the_band_of_another_has_none(fill):
     assert (found["with"].spread, found["without"].spread) == ("band", "")
     middle = chart.points(found["with"])[1]
     np.testing.assert_allclose(np.median(chart.spread(found["with"]) - middle, axis=1), [-1.5, 1], atol=CLOSE)
+
+
+def test_two_bands_that_overlap_in_grey_are_not_a_black_line_s():
+    chart, x = Chart(), np.linspace(0.5, 9.5, 50)
+    for name, colour, lift in (("blue", "#009afa", 0.3), ("red", "#e26f46", -0.3)):
+        chart.axes.fill_between(x, 2.5 + lift + 0.2 * x, 5.5 + lift + 0.2 * x, color=colour, alpha=0.2, linewidth=0)
+        chart.axes.plot(x, 4 + lift + 0.2 * x, color=colour, label=name)
+    chart.axes.plot(x, 4 + 0.2 * x, "k", label="black")
+    spreads = {name: series.spread for name, series in by_name(chart.read()).items()}
+    assert spreads == {"blue": "band", "red": "band", "black": ""}

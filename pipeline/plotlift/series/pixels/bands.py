@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +12,14 @@ from plotlift.series.pixels.find import Find
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, Indices
 from plotlift.series.pixels.layers import fit_layers
+from plotlift.series.pixels.looks import is_grey
 from plotlift.series.pixels.stems import WAYS
 from plotlift.series.pixels.traits import line_width
 from plotlift.series.pixels.wash import Sections, Wash, cut_sections, find_wash
 
 MOST_BANDS = 14  # bounds the time
 GREY = np.full(3, 0.55)  # some programs shade every band so
+FILL_WORTH = 0.25  # mean cost that a grey fill must save, to be believed among coloured ones
 BESIDE = 60  # tones taken from beside each line, to learn the fills
 SHOWN = 1.2  # pixels of band that must show on each side of the line
 BANDED = 0.04  # share of a line's length along which they must
@@ -44,10 +47,22 @@ def find_bands(ground: Ground, finds: Sequence[Find]) -> dict[Find, Band]:
     if not len(tones):
         return {}
     fills = np.array([wash.tone_of(line.colour) for line in lines])
+    coloured = [not is_grey(line.colour) for line in lines]
+    if 1 < sum(coloured) < len(lines) and _suffice(fills[coloured], fills, tones):
+        lines, fills = list(compress(lines, coloured)), fills[coloured]
+        sections = cut_sections(wash, lines)
+        tones, owners = _beside(wash, sections)
     layers = fit_layers([fills, np.tile(wash.tone_of(GREY), (len(lines), 1))], tones, owners)
     belief = find_edges(wash, sections, layers)
-    banded = np.flatnonzero(_are_banded(ground, sections, belief))
+    banded = np.flatnonzero(_are_banded(ground, sections, belief)).tolist()
     return {lines[index]: _band(ground, sections, index, belief.reach[index], lines[index]) for index in banded}
+
+
+def _suffice(some: Floats, fills: Floats, tones: Floats) -> bool:
+    """Whether some of the fills explain the tones as well as all. Where two hues overlap they look like a grey fill."""
+    nobody = np.full(len(tones), -1)
+    fewer, every = (fit_layers([each], tones, nobody).costs(tones).min(axis=0).mean() for each in (some, fills))
+    return bool(fewer < every + FILL_WORTH)
 
 
 def _are_banded(ground: Ground, sections: Sections, belief: Belief) -> NDArray[np.bool_]:

@@ -72,7 +72,9 @@ def find_bars(strokes: Strokes, holders: Sequence[Holder], colours: Floats) -> l
 
 
 def _is_sure(holder: Holder, bars: Bars) -> bool:
-    return holder.keyed or bool(np.maximum(bars.merit - 1, 0).sum() > max(SURE, SURE_EACH * len(bars.merit)))
+    """One point alone proves nothing: it may be a letter or an arrow."""
+    excess = np.maximum(bars.merit - 1, 0)
+    return holder.keyed or bool(len(excess) > 1 and excess.sum() > max(SURE, SURE_EACH * len(excess)))
 
 
 def _is_suggested(strokes: Strokes, holder: Holder) -> bool:
@@ -114,6 +116,7 @@ def _pair(ends: Ends, point: int, free: Floats) -> tuple[Indices, float]:
 
 def _dealt_out(strokes: Strokes, ends: Sequence[Ends]) -> list[tuple[Indices, Floats, Floats]]:
     """For each series: distances, how well each end shows, and merits. The clearest bars choose first."""
+    picks: list[tuple[Indices, Floats, Floats]]
     picks = [(np.zeros((len(e.shown), 2), np.intp), np.zeros((len(e.shown), 2)), np.zeros(len(e.shown))) for e in ends]
     places = [(series, point) for series, each in enumerate(ends) for point in range(len(each.shown))]
     first = {(s, p): _pair(ends[s], p, np.ones(1)) for s, p in places}

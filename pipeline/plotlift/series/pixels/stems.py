@@ -86,7 +86,7 @@ def find_strokes(ground: Ground, finds: Sequence[Find]) -> Strokes:
     for find in finds:
         _cover(covered, find)
     limits = ground.box.top, ground.box.bottom
-    return Strokes(depth, covered > 0, widened(maps["end"]), maps["stem"], limits, ground.unit)
+    return Strokes(np.asarray(depth, np.uint8), covered > 0, widened(maps["end"]), maps["stem"], limits, ground.unit)
 
 
 def _cover(covered: NDArray[np.uint8], find: Find) -> None:
@@ -163,7 +163,7 @@ def follow_stems(strokes: Strokes, points: Floats, hue: Hue) -> Stems:
     outside = (rows[..., 0] < top + 1) | (rows[..., 0] > bottom - 2)
     is_gone = ((shade.max(axis=-1) < FAINTEST / 2) & ~covered) | outside
     reach = int((is_gone.cumsum(axis=-1) < 5).sum(axis=-1).max()) + 5
-    rows, shade, covered, outside = (each[:, :, :reach] for each in (rows, shade, covered, outside))
+    rows, shade, covered, outside = rows[:, :, :reach], shade[:, :, :reach], covered[..., :reach], outside[..., :reach]
     cells = rows, columns
     standing = np.minimum(strokes.upright[cells], shade)
     lane = standing.argmax(axis=-1)[..., None]

@@ -58,10 +58,11 @@ class Sections:
 
 
 def find_wash(ground: Ground, finds: Sequence[Find]) -> Wash:
-    tones = cv2.transform(ground.ink.pixels.astype(np.float32), TO_TONES)
+    tones = np.asarray(cv2.transform(ground.ink.pixels.astype(np.float32), TO_TONES), np.float32)
     area = ground.box.grown(-2).slices
     paper = _paper(tones[area][::3, ::3].reshape(-1, 3))
-    cv2.subtract(tones, (*paper.tolist(), 0), tones)
+    rows = tones.reshape(len(tones), -1)  # a view; far quicker than pixel by pixel
+    rows -= np.tile(paper, tones.shape[1])
     covered = np.ones(tones.shape[:2], bool)
     covered[area] = _ruled(tones[area][:, ::4, 0])[:, None] | _ruled(tones[area][::4, :, 0].T)
     regions = _upright_regions(tones[area])
@@ -127,7 +128,8 @@ def cut_sections(wash: Wash, lines: Sequence[Find]) -> Sections:
 def _farthest(wash: Wash, rows: Indices, columns: Indices) -> int:
     """How far from a line its band could reach."""
     inked = (wash.tinted | wash.covered)[:, columns].astype(np.uint8)
-    inked = cv2.morphologyEx(inked, cv2.MORPH_OPEN, np.ones((1, 3), np.uint8)) & ~wash.covered[:, columns].all(axis=0)
+    inked = np.asarray(cv2.morphologyEx(inked, cv2.MORPH_OPEN, np.ones((1, 3), np.uint8)), np.uint8)
+    inked[:, wash.covered[:, columns].all(axis=0)] = 0
     bare = cv2.dilate(inked, np.ones((3, 1), np.uint8)) == 0
     heights, at = np.arange(len(bare))[:, None], (rows, np.arange(len(columns)))
     above = np.maximum.accumulate(np.where(bare, heights, 0))[at]
