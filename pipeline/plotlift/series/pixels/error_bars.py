@@ -124,7 +124,7 @@ def _dealt_out(strokes: Strokes, ends: Sequence[Ends]) -> list[tuple[Indices, Fl
     for series, point in sorted(places, key=lambda place: 0.004 * first[place][0].sum() - first[place][1]):
         each, (distances, shown, merits) = ends[series], picks[series]
         rows = np.clip(each.rows(point), 0, len(taken) - 1)
-        column = int(np.clip(each.holder.points[point, 0], 1, taken.shape[1] - 1))
+        column = int(np.clip(each.holder.points[point, 0], 1, strokes.depth.shape[1] - 1))
         free = np.where(taken[rows, column], TAKEN, 1)
         distances[point], merits[point] = first[series, point] if free.min() == 1 else _pair(each, point, free)
         chosen = [0, 1], distances[point]
