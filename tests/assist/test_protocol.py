@@ -93,7 +93,7 @@ def test_without_the_flag_nothing_is_sent(server, digitize, tmp_path, monkeypatc
     from matplotlib.figure import Figure
 
     figure = Figure((3, 2))
-    figure.subplots().plot([[0, 2], [1, 0], [3, 1]])
+    figure.subplots(subplot_kw={"yticks": []}).plot([0, 1, 3])
     figure.savefig(tmp_path / "in/a.png")
     tried = []
     monkeypatch.setattr(socket.socket, "connect", lambda _, address: tried.append(address))
