@@ -95,7 +95,7 @@ def _neighbours(draft: Draft, drafts: Sequence[Draft], direction: Direction, hei
         other
         for other in drafts
         if other is not draft
-        and max(abs(a - b) for a, b in zip(along(other.box, direction), span, strict=True)) < 2 * SAME_EDGE * height
+        and max(abs(a - b) for a, b in zip(along(other.box, direction), span, strict=True)) < 3 * SAME_EDGE * height
     ]
 
     def remoteness(other: Draft) -> tuple[bool, float]:

@@ -237,5 +237,6 @@ def _are_spread(labels: Sequence[Word], match: Match, edge: Edge) -> bool:
         edge.direction == "x" and not labels[0].angle and (spans[1:, 0] - spans[:-1, 1]).max() < labels[0].height
     )
     return bool(
-        reach > MIN_SPREAD and (not is_phrase or match.marked.all() or np.ptp(spans) > 0.9 * np.ptp(edge.extent))
+        reach > MIN_SPREAD
+        and (not is_phrase or match.marked.sum() == len(labels) > 2 or np.ptp(spans) > 0.9 * np.ptp(edge.extent))
     )
