@@ -93,6 +93,17 @@ def test_row_of_small_swatches_set_close_to_their_names():
     assert names(keys_of(figure, jpeg=True)) == [NAMES]
 
 
+def test_touching_swatches_are_parted():
+    figure, axes = curves()
+    bands = [Patch(facecolor=line.get_color(), alpha=0.4) for line in axes.lines]
+    axes.legend(
+        bands, NAMES, handlelength=1.4, handleheight=1.5, labelspacing=0, loc="center left", bbox_to_anchor=(1, 0.5)
+    )
+    (legend,) = keys_of(figure).legends
+    assert [entry.name for entry in legend.entries] == NAMES
+    assert max(entry.sample.height for entry in legend.entries) < 26
+
+
 def test_sample_that_is_an_error_bar():
     figure, axes = curves(["Fitted"])
     axes.errorbar(X[::4], X[::4] / 12, 0.1, fmt="k.", label="Measured")

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from plotlift.legend.blocks import FRAME_REACH
+from plotlift.legend.groups import ALIGNED, CLOSE_PITCH, LIKELY
 from plotlift.legend.page import SURE_INK, Page, Patch
 from plotlift.legend.samples import sample_within
 from plotlift.legend.sightings import Sighting
@@ -19,6 +20,7 @@ OFF_LEVEL = 0.7  # between the middles of a sample and its name
 RUN_ON = 1.5  # ink that goes on so far past a sample's end is a curve or a bar
 ON_AXIS = 0.5
 
+LIKE_WIDTH = 0.7  # of the next sample's
 PART_OF_MORE = 0.4  # of its chance is left to such a sample
 
 
@@ -41,6 +43,40 @@ def fitted(page: Page, found: Sighting, unit: float) -> Sighting | None:
         return found if found.searched else None
     runs_on = not found.searched and _runs_on(patch, inked, found.way)
     return replace(found, sample=inked, chance=found.chance * (PART_OF_MORE if runs_on else 1), fitted=True)
+
+
+def with_skipped(page: Page, known: Sequence[Sighting], texts: Sequence[Box], unit: float) -> list[Sighting]:
+    """A line between two entries of a column is one too if it has a like sample. Touching swatches need this."""
+    sure, added = [found for found in known if found.chance >= LIKELY and found.way > 0], []
+    for text in texts:
+        y = text.centre[1]
+        column = [f for f in sure if abs(f.text_box.left - text.left) < ALIGNED * unit]
+        near = [f for f in column if abs(f.text_box.centre[1] - y) < CLOSE_PITCH * unit]
+        if len({f.text_box.top < y for f in near}) < 2 or any(f.text_box.top < y < f.text_box.bottom for f in column):
+            continue
+        half = min(abs(f.text_box.centre[1] - y) for f in near) / 2
+        room = replace(near[0].sample, top=y - half, bottom=y + half)
+        patch = page.patch(room.grown(SURROUND * unit), text, unit)
+        inked = sample_within(patch, room.grown(-1), y, patch.threshold(near[0].sample))
+        if inked and inked.width > LIKE_WIDTH * room.width and abs(inked.centre[1] - y) < OFF_MIDDLE * unit:
+            added.append(
+                Sighting(inked.grown(1), (replace(text, top=y - unit / 2, bottom=y + unit / 2),), 1, LIKELY, True)
+            )
+    return [_parted(found, [*sure, *added]) for found in (*known, *added)]
+
+
+def _parted(found: Sighting, others: Sequence[Sighting]) -> Sighting:
+    """Samples that overlap meet midway between their names."""
+    y, box = found.text_box.centre[1], found.sample
+    for other in others:
+        there = other.text_box.centre[1]
+        if (
+            abs(there - y) > found.lines[0].height
+            and box.shared_area(other.sample)
+            and box.top < (y + there) / 2 < box.bottom
+        ):
+            box = replace(box, bottom=(y + there) / 2) if there > y else replace(box, top=(y + there) / 2)
+    return replace(found, sample=box)
 
 
 def _runs_on(patch: Patch, sample: Box, way: int) -> bool:

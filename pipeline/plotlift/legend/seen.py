@@ -8,7 +8,7 @@ from statistics import median
 from plotlift.legend.blocks import LINE_LENGTH, REPEATED, find_frame, look_alike, look_of
 from plotlift.legend.columns import LEGIBLE, TIGHTER
 from plotlift.legend.entries import make_legend
-from plotlift.legend.fitting import beyond_frame, fitted, is_on_axis
+from plotlift.legend.fitting import beyond_frame, fitted, is_on_axis, with_skipped
 from plotlift.legend.groups import LIKELY, Group, box_of, group_sightings
 from plotlift.legend.lines import SAMPLE_AS_TEXT
 from plotlift.legend.names import read_name
@@ -51,10 +51,11 @@ def find_seen_legends(
         unit = own
         sight, seen = _look(page, taken, unit)
     measured = [each for found in pooled(seen, blocks, sight, unit) if (each := fitted(page, found, unit))]
-    measured = with_twins(page, sight, measured, unit)
+    texts = [word.box for word in words]
+    measured = with_skipped(page, with_twins(page, sight, measured, unit), texts, unit)
     measured = [cut_short(found, measured, unit) for found in measured]
     sightings = [_without_heading(found, measured, words) for found in measured if not is_on_axis(found, areas, unit)]
-    groups = group_sightings(sightings, [word.box for word in words], areas, unit)
+    groups = group_sightings(sightings, texts, areas, unit)
     named = [_named(page, group, words, unit) for group in groups if sum(found.chance for found in group) >= ALONE]
     worths = [_worth(page, group, areas, unit) if group else 0.0 for group in named]
     if max(worths, default=0) >= CLEAR:

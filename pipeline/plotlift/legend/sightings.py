@@ -1,7 +1,7 @@
 """From the network's maps to entries: each sample with the lines of text that it is linked to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
@@ -16,7 +16,7 @@ MAX_SAMPLES = 400
 
 # In text heights.
 STEP = 0.1  # between the places at which maps are read
-WIDEST_GAP = 4.5  # from a sample to its name
+NARROWEST_GAP, WIDEST_GAP = 0.15, 4.5  # from a sample to its name
 WIDEST_SPACE = 0.9  # that the network leaves unmarked within a name
 LONGEST_NAME = 90.0
 TALLEST_NAME = 7.0
@@ -103,7 +103,9 @@ def _lines(sight: Sight, core: Box, way: int, others: Sequence[Box], unit: float
     ]
     middles = _own_rows(middles, core, others, unit)
     lines = (line_from(sight, start, y, way, [other for other in others if other != core], unit) for y in middles)
-    return tuple(line for line in lines if line)
+    clear = (core.right + NARROWEST_GAP * unit, np.inf) if way > 0 else (-np.inf, core.left - NARROWEST_GAP * unit)
+    boxes = (replace(line, left=max(line.left, clear[0]), right=min(line.right, clear[1])) for line in lines if line)
+    return tuple(box for box in boxes if box.width > 0)
 
 
 def _own_rows(middles: Sequence[float], core: Box, others: Sequence[Box], unit: float) -> list[float]:
