@@ -19,8 +19,11 @@ SURE = 0.8  # the recogniser's confidence below which a name is doubted
 
 def to_legend(page: Page, block: Block, frame: Box | None, lines: Sequence[Word]) -> Legend:
     """`lines` and the result are unmirrored."""
-    read = [(row, joined(row.lines)) for row in block.rows]
-    read = [(replace(word, box=page.flip(word.box)), page.flip(row.sample)) for row, word in read]
+    names = [joined(row.lines) for row in block.rows]
+    read = [
+        (replace(name, box=page.flip(name.box)), page.flip(row.sample))
+        for name, row in zip(names, block.rows, strict=True)
+    ]
     if page.mirrored:
         read.sort(key=lambda pair: (round(pair[0].box.right / (2 * block.unit)), pair[0].box.top))
     return make_legend(read, page.flip(frame) if frame else None, lines, block.unit)

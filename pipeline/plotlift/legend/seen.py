@@ -25,7 +25,7 @@ from plotlift.model.text import Word
 # A legend is worth the sum of its entries' chances.
 ALONE = 0.65  # the least worth of a legend
 CLEAR = 1.5  # the worth of a legend that leaves no doubt
-RIVALLED = 0.2  # taken from every legend in a figure that has such a one; thrice if only the network saw it
+RIVALLED = 0.2  # taken from every legend in a figure that has such a one; thrice from markers that the search missed
 UNALIGNED = 0.4  # of its chance is left to a bare marker that is set in line with no other
 NO_NAME = 0.35  # and to an entry whose name may be a marker or a printed value
 UNCONFIRMED = 0.7  # and to a marker or a lone entry among the data that only the network saw
@@ -51,6 +51,7 @@ def find_seen_legends(
         unit = own
         sight, seen = _look(page, taken, unit)
     measured = [each for found in pooled(seen, blocks, sight, unit) if (each := fitted(page, found, unit))]
+    measured = [found for found in measured if found.searched or found.chance >= LIKELY or not _is_worded(found, words)]
     texts = [word.box for word in words]
     measured = with_skipped(page, with_twins(page, sight, measured, unit), texts, unit)
     measured = [cut_short(found, measured, unit) for found in measured]
@@ -60,7 +61,7 @@ def find_seen_legends(
     worths = [_worth(page, group, areas, unit) if group else 0.0 for group in named]
     if max(worths, default=0) >= CLEAR:
         worths = [
-            worth - RIVALLED * (1 if any(f.searched for f in group) else 3)
+            worth - RIVALLED * (1 if any(f.searched or f.sample.width > LINE_LENGTH * unit for f in group) else 3)
             for group, worth in zip(named, worths, strict=True)
         ]
     return [_to_legend(page, group, words, unit) for group, worth in zip(named, worths, strict=True) if worth >= ALONE]
@@ -74,6 +75,10 @@ def _look(page: Page, taken: Sequence[Box], unit: float) -> tuple[Sight, list[Si
 
 def _lies_on(found: Sighting, box: Box) -> bool:
     return found.lines[0].contains(box.centre) or box.contains(found.sample.centre)
+
+
+def _is_worded(found: Sighting, words: Sequence[Word]) -> bool:
+    return any(word.box.contains(found.sample.centre) and word.text[:3].isalpha() for word in words)
 
 
 def _text_height(entries: Sequence[Box], words: Sequence[Word], usual: float) -> float:

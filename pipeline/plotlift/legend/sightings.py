@@ -90,9 +90,10 @@ def _lines(sight: Sight, core: Box, way: int, others: Sequence[Box], unit: float
     if not named.any():
         return ()
     start = float(xs[named.argmax()])
-    xs = start + way * unit * np.linspace(0.2, 1.4, 5)
+    first_letters = start + way * unit * np.linspace(0.2, 1.4, 5)
     ys = middle + unit * np.arange(-TALLEST_NAME, TALLEST_NAME, STEP)
-    text, wrap = np.sort(sight.at("text", xs, ys), axis=1)[:, -2], sight.at("wrap", xs, ys).mean(axis=1)
+    text = np.sort(sight.at("text", first_letters, ys), axis=1)[:, -2]
+    wrap = sight.at("wrap", first_letters, ys).mean(axis=1)
     own = len(ys) // 2
     spans = [span for span in runs(np.maximum(text, wrap) > INKED) if span[0] - 3 <= own < span[1] + 3]
     if not spans:

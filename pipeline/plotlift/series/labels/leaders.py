@@ -96,7 +96,7 @@ def _disc(radius: int) -> NDArray[np.uint8]:
     return np.asarray(cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2), np.uint8)
 
 
-def _far_end(points: NDArray[np.float64], label: Box, unit: float) -> Point | None:
+def _far_end(points: NDArray[np.floating], label: Box, unit: float) -> Point | None:
     outside = np.maximum(np.maximum((label.left, label.top) - points, points - (label.right, label.bottom)), 0)
     away = np.hypot(*outside.T)
     near, far = points[away.argmin()], points[away.argmax()]
