@@ -101,3 +101,13 @@ def test_two_bands_that_overlap_in_grey_are_not_a_black_line_s():
     chart.axes.plot(x, 4 + 0.2 * x, "k", label="black")
     spreads = {name: series.spread for name, series in by_name(chart.read()).items()}
     assert spreads == {"blue": "band", "red": "band", "black": ""}
+
+
+def test_a_grid_line_through_many_markers_is_not_their_stem():
+    chart, x = Chart(), np.arange(2.0, 9, 2)
+    chart.axes.grid()
+    for step in range(4):
+        chart.axes.errorbar(x, 2 + step + 0.2 * x, 0.02, fmt="s-", label=str(step))
+    for series in chart.read().series:
+        low, high = chart.spread(series)
+        assert np.median(high - low) < 0.25

@@ -65,8 +65,9 @@ class Strokes:
     @cached_property
     def ruling(self) -> Floats:
         """For each column, the shade of a grid line or a spine that runs through it, dotted or not."""
-        grey = self.depth[max(int(self.limits[0]), 0) : int(self.limits[1]) + 1].min(axis=2)
-        bridged = cv2.dilate(grey, np.ones((int(0.6 * self.unit) | 1, 1), np.uint8))
+        rows = slice(max(int(self.limits[0]), 0), int(self.limits[1]) + 1)
+        inked = np.where(self.covered[rows], np.uint8(255), self.shade[rows])
+        bridged = cv2.dilate(inked, np.ones((int(0.6 * self.unit) | 1, 1), np.uint8))
         return np.asarray(np.sort(bridged[::3], axis=0)[len(bridged) // 150], np.float32)
 
     def cells(self, points: Floats, reach: int, lanes: Indices) -> tuple[Indices, Indices]:
