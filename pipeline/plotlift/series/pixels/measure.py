@@ -45,7 +45,7 @@ def is_band_outline(series: Series, others: list[Series], reach: float) -> bool:
     for other in others:
         if other.spread == "band" and other.style.width > series.style.width:
             at, *edges = np.array([(mark.x, mark.top, mark.bottom) for mark in other.marks], float).T
-            if any((np.abs(y - np.interp(x, at, edge)) < reach).mean() > 0.5 for edge in edges):
+            if np.any([np.abs(y - np.interp(x, at, edge)) < reach for edge in edges], axis=0).mean() > 0.5:
                 return True
     return False
 
