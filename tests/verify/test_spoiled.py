@@ -234,11 +234,19 @@ def test_two_lines_of_one_colour_that_run_together():
     assert "runs together with another line of its colour" in spoiled(lone_curve, series=(series, moved(series, 1)))
 
 
+def test_a_line_that_ends_on_another():
+    first, second, third = plot_of(curves).series
+    half = second.marks[: len(second.marks) // 2]
+    joining = replace(second, marks=(*half, first.marks[len(first.marks) // 2 + 1]))
+    assert "on another line, and may go on beneath it" in spoiled(curves, series=(first, joining, third))
+
+
 def test_a_series_that_shows_from_under_another():
     working = read(lone_curve)
     (series,), pixels = plot_of(lone_curve).series, working.picture.pixels.copy()
-    course = np.array([(mark.x, mark.y + 2) for mark in series.marks], np.int32)
+    course = np.array([(mark.x, mark.y + 4) for mark in series.marks], np.int32)
     cv2.polylines(pixels, [course], False, (230, 30, 30))
+    pixels = np.where(working.picture.pixels.min(axis=2, keepdims=True) < 250, working.picture.pixels, pixels)
     reading = verify(replace(working.picture, pixels=pixels), working.text, working.reading).reading
     assert "red ink in the middle shows from under the series" in "; ".join(reasons(reading))
 

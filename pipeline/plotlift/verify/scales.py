@@ -82,6 +82,8 @@ def _other_numbers(name: str, scale: Scale, index: int, panel: Panel, spare: Seq
         value, at = value_of(word.text), word.box.centre[index]
         gap = box.left - word.box.right if index else word.box.top - box.bottom
         low, high = (box.top, box.bottom) if index else (box.left, box.right)
+        if any(label.shared_area(word.box) for label in panel.text_boxes):
+            continue  # a part of a label that was read again, whole
         if value is not None and 0 < gap < BESIDE * word.height and low - word.height < at < high + word.height:
             with np.errstate(all="ignore"):
                 if not abs(scale.to_pixel(value) - at) < word.height:

@@ -22,6 +22,7 @@ DASH_GAP = 1.2  # text heights
 OVERLAP = 0.8  # of a marker's size, between centres
 SAME_PLACE = 0.2  # text heights
 TOUCH = 0.3  # text heights between two strokes
+FOLLOWED = 4.0  # text heights along an axis
 TWINS = 0.2  # tint distance
 TWIN_PLACES = 600  # along a line
 
@@ -32,7 +33,8 @@ HIDDEN = 0.5
 CROWDED = 0.55
 CROWDED_ON_LINE = 1.0  # a line shows where its covered markers are
 ASTRAY = 0.2
-ENTANGLED = 0.4
+ENTANGLED = 0.5
+BENEATH = 0.2
 OTHER_FILL = 0.2  # fill distance by which a bar must suit another series better
 RIVAL_MARGIN = 0.1  # tint distance by which ink must suit another series better
 
@@ -55,6 +57,7 @@ def unsupported_series(drawing: Drawing) -> Iterator[Finding]:
             yield from _hidden(drawn, drawing)
             yield from _crowded(drawn, drawing)
             yield from hunches(_entangled(drawn, drawing))
+            yield from hunches(_vanishes(drawn, drawing))
 
 
 def _covered(drawn: Drawn, drawing: Drawing) -> Mask:
@@ -146,6 +149,25 @@ def _entangled(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
             KDTree(places).query(drawn.probes[0])[0] < drawn.series.style.width + TOUCH * drawing.scene.text_height
         )
         yield from _finding(drawn, drawing, touching, ENTANGLED, "runs together with another line of its colour")
+
+
+def _vanishes(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
+    """A line that ends on another, or on an axis that it has followed, may go on beneath."""
+    if not drawn.is_line:
+        return
+    area, unit = drawing.area, drawing.scene.text_height
+    touch = drawn.series.style.width / 2 + TOUCH * unit
+    hosts = [along(other.series, TWIN_PLACES)[0] for other in drawing.series if other is not drawn and other.is_joined]
+    for edge in (area.top, area.bottom):
+        if (np.abs(drawn.probes[0][:, 1] - edge) < touch).mean() * drawn.length > FOLLOWED * unit:
+            hosts.append(np.linspace((area.left, edge), (area.right, edge), TWIN_PLACES))
+    for way in (-1, 1):
+        tip = drawn.points[(way * drawn.points[:, 0]).argmax()]
+        rests = [(way * (host[:, 0] - tip[0])).max() for host in hosts if np.hypot(*(host - tip).T).min() < touch]
+        if rests:
+            box = Box.around([tip]).grown(unit)
+            text = f"{called(drawn.series)} ends {place(box, area)} on another line, and may go on beneath it"
+            yield Finding(max(rests) / max(drawn.box.width, unit) / BENEATH, text, box, drawn.series)
 
 
 def _crowded(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
