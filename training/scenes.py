@@ -14,6 +14,8 @@ from training import furniture, styles
 from training.canvas import SIDE, Canvas
 from training.styles import BLACK, WHITE, Floats, Pen, log_uniform
 
+CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+
 
 @dataclass(frozen=True)
 class Example:
@@ -104,6 +106,8 @@ def _draw_series(rng: Generator, canvas: Canvas, unit: float, palette: Floats) -
     kind = rng.choice(["lines", "marked", "points", "cloud"], p=[0.35, 0.34, 0.14, 0.17])
     width = float(np.clip(unit * log_uniform(rng, 0.075, 0.34), 0.7, 6.5))
     size = float(np.clip(max(unit * log_uniform(rng, 0.33, 1.6), width * 2), 3, 24))
+    if kind != "marked" and rng.random() < 0.1:
+        width = unit * rng.uniform(0.3, 0.6)  # a trend line as thick as a marker
     if kind == "lines":
         step = float(rng.choice([0.5, 1.5, 2, 3, 3, 4.5, 7, 12, 25, 45]))
         jitter = step**0.3 * log_uniform(rng, 0.5, 13) if step > 5 or rng.random() < 0.42 else 0
@@ -139,7 +143,9 @@ def _draw_series(rng: Generator, canvas: Canvas, unit: float, palette: Floats) -
     for (pen, marker), curve in zip(looks, curves, strict=True):
         assert pen is not None
         if whiskers:
-            whisker = Pen(BLACK if black_whiskers else pen.colour, max(width * rng.uniform(0.5, 1.25), 0.7))
+            whisker = Pen(
+                BLACK if black_whiskers else pen.colour, float(np.clip(width * rng.uniform(0.5, 1.25), 0.7, 4))
+            )
             _draw_error_bars(rng, canvas, curve, whisker, size, cap)
         if kind == "lines" and raw and step < 5:
             canvas.stroke(curve + rng.normal(0, unit * 0.6, curve.shape) * (0, 1), Pen(pen.colour, width, opacity=0.2))
@@ -182,6 +188,9 @@ def _degraded(rng: Generator, canvas: Canvas) -> NDArray[np.uint8]:
     pixels = np.asarray(image)
     if rng.random() < 0.25:
         pixels = cv2.GaussianBlur(pixels, (0, 0), rng.uniform(0.4, 0.95))
+    if rng.random() < 0.1:  # print and scanning spread the ink
+        pixels = cv2.addWeighted(pixels, 1 - (spread := rng.uniform(0.4, 1)), cv2.erode(pixels, CROSS), spread, 0)
+        pixels = cv2.GaussianBlur(pixels, (0, 0), 0.5)
     if rng.random() < 0.05:
         pixels = np.clip(pixels + rng.normal(0, rng.uniform(2, 9), (SIDE, SIDE, 1)), 0, 255).astype(np.uint8)
     if rng.random() < 0.55:

@@ -103,7 +103,7 @@ def pen(rng: Generator, colour: Floats, width: float, dashed: bool) -> Pen:
     if not dashed:
         return Pen(colour, width, opacity=opacity)
     unit = max(width, 1.0) * rng.uniform(0.9, 1.7)
-    gap, dash, dot = unit * log_uniform(rng, 1.1, 5.5), unit * log_uniform(rng, 2.6, 8), unit * rng.uniform(0.6, 1.2)
+    gap, dash, dot = unit * log_uniform(rng, 1.1, 5.5), unit * log_uniform(rng, 2.0, 8), unit * rng.uniform(0.6, 1.2)
     patterns = {"dashed": (dash, gap), "dotted": (dot, gap), "dash-dot": (dash * 1.2, gap * 0.8, dot, gap * 0.8)}
     if rng.random() < 0.3:  # matplotlib's
         unit = max(width, 1.0)
@@ -122,12 +122,12 @@ def marker(rng: Generator, colour: Floats, size: float, hollow_odds: float, roun
     outlines = OUTLINES[shape][1]
     outline = outlines[rng.integers(len(outlines))]
     size *= rng.uniform(0.88, 1.12 if rng.random() < 0.85 else 1.6) * (1 if shape in ("circle", "square") else 1.12)
-    width = float(np.clip(size * rng.uniform(0.06, 0.2), 0.6, 2.8))
+    width = float(np.clip(size * rng.uniform(0.06, 0.26), 0.6, 3.0))
     rim, opacity = finish[0], min(0.3 + 3.2 * finish[1], 1.0)
     if outline.codes is not None and Path.CLOSEPOLY not in outline.codes:
         return Marker(shape, outline, max(size, 5), None, colour, width * 1.2, False, 1.0)
     if rng.random() < hollow_odds and shape != "dash":
-        return Marker(shape, outline, max(size, 4.5), WHITE if rng.random() < 0.5 else None, colour, width, True, 1.0)
+        return Marker(shape, outline, max(size, 4.5), WHITE if rng.random() < 0.4 else None, colour, width, True, 1.0)
     if rng.random() < 0.15:
         rim = rng.random()
     edge = colour if rim < 0.6 else BLACK if rim < 0.82 else WHITE if rim < 0.92 else colour * 0.6

@@ -1,24 +1,22 @@
 """Train the ink network and save it as ONNX: python -m training.train OUT.onnx --minutes 90."""
 
-import argparse
-import copy
-import time
 from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor
+from numpy.random import Generator
+from torch import Tensor, nn
 from torch.nn import functional
 
 from plotlift.series.pixels import channels
+from training.fitting import Recipe, main
 from training.network import InkNetwork
 from training.scenes import Example, draw_example
 
 BATCH = 6
-PEAK_RATE = 0.007  # of the orthogonalised steps; the other parameters take a sixth
-AVERAGING = 0.99  # the saved weights are a running mean over about a hundred steps
+PEAK_RATES = 0.007, 0.0012
+AVERAGING = 0.01
 MAP_WEIGHTS = {"line": 8, "marker": 45, "stem": 10, "end": 35, "band": 1, "text": 1, "bar": 0.5}
-SAVE_EVERY = 250  # steps
 SETTLING = 2000  # steps until batch statistics are frozen; those of so small a batch blur every colour
 
 
@@ -58,24 +56,7 @@ def trait_losses(network: InkNetwork, fine: Tensor, coarse: Tensor, examples: li
     return losses
 
 
-class Orthogonal(torch.optim.Optimizer):
-    """Muon for convolutions: momentum, made near orthogonal by Newton-Schulz steps."""
-
-    @torch.no_grad()
-    def step(self) -> None:  # type: ignore[override]
-        for group in self.param_groups:
-            for weight in group["params"]:
-                momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
-                momentum.lerp_(weight.grad, 0.08)
-                update = weight.grad.lerp(momentum, 0.92).reshape(len(weight), -1)
-                update = update / (update.norm() + 1e-9)
-                for _ in range(5):
-                    gram = update @ update.T
-                    update = 3.4445 * update + (-4.775 * gram + 2.0315 * gram @ gram) @ update
-                weight.mul_(1 - 0.03 * group["lr"]).sub_(update.view(weight.shape), alpha=group["lr"])
-
-
-def export(network: InkNetwork, path: Path) -> None:
+def export(network: nn.Module, path: Path) -> None:
     sides = {2: "rows", 3: "columns"}
     torch.onnx.export(
         network.eval(), (torch.zeros(1, 3, 64, 64),), str(path), input_names=["ink"], output_names=["maps", "traits"],
@@ -83,50 +64,18 @@ def export(network: InkNetwork, path: Path) -> None:
     )  # fmt: skip
 
 
-def train(out: Path, minutes: float, start: Path | None, seed: int, rate: float) -> None:
-    torch.manual_seed(seed)
-    torch.set_flush_denormal(True)
-    rng, network = np.random.default_rng(seed), InkNetwork().to(memory_format=torch.channels_last)
-    if start:
-        network.load_state_dict(torch.load(start))
-    average = copy.deepcopy(network)
-    wide = [p for p in network.parameters() if p.ndim == 4 and p.shape[-1] > 1]
-    rest = [p for p in network.parameters() if p.ndim < 4 or p.shape[-1] == 1]
-    optimisers = {Orthogonal(wide, {"lr": 0}): PEAK_RATE, torch.optim.Adam(rest, betas=(0.9, 0.98)): PEAK_RATE / 6}
-    began, step, history = time.monotonic(), 0, []
-    while (progress := (time.monotonic() - began) / 60 / minutes) < 1:
-        step += 1
-        network.train(start is None and step < SETTLING)
+def recipe(is_new: bool) -> Recipe:
+    network = InkNetwork().to(memory_format=torch.channels_last)
+
+    def losses(rng: Generator, step: int) -> dict[str, Tensor]:
+        network.train(is_new and step < SETTLING)
         examples = [draw_example(rng) for _ in range(BATCH)]
-        fine, coarse = network.features(
-            1 - torch.from_numpy(np.stack([e.pixels for e in examples])).permute(0, 3, 1, 2) / 255
-        )
-        losses = map_losses(network.to_maps(fine), examples) | trait_losses(network, fine, coarse, examples)
-        network.zero_grad()
-        torch.stack(list(losses.values())).sum().backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 3.0)
-        for optimiser, peak in optimisers.items():
-            optimiser.param_groups[0]["lr"] = rate * peak * min(step / 60, 1.01 - progress)
-            optimiser.step()
-        for mean, now in zip(average.state_dict().values(), network.state_dict().values(), strict=True):
-            if mean.is_floating_point():
-                mean.lerp_(now, max(1 - AVERAGING, 4 / (step + 3)))
-        history.append({name: loss.item() for name, loss in losses.items()})
-        if step % SAVE_EVERY == 0:
-            means = {name: np.mean([h[name] for h in history if name in h]) for name in history[0]}
-            print(step, f"{progress:.0%}", *(f"{name} {mean:.3f}" for name, mean in means.items()), flush=True)
-            history.clear()
-            torch.save(average.state_dict(), out.with_suffix(".pt"))
-            export(average, out)
-    torch.save(average.state_dict(), out.with_suffix(".pt"))
-    export(average, out)
+        pixels = torch.from_numpy(np.stack([example.pixels for example in examples]))
+        fine, coarse = network.features(1 - pixels.permute(0, 3, 1, 2) / 255)
+        return map_losses(network.to_maps(fine), examples) | trait_losses(network, fine, coarse, examples)
+
+    return Recipe(network, losses, export, PEAK_RATES, AVERAGING)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("out", type=Path)
-    parser.add_argument("--minutes", type=float, default=90)
-    parser.add_argument("--start", type=Path, help="the .pt file of an earlier run, to go on from")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--rate", type=float, default=1, help="share of the peak learning rate to begin with")
-    train(**vars(parser.parse_args()))
+    main(__doc__, recipe)

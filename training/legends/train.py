@@ -1,8 +1,5 @@
 """Train the legend network and save it as ONNX: python -m training.legends.train OUT.onnx --minutes 20."""
 
-import argparse
-import copy
-import time
 from collections import deque
 from pathlib import Path
 
@@ -14,15 +11,15 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from plotlift.legend import channels
+from training.fitting import Recipe, main
 from training.legends.charts import draw_example
-from training.train import Orthogonal
 
 WIDTHS = (16, 32, 48, 64)  # at a half, a quarter, an eighth and a sixteenth of the resolution
 BATCH, FRESH, KEPT = 8, 3, 1500  # examples: of one step, newly drawn for it, and held for reuse
-PEAK_RATE = 0.012
+PEAK_RATES = 0.012, 0.004
+AVERAGING = 0.015
 MAP_WEIGHTS = {"text": 1.5, "sample": 6, "extent": 3, "link": 6, "wrap": 6, "title": 1}
 STRESS = 4.0  # the cells of a tiny patch count so much more than blank ones; those of a long one, less so
-SAVE_EVERY = 250  # steps
 
 
 def _layer(inputs: int, outputs: int, kernel: tuple[int, int] = (3, 3), stride: int = 1, spread: int = 1) -> nn.Module:
@@ -85,51 +82,24 @@ def _stress(maps: Tensor) -> Tensor:
     return torch.from_numpy(1 + STRESS * near + 0.5 * planes).view(maps.shape)
 
 
-def _save(network: LegendNetwork, path: Path) -> None:
-    torch.save(network.state_dict(), path.with_suffix(".pt"))
+def _export(network: nn.Module, path: Path) -> None:
     torch.onnx.export(
         nn.Sequential(network, nn.Sigmoid()).eval(), (torch.zeros(1, 3, 64, 64),), str(path), input_names=["ink"],
         dynamic_axes={"ink": {2: "rows", 3: "columns"}}, opset_version=13, dynamo=False,
     )  # fmt: skip
 
 
-def train(out: Path, minutes: float, start: Path | None, seed: int, rate: float) -> None:
-    torch.manual_seed(seed)
-    torch.set_flush_denormal(True)
-    rng, network = np.random.default_rng(seed), LegendNetwork().to(memory_format=torch.channels_last)
-    if start:
-        network.load_state_dict(torch.load(start))
-    average, weights = copy.deepcopy(network), torch.tensor([MAP_WEIGHTS[name] for name in channels.MAPS])
-    wide = [p for p in network.parameters() if p.ndim == 4 and p.shape[-1] > 1]
-    rest = [p for p in network.parameters() if p.ndim < 4 or p.shape[-1] == 1]
-    optimisers = {Orthogonal(wide, {"lr": 0}): PEAK_RATE, torch.optim.Adam(rest, betas=(0.9, 0.98)): PEAK_RATE / 3}
+def recipe(_is_new: bool) -> Recipe:
+    network = LegendNetwork().to(memory_format=torch.channels_last)
     kept: deque = deque(maxlen=KEPT)
-    began, history = time.monotonic(), []
-    while (progress := (time.monotonic() - began) / 60 / minutes) < 1:
+
+    def losses(rng: Generator, _step: int) -> dict[str, Tensor]:
         ink, maps = _batch(rng, kept)
         each = functional.binary_cross_entropy_with_logits(network(ink), maps, _stress(maps), reduction="none")
-        losses = weights * each.mean((0, 2, 3))
-        network.zero_grad()
-        losses.sum().backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 3.0)
-        history.append(losses.detach().numpy())
-        for optimiser, peak in optimisers.items():
-            optimiser.param_groups[0]["lr"] = rate * peak * min(len(history) / 60, 1.01 - progress)
-            optimiser.step()
-        for mean, now in zip(average.state_dict().values(), network.state_dict().values(), strict=True):
-            if mean.is_floating_point():
-                mean.lerp_(now, max(0.015, 4 / (len(history) + 3)))
-        if len(history) % SAVE_EVERY == 0:
-            print(len(history), f"{progress:.0%}", np.mean(history[-SAVE_EVERY:], axis=0).round(3), flush=True)
-            _save(average, out)
-    _save(average, out)
+        return {name: MAP_WEIGHTS[name] * loss for name, loss in zip(channels.MAPS, each.mean((0, 2, 3)), strict=True)}
+
+    return Recipe(network, losses, _export, PEAK_RATES, AVERAGING)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("out", type=Path)
-    parser.add_argument("--minutes", type=float, default=20)
-    parser.add_argument("--start", type=Path, help="the .pt file of an earlier run, to go on from")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--rate", type=float, default=1, help="share of the peak learning rate to begin with")
-    train(**vars(parser.parse_args()))
+    main(__doc__, recipe)

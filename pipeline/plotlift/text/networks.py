@@ -2,13 +2,14 @@
 
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 from plotlift.network import Network
 from plotlift.text.quicken import quickened
 
 
 def _model(name: str) -> bytes:
-    return distribution("rapidocr").locate_file(f"rapidocr/models/{name}").read_bytes()
+    return Path(str(distribution("rapidocr").locate_file(f"rapidocr/models/{name}"))).read_bytes()
 
 
 @cache

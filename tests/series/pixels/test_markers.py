@@ -108,3 +108,12 @@ def test_a_dark_grid_does_not_join_coloured_markers():
     chart.axes.grid(color="k", linestyle=":")
     (series,) = chart.read().series
     assert series.style.dash == ""
+
+
+def test_a_trend_line_as_thick_as_the_markers_adds_none():
+    chart, x = Chart(), np.linspace(0.5, 9.5, 14)
+    y = 5 + 1.5 * (-1) ** np.arange(14) + 0.1 * x
+    chart.axes.plot(x, 5 + 0.1 * x, "--", color="plum", linewidth=5, dashes=(2, 2))
+    chart.axes.plot(x, y, "o", color="mediumorchid", markersize=6)
+    (points,) = (series for series in chart.read().series if series.kind == "points")
+    assert_points(chart, points, x, y)

@@ -111,3 +111,10 @@ def test_a_grid_line_through_many_markers_is_not_their_stem():
     for series in chart.read().series:
         low, high = chart.spread(series)
         assert np.median(high - low) < 0.25
+
+
+def test_a_fitted_line_does_not_take_the_error_bars_of_the_markers_it_passes():
+    chart, x = Chart(), np.arange(2.0, 9)
+    chart.axes.errorbar(x, 9 - 0.7 * x + 0.08 * (-1) ** np.arange(7), 0.8, fmt="o", capsize=4, label="measured")
+    chart.axes.plot([0.5, 9.5], [8.65, 2.35], "C3", label="fit")
+    assert {series.name: series.spread for series in chart.read().series} == {"measured": "bars", "fit": ""}

@@ -93,7 +93,11 @@ def _beside(wash: Wash, sections: Sections) -> tuple[Floats, Indices]:
 def _band(ground: Ground, sections: Sections, index: int, reach: Indices, line: Find) -> Band:
     """An edge that something covers runs on between the places where it shows, as far as the cover allows."""
     assert line.line is not None
-    inside, width = sections.inside[index], line_width(line.line)
+    width, (left, right) = line_width(line.line), line.trail.span
+    # A line's caps stick out past its band.
+    inside = sections.inside[index] & (
+        np.minimum(sections.x - left, right - sections.x) > min(width / 2 + 1, ground.unit / 2)
+    )
     x, y, covered, reach = (
         sections.x[inside],
         sections.y[index, inside],

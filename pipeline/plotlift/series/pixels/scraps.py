@@ -57,7 +57,7 @@ def _is_phantom(find: Find, finds: list[Find]) -> bool:
     others = [other for other in finds if other is not find]
     is_short = find.marker is None and find.trail.length < LEAST_LENGTH * max(f.trail.length for f in finds)
     if find.marker is not None and find.trail.hidden.mean() < 0.5:
-        return bool(off_colour > SAME_LINE and len(find.trail.points) < 4)
+        return bool(find.look.marker is not None and off_colour > SAME_LINE and len(find.trail.points) < 4)
     return bool(off_colour > OWN_COLOUR and (is_short or any(_is_shadow(find, other) for other in others)))
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
 from plotlift.model.scene import Scene
 from plotlift.model.series import Spread
@@ -22,6 +23,7 @@ SHAPE_TOLERANCE = 0.25  # pixels by which a line may stray from its kept vertice
 MOST_POINTS = 400  # a series with more is too dense for its bars to be told apart
 STATION_MERIT = 0.5  # of a bar that marks a data point on a bare line
 FEWEST_STATIONS = 3
+SAME_X, MARKER_REACH = 3.0, 1.5  # pixels and text heights: a bar so near a marker is not that of a line through it
 LEVEL_MERIT, LEVEL_SHARE = 1.5, 0.35  # level ink beside a point is mostly something else, so bars in x must be clear
 
 
@@ -63,13 +65,17 @@ def _with_bars(scene: Scene, ground: Ground, finds: list[Find]) -> dict[Find, Ex
     if not finds or (not keyed and max(maps["stem"].max(), maps["end"].max()) < 0.25):
         return {}
     strokes, colours = find_strokes(ground, finds), np.array([find.colour for find in finds])
+    centres = np.vstack([np.empty((0, 2)), *(find.trail.points for find in finds if find.marker is not None)])
+    markers = KDTree(centres / (SAME_X, MARKER_REACH * ground.unit))
     holders, corners = {}, {}
     for find in finds:
         if find.marker is not None:
             points, size = find.trail.points, marker_size(find.marker)
         else:
             size = 1.0 if find.line is None else line_width(find.line)
-            points, corners[find] = find_stations(strokes, find.trail, size)
+            points, is_corner = find_stations(strokes, find.trail, size)
+            is_own = markers.query(points / (SAME_X, MARKER_REACH * ground.unit))[0] > 1
+            points, corners[find] = points[is_own], is_corner[is_own]
         if (FEWEST_STATIONS if find.marker is None else 1) <= len(points) <= MOST_POINTS:
             holders[find] = Holder(points, find.colour, size / 2, find in keyed)
     extents = {}

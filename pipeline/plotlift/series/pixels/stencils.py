@@ -91,7 +91,7 @@ class Redrawing:
         window, radius = self._window(stencil, point), stencil.radius
         x, y = radius + 0.5 - point % 1
         patch = cv2.getRectSubPix(stencil.patch, stencil.patch.shape[:2], (float(x), float(y)))
-        unlike = _unlike(self.pixels[window], patch)
+        unlike = _unlike(self.pixels[window], np.asarray(patch, np.float32))
         np.minimum(self.left[window], unlike, out=self.left[window], where=stencil.body)
         self.may_hide[window][(_distances(radius) < 0.45 * stencil.size) & (unlike < NOISE)] = 1
 

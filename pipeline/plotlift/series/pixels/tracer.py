@@ -36,7 +36,7 @@ PAPER_TOLL, GAP_TOLL = 4.0, 0.45  # for each pixel of bare paper: anywhere, and 
 ALONE = 1.25  # runs of ink of one colour for each column, below which it is one line however broken
 ALONE_DISCOUNT = 0.25
 GAP_REACH = 0.7  # text heights from a dash
-FRAME_COVER = 0.8  # how surely a line may run unseen along the foot or the top of the plot area
+FRAME_COVER = 0.92  # how surely a line may run unseen along the foot or the top of the plot area
 TAKEN_REACH = 1  # pixels around a traced line's ink that are spoken for
 SOLID = channels.LINE_DASH.start + channels.DASHES.index("solid")
 
@@ -71,7 +71,7 @@ class Tracer:
             whole[ridge.columns, ridge.rows] = values
             return np.ascontiguousarray(whole[window])
 
-        gains, toll = spread_out(fresh), np.float32(PAPER_TOLL)
+        gains, toll = spread_out(fresh), np.full((1, 1), PAPER_TOLL, np.float32)
         if any_pen or line is None or line[SOLID] < 0.7:
             side = 2 * round(GAP_REACH * self.ground.unit) + 1
             is_broken = (fresh > 0.3) & (ridge.traits[:, SOLID] < 0.5)
@@ -139,7 +139,7 @@ class Tracer:
             odd = np.flatnonzero(self._colour_costs[named].min(axis=0) > BLEND_COST)
             colours = self.ridge.traits[odd, channels.LINE_COLOUR]
             for pair in combinations(named, 2):
-                blends = np.linspace(*self._colours[list(pair)], 7)[2:-2, None]
+                blends = np.linspace(self._colours[pair[0]], self._colours[pair[1]], 7)[2:-2, None]
                 found[np.ix_(pair, odd[colour_cost(colours, blends).min(axis=0) < BLEND_COST])] = True
         return found
 
