@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.ground import Ground
-from plotlift.series.pixels.ink import Floats
+from plotlift.series.pixels.ink import Floats, Indices
 from plotlift.series.pixels.looks import Look, is_grey, stroke_colour
 from plotlift.series.pixels.traits import colour_cost, line_width
 
@@ -23,6 +23,7 @@ EXACT = 0.18  # share of its depth within which a pixel has a look's very colour
 LEAST_DEPTH = 0.55  # share of its colour that the middle of a thin stroke has
 UNIQUE = 0.03  # in RGB from 0 to 1, by which a pixel suits one hue better than any other
 PALEST = 0.6  # of 1; a paler colour is as likely that of a band or a grid
+STEM = 0.2  # probability of an error bar
 TICK_REACH = 0.9  # text heights from the frame
 
 
@@ -54,7 +55,9 @@ def missed_ink(ground: Ground, looks: Sequence[Look], others: Sequence[Look]) ->
         fits = is_clear[cells] & (is_stroke | is_exact) & (colours[index].min() < PALEST)
         if look.entries:
             rivals = np.delete(np.where(share < 1 + EXACT, off, np.inf), index, axis=1).min(axis=1, initial=np.inf)
-            fits |= is_exact & (off[:, index] + UNIQUE < rivals) & ~_is_seen(ground, colours[index], side)[cells]
+            is_unique = is_exact & (off[:, index] + UNIQUE < rivals) & (ink.maps["stem"][cells] < STEM)
+            blobs = _blobs(ground, (cells[0][is_exact], cells[1][is_exact]))
+            fits |= is_unique & ~(_is_seen(ground, colours[index], side) | blobs)[cells]
         costs[:, index] = np.where(fits & (off[:, index] < OFF_HUE), off[:, index] + 0.2 * miss, np.inf)
     owner[cells] = (costs.argmin(axis=1) + 1) * np.isfinite(costs.min(axis=1))
     return owner
@@ -65,3 +68,10 @@ def _is_seen(ground: Ground, colour: Floats, width: int) -> NDArray[np.bool_]:
     (points, traits), seen = ground.line_ink, np.zeros(ground.is_open.shape, np.uint8)
     seen[ground.ink.cells(points[colour_cost(traits[:, channels.LINE_COLOUR], colour) < 1.5])] = 1
     return cv2.dilate(seen, np.ones((width, width), np.uint8)) > 0
+
+
+def _blobs(ground: Ground, cells: tuple[Indices, Indices]) -> NDArray[np.bool_]:
+    """Where ink of a line's colour fills a marker, and around that."""
+    inked = np.zeros(ground.is_open.shape, np.uint8)
+    inked[cells] = ground.in_marker[cells]
+    return cv2.dilate(cv2.erode(inked, np.ones((4, 4), np.uint8)), np.ones((2 * THIN + 1,) * 2, np.uint8)) > 0

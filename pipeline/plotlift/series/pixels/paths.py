@@ -13,6 +13,7 @@ from plotlift.series.pixels.routes import Route
 from plotlift.series.pixels.traits import colour_cost, line_width
 
 TIP = 2.0  # pixels by which a run must reach past its centre to hold a peak
+RIPPLE = 1.2  # pixels of bend from one column to the next, below which a line is smoothed
 FADING = 0.6  # of a line's usual probability
 SHORT_JUMP = 0.8  # text heights; a longer jump looks for the ink that hides it
 TRUE_GAP = 2.0  # text heights of bare paper that break a line in two
@@ -111,7 +112,9 @@ def _without_rims(runs: Route) -> Route:
 def _vertices(runs: Route) -> Floats:
     """A vertex a column, or two where the line turns within it."""
     runs = _without_rims(runs)
-    top, bottom, y = runs.top + 1.0, runs.bottom + 0.0, runs.centre
+    top, bottom, y = runs.top + 1.0, runs.bottom + 0.0, runs.centre.copy()
+    ripple = np.diff(y, 2)  # from the pixel grid
+    y[1:-1] += np.where(np.abs(ripple) < RIPPLE, ripple / 4, 0)
 
     def is_tip(reach: Floats) -> NDArray[np.bool_]:
         around = np.pad(reach, 1, constant_values=-np.inf)

@@ -10,13 +10,12 @@ from plotlift.series.pixels import channels
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, Indices, widened
 from plotlift.series.pixels.looks import Look
-from plotlift.series.pixels.missed import PALEST, missed_ink
+from plotlift.series.pixels.missed import PALEST, STEM, missed_ink
 
 FRAME_REACH = 2.0  # pixels from the plot area's edge within which grey ink is the frame
 GRID_SHARE = 0.25  # of a grid line's length that is inked; it may be dotted
 GRID_SHADE = 50  # levels by which a data line must be darker than the grid line under it
 MISSED_ODDS = 0.26  # given to ink that has a line's colour, where the network saw none
-STEM = 0.2  # probability
 
 
 @dataclass(frozen=True, eq=False)
