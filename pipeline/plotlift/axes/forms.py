@@ -8,13 +8,20 @@ from plotlift.axes.numbers import parse
 from plotlift.model.text import Word
 
 AS_DIGITS = str.maketrans("Il|Oo", "11100")
+SETTLED = 0.5  # share of the doubt about a label that lay between its look-alike readings
 
 
 def in_one_form(labels: Sequence[Word]) -> list[Word]:
     texts = [word.text for word in labels]
     for mend in (_as_digits, _as_powers, _with_points, _with_dollars):
         texts = mend(texts)
-    return [replace(word, text=text) for word, text in zip(labels, texts, strict=True)]
+    return [_settled(word, text) for word, text in zip(labels, texts, strict=True)]
+
+
+def _settled(word: Word, text: str) -> Word:
+    """A label is surer where the form picks a reading that the recogniser wavered over."""
+    gain = SETTLED * (1 - word.confidence) if text != word.text and text in word.alternatives else 0.0
+    return replace(word, text=text, confidence=word.confidence + gain)
 
 
 def _as_digits(texts: list[str]) -> list[str]:

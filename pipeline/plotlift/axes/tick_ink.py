@@ -102,8 +102,11 @@ def _down_the_side(margin: Margin, words: list[Word], run: Run | None, engine: E
     level = [word for each in held for word in each if not word.angle]
     if run is None and sum(is_numeral(word.text) for word in level) < len(level) / 2:
         return
-    for row, holders in list(zip(rows, held, strict=True))[:MAX_READS]:
-        if any(_is_clean(word, margin) for word in holders) or not (holders or _needs_more(run)):
+    captions = [cover for word, cover in zip(words, covers, strict=True) if _is_caption(word)]
+    for whole, holders in list(zip(rows, held, strict=True))[:MAX_READS]:
+        row = whole[[not any(cover[blot] and not cover[whole[0]] for cover in captions) for blot in whole]]
+        is_seen = any(cover[row].any() for cover in covers)
+        if any(_is_clean(word, margin) for word in holders) or not (is_seen or _needs_more(run)):
             continue
         pieces = chained(margin.depths, row, LETTER_GAP * margin.sheet.height)
         for count in range(len(pieces), max(len(pieces) - 2, 0), -1):
@@ -111,6 +114,11 @@ def _down_the_side(margin: Margin, words: list[Word], run: Run | None, engine: E
             if word and parse(word.text) and not any(_is_tail(word, old) for old in holders):
                 yield word
                 break
+
+
+def _is_caption(word: Word) -> bool:
+    """Whether a word runs along a y axis, so that its letters are no digits of the labels beside it."""
+    return abs(word.angle) == 90 and word.confidence > SURE and sum(map(str.isalpha, word.text)) > 1
 
 
 def _sure(word: Word | None) -> Word | None:
