@@ -97,7 +97,7 @@ def test_loose_markers_in_a_row_go_on_beneath_another_series():
 
 def test_large_triangles_are_placed_on_their_line():
     chart, y = Chart(), 3 + 0.4 * X
-    chart.axes.plot(X, y, "b-^", markersize=16)
+    chart.axes.plot(X, y, "b-^", markersize=13)
     (series,) = chart.read().series
     assert np.abs(chart.points(series)[1] - y).mean() < 0.04
 

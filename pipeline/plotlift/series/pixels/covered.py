@@ -15,7 +15,7 @@ from plotlift.series.pixels import channels
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, widened
 from plotlift.series.pixels.links import SAME_X, chord_points, columns_of
-from plotlift.series.pixels.markers import LINED, Group
+from plotlift.series.pixels.markers import LIKELY, LINED, Group
 from plotlift.series.pixels.paths import Trail, joined, plain_trail
 from plotlift.series.pixels.ridge import Ridge
 from plotlift.series.pixels.spots import Spots
@@ -67,6 +67,7 @@ def along_line(ground: Ground, ridge: Ridge, group: Group, groups: list[Group], 
     could_be = is_own | ground.on_marker[cells] | (widened(ground.ink.maps["marker"])[cells] > GLIMPSE / 2)
     could_be |= (ground.depth_inside(points) < 3) | is_common(points[:, 0], group, groups)
     points, is_own = points[could_be], is_own[could_be]
+    is_own &= own.strength[KDTree(own.points).query(points)[1]] > LIKELY  # the lines place a sliver better
     for index in np.flatnonzero(~is_own).tolist():
         points[index] = _settled(ground, evidence, points, index, marker_size(group.traits))
     is_beneath = KDTree(others).query(points)[0] < BENEATH * marker_size(group.traits)
@@ -184,5 +185,5 @@ def _settled(ground: Ground, evidence: NDArray[np.float32], points: Floats, inde
     places = points[index] + np.outer(size * OFFSETS, (0, 1))
     cells = ground.ink.cells(chord_points(places[:, None], neighbours))
     score = (ground.ink.maps["line"][cells] * np.maximum(evidence[cells] - 0.75, 0)).mean(axis=(1, 2))
-    weights = np.exp(60 * (score - score.max()) - 4 * OFFSETS**2)
+    weights = np.exp(60 * (score - score.max()) - 14 * OFFSETS**2)
     return np.asarray(weights @ places / weights.sum())

@@ -14,6 +14,7 @@ from plotlift.series.pixels.traits import colour_cost, line_width
 
 TIP = 2.0  # pixels by which a run must reach past its centre to hold a peak
 RIPPLE = 1.2  # pixels of bend from one column to the next, below which a line is smoothed
+TIP_REACH = 1.2  # text heights beyond a tip within which its ink must end
 FADING = 0.6  # of a line's usual probability
 SHORT_JUMP = 0.8  # text heights; a longer jump looks for the ink that hides it
 TRUE_GAP = 2.0  # text heights of bare paper that break a line in two
@@ -78,7 +79,21 @@ def trail_of(ground: Ground, curve: Curve) -> Trail:
     trail = joined(trails)
     for points in (trail.points, trail.points[::-1]):
         _end_with_ink(ground, points, line_width(curve.traits))
+    _sharpen_tips(ground, trail.points, line_width(curve.traits))
     return trail
+
+
+def _sharpen_tips(ground: Ground, points: Floats, width: float) -> None:
+    """The network fades before the tip of a needle, so each is moved out to where its ink ends."""
+    rises, paper = np.diff(points[:, 1]), 255 * ground.paper.min()
+    reach = np.arange(0, TIP_REACH * ground.unit, 0.5)
+    is_tip = (rises[:-1] * rises[1:] < 0) & (np.minimum(np.abs(rises[:-1]), np.abs(rises[1:])) > 4 * TIP)
+    for index in np.flatnonzero(is_tip) + 1:
+        outward = np.array([0, np.sign(rises[index - 1])])
+        lanes = [ground.ink.shade_at(points[index] + (aside, 0) + reach[:, None] * outward) for aside in (-1, 0, 1)]
+        depth = paper - np.min(lanes, axis=0)
+        if (is_past := depth < depth[0] / 2).any():
+            points[index] += max(reach[is_past.argmax()] - width / 2, 0) * outward
 
 
 def _end_with_ink(ground: Ground, points: Floats, width: float) -> None:
