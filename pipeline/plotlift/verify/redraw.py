@@ -80,7 +80,7 @@ class Redraw:
         free &= ~(grown(self.drawn, 3, 3) | drawing.lettered | drawing.noted)
         free &= ~(self.banded & grown(self.banded ^ np.uint8(1), 7, 7))  # a band may have an outline
         if any(drawn.series.spread == "bars" for drawn in drawing.series):
-            free &= ~(error_bars(self.strong, drawing) & ~self.thick)
+            free &= ~grown(error_bars(self.strong, drawing) & ~self.thick, 3, 3)  # with their pale fringe
         return free
 
 

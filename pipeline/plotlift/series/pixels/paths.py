@@ -80,7 +80,7 @@ def trail_of(ground: Ground, curve: Curve) -> Trail:
     for points in (trail.points, trail.points[::-1]):
         _end_with_ink(ground, points, line_width(curve.traits))
     _sharpen_tips(ground, trail.points, line_width(curve.traits))
-    return trail
+    return trail.only(np.diff(trail.points, axis=0, prepend=np.inf).any(axis=1))
 
 
 def _sharpen_tips(ground: Ground, points: Floats, width: float) -> None:
@@ -97,16 +97,18 @@ def _sharpen_tips(ground: Ground, points: Floats, width: float) -> None:
 
 
 def _end_with_ink(ground: Ground, points: Floats, width: float) -> None:
-    """Moves the last vertex out to where the stroke's cap begins, if the network stopped short of it."""
+    """Moves the last vertex to where the stroke's cap begins."""
     heading = points[-1] - points[max(len(points) - 8, 0)]
     if np.hypot(*heading) < 4:
         return
     heading /= np.hypot(*heading)
-    reach = np.arange(-2, 4 + width, 0.5)
+    reach = np.arange(-2 - width / 2, 4 + width, 0.5)
     shade = ground.ink.shade_at(points[-1] + reach[:, None] * heading).astype(float)
     is_past = shade > (shade[:4].mean() + shade[-1]) / 2
-    if shade[-1] - shade[:4].mean() > END_CONTRAST and (beyond := reach[is_past.argmax()] - 0.25 - width / 2) > 0:
-        points[-1] += beyond * heading
+    if shade[-1] - shade[:4].mean() > END_CONTRAST:
+        end = points[-1] + (reach[is_past.argmax()] - 0.25 - width / 2) * heading
+        points[-4:][(points[-4:] - end) @ heading > 0] = end
+        points[-1] = end
 
 
 def _without_rims(runs: Route) -> Route:
