@@ -204,6 +204,13 @@ def test_a_spoiled_proposal_is_not_ok(spoil):
     assert_ok_values_are_right(reading)
 
 
+def test_a_line_that_had_to_move_far_is_doubted():
+    working, panel = curves()
+    panel = deepcopy(panel)
+    panel["series"][1]["points"] = [[x, TRUTH["birch"](x) + 0.9] for x in (0, 10)]
+    assert "well off the ink" in str(reasons(propose(working, poor(working.reading, keep=1), panel)))
+
+
 def test_words_and_notes_that_are_not_in_the_picture_are_dropped():
     working, panel = curves()
     notes = [{"kind": kind, "text": "=launch()", "ends": [70, 40, 200, 60]} for kind in ("line", "text", "region")]

@@ -52,7 +52,8 @@ def snap_line(sight: Sight, index: int, claim: Claim, own: Sequence[Series], riv
     seen, bare = _support(sight, index, claim, course, rivals)
     dash = "solid" if claim.stated.dash == "none" else claim.stated.dash
     style = Style(claim.colour, dash=dash, width=_width(sight, index, course[seen]))
-    best = Measured(Series("line", _vertices(course, seen), style), float(seen.mean()), float(bare.mean()))
+    moved = float(np.median(np.hypot(*(course - stated).T))) / sight.reach
+    best = Measured(Series("line", _vertices(course, seen), style), float(seen.mean()), float(bare.mean()), moved)
     least = best.seen - WORSE
     for series in own:
         if series.kind == "line" and _agrees(traced := course_of(series, sight.pixel), claim.points, stated, sight):

@@ -28,6 +28,7 @@ BARE = 0.08  # without ink, from which it is doubted
 LEAST_SEEN = 0.3  # that must show its own ink, and not another's
 ACCOUNTED = 0.6  # of one of ours, lying along the proposal, from which it is a surplus copy
 
+FAR = 0.45  # reaches; a line that was so far off where it shows cannot be trusted where it is covered
 LABEL_PAD = 0.5  # text heights around a label that its backing may hide
 COLOUR_PROBES = 100  # places at which a series' colour is measured
 FEWEST_POINTS = {"line": 2, "points": 1, "bars": 1}
@@ -53,7 +54,7 @@ def measure_area(frames: Sequence[Frame], picture: Picture, text: Text, own: Seq
     for index, (claim, each) in enumerate(zip(claims, _snapped(sight, picture, claims, courses, ours), strict=True)):
         bare = 1 - (1 - each.bare) * len(claim.points) / len(claim.stated.points)  # with points outside the plot area
         if bare < INVENTED:
-            measured = Measured(with_spread(sight, index, claim, each.series, ours), each.seen, bare)
+            measured = replace(each, series=with_spread(sight, index, claim, each.series, ours), bare=bare)
             kept[claim] = _judged(claim, measured, ours, text)
             borne_out += bare <= BARE and is_name_printed(claim.stated.name.strip(), text.words)
     plots = [_plot(frame, kept, sight, text) for frame in frames]
@@ -109,6 +110,8 @@ def _judged(claim: Claim, measured: Measured, ours: Sequence[Series], text: Text
         faults.append("has no ink in places")
     elif measured.seen < LEAST_SEEN:
         faults.append("shows too little ink of its own")
+    elif measured.moved > FAR:
+        faults.append("lay well off the ink that it was moved to")
     if not claim.stated.complete:
         faults.append("has more markers than could be counted")
     if not is_name_printed(claim.stated.name.strip(), text.words):
