@@ -13,11 +13,12 @@ from plotlift.model.series import Mark, Series, Style
 from plotlift.proposal.lines import HIDDEN_SIGMA, SIGMA
 from plotlift.proposal.panels import Claim
 from plotlift.proposal.scales import Floats
-from plotlift.proposal.sight import Measured, Sight
+from plotlift.proposal.sight import LEAST_REACH, Measured, Sight
 from plotlift.values.categories import nearest_ticks
 
 STEP = 15.0  # levels between the two sides of an edge
 EDGE_DEPTHS = 0.25, 0.6  # text heights on each side of an edge; on a long bar, enough to outweigh a grid line
+BAR_REACH = 0.025  # of the value axis: the reach by which a bar's move is judged
 SAME_FILL = 90.0  # levels between a stated colour and the fill that is meant
 SAME_STACK = 0.5  # bar widths
 PLAIN_WIDTH = 1.0  # text heights
@@ -53,13 +54,15 @@ def _upright(mark: Mark, sideways: bool) -> tuple[float, float]:
 def _series(sight: Sight, pixels: Pixels, claim: Claim, ours: list[tuple[Mark, Series]]) -> Measured:
     """Takes from `ours` the bars that it uses."""
     view = pixels.transpose(1, 0, 2) if claim.sideways else pixels
-    marks, widths, bare = [], [], 0
+    span = sight.area.width if claim.sideways else sight.area.height
+    marks, widths, moves, bare = [], [], [0.0], 0
     for place, end in (claim.points[:, ::-1] if claim.sideways else claim.points).tolist():
         if known := _known(sight, claim, place, end, ours):
             ours.remove(known)
             marks.append(replace(known[0], base=None))
             widths.append(known[1].style.size)
         elif found := _edge(view, sight, claim, place, end):
+            moves.append(abs(found[1] - end) / max(BAR_REACH * span, LEAST_REACH))
             place, end, width = found
             marks.append(Mark(end, place, SIGMA) if claim.sideways else Mark(place, end, SIGMA))
             widths.append(width)
@@ -70,7 +73,7 @@ def _series(sight: Sight, pixels: Pixels, claim: Claim, ours: list[tuple[Mark, S
             bare += 1
     style = Style(claim.colour, size=float(np.median(widths or [PLAIN_WIDTH * sight.unit])))
     series = Series("bars", tuple(marks), style, sideways=claim.sideways)
-    return Measured(series, len(widths) / len(claim.points), bare / len(claim.points))
+    return Measured(series, len(widths) / len(claim.points), bare / len(claim.points), max(moves))
 
 
 def _known(

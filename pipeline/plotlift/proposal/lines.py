@@ -52,7 +52,7 @@ def snap_line(sight: Sight, index: int, claim: Claim, own: Sequence[Series], riv
     seen, bare = _support(sight, index, claim, course, rivals)
     dash = "solid" if claim.stated.dash == "none" else claim.stated.dash
     style = Style(claim.colour, dash=dash, width=_width(sight, index, course[seen]))
-    moved = float(np.median(np.hypot(*(course - stated).T))) / sight.reach
+    moved = float(np.percentile(np.hypot(*(course - stated).T), 80)) / sight.reach
     best = Measured(Series("line", _vertices(course, seen), style), float(seen.mean()), float(bare.mean()), moved)
     least = best.seen - WORSE
     for series in own:

@@ -28,7 +28,7 @@ BARE = 0.08  # without ink, from which it is doubted
 LEAST_SEEN = 0.3  # that must show its own ink, and not another's
 ACCOUNTED = 0.6  # of one of ours, lying along the proposal, from which it is a surplus copy
 
-FAR = 0.45  # reaches; a line that was so far off where it shows cannot be trusted where it is covered
+FAR = 0.45  # reaches; what was so far off may have found other ink, or be wrong where it is covered
 LABEL_PAD = 0.5  # text heights around a label that its backing may hide
 COLOUR_PROBES = 100  # places at which a series' colour is measured
 FEWEST_POINTS = {"line": 2, "points": 1, "bars": 1}

@@ -35,7 +35,7 @@ class Measured:
     series: Series
     seen: float  # the share of it that shows its own ink
     bare: float  # the share with no ink at all; the rest is covered
-    moved: float = 0.0  # how far most of a line was moved, in reaches
+    moved: float = 0.0  # how far a good part of a line, or any bar, was moved, in reaches
 
 
 @dataclass(frozen=True, eq=False)
