@@ -80,7 +80,7 @@ def trail_of(ground: Ground, curve: Curve) -> Trail:
     for points in (trail.points, trail.points[::-1]):
         _end_with_ink(ground, points, line_width(curve.traits))
     _sharpen_tips(ground, trail.points, line_width(curve.traits))
-    return trail.only(np.diff(trail.points, axis=0, prepend=np.inf).any(axis=1))
+    return trail.only(np.flatnonzero(np.diff(trail.points, axis=0, prepend=np.inf).any(axis=1)))
 
 
 def _sharpen_tips(ground: Ground, points: Floats, width: float) -> None:
