@@ -83,7 +83,7 @@ def bars(sideways):
     draw(["oak", "elm", "ash"], BARS["birch"], color="tab:orange", label="birch", **{base: BARS["alder"]})
     axes.set(**{"xlim" if sideways else "ylim": (0, 12)})
     axes.legend(loc="upper right")
-    working, ends, series = read(figure), np.cumsum(list(BARS.values()), axis=0) + 12 * ROUGH, []
+    working, ends, series = read(figure), np.cumsum(list(BARS.values()), axis=0) + 0.07, []
     for name, colour, row in zip(BARS, ("#2070c0", "#ff8020"), ends.tolist(), strict=True):
         points = [[end, place] if sideways else [place, end] for place, end in enumerate(row)]
         layout = "sideways stacked" if sideways else "upright stacked"

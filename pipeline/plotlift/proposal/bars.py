@@ -18,7 +18,7 @@ from plotlift.values.categories import nearest_ticks
 
 STEP = 15.0  # levels between the two sides of an edge
 EDGE_DEPTHS = 0.25, 0.6  # text heights on each side of an edge; on a long bar, enough to outweigh a grid line
-BAR_REACH = 0.025  # of the value axis: the reach by which a bar's move is judged
+BAR_REACH = 0.02  # of the value axis: the reach by which a bar's move is judged
 SAME_FILL = 90.0  # levels between a stated colour and the fill that is meant
 SAME_STACK = 0.5  # bar widths
 PLAIN_WIDTH = 1.0  # text heights
