@@ -11,8 +11,8 @@ from filelock import FileLock, Timeout
 
 from plotlift.errors import UsageError
 from plotlift.write.files import FigureFiles
-from plotlift.write.record import RECORD_FILE
-from plotlift.write.tables import COLUMNS, to_csv
+from plotlift.write.record import RECORD_FILE, load_record
+from plotlift.write.tables import COLUMNS, tables_of, to_csv
 
 STATE = ".plotlift"  # marks an output folder as ours, and holds its lock and its ledger
 TABLE_FILES = tuple(f"{name}.csv" for name in COLUMNS)
@@ -81,10 +81,12 @@ class OutputFolder:
             (self._staging / name).replace(self.path / name)
 
     def _joined(self, table: str, figures: list[str]) -> Iterator[bytes]:
-        yield to_csv([COLUMNS[table]])
+        yield (header := to_csv([COLUMNS[table]]))
         for figure in figures:
             with (self.path / figure / f"{table}.csv").open("rb") as rows:
-                rows.readline()
+                if rows.readline() != header:  # an earlier release wrote fewer columns
+                    yield to_csv(tables_of(load_record(self.path / figure))[table])
+                    continue
                 while chunk := rows.read(CHUNK):
                     yield chunk
 
