@@ -348,6 +348,13 @@ def half_filled_heat_map(figure):
     figure.subplots().imshow(np.where(X[:, None] > X, np.outer(X, X), np.nan), cmap="jet")
 
 
+def heat_map_beside_paler_ones(figure):
+    first, *others = figure.subplots(3, 1)
+    first.imshow(noise(12, 18), aspect="auto")
+    for axes in others:
+        axes.imshow(np.outer(X, X), cmap="Blues", vmax=20 * X.max() ** 2, aspect="auto")
+
+
 def pie(figure):
     figure.subplots().pie([3, 4, 5], labels=["alder", "birch", "cedar"])
 
@@ -362,7 +369,7 @@ def test_a_kind_that_is_not_read_is_never_ok(draw, form):
     assert read(draw, form).reading.status == "review"
 
 
-@pytest.mark.parametrize("draw", [heat_map, half_filled_heat_map, pie])
+@pytest.mark.parametrize("draw", [heat_map, half_filled_heat_map, heat_map_beside_paler_ones, pie])
 def test_what_is_no_chart_is_refused(draw):
     reading = read(draw).reading
     assert (reading.status, reading.plots) == ("not-a-chart", ())

@@ -27,7 +27,11 @@ def refusal(drawings: Sequence[Drawing]) -> str:
         return "no pair of axes was found"
     if all(_is_diagram(drawing.scene.panel) for drawing in drawings):
         return "no axis with numbers along it was found"
-    fields = sum(map(_is_field, drawings))
+    are_fields = [_is_field(drawing) for drawing in drawings]
+    # Beside a map, a panel with no series is a paler map.
+    fields = sum(
+        is_field or (any(are_fields) and not each.series) for is_field, each in zip(are_fields, drawings, strict=True)
+    )
     has_legend = any(drawing.scene.entries for drawing in drawings)
     if fields == len(drawings) or (2 * fields >= len(drawings) and not has_legend):
         return "the plot area is a field of colours, as in a heat map, a map or a photo"
