@@ -64,14 +64,14 @@ def along_line(ground: Ground, ridge: Ridge, group: Group, groups: list[Group], 
     if is_own.sum() <= 0.5 * min(len(own), (own.strength > 0.4).sum()):
         return _as_found(own)  # the chain has followed another series' line
     cells = ground.ink.cells(points)
-    could_be = is_own | ground.on_marker[cells] | (widened(ground.ink.maps["marker"])[cells] > GLIMPSE / 2)
+    could_be = is_own | ground.on_marker[cells] | (ground.near_marker[cells] > GLIMPSE / 2)
     could_be |= (ground.depth_inside(points) < 3) | is_common(points[:, 0], group, groups)
     points, is_own = points[could_be], is_own[could_be]
     is_own &= own.strength[KDTree(own.points).query(points)[1]] > LIKELY  # the lines place a sliver better
     for index in np.flatnonzero(~is_own).tolist():
         points[index] = _settled(ground, evidence, points, index, marker_size(group.traits))
     is_beneath = KDTree(others).query(points)[0] < BENEATH * marker_size(group.traits)
-    shows = widened(ground.ink.maps["marker"])[ground.ink.cells(points)] > GLIMPSE
+    shows = ground.near_marker[ground.ink.cells(points)] > GLIMPSE
     return Trail(points, ~is_own & (is_beneath | ~shows), np.ones(len(points), np.intp))
 
 

@@ -65,7 +65,7 @@ def _is_lumps(ground: Ground, marked: Find, line: Find) -> bool:
     """A few weak markers, which no legend shows, on a line that they do not describe."""
     if marked.look.stencil or line.look.entries or np.ptp(line.trail.span) < np.ptp(marked.trail.span):
         return False
-    strength = widened(ground.ink.maps["marker"])[ground.ink.cells(marked.trail.points)]
+    strength = ground.near_marker[ground.ink.cells(marked.trail.points)]
     return bool(np.median(strength) < LUMP and _passes(line, marked) and not _describes(marked, line))
 
 
@@ -90,7 +90,7 @@ def _at_stations(ground: Ground, find: Find, marked: list[Find]) -> Find:
     points = np.column_stack([x, find.trail.y_at(x)])
     if len(x) < 2 or np.median(np.abs(find.trail.points[:, 1] - np.interp(find.trail.points[:, 0], *points.T))) > 1:
         return find
-    shows = widened(widened(ground.ink.maps["marker"]))[ground.ink.cells(points)] > GLIMMER
+    shows = widened(ground.near_marker)[ground.ink.cells(points)] > GLIMMER
     is_own = KDTree(np.vstack([other.trail.points for other in marked])).query(points)[0] > 0.5 * marker_size(
         model.marker
     )
@@ -110,8 +110,8 @@ def _completed_by_lines(marked: list[Find], lines: list[Find]) -> list[Find]:
             line
             for line in lines
             if not line.look.entries
-            and colour_cost(line.colour, stroke_colour(find.look)) < SAME_COLOUR * (1 + _passes(line, find))
             and _outgrows(line, find)
+            and colour_cost(line.colour, stroke_colour(find.look)) < SAME_COLOUR * (1 + _passes(line, find))
         ]
         if rivals:
             longest = max(rivals, key=lambda line: line.trail.length)

@@ -45,6 +45,16 @@ class Ground:
         return (np.median(self.ink.pixels[self.box.slices][::5, ::5], axis=(0, 1)) / 255).astype(np.float32)
 
     @cached_property
+    def shade(self) -> NDArray[np.uint8]:
+        """The darkest channel of each pixel."""
+        pixels = self.ink.pixels
+        return np.asarray(np.minimum(np.minimum(pixels[..., 0], pixels[..., 1]), pixels[..., 2]))
+
+    @cached_property
+    def near_marker(self) -> NDArray[np.float32]:
+        return widened(self.ink.maps["marker"])
+
+    @cached_property
     def strokes(self) -> NDArray[np.float32]:
         """How surely each pixel is part of a line, an error bar or a letter."""
         maps = self.ink.maps

@@ -33,7 +33,7 @@ def missed_ink(ground: Ground, looks: Sequence[Look], others: Sequence[Look]) ->
     widths = [line_width(look.line) for look in looks if look.line is not None]
     if not widths or len(looks) > np.iinfo(np.uint8).max:
         return owner
-    shade = np.minimum(np.minimum(ink.pixels[..., 0], ink.pixels[..., 1]), ink.pixels[..., 2])
+    shade = ground.shade
     is_other = ground.is_worded | (ink.maps["text"] > 0.5) | (ink.maps["bar"] > 0.5)
     cells = np.nonzero((shade < 255 * ground.paper.min() - CONTRAST) & ground.is_open & ~is_other)
     colours = np.array([stroke_colour(look) for look in (*looks, *others)], np.float32)

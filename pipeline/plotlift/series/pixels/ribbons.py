@@ -7,11 +7,11 @@ from scipy.spatial import KDTree
 
 from plotlift.series.pixels.find import Find
 from plotlift.series.pixels.ground import Ground
+from plotlift.series.pixels.groups import SAME_COLOUR
 from plotlift.series.pixels.looks import stroke_colour
 from plotlift.series.pixels.paths import joined, plain_trail
 from plotlift.series.pixels.traits import colour_cost, marker_size
 
-SAME_COLOUR = 2.0  # colour cost
 THICK = 0.33  # marker sizes to either side of a ribbon's middle that are inked
 THICK_SHARE = 0.55  # of a ribbon's length
 IN_LINE = 0.85  # share of the markers beside a ribbon that lie on it, if they are one curve with it

@@ -52,7 +52,7 @@ def find_ridge(ground: Ground, promised: Sequence[Look] = (), others: Sequence[L
 
 def _on_grid(ground: Ground, ridge: Ridge) -> NDArray[np.bool_]:
     """The network takes stretches of a dark grid for data. A grid shows at most ticks, in one shade."""
-    shade = ground.ink.pixels.min(axis=2)
+    shade = ground.shade
     on_grid, (rows, columns) = np.zeros(len(ridge.rows), bool), ground.box.slices
     sides = ((shade[:, columns], ground.levels, ridge.rows), (shade[rows].T, ground.stations, ridge.columns))
     for lanes, ticks, places in sides:
