@@ -1,7 +1,9 @@
+import cv2
 import numpy as np
 import pytest
 
 from plotlift import planes
+from plotlift.components import components
 from plotlift.ranks import median, median_colour, percentile
 
 
@@ -27,3 +29,11 @@ def test_channels_reduce_as_in_numpy(shape):
     assert np.array_equal(planes.least(pixels), pixels.min(axis=2))
     assert np.array_equal(planes.total(pixels.astype(int)), pixels.sum(axis=2))
     assert np.array_equal(planes.distance_from(pixels, (9, 200, 77)), np.abs(pixels - np.array([9, 200, 77])).max(2))
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 9), (9, 1), (40, 51)])
+def test_components_are_numbered_as_opencv_does_by_default(shape):
+    mask = np.random.default_rng(2).random(shape) < 0.35
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
+    assert np.array_equal(components(mask).labels, labels)
+    assert np.array_equal(components(mask).stats[1:], stats[1:])
