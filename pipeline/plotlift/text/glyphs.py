@@ -6,8 +6,10 @@ from numpy.typing import NDArray
 from scipy.ndimage import find_objects
 from scipy.spatial import KDTree
 
+from plotlift.components import components
 from plotlift.model.geometry import Box
 from plotlift.model.picture import Pixels
+from plotlift.ranks import median, percentile
 from plotlift.text.regions import Region
 
 MIN_CONTRAST = 45  # grey levels; fainter is a grid line or JPEG ringing
@@ -15,6 +17,9 @@ MIN_HEIGHT = 4  # pixels; no smaller text can be read
 USUAL_HEIGHT = 0.018  # of the picture's mean side, where no text shows its height
 CHAIN_GAP = 0.7  # text heights between the letters of one line
 MAX_CHAINS = 12
+FRINGE = (np.arange(256) * 2 // 5).astype(
+    np.uint8
+)  # for the strongest ink nearby, the level up to which ink is its blur
 
 Blots = NDArray[np.float64]  # rows of left, top, right, bottom, inked area
 
@@ -22,12 +27,12 @@ Blots = NDArray[np.float64]  # rows of left, top, right, bottom, inked area
 def find_blots(pixels: Pixels) -> Blots:
     """Connected strokes that stand out from the paper around them."""
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    if np.median(grey[::4, ::4]) < 100:
+    if median(grey[::4, ::4]) < 100:
         grey = 255 - grey
     side = max(9, round(np.sqrt(grey.size) / 50)) | 1
     ink = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((side, side), np.uint8))
-    mask = (ink > MIN_CONTRAST) & (ink > cv2.dilate(ink, np.ones((5, 5), np.uint8)) * np.float32(0.4))
-    stats = cv2.connectedComponentsWithStats(mask.view(np.uint8))[2][1:].astype(float)
+    mask = (ink > MIN_CONTRAST) & (ink > cv2.LUT(cv2.dilate(ink, np.ones((5, 5), np.uint8)), FRINGE))
+    stats = components(mask).stats[1:].astype(float)
     stats[:, 2:4] += stats[:, :2]
     return np.asarray(stats)
 
@@ -44,7 +49,7 @@ def guess_height(blots: Blots, shape: tuple[int, ...]) -> float:
         level = np.abs(feet[nearest, 1] - feet[:, 1]) <= 0.1 * height
         paired = level & (distance < 1.5 * height) & (np.abs(np.log(height[nearest] / height)) < 0.4)
         if paired.sum() >= 4:
-            return float(np.percentile(height[paired], 55))
+            return float(percentile(height[paired], 55))
     return height_by_size(shape)
 
 
@@ -62,7 +67,7 @@ def chains(blots: Blots, text_height: float) -> list[Region]:
     found: list[tuple[int, Region]] = []
     for along in (0, 1):
         canvas = np.zeros(small[:, [3, 2]].max(axis=0) + reach, np.uint8)
-        for left, top, right, bottom, _ in small:
+        for left, top, right, bottom, _ in small.tolist():
             canvas[top : bottom + reach * along, left : right + reach * (1 - along)] = 1
         labels = cv2.connectedComponents(canvas, connectivity=4)[1][small[:, 1], small[:, 0]]
         order = np.argsort(labels)

@@ -35,7 +35,7 @@ def is_text(word: Word, text_height: float) -> bool:
 
 def _is_coloured_mark(word: Word, size: float) -> bool:
     """A square of coloured ink that reads badly, or one outsize coloured character: a marker or two."""
-    if np.ptp(word.colour) < COLOURED:
+    if max(word.colour) - min(word.colour) < COLOURED:
         return False
     is_square = abs(word.box.width - word.box.height) < 0.2 * word.box.height
     return (is_square and word.confidence < MIN_SQUARE_CONFIDENCE) or (len(word.text) == 1 and size > MAX_COLOURED_LONE)

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from plotlift.model.geometry import Box, Point
 from plotlift.model.picture import Pixels
+from plotlift.ranks import median, median_colour
 from plotlift.text.networks import detector
 
 SEEN_HEIGHT = 8.0  # pixels: the digit height that the detector is shown; time goes with its square
@@ -67,10 +68,17 @@ class Region:
         c, s = cos(radians(self.angle)), sin(radians(self.angle))
         return np.asarray(np.asarray(offsets, float) @ np.array([[c, -s], [s, c]]) + self.centre)
 
+    def point(self, along: float, down: float) -> Point:
+        """As `to_picture`, for one place."""
+        c, s = cos(radians(self.angle)), sin(radians(self.angle))
+        return along * c + down * s + self.centre[0], down * c - along * s + self.centre[1]
+
     @property
     def box(self) -> Box:
-        corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (self.length / 2, self.thickness / 2)
-        return Box.around(self.to_picture(corners))
+        c, s = abs(cos(radians(self.angle))), abs(sin(radians(self.angle)))
+        across, down = (self.length * c + self.thickness * s) / 2, (self.length * s + self.thickness * c) / 2
+        x, y = self.centre
+        return Box(float(x - across), float(y - down), float(x + across), float(y + down))
 
 
 def detect_regions(pixels: Pixels, text_height: float) -> list[Region]:
@@ -87,7 +95,7 @@ def detect_regions(pixels: Pixels, text_height: float) -> list[Region]:
 
 
 def _on_paper(pixels: NDArray[Any], top: int, bottom: int, left: int, right: int) -> Pixels:
-    paper = np.median(pixels[::8, ::8], axis=(0, 1)).tolist()
+    paper = median_colour(pixels[::8, ::8]).tolist()
     return np.asarray(cv2.copyMakeBorder(pixels, top, bottom, left, right, cv2.BORDER_CONSTANT, value=paper))
 
 
@@ -132,10 +140,10 @@ def _regions(cores: list[NDArray[np.float32]], pixel: float) -> list[Region]:
             row = slanted[np.abs(slanted[:, 1] - core[:, 1].min()) < thickness + 2 * pixel, 0]
             if (
                 len(row) > 2
-                and np.median(np.abs(row - np.median(row))) < MIN_SLANT
-                and (not angle or abs(angle - np.median(row)) < 15)
+                and median(np.abs(row - median(row))) < MIN_SLANT
+                and (not angle or abs(angle - median(row)) < 15)
             ):
-                angle = float(np.median(row))
+                angle = float(median(row))
         regions.append(_around(core, angle, pixel))
     return regions
 
@@ -155,7 +163,7 @@ def _slant(core: NDArray[np.float32]) -> float:
 def _around(core: NDArray[np.float32], angle: float, pixel: float) -> Region:
     upright = Region((0.0, 0.0), 0, 0, -angle).to_picture(core)
     box = Box.around([upright.min(axis=0), upright.max(axis=0)])
-    x, y = Region((0.0, 0.0), 0, 0, angle).to_picture(box.centre)
+    centre = Region((0.0, 0.0), 0, 0, angle).point(*box.centre)
     length, thickness = box.width + pixel, box.height + pixel
     margin = UNSHRINK * length * thickness / (length + thickness)
-    return Region((float(x), float(y)), length + margin, thickness + margin, angle)
+    return Region(centre, length + margin, thickness + margin, angle)

@@ -1,8 +1,12 @@
 """Telling letters from the legend samples, markers and tick marks that lie in line with them."""
 
+from bisect import bisect_left
+
 import cv2
 import numpy as np
 
+from plotlift.components import components
+from plotlift.ranks import percentile
 from plotlift.text.engine import Line
 from plotlift.text.strips import Strip
 
@@ -20,9 +24,8 @@ RINGS = "oO0Qe"  # what a hollow marker reads as
 
 def letter_height(strip: Strip) -> float:
     """In the strip's rows: of its taller strokes."""
-    stats = cv2.connectedComponentsWithStats(strip.mask.astype(np.uint8))[2][1:]
-    heights = stats[:, 3][stats[:, 3] >= 0.45 * stats[:, 3].max()]
-    return float(max(np.percentile(heights, 80), 0.6 * strip.rows))
+    heights = components(strip.mask).stats[1:, 3]
+    return float(max(percentile(heights[heights >= 0.45 * heights.max()], 80), 0.6 * strip.rows))
 
 
 def split_at_samples(strip: Strip) -> list[Strip]:
@@ -62,7 +65,7 @@ def _is_drawn(piece: Strip, height: float) -> bool:
         return True
     if piece.columns > 3.5 * height:
         return False
-    solid = np.pad(piece.ink > 0.5 * piece.ink.max(), 1).astype(np.uint8)
+    solid = cv2.copyMakeBorder((piece.ink > 0.5 * piece.ink.max()).view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     if cv2.distanceTransform(solid, cv2.DIST_L2, 3).max() <= SOLID_RADIUS * height + 1:
         return False
     hull = cv2.contourArea(cv2.convexHull(cv2.findNonZero(solid)))
@@ -75,12 +78,14 @@ def _mark_odd_colours(pieces: list[Strip], drawn: list[bool], height: float) -> 
         return
     usual = _hue(max(reversed(letters), key=lambda piece: piece.columns * (piece.rows > 0.6 * height)))
     for i, piece in enumerate(pieces):
-        drawn[i] |= piece.columns < 3 * height and np.abs(_hue(piece) - usual).max() > OTHER_HUE
+        drawn[i] |= piece.columns < 3 * height and any(
+            abs(a - b) > OTHER_HUE for a, b in zip(_hue(piece), usual, strict=True)
+        )
 
 
-def _hue(piece: Strip) -> np.ndarray:
-    colour = np.array(piece.colour, float)
-    return np.asarray(colour - colour.mean())
+def _hue(piece: Strip) -> list[float]:
+    colour = piece.colour
+    return [level - sum(colour) / 3 for level in colour]
 
 
 def _mark_dashes(pieces: list[Strip], spans: list[tuple[int, int]], drawn: list[bool], height: float) -> None:
@@ -99,7 +104,7 @@ def trim_marks(strip: Strip, line: Line) -> Strip:
     texts = [""] * len(spans)
     cuts = [(before[1] + after[0]) / 2 for before, after in zip(spans, spans[1:], strict=False)]
     for letter, place in zip(line.text, line.places, strict=True):
-        texts[int(np.searchsorted(cuts, place * strip.columns))] += letter.strip()
+        texts[bisect_left(cuts, place * strip.columns)] += letter.strip()
     first, last = 0, len(spans) - 1
     while first < last and _is_leading_mark(strip, spans[first:], texts[first:], height):
         first += 1

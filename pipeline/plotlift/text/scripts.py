@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from plotlift.components import components
 from plotlift.text.engine import Ink, Line
 from plotlift.text.strips import Strip
 
@@ -57,7 +58,7 @@ def _raised_tail(mask: np.ndarray) -> Scripts | None:
 
 
 def _scripts_in(mask: np.ndarray) -> Scripts | None:
-    stats = cv2.connectedComponentsWithStats(mask.astype(np.uint8))[2][1:]
+    stats = components(mask).stats[1:]
     if len(stats) < 2:
         return None
     left, top, width, height, _ = stats[np.argsort(stats[:, 0], kind="stable")].T
@@ -69,6 +70,8 @@ def _scripts_in(mask: np.ndarray) -> Scripts | None:
     raised = np.where(tall, (lift > RAISED) & (rise > 1), lift > RAISED_SIGN)
     raised[1:-1] |= raised[:-2] & raised[2:] & (lift[1:-1] > RAISED)  # the point in an exponent
     lowered = (lift < -LOWERED) & (rise < SUBSCRIPT_TOP) & (rise > 0) & (height < 0.9 * size)
+    if not (raised | lowered).any():
+        return None
     standing = np.zeros(mask.shape[1] + 1)
     for start, stop in zip(left[~raised & ~lowered], right[~raised & ~lowered], strict=True):
         standing[start + 1 : stop + 1] = 1

@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import replace
+from statistics import linear_regression
 
-import cv2
 import numpy as np
 
+from plotlift.components import components
 from plotlift.text.engine import Ink, Line
 from plotlift.text.scripts import INKED
 
@@ -21,9 +22,9 @@ def with_slashes(line: Line, ink: Ink) -> Line:
     inner = range(1, len(line.text) - 1) if len(line.text) > 1 else range(len(line.text))
     if NUMBER.fullmatch(line.text) or not any(line.text[i] in LOOKALIKES for i in inner):
         return line
-    _, labels, stats, _ = cv2.connectedComponentsWithStats((ink > INKED).view(np.uint8))
+    labels, stats, _ = components(ink > INKED)
     letters = list(line.text)
-    for label, (left, top, width, height, _) in enumerate(stats[1:], 1):
+    for label, (left, top, width, height, _) in enumerate(stats[1:].tolist(), 1):
         leans = height > MIN_HEIGHT * len(ink) and SLANT[0] < width / height < SLANT[1] + MAX_WIDTH
         if leans and _is_slash(labels[top : top + height, left : left + width] == label):
             misses = np.abs(np.array(line.places) * ink.shape[1] - left - width / 2)
@@ -36,6 +37,6 @@ def with_slashes(line: Line, ink: Ink) -> Line:
 def _is_slash(mask: np.ndarray) -> bool:
     widths, rows = mask.sum(axis=1), np.arange(len(mask))
     middles = mask @ np.arange(mask.shape[1]) / widths
-    slope, start = np.polyfit(rows, middles, 1)
+    slope, start = linear_regression(rows.tolist(), middles.tolist())
     is_straight = np.std(middles - start - slope * rows) < MAX_WOBBLE * len(mask)
     return bool(SLANT[0] < -slope < SLANT[1] and is_straight and widths.max() < MAX_WIDTH * len(mask))

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from math import cos, radians, sin
+from dataclasses import dataclass
+from math import cos, hypot, radians, sin
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from plotlift.components import components
 from plotlift.model.geometry import Colour
 from plotlift.model.picture import Pixels
+from plotlift.planes import total
+from plotlift.ranks import median_colour, percentile
 from plotlift.text.engine import Ink
 from plotlift.text.regions import Region
 
@@ -49,18 +52,19 @@ class Strip:
 
     @property
     def colour(self) -> Colour:
-        strong = self.mask & (self.ink >= np.percentile(self.ink[self.mask], 75))
-        red, green, blue = (int(level) for level in self.colours[strong].mean(axis=0))
+        strong = self.mask & (self.ink >= percentile(self.ink[self.mask], 75))
+        red, green, blue, _ = (int(level + 1e-6) for level in cv2.mean(self.colours, strong.view(np.uint8)))
         return red, green, blue
 
     def between(self, start: int, stop: int) -> Strip:
         """The ink of some columns, which must hold some."""
-        left, top, width, height = cv2.boundingRect(np.ascontiguousarray(self.mask[:, start:stop]).view(np.uint8))
+        left, top, width, height = cv2.boundingRect(self.mask[:, start:stop].view(np.uint8))
         left += start
         pixel = self.region.length / self.columns
-        offset = (left + (width - self.columns) / 2) * pixel, (top + (height - self.rows) / 2) * pixel
-        x, y = self.region.to_picture(offset)
-        region = Region((float(x), float(y)), width * pixel, height * pixel, self.region.angle)
+        centre = self.region.point(
+            (left + (width - self.columns) / 2) * pixel, (top + (height - self.rows) / 2) * pixel
+        )
+        region = Region(centre, width * pixel, height * pixel, self.region.angle)
         window = slice(top, top + height), slice(left, left + width)
         return Strip(region, self.ink[window], self.mask[window], self.colours[window])
 
@@ -72,10 +76,10 @@ class Strip:
 
     def clusters(self, min_gap: float) -> list[tuple[int, int]]:
         """Spans of inked columns that are at least `min_gap` columns apart."""
-        inked = np.flatnonzero(self.mask.any(axis=0))
-        breaks = np.flatnonzero(np.diff(inked) > max(min_gap, 1))
-        starts, stops = inked[np.r_[0, breaks + 1]], inked[np.r_[breaks, -1]] + 1
-        return list(zip(starts.tolist(), stops.tolist(), strict=True))
+        (inked,) = self.mask.any(axis=0).nonzero()
+        (breaks,) = (inked[1:] - inked[:-1] > max(min_gap, 1)).nonzero()
+        starts, lasts = [int(inked[0]), *inked[breaks + 1].tolist()], [*inked[breaks].tolist(), int(inked[-1])]
+        return [(start, last + 1) for start, last in zip(starts, lasts, strict=True)]
 
 
 def cut_strip(pixels: Pixels, region: Region) -> Strip | None:
@@ -95,9 +99,9 @@ def cut_strip(pixels: Pixels, region: Region) -> Strip | None:
         return None
     mask |= _freed_by_colour(away, inked, mask, pad)
     near = np.ones((max(3, round(1.5 * zoom) | 1),) * 2, np.uint8)
-    foreign = cv2.dilate((inked & ~mask).view(np.uint8), near).view(bool) & ~mask
-    whole = replace(region, length=size[0] / zoom, thickness=size[1] / zoom)
-    return Strip(whole, np.where(foreign, np.float32(0), ink), mask, colours).between(0, size[0])
+    ink[cv2.dilate((inked & ~mask).view(np.uint8), near).view(bool) & ~mask] = 0
+    whole = Region(region.centre, size[0] / zoom, size[1] / zoom, region.angle)
+    return Strip(whole, ink, mask, colours).between(0, size[0])
 
 
 def _upright(pixels: Pixels, region: Region, zoom: float, size: tuple[int, int]) -> Pixels:
@@ -105,48 +109,51 @@ def _upright(pixels: Pixels, region: Region, zoom: float, size: tuple[int, int])
     turn = np.array([[c, s], [-s, c]]) / zoom
     shift = np.array(region.centre) - 0.5 - turn @ ((np.array(size) - 1) / 2)
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    paper = np.median(pixels[:: max(pixels.shape[0] // 8, 1), :: max(pixels.shape[1] // 8, 1)], axis=(0, 1)).tolist()
+    paper = median_colour(pixels[:: max(pixels.shape[0] // 8, 1), :: max(pixels.shape[1] // 8, 1)]).tolist()
     return np.asarray(cv2.warpAffine(pixels, np.column_stack([turn, shift]), size, flags=flags, borderValue=paper))
 
 
 def _from_paper(colours: Pixels, pad: int) -> NDArray[np.float32]:
     sample = colours[pad // 2 : -pad // 2 : 3, pad // 2 : -pad // 2 : 3].reshape(-1, 3)
-    paper = sample[np.argsort(sample.sum(axis=1, dtype=int))[len(sample) // 2]]
-    return np.asarray(colours.astype(np.float32) - paper)
+    paper = sample[np.argsort(total(sample.astype(int)))[len(sample) // 2]]
+    return np.asarray(cv2.subtract(colours, np.append(paper, 0.0), dtype=cv2.CV_32F), np.float32)
 
 
 def _freed_by_colour(away: NDArray[np.float32], inked: Mask, mask: Mask, pad: int) -> Mask:
     """The letters of coloured text that were given up with a curve of another colour that touches them."""
-    own = away[mask].mean(axis=0)
-    if np.ptp(own) < COLOURED:
+    own, rest = cv2.mean(away, mask.view(np.uint8))[:3], inked & ~mask
+    if max(own) - min(own) < COLOURED or not rest.any():
         return mask
-    alike = away @ own > cos(radians(SAME_HUE)) * np.linalg.norm(away, axis=2) * np.linalg.norm(own)
-    rest = inked & ~mask
-    if not (rest & alike).any() or not (rest & ~alike).any():
+    tints, alike = away[rest], np.zeros_like(rest)
+    alike[rest] = tints @ own > cos(radians(SAME_HUE)) * np.sqrt(total(tints * tints)) * hypot(*own)
+    if not alike.any() or not (rest & ~alike).any():
         return mask
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(
-        (_own_ink(inked & (alike | mask), pad) & rest).view(np.uint8)
-    )
-    return np.isin(labels, 1 + np.flatnonzero(stats[1:, 3] > MIN_LETTER * ROWS))
+    labels, stats, _ = components(_own_ink(inked & (alike | mask), pad) & rest)
+    is_letter = stats[:, 3] > MIN_LETTER * ROWS
+    is_letter[0] = False
+    return is_letter.take(labels)
 
 
 def _ink(away: NDArray[np.float32], pad: int) -> Ink | None:
     """How far each pixel is from the paper, mostly by brightness, since JPEG smears colour."""
     lighter = cv2.cvtColor(away, cv2.COLOR_RGB2GRAY)
     core = lighter[pad:-pad:2, pad:-pad:2]
+    first, second, third = cv2.split(away)
     if -np.minimum(core, 0).sum() * 2 >= np.maximum(core, 0).sum():  # dark text is the likelier
-        away, lighter = -away, -lighter
-    ink = 0.7 * lighter + 0.3 * np.maximum(np.maximum(away[..., 0], away[..., 1]), away[..., 2])
+        ink = -0.7 * lighter - 0.3 * np.minimum(np.minimum(first, second), third)
+    else:
+        ink = 0.7 * lighter + 0.3 * np.maximum(np.maximum(first, second), third)
     inside = ink[pad:-pad:2, pad:-pad:2]
-    if inside.max() < MIN_CONTRAST:
+    strongest = inside.max()
+    if strongest < MIN_CONTRAST:
         return None
-    full = np.percentile(inside[inside >= max(MIN_CONTRAST, 0.2 * inside.max())], 85)
-    return np.asarray(np.clip(ink / full, 0, 1), np.float32)
+    ink /= percentile(inside[inside >= max(MIN_CONTRAST, 0.2 * strongest)], 85)
+    return np.asarray(ink.clip(0, 1, out=ink), np.float32)
 
 
 def _own_ink(inked: Mask, pad: int) -> Mask:
     """The strokes that belong to the region: no rules, tick marks, neighbouring lines of text or passing curves."""
-    count, labels, stats, centres = cv2.connectedComponentsWithStats(_without_rules(inked).view(np.uint8))
+    labels, stats, centres = components(_without_rules(inked))
     rows, columns = inked.shape
     left, top, width, height, area = stats.T
     leaves = (left == 0) | (top == 0) | (left + width == columns) | (top + height == rows)
@@ -159,13 +166,15 @@ def _own_ink(inked: Mask, pad: int) -> Mask:
     own = whole & inside
     tall = own & (height > 0.25 * ROWS)
     band = (top[tall].min(), (top + height)[tall].max()) if tall.any() else (pad + ROWS // 8, rows - pad - ROWS // 8)
-    if tall.any() and rows <= 1.3 * columns:
-        own |= whole & (x > pad) & (x < columns - pad / 2) & _are_scripts(stats, tall, band, columns)
-    mask = own[labels]
-    window = slice(*band), slice(pad + ROWS // 8, columns - pad - ROWS // 8)
-    touched = leaves & (np.bincount(labels[window].ravel(), minlength=count) >= MIN_INSIDE * area)
-    touched[0] = False
-    mask[window] |= touched[labels[window]]
+    beside = whole & ~inside & (x > pad) & (x < columns - pad / 2)
+    if rows <= 1.3 * columns and tall.any() and beside.any():
+        own |= beside & _are_scripts(stats, tall, band, columns)
+    mask = own.take(labels)
+    if leaves[1:].any():
+        window = slice(*band), slice(pad + ROWS // 8, columns - pad - ROWS // 8)
+        touched = leaves & (np.bincount(labels[window].ravel(), minlength=len(stats)) >= MIN_INSIDE * area)
+        touched[0] = False
+        mask[window] |= touched.take(labels[window])
     return np.asarray(mask)
 
 
@@ -188,16 +197,16 @@ def _without_rules(inked: Mask) -> Mask:
     result = inked
     for shape in ((1, round(RULE_LENGTH * ROWS) | 1), (round(RULE_LENGTH * ROWS) | 1, 1)):
         line = np.ones(shape, np.uint8)
-        runs = cv2.dilate(cv2.erode(inked.view(np.uint8), line, borderValue=0), line)
-        if not runs.any():
+        middles = cv2.erode(inked.view(np.uint8), line, borderValue=0)
+        if not cv2.hasNonZero(middles):
             continue
-        _, labels, stats, centres = cv2.connectedComponentsWithStats(runs)
+        labels, stats, centres = components(cv2.dilate(middles, line))
         leaving = (stats[:, 2] > FRAME_LENGTH * ROWS) & (np.abs(centres[:, 1] - len(inked) / 2) > 0.33 * ROWS)
         leaving &= len(inked) < 2 * ROWS
         leaving[labels[:, [0, -1]] if shape[0] == 1 else labels[[0, -1]]] = True
         leaving[0] = False
         across = np.ones((3, 1) if shape[0] == 1 else (1, 3), np.uint8)
-        rest = result & ~cv2.dilate(leaving[labels].view(np.uint8), across).view(bool)
+        rest = result & ~cv2.dilate(leaving.take(labels).view(np.uint8), across).view(bool)
         bridge = np.ones((ROWS // 5 | 1, 1) if shape[0] == 1 else (1, ROWS // 5 | 1), np.uint8)
         result = result & cv2.morphologyEx(rest.view(np.uint8), cv2.MORPH_CLOSE, bridge).view(bool)
     return result

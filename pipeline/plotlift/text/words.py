@@ -1,8 +1,10 @@
 """From strips of ink to words."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -114,6 +116,7 @@ def _word(strip: Strip, text: str, confidence: float) -> Word:
     return Word(text, region.box, height, region.angle, confidence, colour=strip.colour)
 
 
+@lru_cache(maxsize=1024)  # tick labels recur
 def _tidy(text: str) -> str:
     text = text.translate(FULL_WIDTH)
     for pattern, mended in MENDS:
@@ -131,12 +134,12 @@ def digit_height(text: str, ink_height: float) -> float:
 def _parts(strip: Strip, line: Line, word: Word) -> tuple[Word, ...]:
     """The text between the strip's wider gaps."""
     spans = strip.clusters(SPACE * letter_height(strip))
+    if len(spans) < 2:
+        return ()
     cuts = [(before[1] + after[0]) / 2 for before, after in zip(spans, spans[1:], strict=False)]
     texts = [""] * len(spans)
     for letter, place in zip(line.text, line.places, strict=True):
-        texts[int(np.searchsorted(cuts, place * strip.columns))] += letter
-    if len(spans) < 2:
-        return ()
+        texts[bisect_left(cuts, place * strip.columns)] += letter
     pieces = zip(spans, texts, strict=True)
     return tuple(
         replace(word, text=_tidy(text), box=strip.between(*span).region.box) for span, text in pieces if text.strip()
