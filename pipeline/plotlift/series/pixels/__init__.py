@@ -66,7 +66,7 @@ def _candidates(ground: Ground) -> Spots:
 def _completed(finds: list[Find]) -> list[Find]:
     """Carries lines on beneath solid ones, the longest first. A line that leaves one of its own colour is a branch."""
     finds = list(finds)
-    for index in np.argsort([-np.ptp(find.trail.span) for find in finds]):
+    for index in np.argsort([-find.trail.width for find in finds]):
         find = finds[index]
         if find.marker is None and find.line is not None:
             solid = [f for f in finds if f is not find and f.line is not None and dash_name(f.line) == "solid"]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from plotlift.ranks import median
 from plotlift.series.pixels.ink import Floats, Indices
 from plotlift.series.pixels.layers import Layers, tone_keys
 from plotlift.series.pixels.wash import Sections, Wash
@@ -75,7 +76,7 @@ def _round(
         stacks[at[before]] |= bit
     for index, bit in enumerate(tints.bits):
         if (alone := stacks[:-1] == bit).sum() > LEAST_ALONE:
-            layers = layers.with_tint(index, np.median(tints.tones[alone], axis=0))
+            layers = layers.with_tint(index, median(tints.tones[alone], axis=0))
     return Belief(layers, stacks[:-1], cases, reach)
 
 

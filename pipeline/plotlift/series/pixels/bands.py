@@ -37,8 +37,8 @@ class Band:
 
 
 def find_bands(ground: Ground, finds: Sequence[Find]) -> dict[Find, Band]:
-    lines = sorted((f for f in finds if f.line is not None), key=lambda f: -np.ptp(f.trail.span))[:MOST_BANDS]
-    lines = [find for find in finds if find in lines and np.ptp(find.trail.span) > 2 * ground.unit]
+    lines = sorted((f for f in finds if f.line is not None), key=lambda f: -f.trail.width)[:MOST_BANDS]
+    lines = [find for find in finds if find in lines and find.trail.width > 2 * ground.unit]
     if not lines or (ground.ink.maps["band"][ground.is_open] > 0.2).sum() < ground.unit**2:
         return {}
     wash = find_wash(ground, finds)

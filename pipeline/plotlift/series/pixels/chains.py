@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from plotlift.ranks import median, percentile
 from plotlift.series.pixels.ink import Indices
 from plotlift.series.pixels.links import SAME_X, Links, columns_of
 from plotlift.series.pixels.spots import Spots
@@ -21,9 +22,9 @@ def chains_of(spots: Spots, links: Links, own: Indices) -> list[Indices]:
     support = {(int(links.left[i]), int(links.right[i])): float(links.support[i]) for i in inner}
     columns = columns_of(spots.points[own, 0])
     crowds = np.bincount(columns)
-    count = int(np.percentile(crowds, 70))
+    count = int(percentile(crowds, 70))
     steps = np.diff(np.bincount(columns, spots.points[own, 0]) / crowds)
-    if not len(steps) or np.median(steps) < 5 * SAME_X:
+    if not len(steps) or median(steps) < 5 * SAME_X:
         return [own]  # a cloud with a line through it
     if count >= 2 and (crowds >= 0.6 * count).mean() >= 0.5:
         return _column_by_column(spots, [own[columns == column] for column in range(len(crowds))], count, support)

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from scipy.interpolate import Akima1DInterpolator
 from scipy.spatial import KDTree
 
+from plotlift.ranks import median, percentile
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.ground import Ground
-from plotlift.series.pixels.ink import Floats, widened
+from plotlift.series.pixels.ink import Floats, Ink, widened
 from plotlift.series.pixels.links import SAME_X, chord_points, columns_of
 from plotlift.series.pixels.markers import LIKELY, LINED, Group
 from plotlift.series.pixels.paths import Trail, joined, plain_trail
@@ -56,11 +57,13 @@ def along_line(ground: Ground, ridge: Ridge, group: Group, groups: list[Group], 
         return _with_beneath(own, stations[common], others, marker_size(group.traits))
     evidence = _evidence(ground, ridge, line[channels.LINE_COLOUR])
     options = _all_options(ground, group, stations, common, candidates)
-    points, is_own = _best_chain(options, widened(evidence))
+    points, is_own = _best_chain(ground.ink, options, widened(evidence))
     left = own.points[0, 0] - SAME_X if _rides_along(points, is_own) else -np.inf
     right = own.points[-1, 0] + SAME_X if _rides_along(points[::-1], is_own[::-1]) else np.inf
     if np.isfinite([left, right]).any():
-        points, is_own = _best_chain([o for o in options if left <= o.points[0, 0] <= right], widened(evidence))
+        points, is_own = _best_chain(
+            ground.ink, [o for o in options if left <= o.points[0, 0] <= right], widened(evidence)
+        )
     if is_own.sum() <= 0.5 * min(len(own), (own.strength > 0.4).sum()):
         return _as_found(own)  # the chain has followed another series' line
     cells = ground.ink.cells(points)
@@ -83,11 +86,7 @@ def _with_beneath(own: Spots, stations: Floats, others: Floats, size: float) -> 
     """Loose markers that form a smooth row have one wherever the row passes beneath another series' marker."""
     found, (x, y) = _as_found(own), own.points.T
     missing = stations[np.abs(stations[:, None] - x).min(axis=1) > 0.5 * size]
-    if (
-        len(own) < 4
-        or not len(missing)
-        or np.median(np.abs(y[1:-1] - np.interp(x[1:-1], x[::2], y[::2]))[::2]) > size / 2
-    ):
+    if len(own) < 4 or not len(missing) or median(np.abs(y[1:-1] - np.interp(x[1:-1], x[::2], y[::2]))[::2]) > size / 2:
         return found
     is_apart = np.diff(x, prepend=-np.inf) > SAME_X
     row = Akima1DInterpolator(x[is_apart], y[is_apart], extrapolate=True)
@@ -121,7 +120,7 @@ def _all_options(
     reach = min(max(1.5 * SAME_X, 0.4 * size), 0.45 * np.diff(stations).min(initial=np.inf) + 1)
     distances = np.abs(own.points[:, 0, None] - stations)
     home = np.where(distances.min(axis=1) < reach, distances.argmin(axis=1), -1)
-    gains = 0.3 + 1.6 * own.strength / np.percentile(own.strength, 80).clip(0.3) - 0.6
+    gains = 0.3 + 1.6 * own.strength / percentile(own.strength, 80).clip(0.3) - 0.6
     options = [
         _Options(own.points[[i]], gains[[i]] - OFF_GRID_COST, np.ones(1, bool), False) for i in np.flatnonzero(home < 0)
     ]
@@ -144,7 +143,7 @@ def _all_options(
     return sorted(options, key=lambda option: option.points[0, 0])
 
 
-def _best_chain(options: list[_Options], evidence: NDArray[np.float32]) -> tuple[Floats, NDArray[np.bool_]]:
+def _best_chain(ink: Ink, options: list[_Options], evidence: NDArray[np.float32]) -> tuple[Floats, NDArray[np.bool_]]:
     points, gains, is_own = (
         np.concatenate([getattr(o, name) for o in options]) for name in ("points", "gains", "is_own")
     )
@@ -155,8 +154,7 @@ def _best_chain(options: list[_Options], evidence: NDArray[np.float32]) -> tuple
     for number in range(1, len(options)):
         here, first = slice(bounds[number], bounds[number + 1]), bounds[max(number - LOOK_BACK, 0)]
         earlier = np.union1d(np.arange(first, here.start), np.flatnonzero(is_own[:first])[-2:])
-        probes = chord_points(points[here, None], points[earlier]).astype(np.intp)
-        inked = evidence[probes[..., 1].clip(0, len(evidence) - 1), probes[..., 0].clip(0, evidence.shape[1] - 1)]
+        inked = evidence.take(ink.flat_cells(*chord_points(points[here, None], points[earlier])))
         drawn = inked.mean(axis=-1) - INKED
         steps = np.minimum((points[here, None, 0] - points[earlier, 0]) / step, LOOK_BACK)
         # Two markers of the series belong together even where the line between them is curved or broken.
@@ -183,7 +181,7 @@ def _settled(ground: Ground, evidence: NDArray[np.float32], points: Floats, inde
     if not len(neighbours):
         return np.asarray(points[index])
     places = points[index] + np.outer(size * OFFSETS, (0, 1))
-    cells = ground.ink.cells(chord_points(places[:, None], neighbours))
-    score = (ground.ink.maps["line"][cells] * np.maximum(evidence[cells] - 0.75, 0)).mean(axis=(1, 2))
+    cells = ground.ink.flat_cells(*chord_points(places[:, None], neighbours))
+    score = (ground.ink.maps["line"].take(cells) * np.maximum(evidence.take(cells) - 0.75, 0)).mean(axis=(1, 2))
     weights = np.exp(60 * (score - score.max()) - 14 * OFFSETS**2)
     return np.asarray(weights @ places / weights.sum())

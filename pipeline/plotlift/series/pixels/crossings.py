@@ -1,13 +1,16 @@
 """Where two lines of one colour meet, decides which goes on as which: each keeps its heading and its pen."""
 
+from cmath import phase
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations
+from functools import cache, partial
+from itertools import combinations, product
+from math import exp
 
 import numpy as np
 
 from plotlift.series.pixels.ground import Ground
-from plotlift.series.pixels.ink import Floats
+from plotlift.series.pixels.ink import LINE_TRAITS, Floats
 from plotlift.series.pixels.routes import Route
 from plotlift.series.pixels.traits import colour_cost, line_cost
 
@@ -25,8 +28,8 @@ ROUNDS = 2
 class _Arm:
     """A line as it leaves a contact."""
 
-    start: Floats
-    heading: Floats
+    start: complex  # x + iy
+    heading: complex
     traits: Floats
 
 
@@ -35,9 +38,15 @@ def untangled(ground: Ground, routes: list[Route], colours: list[Floats]) -> lis
     pairs = [
         (i, j) for i, j in combinations(range(len(routes)), 2) if colour_cost(colours[i], colours[j]) < SAME_COLOUR
     ]
+    longer = cache(partial(_lengthened, ground))
+    traits = cache(lambda route: ground.ink.traits_at(route.seen.points, LINE_TRAITS))
+    tried: set[tuple[Route, Route]] = set()
     for i, j in pairs * ROUNDS:
-        for start, stop in list(_contacts(*(_lengthened(ground, routes[k]) for k in (i, j)))):
-            if _should_swap(ground, (routes[i], routes[j]), start, stop):
+        if (routes[i], routes[j]) in tried:
+            continue
+        tried.add((routes[i], routes[j]))
+        for start, stop in list(_contacts(*(longer(routes[k]) for k in (i, j)))):
+            if _should_swap(ground.unit, [(routes[k].seen, traits(routes[k])) for k in (i, j)], start, stop):
                 first, second = routes[i], routes[j]
                 cut = (start, stop) if stop - start < ground.unit else ((start + stop) // 2 + 1, (start + stop) // 2)
                 routes[i], routes[j] = _spliced(first, second, *cut), _spliced(second, first, *cut)
@@ -61,40 +70,47 @@ def _lengthened(ground: Ground, route: Route) -> Route:
 
 def _contacts(first: Route, second: Route) -> Iterator[tuple[int, int]]:
     """The first and the last column of each stretch where they touch."""
-    columns, here, there = np.intersect1d(first.column, second.column, assume_unique=True, return_indices=True)
+    if not len(first) or not len(second):
+        return
+    columns = np.arange(max(first.column[0], second.column[0]), min(first.column[-1], second.column[-1]) + 1)
+    here, there = columns - first.column[0], columns - second.column[0]
     apart = np.maximum(first.top[here] - second.bottom[there], second.top[there] - first.bottom[here])
-    touching = columns[apart <= CONTACT]
-    for stretch in np.split(touching, np.flatnonzero(np.diff(touching) > 4) + 1):
-        if len(stretch):
-            yield int(stretch[0]), int(stretch[-1])
+    if len(touching := columns[apart <= CONTACT]):
+        breaks = np.flatnonzero(touching[1:] - touching[:-1] > 4)
+        yield from zip(touching[[0, *breaks + 1]].tolist(), touching[[*breaks, -1]].tolist(), strict=True)
 
 
-def _should_swap(ground: Ground, pair: tuple[Route, Route], start: int, stop: int) -> bool:
-    seen = [route.seen for route in pair]
-    before = [_arm(ground, route.points[route.column < start][::-1]) for route in seen]
-    after = [_arm(ground, route.points[route.column > stop]) for route in seen]
-    trust = np.exp(-(stop - start) / (STYLE_REACH * ground.unit))  # a heading is forgotten along a shared stretch
-
-    def cost(arriving: _Arm | None, leaving: _Arm | None) -> float:
-        if arriving is None or leaving is None:
-            return 0.0
-        chord = leaving.start - arriving.start + 0.5 * ground.unit * (leaving.heading - arriving.heading)
-        chord /= np.hypot(*chord) + 1e-6
-        bend = np.arccos(np.clip([-arriving.heading @ chord, chord @ leaving.heading], -1, 1)).sum()
-        return float(BEND_COST * trust * min(bend, SHARP) + line_cost(arriving.traits, leaving.traits))
-
-    if all(arm is None for arm in before) or all(arm is None for arm in after):
+def _should_swap(unit: float, pair: list[tuple[Route, Floats]], start: int, stop: int) -> bool:
+    """`pair` has the seen part of each route, and its traits in each column."""
+    before, after = [], []
+    for seen, traits in pair:
+        first, last = seen.column.searchsorted([start, stop + 1])
+        before.append(_arm(unit, seen.points[:first][::-1], traits[:first][::-1]))
+        after.append(_arm(unit, seen.points[last:], traits[last:]))
+    if not any(before) or not any(after) or not (all(before) or all(after)):
         return False
-    if any(arm is None for arm in before) and any(arm is None for arm in after):
-        return False
-    kept = cost(before[0], after[0]) + cost(before[1], after[1])
-    return cost(before[0], after[1]) + cost(before[1], after[0]) < kept - MARGIN
+    trust = exp(-(stop - start) / (STYLE_REACH * unit))  # a heading is forgotten along a shared stretch
+    saved = 0.0
+    for (i, arriving), (j, leaving) in product(enumerate(before), enumerate(after)):
+        if arriving and leaving:
+            bend = min(_bend(unit, arriving, leaving), SHARP)
+            saved += (1 if i == j else -1) * (
+                BEND_COST * trust * bend + float(line_cost(arriving.traits, leaving.traits))
+            )
+    return saved > MARGIN
 
 
-def _arm(ground: Ground, points: Floats) -> _Arm | None:
+def _bend(unit: float, arriving: _Arm, leaving: _Arm) -> float:
+    """In radians."""
+    chord = leaving.start - arriving.start + 0.5 * unit * (leaving.heading - arriving.heading)
+    return abs(phase(-chord / arriving.heading)) + abs(phase(chord / leaving.heading))
+
+
+def _arm(unit: float, points: Floats, traits: Floats) -> _Arm | None:
     if len(points) < 3:
         return None
-    distances = np.hypot(*(points - points[0]).T)
-    far = points[np.argmax(distances >= min(HEADING_REACH * ground.unit, distances.max()))] - points[0]
-    traits = ground.ink.traits_at(points[distances < STYLE_REACH * ground.unit]).mean(axis=0)
-    return _Arm(points[0], far / np.hypot(*far), traits)
+    places = points[: int(STYLE_REACH * unit) + 2] @ (1, 1j)  # they are at least a column apart
+    distances = np.abs(places - places[0])
+    far = complex(places[np.argmax(distances >= min(HEADING_REACH * unit, distances.max()))] - places[0])
+    is_near = distances < STYLE_REACH * unit
+    return _Arm(complex(places[0]), far / abs(far), is_near @ traits[: len(places)] / np.count_nonzero(is_near))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from plotlift.ranks import median
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, Indices
@@ -30,7 +31,7 @@ def with_crowded(ground: Ground, spots: Spots, labels: Indices, looks: list[Look
     drawing, found = _redrawn(ground, spots, labels, named or stencils, radius)
     if named:
         for style in stencils.keys() - named.keys():
-            if np.median([drawing.unexplained(stencils[style], at) for at in spots.points[labels == style]]) < PILE:
+            if median([drawing.unexplained(stencils[style], at) for at in spots.points[labels == style]]) < PILE:
                 del stencils[style]
                 spots, labels = spots.only(labels != style), labels[labels != style]
         if len(stencils) > len(named):
@@ -66,7 +67,7 @@ def _stencil(ground: Ground, own: Spots, look: Look, may_be_doubled: bool) -> St
     is_clear = (crowding(ground, own.points, sizes) < CLEAR) & (ground.depth_inside(own.points) > sizes / 2)
     models = np.flatnonzero(is_clear)[np.argsort(-own.strength[is_clear], kind="stable")[:MODELS]]
     if len(models) and (own.strength[models[0]] > SURE or not look.stencil):
-        return cut_stencil(ground.ink, own.points[models], float(np.median(sizes[models])))
+        return cut_stencil(ground.ink, own.points[models], float(median(sizes[models])))
     if not len(own):
         return look.stencil
     size = float(np.average(sizes, weights=own.strength**4))

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
+from plotlift.ranks import median
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.crossings import untangled
 from plotlift.series.pixels.ground import Ground
@@ -14,7 +15,7 @@ from plotlift.series.pixels.ink import Floats
 from plotlift.series.pixels.links import chord_support
 from plotlift.series.pixels.looks import Look, line_look, stroke_colour
 from plotlift.series.pixels.rhythm import rhythm_along
-from plotlift.series.pixels.ridge import Ridge, find_ridge
+from plotlift.series.pixels.ridge import Ridge, find_ridge, with_missed
 from plotlift.series.pixels.routes import Route
 from plotlift.series.pixels.tracer import COLOUR_GATE, SOLID, Tracer
 from plotlift.series.pixels.traits import colour_cost, line_colour_cost, pen_cost, typical
@@ -47,7 +48,7 @@ def trace_curves(
     looks = promised + [look for look, _ in known]
     found = _new_colours(ridge, looks, ground.unit)
     if sought := promised + found:
-        ridge = find_ridge(ground, sought, [look for look, _ in known])
+        ridge = with_missed(ground, ridge, sought, [look for look, _ in known])
     if not len(ridge.rows) or not looks + found:
         return []
     tracer = Tracer(ground, ridge, looks + found)
@@ -64,7 +65,7 @@ def trace_curves(
 
 def trace_through(ground: Ground, look: Look, through: Floats, known: list[Floats]) -> Curve | None:
     """The line of this look that passes as many of the points as it can."""
-    tracer = Tracer(ground, find_ridge(ground, [look]), [look])
+    tracer = Tracer(ground, with_missed(ground, find_ridge(ground), [look]), [look])
     route = tracer.route(0, [tracer.ink_near(points) for points in known], LEAST_NAMED * ground.unit, True, through)
     return _curve(ground, look, route) if route else None
 
@@ -88,7 +89,7 @@ def _upright_ink(ground: Ground, ridge: Ridge) -> NDArray[np.bool_]:
 
 
 def _curve(ground: Ground, look: Look, route: Route) -> Curve:
-    firm = route.only(route.own >= np.median(route.seen.own))
+    firm = route.only(route.own >= median(route.seen.own))
     return Curve(look, route, typical(ground.ink.line_traits_at(firm.points)))
 
 
@@ -137,7 +138,7 @@ def _promised_routes(tracer: Tracer, count: int, placed: Taken) -> dict[int, Rou
     """Lines of one colour share out its ink: the surest takes first, and then each is traced again given the others."""
     least = LEAST_NAMED * tracer.ground.unit
     first = {index: route for index in range(count) if (route := tracer.route(index, placed, least))}
-    rivals = {index: {other for other in first if tracer.shares_colour(index)[other]} - {index} for index in first}
+    rivals = {index: (first.keys() - {index}) & set(np.flatnonzero(tracer.shares_colour(index))) for index in first}
     routes = {index: route for index, route in first.items() if not rivals[index]}
     order = sorted(set(first) - set(routes), key=lambda index: (-first[index].length, index))
     for index in order + order:
@@ -152,16 +153,17 @@ def _other_routes(tracer: Tracer, taken: Taken) -> list[tuple[int, Route]]:
     routes: list[tuple[int, Route]] = []
     taken, least = list(taken), LEAST_PIECE * tracer.ground.unit
     hopes = dict.fromkeys(range(len(tracer.looks)), np.inf)  # a look's gain only falls as ink is taken
-    latest: dict[int, Route] = {}
+    latest: dict[int, tuple[Route, NDArray[np.bool_]]] = {}
     while hopes and len(taken) < MOST_CURVES:
         index = max(hopes, key=hopes.__getitem__)
         if index in latest:
-            if _stands_apart(tracer, route := latest.pop(index), taken):
+            route, ink = latest.pop(index)
+            if _stands_apart(tracer, route, taken):
                 routes.append((index, route))
-            taken.append(tracer.ink_of(route))
-            latest = {other: kept for other, kept in latest.items() if not (tracer.ink_of(kept) & taken[-1]).any()}
+            taken.append(ink)
+            latest = {other: kept for other, kept in latest.items() if not (kept[1] & ink).any()}
         elif found := tracer.route(index, taken, least, any_pen=True):
-            latest[index], hopes[index] = found, found.length
+            latest[index], hopes[index] = (found, tracer.ink_of(found)), found.length
         else:
             del hopes[index]
     return routes

@@ -33,8 +33,8 @@ def combined(ground: Ground, looks: list[Look], spots: Spots) -> list[Look]:
         replace(
             form,
             colour=tint.colour,
-            line=_painted(form.line, tint.colour),
-            marker=_painted(form.marker, tint.colour),
+            line=_painted(form.line, tint.colour, channels.LINE_COLOUR),
+            marker=_painted(form.marker, tint.colour, channels.MARKER_FACE, channels.MARKER_EDGE),
             stencil=None,
             entries=tint.entries + form.entries,
         )
@@ -59,9 +59,10 @@ def _differ(first: Look, second: Look) -> bool:
     return first.line is not None and second.line is not None and bool(pen_cost(first.line, second.line) > OTHER_FORM)
 
 
-def _painted(traits: Floats | None, colour: Floats) -> Floats | None:
+def _painted(traits: Floats | None, colour: Floats, *parts: slice) -> Floats | None:
     if traits is None:
         return None
     traits = traits.copy()
-    traits[channels.LINE_COLOUR] = traits[channels.MARKER_FACE] = traits[channels.MARKER_EDGE] = colour
+    for part in parts:
+        traits[part] = colour
     return traits

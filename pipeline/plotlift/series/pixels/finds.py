@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.spatial import KDTree
 
+from plotlift.ranks import median, percentile
 from plotlift.series.pixels.covered import along_line
 from plotlift.series.pixels.curves import trace_curves
 from plotlift.series.pixels.find import Find
@@ -15,6 +15,7 @@ from plotlift.series.pixels.links import lift_to_line
 from plotlift.series.pixels.looks import Look, is_grey, stroke_colour
 from plotlift.series.pixels.markers import LINED, Group
 from plotlift.series.pixels.paths import Trail, trail_of
+from plotlift.series.pixels.places import Places
 from plotlift.series.pixels.ribbons import with_ribbons
 from plotlift.series.pixels.ridge import FRAME_REACH, Ridge
 from plotlift.series.pixels.spots import Spots, spots_at
@@ -57,24 +58,24 @@ def find_series(ground: Ground, ridge: Ridge, looks: list[Look], candidates: Spo
 def _is_unlikely(ground: Ground, line: Find) -> bool:
     """A nameless line that follows the frame, or a short one for an entry that shows only a marker."""
     if not line.look.entries:
-        return bool((ground.depth_inside(line.trail.dense()) < FRAME_REACH).mean() > ON_FRAME)
+        return bool((ground.depth_inside(line.trail.dense) < FRAME_REACH).mean() > ON_FRAME)
     return line.look.line is None and line.look.marker is not None and line.trail.length < 0.3 * ground.box.width
 
 
 def _is_lumps(ground: Ground, marked: Find, line: Find) -> bool:
     """A few weak markers, which no legend shows, on a line that they do not describe."""
-    if marked.look.stencil or line.look.entries or np.ptp(line.trail.span) < np.ptp(marked.trail.span):
+    if marked.look.stencil or line.look.entries or line.trail.width < marked.trail.width:
         return False
     strength = ground.near_marker[ground.ink.cells(marked.trail.points)]
-    return bool(np.median(strength) < LUMP and _passes(line, marked) and not _describes(marked, line))
+    return bool(median(strength) < LUMP and _passes(line, marked) and not _describes(marked, line))
 
 
 def _describes(marked: Find, line: Find) -> bool:
     """Whether the line only leads from marker to marker, straight or gently curved."""
     assert marked.marker is not None
     steps = np.hypot(*np.diff(marked.trail.points, axis=0).T)
-    reach = max(3, 0.5 * marker_size(marked.marker), 0.04 * min(float(np.median(steps)), 150))
-    return bool((KDTree(marked.trail.dense()).query(line.trail.dense())[0] < reach).mean() > DESCRIBED)
+    reach = max(3, 0.5 * marker_size(marked.marker), 0.04 * min(float(median(steps)), 150))
+    return bool(marked.trail.passes(line.trail.dense, reach).mean() > DESCRIBED)
 
 
 def _at_stations(ground: Ground, find: Find, marked: list[Find]) -> Find:
@@ -84,15 +85,15 @@ def _at_stations(ground: Ground, find: Find, marked: list[Find]) -> Find:
     model = max(marked, key=lambda other: len(other.trail.points))
     assert model.marker is not None
     x, (left, right) = model.trail.points[:, 0], find.trail.span
-    if len(x) < 2 or (step := np.median(np.diff(x))) < 1.5 * marker_size(model.marker):
+    if len(x) < 2 or (step := median(np.diff(x))) < 1.5 * marker_size(model.marker):
         return find
     x = x[(x > left - 0.6 * step) & (x < right + 0.6 * step)]
     points = np.column_stack([x, find.trail.y_at(x)])
-    if len(x) < 2 or np.median(np.abs(find.trail.points[:, 1] - np.interp(find.trail.points[:, 0], *points.T))) > 1:
+    if len(x) < 2 or median(np.abs(find.trail.points[:, 1] - np.interp(find.trail.points[:, 0], *points.T))) > 1:
         return find
     shows = widened(ground.near_marker)[ground.ink.cells(points)] > GLIMMER
-    is_own = KDTree(np.vstack([other.trail.points for other in marked])).query(points)[0] > 0.5 * marker_size(
-        model.marker
+    is_own = ~Places(np.vstack([other.trail.points for other in marked])).are_near(
+        points, 0.5 * marker_size(model.marker)
     )
     if find.look.marker is None and (shows & is_own).sum() < max(0.6 * len(x), 3):
         return find
@@ -124,17 +125,17 @@ def _completed_by_lines(marked: list[Find], lines: list[Find]) -> list[Find]:
 def _outgrows(line: Find, marked: Find) -> bool:
     assert marked.marker is not None
     is_owed = marked.look.entries and marked.look.line is not None
-    if is_owed and np.ptp(line.trail.span) > 1.4 * np.ptp(marked.trail.span):
+    if is_owed and line.trail.width > 1.4 * marked.trail.width:
         return len(marked.trail.points) < 4 or _passes(line, marked)
     # Markers that run together further on make a line there.
-    is_longer = np.hypot(*np.ptp(line.trail.points, axis=0)) > 1.2 * np.hypot(*np.ptp(marked.trail.points, axis=0))
+    is_longer = line.trail.extent > 1.2 * marked.trail.extent
     return bool(_is_dense(marked) and is_longer and _passes(line, marked))
 
 
 def _is_dense(marked: Find) -> bool:
     assert marked.marker is not None
     steps = np.hypot(*np.diff(marked.trail.points, axis=0).T)
-    return bool(len(steps) > 8 and np.percentile(steps, 30) < 1.1 * marker_size(marked.marker))
+    return bool(len(steps) > 8 and percentile(steps, 30) < 1.1 * marker_size(marked.marker))
 
 
 def _marked(ground: Ground, ridge: Ridge, group: Group, groups: list[Group], candidates: Spots) -> Find:
@@ -149,7 +150,7 @@ def _marked(ground: Ground, ridge: Ridge, group: Group, groups: list[Group], can
 
 def _belongs_to(line: Find, marked: Find) -> bool:
     """Whether a line without a name is only the one that joins these markers."""
-    if _outgrows(line, marked) or np.ptp(line.trail.span) > 3 * np.ptp(marked.trail.span) or not _passes(line, marked):
+    if _outgrows(line, marked) or line.trail.width > 3 * marked.trail.width or not _passes(line, marked):
         return False
     return marked.look.line is not None or marked.line is not None or _describes(marked, line)
 
@@ -168,4 +169,4 @@ def _passes(line: Find, marked: Find) -> bool:
         and len(beside) < 4
     ):
         return False
-    return bool((KDTree(line.trail.points).query(beside)[0] < max(0.6 * size, 3)).mean() > 0.6)
+    return bool(Places(line.trail.points).are_near(beside, max(0.6 * size, 3)).mean() > 0.6)

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from plotlift.model.geometry import Box
 from plotlift.model.scene import Scene
+from plotlift.ranks import median_colour, percentile
 from plotlift.series.pixels import channels
-from plotlift.series.pixels.ink import Floats, Ink, is_dark, look_at, widened
+from plotlift.series.pixels.ink import Floats, Ink, is_dark, look_at, marked_cells, widened
 from plotlift.series.pixels.spots import find_peaks
 
 TEXT_HEIGHTS = 9.0, 14.0  # pixels: the network reads best when digits are this high
@@ -20,6 +21,8 @@ GOOD_SIDE, MOST_ENLARGED, LARGEST_TEXT = 370, 1.45, 17.0  # a small plot is enla
 MARGIN = 1.5  # text heights around the plot area, for markers on the frame and for context
 RIDGE_FLOOR = 0.22  # probability from which a pixel lies on a line
 THICK = 3.0  # pixels across a line whose ink reaches well past its map
+GRID_SHARE = 0.25  # of a grid line's length that is inked; it may be dotted
+GRID_SHADE = 50  # levels by which a data line must be darker than the grid line under it
 WORD_COVER = 0.6  # how surely a line may pass unseen under a word
 
 
@@ -37,18 +40,27 @@ class Ground:
 
     def depth_inside(self, points: Floats) -> Floats:
         """From the nearest edge of the plot area."""
-        box = self.box
-        return np.asarray(np.minimum(points - (box.left, box.top), (box.right, box.bottom) - points).min(axis=-1))
+        box, x, y = self.box, points[..., 0], points[..., 1]
+        return np.minimum(np.minimum(x - box.left, box.right - x), np.minimum(y - box.top, box.bottom - y))
 
     @cached_property
     def paper(self) -> NDArray[np.float32]:
-        return (np.median(self.ink.pixels[self.box.slices][::5, ::5], axis=(0, 1)) / 255).astype(np.float32)
+        return (median_colour(self.ink.pixels[self.box.slices][::5, ::5]) / 255).astype(np.float32)
 
     @cached_property
     def shade(self) -> NDArray[np.uint8]:
         """The darkest channel of each pixel."""
-        pixels = self.ink.pixels
-        return np.asarray(np.minimum(np.minimum(pixels[..., 0], pixels[..., 1]), pixels[..., 2]))
+        return np.asarray(self.ink.planes.min(axis=0))
+
+    @cached_property
+    def grid(self) -> list[dict[float, float]]:
+        """The shades of the level and of the upright grid lines, by their places. A grid shows at most ticks."""
+        rows, columns = self.box.slices
+        grid = []
+        for lanes, ticks in ((self.shade[:, columns], self.levels), (self.shade[rows].T, self.stations)):
+            lines = {tick: found for tick in ticks if (found := _grid_shade(lanes, tick)) is not None}
+            grid.append(lines if len(lines) >= max(3, len(ticks) / 2) else {})
+        return grid
 
     @cached_property
     def near_marker(self) -> NDArray[np.float32]:
@@ -62,7 +74,7 @@ class Ground:
         thick = np.zeros(strokes.shape, np.uint8)
         thick[self.ink.cells(points[traits[:, channels.LINE_WIDTH] > np.log(THICK)])] = 1
         strokes = np.where(cv2.dilate(thick, np.ones((5, 5), np.uint8)), widened(strokes), strokes)
-        return np.minimum(np.maximum(2 * strokes, maps["text"]), 1)
+        return np.maximum(2 * strokes, maps["text"]).clip(0, 1)
 
     @cached_property
     def on_line(self) -> NDArray[np.bool_]:
@@ -72,7 +84,7 @@ class Ground:
     @cached_property
     def line_ink(self) -> tuple[Floats, Floats]:
         """The centres of the pixels on lines, column by column, and their traits."""
-        points = np.argwhere((self.on_line & self.is_open).T) + 0.5
+        points = np.column_stack(marked_cells(self.on_line & self.is_open)[::-1]) + 0.5
         return points, self.ink.line_traits_at(points)
 
     @cached_property
@@ -93,8 +105,18 @@ class Ground:
     @cached_property
     def cover(self) -> NDArray[np.float32]:
         """How surely a line could pass each pixel: seen, or beneath something."""
-        cover = np.maximum(np.minimum(1.6 * self.ink.near_line + 0.8 * self.on_marker, 1), WORD_COVER * self.is_worded)
-        return np.where(self.is_closed, 0.8, cover).astype(np.float32)
+        cover = (1.6 * self.ink.near_line + np.float32(0.8) * self.on_marker).clip(0, 1)
+        np.maximum(cover, WORD_COVER, out=cover, where=self.is_worded)
+        cover[self.is_closed] = 0.8
+        return cover
+
+
+def _grid_shade(lanes: NDArray[np.uint8], tick: float) -> float | None:
+    if not 4 <= (lane := int(tick)) < len(lanes) - 4:
+        return None
+    line = np.minimum(np.minimum(lanes[lane - 1], lanes[lane]), lanes[lane + 1])
+    inked = line[line + GRID_SHADE / 2 < np.minimum(lanes[lane - 4], lanes[lane + 4])]
+    return float(percentile(inked, 25)) if len(inked) > GRID_SHARE * len(line) else None
 
 
 def look_at_plot(scene: Scene) -> Ink:

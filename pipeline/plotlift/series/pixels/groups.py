@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from plotlift.ranks import median
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.crowds import CLEAR
 from plotlift.series.pixels.ground import Ground
@@ -69,7 +70,7 @@ def _is_merged(ground: Ground, group: Group) -> bool:
     if group.joined < LINED or len(group.spots) < 20:
         return False
     return bool(
-        np.median(np.hypot(*np.diff(group.spots.points / (ground.box.width, ground.box.height), axis=0).T)) < MERGED
+        median(np.hypot(*np.diff(group.spots.points / (ground.box.width, ground.box.height), axis=0).T)) < MERGED
     )
 
 

@@ -16,6 +16,7 @@ from plotlift.series.pixels.ink import Floats, Indices
 from plotlift.series.pixels.looks import Look, line_look, marker_look
 from plotlift.series.pixels.markers import LIKELY, SAME_STYLE
 from plotlift.series.pixels.paths import plain_trail, trail_of
+from plotlift.series.pixels.places import Places
 from plotlift.series.pixels.spots import Spots
 from plotlift.series.pixels.traits import colour_cost, marker_cost, typical
 
@@ -48,7 +49,7 @@ def with_hints(
 
 
 def _misses(find: Find, points: Floats) -> Floats:
-    return np.asarray(KDTree(find.trail.points if find.line is None else find.trail.dense()).query(points)[0])
+    return np.asarray(KDTree(find.trail.points if find.line is None else find.trail.dense).query(points)[0])
 
 
 def _known(ground: Ground, finds: list[Find], through: Floats, colour: Floats | None) -> Find | None:
@@ -65,8 +66,10 @@ def _gives_way(ground: Ground, old: Find, new: Find) -> bool:
 
 
 def is_part_of(ground: Ground, old: Find, new: Find) -> bool:
-    on_it = (_misses(new, old.trail.points) < REACH * ground.unit).mean() > 0.7
-    return bool(on_it and colour_cost(old.colour, new.colour) < SAME_COLOUR)
+    if colour_cost(old.colour, new.colour) >= SAME_COLOUR:
+        return False
+    is_near = Places(new.trail.points).are_near if new.line is None else new.trail.passes
+    return bool(is_near(old.trail.points, REACH * ground.unit).mean() > 0.7)
 
 
 def _new(

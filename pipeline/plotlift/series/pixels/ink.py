@@ -11,11 +11,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import expit, softmax
+from scipy.special import expit
 
 from plotlift.model.geometry import Box, Colour
 from plotlift.model.picture import Pixels
 from plotlift.network import Network
+from plotlift.planes import least
 from plotlift.series.pixels import channels
 
 Floats = NDArray[np.floating]
@@ -24,7 +25,8 @@ Indices = NDArray[np.intp]
 WEIGHTS = Path(__file__).with_name("ink.onnx")
 TILE = 640  # pixels on a side at most, which bounds the network's memory
 TILE_MARGIN = 32  # pixels of context around a tile
-AROUND = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
+AROUND = np.array([[-1], [0], [1]])
+LINE_TRAITS = channels.LINE_DASH.stop  # the traits of a line come first
 SNAP_REACH, OVERSHOOT, GUESS_WEIGHT = 0.2, 0.15, 0.02  # in RGB from 0 to 1; a share of the depth; pixels
 DARK_PAPER = 100  # grey level below which a chart is light on dark, and is read as its negative
 
@@ -59,42 +61,80 @@ class Ink:
     def cells(self, points: Floats) -> tuple[Indices, Indices]:
         """Row and column of the pixel under each point."""
         rows, columns = self.pixels.shape[:2]
-        cell = points.astype(np.intp)
-        return np.clip(cell[..., 1], 0, rows - 1), np.clip(cell[..., 0], 0, columns - 1)
+        return held(points[..., 1], rows), held(points[..., 0], columns)
+
+    def flat_cells(self, x: Floats, y: Floats) -> Indices:
+        """The same in a flattened map, from which `take` reads many pixels quickly."""
+        rows, columns = self.pixels.shape[:2]
+        return held(y, rows) * columns + held(x, columns)
 
     def shade_at(self, points: Floats) -> NDArray[np.uint8]:
         """The darkest channel at each point, between pixels."""
-        x, y = points.T.astype(np.float32) - 0.5
-        return np.asarray(cv2.remap(self.pixels, x[None], y[None], cv2.INTER_LINEAR)[0].min(axis=1))
+        places = (points.astype(np.float32) - 0.5).reshape(-1, *points.shape[-2:])
+        colours = cv2.remap(self.pixels, places[..., 0], places[..., 1], cv2.INTER_LINEAR)
+        return np.asarray(least(colours)).reshape(points.shape[:-1])
 
-    def traits_at(self, points: Floats) -> Floats:
-        """A row of traits for each point, with probabilities in place of logits."""
+    def traits_at(self, points: Floats, count: int = channels.TRAITS) -> Floats:
+        """A row of the first `count` traits for each point, with probabilities in place of logits."""
         rows, columns = self.cells(points)
-        traits = self.raw_traits[:, rows // 2, columns // 2].T
-        if len(traits):
-            for choice in (channels.LINE_DASH, channels.MARKER_SHAPE):
-                traits[:, choice] = softmax(traits[:, choice], axis=1)
-            traits[:, channels.MARKER_HOLLOW] = expit(traits[:, channels.MARKER_HOLLOW])
-        return traits
+        blocks = rows // 2 * self.raw_traits.shape[2] + columns // 2
+        traits = self.raw_traits[:count].reshape(count, -1).take(blocks, axis=1)
+        _to_shares(traits[channels.LINE_DASH])
+        if count > LINE_TRAITS:
+            _to_shares(traits[channels.MARKER_SHAPE])
+            traits[channels.MARKER_HOLLOW] = expit(traits[channels.MARKER_HOLLOW])
+        return traits.T
 
     def line_traits_at(self, points: Floats) -> Floats:
-        traits = self.traits_at(points)
-        cells = self.cells(points[:, None] + AROUND)
-        traits[:, channels.LINE_COLOUR] = self.snapped(traits[:, channels.LINE_COLOUR], cells, self.maps["line"][cells])
+        """Those of a line alone."""
+        traits, (x, y) = self.traits_at(points, LINE_TRAITS), points.T
+        cells = self.flat_cells((x + AROUND)[:, None], y + AROUND).reshape(AROUND.size**2, -1)
+        odds = self.maps["line"].take(cells)
+        traits[:, channels.LINE_COLOUR] = snapped(traits[:, channels.LINE_COLOUR], self.colours_at(cells), odds)
         return traits
 
-    def snapped(self, guesses: Floats, cells: tuple[Indices, Indices], weights: Floats) -> Floats:
-        """The network knows which colour is meant, and the pixels know it exactly: so average those near its guess."""
-        colours = self.pixels[cells].astype(np.float32) / 255
-        darker = guesses - OVERSHOOT * (1 - guesses)  # blends with the paper are never the colour meant
-        near = weights * np.exp(-((colours - darker[:, None]) ** 2).sum(-1) / (2 * SNAP_REACH**2))
-        total = np.einsum("ij,ijk->ik", near, colours) + GUESS_WEIGHT * guesses
-        return np.asarray(total / (near.sum(axis=1, keepdims=True) + GUESS_WEIGHT))
+    def colours_at(self, flat_cells: Indices) -> Floats:
+        """From 0 to 1, by channel and then by cell."""
+        return np.asarray(self.planes.reshape(3, -1).take(flat_cells, axis=1) / np.float32(255))
+
+    @cached_property
+    def planes(self) -> NDArray[np.uint8]:
+        """The pixels by channel, row and column."""
+        return np.array(cv2.split(self.pixels))
 
     @cached_property
     def near_line(self) -> NDArray[np.float32]:
         """The line map, widened so that a chord which is off by a pixel still finds it."""
         return widened(self.maps["line"])
+
+
+def held(places: NDArray[np.number], count: int) -> Indices:
+    """As indices into `count` items; those beyond an end stay at it."""
+    return np.minimum(np.maximum(places.astype(np.intp, copy=False), 0), count - 1)
+
+
+def marked_cells(mask: NDArray[np.bool_]) -> tuple[Indices, Indices]:
+    """Rows and columns, column by column."""
+    columns, rows = np.divmod(np.flatnonzero(mask.T), len(mask))
+    return rows, columns
+
+
+def _to_shares(logits: NDArray[np.float32]) -> None:
+    """Softmax along the first axis, in place."""
+    np.exp(logits - logits.max(axis=0), out=logits)
+    logits /= logits.sum(axis=0)
+
+
+def snapped(guesses: Floats, colours: Floats, weights: Floats) -> Floats:
+    """The network knows which colour is meant, and the pixels know it exactly: so average those near its guess.
+
+    `colours` go by channel, pixel and guess.
+    """
+    darker = guesses - OVERSHOOT * (1 - guesses)  # blends with the paper are never the colour meant
+    apart = colours - darker.T[:, None]
+    near = weights * np.exp(np.einsum("cpg,cpg->pg", apart, apart) / (-2 * SNAP_REACH**2))
+    total = np.einsum("pg,cpg->cg", near, colours) + GUESS_WEIGHT * guesses.T
+    return np.asarray(total / (near.sum(axis=0) + GUESS_WEIGHT)).T
 
 
 def widened(values: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -4,6 +4,8 @@ import numpy as np
 
 from plotlift.model.geometry import Box
 from plotlift.model.scene import Scene
+from plotlift.planes import greatest
+from plotlift.ranks import median_colour
 from plotlift.series.pixels.find import Find
 from plotlift.series.pixels.traits import marker_size
 
@@ -20,7 +22,7 @@ def has_keyed_bar(scene: Scene, find: Find, zoom: float) -> bool:
         return False
     size = 0.0 if find.marker is None else marker_size(find.marker) / zoom
     part = scene.picture.pixels[Box.around([samples[0].centre]).grown(REACH * scene.text_height).slices].astype(int)
-    depth = np.abs(part - np.median(part, axis=(0, 1))).max(axis=2)
+    depth = greatest(np.abs(part - median_colour(part)))
     ink, (row, column) = depth > INK_SHARE * depth.max(), np.array(depth.shape) // 2
     on_stem = ink[:, column - 1 : column + 2].any(axis=1)
     on_stem[np.abs(np.arange(len(ink)) - row) < size / 2] = True  # a hollow marker hides the stem

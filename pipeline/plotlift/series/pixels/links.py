@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import map_coordinates
 
+from plotlift.ranks import median
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.ground import Ground
-from plotlift.series.pixels.ink import Floats, Indices
+from plotlift.series.pixels.ink import LINE_TRAITS, Floats, Indices
 from plotlift.series.pixels.spots import Spots
 
 PROBES = np.linspace(0.12, 0.88, 14)  # along a chord
@@ -26,12 +27,15 @@ class Links:
     traits: Floats  # of the line between
 
 
-def chord_points(starts: Floats, ends: Floats) -> Floats:
-    return np.asarray(starts[..., None, :] + (ends - starts)[..., None, :] * PROBES[:, None])
+def chord_points(starts: Floats, ends: Floats) -> tuple[Floats, Floats]:
+    """The x and the y of the probes along each chord."""
+    x, y = starts[..., :1], starts[..., 1:]
+    return x + (ends[..., :1] - x) * PROBES, y + (ends[..., 1:] - y) * PROBES
 
 
 def chord_support(ground: Ground, starts: Floats, ends: Floats) -> Floats:
-    return np.asarray(np.minimum(ground.ink.near_line[ground.ink.cells(chord_points(starts, ends))] / 0.5, 1).mean(-1))
+    odds = ground.ink.near_line.take(ground.ink.flat_cells(*chord_points(starts, ends)))
+    return np.asarray(np.minimum(odds / 0.5, 1).mean(-1))
 
 
 def lift_to_line(ground: Ground, points: Floats, size: float) -> Floats:
@@ -39,7 +43,7 @@ def lift_to_line(ground: Ground, points: Floats, size: float) -> Floats:
     is_clear = np.hypot(*np.diff(points, axis=0).T) > 1.5 * size
     if not is_clear.any():
         return np.zeros(2)
-    x, y = chord_points(points[:-1][is_clear], points[1:][is_clear])[:, 4:-4].reshape(-1, 2).T - 0.5
+    x, y = (each[:, 4:-4].ravel() - 0.5 for each in chord_points(points[:-1][is_clear], points[1:][is_clear]))
     lifts = LIFTS * size
     cells = np.broadcast_arrays(y + lifts[:, None], x)
     support = map_coordinates(ground.ink.maps["line"], cells, order=1).mean(axis=1)
@@ -64,9 +68,9 @@ def find_links(ground: Ground, spots: Spots) -> Links:
     np.minimum.at(nearest_left, right, across)
     kept = (across < 1.5 * np.maximum(nearest_right[left], nearest_left[right])) & (length > 0)
     left, right, support = left[kept], right[kept], support[kept]
-    probes = chord_points(points[left], points[right])[:, 2:-2]
-    traits = ground.ink.line_traits_at(probes.reshape(-1, 2)).reshape(*probes.shape[:2], channels.TRAITS)
-    line = np.median(traits, axis=1)
+    probes = np.stack(chord_points(points[left], points[right]), axis=-1)[:, 2:-2]
+    traits = ground.ink.line_traits_at(probes.reshape(-1, 2)).reshape(*probes.shape[:2], LINE_TRAITS)
+    line = median(traits, axis=1)
     on_level = (
         np.abs(points[np.array([left, right]), 1, None] - ground.levels).max(axis=0).min(axis=1, initial=np.inf)
         < SAME_X
@@ -79,9 +83,10 @@ def find_links(ground: Ground, spots: Spots) -> Links:
 
 def columns_of(x: Floats) -> Indices:
     """Numbers increasing positions so that those at about the same x share a number."""
-    columns, column, start = np.zeros(len(x), np.intp), 0, x[0] if len(x) else 0.0
-    for index in range(1, len(x)):
-        if x[index] - x[index - 1] > SAME_X or x[index] - start > 2 * SAME_X:
-            column, start = column + 1, x[index]
-        columns[index] = column
-    return columns
+    columns, column, start, last = [], -1, -np.inf, -np.inf
+    for place in x.tolist():
+        if place - last > SAME_X or place - start > 2 * SAME_X:
+            column, start = column + 1, place
+        columns.append(column)
+        last = place
+    return np.array(columns, np.intp)

@@ -8,6 +8,7 @@ import numpy as np
 from plotlift.model.geometry import Box
 from plotlift.model.legend import Entry, Legend
 from plotlift.model.scene import Scene
+from plotlift.ranks import median, percentile
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.ink import Floats, Ink, look_at
 from plotlift.series.pixels.rhythm import Rhythm, rhythm_along
@@ -102,7 +103,7 @@ def _marker_strength_needed(ink: Ink, box: Box, text_height: float, among_marker
     if not rows.size:
         return MARKER_ON_LINE
     heights = np.nanmax(rows, axis=0) - np.nanmin(rows, axis=0) + 1
-    if heights.max() >= np.percentile(heights, 35) + (1 if among_markers else max(2.5, 0.2 * text_height)):
+    if heights.max() >= percentile(heights, 35) + (1 if among_markers else max(2.5, 0.2 * text_height)):
         return FAINTEST * 2
     return MARKER_ON_LINE if heights.max() > DOT_HEIGHT * text_height or box.width < 4 * box.height else 1.0
 
@@ -111,7 +112,7 @@ def _patch_colour(ink: Ink, box: Box, text_height: float) -> Floats | None:
     inside = ink.pixels[box.grown(-1.5).slices].reshape(-1, 3) / 255
     if box.height < PATCH_HEIGHT * text_height or not len(inside):
         return None
-    colour = np.median(inside, axis=0)
+    colour = median(inside, axis=0)
     return colour if (colour_cost(inside, colour) < 0.7).mean() > PATCH_SOLIDITY and colour.min() < 0.93 else None
 
 

@@ -1,6 +1,7 @@
 """Sorts markers into series, by their own style and by the lines that join them."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial import KDTree
 from scipy.spatial.distance import squareform
 
+from plotlift.ranks import median
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.chains import chains_of
 from plotlift.series.pixels.crowds import CLEAR, with_crowded
@@ -49,7 +51,7 @@ class Group:
     line: Floats | None  # traits of that line
     unsure: int  # markers that suit another series about as well
 
-    @property
+    @cached_property
     def traits(self) -> Floats:
         return typical(self.spots.traits)
 
@@ -112,7 +114,7 @@ def _new_looks(ground: Ground, spots: Spots, promised: list[Look]) -> list[Look]
         # Overlaps distort a marker, so a new form takes several that stand clear, and a new colour one.
         clear = is_clear[clusters == cluster]
         strength = spots.strength[founders]
-        if len(clear) < 0.15 * sizes.max() and strength[clusters == cluster].mean() < 0.8 * np.median(strength):
+        if len(clear) < 0.15 * sizes.max() and strength[clusters == cluster].mean() < 0.8 * median(strength):
             continue  # a few markers that something crosses
         apart = min(
             (float(marker_colour_cost(style, k.marker)) for k in promised + looks if k.marker is not None),
@@ -161,7 +163,7 @@ def _adapted(look: Look, spots: Spots, links: Links, own: NDArray[np.bool_]) -> 
     sure = own & (spots.strength > SURE)
     if sure.sum() < 2:
         return look
-    found = typical(spots.traits[sure & (spots.strength >= np.median(spots.strength[sure]))])
+    found = typical(spots.traits[sure & (spots.strength >= median(spots.strength[sure]))])
     marker = (found + look.marker) / 2
     marker[channels.MARKER_SIZE] = found[channels.MARKER_SIZE]
     inner = own[links.left] & own[links.right]

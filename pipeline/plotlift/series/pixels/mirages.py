@@ -3,10 +3,9 @@
 from dataclasses import replace
 from itertools import combinations
 
-import numpy as np
-
 from plotlift.model.legend import Legend
 from plotlift.model.scene import Scene
+from plotlift.ranks import median
 from plotlift.series.pixels.ink import Ink
 from plotlift.series.pixels.looks import Look
 from plotlift.series.pixels.traits import marker_cost
@@ -25,7 +24,7 @@ def _is_mirage(scene: Scene, ink: Ink, legend: Legend, looks: list[Look]) -> boo
     if not legend.entries or not all(scene.panel.box.contains(entry.text_box.centre) for entry in legend.entries):
         return False
     odds = [ink.maps["text"][ink.box_from_picture(entry.text_box).slices].mean() for entry in legend.entries]
-    if np.median(odds) < TEXT_ODDS and any(entry.sample for entry in legend.entries):
+    if median(odds) < TEXT_ODDS and any(entry.sample for entry in legend.entries):
         return True
     loose = [k.marker for k in looks if k.entries[0] in legend.entries and k.marker is not None and k.line is None]
     return len(loose) == len(legend.entries) > 1 and all(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from plotlift.ranks import median, percentile
 from plotlift.series.pixels.ink import Floats, Ink
 
 SOLID = 0.9  # share of a line's length that is inked, from which it is unbroken
@@ -27,14 +28,14 @@ def rhythm_along(ink: Ink, points: Floats) -> Rhythm:
     reach = np.concatenate([[0], np.cumsum(steps)])
     at = np.linspace(0, reach[-1], int(np.clip(reach[-1] / STEP, 2, 20_000)))
     shade = ink.shade_at(np.column_stack([np.interp(at, reach, values) for values in points.T]))
-    paper = np.median(ink.pixels[::8, ::8].min(axis=2))
-    inked = shade < (paper + np.percentile(shade, 20)) / 2
+    paper = median(ink.pixels[::8, ::8].min(axis=2))
+    inked = shade < (paper + percentile(shade, 20)) / 2
     lengths = np.diff(np.flatnonzero(np.diff(inked, prepend=False, append=False))) * STEP
     if len(lengths) < 3:
         return Rhythm(1.0, 20.0, 20.0)
     dashes, gaps = lengths[::2], lengths[1::2]
     # Medians, since other lines and markers fill some of the gaps.
-    dash, gap = float(np.median(dashes)), float(np.median(gaps))
+    dash, gap = float(median(dashes)), float(median(gaps))
     is_regular = len(gaps) * (dash + gap) > 0.35 * reach[-1] and len(gaps) > 2
     share = dash / (dash + gap) if is_regular else float(inked.mean())
-    return Rhythm(share, dash + gap, float(np.percentile(dashes, 70)))
+    return Rhythm(share, dash + gap, float(percentile(dashes, 70)))

@@ -1,20 +1,20 @@
 """The pixels that lie on a line."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 from numpy.typing import NDArray
 
+from plotlift.planes import greatest, least
+from plotlift.ranks import median
 from plotlift.series.pixels import channels
-from plotlift.series.pixels.ground import Ground
-from plotlift.series.pixels.ink import Floats, Indices, widened
+from plotlift.series.pixels.ground import GRID_SHADE, Ground
+from plotlift.series.pixels.ink import LINE_TRAITS, Floats, Indices, widened
 from plotlift.series.pixels.looks import Look
 from plotlift.series.pixels.missed import PALEST, STEM, missed_ink
 
 FRAME_REACH = 2.0  # pixels from the plot area's edge within which grey ink is the frame
-GRID_SHARE = 0.25  # of a grid line's length that is inked; it may be dotted
-GRID_SHADE = 50  # levels by which a data line must be darker than the grid line under it
 MISSED_ODDS = 0.26  # given to ink that has a line's colour, where the network saw none
 
 
@@ -32,49 +32,48 @@ class Ridge:
     def points(self) -> Floats:
         return np.column_stack([self.columns, self.rows]) + 0.5
 
-    def only(self, kept: NDArray[np.bool_]) -> "Ridge":
+    def only(self, kept: Indices | NDArray[np.bool_]) -> "Ridge":
         return Ridge(self.rows[kept], self.columns[kept], self.odds[kept], self.traits[kept], self.is_stem[kept])
 
 
-def find_ridge(ground: Ground, promised: Sequence[Look] = (), others: Sequence[Look] = ()) -> Ridge:
-    ink, seen = ground.ink, ground.on_line
-    owner = missed_ink(ground, promised, others)
-    columns, rows = np.nonzero(((seen | (owner > 0)) & ground.is_open).T)
-    owners, traits = owner[rows, columns], np.empty((len(rows), channels.TRAITS), np.float32)
-    traits[seen[rows, columns]] = ground.line_ink[1]
-    for number in np.unique(owners[owners > 0]):
-        traits[owners == number] = promised[number - 1].line
-    odds = np.where(owners > 0, MISSED_ODDS, ink.maps["line"][rows, columns])
-    ridge = Ridge(rows, columns, odds, traits, (owners > 0) & (widened(ink.maps["stem"])[rows, columns] > STEM))
-    is_inside = ground.depth_inside(ridge.points) > FRAME_REACH
-    return ridge.only(~_is_furniture(ground, ridge) & (is_inside | (owners == 0)))
+def find_ridge(ground: Ground) -> Ridge:
+    """As the network saw it."""
+    points, traits = ground.line_ink
+    rows, columns = ground.ink.cells(points)
+    ridge = Ridge(rows, columns, ground.ink.maps["line"][rows, columns], traits, np.zeros(len(rows), bool))
+    return ridge.only(~_is_furniture(ground, ridge))
+
+
+def with_missed(ground: Ground, seen: Ridge, promised: Sequence[Look], others: Sequence[Look] = ()) -> Ridge:
+    """And the ink of some looks' colours that it did not see as their lines."""
+    cells, owners = missed_ink(ground, promised, others)
+    if not len(owners):
+        return seen
+    lines = np.array([np.zeros(LINE_TRAITS) if look.line is None else look.line for look in promised], np.float32)
+    is_stem = widened(ground.ink.maps["stem"])[cells] > STEM
+    missed = Ridge(*cells, np.full(len(owners), MISSED_ODDS, np.float32), lines[owners], is_stem)
+    missed = missed.only(~_is_furniture(ground, missed) & (ground.depth_inside(missed.points) > FRAME_REACH))
+    is_missed = np.zeros(ground.is_open.shape, bool)
+    is_missed[cells] = True
+    parts = seen.only(~is_missed[seen.rows, seen.columns]), missed
+    ridge = Ridge(*(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(Ridge)))
+    return ridge.only(np.argsort(ridge.columns * len(is_missed) + ridge.rows, kind="stable"))
 
 
 def _on_grid(ground: Ground, ridge: Ridge) -> NDArray[np.bool_]:
-    """The network takes stretches of a dark grid for data. A grid shows at most ticks, in one shade."""
-    shade = ground.shade
-    on_grid, (rows, columns) = np.zeros(len(ridge.rows), bool), ground.box.slices
-    sides = ((shade[:, columns], ground.levels, ridge.rows), (shade[rows].T, ground.stations, ridge.columns))
-    for lanes, ticks, places in sides:
-        lines = {tick: found for tick in ticks if (found := _grid_shade(lanes, tick)) is not None}
-        if len(lines) >= max(3, len(ticks) / 2):
-            is_as_pale = shade[ridge.rows, ridge.columns] > np.median(list(lines.values())) - GRID_SHADE
-            on_grid |= is_as_pale & (np.abs(places[:, None] + 0.5 - list(lines)).min(axis=1) < FRAME_REACH)
+    """The network takes stretches of a dark grid for data."""
+    on_grid, shade = np.zeros(len(ridge.rows), bool), ground.shade[ridge.rows, ridge.columns]
+    for lines, places, count in zip(ground.grid, (ridge.rows, ridge.columns), ground.shade.shape, strict=True):
+        if lines:
+            is_ruled = np.abs(np.arange(count) + 0.5 - np.array(list(lines))[:, None]).min(axis=0) < FRAME_REACH
+            on_grid |= is_ruled[places] & (shade > median(list(lines.values())) - GRID_SHADE)
     return on_grid
-
-
-def _grid_shade(lanes: NDArray[np.uint8], tick: float) -> float | None:
-    if not 4 <= (lane := int(tick)) < len(lanes) - 4:
-        return None
-    line = lanes[lane - 1 : lane + 2].min(axis=0).astype(int)
-    is_inked = line < np.minimum(lanes[lane - 4], lanes[lane + 4]).astype(int) - GRID_SHADE / 2
-    return float(np.percentile(line[is_inked], 25)) if is_inked.mean() > GRID_SHARE else None
 
 
 def _is_furniture(ground: Ground, ridge: Ridge) -> NDArray[np.bool_]:
     """Grey ink along the frame or the grid, or in a legend's box. A pale grid may have any hue."""
     inside = ground.depth_inside(ridge.points)
-    grey = np.ptp(ridge.traits[:, channels.LINE_COLOUR], axis=1) < 0.14
-    pale = ridge.traits[:, channels.LINE_COLOUR].min(axis=1) > PALEST
+    colours = ridge.traits[:, channels.LINE_COLOUR]
+    grey, pale = greatest(colours) - least(colours) < 0.14, least(colours) > PALEST
     is_edge = (inside < FRAME_REACH) | ground.is_closed[ridge.rows, ridge.columns]
     return np.asarray((grey & is_edge) | ((grey | pale) & _on_grid(ground, ridge)))

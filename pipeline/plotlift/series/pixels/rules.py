@@ -1,15 +1,16 @@
 """Straight lines that mark rather than measure."""
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from plotlift.model.geometry import Box
 from plotlift.model.series import Annotation
+from plotlift.ranks import median, percentile
 from plotlift.series.pixels.find import Find
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats
 from plotlift.series.pixels.looks import Look, is_grey
 from plotlift.series.pixels.paths import plain_trail
+from plotlift.series.pixels.places import Places
 from plotlift.series.pixels.ridge import FRAME_REACH, Ridge
 from plotlift.series.pixels.traits import colour_cost, dash_name, line_cost, typical
 
@@ -25,16 +26,18 @@ SAME_LINE = 3.0  # line cost
 
 def upright_rules(ground: Ground, ridge: Ridge, unplaced: list[Look], finds: list[Find]) -> list[Find]:
     """Vertical lines, which tracing from left to right passes over; each with the legend entry that suits it."""
-    odds = np.zeros(ground.is_open.shape)
-    odds[ridge.rows, ridge.columns] = ridge.odds * (ground.depth_inside(ridge.points) > FRAME_REACH)
-    share = (odds > 0.4).sum(axis=0) / ground.box.height
-    weight = odds.sum(axis=0)
+    odds, count = ridge.odds * (ground.depth_inside(ridge.points) > FRAME_REACH), ground.is_open.shape[1]
+    share = np.bincount(ridge.columns[odds > 0.4], minlength=count) / ground.box.height
+    weight = np.bincount(ridge.columns, odds, count)
     rules = []
     for column in np.flatnonzero(
         (share > UPRIGHT_SHARE) & (weight >= np.roll(weight, 1)) & (weight > np.roll(weight, -1))
     ):
         near = np.arange(column - 1, column + 2) % len(weight)
-        x, rows = float(weight[near] @ (near + 0.5) / weight[near].sum()), np.flatnonzero(odds[:, column] > 0.4)
+        x, rows = (
+            float(weight[near] @ (near + 0.5) / weight[near].sum()),
+            ridge.rows[(ridge.columns == column) & (odds > 0.4)],
+        )
         if any(np.ptp(f.trail.y_at(x + np.linspace(-3, 3, 13))) > 0.5 * len(rows) for f in finds):
             continue
         if (
@@ -56,10 +59,10 @@ def is_rule(ground: Ground, find: Find, finds: list[Find]) -> bool:
     """A nameless straight line that is level, upright, a guide among markers, or points from a word."""
     if find.look.entries or find.marker is not None or len(finds) == 1:
         return False
-    points = find.trail.dense()
+    points = find.trail.dense
     joined = [other for other in finds if other.marker is not None and other.line is not None]
-    kin = [f.trail.dense() for f in joined if colour_cost(f.colour, find.colour) < SAME_LINE]
-    if kin and (is_apart := KDTree(np.vstack(kin)).query(points)[0] > ASTRAY).mean() > 0.5:
+    kin = [f.trail.dense for f in joined if colour_cost(f.colour, find.colour) < SAME_LINE]
+    if kin and (is_apart := ~Places(np.vstack(kin)).are_near(points, ASTRAY)).mean() > 0.5:
         points = points[is_apart]  # the tracing may stray on to a line of its own colour
     if not is_straight(points):
         return False
@@ -73,20 +76,20 @@ def is_rule(ground: Ground, find: Find, finds: list[Find]) -> bool:
 
 def _is_pointer(ground: Ground, find: Find, finds: list[Find]) -> bool:
     ends = (Box(x, y, x, y).grown(WORD_REACH * ground.unit) for x, y in find.trail.points[[0, -1]].tolist())
-    is_short = np.ptp(find.trail.span) < POINTER_SPAN * max(np.ptp(other.trail.span) for other in finds)
+    is_short = find.trail.width < POINTER_SPAN * max(other.trail.width for other in finds)
     return bool(is_short and any(ground.is_worded[end.slices].any() for end in ends))
 
 
 def is_straight(points: Floats) -> bool:
     centred = points - points.mean(axis=0)
     aside = centred @ np.linalg.eigh(centred.T @ centred)[1][:, 0]
-    return bool(np.percentile(np.abs(aside - np.median(aside)), 80) < STRAIGHT)
+    return bool(percentile(np.abs(aside - median(aside)), 80) < STRAIGHT)
 
 
 def as_annotation(ground: Ground, rule: Find, finds: list[Find]) -> Annotation:
     ends = rule.trail.points[[0, -1]]
     direction = (ends[1] - ends[0]) / max(float(np.hypot(*(ends[1] - ends[0]))), 1e-6)
-    vertices = [f.trail.points for f in finds] + [f.trail.dense() for f in finds if f.marker is None]
+    vertices = [f.trail.points for f in finds] + [f.trail.dense for f in finds if f.marker is None]
     for end, outward in zip(ends, (-direction, direction), strict=True):
         # A rule that runs into a series goes on beneath it, to the nearest point of it that is in line.
         offsets = np.vstack([np.empty((0, 2)), *vertices]) - end

@@ -3,14 +3,15 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from plotlift.model.legend import Entry
+from plotlift.ranks import median
 from plotlift.series.pixels.find import Find
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats
 from plotlift.series.pixels.looks import is_grey, stroke_colour
 from plotlift.series.pixels.paths import Trail, joined
+from plotlift.series.pixels.places import Places
 from plotlift.series.pixels.rules import is_straight
 from plotlift.series.pixels.traits import colour_cost, line_cost, line_width, marker_size
 
@@ -102,7 +103,7 @@ def _continued(ground: Ground, host: Find, piece: Find, alone: bool) -> Trail | 
 def _encloses(ground: Ground, first: Trail, second: Trail) -> bool:
     """Two bent lines that meet at both ends. A straight one is rather the diagonal beside a curve."""
     apart = np.hypot(*(first.points[[0, -1]] - second.points[[0, -1]]).T)
-    is_bent = not any(is_straight(trail.dense()) for trail in (first, second))
+    is_bent = not any(is_straight(trail.dense) for trail in (first, second))
     return bool(is_bent and (apart < LOOP_ENDS * ground.unit).all())
 
 
@@ -127,8 +128,8 @@ def _is_scrap(ground: Ground, find: Find, finds: list[Find]) -> bool:
     if find.marker is not None:
         return _is_knots(find, others)
     least = LEAST_LENGTH * (2 if any(other.look.entries for other in others) else 1)
-    longest = max(float(np.hypot(*np.ptp(other.trail.points, axis=0))) for other in finds)
-    seen = np.hypot(*np.ptp(find.trail.points, axis=0)) * (1 - find.trail.hidden.mean())
+    longest = max(other.trail.extent for other in finds)
+    seen = find.trail.extent * (1 - find.trail.hidden.mean())
     if any(other.look.entries for other in others) and _apart(find, others) < APART_SHARE:
         return True
     return bool(seen < least * longest) or any(
@@ -138,31 +139,31 @@ def _is_scrap(ground: Ground, find: Find, finds: list[Find]) -> bool:
 
 def _apart(find: Find, others: list[Find]) -> float:
     """The share of a line that lies clear of every named series."""
-    places = find.trail.dense()
+    places = find.trail.dense
     is_apart = np.ones(len(places), bool)
     for other in (other for other in others if other.look.entries):
         joining = None if other.marker is None else other.look.line
         if joining is not None and find.line is not None and line_cost(find.line, joining) < SAME_LINE:
             return 0.0  # a stretch of that series' line, where its markers were not seen
         if other.line is not None:
-            is_apart &= KDTree(other.trail.dense()).query(places)[0] > 1.5 + line_width(other.line)
+            is_apart &= ~other.trail.passes(places, 1.5 + line_width(other.line))
         if other.marker is not None:
-            is_apart &= KDTree(other.trail.points).query(places)[0] > 0.7 * marker_size(other.marker)
+            is_apart &= ~Places(other.trail.points).are_near(places, 0.7 * marker_size(other.marker))
     return float(is_apart.mean())
 
 
 def _is_shadow(find: Find, other: Find) -> bool:
     """A second tracing of a thick line, or of its rim."""
-    if other.line is None or (not other.look.entries and np.ptp(other.trail.span) < np.ptp(find.trail.span)):
+    if other.line is None or (not other.look.entries and other.trail.width < find.trail.width):
         return False
     x, y = find.trail.points.T
     reach = 1.5 + 0.5 * (line_width(other.line) if other.marker is None else marker_size(other.marker))
     is_near = np.abs(y - other.trail.y_at(x)) < reach
     if other.marker is None:
-        is_jagged = other.trail.length > JAGGED * np.hypot(*np.ptp(other.trail.points, axis=0))
+        is_jagged = other.trail.length > JAGGED * other.trail.extent
         if is_jagged and not is_grey(other.colour) and colour_cost(find.colour, other.colour) < OWN_COLOUR:
             reach *= 5  # such a line can be traced in more than one way through the same ink
-        is_near |= KDTree(other.trail.dense()).query(find.trail.points)[0] < reach
+        is_near |= other.trail.passes(find.trail.points, reach)
     return bool(is_near.mean() > (0.8 if colour_cost(find.colour, other.colour) < SAME_LINE else 0.95))
 
 
@@ -170,9 +171,9 @@ def _is_knots(find: Find, others: list[Find]) -> bool:
     """A few blobs that lie on other series, where strokes cross or markers overlap."""
     assert find.marker is not None
     larger = [other.trail.points for other in others if len(other.trail.points) > 2 * len(find.trail.points)]
-    if not larger or (find.line is not None and np.ptp(find.trail.span) > 0.6 * np.ptp(np.vstack(larger)[:, 0])):
+    if not larger or (find.line is not None and find.trail.width > 0.6 * np.ptp(np.vstack(larger)[:, 0])):
         return False
-    return bool((KDTree(np.vstack(larger)).query(find.trail.points)[0] < marker_size(find.marker)).mean() > 0.7)
+    return bool(Places(np.vstack(larger)).are_near(find.trail.points, marker_size(find.marker)).mean() > 0.7)
 
 
 def _is_raw_trace(ground: Ground, find: Find, smooth: Find) -> bool:
@@ -182,4 +183,4 @@ def _is_raw_trace(ground: Ground, find: Find, smooth: Find) -> bool:
     if share > RAW_DEPTH or colour_cost(find.colour, 1 - share * full) > 0.6:
         return False
     x, y = find.trail.points.T
-    return bool(np.median(np.abs(y - smooth.trail.y_at(x))) < 1.5 * ground.unit)
+    return bool(median(np.abs(y - smooth.trail.y_at(x))) < 1.5 * ground.unit)

@@ -9,10 +9,12 @@ from scipy.ndimage import map_coordinates
 from scipy.spatial import KDTree
 
 from plotlift.series.pixels import channels
-from plotlift.series.pixels.ink import Floats, Indices, Ink, widened
+from plotlift.series.pixels.ink import Floats, Indices, Ink, marked_cells, snapped, widened
 from plotlift.series.pixels.traits import marker_colour_cost
 
-DISC = np.mgrid[-0.5:0.5:11j, -0.5:0.5:11j].reshape(2, -1).T  # marker sizes from the centre
+DISC = np.mgrid[-0.5:0.5:11j, -0.5:0.5:11j].reshape(2, -1)  # marker sizes from the centre
+RADII = np.hypot(*DISC).astype(np.float32)[:, None]
+CORE, RIM = np.exp(-((RADII / 0.2) ** 2)), np.exp(-(((RADII - 0.42) / 0.12) ** 2))  # weights on the disc
 STAMP = 1.1 * np.mgrid[-0.5:0.5:9j, -0.5:0.5:9j].reshape(2, -1).T
 ECHO = 0.33  # marker sizes
 BLOCK_OFFSETS = np.array([(-0.7, -0.7), (0.7, -0.7), (-0.7, 0.7), (0.7, 0.7)])
@@ -39,9 +41,8 @@ class Spots:
 
 def find_peaks(odds: NDArray[np.float32], floor: float) -> tuple[Floats, Floats]:
     """Positions, by increasing x, and heights."""
-    highest = widened(odds)
-    columns, rows = np.nonzero(((odds >= highest) & (odds > floor))[1:-1, 1:-1].T)
-    rows, columns = rows + 1, columns + 1
+    is_peak = (odds >= widened(odds)) & (odds > floor)
+    rows, columns = (places + 1 for places in marked_cells(is_peak[1:-1, 1:-1]))
 
     def shift(down: int, across: int) -> Floats:
         """To the top of the bell curve through three neighbouring pixels."""
@@ -54,13 +55,12 @@ def find_peaks(odds: NDArray[np.float32], floor: float) -> tuple[Floats, Floats]
 
 
 def _marker_traits(ink: Ink, points: Floats) -> Floats:
-    traits = np.mean([ink.traits_at(points + offset) for offset in BLOCK_OFFSETS], axis=0)
-    cells = ink.cells(points[:, None] + np.exp(traits[:, channels.MARKER_SIZE, None, None]) * DISC)
-    radius = np.hypot(*DISC.T)
-    hollow = traits[:, channels.MARKER_HOLLOW, None]
-    inner, outer = np.exp(-((radius / 0.2) ** 2)), np.exp(-(((radius - 0.42) / 0.12) ** 2))
-    for part, weights in ((channels.MARKER_FACE, (1 - hollow) * inner + hollow * outer), (channels.MARKER_EDGE, outer)):
-        traits[:, part] = ink.snapped(traits[:, part], cells, weights)
+    blocks = (points + BLOCK_OFFSETS[:, None]).reshape(-1, 2)
+    traits = ink.traits_at(blocks).reshape(len(BLOCK_OFFSETS), len(points), channels.TRAITS).mean(axis=0)
+    sizes, hollow = np.exp(traits[:, channels.MARKER_SIZE]), traits[:, channels.MARKER_HOLLOW]
+    colours = ink.colours_at(ink.flat_cells(*(points.T[:, None] + sizes * DISC[..., None])))
+    for part, weights in ((channels.MARKER_FACE, (1 - hollow) * CORE + hollow * RIM), (channels.MARKER_EDGE, RIM)):
+        traits[:, part] = snapped(traits[:, part], colours, weights)
     return np.asarray(traits)
 
 

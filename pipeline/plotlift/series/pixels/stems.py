@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d
 
+from plotlift.ranks import median
 from plotlift.series.pixels.find import Find
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, Indices, widened
@@ -184,7 +185,7 @@ def _usual_depth(standing: Floats) -> float:
     """Of the first few pixels of each stem."""
     is_stem = standing > FAINTEST
     first = standing[is_stem & (is_stem.cumsum(axis=-1) <= FULL_STEM)]
-    return max(float(np.median(first)) if len(first) else 0.0, 1.6 * FAINTEST)
+    return max(float(median(first)) if len(first) else 0.0, 1.6 * FAINTEST)
 
 
 def _caps(strokes: Strokes, points: Floats, reach: int, hue: Hue, usual: float) -> Floats:

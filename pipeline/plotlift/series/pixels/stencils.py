@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from plotlift.ranks import median
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, Ink, widened
 
@@ -58,7 +59,7 @@ def _unlike(first: Floats, second: Floats) -> Floats:
 def cut_stencil(ink: Ink, points: Floats, size: float) -> Stencil:
     side = 2 * int(BODY * size + 1.5) + 1
     patches = [cv2.getRectSubPix(ink.pixels, (side, side), (x - 0.5, y - 0.5)) for x, y in points.tolist()]
-    return Stencil((np.median(patches, axis=0) / 255).astype(np.float32), size)
+    return Stencil((median(patches, axis=0) / 255).astype(np.float32), size)
 
 
 def crowding(ground: Ground, points: Floats, sizes: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """Weighs every pixel for a line of a given look, and follows the line. Gains and tolls are in columns of clear line."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, reduce
 from itertools import combinations
 
 import cv2
@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.ground import Ground
-from plotlift.series.pixels.ink import Floats
+from plotlift.series.pixels.ink import Floats, Indices
 from plotlift.series.pixels.looks import Look, stroke_colour
 from plotlift.series.pixels.ridge import Ridge
-from plotlift.series.pixels.routes import SEEN, Map, Route, best_route
+from plotlift.series.pixels.routes import SEEN, Map, Route, along_ink, best_route
 from plotlift.series.pixels.traits import colour_cost, pen_cost
 
 COLOUR_GATE = 2.6  # colour cost beyond which ink cannot be a look's
@@ -45,6 +45,16 @@ def _unit(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True))
 
 
+def _steep(gains: Floats, columns: Indices, rows: Indices) -> Floats:
+    """The gain that each pixel shares with a stretch of its column. The runs are laid end to end, a pixel apart."""
+    places = np.arange(len(rows))
+    places[1:] += np.cumsum((columns[1:] != columns[:-1]) | (rows[1:] != rows[:-1] + 1))
+    strip = np.zeros((1, places[-1] + 1), np.float32)
+    strip[0, places] = gains
+    stretch = np.ones((1, STEEP), np.uint8)
+    return cv2.morphologyEx(strip, cv2.MORPH_OPEN, stretch, borderValue=0)[0, places]
+
+
 @dataclass
 class Tracer:
     ground: Ground
@@ -55,52 +65,59 @@ class Tracer:
         self, index: int, taken: list[NDArray[np.bool_]], least: float, any_pen: bool = False, through: ArrayLike = ()
     ) -> Route | None:
         """The best line of one look, if it gains enough from the ink that is not taken."""
-        ridge, line = self.ridge, self.looks[index].line
-        shares = self._by_colour[index] * ridge.odds / CLEAR
-        is_free = ~np.any(taken, axis=0) if taken else np.ones(len(shares), bool)
-        fresh = np.minimum(shares, 1) * is_free * (1 if any_pen else self._by_pen[index])
-        counts = fresh > SEEN
-        if fresh[counts & ~ridge.is_stem].sum() < 1.5 * least:
+        ridge = self.ridge
+        own, shares = self._shares[index]
+        is_free = ~reduce(np.logical_or, taken)[own] if taken else np.ones(len(own), bool)
+        fresh = np.minimum(shares, 1) * is_free * (1 if any_pen else self._by_pen[index][own])
+        counts, gains = fresh > SEEN, fresh * ~ridge.is_stem[own]
+        if gains[counts].sum() < 1.5 * least:
             return None
-        margin = round(3 * self.ground.unit)
-        left, top = int(ridge.columns[counts].min()), max(int(ridge.rows[counts].min()) - margin, 0)
-        window = slice(left, ridge.columns[counts].max() + 1), slice(top, ridge.rows[counts].max() + margin)
+        columns, rows, margin = ridge.columns[own], ridge.rows[own], round(3 * self.ground.unit)
+        left, right = columns[counts][[0, -1]].tolist()
+        top, bottom = max(int(rows[counts].min()) - margin, 0), int(rows[counts].max()) + margin
+        window = slice(left, right + 1), slice(top, bottom)
+        inside = (columns >= left) & (columns <= right) & (rows >= top) & (rows < bottom)
+        own, shares, is_free, fresh, gains, columns, rows = (
+            each[inside] for each in (own, shares, is_free, fresh, gains, columns, rows)
+        )
+        cells, shows = (columns - left, rows - top), shares > SEEN
 
-        def spread_out(values: Floats) -> Map:
-            whole = np.zeros(self._bare.shape, np.float32)
-            whole[ridge.columns, ridge.rows] = values
-            return np.ascontiguousarray(whole[window])
-
-        gains, toll = spread_out(fresh), np.full((1, 1), PAPER_TOLL, np.float32)
-        if any_pen or line is None or line[SOLID] < 0.7:
-            side = 2 * round(GAP_REACH * self.ground.unit) + 1
-            is_broken = (fresh > 0.3) & (ridge.traits[:, SOLID] < 0.5)
-            toll = toll + (GAP_TOLL - toll) * cv2.dilate(spread_out(is_broken), np.ones((side, side), np.uint8))
-        if self._is_alone[index]:
-            toll = toll * ALONE_DISCOUNT
-        tolls = (COVERED_TOLL * self._off_line[window] + toll * self._bare[window]) * (1 - np.minimum(3 * gains, 1))
-        tolls += spread_out(TAKEN_TOLL * (shares > SEEN) * ~is_free)
-        gains = spread_out(fresh * ~ridge.is_stem)
-        steep = cv2.morphologyEx(gains, cv2.MORPH_OPEN, np.ones((1, STEEP), np.uint8))
-        across = gains - tolls
-        for point in np.reshape(through, (-1, 2)):
-            nearest = np.flatnonzero(counts)[np.hypot(*(ridge.points[counts] - point).T).argmin()]
-            across[ridge.columns[nearest] - left, ridge.rows[nearest] - top] += self.ground.box.width
-        gain, route = best_route(spread_out(shares), across, CLIMB_GAIN * steep - CLIMB_TOLL - LEAP * tolls)
-        if gain < least or not route.own.any():
+        line = self.looks[index].line
+        is_dash = (fresh > 0.3) & (ridge.traits[own, SOLID] < 0.5) & (any_pen or line is None or line[SOLID] < 0.7)
+        across = self._tolls(index, window, (cells[0][is_dash], cells[1][is_dash]))
+        across[cells] = across[cells] * (1 - np.minimum(3 * fresh, 1)) - TAKEN_TOLL * (shows & ~is_free)
+        upright = LEAP * across - CLIMB_TOLL
+        upright[cells] += CLIMB_GAIN * _steep(gains, columns, rows)
+        across[cells] += gains
+        for x, y in np.reshape(through, (-1, 2)) - 0.5:
+            nearest = np.where(fresh > SEEN, (columns - x) ** 2 + (rows - y) ** 2, np.inf).argmin()
+            across[cells[0][nearest], cells[1][nearest]] += self.ground.box.width
+        gain, start, turns = best_route(across, upright)
+        if gain < least:
             return None
-        moved = {name: getattr(route, name) + top for name in ("top", "bottom", "centre")}
-        return replace(route, column=route.column + left, **moved)
+        route = along_ink(left + start, top + turns, columns[shows], rows[shows], shares[shows])
+        return route if route.own.any() else None
+
+    def _tolls(self, index: int, window: tuple[slice, slice], dashes: tuple[Indices, Indices]) -> Map:
+        """As negative gains, for the pixels of a window if none had the line's ink. Gaps beside `dashes` are cheap."""
+        bare, discount = self._bare[window], ALONE_DISCOUNT if self._is_alone[index] else 1
+        tolls = -PAPER_TOLL * discount * bare
+        if len(dashes[0]):
+            side, is_dash = 2 * round(GAP_REACH * self.ground.unit) + 1, np.zeros(bare.shape, np.uint8)
+            is_dash[dashes] = 1
+            cv2.copyTo(-GAP_TOLL * discount * bare, cv2.dilate(is_dash, np.ones((side, side), np.uint8)), tolls)
+        tolls -= self._covered_tolls[window]
+        return tolls
 
     def ink_of(self, route: Route) -> NDArray[np.bool_]:
         """Which pixels of the ridge a route passes."""
-        seen = route.seen
-        spans = np.full((self._bare.shape[0] + 2, 2), (np.inf, -np.inf))
-        spans[seen.column + 1] = np.column_stack([seen.top - TAKEN_REACH, seen.bottom + TAKEN_REACH])
-        rows, columns = self.ridge.rows, self.ridge.columns
-        passed = (rows >= spans[columns + 1, 0]) & (rows <= spans[columns + 1, 1])
+        seen, count = route.seen, self.ground.is_open.shape[1] + 2
+        top, bottom = np.full(count, np.inf, np.float32), np.full(count, -np.inf, np.float32)
+        top[seen.column + 1], bottom[seen.column + 1] = seen.top, seen.bottom
+        rows, columns = self.ridge.rows.astype(np.float32), self.ridge.columns
+        passed = (rows >= top[1:].take(columns) - TAKEN_REACH) & (rows <= bottom[1:].take(columns) + TAKEN_REACH)
         for side in (0, 2):
-            passed |= (rows > spans[columns + side, 0] + TAKEN_REACH) & (rows < spans[columns + side, 1] - TAKEN_REACH)
+            passed |= (rows > top[side:].take(columns)) & (rows < bottom[side:].take(columns))
         return np.asarray(passed)
 
     def ink_near(self, points: Floats) -> NDArray[np.bool_]:
@@ -124,6 +141,12 @@ class Tracer:
     @cached_property
     def _colour_costs(self) -> Floats:
         return colour_cost(self.ridge.traits[:, channels.LINE_COLOUR], self._colours[:, None])
+
+    @cached_property
+    def _shares(self) -> list[tuple[Indices, Floats]]:
+        """For each look: the pixels of the ridge that have some of its colour, and how much each is its line's."""
+        shares = self._by_colour * self.ridge.odds / CLEAR
+        return [(np.flatnonzero(each > 0), each[each > 0]) for each in shares]
 
     @cached_property
     def _by_colour(self) -> Floats:
@@ -176,9 +199,9 @@ class Tracer:
         return found
 
     @cached_property
-    def _off_line(self) -> Map:
+    def _covered_tolls(self) -> Map:
         """A hidden line keeps to the middle of the one that covers it."""
-        return np.ascontiguousarray(1.6 - self.ground.ink.maps["line"].T)
+        return COVERED_TOLL * (1.6 - np.asarray(cv2.transpose(self.ground.ink.maps["line"]), np.float32))
 
     @cached_property
     def _bare(self) -> Map:
@@ -190,4 +213,4 @@ class Tracer:
         for edge in (box.top, box.bottom):
             lane = cover[max(round(edge) - 2, 0) : round(edge) + 2]
             np.maximum(lane, FRAME_COVER, out=lane)
-        return np.ascontiguousarray((1 - cover.T) ** 2)
+        return np.asarray(cv2.transpose((1 - cover) ** 2), np.float32)

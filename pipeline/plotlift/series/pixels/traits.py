@@ -1,7 +1,11 @@
 """How unlike two strokes or two markers are. A cost of about 1 is as far as one style usually strays."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 
+from plotlift.ranks import median
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.ink import Floats
 
@@ -12,7 +16,8 @@ SIZE_STRAY = 0.35  # in the logarithm
 DASH_COST, SHAPE_COST, HOLLOW_COST = 2.0, 2.5, 2.0  # of a sure mismatch
 STAMP_COST, STAMP_NOISE = 5.0, 0.12  # for the root mean square difference of two stamps, beyond its usual
 # Rows and columns as in channels.DASHES: broken lines are mistaken for each other more than for solid ones.
-DASH_UNLIKENESS = np.array([[0, 1, 1, 1], [1, 0, 0.7, 0.5], [1, 0.7, 0, 0.6], [1, 0.5, 0.6, 0]])
+DASH_UNLIKENESS = np.array([[0, 1, 1, 1], [1, 0, 0.7, 0.5], [1, 0.7, 0, 0.6], [1, 0.5, 0.6, 0]], np.float32)
+PROBABILITIES = np.r_[channels.LINE_DASH, channels.MARKER_HOLLOW, channels.MARKER_SHAPE]
 
 
 def dot(first: Floats, second: Floats) -> Floats:
@@ -20,10 +25,17 @@ def dot(first: Floats, second: Floats) -> Floats:
 
 
 def colour_cost(first: Floats, second: Floats) -> Floats:
-    difference, depth = first - second, 2.02 - first - second
-    along = dot(difference, depth) ** 2 / np.maximum(dot(depth, depth), 1e-6)
-    squared = dot(difference, difference) - (1 - DEPTH_WEIGHT**2) * along
-    return np.sqrt(np.maximum(squared, 0)) / COLOUR_STRAY
+    (r, g, b), (other_r, other_g, other_b) = _channels(first), _channels(second)
+    red, green, blue = r - other_r, g - other_g, b - other_b
+    red_depth, green_depth, blue_depth = 2.02 - r - other_r, 2.02 - g - other_g, 2.02 - b - other_b
+    depth = red_depth**2 + green_depth**2 + blue_depth**2
+    along = (red * red_depth + green * green_depth + blue * blue_depth) ** 2 / (depth + 1e-12)
+    return np.asarray((red**2 + green**2 + blue**2 - (1 - DEPTH_WEIGHT**2) * along) ** 0.5 / COLOUR_STRAY)
+
+
+def _channels(colours: Floats) -> Sequence[Any]:
+    """Those of one colour are plain numbers, whose arithmetic is far quicker."""
+    return colours.tolist() if colours.ndim == 1 else [colours[..., channel] for channel in range(3)]
 
 
 def line_colour_cost(first: Floats, second: Floats) -> Floats:
@@ -33,7 +45,7 @@ def line_colour_cost(first: Floats, second: Floats) -> Floats:
 def pen_cost(first: Floats, second: Floats) -> Floats:
     """Of dash and width."""
     apart = first[..., channels.LINE_DASH] - second[..., channels.LINE_DASH]
-    dash = -0.5 * ((apart @ DASH_UNLIKENESS) * apart).sum(-1)
+    dash = -0.5 * dot(apart @ DASH_UNLIKENESS, apart)
     width = np.abs(first[..., channels.LINE_WIDTH] - second[..., channels.LINE_WIDTH]) / WIDTH_STRAY
     return DASH_COST * np.sqrt(np.maximum(dash, 0)) + np.minimum(width, 1)
 
@@ -70,9 +82,8 @@ def marker_cost(first: Floats, second: Floats) -> Floats:
 
 def typical(traits: Floats) -> Floats:
     """One row of traits for many: medians, but means of the probabilities."""
-    middle = np.median(traits, axis=0)
-    for odds in (channels.LINE_DASH, channels.MARKER_SHAPE, channels.MARKER_HOLLOW):
-        middle[odds] = traits[:, odds].mean(axis=0)
+    middle, odds = median(traits, axis=0), PROBABILITIES[traits.shape[1] > PROBABILITIES]
+    middle[odds] = traits[:, odds].mean(axis=0)
     return np.asarray(middle)
 
 

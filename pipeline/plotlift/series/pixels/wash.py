@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import binary_opening, maximum_filter1d, median_filter
 
+from plotlift.ranks import median, percentile
 from plotlift.series.pixels.find import Find
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, Indices
@@ -78,19 +79,19 @@ def _paper(tones: Floats) -> Floats:
     """The lightest of the common tones, since a band may cover more of the plot than it leaves bare."""
     levels = np.round(tones[:, 0]).astype(int)
     counts = np.bincount(levels)
-    return np.asarray(np.median(tones[levels == np.flatnonzero(counts > 0.25 * counts.max())[-1]], axis=0))
+    return np.asarray(median(tones[levels == np.flatnonzero(counts > 0.25 * counts.max())[-1]], axis=0))
 
 
 def _ruled(brightness: Floats) -> NDArray[np.bool_]:
     """Rows in which a thin line runs through most of the plot."""
-    usual = np.median(brightness, axis=1)
+    usual = median(brightness, axis=1)
     return np.asarray(np.abs(usual - median_filter(usual, 2 * THICKEST_GRID + 1)) > FAINTEST)
 
 
 def _upright_regions(tones: Floats) -> Floats:
     """For each column, the tone that it has at both the top and the bottom of the plot."""
     strip = int(EDGE_SHARE * len(tones)) + 3
-    top, bottom = np.median(tones[:strip], axis=0), np.median(tones[-strip:], axis=0)
+    top, bottom = median(tones[:strip], axis=0), median(tones[-strip:], axis=0)
     return np.asarray(top * (np.abs(top - bottom).max(axis=1, keepdims=True) < FAINTEST))
 
 
@@ -134,4 +135,4 @@ def _farthest(wash: Wash, rows: Indices, columns: Indices) -> int:
     heights, at = np.arange(len(bare))[:, None], (rows, np.arange(len(columns)))
     above = np.maximum.accumulate(np.where(bare, heights, 0))[at]
     below = np.minimum.accumulate(np.where(bare, heights, len(bare))[::-1])[::-1][at]
-    return int(np.percentile(np.maximum(rows - above, below - rows), 99, axis=1).max()) + BARE_RUN
+    return int(percentile(np.maximum(rows - above, below - rows), 99, axis=1).max()) + BARE_RUN
