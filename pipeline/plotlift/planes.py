@@ -30,3 +30,8 @@ def distance_from(pixels: NDArray[Any], colour: ArrayLike) -> NDArray[np.uint8]:
     """Of each pixel of an 8-bit picture from one colour, in its furthest channel."""
     plain = cv2.repeat(np.rint(np.asarray(colour, float)).astype(np.uint8).reshape(1, 1, 3), *pixels.shape[:2])
     return difference(pixels, plain)
+
+
+def counts(flags: NDArray[Any], axis: int) -> NDArray[np.int32]:
+    """How many are set in each column (axis 0) or row (axis 1) of a plane of flags, which is not empty."""
+    return np.asarray(cv2.reduce(flags.view(np.uint8), axis, cv2.REDUCE_SUM, dtype=cv2.CV_32S), np.int32).ravel()

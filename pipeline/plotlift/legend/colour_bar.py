@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.axes.numbers import value_of
-from plotlift.legend.page import runs
 from plotlift.model.axes import Scale
 from plotlift.model.geometry import Box
 from plotlift.model.legend import ColourBar
 from plotlift.model.picture import Pixels
 from plotlift.model.text import Word
+from plotlift.runs import runs
 
 # Lengths in text heights.
 ALIGNED = 0.6

@@ -10,9 +10,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from plotlift.legend.page import FAINTEST_INK, SURE_INK, Page, Patch, runs
+from plotlift.legend.page import FAINTEST_INK, SURE_INK, Page, Patch
 from plotlift.model.geometry import Box
 from plotlift.model.text import Word
+from plotlift.runs import runs
 
 LEVEL_ANGLE = 5  # degrees
 SOLID_SIDE = 0.42  # text heights; a flat patch this wide is no stroke of a letter

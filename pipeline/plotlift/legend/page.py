@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from plotlift.model.geometry import Box, Colour
 from plotlift.model.picture import Picture, Pixels
 from plotlift.model.text import Word
+from plotlift.runs import runs
 from plotlift.text import Engine, read_box
 
 WIDEST_LETTER = 1.3  # of the ink's height; a reading with fewer letters than that allows has skipped something
@@ -121,11 +122,3 @@ class Page:
         return (
             replace(word, box=box) if word and box.width < WIDEST_LETTER * box.height * (len(word.text) + 1) else None
         )
-
-
-def runs(flags: NDArray[np.bool_], origin: int = 0) -> list[tuple[int, int]]:
-    """Start and end of each stretch of true values."""
-    padded = np.zeros(len(flags) + 2, bool)
-    padded[1:-1] = flags
-    edges = ((padded[1:] != padded[:-1]).nonzero()[0] + origin).tolist()
-    return list(zip(edges[::2], edges[1::2], strict=True))

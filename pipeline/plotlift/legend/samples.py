@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from plotlift.legend.page import Page, Patch, runs
+from plotlift.legend.page import Page, Patch
 from plotlift.model.geometry import Box
+from plotlift.runs import runs
 
 # All in text heights.
 WIDEST_GAP = 3.6  # between sample and text: a lone marker sits in the middle of a line's room

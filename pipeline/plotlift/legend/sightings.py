@@ -6,9 +6,9 @@ from functools import reduce
 
 import numpy as np
 
-from plotlift.legend.page import runs
 from plotlift.legend.sight import Floats, Sight
 from plotlift.model.geometry import Box
+from plotlift.runs import runs
 
 FAINTEST = 0.12  # the least chance of a sample that is worth a look
 INKED = 0.4  # chance from which a place is text

@@ -117,6 +117,23 @@ def test_histogram(edge):
     assert_reads(read(axes, categories=""), {"": counts})
 
 
+@pytest.mark.parametrize("jpeg", [False, True])
+@pytest.mark.parametrize("hatch", ["", "//"])
+def test_unfilled_bars_on_an_axis_of_numbers(hatch, jpeg):
+    _, axes = chart()
+    counts = [2, 3, 6, 9, 7, 4]
+    axes.bar(np.arange(6), counts, 0.7, color="white", edgecolor="black", hatch=hatch)
+    assert_reads(read(axes, categories="", jpeg=jpeg), {"": counts})
+
+
+def test_curves_over_a_grid_start_no_search_for_bars(monkeypatch):
+    monkeypatch.delattr("plotlift.series.bars.layout.find_rectangles")
+    _, axes = chart()
+    axes.plot(X, np.exp(-X), X, 1 - np.exp(-X))
+    axes.grid()
+    assert read(axes, categories="") is None
+
+
 def test_histogram_keeps_its_low_and_empty_bins():
     _, axes = chart()
     counts = [0.1, 0, 3, 6, 9, 7, 4, 0, 0.1]

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from plotlift.planes import counts
 from plotlift.series.bars.canvas import FAINTEST, MARGIN, Area
 
 NARROWEST = 1.2  # text heights; a square marker on an error bar is smaller
@@ -14,12 +15,12 @@ OTHER_LENGTH = 0.15  # share by which the longest box exceeds the shortest; mark
 
 def is_box_plot(area: Area) -> bool:
     """Whether two or more rectangles of one width and unlike lengths have a whisker at both ends."""
-    ink = (area.strength[2 * MARGIN : -2 * MARGIN, 2 * MARGIN : -2 * MARGIN] > 4 * FAINTEST).astype(np.uint8)
+    ink = (area.strength[2 * MARGIN : -2 * MARGIN, 2 * MARGIN : -2 * MARGIN] > 4 * FAINTEST).view(np.uint8)
     if not ink.size:
         return False
-    across, down = ink.mean(axis=1) > 0.9, ink.mean(axis=0) > 0.9
-    ink[across] &= np.roll(ink, 3, axis=0)[across]  # grid lines would close cells of their own
-    ink[:, down] &= np.roll(ink, 3, axis=1)[:, down]
+    across, down = np.flatnonzero(counts(ink, 1) > 0.9 * ink.shape[1]), np.flatnonzero(counts(ink, 0) > 0.9 * len(ink))
+    ink[across] &= ink.take(across - 3, axis=0, mode="wrap")  # grid lines would close cells of their own
+    ink[:, down] &= ink.take(down - 3, axis=1, mode="wrap")
     solid = np.zeros_like(ink)
     cv2.drawContours(solid, cv2.findContours(ink, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, (1,), cv2.FILLED)
     side = int(THINNEST * area.unit) | 3

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from plotlift.model.geometry import Box, Point
 from plotlift.model.picture import Pixels
 from plotlift.model.scene import Scene
+from plotlift.planes import counts, distance_from
+from plotlift.ranks import median_colour
 
 Tones = NDArray[np.uint8]  # rows, columns; brightness and two chroma channels
 
@@ -20,6 +22,8 @@ FAINTEST = 7  # levels; the palest fill that is told from the paper
 HALO = 0.16  # of the strongest ink nearby; weaker is its ringing
 MARGIN = 3  # pixels beyond the plot area: an outline may lie on the frame
 THICKEST_AXIS = 0.35  # text heights
+THIN_LINE = 0.25  # text heights: an outline, a grid line, or the stem or cap of an error bar
+OUTLINE = 45  # levels; a fainter line is a grid line
 
 
 def to_tones(pixels: Pixels) -> Tones:
@@ -28,9 +32,10 @@ def to_tones(pixels: Pixels) -> Tones:
     return np.asarray(cv2.transform(np.ascontiguousarray(pixels), np.column_stack([weights, (0, 128, 128)])), np.uint8)
 
 
-def difference(a: NDArray, b: NDArray) -> NDArray[np.uint8]:
-    first, second, third = cv2.split(cv2.absdiff(a, b))
-    return np.asarray(cv2.max(first, cv2.max(second, third)), np.uint8)
+def first_gaps(flags: NDArray) -> NDArray[np.intp]:
+    """For each column, its first row that is not flagged; the number of rows if there is none."""
+    closed = cv2.copyMakeBorder(flags.view(np.uint8), 0, 1, 0, 0, cv2.BORDER_CONSTANT)
+    return np.asarray(cv2.transpose(closed).view(bool).argmin(axis=1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,16 +66,26 @@ class Area:
     @cached_property
     def strength(self) -> NDArray[np.uint8]:
         """How far each pixel is from the paper's colour."""
-        return difference(self.tones, np.asarray(cv2.repeat(self.paper[None, None], *self.tones.shape[:2]), np.uint8))
+        return distance_from(self.tones, self.paper)
 
     @cached_property
     def ink(self) -> NDArray[np.bool_]:
         halo = cv2.convertScaleAbs(cv2.dilate(self.strength, np.ones((5, 3), np.uint8)), alpha=HALO)
-        return np.asarray(((self.strength > halo) & (self.strength > FAINTEST)) | (self.strength > 3 * FAINTEST))
+        return np.asarray(self.strength > halo.clip(FAINTEST, 3 * FAINTEST))
+
+    @cached_property
+    def drawn(self) -> int:
+        """The area of strong ink, without the frame and solid grid lines."""
+        strong = self.strength[2 * MARGIN : -2 * MARGIN, 2 * MARGIN : -2 * MARGIN] > 3 * FAINTEST
+        if not strong.size:
+            return 0
+        across, down = counts(strong, 1), counts(strong, 0)
+        rows, ruled = across < 0.95 * len(down), down >= 0.95 * len(across)
+        return int(across[rows].sum() - np.count_nonzero(strong[:, ruled][rows]))
 
     def canvas(self, baseline: float, step: int) -> Canvas:
         """`step` is 1 for bars that grow to the right or downward, else -1."""
-        start = int(np.clip(round(baseline) - self.first, 0, len(self.tones)))
+        start = min(max(round(baseline) - self.first, 0), len(self.tones))
         rows = slice(start, None) if step > 0 else slice(start - len(self.tones) - 1, None, -1)
         tones, strength, ink = self.tones[rows], self.strength[rows], self.ink[rows]
         origin = self.first + start
@@ -86,10 +101,10 @@ def _paper(tones: Tones) -> NDArray[np.uint8]:
     sides = [inner[:2].reshape(-1, 3), inner[:, -2:].reshape(-1, 3)]
     ring = np.concatenate([*sides, *sides, inner[-1], inner[:, 0]])
     bins = (ring // 6).astype(np.int32) @ (1 << 12, 1 << 6, 1)
-    kinds, counts = np.unique(bins, return_counts=True)
+    kinds, sizes = np.unique(bins, return_counts=True)
     # Where bars line the frame, the paper is the least coloured and most extreme of the common colours.
-    common = [np.median(ring[bins == kind], axis=0) for kind in kinds[counts >= 0.12 * counts.max()]]
-    weights = counts[counts >= 0.12 * counts.max()] * np.array([_paper_likeness(colour) for colour in common])
+    common = [median_colour(ring[bins == kind]) for kind in kinds[sizes >= 0.12 * sizes.max()]]
+    weights = sizes[sizes >= 0.12 * sizes.max()] * np.array([_paper_likeness(colour) for colour in common])
     return np.asarray(common[int(weights.argmax())], np.uint8)
 
 
@@ -124,28 +139,46 @@ class Canvas:
         """The height of the plot area's far side."""
         return len(self.tones) - MARGIN
 
+    @property
+    def has_room(self) -> bool:
+        return self.reach >= self.foot + 4 and self.tones.shape[1] > 4 * MARGIN
+
+    @property
+    def thin(self) -> int:
+        """Pixels across a thin line."""
+        return int(THIN_LINE * self.unit) + 2
+
+    @cached_property
+    def piled(self) -> NDArray[np.int32]:
+        """The tones summed over rows and columns, with two more columns on each side for the outermost steps."""
+        return np.asarray(cv2.integral(cv2.copyMakeBorder(self.tones, 0, 0, 2, 2, cv2.BORDER_REPLICATE)))
+
+    def mean_tones(self, bottom: int, top: int) -> NDArray[np.float32]:
+        """Of each column."""
+        return np.asarray(cv2.reduce(self.tones[bottom:top], 0, cv2.REDUCE_AVG, dtype=cv2.CV_32F)[0])
+
     @cached_property
     def foot(self) -> int:
         """The first row clear of the axis line."""
-        inked = (self.strength[: int(THICKEST_AXIS * self.unit) + 3] > 2 * FAINTEST).mean(axis=1)
-        if not len(inked) or inked[-1] > 0.9:
+        rows = self.strength[: int(THICKEST_AXIS * self.unit) + 3]
+        if not rows.size or (inked := counts(rows > 2 * FAINTEST, 1) / rows.shape[1])[-1] > 0.9:
             return 2
         return int(np.flatnonzero(inked > (1 + inked[-1]) / 2).max(initial=0)) + 1
 
     @cached_property
     def skyline(self) -> NDArray[np.intp]:
         """How far the ink of each column rises from the foot without a break."""
-        return np.asarray(np.vstack([self.ink[self.foot :], np.zeros_like(self.ink[:1])]).argmin(axis=0))
+        return first_gaps(self.ink[self.foot :])
 
     @cached_property
     def ruled(self) -> NDArray[np.bool_]:
         """Rows of grid lines: thin ink from one end of the open paper to the other."""
         gap = int(0.15 * self.unit) + 3
-        padded = np.pad(self.ink, ((gap, gap), (0, 0)))
+        padded = cv2.copyMakeBorder(self.ink.view(np.uint8), gap, gap, 0, 0, cv2.BORDER_CONSTANT).view(bool)
         clear = ~(padded[: -2 * gap] | padded[2 * gap :])
         clear[:, : 2 * MARGIN] = clear[:, -2 * MARGIN :] = False
         line = clear & self.ink
-        found = line.sum(axis=1) > np.maximum(0.35 * clear.sum(axis=1), 3)
+        found = counts(line, 1) > np.maximum(0.35 * counts(clear, 1), 3)
         for row in np.flatnonzero(found):
             found[row] = np.ptp(np.flatnonzero(line[row])) > 0.9 * np.ptp(np.flatnonzero(clear[row]))
         found[self.reach - 1 :] = True  # the frame

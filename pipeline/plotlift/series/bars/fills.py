@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.model.geometry import Box, Colour
 from plotlift.model.picture import Pixels
+from plotlift.ranks import median_colour
 from plotlift.series.bars.canvas import to_tones
 
 Fill = NDArray[np.float64]  # three tones, then the grain across, down and along each diagonal
@@ -21,16 +23,16 @@ def fill_of(pixels: Pixels, box: Box) -> Fill:
     """Medians over short stretches keep labels and error bars out, and hatching in."""
     part = pixels[box.slices]
     tones = to_tones(part if part.size else pixels[:1, :1]).astype(np.float32)
-    grey = tones[..., 0]
-    steps = [
-        grey[:, 1:] - grey[:, :-1],
-        grey[1:] - grey[:-1],
-        grey[1:, 1:] - grey[:-1, :-1],
-        grey[1:, :-1] - grey[:-1, 1:],
+    grey = np.ascontiguousarray(tones[..., 0])
+    neighbours = [
+        (grey[:, 1:], grey[:, :-1]),
+        (grey[1:], grey[:-1]),
+        (grey[1:, 1:], grey[:-1, :-1]),
+        (grey[1:, :-1], grey[:-1, 1:]),
     ]
-    grain = np.array([_typical(np.abs(step)[..., None])[0] if step.size else 0.0 for step in steps])
+    grain = np.array([_typical(np.abs(one - other))[0] if one.size else 0.0 for one, other in neighbours])
     grain = np.maximum(grain - FINEST_GRAIN, 0)
-    colour = _typical(tones) if grain.max() > FINEST_GRAIN else np.median(tones[:: len(tones) // 40 + 1], axis=(0, 1))
+    colour = _typical(tones) if grain.max() > FINEST_GRAIN else median_colour(tones[:: len(tones) // 40 + 1])
     return np.concatenate([colour * (1, CHROMA_WEIGHT, CHROMA_WEIGHT), GRAIN_WEIGHT * grain])
 
 
@@ -40,7 +42,7 @@ def swatch_fill(pixels: Pixels, sample: Box) -> Fill:
 
 def colour_of(pixels: Pixels, box: Box) -> Colour:
     part = pixels[inside(box, 0.2).slices]
-    red, green, blue = np.median(part if part.size else pixels[:1, :1], axis=(0, 1))
+    red, green, blue = median_colour(part if part.size else pixels[:1, :1])
     return int(red), int(green), int(blue)
 
 
@@ -59,5 +61,5 @@ def _typical(values: NDArray[np.float32]) -> NDArray[np.float64]:
     """The median of the means of a few tiles."""
     rows, columns = (min(max(side // 9, 1), 5) for side in values.shape[:2])
     height, width = values.shape[0] // rows, values.shape[1] // columns
-    tiles = values[: rows * height, : columns * width].reshape(rows, height, columns, width, -1).mean(axis=(1, 3))
-    return np.asarray(np.median(tiles, axis=(0, 1)), float)
+    tiles = cv2.resize(values[: rows * height, : columns * width], (columns, rows), interpolation=cv2.INTER_AREA)
+    return median_colour(tiles.reshape(rows, columns, -1)).astype(float)

@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from statistics import median
 
 import cv2
 import numpy as np
@@ -12,8 +11,10 @@ from numpy.typing import NDArray
 from scipy.ndimage import minimum_filter1d, uniform_filter1d
 
 from plotlift.model.axes import Panel
-from plotlift.series.bars.canvas import FAINTEST, MARGIN, Area, Canvas
-from plotlift.series.bars.rectangles import Rectangle, find_rectangles, has_footings
+from plotlift.ranks import median, percentile
+from plotlift.series.bars.canvas import FAINTEST, MARGIN, OUTLINE, Area, Canvas
+from plotlift.series.bars.rectangles import Rectangle, find_rectangles
+from plotlift.series.bars.signs import has_footings, outlined_area, standing_area
 
 WIDTHS_TRIED = 16
 OTHER_WIDTH = 1.5  # the least ratio between the widths of two layouts
@@ -21,9 +22,9 @@ WIDTH_SLACK = 0.14  # of the width
 OUTLINE_SLACK = 0.22  # text heights; a dark bar looks wider by its outline
 SHORTEST_PLOT = 0.08  # of the plot area: the least length of its longest bar
 EXPLAINED = 0.6  # the least area of the bars, as a share of all strong ink in the plot
+STANDING = EXPLAINED / 2  # of that ink; with less on a baseline, no bars there could explain enough
 CLEAN = 0.5  # the least share of bars that are beyond doubt
 COVER, SLIM_COVER = 0.12, 0.25  # the least share of the baseline under bars, and under bars as thin as a thick line
-OUTLINE = 45  # levels; a fainter line is a grid line
 MOST_BLEMISHES = 0.5, 0.3  # summed shares: of the worthiest layout and, among categories, of the next
 CLEAR = 0.12  # share of ink around the bars, below which their other blemishes count for less
 ASTRIDE = 0.4  # the weight of the share of bars that face another across the baseline, as in an age pyramid
@@ -48,10 +49,13 @@ def find_layout(area: Area, panel: Panel) -> list[Standing]:
     most = 0.0
     for view in _directions(area, panel):
         for baseline, trust in _baselines(view, panel):
-            layouts = _layouts([view.canvas(baseline, step) for step in (1, -1)], SHORTEST_PLOT * len(view.tones))
-            limits = MOST_BLEMISHES if (panel.up if view.sideways else panel.across).is_category else MOST_BLEMISHES[:1]
-            for limit, bars in zip(limits, layouts, strict=False):
-                worth = trust * sum(_worth(bar.shape) for bar in bars)
+            canvases = [canvas for step in (1, -1) if (canvas := view.canvas(baseline, step)).has_room]
+            is_category = (panel.up if view.sideways else panel.across).is_category
+            if not _is_worth_a_search(canvases, view, is_category):
+                continue
+            limits = MOST_BLEMISHES if is_category else MOST_BLEMISHES[:1]
+            for limit, bars in zip(limits, _layouts(canvases), strict=False):
+                worth = trust * sum(bar.shape.worth for bar in bars)
                 if worth > most and _convincing(bars, view, panel, limit):
                     best, most = bars, worth
     return sorted(best, key=lambda bar: bar.centre)
@@ -78,20 +82,25 @@ def _baselines(area: Area, panel: Panel) -> Iterator[tuple[float, float]]:
     yield edge, 1.0
     canvas = area.canvas(edge, 1 if area.sideways else -1)
     thick = int(area.unit) | 1
-    inked = minimum_filter1d(canvas.ink[canvas.foot :].sum(axis=1), thick)
+    inked = minimum_filter1d(np.count_nonzero(canvas.ink[canvas.foot :], axis=1), thick)
     start = int((inked > 0.4 * inked.max()).argmax()) - thick // 2 if inked.size else 0
     if start > 2:
         yield canvas.along(canvas.foot + start), FLOATING
 
 
-def _layouts(canvases: Sequence[Canvas], shortest: float) -> Iterator[list[Standing]]:
+def _is_worth_a_search(canvases: Sequence[Canvas], area: Area, is_category: bool) -> bool:
+    """An axis of numbers seldom has bars on it, so there they must show a fill or an outline as well as sides."""
+    if not any(has_footings(canvas, SHORTEST_PLOT * len(area.tones)) for canvas in canvases):
+        return False
+    return is_category or sum(standing_area(each) + outlined_area(each) for each in canvases) >= STANDING * area.drawn
+
+
+def _layouts(canvases: Sequence[Canvas]) -> Iterator[list[Standing]]:
     """The best bars of each of a few unlike widths, since a group of thin bars may pass for one broad bar."""
-    if not any(has_footings(canvas, shortest) for canvas in canvases):
-        return
     found = [(canvas, find_rectangles(canvas)) for canvas in canvases]
     votes: Counter[int] = Counter()
     for shape in (shape for _, own in found for shape in own):
-        votes[shape.width] += round(_worth(shape))
+        votes[shape.width] += round(shape.worth)
     rows = {}
     for width, _ in votes.most_common(WIDTHS_TRIED):
         slack = max(WIDTH_SLACK * width, min(OUTLINE_SLACK * canvases[0].unit + 1, 0.3 * width), 1)
@@ -103,20 +112,18 @@ def _layouts(canvases: Sequence[Canvas], shortest: float) -> Iterator[list[Stand
             yield _without_gaps([Standing(canvas, shape) for canvas, _, row in rows[width] for shape in row])
 
 
-def _worth(shape: Rectangle) -> float:
-    doubt = (0.4 if shape.mixed else 1.0) * (1.0 if shape.cornered else 0.7) * (0.6 if shape.hollow else 1.0)
-    return float((shape.width - 1.5) ** 1.1 * shape.height**0.6 * (0.2 + shape.sided) * doubt)
-
-
 def _best_row(shapes: Sequence[Rectangle], width: int, slack: float) -> tuple[float, list[Rectangle]]:
     """The worthiest rectangles of about this width that do not overlap."""
-    fitting = sorted((shape for shape in shapes if abs(shape.width - width) <= slack), key=lambda shape: shape.right)
+    least, most = width - slack, width + slack
+    fitting = sorted(
+        (shape for shape in shapes if least <= shape.right - shape.left <= most), key=lambda shape: shape.right
+    )
     rights = [shape.right for shape in fitting]
     totals, befores = [0.0], []
     for i, shape in enumerate(fitting):
         befores.append(bisect_right(rights, shape.left + 1, hi=i))
         fit = 1 - 0.3 * ((shape.width - width) / slack) ** 2
-        totals.append(max(totals[-1], totals[befores[-1]] + fit * _worth(shape)))
+        totals.append(max(totals[-1], totals[befores[-1]] + fit * shape.worth))
     row, i = [], len(fitting)
     while i:
         if totals[i] == totals[i - 1]:
@@ -143,8 +150,8 @@ def _without_gaps(bars: list[Standing]) -> list[Standing]:
 
 def _has_faint_end(bar: Standing) -> bool:
     shape, strength = bar.shape, bar.canvas.strength
-    end = np.median(strength[max(shape.height - 3, 0) : shape.height, shape.left : shape.right].max(axis=0))
-    sides = [np.median(strength[: shape.height, max(x - 2, 0) : x + 2].max(axis=1)) for x in (shape.left, shape.right)]
+    end = median(strength[max(shape.height - 3, 0) : shape.height, shape.left : shape.right].max(axis=0))
+    sides = [median(strength[: shape.height, max(x - 2, 0) : x + 2].max(axis=1)) for x in (shape.left, shape.right)]
     return bool(end < 0.4 * min(sides))
 
 
@@ -157,12 +164,10 @@ def _convincing(bars: Sequence[Standing], area: Area, panel: Panel, most_blemish
     fewest = 1 if categories.is_category and len(categories.ticks) <= 3 else 2
     if len(clean) < max(fewest, CLEAN * len(sizable)) or max(shape.height for shape in clean) < SHORTEST_PLOT * span:
         return False
-    slim = median(shape.width for shape in clean) < 0.5 * area.unit
+    slim = median([shape.width for shape in clean]) < 0.5 * area.unit
     if sum(bar.shape.width for bar in (sizable if slim else bars)) < (SLIM_COVER if slim else COVER) * breadth:
         return False
-    strong = area.strength[2 * MARGIN : -2 * MARGIN, 2 * MARGIN : -2 * MARGIN] > 3 * FAINTEST
-    drawn = strong[strong.mean(axis=1) < 0.95][:, strong.mean(axis=0) < 0.95].sum()
-    if sum(bar.shape.width * bar.shape.height for bar in bars) < EXPLAINED * drawn:
+    if sum(bar.shape.width * bar.shape.height for bar in bars) < EXPLAINED * area.drawn:
         return False
     return _blemishes(sizable, clean, bars) < most_blemishes
 
@@ -196,8 +201,8 @@ def _is_clean(bar: Standing) -> bool:
         return False
     rows = slice(canvas.foot, shape.height - 1)
     cover = canvas.ink[rows, shape.left : shape.right].mean(axis=1)
-    filled = np.percentile(uniform_filter1d(cover, 5), 5) > 0.6 * cover.mean() > 0.2
-    solid_foot = np.median(cover[: int(canvas.unit)]) > 0.85
+    filled = percentile(uniform_filter1d(cover, 5), 5) > 0.6 * cover.mean() > 0.2
+    solid_foot = median(cover[: int(canvas.unit)]) > 0.85
     outlined = _side_cover(bar, rows, OUTLINE).min() > 0.97
     above = slice(shape.height + 2, min(shape.height + 2 + int(canvas.unit), canvas.reach - 2))
     beyond = canvas.ink[above, shape.left : shape.right][~canvas.ruled[above]]

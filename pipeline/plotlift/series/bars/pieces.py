@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from plotlift.model.geometry import Box
 from plotlift.model.picture import Pixels
+from plotlift.planes import greatest
+from plotlift.ranks import median, percentile
 from plotlift.series.bars.canvas import FAINTEST
 from plotlift.series.bars.fills import SAME_FILL, Fill, fill_of, inside
 from plotlift.series.bars.layout import Standing
@@ -66,18 +68,18 @@ def joined(lower: Piece, upper: Piece) -> Piece:
     return replace(lower if lower.length > upper.length else upper, start=lower.start, end=upper.end)
 
 
-def _interior(bar: Standing) -> NDArray[np.float32]:
+def _interior(bar: Standing, first: int, last: int) -> NDArray[np.float32]:
     inset = min((bar.shape.width - 1) // 2, 1 + bar.shape.width // 12, 3)
-    return bar.canvas.tones[:, bar.shape.left + inset : bar.shape.right - inset].astype(np.float32)
+    return bar.canvas.tones[first:last, bar.shape.left + inset : bar.shape.right - inset].astype(np.float32)
 
 
 def _joints(bar: Standing, end: float) -> list[int]:
     """Row boundaries with a step across the bar; both sides of a dividing line count as one."""
-    tones = _interior(bar)[: int(end) + 1]
+    tones = _interior(bar, 0, int(end) + 1)
     if len(tones) < 6:
         return []
-    step = np.abs(tones[2:] - tones[:-2]).max(axis=2)
-    across = np.percentile(step, 100 * (1 - JOINT_SHARE), axis=1)
+    step = greatest(np.abs(tones[2:] - tones[:-2]))
+    across = percentile(step, 100 * (1 - JOINT_SHARE), axis=1)
     across[: bar.canvas.foot] = across[-3:] = 0
     reach = int(0.15 * bar.canvas.unit) + 2
     rows: list[int] = []
@@ -95,7 +97,7 @@ def edge_near(bar: Standing, row: int, outer: bool) -> float:
     canvas = bar.canvas
     reach = int(THICKEST_OUTLINE * canvas.unit) + 2 if outer else 3
     first, last = max(row - reach - 1, 0), min(row + 3 + (not outer), len(canvas.tones))
-    profile = np.median(_flanks(_interior(bar)[first:last]), axis=1)
+    profile = median(_flanks(_interior(bar, first, last)), axis=1)
     if len(profile) < 3:
         return float(row)
     below, above = profile[0], canvas.paper.astype(np.float32) if outer else profile[-1]

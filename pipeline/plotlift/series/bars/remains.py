@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
+from plotlift.components import components
 from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
 from plotlift.model.scene import Scene
@@ -56,7 +57,7 @@ def find_brackets(bars: Sequence[Piece]) -> list[Annotation]:
     ink = ((canvas.strength > 8 * FAINTEST) & ~canvas.ruled[:, None]).astype(np.uint8)
     level = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, int(0.8 * width + canvas.unit / 2) | 1), np.uint8))
     brackets = []
-    for left, top, length, thickness, _ in cv2.connectedComponentsWithStats(level)[2][1:].tolist():
+    for left, top, length, thickness, _ in components(level).stats[1:].tolist():
         first, last = (int(np.abs(middles - x).argmin()) for x in (left, left + length))
         off = max(abs(middles[first] - left), abs(middles[last] - left - length))
         if (

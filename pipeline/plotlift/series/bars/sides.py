@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d
 
+from plotlift.planes import greatest
 from plotlift.series.bars.canvas import Canvas
 
 NARROWEST = 3  # pixels
@@ -36,17 +37,17 @@ def pairs_of_width(canvas: Canvas, sides: NDArray[np.intp], widths: Iterable[int
 
 
 def _distinct(pairs: list[NDArray[np.intp]]) -> NDArray[np.intp]:
-    unique = np.unique(np.concatenate(pairs), axis=0)
-    return np.asarray(unique[unique[:, 1] - unique[:, 0] >= NARROWEST])
+    left, right = np.concatenate(pairs).T
+    span = right.max(initial=0) + 1
+    return np.column_stack(np.divmod(np.unique((left * span + right)[right - left >= NARROWEST]), span))
 
 
 def find_sides(canvas: Canvas) -> NDArray[np.intp]:
     """Where the colour steps just above the baseline, or the skyline does."""
     found = np.zeros(canvas.tones.shape[1] + 1, bool)
     for length, least in WINDOWS:
-        rows = canvas.tones[canvas.foot : canvas.foot + max(int(length * canvas.unit), 2)]
-        mean = np.asarray(cv2.reduce(rows, 0, cv2.REDUCE_AVG, dtype=cv2.CV_32F))[0]
-        step = np.abs(np.diff(mean, axis=0)).max(axis=1)
+        mean = canvas.mean_tones(canvas.foot, canvas.foot + max(int(length * canvas.unit), 2))
+        step = greatest(np.abs(mean[1:] - mean[:-1]))
         found[1:-1] |= (step >= np.maximum(maximum_filter1d(step, 3), least)) & (step > 0.2 * maximum_filter1d(step, 7))
     jump = np.abs(np.diff(canvas.skyline))
     level = np.pad(jump <= 1, 3)
@@ -57,10 +58,12 @@ def find_sides(canvas: Canvas) -> NDArray[np.intp]:
 
 def _likely_widths(canvas: Canvas) -> list[int]:
     """The commonest lengths of level edges with open paper above them."""
-    ink = canvas.ink & ~canvas.ruled[:, None]
+    ink = canvas.ink.copy()
+    ink[canvas.ruled] = False
     clear = np.pad(~ink, ((0, 3), (0, 0)), constant_values=True)
-    rough = cv2.morphologyEx((ink & clear[2:-1] & clear[3:]).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((1, 7)))
-    edges = np.flatnonzero(np.diff(np.pad(rough[canvas.foot :], ((0, 0), (1, 1))).ravel()))
+    rough = cv2.morphologyEx((ink & clear[2:-1] & clear[3:]).view(np.uint8), cv2.MORPH_CLOSE, np.ones((1, 7), np.uint8))
+    flags = cv2.copyMakeBorder(rough[canvas.foot :], 0, 0, 1, 1, cv2.BORDER_CONSTANT).ravel()
+    edges = np.flatnonzero(flags[1:] != flags[:-1])
     lengths = edges[1::2] - edges[::2]
     votes = np.convolve(np.bincount(lengths, lengths, 8), [1, 2, 1], "same")
     votes[: int(canvas.unit)] = 0

@@ -1,8 +1,11 @@
 """Error bars on bars: a stem through the middle of the end, with or without caps."""
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from plotlift.planes import greatest
+from plotlift.ranks import median_colour
 from plotlift.series.bars.pieces import Piece
 
 FAINTEST_STEM = 16  # levels against what lies on both sides
@@ -23,7 +26,7 @@ def find_whiskers(piece: Piece) -> tuple[float | None, float | None]:
     strip = canvas.tones[:, middle - off - reach : middle + off + reach + 1].astype(np.float32)
     end = int(piece.end)
     outer = _follow(strip[end + 1 :], reach, canvas.paper)
-    ground = np.median(canvas.tones[max(end - 12, int(piece.start)) : end + 1, shape.left : shape.right], axis=(0, 1))
+    ground = median_colour(canvas.tones[max(end - 12, int(piece.start)) : end + 1, shape.left : shape.right])
     inner = _follow(strip[: max(end - 1, 0)][::-1], reach, ground)
     high = None if outer is None or end + 1 + outer > canvas.reach - 3 else end + 1 + outer
     low = None if inner is None or end - 1 - inner < canvas.foot + 0.5 else end - 1 - inner
@@ -34,7 +37,7 @@ def _follow(strip: NDArray[np.float32], reach: int, ground: NDArray) -> float | 
     """How far the stem runs along a strip that starts at the bar's end."""
     if len(strip) < 4:
         return None
-    ink = np.abs(strip - ground).max(axis=2)
+    ink = greatest(cv2.absdiff(strip, np.append(ground, 0.0)))
     centre, left, right = ink[:, reach:-reach], ink[:, : -2 * reach], ink[:, 2 * reach :]
     ridge = centre - np.maximum(left, right)
     column = int((np.maximum(ridge[:6], 0) + 0.2 * centre[:6]).sum(axis=0).argmax())
