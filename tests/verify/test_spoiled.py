@@ -253,7 +253,7 @@ def test_a_series_that_shows_from_under_another():
 
 def test_what_a_second_reading_does_not_repeat(monkeypatch):
     plot, before = plot_of(lone_curve), read(lone_curve)
-    monkeypatch.setattr(agreement, "read_pixels", lambda _: replace(plot, series=(moved(plot.series[0], 30),)))
+    monkeypatch.setattr(agreement, "read_pixels", lambda *_: replace(plot, series=(moved(plot.series[0], 30),)))
     reading = verify(before.picture, before.text, before.reading).reading
     assert reasons(reading) == ["panel 1: a second reading traces the green series differently in the middle"]
 

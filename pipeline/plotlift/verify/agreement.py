@@ -23,7 +23,10 @@ CHANGED = 0.3  # of a series: the most that is tolerated
 def unsteady_series(drawing: Drawing) -> Iterator[Finding]:
     if any(drawn.bars or drawn.is_exact for drawn in drawing.series):
         return
-    again = [each for each in read_pixels(replace(drawing.scene, magnification=MAGNIFICATION)).series if each.marks]
+    # Error bars set a line's vertices. No other spread moves a mark, so it need not be read again.
+    with_spread = any(drawn.series.kind == "line" and drawn.series.spread == "bars" for drawn in drawing.series)
+    plot = read_pixels(replace(drawing.scene, magnification=MAGNIFICATION), with_spread)
+    again = [each for each in plot.series if each.marks]
     for drawn in drawing.series:
         series = drawn.series
         rivals = [each for each in again if series.name and each.name == series.name] or again

@@ -20,14 +20,14 @@ from plotlift.series.pixels.ridge import find_ridge
 from plotlift.series.pixels.rules import as_annotation, is_rule, upright_rules
 from plotlift.series.pixels.scraps import rejoined, without_scraps
 from plotlift.series.pixels.spots import Spots, find_spots
-from plotlift.series.pixels.spread import find_extents
+from plotlift.series.pixels.spread import bare_extents, find_extents
 from plotlift.series.pixels.traits import colour_cost, dash_name, line_width
 
 SHORTEST_RULE = 4  # text heights; less is a scrap of a frame, a cap or a letter
 FAINT = 0.1  # strength from which a peak may be a marker that another covers
 
 
-def read_pixels(scene: Scene) -> Plot:
+def read_pixels(scene: Scene, with_spread: bool = True) -> Plot:
     ink = look_at_plot(scene)
     scene, looks = without_mirages(scene, ink, read_looks(scene, ink.scale, ink.negative))
     ground = prepare_ground(scene, ink)
@@ -40,7 +40,8 @@ def read_pixels(scene: Scene) -> Plot:
     finds = _completed(without_scraps(ground, [find for find in finds if find not in rules], own))
     finds.sort(key=lambda find: looks.index(find.look) if find.look in looks else len(looks))
     finds, doubts = with_hints(ground, finds, candidates, scene.hints)
-    series = [measure(ground, *pair) for pair in zip(finds, find_extents(scene, ground, finds), strict=True)]
+    extents = find_extents(scene, ground, finds) if with_spread else bare_extents(finds)
+    series = [measure(ground, *pair) for pair in zip(finds, extents, strict=True)]
     found = {entry for find in finds for entry in find.look.entries}
     missing = [entry for entry in own if entry not in found]
     return Plot(

@@ -1,6 +1,7 @@
 """The smooth edges that best explain the layers of colour around a plot's lines."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 from plotlift.ranks import median
 from plotlift.series.pixels.ink import Floats, Indices
 from plotlift.series.pixels.layers import Layers, tone_keys
+from plotlift.series.pixels.routes import GRAINS
 from plotlift.series.pixels.wash import Sections, Wash
 
 TRUSTS = (0.25, 0.7, 1.5)  # in the other bands' edges, round by round
@@ -82,13 +84,20 @@ def _round(
 
 def _smooth_choice(worth: Floats) -> Indices:
     """For each edge, a distance in each column: the highest total worth, less a cost for each change."""
-    toll = WOBBLE_COST * np.arange(worth.shape[-1], dtype=np.float32)
-    totals = np.moveaxis(worth.reshape(-1, *worth.shape[-2:]), 1, 0).copy()
-    for before, now in zip(totals, totals[1:], strict=False):
-        widening = np.maximum.accumulate(before + toll, axis=1) - toll
-        now += np.maximum.accumulate((widening - toll)[:, ::-1], axis=1)[:, ::-1] + toll
-    tolls = np.abs(toll - toll[:, None])
-    chosen = np.tile(totals[-1].argmax(axis=1), (len(totals), 1))
-    for column in range(len(totals) - 2, -1, -1):
-        chosen[column] = (totals[column] - tolls[chosen[column + 1]]).argmax(axis=1)
-    return np.asarray(chosen.T.reshape(worth.shape[:-1]))
+    toll = round(WOBBLE_COST * GRAINS) * np.arange(worth.shape[-1])
+    by_column = worth.reshape(-1, *worth.shape[-2:]).transpose(1, 0, 2)
+    totals = (by_column * GRAINS).astype(np.int64, order="C")  # each comes to hold its distance's toll as well
+    twice = np.tile(2 * toll, (totals.shape[1], 1))
+    totals += twice
+    totals[0] -= toll
+    widening, narrowing = np.empty((2, *twice.shape), np.int64)
+    for before, now in pairwise(totals):
+        np.maximum.accumulate(before, axis=1, out=widening)
+        widening -= twice
+        np.maximum.accumulate(widening[:, ::-1], axis=1, out=narrowing[:, ::-1])
+        now += narrowing
+    tolls = np.abs(toll - toll[:, None]) + toll
+    chosen = [(totals[-1] - toll).argmax(axis=1)]
+    for total in totals[-2::-1]:
+        chosen.append((total - tolls.take(chosen[-1], axis=0)).argmax(axis=1))
+    return np.array(chosen[::-1]).T.reshape(worth.shape[:-1])

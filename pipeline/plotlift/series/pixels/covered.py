@@ -14,8 +14,8 @@ from scipy.spatial import KDTree
 from plotlift.ranks import median, percentile
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.ground import Ground
-from plotlift.series.pixels.ink import Floats, Ink, widened
-from plotlift.series.pixels.links import SAME_X, chord_points, columns_of
+from plotlift.series.pixels.ink import Floats, Indices, Ink, held, marked_cells, widened
+from plotlift.series.pixels.links import PROBES, SAME_X, chord_points, columns_of
 from plotlift.series.pixels.markers import LIKELY, LINED, Group
 from plotlift.series.pixels.paths import Trail, joined, plain_trail
 from plotlift.series.pixels.ridge import Ridge
@@ -56,8 +56,8 @@ def along_line(ground: Ground, ridge: Ridge, group: Group, groups: list[Group], 
     if line is None or (group.joined < LINED and len(own) > 3):
         return _with_beneath(own, stations[common], others, marker_size(group.traits))
     evidence = _evidence(ground, ridge, line[channels.LINE_COLOUR])
-    options = _all_options(ground, group, stations, common, candidates)
-    points, is_own = _best_chain(ground.ink, options, widened(evidence))
+    near_evidence, options = widened(evidence), _all_options(ground, group, stations, common, candidates)
+    points, is_own = _best_chain(ground.ink, options, near_evidence)
     left = own.points[0, 0] - SAME_X if _rides_along(points, is_own) else -np.inf
     right = own.points[-1, 0] + SAME_X if _rides_along(points[::-1], is_own[::-1]) else np.inf
     if np.isfinite([left, right]).any():
@@ -124,23 +124,30 @@ def _all_options(
     options = [
         _Options(own.points[[i]], gains[[i]] - OFF_GRID_COST, np.ones(1, bool), False) for i in np.flatnonzero(home < 0)
     ]
-    for number, x in enumerate(stations):
-        mine = home == number
-        hosts = candidates.only(np.abs(candidates.points[:, 0] - x) < reach)
-        likeness = np.exp(-marker_colour_cost(hosts.traits, group.traits))
-        column = ground.ink.maps["line"][:, min(int(x), ground.is_open.shape[1] - 1)]
-        crossings = np.flatnonzero((column > 0.3) & (column >= np.roll(column, 1)) & (column > np.roll(column, -1)))
-        heights = np.concatenate([hosts.points[:, 1], crossings + 0.5])
-        points = np.vstack([own.points[mine], np.column_stack([np.full(len(heights), x), heights])])
-        cells = ground.ink.cells(points[len(points) - len(crossings) :])
-        is_cut = not ground.box.left + 2 < x < ground.box.right - 2
-        unmarked = np.where((ground.ink.maps["marker"][cells] > GLIMPSE / 2) | is_cut | common[number], 0.3, -1)
-        covered = COVERED_GAIN * np.concatenate([1 + likeness, np.where(ground.on_marker[cells], 0.9, unmarked)])
-        if len(points):
-            options.append(
-                _Options(points, np.concatenate([gains[mine], covered]), np.arange(len(points)) < mine.sum())
-            )
+    host_stations, hosts = np.nonzero(np.abs(candidates.points[:, 0] - stations[:, None]) < reach)
+    likeness = np.exp(-marker_colour_cost(candidates.traits[hosts], group.traits))
+    crossed, crossings, worth = _crossings(ground, stations, common)
+    mine = np.flatnonzero(home >= 0)
+    numbers = np.concatenate([home[mine], host_stations, crossed])
+    heights = np.concatenate([own.points[mine, 1], candidates.points[hosts, 1], crossings])
+    points = np.column_stack([np.concatenate([own.points[mine, 0], stations[numbers[len(mine) :]]]), heights])
+    gains = np.concatenate([gains[mine], COVERED_GAIN * (1 + likeness), COVERED_GAIN * worth])
+    order = np.argsort(numbers, kind="stable")
+    for members in np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1):
+        if len(members):
+            options.append(_Options(points[members], gains[members], members < len(mine)))
     return sorted(options, key=lambda option: option.points[0, 0])
+
+
+def _crossings(ground: Ground, stations: Floats, common: NDArray[np.bool_]) -> tuple[Indices, Floats, Floats]:
+    """Where any line passes a station: its number, the y, and how well a marker could hide there."""
+    columns = held(stations, ground.is_open.shape[1])
+    odds = ground.ink.maps["line"][:, columns]
+    rows, numbers = marked_cells((odds > 0.3) & (odds >= np.roll(odds, 1, axis=0)) & (odds > np.roll(odds, -1, axis=0)))
+    cells = rows, columns[numbers]
+    is_cut = (stations <= ground.box.left + 2) | (stations >= ground.box.right - 2)
+    unmarked = np.where((ground.ink.maps["marker"][cells] > GLIMPSE / 2) | (is_cut | common)[numbers], 0.3, -1)
+    return numbers, rows + 0.5, np.where(ground.on_marker[cells], 0.9, unmarked)
 
 
 def _best_chain(ink: Ink, options: list[_Options], evidence: NDArray[np.float32]) -> tuple[Floats, NDArray[np.bool_]]:
@@ -150,12 +157,14 @@ def _best_chain(ink: Ink, options: list[_Options], evidence: NDArray[np.float32]
     bounds = np.cumsum([0, *(len(option.gains) for option in options)])
     step = max(float(np.ptp(points[:, 0])) / len(options), 1)
     passed = np.cumsum([option.is_station for option in options])
+    passed_at = passed.repeat(np.diff(bounds))
+    evenly = np.full(len(PROBES), 1 / len(PROBES), np.float32)
     totals, previous = gains.astype(float), np.full(len(gains), -1)
     for number in range(1, len(options)):
         here, first = slice(bounds[number], bounds[number + 1]), bounds[max(number - LOOK_BACK, 0)]
-        earlier = np.union1d(np.arange(first, here.start), np.flatnonzero(is_own[:first])[-2:])
+        earlier = np.concatenate([is_own[:first].nonzero()[0][-2:], np.arange(first, here.start)])
         inked = evidence.take(ink.flat_cells(*chord_points(points[here, None], points[earlier])))
-        drawn = inked.mean(axis=-1) - INKED
+        drawn = inked @ evenly - INKED
         steps = np.minimum((points[here, None, 0] - points[earlier, 0]) / step, LOOK_BACK)
         # Two markers of the series belong together even where the line between them is curved or broken.
         gap_cost = np.where(
@@ -163,7 +172,7 @@ def _best_chain(ink: Ink, options: list[_Options], evidence: NDArray[np.float32]
             np.maximum(drawn, BARE_STEP),
             np.where(drawn < BARE_STEP, -np.inf, 3 * drawn),
         )
-        skipped = passed[number - 1] - passed[np.searchsorted(bounds, earlier, side="right") - 1]
+        skipped = passed[number - 1] - passed_at[earlier]
         offers = totals[earlier] + np.where(drawn > 0, drawn * steps, gap_cost) - SKIP_COST * np.minimum(skipped, 2)
         offers[steps < CROWDED] = -np.inf
         best = offers.max(axis=1)

@@ -141,11 +141,16 @@ def _promised_routes(tracer: Tracer, count: int, placed: Taken) -> dict[int, Rou
     rivals = {index: (first.keys() - {index}) & set(np.flatnonzero(tracer.shares_colour(index))) for index in first}
     routes = {index: route for index, route in first.items() if not rivals[index]}
     order = sorted(set(first) - set(routes), key=lambda index: (-first[index].length, index))
+    inks: dict[int, NDArray[np.bool_]] = {}
+    given: dict[int, Taken] = {}
     for index in order + order:
+        taken = [inks[k] & ~tracer.suits_better(index, k) for k in sorted(rivals[index]) if k in routes]
+        if index in given and np.array_equal(given[index], taken):
+            continue
+        given[index] = taken
         routes.pop(index, None)
-        taken = [tracer.ink_of(routes[k]) & ~tracer.suits_better(index, k) for k in rivals[index] if k in routes]
         if route := tracer.route(index, placed + taken, least) if taken else first[index]:
-            routes[index] = route
+            routes[index], inks[index] = route, tracer.ink_of(route)
     return dict(sorted(routes.items()))
 
 
@@ -171,9 +176,8 @@ def _other_routes(tracer: Tracer, taken: Taken) -> list[tuple[int, Route]]:
 
 def _stands_apart(tracer: Tracer, route: Route, taken: Taken) -> bool:
     """By ink that the network saw. The fringe of a thick line, or the blend of two lines, never leaves them."""
-    spoken_for = np.zeros(tracer.ground.is_open.shape, np.uint8)
+    spoken_for, cells = np.zeros(tracer.ground.is_open.shape, np.uint8), tracer.ground.ink.cells(route.points)
     spoken_for[tracer.ridge.rows, tracer.ridge.columns] = np.any(taken, axis=0)
-    is_near = cv2.dilate(spoken_for, np.ones((5, 5), np.uint8))[tracer.ground.ink.cells(route.points)] > 0
-    is_firm = tracer.ground.on_line[tracer.ground.ink.cells(route.points)]
-    apart = route.only(~is_near & is_firm)
+    is_near = cv2.dilate(spoken_for, np.ones((5, 5), np.uint8))[cells] > 0
+    apart = route.only(~is_near & tracer.ground.on_line[cells])
     return len(apart.seen) > APART * len(route.seen) and apart.length > 0.5 * tracer.ground.unit

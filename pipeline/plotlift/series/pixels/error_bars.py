@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d
 
-from plotlift.series.pixels.ink import Floats, Indices
+from plotlift.series.pixels.ink import Floats, Indices, held
 from plotlift.series.pixels.stems import WAYS, Hue, Stems, Strokes, ahead, follow_stems
 
 GREY = np.ones(3)
@@ -48,8 +48,11 @@ class Ends:
     shown: Floats
     caps: Floats
 
-    def rows(self, point: int) -> Indices:
-        return np.asarray(int(self.holder.points[point, 1]) + WAYS[:, None] * np.arange(self.shown.shape[-1]))
+    @property
+    def rows(self) -> Indices:
+        return np.asarray(
+            self.holder.points[:, 1, None, None].astype(np.intp) + WAYS[:, None] * np.arange(self.shown.shape[-1])
+        )
 
 
 def find_bars(strokes: Strokes, holders: Sequence[Holder], colours: Floats) -> list[Bars | None]:
@@ -79,8 +82,9 @@ def _is_sure(holder: Holder, bars: Bars) -> bool:
 
 def _is_suggested(strokes: Strokes, holder: Holder) -> bool:
     """A quick test: the network sees stems or ends next to some of the points."""
-    cells = strokes.cells(holder.points, int(holder.radius + strokes.unit), np.arange(-1, 2))
-    return bool((np.maximum(strokes.stems[cells], strokes.ends[cells]).max(axis=(1, 2, 3)) > 0.25).mean() > 0.1)
+    cells = strokes.flat_cells(*strokes.lanes(holder.points, int(holder.radius + strokes.unit), 1))
+    odds = np.maximum(strokes.stems.take(cells), strokes.ends.take(cells))
+    return bool((odds.max(axis=0).max(axis=(1, 2)) > 0.25).mean() > 0.1)
 
 
 def _ends(strokes: Strokes, holders: Sequence[Holder], hues: Sequence[Hue]) -> list[Ends]:
@@ -100,47 +104,52 @@ def _ends(strokes: Strokes, holders: Sequence[Holder], hues: Sequence[Hue]) -> l
     return found
 
 
-def _pair(ends: Ends, point: int, free: Floats) -> tuple[Indices, float]:
-    """The best distances up and down, and their merit."""
-    stems, shown = ends.stems, ends.shown[point] * free
-    leaves = stems.bare[point] * ahead(stems.outside[point], 1)
-    scores = shown + stems.way_there[point] + 0.5 * leaves
+def _pairs(shown: Floats, way: Floats) -> tuple[Indices, Floats]:
+    """For each point: the best distances up and down, and their merit."""
+    scores, points = shown + way, np.arange(len(shown))[:, None]
     peaks = np.where(scores >= maximum_filter1d(scores, 3), scores, -np.inf)
-    tried = np.append(np.argsort(-peaks, axis=1)[:, :CANDIDATES].ravel(), 0)
-    (up, down), (up_shown, down_shown) = scores[:, tried], shown[:, tried]
-    even = np.exp(-((np.subtract.outer(tried, tried) / (2 + 0.06 * tried)) ** 2))
-    merits = np.add.outer(up, down) + EVEN_BONUS * even * np.minimum(np.maximum.outer(up_shown, down_shown), 1)
-    best = np.unravel_index(merits.argmax(), merits.shape)
-    return tried[list(best)], float(merits[best])
+    best = np.argsort(-peaks)[..., :CANDIDATES]
+    tried = np.concatenate([best[:, 0], best[:, 1], 0 * points], axis=1)
+    (up, down), (up_shown, down_shown) = (each[points, :, tried].transpose(2, 0, 1) for each in (scores, shown))
+    even = np.exp(-(((tried[..., None] - tried[:, None]) / (2 + 0.06 * tried[:, None])) ** 2))
+    bonus = EVEN_BONUS * even * np.minimum(np.maximum(up_shown[..., None], down_shown[:, None]), 1)
+    merits = (up[..., None] + down[:, None] + bonus).reshape(len(points), -1)
+    return tried[points, np.column_stack(np.divmod(merits.argmax(axis=1), tried.shape[1]))], merits.max(axis=1)
 
 
 def _dealt_out(strokes: Strokes, ends: Sequence[Ends]) -> list[tuple[Indices, Floats, Floats]]:
     """For each series: distances, how well each end shows, and merits. The clearest bars choose first."""
-    picks: list[tuple[Indices, Floats, Floats]]
-    picks = [(np.zeros((len(e.shown), 2), np.intp), np.zeros((len(e.shown), 2)), np.zeros(len(e.shown))) for e in ends]
-    places = [(series, point) for series, each in enumerate(ends) for point in range(len(each.shown))]
-    first = {(s, p): _pair(ends[s], p, np.ones(1)) for s, p in places}
+    picks = [(*_pairs(each.shown, each.stems.way_out), np.zeros((len(each.shown), 2))) for each in ends]
+    order = sorted(
+        (rank, series, point)
+        for series, (distances, merits, _) in enumerate(picks)
+        for point, rank in enumerate((0.004 * distances.sum(axis=1) - merits).tolist())
+    )
     taken = np.zeros(strokes.covered.shape, bool)
-    for series, point in sorted(places, key=lambda place: 0.004 * first[place][0].sum() - first[place][1]):
-        each, (distances, shown, merits) = ends[series], picks[series]
-        rows = np.clip(each.rows(point), 0, len(taken) - 1)
-        column = int(np.clip(each.holder.points[point, 0], 1, strokes.depth.shape[1] - 1))
-        free = np.where(taken[rows, column], TAKEN, 1)
-        distances[point], merits[point] = first[series, point] if free.min() == 1 else _pair(each, point, free)
-        chosen = [0, 1], distances[point]
-        shown[point] = (each.shown[point] * free)[chosen]
-        merits[point] *= _support(each.stems, point, distances[point])
-        for row in rows[chosen][shown[point] > SEEN]:
-            taken[max(row - 1, 0) : row + 2, column - 1 : column + 2] = True
-    return picks
+    rows = [held(each.rows, len(taken)) for each in ends]
+    for _, series, point in order:
+        each, (distances, merits, shown) = ends[series], picks[series]
+        column = min(max(int(each.holder.points[point, 0]), 1), strokes.depth.shape[1] - 1)
+        free, is_taken = each.shown[point], taken[:, column][rows[series][point]]
+        if is_taken.any():
+            free = np.where(is_taken, TAKEN * free, free)
+            (distances[point],), (merits[point],) = _pairs(free[None], each.stems.way_out[point])
+        for way, distance in enumerate(distances[point].tolist()):
+            shown[point, way], row = free[way, distance], rows[series][point, way, distance]
+            if shown[point, way] > SEEN:
+                taken[max(row - 1, 0) : row + 2, column - 1 : column + 2] = True
+    return [
+        (distances, shown, merits * _support(each.stems, distances))
+        for each, (distances, merits, shown) in zip(ends, picks, strict=True)
+    ]
 
 
-def _support(stems: Stems, point: int, distances: Indices) -> float:
+def _support(stems: Stems, distances: Indices) -> Floats:
     """Less than 1 where the network sees neither stem nor end."""
-    if distances.max() <= 2:
-        return 0.3  # a stroke across the point is more often its bar in the other direction
-    stem = max(stems.confirmed[point, way, : far + 1].max() for way, far in enumerate(distances))
-    return float(min(0.4 + stem + stems.suggested[point, [0, 1], distances].max(), 1))
+    stem = (stems.confirmed * (np.arange(stems.confirmed.shape[-1]) <= distances[..., None])).max(axis=(1, 2))
+    end = np.take_along_axis(stems.suggested, distances[..., None], axis=-1).max(axis=(1, 2))
+    is_across = distances.max(axis=1) <= 2  # a stroke across the point is more often its bar in the other direction
+    return np.where(is_across, 0.3, np.minimum(0.4 + stem + end, 1))
 
 
 def _bars(ends: Ends, distances: Indices, shown: Floats, merit: Floats) -> Bars:

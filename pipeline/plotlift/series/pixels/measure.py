@@ -1,7 +1,5 @@
 """Makes a series of each find: its marks in the picture, with their spread and their uncertainty."""
 
-from math import isnan
-
 import numpy as np
 
 from plotlift.model.doubt import Doubt
@@ -54,10 +52,11 @@ def _marks(ground: Ground, extent: Extent, sigma: float) -> tuple[Mark, ...]:
     ink, trail = ground.ink, extent.trail
     ends = extent.ends / ink.zoom[[1, 1, 0, 0]] + ink.origin[[1, 1, 0, 0]]
     sigmas = np.where(trail.hidden, HIDDEN_SIGMA, sigma) / min(ink.scale, 1)
-    marks = []
-    for index, (x, y) in enumerate(ink.to_picture(trail.points).tolist()):
-        top, bottom, left, right = (None if isnan(end) else end for end in ends[index].tolist())
-        evidence: Evidence = "hidden" if trail.hidden[index] else "seen"
-        place = x, y, float(sigmas[index]), evidence, int(trail.segment[index])
-        marks.append(Mark(*place, top, bottom, left, right, spread_hidden=bool(extent.inferred[index])))
-    return tuple(marks)
+    evidence: list[Evidence] = ["hidden" if is_hidden else "seen" for is_hidden in trail.hidden.tolist()]
+    x, y = ink.to_picture(trail.points).T.tolist()
+    rows = zip(x, y, sigmas.tolist(), evidence, trail.segment.tolist(), strict=True)
+    spreads = zip(np.where(np.isnan(ends), np.array(None), ends).tolist(), extent.inferred.tolist(), strict=True)
+    return tuple(
+        Mark(*place, top, bottom, left, right, spread_hidden=is_inferred)
+        for place, ((top, bottom, left, right), is_inferred) in zip(rows, spreads, strict=True)
+    )

@@ -14,7 +14,7 @@ Map = NDArray[np.float32]  # column, row
 
 SEEN = 0.12  # share of a pixel that is the line's own, from which the line shows there
 RUN_REACH, RUN_GROWTH = 2, 0.8  # pixels, and a share of its climb, by which a column's ink may reach past the route
-GRAINS = 2.0**20  # to one unit of gain. Sums of whole numbers are exact, and their running maxima are the quickest
+GRAINS = 2.0**16  # to one unit of gain. Sums of whole numbers are exact, and their running maxima are the quickest
 WALL = 2**50  # grains; a toll that no route pays
 
 
@@ -82,8 +82,8 @@ def best_route(across: Map, upright: Map) -> tuple[float, int, Indices]:
 
 
 def _mirrored(gains: Map) -> NDArray[np.int64]:
-    grains = gains * GRAINS
-    return np.hstack([grains, cv2.flip(grains, 1)], dtype=np.int64, casting="unsafe")
+    grains = (gains * GRAINS).clip(-(2**30), 2**30).astype(np.int32)  # floats turn into 32 bits the fastest
+    return np.hstack([grains, cv2.flip(grains, 1)], dtype=np.int64)
 
 
 def _way_back(entries: Any, totals: Any, stop: int, place: int) -> list[int]:
@@ -107,7 +107,7 @@ def along_ink(start: int, turns: Indices, columns: Indices, rows: Indices, share
     top, bottom = np.minimum(turns[:-1], turns[1:]), np.maximum(turns[:-1], turns[1:])
     passed = slice(*columns.searchsorted([start, start + len(top)]))
     steps, rows, shares = columns[passed] - start, rows[passed], shares[passed]
-    firsts, lasts = _runs((steps[1:] != steps[:-1]) | (rows[1:] != rows[:-1] + 1), len(rows))
+    firsts, lasts = _runs(run_breaks(steps, rows), len(rows))
     touches = (rows[lasts] >= top[steps[firsts]] - 1) & (rows[firsts] <= bottom[steps[firsts]] + 1)
     reach = RUN_REACH + RUN_GROWTH * (bottom - top)
     shows = touches.repeat(lasts - firsts + 1) & (rows >= (top - reach)[steps]) & (rows <= (bottom + reach)[steps])
@@ -119,6 +119,11 @@ def along_ink(start: int, turns: Indices, columns: Indices, rows: Indices, share
     centre[seen] = np.add.reduceat(weights * rows, firsts) / np.add.reduceat(weights, firsts, dtype=float)
     top[seen], bottom[seen], own[seen] = rows[firsts], rows[lasts], np.maximum.reduceat(shares, firsts)
     return Route(start + np.arange(len(top)), top, bottom, centre + 0.5, np.minimum(own, 1))
+
+
+def run_breaks(columns: Indices, rows: Indices) -> NDArray[np.bool_]:
+    """Between each pixel and the next: whether that one does not lie straight below."""
+    return np.asarray((columns[1:] != columns[:-1]) | (rows[1:] != rows[:-1] + 1))
 
 
 def _runs(is_break: NDArray[np.bool_], count: int) -> tuple[Indices, Indices]:

@@ -48,6 +48,11 @@ def find_extents(scene: Scene, ground: Ground, finds: list[Find]) -> list[Extent
     return extents
 
 
+def bare_extents(finds: list[Find]) -> list[Extent]:
+    """With no search for error bars or bands."""
+    return [_thinned(_bare(find.trail)) if find.marker is None else _bare(find.trail) for find in finds]
+
+
 def _bare(trail: Trail) -> Extent:
     return Extent(trail, np.full((len(trail.points), 4), np.nan), np.zeros(len(trail.points), bool))
 
@@ -85,6 +90,8 @@ def _with_bars(scene: Scene, ground: Ground, finds: list[Find]) -> dict[Find, Ex
         elif bars and (is_barred := bars.merit > STATION_MERIT).sum() >= FEWEST_STATIONS:
             extents[find] = _along_line(find.trail, holder, bars, is_barred | corners[find], ground.unit)
     turned = {f: Holder(h.points[:, ::-1], h.colour, h.radius) for f, h in holders.items() if f.marker is not None}
+    if not turned:
+        return extents
     level = find_bars(strokes.turned((ground.box.left, ground.box.right)), list(turned.values()), colours)
     for find, bars in zip(turned, level, strict=True):
         if bars and (bars.merit > LEVEL_MERIT).mean() > LEVEL_SHARE:

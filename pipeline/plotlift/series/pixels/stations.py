@@ -23,13 +23,14 @@ def find_stations(strokes: Strokes, trail: Trail, width: float) -> tuple[Floats,
     """Places that may have a bar, and which of them must be data points, since a line of few corners has one there."""
     left, right = trail.span
     x = np.arange(max(int(left - 0.5 * strokes.unit), 0), min(right + 0.5 * strokes.unit, strokes.depth.shape[1])) + 0.5
-    cells = strokes.cells(np.column_stack([x, trail.y_at(x)]), int(width + strokes.unit), np.zeros(1, np.intp))
-    stems, ends = (odds[cells][..., 0] for odds in (strokes.stems, strokes.ends))
+    lanes = strokes.lanes(np.column_stack([x, trail.y_at(x)]), int(width + strokes.unit), 0)
+    cells = strokes.flat_cells(*lanes)[0]
+    stems, ends = strokes.stems.take(cells), strokes.ends.take(cells)
     is_suggested = np.maximum(stems, ends).max(axis=(1, 2)) > STEM_ODDS
     if not is_suggested.any():
         return np.empty((0, 2)), np.zeros(0, bool)
     clear = int(width / 2 + 1.5)
-    standing = strokes.upright[cells][:, :, clear : clear + 2].min(axis=(1, 2, 3)) / 255
+    standing = strokes.upright.take(cells[:, :, clear : clear + 2]).min(axis=(1, 2)) / 255
     sharpness = stems.mean(axis=(1, 2)) + 0.2 * ends.mean(axis=(1, 2)) + standing
     x = x[find_peaks(np.pad(sharpness * (is_suggested | (standing > STEM_DEPTH)), 1), distance=LEAST_APART)[0] - 1]
     corners = trail.points[telling_vertices(trail.points, CORNER), 0]

@@ -5,17 +5,19 @@ Bars in x are read the same way, from the transposed picture.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d
 
 from plotlift.ranks import median
 from plotlift.series.pixels.find import Find
 from plotlift.series.pixels.ground import Ground
-from plotlift.series.pixels.ink import Floats, Indices, widened
+from plotlift.series.pixels.ink import Floats, Indices, held, widened
 from plotlift.series.pixels.traits import line_width, marker_name, marker_size
 
 WAYS = np.array([-1, 1])  # up, and down
@@ -25,6 +27,8 @@ FADED = 0.45  # of a series' usual stem; a grid line may run on where the stem e
 HUE_STRAY = 0.035  # in the cosine between two depths of colour
 CAP_WIDTHS = (2, 3, 4, 5, 6, 8, 10, 13)  # pixels to either side
 CAP_CLEARANCE = 4  # pixels beyond a cap's end that tell it from a passing line
+CAP_REACH = CAP_WIDTHS[-1] + CAP_CLEARANCE
+MOST_GONE = 5  # pixels without ink beyond which no stem goes on
 FULL_STEM = 4  # pixels of bare stem that count in full
 GAP_COST, COVERED_COST = 0.4, 0.012  # for each pixel of a stem that is bare paper, or beneath other ink
 SLIM = ("circle", "diamond", "plus", "star")  # markers that leave the corners of their box free
@@ -42,8 +46,8 @@ class Strokes:
     unit: float
 
     def turned(self, limits: tuple[float, float]) -> "Strokes":
-        depth = np.asarray(cv2.transpose(self.depth), np.uint8)
-        return Strokes(depth, self.covered.T, self.ends.T, self.stems.T, limits, self.unit)
+        depth, covered = _turned(self.depth), _turned(self.covered.view(np.uint8)).view(bool)
+        return Strokes(depth, covered, _turned(self.ends), _turned(self.stems), limits, self.unit)
 
     @cached_property
     def shade(self) -> NDArray[np.uint8]:
@@ -71,11 +75,32 @@ class Strokes:
         bridged = cv2.dilate(inked, np.ones((int(0.6 * self.unit) | 1, 1), np.uint8))
         return np.asarray(np.sort(bridged[::3], axis=0)[len(bridged) // 150], np.float32)
 
-    def cells(self, points: Floats, reach: int, lanes: Indices) -> tuple[Indices, Indices]:
-        """By point, way, distance and lane."""
-        columns, rows = points.astype(np.intp).T[:, :, None, None, None]
-        rows = rows + (WAYS[:, None] * np.arange(reach))[..., None]
-        return np.clip(rows, 0, len(self.depth) - 1), np.clip(columns + lanes, 0, self.depth.shape[1] - 1)
+    @cached_property
+    def crosswise(self) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+        """For each pixel, the row to either side of it: its level ink that is not covered, and whether it is not."""
+        is_open = (~self.covered).view(np.uint8)
+        return _rows_about(self.level * is_open), _rows_about(is_open)
+
+    def lanes(self, points: Floats, reach: int, aside: int) -> tuple[Indices, Indices]:
+        """Rows and columns, by lane, point, way and distance."""
+        columns, rows = points.astype(np.intp).T[:, :, None, None]
+        columns = columns + np.arange(-aside, aside + 1)[:, None, None, None]
+        return held(rows + WAYS[:, None] * np.arange(reach), len(self.depth)), held(columns, self.depth.shape[1])
+
+    def flat_cells(self, rows: Indices, columns: Indices) -> Indices:
+        return rows * self.depth.shape[1] + columns
+
+    def depth_at(self, flat_cells: Indices) -> NDArray[np.uint8]:
+        return self.depth.reshape(-1, 3).take(flat_cells, axis=0)
+
+
+def _turned(values: NDArray[Any]) -> NDArray[Any]:
+    return np.asarray(cv2.transpose(values))
+
+
+def _rows_about(values: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    padded = np.asarray(cv2.copyMakeBorder(values, 0, 0, CAP_REACH, CAP_REACH, cv2.BORDER_REPLICATE), np.uint8)
+    return sliding_window_view(padded, 2 * CAP_REACH + 1, axis=1)
 
 
 def find_strokes(ground: Ground, finds: Sequence[Find]) -> Strokes:
@@ -150,35 +175,45 @@ class Stems:
         goes_on = (ahead(self.bare, 2) + ahead(self.bare, 3) + ahead(self.bare, 4)) / 3
         return np.asarray(0.4 * seen - tolls.cumsum(axis=-1) + GAP_COST * self.blank - 0.3 * goes_on)
 
+    @cached_property
+    def way_out(self) -> Floats:
+        """The same, and more where a stem leaves the plot area."""
+        return np.asarray(self.way_there + 0.5 * self.bare * ahead(self.outside, 1))
+
 
 def ahead(values: NDArray, steps: int) -> NDArray:
     """What lies so many pixels further out."""
-    return np.concatenate([values[..., steps:], np.zeros_like(values[..., :steps])], axis=-1)
+    moved = np.zeros(values.shape, values.dtype)
+    moved[..., :-steps] = values[..., steps:]
+    return moved
 
 
 def follow_stems(strokes: Strokes, points: Floats, hue: Hue) -> Stems:
     top, bottom = strokes.limits
-    middle = np.arange(-1, 2)
-    rows, columns = cells = strokes.cells(points, int(bottom - top) + 8, middle)
-    shade = strokes.shade[cells] - strokes.ruling[columns]
-    covered = strokes.covered[rows, columns[..., 1:2]][..., 0]
-    outside = (rows[..., 0] < top + 1) | (rows[..., 0] > bottom - 2)
-    is_gone = ((shade.max(axis=-1) < FAINTEST / 2) & ~covered) | outside
-    reach = int((is_gone.cumsum(axis=-1) < 5).sum(axis=-1).max()) + 5
-    rows, shade, covered, outside = rows[:, :, :reach], shade[:, :, :reach], covered[..., :reach], outside[..., :reach]
-    cells = rows, columns
-    standing = np.minimum(strokes.upright[cells], shade)
-    lane = standing.argmax(axis=-1)[..., None]
-    own = hue.share(strokes.depth[rows, np.take_along_axis(np.broadcast_to(columns, standing.shape), lane, -1)])[..., 0]
-    standing = standing.max(axis=-1) * ~covered * ~outside
+    rows, columns = strokes.lanes(points, int(bottom - top) + 8, 1)
+    cells = strokes.flat_cells(rows, columns)
+    shade, covered = strokes.shade.take(cells) - strokes.ruling[columns], strokes.covered.take(cells[1])
+    deepest, outside = shade.max(axis=0), (rows < top + 1) | (rows > bottom - 2)
+    lengths = ((((deepest < FAINTEST / 2) & ~covered) | outside).cumsum(axis=-1) < MOST_GONE).sum(axis=-1) + MOST_GONE
+    cells, shade, deepest, covered, outside = (
+        np.ascontiguousarray(each[..., : lengths.max()]) for each in (cells, shade, deepest, covered, outside)
+    )
+    lanes = np.minimum(strokes.upright.take(cells), shade)
+    standing = lanes.max(axis=0)
+    own = hue.share(
+        strokes.depth_at(np.where(lanes[0] == standing, cells[0], np.where(lanes[1] == standing, cells[1], cells[2])))
+    )
+    standing *= ~covered & ~outside
     usual = _usual_depth(standing * (own > 0.5))
     bare = own * np.clip((standing / usual - 0.25) / 0.5, 0, 1)
-    blank = (shade.max(axis=-1) < FADED * usual) & ~covered
+    blank = (deepest < FADED * usual) & ~covered
     is_foreign = (own < 0.3) & (standing > FAINTEST) & (ahead(bare, 1) < 0.5)
-    suggested = strokes.ends[rows[..., 0], columns[..., 1]] * ~is_foreign
-    suggested *= np.maximum(maximum_filter1d(own * (shade.max(axis=-1) > FAINTEST), 3), 0.2)
-    caps = _caps(strokes, points, rows.shape[2], hue, usual) * ~outside
-    return Stems(bare, blank, covered, outside, caps, suggested, strokes.stems[cells].max(axis=-1))
+    suggested = strokes.ends.take(cells[1]) * ~is_foreign
+    suggested *= np.maximum(maximum_filter1d(own * (deepest > FAINTEST), 3), 0.2)
+    reached = np.flatnonzero((np.arange(bare.shape[-1]) < lengths[..., None]) & ~outside)
+    caps = np.zeros((len(CAP_WIDTHS), *bare.shape), np.float32)
+    caps.reshape(len(caps), -1)[:, reached] = _caps(strokes, cells[1].take(reached), hue, usual)
+    return Stems(bare, blank, covered, outside, caps, suggested, strokes.stems.take(cells).max(axis=0))
 
 
 def _usual_depth(standing: Floats) -> float:
@@ -188,23 +223,30 @@ def _usual_depth(standing: Floats) -> float:
     return max(float(median(first)) if len(first) else 0.0, 1.6 * FAINTEST)
 
 
-def _caps(strokes: Strokes, points: Floats, reach: int, hue: Hue, usual: float) -> Floats:
-    """For each width: thin level ink on both sides of the stem, which goes no further."""
-    widest = CAP_WIDTHS[-1] + CAP_CLEARANCE
-    cells = strokes.cells(points, reach, np.outer(np.arange(2, widest + 1), WAYS).ravel())
-    ink = np.clip(strokes.level[cells] / np.float32(0.6 * usual) - 0.15, 0, 1)
-    is_open = ~strokes.covered[cells]
-    ink *= is_open
-    inked = ink > 0
-    ink[inked] *= hue.share(strokes.depth[tuple(np.broadcast_to(each, ink.shape)[inked] for each in cells)])
-    inks, counts = (
-        np.moveaxis(each.reshape(*ink.shape[:3], -1, 2), (3, 4), (0, 1)).cumsum(axis=0, dtype=np.float32)
-        for each in (ink, is_open)
+@cache
+def _cap_parts() -> NDArray[np.float32]:
+    """Which pixels of a row count: for a cap and for what lies beyond its end, by side and width."""
+    outward, widths = WAYS[:, None, None] * np.arange(-CAP_REACH, CAP_REACH + 1), np.array(CAP_WIDTHS)[:, None]
+    parts = (outward >= 2) & (outward <= widths), (outward > widths + 1) & (outward <= widths + CAP_CLEARANCE)
+    return np.array(parts, np.float32).reshape(-1, 2 * CAP_REACH + 1)
+
+
+def _caps(strokes: Strokes, flat_cells: Indices, hue: Hue, usual: float) -> Floats:
+    """For each width and cell: thin level ink on both sides of the stem, which goes no further."""
+    width = strokes.depth.shape[1]
+    rows, columns = np.divmod(flat_cells, width)
+    level, is_open = (each[rows, columns] for each in strokes.crosswise)
+    ink = np.clip(level / np.float32(0.6 * usual) - 0.15, 0, 1)
+    inked = np.flatnonzero(ink > 0)
+    cell, lane = np.divmod(inked, ink.shape[1])
+    depth = strokes.depth_at(strokes.flat_cells(rows[cell], held(columns[cell] + lane - CAP_REACH, width)))
+    ink.ravel()[inked] *= hue.share(depth)
+    (inks, inks_beyond), (counts, counts_beyond) = (
+        (_cap_parts() @ each.T).reshape(2, len(WAYS), len(CAP_WIDTHS), len(ink))
+        for each in (ink, is_open.astype(np.float32))
     )
-    last = np.array(CAP_WIDTHS) - 2
-    sides = (inks[last] + 0.1) / (counts[last] + 0.3)  # a covered side tells little either way
-    beyond = (inks[last + CAP_CLEARANCE] - inks[last + 1]) / np.maximum(
-        counts[last + CAP_CLEARANCE] - counts[last + 1], 1
-    )
-    shown = 0.6 * sides.min(axis=1) + 0.4 * sides.max(axis=1) * np.minimum(3 * sides.min(axis=1), 1)
-    return np.asarray(np.maximum(shown * np.minimum(counts[last].sum(axis=1) / 2, 1) - 0.8 * beyond.mean(axis=1), 0))
+    left, right = (inks + 0.1) / (counts + 0.3)  # a covered side tells little either way
+    less, more = np.minimum(left, right), np.maximum(left, right)
+    shown = (0.6 * less + 0.4 * more * (3 * less).clip(0, 1)) * (counts.sum(axis=0) / 2).clip(0, 1)
+    beyond = (inks_beyond / counts_beyond.clip(1, np.inf)).sum(axis=0) / 2
+    return np.asarray((shown - 0.8 * beyond).clip(0, np.inf))

@@ -1,6 +1,6 @@
 """Weighs every pixel for a line of a given look, and follows the line. Gains and tolls are in columns of clear line."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property, reduce
 from itertools import combinations
 
@@ -13,7 +13,7 @@ from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, Indices
 from plotlift.series.pixels.looks import Look, stroke_colour
 from plotlift.series.pixels.ridge import Ridge
-from plotlift.series.pixels.routes import SEEN, Map, Route, along_ink, best_route
+from plotlift.series.pixels.routes import SEEN, Map, Route, along_ink, best_route, run_breaks
 from plotlift.series.pixels.traits import colour_cost, pen_cost
 
 COLOUR_GATE = 2.6  # colour cost beyond which ink cannot be a look's
@@ -45,14 +45,28 @@ def _unit(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True))
 
 
-def _steep(gains: Floats, columns: Indices, rows: Indices) -> Floats:
-    """The gain that each pixel shares with a stretch of its column. The runs are laid end to end, a pixel apart."""
-    places = np.arange(len(rows))
-    places[1:] += np.cumsum((columns[1:] != columns[:-1]) | (rows[1:] != rows[:-1] + 1))
-    strip = np.zeros((1, places[-1] + 1), np.float32)
-    strip[0, places] = gains
-    stretch = np.ones((1, STEEP), np.uint8)
-    return cv2.morphologyEx(strip, cv2.MORPH_OPEN, stretch, borderValue=0)[0, places]
+@dataclass(frozen=True, eq=False)
+class _LineInk:
+    """The pixels that have some of a look's colour, column by column."""
+
+    columns: Indices
+    rows: Indices
+    shares: Floats  # how much each is the line's
+    fresh: Floats  # the same up to 1, less for another pen, and 0 where it is taken
+    gains: Floats
+    is_dash: NDArray[np.bool_]
+
+    def only(self, kept: NDArray[np.bool_]) -> "_LineInk":
+        return _LineInk(*(getattr(self, each.name)[kept] for each in fields(self)))
+
+    def steep(self) -> Floats:
+        """The gain that each shares with a stretch of its column. The runs are laid end to end, a pixel apart."""
+        places = np.arange(len(self.rows))
+        places[1:] += np.cumsum(run_breaks(self.columns, self.rows))
+        strip = np.zeros((1, places[-1] + 1), np.float32)
+        strip[0, places] = self.gains
+        opened = cv2.morphologyEx(strip, cv2.MORPH_OPEN, np.ones((1, STEEP), np.uint8), borderValue=0)
+        return np.asarray(opened[0, places], np.float32)
 
 
 @dataclass
@@ -65,38 +79,38 @@ class Tracer:
         self, index: int, taken: list[NDArray[np.bool_]], least: float, any_pen: bool = False, through: ArrayLike = ()
     ) -> Route | None:
         """The best line of one look, if it gains enough from the ink that is not taken."""
-        ridge = self.ridge
-        own, shares = self._shares[index]
-        is_free = ~reduce(np.logical_or, taken)[own] if taken else np.ones(len(own), bool)
-        fresh = np.minimum(shares, 1) * is_free * (1 if any_pen else self._by_pen[index][own])
-        counts, gains = fresh > SEEN, fresh * ~ridge.is_stem[own]
-        if gains[counts].sum() < 1.5 * least:
+        ink = self._ink_for(index, taken, any_pen)
+        counted = ink.only(ink.fresh > SEEN)
+        if counted.gains.sum() < 1.5 * least:
             return None
-        columns, rows, margin = ridge.columns[own], ridge.rows[own], round(3 * self.ground.unit)
-        left, right = columns[counts][[0, -1]].tolist()
-        top, bottom = max(int(rows[counts].min()) - margin, 0), int(rows[counts].max()) + margin
-        window = slice(left, right + 1), slice(top, bottom)
-        inside = (columns >= left) & (columns <= right) & (rows >= top) & (rows < bottom)
-        own, shares, is_free, fresh, gains, columns, rows = (
-            each[inside] for each in (own, shares, is_free, fresh, gains, columns, rows)
-        )
-        cells, shows = (columns - left, rows - top), shares > SEEN
+        left, right, margin = int(counted.columns[0]), int(counted.columns[-1]) + 1, round(3 * self.ground.unit)
+        top, bottom = max(int(counted.rows.min()) - margin, 0), int(counted.rows.max()) + margin
+        ink = ink.only((ink.columns >= left) & (ink.columns < right) & (ink.rows >= top) & (ink.rows < bottom))
+        cells, shows = (ink.columns - left, ink.rows - top), ink.shares > SEEN
 
-        line = self.looks[index].line
-        is_dash = (fresh > 0.3) & (ridge.traits[own, SOLID] < 0.5) & (any_pen or line is None or line[SOLID] < 0.7)
-        across = self._tolls(index, window, (cells[0][is_dash], cells[1][is_dash]))
-        across[cells] = across[cells] * (1 - np.minimum(3 * fresh, 1)) - TAKEN_TOLL * (shows & ~is_free)
+        dashes = cells[0][ink.is_dash], cells[1][ink.is_dash]
+        across = self._tolls(index, (slice(left, right), slice(top, bottom)), dashes)
+        across[cells] = across[cells] * (1 - np.minimum(3 * ink.fresh, 1)) - TAKEN_TOLL * (shows & (ink.fresh == 0))
         upright = LEAP * across - CLIMB_TOLL
-        upright[cells] += CLIMB_GAIN * _steep(gains, columns, rows)
-        across[cells] += gains
+        upright[cells] += CLIMB_GAIN * ink.steep()
+        across[cells] += ink.gains
         for x, y in np.reshape(through, (-1, 2)) - 0.5:
-            nearest = np.where(fresh > SEEN, (columns - x) ** 2 + (rows - y) ** 2, np.inf).argmin()
-            across[cells[0][nearest], cells[1][nearest]] += self.ground.box.width
+            nearest = ((counted.columns - x) ** 2 + (counted.rows - y) ** 2).argmin()
+            across[counted.columns[nearest] - left, counted.rows[nearest] - top] += self.ground.box.width
         gain, start, turns = best_route(across, upright)
         if gain < least:
             return None
-        route = along_ink(left + start, top + turns, columns[shows], rows[shows], shares[shows])
+        route = along_ink(left + start, top + turns, ink.columns[shows], ink.rows[shows], ink.shares[shows])
         return route if route.own.any() else None
+
+    def _ink_for(self, index: int, taken: list[NDArray[np.bool_]], any_pen: bool) -> _LineInk:
+        ridge, line, (own, shares) = self.ridge, self.looks[index].line, self._shares[index]
+        fresh = np.minimum(shares, 1) * (1 if any_pen else self._by_pen[index][own])
+        if taken:
+            fresh *= ~reduce(np.logical_or, taken)[own]
+        may_break = any_pen or line is None or line[SOLID] < 0.7
+        is_dash = (fresh > 0.3) & (ridge.traits[own, SOLID] < 0.5) & may_break
+        return _LineInk(ridge.columns[own], ridge.rows[own], shares, fresh, fresh * ~ridge.is_stem[own], is_dash)
 
     def _tolls(self, index: int, window: tuple[slice, slice], dashes: tuple[Indices, Indices]) -> Map:
         """As negative gains, for the pixels of a window if none had the line's ink. Gaps beside `dashes` are cheap."""
