@@ -7,8 +7,9 @@ from plotlift.series.pixels import channels
 from plotlift.series.pixels.ground import Ground
 from plotlift.series.pixels.ink import Floats, Indices
 from plotlift.series.pixels.looks import Look
+from plotlift.series.pixels.redrawing import Redrawing
 from plotlift.series.pixels.spots import Spots
-from plotlift.series.pixels.stencils import Redrawing, Stencil, crowding, cut_stencil
+from plotlift.series.pixels.stencils import Stencil, crowding, cut_stencil
 
 MODELS = 9  # markers whose median is a style's picture
 CLEAR = 0.12  # crowding below which a marker stands clear

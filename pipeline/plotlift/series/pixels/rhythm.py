@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from plotlift.planes import least
 from plotlift.ranks import median, percentile
 from plotlift.series.pixels.ink import Floats, Ink
 
@@ -28,7 +29,7 @@ def rhythm_along(ink: Ink, points: Floats) -> Rhythm:
     reach = np.concatenate([[0], np.cumsum(steps)])
     at = np.linspace(0, reach[-1], int(np.clip(reach[-1] / STEP, 2, 20_000)))
     shade = ink.shade_at(np.column_stack([np.interp(at, reach, values) for values in points.T]))
-    paper = median(ink.pixels[::8, ::8].min(axis=2))
+    paper = median(least(ink.pixels[::8, ::8]))
     inked = shade < (paper + percentile(shade, 20)) / 2
     lengths = np.diff(np.flatnonzero(np.diff(inked, prepend=False, append=False))) * STEP
     if len(lengths) < 3:
