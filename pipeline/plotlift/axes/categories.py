@@ -13,6 +13,7 @@ from plotlift.axes.sheet import Sheet, Span, across, along, distance, end, middl
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction
 from plotlift.model.text import Word
+from plotlift.ranks import median, percentile
 
 FIRST_ROW = 4.0  # text heights from an axis to its labels, at most
 SPACE = 0.7  # letter heights; a wider gap is likelier to part two labels
@@ -99,7 +100,7 @@ def _continues(a: Word, b: Word) -> bool:
 
 
 def _turned_labels(first: list[Word], beside: list[Word], turned: list[Word], rail: Rail) -> list[Word]:
-    angle = float(np.median([word.angle for word in turned]))
+    angle = float(median([word.angle for word in turned]))
     bottom = max(word.box.bottom for word in turned)
     lower = [word for word in beside if word not in first and word.box.top < bottom and abs(word.angle - angle) < 15]
     if angle % 90:
@@ -112,8 +113,8 @@ def _with_slanted_lines_joined(lines: list[Word], angle: float) -> list[Word]:
     """Lines as close as those of a paragraph are one label, where other labels stand further apart."""
     normal = np.array([np.sin(np.radians(angle)), np.cos(np.radians(angle))]) * np.sign(angle)
     lines = sorted(lines, key=lambda word: normal @ word.box.centre)
-    steps = np.diff([normal @ word.box.centre for word in lines]) / np.median([word.height for word in lines])
-    parted = steps > min(LINE_PITCH, 0.75 * np.percentile(steps, 75)) if len(steps) else steps
+    steps = np.diff([normal @ word.box.centre for word in lines]) / median([word.height for word in lines])
+    parted = steps > min(LINE_PITCH, 0.75 * percentile(steps, 75)) if len(steps) else steps
     starts = [0, *(np.flatnonzero(parted) + 1), len(lines)]
     return [_as_one(lines[a:b], ()) for a, b in zip(starts, starts[1:], strict=False)]
 
@@ -121,13 +122,13 @@ def _with_slanted_lines_joined(lines: list[Word], angle: float) -> list[Word]:
 def _with_wrapped_rows(first: list[Word], beside: list[Word], rail: Rail) -> list[Word]:
     """Add the rows below that carry on the labels, and stop at the axis's own label or a legend."""
     taken, row = list(first), first
-    height = float(np.median([word.height for word in first]))
+    height = float(median([word.height for word in first]))
     labels = _group(_parts(first), rail, first)
     centres = np.array([label.box.centre[0] for label in labels])
     lefts = np.array([label.box.left for label in labels])
     flush = 0.25 * height * (len(labels) > 2 and np.ptp(np.diff(lefts)) < np.ptp(np.diff(centres)))
     while row:
-        baseline = float(np.median([word.box.bottom for word in row]))
+        baseline = float(median([word.box.bottom for word in row]))
         below = (word for word in beside if word not in taken and not word.angle and word.height < 1.3 * height)
         row = [word for word in below if -0.4 < (word.box.top - baseline) / height < LINE_GAP]
         row = [
@@ -147,7 +148,7 @@ def _is_centred(word: Word, centres: Floats, height: float) -> bool:
     cells = np.abs(spans.mean(axis=1)[:, None] - centres).argmin(axis=1)
     misses = [abs((spans[cells == cell].min() + spans[cells == cell].max()) / 2 - centres[cell]) for cell in set(cells)]
     return bool(
-        min(np.median(misses), np.abs(centres - word.box.centre[0]).min() + height * (len(misses) > 1))
+        min(median(misses), np.abs(centres - word.box.centre[0]).min() + height * (len(misses) > 1))
         < OFF_CENTRE * height
     )
 
@@ -167,7 +168,7 @@ def _group(pieces: list[Word], rail: Rail, wholes: Sequence[Word] = ()) -> list[
     pieces = sorted(pieces, key=lambda word: middle(along(word.box, rail.direction)))
     spans = np.array([along(word.box, rail.direction) for word in pieces])
     gaps = np.minimum.accumulate(spans[::-1, 0])[::-1][1:] - np.maximum.accumulate(spans[:, 1])[:-1]
-    gaps /= np.median([word.height for word in pieces])
+    gaps /= median([word.height for word in pieces])
     options = {tuple(cuts.tolist()): None for cuts in _cuttings(spans, gaps, rail.extent)}
     cuts = min(options, key=lambda cuts: _untidiness(np.array(cuts, bool), spans, gaps, rail))
     starts = [0, *(np.flatnonzero(cuts) + 1), len(pieces)]
@@ -193,7 +194,7 @@ def _untidiness(cuts: np.ndarray, spans: np.ndarray, gaps: np.ndarray, rail: Rai
         cost += np.clip(SPACE - parted, 0, 1).mean() + 2 * max(joined.max(initial=0) - parted.min(), 0)
     if len(centres) > 2:
         steps = np.diff(centres)
-        pitch = max(np.median(steps), 1.0)
+        pitch = max(median(steps), 1.0)
         misses = np.abs(steps - pitch * np.maximum(np.round(steps / pitch), 1)) / height
         cost += np.clip(misses - 0.15, 0, 1.5).sum() + 0.6 * (steps > 1.5 * pitch).sum()
     if len(rail.marks):

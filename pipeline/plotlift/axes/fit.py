@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -38,7 +39,7 @@ class Fit:
 
     @property
     def count(self) -> int:
-        return int(self.agrees.sum())
+        return int(np.count_nonzero(self.agrees))
 
     def pixel(self, value: ArrayLike) -> Floats:
         return np.asarray(self.origin + self.slope * (np.log10(value) if self.log else np.asarray(value)))
@@ -63,8 +64,12 @@ def fit_scale(
     for i, options in enumerate(labels):
         values[i, : len(options)] = [option.value for option in options]
         costs[i, : len(options)] = [option.cost for option in options]
+    fits: list[Fit | None] = []
+    flawless_log = (1 - costs.min(axis=1)).clip(0).sum() - LOGARITHMIC
     with np.errstate(all="ignore"):
-        fits = [_consensus(pixels, values, costs, tolerance, rising, log) for log in logs]
+        for log in logs:
+            if not (log and any(fit and fit.score > flawless_log for fit in fits)):
+                fits.append(_consensus(pixels, values, costs, tolerance, rising, log))
     if False in logs:
         fits.append(_unrounded(pixels, labels, tolerance))
     return max(filter(None, fits), key=lambda fit: fit.score, default=None)
@@ -79,7 +84,7 @@ def _consensus(pixels: Floats, values: Floats, costs: Floats, tolerance: float, 
     if not usable.any():
         return None
     lines = np.column_stack([origins[usable], slopes[usable]])
-    for _ in range(2):  # the line through the best pair, then through all that agree with it
+    for is_last in (False, True):  # the line through the best pair, then through all that agree with it
         misses = (lines[:, 0, None, None] + lines[:, 1, None, None] * straight - pixels[:, None]) / tolerance
         gains = np.where(np.abs(misses) <= 1, 1 - costs - 0.5 * misses**2, 0)
         earned = gains.max(axis=2).clip(0)
@@ -89,15 +94,20 @@ def _consensus(pixels: Floats, values: Floats, costs: Floats, tolerance: float, 
         best = int(scores.argmax())
         chosen = np.arange(len(pixels)), gains[best].argmax(axis=1)
         line, kept = lines[best], agree[best]
-        if kept.sum() < 2 or np.ptp(straight[chosen][kept]) == 0:
+        used = straight[chosen][kept]
+        if len(set(used.tolist())) < 2:
             return None
-        lines = np.array([line, straight_line(straight[chosen][kept], pixels[kept])])
+        if not is_last:
+            lines = np.array([line, straight_line(used, pixels[kept])])
     fit = Fit(log, float(line[0]), float(line[1]), np.where(kept, values[chosen], np.nan), float(scores[best]))
+    if not log:
+        return fit
     steps = np.diff(fit.values[kept])
     is_even = len(steps) > 1 and np.ptp(steps) < 1e-6 * abs(steps[0])
-    return replace(fit, score=fit.score - (EVEN_LOGARITHMIC if is_even else LOGARITHMIC)) if log else fit
+    return replace(fit, score=fit.score - (EVEN_LOGARITHMIC if is_even else LOGARITHMIC))
 
 
+@lru_cache(maxsize=64)
 def _pairs(count: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     steps = sorted({step for step in (1, 2, 4, count // 2, count - 2, count - 1) if 0 < step < count})
     first = [np.arange(0, count - step, 1 + count // 24) for step in steps]
@@ -106,10 +116,10 @@ def _pairs(count: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 
 def straight_line(values: Floats, pixels: Floats) -> tuple[float, float]:
     """Origin and slope, by least squares."""
-    size = np.ptp(values)
-    centred = (values - values.mean()) / size
+    size, mean = values.max() - values.min(), values.sum() / len(values)
+    centred = (values - mean) / size
     slope = float(centred @ pixels / (centred @ centred) / size)
-    return float(pixels.mean() - slope * values.mean()), slope
+    return float(pixels.sum() / len(pixels) - slope * mean), slope
 
 
 def _unrounded(pixels: Floats, labels: Sequence[Sequence[Reading]], tolerance: float) -> Fit | None:

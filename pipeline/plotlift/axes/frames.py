@@ -1,10 +1,15 @@
 """Rectangles that are drawn whole: the frames and tinted backgrounds of plot areas, and of legends."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from operator import attrgetter
+
 import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.axes.rules import Grey, Rule
 from plotlift.model.geometry import Box
+from plotlift.ranks import median, percentile
 
 MIN_FRAME = 3.0  # text heights of a side
 OVERSHOOT = 1.0  # text heights by which a tick mark carries a line past a corner
@@ -13,6 +18,8 @@ MIN_DRAWN = 0.8  # share of a side; labels and data hide the rest
 IN_LINE = 2.0  # pixels between the pieces of one side
 STRIP = 1.2, 4.5  # text heights across the strip that holds a facet's title
 STRIP_TINT = 8  # grey levels between that strip and the plot area
+PLACES = np.linspace(0, 1, 50)  # along a side, at which it is looked for
+POSITION = attrgetter("position")
 
 
 def find_frames(
@@ -28,75 +35,80 @@ def find_frames(
     return [_without_strips(box, rows, columns, grey, lettered, height) for box in frames]
 
 
-def _long(rules: list[Rule], height: float) -> NDArray[np.float64]:
-    return np.array([(rule.position, rule.start, rule.stop) for rule in rules if rule.length > 2 * height]).reshape(
-        -1, 3
-    )
+def _long(rules: list[Rule], height: float) -> list[Rule]:
+    """In order of position."""
+    return sorted((rule for rule in rules if rule.length > 2 * height), key=POSITION)
 
 
-def _from_side(row: NDArray, way: int, rows: NDArray, columns: NDArray, height: float) -> Box | None:
+def _between(lines: list[Rule], one: float, other: float) -> list[Rule]:
+    low, high = sorted((one, other))
+    return lines[bisect_left(lines, low, key=POSITION) : bisect_right(lines, high, key=POSITION)]
+
+
+def _from_side(row: Rule, way: int, rows: list[Rule], columns: list[Rule], height: float) -> Box | None:
     """The frame whose top (way 1) or bottom a line is: lines turn both its corners, and another closes it."""
-    level, start, stop = row
-    if stop - start < MIN_FRAME * height:
+
+    def turns(column: Rule) -> bool:
+        near, far = (column.start, column.stop)[::way]
+        past = (row.position - near) * way / height
+        return -SHORTFALL < past < OVERSHOOT and (far - row.position) * way > MIN_FRAME * height
+
+    if row.length < MIN_FRAME * height:
         return None
-    near, far = (columns[:, 1], columns[:, 2])[::way]
-    past = (level - near) * way / height
-    turning = (past > -SHORTFALL) & (past < OVERSHOOT) & ((far - level) * way > MIN_FRAME * height)
-    left, right = _nearest(columns[turning], start, 1, height), _nearest(columns[turning], stop, -1, height)
+    left, right = (_nearest(columns, turns, end, inward, height) for end, inward in ((row.start, 1), (row.stop, -1)))
     if left is None or right is None:
         return None
-    ends = sorted((side[2 if way > 0 else 1] for side in (left, right)), reverse=way > 0)
-    spanning = rows[
-        np.minimum(rows[:, 2], right[0]) - np.maximum(rows[:, 1], left[0]) > MIN_DRAWN * (right[0] - left[0])
-    ]
-    for end in ends:
-        if (last := _nearest(spanning, end, -way, height)) is not None:
-            top, bottom = sorted((level, last[0]))
-            if all(_drawn(columns, side[0], top, bottom) > MIN_DRAWN for side in (left, right)):
-                return Box(float(left[0]), float(top), float(right[0]), float(bottom))
+    span = left.position, right.position
+    for end in sorted((side.stop if way > 0 else side.start for side in (left, right)), reverse=way > 0):
+        if last := _nearest(
+            rows, lambda line: line.overlap(*span) > MIN_DRAWN * (span[1] - span[0]), end, -way, height
+        ):
+            top, bottom = sorted((row.position, last.position))
+            if all(_drawn(columns, side, top, bottom) > MIN_DRAWN for side in span):
+                return Box(span[0], top, span[1], bottom)
     return None
 
 
-def _nearest(lines: NDArray, end: float, inward: int, height: float) -> NDArray | None:
+def _nearest(lines: list[Rule], fits: Callable[[Rule], bool], end: float, inward: int, height: float) -> Rule | None:
     """The line that another ends on."""
-    inside = (lines[:, 0] - end) * inward / height
-    misses = np.where((inside > -SHORTFALL) & (inside < OVERSHOOT), np.abs(inside), np.inf)
-    return lines[misses.argmin()] if np.isfinite(misses).any() else None
+    near = _between(lines, end - inward * SHORTFALL * height, end + inward * OVERSHOOT * height)
+    return min(filter(fits, near), key=lambda line: (abs(line.position - end), -line.length), default=None)
 
 
-def _drawn(lines: NDArray, position: float, start: float, stop: float) -> float:
+def _drawn(lines: list[Rule], position: float, start: float, stop: float) -> float:
     """The share of a stretch that lines cover."""
-    pieces = lines[np.abs(lines[:, 0] - position) <= IN_LINE]
-    places = np.linspace(start, stop, 50)[:, None]
-    return float(((places >= pieces[:, 1] - 1) & (places <= pieces[:, 2] + 1)).any(axis=1).mean())
+    places, covered = start + (stop - start) * PLACES, np.zeros(len(PLACES), bool)
+    for piece in _between(lines, position - IN_LINE, position + IN_LINE):
+        covered |= (places >= piece.start - 1) & (places <= piece.stop + 1)
+    return np.count_nonzero(covered) / len(PLACES)
 
 
 def _shares_corner(small: Box, large: Box, height: float) -> bool:
     """Whether a rectangle is a part of another that a grid line, a bar or a legend cuts off."""
-    gaps = np.array(
-        [small.left - large.left, large.right - small.right, small.top - large.top, large.bottom - small.bottom]
-    )
-    return bool(gaps.min() > -OVERSHOOT * height and gaps.min() < SHORTFALL * height)
+    gaps = small.left - large.left, large.right - small.right, small.top - large.top, large.bottom - small.bottom
+    return -OVERSHOOT * height < min(gaps) < SHORTFALL * height
 
 
-def _without_strips(box: Box, rows: NDArray, columns: NDArray, grey: Grey, lettered: NDArray, height: float) -> Box:
+def _without_strips(
+    box: Box, rows: list[Rule], columns: list[Rule], grey: Grey, lettered: NDArray, height: float
+) -> Box:
     top = _past_strip(rows, box.top, 1, (box.left, box.right), grey, lettered, height)
     right = _past_strip(columns, box.right, -1, (top, box.bottom), grey.T, lettered.T, height)
     return Box(box.left, top, right, box.bottom)
 
 
 def _past_strip(
-    lines: NDArray, edge: float, inward: int, span: tuple[float, float], grey: Grey, lettered: NDArray, height: float
+    lines: list[Rule], edge: float, inward: int, span: tuple[float, float], grey: Grey, lettered: NDArray, height: float
 ) -> float:
     """The inner side of a tinted strip with text in it that lies along an edge; without one, the edge."""
     lengthwise = slice(int(span[0]), int(span[1]))
-    depths = (lines[:, 0] - edge) * inward / height
-    for depth in np.sort(depths[(depths > STRIP[0]) & (depths < STRIP[1])]):
+    depths = ((line.position - edge) * inward / height for line in lines)
+    for depth in sorted(depth for depth in depths if STRIP[0] < depth < STRIP[1]):
         inner = edge + inward * depth * height
         strip, beyond = (
             slice(*sorted((int(inner), max(int(inner + way * depth * height), 0)))) for way in (-inward, inward)
         )
         if _drawn(lines, inner, *span) > MIN_DRAWN and lettered[strip, lengthwise].any():
-            palest = np.percentile(np.median(grey[strip, lengthwise], axis=0), 95)  # a bar stops short
-            return float(inner) if np.median(grey[beyond, lengthwise]) - palest > STRIP_TINT else edge
+            palest = percentile(median(grey[strip, lengthwise], axis=0), 95)  # a bar stops short
+            return float(inner) if median(grey[beyond, lengthwise]) - palest > STRIP_TINT else edge
     return edge

@@ -32,9 +32,9 @@ def place(word: Word, direction: Direction) -> float:
 def anchors(labels: Sequence[Word], direction: Direction) -> list[Floats]:
     """Each way in which labels may point at their ticks, the usual one first."""
     usual = np.array([place(word, direction) for word in labels])
-    middles = np.array([middle(along(word.box, direction)) for word in labels])
-    if np.allclose(usual, middles):
+    if direction == "y" or not any(word.angle % 90 for word in labels):
         return [usual]
+    middles = np.array([middle(along(word.box, direction)) for word in labels])
     corner = 0.5 * np.array([word.height * np.sin(np.radians(word.angle)) for word in labels])
     ends = [usual, usual - corner, usual + corner]
     centred = len(labels) > 2 and np.ptp(np.diff(middles)) + labels[0].height < np.ptp(np.diff(usual))
@@ -71,12 +71,11 @@ def aligned_groups(words: list[Word], direction: Direction, height: float) -> li
     spans = np.array([across(word.box, direction) for word in words]).reshape(-1, 2)
     for edges in (spans[:, 0], spans[:, 1], spans.mean(axis=1)):
         order = np.argsort(edges)
-        ordered, free = edges[order], np.ones(len(words), bool)
+        ordered, free = edges[order], [True] * len(words)
         stops = np.searchsorted(ordered, ordered + 2 * ALIGNED * height)
-        for i in np.argsort(np.arange(len(words)) - stops, kind="stable"):
-            members = i + np.flatnonzero(free[i : stops[i]])
-            if free[i] and len(members) >= 2:
-                free[members] = False
+        for i in np.argsort(np.arange(len(words)) - stops, kind="stable").tolist():
+            if free[i] and len(members := [j for j in range(i, stops[i]) if free[j]]) >= 2:
+                free[i : stops[i]] = [False] * (stops[i] - i)
                 groups[frozenset(order[members].tolist())] = None
     whole = [group for group in groups if not any(group < other and len(other - group) == 1 for other in groups)]
     return [sorted((words[i] for i in group), key=lambda word: place(word, direction)) for group in whole]

@@ -9,15 +9,16 @@ from numpy.typing import NDArray
 
 from plotlift.axes.fit import Floats
 from plotlift.axes.sheet import Sheet, Span, across, along, box_of, end, overlap
+from plotlift.components import components
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction
 from plotlift.model.text import Word
+from plotlift.ranks import median
 from plotlift.text import Engine, read_alone
+from plotlift.text.glyphs import without_fringe
 
 DEPTH = 12.0  # text heights looked at
 OVERHANG = 1.5  # text heights past each end of the side
-MIN_CONTRAST = 45  # grey levels; fainter is a grid line or JPEG ringing
-INKED = 0.4  # of the darkest ink nearby
 ON_LINE = 2  # pixels that count as the axis line, drawn or not
 RULE = 4.0  # text heights; a thin stroke so long is no letter
 SPECK = 0.012  # square text heights; a point is larger
@@ -85,11 +86,12 @@ def find_margin(sheet: Sheet, box: Box, direction: Direction, outward: int, othe
     if min(high - low, stop - start) < sheet.height:
         return None
     window = box_of(direction, (float(start), float(stop)), (float(low), float(high)))
-    inked = _inked(sheet.grey[window.slices])
+    grey = sheet.grey[window.slices]
+    inked = without_fringe(cv2.subtract(np.full_like(grey, median(grey[::2, ::2])), grey))
     outgoing = sheet.lengthwise(inked, direction)[:, ::outward]
     outgoing[:, :ON_LINE] = True
     outgoing &= ~np.logical_and.accumulate(outgoing, axis=1)
-    _, image, stats, _ = cv2.connectedComponentsWithStats(inked.view(np.uint8))
+    image, stats, _ = components(inked)
     sizes = np.sort(stats[:, 2:4], axis=1) / sheet.height
     kept = (stats[:, 4] > SPECK * sheet.height**2) & ((sizes[:, 1] < RULE) | (sizes[:, 0] > 0.5))
     kept[0] = False
@@ -102,14 +104,9 @@ def find_margin(sheet: Sheet, box: Box, direction: Direction, outward: int, othe
         line,
         extent,
         window,
-        (np.cumsum(kept) * kept).astype(np.int32).take(np.asarray(image, np.intp)),
+        (np.cumsum(kept) * kept).astype(np.int32).take(image),
         edges,
     )
-
-
-def _inked(grey: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    ink = cv2.subtract(np.full_like(grey, np.median(grey[::2, ::2])), grey)
-    return np.asarray((ink > MIN_CONTRAST) & (ink > cv2.dilate(ink, np.ones((5, 5), np.uint8)) * np.float32(INKED)))
 
 
 def chained(spans: Floats, members: Members, gap: float) -> list[Members]:

@@ -11,6 +11,8 @@ from plotlift.axes.fit import Floats
 from plotlift.axes.rules import Rule
 from plotlift.axes.sheet import Sheet, Span
 from plotlift.model.hints import Direction
+from plotlift.ranks import median
+from plotlift.runs import runs
 
 TICK_DEPTH = 0.6  # text heights looked at beside an axis line; a longer mark is likelier a labelled one
 MAX_THICKNESS = 0.6  # text heights
@@ -48,7 +50,7 @@ def marks_on(sheet: Sheet, direction: Direction, line: Rule, side: int, span: Sp
     columns = first + side * np.arange(max(round(TICK_DEPTH * sheet.height), 2))
     start, ridge = _ridges(sheet, direction, span, columns, cv2.MORPH_BLACKHAT)
     standing = np.minimum.accumulate(ridge, axis=1)
-    profile = standing[:, :2].mean(axis=1)
+    profile = (standing[:, 0] + standing[:, 1]) / 2
     return _peaks(profile, standing.sum(axis=1), start, max(MIN_CONTRAST, 0.15 * line.contrast))
 
 
@@ -67,9 +69,9 @@ def marks_across(sheet: Sheet, direction: Direction, crosswise: Span, span: Span
 
 def _ridges(sheet: Sheet, direction: Direction, span: Span, columns: NDArray, polarity: int) -> tuple[int, Floats]:
     grey = sheet.lengthwise(sheet.grey, direction)
-    start = int(np.clip(span[0] - 1.5 * sheet.height, 0, len(grey) - 1))
+    start = min(max(int(span[0] - 1.5 * sheet.height), 0), len(grey) - 1)
     stop = max(int(span[1] + 1.5 * sheet.height), start + 1)
-    part = slice(start, stop), np.clip(columns, 0, grey.shape[1] - 1)
+    part = slice(start, stop), np.minimum(np.maximum(columns, 0), grey.shape[1] - 1)
     window = np.ones((max(round(MAX_THICKNESS * sheet.height), 7) | 1, 1), np.uint8)
     ridges = cv2.morphologyEx(np.ascontiguousarray(grey[part]), polarity, window)
     return start, np.where(sheet.lengthwise(sheet.lettered, direction)[part], 0.0, ridges)
@@ -78,9 +80,9 @@ def _ridges(sheet: Sheet, direction: Direction, span: Span, columns: NDArray, po
 def _peaks(profile: Floats, strength: Floats, start: int, least: float) -> Marks:
     nearby = cv2.dilate(profile[:, None], np.ones((5, 1), np.uint8))[:, 0]
     high = (profile >= least) & (profile >= 0.5 * nearby)
-    starts, stops = np.flatnonzero(np.diff(high, prepend=False, append=False)).reshape(-1, 2).T
-    if not len(starts):
+    if not (spans := runs(high)):
         return Marks(np.zeros(0), np.zeros(0))
+    starts, stops = np.array(spans).T
     sums = np.zeros((len(profile) + 1, 2))
     sums[1:] = np.cumsum(np.column_stack([profile, profile * np.arange(len(profile))]), axis=0)
     weight, moment = (sums[np.minimum(stops + 1, len(profile))] - sums[np.maximum(starts - 1, 0)]).T
@@ -100,22 +102,22 @@ def match_marks(anchors: Sequence[Floats], sources: Iterable[Marks], direction: 
 
 
 def _match(labels: Floats, marks: Marks, direction: Direction, height: float) -> Match:
-    pitch = np.median(np.abs(np.diff(labels))) / height if len(labels) > 1 else np.inf
+    pitch = median(np.abs(np.diff(labels))) / height if len(labels) > 1 else np.inf
     limit = min(MAX_SHIFT[direction], MAX_PITCH_SHARE * pitch)
     offsets = (marks.places - labels[:, None]) / height
-    shifts = np.unique((offsets[np.abs(offsets) <= limit] / SHIFT_STEP).round()) * SHIFT_STEP
+    shifts = np.array(sorted(set((offsets[np.abs(offsets) <= limit] / SHIFT_STEP).round().tolist()))) * SHIFT_STEP
     if not len(shifts):
         return Match(labels, np.zeros(len(labels), bool))
     strays = np.abs(offsets - shifts[:, None, None]) / MAX_STRAY[direction]
     near = np.abs(offsets) <= MAX_SHIFT[direction] + MAX_STRAY[direction]
-    usual = np.median(np.where(near, marks.strengths, 0).max(axis=1)) or marks.strengths.max()
+    usual = median(np.where(near, marks.strengths, 0).max(axis=1)) or marks.strengths.max()
     gains = np.where(strays <= 1, (1 - 0.4 * strays) * (0.35 + 0.65 * np.minimum(marks.strengths / usual, 1)), 0)
     qualities = gains.max(axis=2).mean(axis=1) * (1 - 0.3 * np.abs(shifts))
     best = int(qualities.argmax())
     marked, places = gains[best].max(axis=1) > 0, marks.places[gains[best].argmax(axis=1)]
     if marked.sum() < min(2, len(labels)) or marked.mean() < MIN_MATCHED:
         return Match(labels, np.zeros(len(labels), bool))
-    shift = np.median((places - labels)[marked])
+    shift = median((places - labels)[marked])
     if abs(shift) > (limit + SHIFT_STEP) * height:
         return Match(labels, np.zeros(len(labels), bool))
     return Match(np.where(marked, places, labels + shift), marked, float(qualities[best]) * marks.trust, marks)

@@ -13,6 +13,7 @@ from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction
 from plotlift.model.picture import Picture
 from plotlift.model.text import Word
+from plotlift.ranks import median_colour, percentile
 from plotlift.text import Engine, read_box
 
 MAJOR = 0.75  # of the longest marks' strength
@@ -30,7 +31,7 @@ def major_marks(sheet: Sheet, direction: Direction, line: Rule, outward: int, ex
         inside = (marks.places > extent[0] + 2) & (marks.places < extent[1] - 2)
         within = (marks.places > extent[0] - 2) & (marks.places < extent[1] + 2)
         if inside.any():
-            major = marks.places[within & (marks.strengths >= MAJOR * np.percentile(marks.strengths[inside], 90))]
+            major = marks.places[within & (marks.strengths >= MAJOR * percentile(marks.strengths[inside], 90))]
             if 2 <= len(major) <= MAX_MARKS:
                 return np.asarray(major)
     return np.zeros(0)
@@ -45,7 +46,7 @@ def read_at_mark(
         return None
     patch = sheet.picture.pixels[box.slices]
     margin = round(2 * sheet.height)
-    paper = np.median(sheet.picture.pixels[box.grown(sheet.height).slices], axis=(0, 1)).tolist()
+    paper = median_colour(sheet.picture.pixels[box.grown(sheet.height).slices]).tolist()
     alone = Picture(
         np.asarray(cv2.copyMakeBorder(patch, margin, margin, margin, margin, cv2.BORDER_CONSTANT, value=paper))
     )

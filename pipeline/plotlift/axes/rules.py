@@ -1,10 +1,15 @@
 """Long level and plumb lines: frames, axes, grid lines and the edges of a tinted background."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from math import ceil
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+
+from plotlift.planes import counts
+from plotlift.ranks import percentile
 
 MIN_STEP = 5  # grey levels across an edge; the palest backgrounds differ by this much
 NOISE = 5  # times the usual step, which on a scan is the grain of the paper
@@ -16,6 +21,7 @@ COVERED = 30  # grey levels from the paper, of what hides a line
 MAX_RUNS = 1500  # bounds the time on hatching and photographs
 
 Grey = NDArray[np.uint8]
+Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,66 +45,95 @@ def unseen_rule(position: float, span: tuple[float, float]) -> Rule:
     return Rule(position, *span, 0.0, 0.0)
 
 
-def find_rules(grey: Grey, lettered: NDArray[np.bool_], paper: float, text_height: float) -> list[Rule]:
+def find_rules(grey: Grey, lettered: Flags, paper: float, text_height: float) -> list[Rule]:
     """The rules that run along the rows of an image, outside its text."""
     smooth = cv2.blur(cv2.copyMakeBorder(grey, 1, 1, 0, 0, cv2.BORDER_CONSTANT, value=[paper]), (3, 1))
     steps = cv2.subtract(smooth[2:], smooth[:-2]), cv2.subtract(smooth[:-2], smooth[2:])
-    covered = (cv2.absdiff(grey, np.full_like(grey, paper)) > COVERED) & ~lettered
-    least = max(MIN_STEP, NOISE * np.percentile(cv2.max(*steps)[::5, ::5], 40))
-    runs = np.vstack([_runs((step >= least) & ~lettered, covered, text_height) for step in steps])
+    least = max(MIN_STEP, NOISE * percentile(np.maximum(*(step[::5, ::5] for step in steps)), 40))
+    edges = ((step >= ceil(least)) & ~lettered for step in steps)
+    runs = np.vstack([_runs(edge, grey, lettered, paper, text_height) for edge in edges])
     runs = runs[np.argsort(runs[:, 1] - runs[:, 2], kind="stable")[:MAX_RUNS]]
     reach = max(SAME_LINE * text_height, 3)
-    kept = np.zeros((0, 3), int)
-    for row, start, stop in runs:
-        shared = np.minimum(kept[:, 2], stop) - np.maximum(kept[:, 1], start)
-        same = np.flatnonzero((np.abs(kept[:, 0] - row) <= reach) & (shared > 0.3 * (stop - start)))
-        if len(same):
-            kept[same[0], 1:] = min(kept[same[0], 1], start), max(kept[same[0], 2], stop)
-        else:
-            kept = np.vstack([kept, (row, start, stop)])
-    rules = (_measure(grey, row, start, stop, round(reach) + 2) for row, start, stop in kept.tolist())
+    rules = _measure(grey, _merged(runs.tolist(), int(reach)), round(reach) + 2) if len(runs) else []
     return [rule for rule in rules if rule.contrast >= MIN_STEP - 2]
 
 
-def _runs(edge: NDArray[np.bool_], covered: NDArray[np.bool_], text_height: float) -> NDArray[np.int64]:
+def _merged(runs: list[list[int]], reach: int) -> list[list[int]]:
+    """Each run joins the first that lies within `reach` rows of it and shares some of its length."""
+    kept: list[list[int]] = []
+    near: dict[int, list[list[int]]] = defaultdict(list)
+    for run in runs:
+        row, start, stop = run
+        for other in near[row]:
+            if min(other[2], stop) - max(other[1], start) > 0.3 * (stop - start):
+                other[1:] = min(other[1], start), max(other[2], stop)
+                break
+        else:
+            kept.append(run)
+            for beside in range(row - reach, row + reach + 1):
+                near[beside].append(run)
+    return kept
+
+
+def _runs(edge: Flags, grey: Grey, lettered: Flags, paper: float, text_height: float) -> NDArray[np.int64]:
     """Rows of (row, start, stop): stretches of edge, carried over dashes' gaps and under whatever covers them."""
-    gap = np.ones((1, max(round(DASH_GAP * text_height), 2) | 1), np.uint8)
-    piece = np.ones((1, round(MIN_PIECE * text_height) | 1), np.uint8)
-    bridged = cv2.morphologyEx(edge.view(np.uint8), cv2.MORPH_CLOSE, gap, borderValue=[0])
-    bridged[edge] = 1
-    solid = cv2.morphologyEx(bridged, cv2.MORPH_OPEN, piece)
-    columns = edge.shape[1] + 1
-    flips = np.flatnonzero(np.diff(np.pad(solid, ((0, 0), (0, 1))).ravel(), prepend=np.uint8(0)))
-    if not len(flips):
+    lanes, solid = _solid(edge, text_height)
+    if not len(lanes):
         return np.zeros((0, 3), int)
-    rows, starts, stops = flips[::2] // columns, flips[::2] % columns, flips[1::2] % columns
+    flags = cv2.copyMakeBorder(solid, 0, 0, 1, 1, cv2.BORDER_CONSTANT).ravel()
+    rows, flips = np.divmod(np.flatnonzero(flags[1:] != flags[:-1]), edge.shape[1] + 2)
+    rows, starts, stops = rows[::2], flips[::2], flips[1::2]
+    covered = (np.abs(grey[lanes].astype(np.int16) - round(paper)) > COVERED) & ~lettered[lanes]
     hidden = cv2.integral(covered.view(np.uint8))
     row, left, right = rows[1:], stops[:-1], starts[1:]
     under = hidden[row + 1, right] - hidden[row, right] - hidden[row + 1, left] + hidden[row, left]
     joined = (row == rows[:-1]) & (right - left - under <= 2) & (under > 0)
-    firsts = np.flatnonzero(np.r_[True, ~joined])
-    runs = np.column_stack([rows[firsts], starts[firsts], np.maximum.reduceat(stops, firsts)])
+    firsts = np.flatnonzero(np.append(True, ~joined))
+    runs = np.column_stack([lanes[rows[firsts]], starts[firsts], np.maximum.reduceat(stops, firsts)])
     shown = np.add.reduceat(stops - starts, firsts)
     return np.asarray(runs[(shown >= MIN_LENGTH * text_height) & (shown > 0.2 * (runs[:, 2] - runs[:, 1]))])
 
 
-def _measure(grey: Grey, row: int, start: int, stop: int, reach: int) -> Rule:
-    """The middle and width of the line at an edge, or the edge itself if it bounds a fill."""
-    rows = np.clip(np.arange(row - reach, row + reach + 1), 0, len(grey) - 1)
-    band = np.sort(grey[rows, start : stop : 1 + (stop - start) // 48], axis=1).astype(float)
-    profile = band[:, band.shape[1] // 4 : band.shape[1] * 3 // 4 + 1].mean(axis=1)
-    places = np.arange(row - reach, row + reach + 1) + 0.5
-    dark = np.minimum(np.maximum.accumulate(profile), np.maximum.accumulate(profile[::-1])[::-1]) - profile
-    light = profile - np.maximum(np.minimum.accumulate(profile), np.minimum.accumulate(profile[::-1])[::-1])
-    ridge = dark if dark.max() >= 0.7 * light.max() else light
-    if ridge.max() > 0.3 * np.ptp(profile):
-        weights = np.where(ridge > 0.25 * ridge.max(), ridge, 0)
-        return Rule(
-            float(weights @ places / weights.sum()),
-            start + 1,
-            stop - 1,
-            float(weights.sum() / ridge.max()),
-            float(ridge.max()),
-        )
-    steps = np.abs(np.diff(profile)) ** 2 + 1e-9
-    return Rule(float(steps @ (places[1:] - 0.5) / steps.sum()), start + 1, stop - 1, 0.0, float(np.ptp(profile)))
+def _solid(edge: Flags, text_height: float) -> tuple[NDArray[np.intp], Grey]:
+    """The rows that hold enough edge for a rule, and those rows with dashes joined and scraps left out."""
+    gap = np.ones((1, max(round(DASH_GAP * text_height), 2) | 1), np.uint8)
+    piece = np.ones((1, round(MIN_PIECE * text_height) | 1), np.uint8)
+    bridged = cv2.morphologyEx(edge.view(np.uint8), cv2.MORPH_CLOSE, gap, borderValue=[0]) | edge.view(np.uint8)
+    solid = np.asarray(cv2.morphologyEx(bridged, cv2.MORPH_OPEN, piece), np.uint8)
+    lanes = np.flatnonzero(counts(solid, 1) >= MIN_LENGTH * text_height)
+    return lanes, solid[lanes]
+
+
+def _measure(grey: Grey, runs: list[list[int]], reach: int) -> list[Rule]:
+    """The middle and width of the line at each edge, or the edge itself if it bounds a fill."""
+    rows = np.array([row for row, _, _ in runs])[:, None] + np.arange(-reach, reach + 1)
+    bands = zip(rows.clip(0, len(grey) - 1), runs, strict=True)
+    profiles = np.array(
+        [_profile(grey[own, start : stop : 1 + (stop - start) // 48]) for own, (_, start, stop) in bands]
+    )
+    dark, light = _dips(profiles), _dips(-profiles)
+    ridges = np.where((dark.max(axis=1) >= 0.7 * light.max(axis=1))[:, None], dark, light)
+    depths, ranges = ridges.max(axis=1), np.ptp(profiles, axis=1)
+    weights = np.where(ridges > 0.25 * depths[:, None], ridges, 0)
+    steps = np.diff(profiles) ** 2 + 1e-9
+    rules = []
+    for i, (_, start, stop) in enumerate(runs):
+        if depths[i] > 0.3 * ranges[i]:
+            weight = weights[i].sum()
+            position, width, contrast = weights[i] @ (rows[i] + 0.5) / weight, weight / depths[i], depths[i]
+        else:
+            position, width, contrast = steps[i] @ rows[i, 1:] / steps[i].sum(), 0.0, ranges[i]
+        rules.append(Rule(float(position), start + 1, stop - 1, float(width), float(contrast)))
+    return rules
+
+
+def _profile(band: Grey) -> NDArray[np.float64]:
+    """The mean of the middle half of each row's levels."""
+    middle = np.sort(band.astype(np.int32))[:, band.shape[1] // 4 : band.shape[1] * 3 // 4 + 1]
+    return np.asarray(middle.sum(axis=1) / middle.shape[1])
+
+
+def _dips(profiles: NDArray[np.float64]) -> NDArray[np.float64]:
+    """How far each place lies below the highest ones on both its sides."""
+    before, after = (np.maximum.accumulate(profiles[:, ::way], axis=1)[:, ::way] for way in (1, -1))
+    return np.asarray(np.minimum(before, after) - profiles)

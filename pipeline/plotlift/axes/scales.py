@@ -17,6 +17,7 @@ from plotlift.axes.sheet import RISING
 from plotlift.model.axes import Axis, Scale, ScaleKind, Tick
 from plotlift.model.hints import Direction
 from plotlift.model.text import Word
+from plotlift.ranks import median
 
 MIN_AGREEING = 0.6  # share of the labels; with fewer they are no numbers of one scale
 MENDED_THREE = 1.8  # score of a fit to three labels, of which two were mended
@@ -110,7 +111,7 @@ def _continuous(ticks: Ticks, fit: Fit, kind: ScaleKind) -> tuple[Axis, str]:
     values = 10.0**ends if fit.log else ends
     scale = Scale(kind, tuple((origin + slope * ends).tolist()), tuple(values.tolist()), float(sigma))
     axis = Axis(scale, _ticks(ticks, fit.values))
-    if np.median(line.misses) > max(MAX_RESIDUAL * np.ptp(places[fit.agrees]), 1.0 if is_marked else 0.2 * height):
+    if median(line.misses) > max(MAX_RESIDUAL * np.ptp(places[fit.agrees]), 1.0 if is_marked else 0.2 * height):
         return axis, "has ticks that lie off its scale"
     return axis, "" if kind == "date" else _weakness(ticks, fit)
 
@@ -146,7 +147,7 @@ def _count_literal(ticks: Ticks, fit: Fit) -> int:
     """How many labels agree with a fit just as they were read."""
     return sum(
         any(
-            reading.cost < ALTERNATIVE and np.isclose(reading.value, value, rtol=1e-9, atol=reading.unit * 0.51)
+            reading.cost < ALTERNATIVE and abs(reading.value - value) <= 0.51 * reading.unit + 1e-9 * abs(value)
             for reading in readings(word.text)
         )
         for word, value in zip(ticks.labels, fit.values, strict=True)
@@ -160,7 +161,7 @@ def _believed(ticks: Ticks, fit: Fit) -> np.ndarray:
     for word, value, agreed in zip(ticks.labels, expected, fit.values, strict=True):
         said = value_of(word.text)
         overruled = said is not None and (
-            np.isnan(agreed) or (fit.count < 4 and not np.isclose(said, agreed, rtol=0.1))
+            np.isnan(agreed) or (fit.count < 4 and abs(said - agreed) > 1e-8 + 0.1 * abs(agreed))
         )
         believed.append(
             overruled and word.confidence >= SURE and not (fit.count >= 3 and _looks_like(word.text, value, fit))

@@ -12,6 +12,7 @@ from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction
 from plotlift.model.picture import Picture
 from plotlift.model.text import Text, Word
+from plotlift.ranks import median, percentile
 
 INKED = 25  # grey levels from the paper
 SURE_TEXT = 0.85  # confidence; a large word read less surely may be a heap of markers on a line
@@ -28,7 +29,7 @@ def along(box: Box, direction: Direction) -> Span:
 
 
 def across(box: Box, direction: Direction) -> Span:
-    return along(box, OTHER[direction])
+    return (box.top, box.bottom) if direction == "x" else (box.left, box.right)
 
 
 def middle(span: Span) -> float:
@@ -69,20 +70,25 @@ class Sheet:
         return image.T if direction == "x" else image
 
 
+def _transposed(plane: NDArray) -> NDArray:
+    return np.asarray(cv2.transpose(plane.view(np.uint8))).view(plane.dtype)
+
+
 def make_sheet(picture: Picture, text: Text) -> Sheet:
     grey = np.asarray(cv2.cvtColor(picture.pixels, cv2.COLOR_RGB2GRAY), np.uint8)
-    if np.median(grey[::4, ::4]) < DARK_THEME:
+    if median(grey[::4, ::4]) < DARK_THEME:
         grey = 255 - grey
     rim = np.concatenate([grey[[0, -1]].ravel(), grey[:, [0, -1]].ravel(), grey[::16, ::16].ravel()])
-    paper = float(np.percentile(rim, 80).round())
+    paper = float(percentile(rim, 80).round())
     lettered = np.zeros(grey.shape, bool)
     for word in text.words:
-        lettered[word.box.grown(1).slices] |= word.angle % 90 == 0 and (
-            word.confidence > SURE_TEXT or word.height < text.height * 1.3
-        )
+        if word.angle % 90 == 0 and (word.confidence > SURE_TEXT or word.height < text.height * 1.3):
+            lettered[word.box.grown(1).slices] = True
     rules: dict[Direction, list[Rule]] = {
         "x": find_rules(grey, lettered, paper, text.height),
-        "y": find_rules(np.ascontiguousarray(grey.T), np.ascontiguousarray(lettered.T), paper, text.height),
+        "y": find_rules(_transposed(grey), _transposed(lettered), paper, text.height),
     }
     frames = find_frames(rules["x"], rules["y"], grey, lettered, text.height)
-    return Sheet(picture, text.words, text.height, grey, lettered, (grey < paper - INKED) & ~lettered, rules, frames)
+    return Sheet(
+        picture, text.words, text.height, grey, lettered, (grey < max(int(paper) - INKED, 0)) & ~lettered, rules, frames
+    )

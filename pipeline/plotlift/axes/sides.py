@@ -23,6 +23,7 @@ from plotlift.model.axes import Axis
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction, Hints
 from plotlift.model.text import Word
+from plotlift.ranks import median
 from plotlift.text import Engine
 
 MIN_SPREAD = 0.55  # share of an axis that its categories take up
@@ -147,7 +148,7 @@ class SideReader:
         """A run's labels, and the words in line with them that it passed over."""
         direction, height = run.direction, self.sheet.height
         spans = np.array([across(word.box, direction) for word in run.labels])
-        edges = np.median(np.column_stack([spans, spans.mean(axis=1)]), axis=0)
+        edges = median(np.column_stack([spans, spans.mean(axis=1)]), axis=0)
         labels = list(run.labels)
         for word in (piece for whole in self.free for piece in split_numbers(whole, direction)):
             span = across(word.box, direction)
@@ -184,7 +185,7 @@ class SideReader:
         ticks = Ticks(edge.direction, labels, match, self.sheet.height, edge.extent)
         axis, doubt = read_hinted_scale(ticks, edge.may_be_categories, edge.hints)
         if labels:
-            red, green, blue = np.median([word.colour for word in labels], axis=0).astype(int).tolist()
+            red, green, blue = median([word.colour for word in labels], axis=0).astype(int).tolist()
             axis = replace(axis, colour=(red, green, blue))
         is_sure = not axis.is_category or bool(edge.hints.ticks) or _are_spread(labels, match, edge)
         doubt = doubt or ("has text beside it that may be no categories" if len(labels) > 1 and not is_sure else "")

@@ -8,6 +8,7 @@ import numpy as np
 from plotlift.axes.fit import Floats
 from plotlift.model.axes import Turn
 from plotlift.model.picture import Picture
+from plotlift.ranks import median_colour
 
 MAX_DEGREES = 3.6
 MIN_DRIFT = 1.0  # pixels over the picture's longer side; less is not worth the blur of turning
@@ -24,7 +25,7 @@ def straighten(picture: Picture) -> tuple[Picture, Turn]:
     if abs(np.radians(degrees)) * max(rows, columns) < MIN_DRIFT:
         return picture, Turn()
     matrix = cv2.getRotationMatrix2D(((columns - 1) / 2, (rows - 1) / 2), -degrees, 1.0)
-    paper = np.median(picture.pixels[::8, ::8], axis=(0, 1)).tolist()
+    paper = median_colour(picture.pixels[::8, ::8]).tolist()
     pixels = cv2.warpAffine(picture.pixels, matrix, (columns, rows), flags=cv2.INTER_CUBIC, borderValue=paper)
     return replace(picture, pixels=np.asarray(pixels, np.uint8)), Turn(degrees, (columns / 2, rows / 2))
 

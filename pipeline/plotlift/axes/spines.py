@@ -12,6 +12,7 @@ from plotlift.axes.sheet import OTHER, OUTWARD, Sheet, Span, across, along, dist
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction
 from plotlift.model.text import Word
+from plotlift.ranks import median, percentile
 
 SPINE_REACH = 4.0  # text heights from labels to their axis line
 FRAME_REACH = 3.0  # and to a frame
@@ -73,7 +74,7 @@ def run_of(sheet: Sheet, direction: Direction, labels: list[Word], score: float)
 
     def evidence(run: Run) -> float:
         inner, outer = (spans[:, 1], spans[:, 0]) if run.outward < 0 else (spans[:, 0], spans[:, 1])
-        gap = abs(run.line - np.median(inner)) / sheet.height
+        gap = abs(run.line - median(inner)) / sheet.height
         flush = direction == "y" and np.ptp(inner) + 0.4 * sheet.height < np.ptp(outer)
         return float(2 * run.marked + (1 - 0.2 * gap if run.spine else 0) + USUAL_SIDE * (run is usual) + FLUSH * flush)
 
@@ -83,7 +84,7 @@ def run_of(sheet: Sheet, direction: Direction, labels: list[Word], score: float)
 def _run_beside(sheet: Sheet, direction: Direction, labels: Sequence[Word], outward: int, score: float) -> Run:
     places = anchors(labels, direction)
     span = float(places[0][0]), float(places[0][-1])
-    edge = -outward * float(np.percentile([-outward * end(across(w.box, direction), -outward) for w in labels], 75))
+    edge = -outward * float(percentile([-outward * end(across(w.box, direction), -outward) for w in labels], 75))
     options: list[tuple[float, Rule | None, float]] = []
     frame = frame_beside(sheet, direction, span, edge, outward)
     spines = _spines(sheet, direction, span, edge, outward)[:MAX_SPINES]

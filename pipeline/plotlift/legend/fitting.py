@@ -11,6 +11,7 @@ from plotlift.legend.page import SURE_INK, Page, Patch
 from plotlift.legend.samples import sample_within
 from plotlift.legend.sightings import Sighting
 from plotlift.model.geometry import Box
+from plotlift.ranks import median
 
 # In text heights.
 SLACK = 0.3  # by which a sample may reach beyond the box that the network gives it
@@ -84,7 +85,7 @@ def _runs_on(patch: Patch, sample: Box, way: int) -> bool:
     left = sample.left - reach if way > 0 else sample.right
     beyond = patch.strength[patch.slices(replace(sample, left=left, right=left + reach))].max(axis=0, initial=0)
     own = patch.strength[patch.slices(sample)].max(axis=0, initial=0)
-    return bool(beyond.size and own.size and beyond.min() > 0.7 * np.median(own))
+    return bool(beyond.size and own.size and beyond.min() > 0.7 * median(own))
 
 
 def beyond_frame(page: Page, box: Box, start: float, unit: float) -> Box | None:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from plotlift.legend.page import FAINTEST_INK, SURE_INK, Page, Patch
 from plotlift.model.geometry import Box
 from plotlift.model.text import Word
+from plotlift.ranks import median, percentile
 from plotlift.runs import runs
 
 LEVEL_ANGLE = 5  # degrees
@@ -88,7 +89,7 @@ def _between_samples(patch: Patch, word: Word) -> list[Box] | None:
     strength = patch.strength
     if strength.max(initial=0) <= FAINTEST_INK:
         return None
-    inked = strength.max(axis=0) > max(0.3 * np.percentile(strength.max(axis=0), 75), FAINTEST_INK)
+    inked = strength.max(axis=0) > max(0.3 * percentile(strength.max(axis=0), 75), FAINTEST_INK)
     drawn = _solid_columns(patch) | _dash_columns(patch) | _other_hue_columns(patch) | _boxed_columns(patch, inked)
     first = patch.slices(word.box)[1].start
     if (
@@ -151,7 +152,7 @@ def _other_hue_columns(patch: Patch) -> NDArray[np.bool_]:
     peak = patch.strength.max(axis=0)
     chroma = np.ptp(patch.pixels[patch.strength.argmax(axis=0), np.arange(len(peak))].astype(int) - patch.paper, axis=1)
     found = np.zeros(len(peak), bool)
-    if np.median(chroma[peak > 0.4 * peak.max()]) < OTHER_HUE / 2:
+    if median(chroma[peak > 0.4 * peak.max()]) < OTHER_HUE / 2:
         for start, end in runs(chroma > OTHER_HUE):
             found[start:end] = end - start >= 0.3 * patch.unit
     return found

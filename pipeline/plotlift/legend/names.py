@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from plotlift.legend.sightings import Sighting
 from plotlift.model.geometry import Box
 from plotlift.model.picture import Picture
 from plotlift.model.text import Word
+from plotlift.ranks import median_colour
 from plotlift.text import Engine, read_box
 
 # In text heights.
@@ -64,7 +63,7 @@ def _read_afresh(picture: Picture, span: Box, samples: Sequence[Box], engine: En
     rows, columns = span.grown(CONTEXT * unit).slices
     pixels = picture.pixels[rows, columns].copy()
     x, y = columns.start, rows.start
-    paper = np.median(pixels[span.grown(MARGIN * unit).moved(-x, -y).slices], axis=(0, 1))
+    paper = median_colour(pixels[span.grown(MARGIN * unit).moved(-x, -y).slices])
     for sample in samples:
         pixels[sample.moved(-x, -y).slices] = paper
     word = read_box(Picture(pixels), span.moved(-x, -y), engine)

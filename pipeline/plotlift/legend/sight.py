@@ -12,6 +12,7 @@ from plotlift.legend import channels
 from plotlift.model.geometry import Box
 from plotlift.model.picture import Pixels
 from plotlift.network import Network
+from plotlift.ranks import median_colour
 
 Floats = NDArray[np.float32]
 
@@ -58,7 +59,7 @@ def look_at(pixels: Pixels, text_height: float) -> Sight:
     zoom = min(channels.SEEN_HEIGHT / text_height, MAX_ZOOM, (MAX_SEEN_AREA / (height * width)) ** 0.5)
     size = max(round(width * zoom), 1), max(round(height * zoom), 1)
     seen = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
-    paper = np.median(seen[::4, ::4], axis=(0, 1))
+    paper = median_colour(seen[::4, ::4])
     beside, below = (BORDER + -(side + 2 * BORDER) % channels.STRIDE for side in size)
     seen = cv2.copyMakeBorder(seen, BORDER, below, BORDER, beside, cv2.BORDER_CONSTANT, value=paper.tolist())
     (answer,) = _network().run(cv2.dnn.blobFromImage(seen if paper.mean() < DARK_PAPER else 255 - seen, 1 / 255))

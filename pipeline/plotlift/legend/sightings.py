@@ -8,6 +8,7 @@ import numpy as np
 
 from plotlift.legend.sight import Floats, Sight
 from plotlift.model.geometry import Box
+from plotlift.ranks import percentile
 from plotlift.runs import runs
 
 FAINTEST = 0.12  # the least chance of a sample that is worth a look
@@ -68,7 +69,7 @@ def _share_name(a: Sighting, b: Sighting, unit: float) -> bool:
 
 def _peak(sight: Sight, core: Box) -> float:
     xs, ys = np.linspace(core.left, core.right, 9), np.linspace(core.top, core.bottom, 5)
-    return float(np.percentile(sight.at("sample", xs, ys).max(axis=0), 70))
+    return float(percentile(sight.at("sample", xs, ys).max(axis=0), 70))
 
 
 def _along(sight: Sight, name: str, xs: Floats, middle: float, unit: float) -> Floats:

@@ -17,9 +17,8 @@ MIN_HEIGHT = 4  # pixels; no smaller text can be read
 USUAL_HEIGHT = 0.018  # of the picture's mean side, where no text shows its height
 CHAIN_GAP = 0.7  # text heights between the letters of one line
 MAX_CHAINS = 12
-FRINGE = (np.arange(256) * 2 // 5).astype(
-    np.uint8
-)  # for the strongest ink nearby, the level up to which ink is its blur
+INKED = 0.4  # of the darkest ink nearby
+FAINTEST = np.maximum(INKED * np.arange(256), MIN_CONTRAST).astype(np.uint8)  # by the level of that ink
 
 Blots = NDArray[np.float64]  # rows of left, top, right, bottom, inked area
 
@@ -31,10 +30,14 @@ def find_blots(pixels: Pixels) -> Blots:
         grey = 255 - grey
     side = max(9, round(np.sqrt(grey.size) / 50)) | 1
     ink = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((side, side), np.uint8))
-    mask = (ink > MIN_CONTRAST) & (ink > cv2.LUT(cv2.dilate(ink, np.ones((5, 5), np.uint8)), FRINGE))
-    stats = components(mask).stats[1:].astype(float)
+    stats = components(without_fringe(ink)).stats[1:].astype(float)
     stats[:, 2:4] += stats[:, :2]
     return np.asarray(stats)
+
+
+def without_fringe(ink: NDArray) -> NDArray[np.bool_]:
+    """Where ink, in levels from the paper, is strong enough for a letter and is not the blur of stronger ink."""
+    return np.asarray(ink > cv2.LUT(cv2.dilate(ink, np.ones((5, 5), np.uint8)), FAINTEST))
 
 
 def guess_height(blots: Blots, shape: tuple[int, ...]) -> float:

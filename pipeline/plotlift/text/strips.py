@@ -76,7 +76,7 @@ class Strip:
 
     def clusters(self, min_gap: float) -> list[tuple[int, int]]:
         """Spans of inked columns that are at least `min_gap` columns apart."""
-        (inked,) = self.mask.any(axis=0).nonzero()
+        inked = np.flatnonzero(self.mask.any(axis=0))
         (breaks,) = (inked[1:] - inked[:-1] > max(min_gap, 1)).nonzero()
         starts, lasts = [int(inked[0]), *inked[breaks + 1].tolist()], [*inked[breaks].tolist(), int(inked[-1])]
         return [(start, last + 1) for start, last in zip(starts, lasts, strict=True)]

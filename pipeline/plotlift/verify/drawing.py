@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from plotlift.model.geometry import Box
 from plotlift.model.scene import Scene
 from plotlift.model.series import Annotation, Mark, Plot, Series
+from plotlift.ranks import median, percentile
 from plotlift.verify.ink import CLEAR, Floats, Grid, Ink, body_tint, size_of
 
 SLACK = 1.5  # cells of blur and of misplacement on each side of a mark
@@ -93,16 +94,16 @@ class Drawn:
     def tint(self) -> Floats:
         """Its colour as the picture shows it, whatever the reader says."""
         if self.bars:
-            return np.asarray(np.median(self.fills, axis=0))
+            return np.asarray(median(self.fills, axis=0))
         tints = body_tint(self.seen[~self.probes[1]] if not self.probes[1].all() else self.seen)
         sizes = np.abs(tints).max(axis=1)
-        return np.asarray(np.median(tints[sizes >= 0.6 * np.percentile(sizes, 75)], axis=0))
+        return np.asarray(median(tints[sizes >= 0.6 * percentile(sizes, 75)], axis=0))
 
     @cached_property
     def face(self) -> Floats:
         """The usual tint of its marks, which a line or an error bar across a marker does not change."""
         inked = self.seen[size_of(self.seen) > CLEAR]
-        return np.asarray(np.median(inked, axis=0)) if len(inked) and not self.bars else self.tint
+        return np.asarray(median(inked, axis=0)) if len(inked) and not self.bars else self.tint
 
     @cached_property
     def is_joined(self) -> bool:

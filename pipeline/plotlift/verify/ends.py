@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.model.outlines import box_of
+from plotlift.ranks import median
 from plotlift.verify.drawing import Drawing, Drawn
 from plotlift.verify.findings import Finding, called, place
 from plotlift.verify.ink import Floats
@@ -33,7 +34,7 @@ def _bars(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
         return
     series, ends = drawn.series, drawn.points[[mark.evidence == "seen" for mark in drawn.series.marks]]
     sections = _sections(ends, 0 if series.sideways else 1, ACROSS_BAR * series.style.size, drawing)
-    is_loose = _change(np.median(sections, axis=2)) < BAR_EDGE
+    is_loose = _change(median(sections, axis=2)) < BAR_EDGE
     yield from _finding(ends, is_loose, LOOSE_BARS, f"a bar of {called(series)} does not end as read", drawn, drawing)
 
 

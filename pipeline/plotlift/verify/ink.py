@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from plotlift.model.geometry import Box, Colour
 from plotlift.model.picture import Pixels
+from plotlift.ranks import median
 
 Floats = NDArray[np.float64]
 Grid = NDArray[np.uint8]
@@ -87,9 +88,9 @@ def _paper(pixels: Pixels, area: Box) -> Floats:
     bins = (samples >> 4) @ np.array([256, 16, 1])
     counts = np.bincount(bins)
     common = np.flatnonzero(counts >= min(COMMON * len(bins), counts.max()))
-    papers = np.array([np.median(samples[bins == each], axis=0) for each in common])
+    papers = np.array([median(samples[bins == each], axis=0) for each in common])
     beside = pixels[area.slices[0], : max(int(area.left), 1)], pixels[min(int(area.bottom), len(pixels) - 1) :]
-    page = np.median(np.vstack([part[::every, ::every].reshape(-1, 3) for part in beside]), axis=0)
+    page = median(np.vstack([part[::every, ::every].reshape(-1, 3) for part in beside]), axis=0)
     return np.asarray(papers[np.abs(papers - page).sum(axis=1).argmin()])
 
 

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from plotlift.axes.numbers import value_of
 from plotlift.model.axes import Panel
+from plotlift.ranks import median
 from plotlift.verify.drawing import Drawing, Drawn
 from plotlift.verify.findings import Finding, called
 from plotlift.verify.ink import size_of
@@ -92,6 +93,6 @@ def _filled_share(drawn: Drawn, drawing: Drawing) -> float:
     gap = drawn.series.style.width / 2 + 0.7 * unit
     depths = np.linspace(points[:, 1] + gap, drawing.area.bottom - 0.5 * unit, 6)
     beneath = np.stack([np.broadcast_to(points[:, 0], depths.shape), depths], axis=-1).reshape(-1, 2)
-    below = np.median(ink.tints_near(beneath, 0.2 * unit), axis=1).reshape(*depths.shape, 3)
-    above = np.median(ink.tints_near(points - (0, gap), 0.2 * unit), axis=1)
+    below = median(ink.tints_near(beneath, 0.2 * unit), axis=1).reshape(*depths.shape, 3)
+    above = median(ink.tints_near(points - (0, gap), 0.2 * unit), axis=1)
     return float(((size_of(below) > SHADE).all(axis=0) & (size_of(below[0] - above) > SHADE)).mean())

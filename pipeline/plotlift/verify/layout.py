@@ -14,6 +14,7 @@ from plotlift.model.picture import Picture
 from plotlift.model.reading import Reading
 from plotlift.model.series import Plot
 from plotlift.model.text import Text, Word
+from plotlift.ranks import median
 from plotlift.verify.drawing import Drawing, Drawn, is_exact
 from plotlift.verify.findings import Finding, called, place
 from plotlift.verify.ink import Floats, size_of, tint_distance
@@ -64,7 +65,7 @@ def stray_drawings(picture: Picture, text: Text, reading: Reading) -> Iterator[F
     """Connected ink as large as a panel that is no text, no key and no frame around the figure."""
     step = max(int(text.height / 4), 1)
     grey = cv2.cvtColor(picture.pixels, cv2.COLOR_RGB2GRAY)
-    inked = cv2.threshold(cv2.absdiff(grey, np.array([np.median(grey[[0, -1]])])), LEAST_TINT, 1, cv2.THRESH_BINARY)[1]
+    inked = cv2.threshold(cv2.absdiff(grey, np.array([median(grey[[0, -1]])])), LEAST_TINT, 1, cv2.THRESH_BINARY)[1]
     areas = [plot.panel.box for plot in reading.plots]
     keys = [key.box for keys in (reading.keys.legends, reading.keys.colour_bars) for key in keys]
     labels = [*(word.box for word in text.words), *(box for plot in reading.plots for box in plot.panel.text_boxes)]
@@ -119,7 +120,7 @@ def cut_series(drawing: Drawing) -> Iterator[Finding]:
     for drawn in drawing.series:
         for tip, way in () if drawn.is_exact else _tips(drawn, drawing):
             behind = drawing.ink.tints_near(tip[None] - way * unit, 0.2 * unit)[0]
-            tint = np.median(behind, axis=0) if drawn.bars else drawn.tint
+            tint = median(behind, axis=0) if drawn.bars else drawn.tint
             ahead = tip + np.outer(BEYOND, way) * unit
             if size_of(tint) > LEAST_TINT and all(_is_spare_ink(point, tint, drawing) for point in ahead):
                 box = box_of(np.array([tip, ahead[-1]])).grown(unit)

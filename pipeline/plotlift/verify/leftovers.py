@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.model.geometry import Box
+from plotlift.ranks import median
 from plotlift.verify.drawing import SLACK, Drawing
 from plotlift.verify.ink import Floats, Grid, Ink, body_tint
 
@@ -61,7 +62,7 @@ class Piece:
     def tint(self) -> Floats:
         x, y = self.cells[:: len(self.cells) // 200 + 1].T
         tints = self.ink.tint(self.ink.pixels[y, x])
-        return np.asarray(np.median(tints, axis=0)) if self.shape == "patch" else body_tint(tints)
+        return np.asarray(median(tints, axis=0)) if self.shape == "patch" else body_tint(tints)
 
 
 def find_leftovers(drawing: Drawing) -> list[Piece]:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from plotlift.model.geometry import Box
 from plotlift.model.outlines import box_of
+from plotlift.ranks import median, percentile
 from plotlift.verify.drawing import Drawing, Drawn, along
 from plotlift.verify.findings import Finding, called, colour_name, place
 from plotlift.verify.ink import CLEAR, Floats, Grid, Ink, hue_distance, size_of
@@ -133,7 +134,7 @@ def _marker_outline(centres: Floats, drawn: Drawn) -> Floats:
     """The hull of what most of its markers have in common, around its centre."""
     reach = int(0.75 * drawn.series.style.size / drawn.ink.step + 2)
     picked = centres[:: len(centres) // MOST_SAMPLES + 1].tolist()
-    usual = np.median([cv2.getRectSubPix(drawn.ink.strength, (2 * reach + 1,) * 2, at) for at in picked], axis=0)
+    usual = median([cv2.getRectSubPix(drawn.ink.strength, (2 * reach + 1,) * 2, at) for at in picked], axis=0)
     stated = np.abs(drawn.ink.tint(drawn.series.style.colour)).max()  # a darker line may cross a lone marker
     inked = np.argwhere(usual >= INKED * min(usual.max(), max(stated, CLEAR)))[:, ::-1] - reach
     return cv2.convexHull(inked.astype(np.int32)).reshape(-1, 2).astype(float)
@@ -173,7 +174,7 @@ def _wrong_stroke(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
     cells = ink.cells(along(drawn.series, count)[0]).astype(np.intp)
     x, y = cells.T
     is_alone = (drawing.layers[y, x] < 2) & (drawing.lettered[y, x] == 0)
-    is_inked = ink.strength[y, x] > INKED * np.percentile(ink.strength[y, x], 85)
+    is_inked = ink.strength[y, x] > INKED * percentile(ink.strength[y, x], 85)
     if drawn.series.style.dash == "solid":
         bad, limit, text = is_alone & ~is_inked, OFF_STROKE, "strays from its stroke"
     else:
@@ -203,7 +204,7 @@ def _foreign_ink(redraw: Redraw) -> Iterator[Finding]:
         is_foreign[is_foreign] = hue_distance(chromas[is_foreign], chroma) > OTHER_HUE
     if is_foreign.any():
         box = _around(np.column_stack([x, y])[is_foreign], drawing)
-        colour = colour_name(ink.colour(np.median(tints[is_foreign], axis=0)))
+        colour = colour_name(ink.colour(median(tints[is_foreign], axis=0)))
         text = f"{colour} ink {place(box, drawing.area)} shows from under the series, and belongs to none"
         yield Finding(is_foreign.sum() / np.count_nonzero(redraw.drawn) / FOREIGN, text, box)
 

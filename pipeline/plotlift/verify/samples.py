@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.model.geometry import Box
+from plotlift.ranks import median, percentile
 from plotlift.verify.drawing import Drawing, Drawn, along
 from plotlift.verify.findings import Finding, called
 from plotlift.verify.ink import Floats, tint_distance
@@ -54,7 +55,7 @@ def _marker_misfits(drawn: Drawn, samples: list[Box], drawing: Drawing) -> list[
     picked = drawn.points[:: len(drawn.points) // MOST_MARKERS + 1]
     centres = np.clip(picked - 0.5, 0, np.array(pixels.shape[1::-1]) - 1)
     patches = [cv2.getRectSubPix(pixels, (2 * reach + 1,) * 2, centre) for centre in centres.tolist()]
-    usual = np.median(_shades(np.array(patches), drawing), axis=0)
+    usual = median(_shades(np.array(patches), drawing), axis=0)
     misfits = []
     for sample in samples:
         x, y = sample.centre
@@ -82,6 +83,6 @@ def _dash_misfits(drawn: Drawn, samples: list[Box], drawing: Drawing) -> list[fl
 
 def _dash_length(shades: Shades) -> float:
     """Of the dash that a usual inked place lies in."""
-    edges = np.flatnonzero(np.diff(shades >= INKED * np.percentile(shades, 85), prepend=False, append=False))
+    edges = np.flatnonzero(np.diff(shades >= INKED * percentile(shades, 85), prepend=False, append=False))
     runs = edges[1::2] - edges[::2]
-    return float(np.median(np.repeat(runs, runs)))
+    return float(median(np.repeat(runs, runs)))

@@ -66,7 +66,7 @@ def _steps(profiles: Profiles, widths: Indices, size: int, canvas: Canvas) -> tu
     inked = greatest(cv2.absdiff(columns[:1], np.append(canvas.paper, 0.0))[0])
     strong = 0.2 * inked > np.maximum(np.minimum.reduceat(inked, starts), FAINTEST).repeat(widths)
     is_broad = np.add.reduceat(strong, starts) >= widths - widths * 7 // 9  # more than the cap of an error bar
-    return has_step.all(axis=0), has_step[0] & is_broad
+    return has_step[0] & has_step[1], has_step[0] & is_broad
 
 
 def _without_lines(profiles: Profiles, starts: Indices, widths: Indices, size: int) -> Profiles:
