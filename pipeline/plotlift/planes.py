@@ -28,8 +28,7 @@ def difference(pixels: NDArray[Any], others: NDArray[Any]) -> NDArray[np.uint8]:
 
 def distance_from(pixels: NDArray[Any], colour: ArrayLike) -> NDArray[np.uint8]:
     """Of each pixel of an 8-bit picture from one colour, in its furthest channel."""
-    plain = cv2.repeat(np.rint(np.asarray(colour, float)).astype(np.uint8).reshape(1, 1, 3), *pixels.shape[:2])
-    return difference(pixels, plain)
+    return difference(pixels, np.append(np.asarray(colour, float), 0.0))
 
 
 def counts(flags: NDArray[Any], axis: int) -> NDArray[np.int32]:

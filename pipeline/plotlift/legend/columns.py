@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import groupby, pairwise
 from math import dist, inf
 from statistics import median, median_high
@@ -38,28 +38,28 @@ TIGHTER = 0.88  # the lines of one entry are closer by this share than those of 
 Samples = dict[Word, Sample | None]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Row:
     lines: tuple[Word, ...]
     sample: Box
     free: bool  # nothing hangs on the sample, and it stands where the others of its column do
 
-    @property
+    @cached_property
     def text_box(self) -> Box:
         return reduce(Box.union, (line.box for line in self.lines))
 
-    @property
+    @cached_property
     def box(self) -> Box:
         return self.text_box.union(self.sample)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Column:
     rows: tuple[Row, ...]
     unit: float
     text_left: float
 
-    @property
+    @cached_property
     def box(self) -> Box:
         return reduce(Box.union, (row.box for row in self.rows))
 

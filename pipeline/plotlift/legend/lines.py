@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from plotlift.legend.page import FAINTEST_INK, SURE_INK, Page, Patch
 from plotlift.model.geometry import Box
 from plotlift.model.text import Word
+from plotlift.planes import greatest, least
 from plotlift.ranks import median, percentile
 from plotlift.runs import runs
 
@@ -38,7 +39,8 @@ def find_lines(page: Page, words: Iterable[Word]) -> list[Word]:
 
 
 def outside(words: Sequence[Word], boxes: Sequence[Box]) -> list[Word]:
-    return [word for word in words if not any(box.contains(word.box.centre) for box in boxes)]
+    centres = ((word, word.box.centre) for word in words)
+    return [word for word, centre in centres if not any(box.contains(centre) for box in boxes)]
 
 
 def on_one_row(a: Box, b: Box) -> bool:
@@ -69,12 +71,12 @@ def _with_lost_start(page: Page, line: Word, lines: Sequence[Word]) -> Word:
         (other.box.right for other in lines if other.box.right < box.left and on_one_row(other.box, box)), default=0
     )
     patch = page.patch(Box(max(left, box.left - LOST_REACH * unit), box.top, box.left - 1, box.bottom), box, unit)
-    if patch.box.width < 2 * unit or np.ptp(line.colour) > OTHER_HUE:
+    if patch.box.width < 2 * unit or max(line.colour) - min(line.colour) > OTHER_HUE:
         return line
     start = box.left
     for first, last in reversed(runs(patch.strength.max(axis=0) > SURE_INK, patch.left)):
         blot = patch.pixels[:, first - patch.left : last - patch.left]
-        if np.ptp(blot, axis=2).max() > 2 * OTHER_HUE:
+        if (greatest(blot) - least(blot)).max() > 2 * OTHER_HUE:
             again = page.read(replace(box, left=start)) if box.left - start > 1.5 * unit else None
             longer = again and again.confidence > line.confidence - 0.1 and _letters(again.text[: -len(line.text)])
             return again if again and longer else line
@@ -134,10 +136,10 @@ def _dash_columns(patch: Patch) -> NDArray[np.bool_]:
     ink = (strength > 0.5 * strength.max(axis=0)) & (strength > 0.2 * strength.max())
     thin = ink.sum(axis=0) <= max(0.5 * patch.unit, 2)
     found = np.zeros(ink.shape[1], bool)
-    for row in ink[rows // 3 : rows - rows // 3]:
-        if row.mean() > 0.8:
-            continue  # a grid line behind the text
-        strokes = [(start, end) for start, end in runs(row & thin) if end - start >= STUB_LENGTH * patch.unit]
+    middle = ink[rows // 3 : rows - rows // 3]
+    middle = middle[middle.sum(axis=1) <= 0.8 * len(found)] & thin  # a fuller row is a grid line behind the text
+    for row in middle[middle.sum(axis=1) >= STUB_LENGTH * patch.unit]:
+        strokes = [(start, end) for start, end in runs(row) if end - start >= STUB_LENGTH * patch.unit]
         for start, end in strokes:
             found[start:end] |= end - start >= DASH_LENGTH * patch.unit
         # A marker parts its line into two stubs.
@@ -150,7 +152,8 @@ def _dash_columns(patch: Patch) -> NDArray[np.bool_]:
 def _other_hue_columns(patch: Patch) -> NDArray[np.bool_]:
     """Columns of coloured ink in a line that is mostly grey or black."""
     peak = patch.strength.max(axis=0)
-    chroma = np.ptp(patch.pixels[patch.strength.argmax(axis=0), np.arange(len(peak))].astype(int) - patch.paper, axis=1)
+    tints = patch.pixels[patch.strength.argmax(axis=0), np.arange(len(peak))].astype(int) - patch.paper
+    chroma = greatest(tints) - least(tints)
     found = np.zeros(len(peak), bool)
     if median(chroma[peak > 0.4 * peak.max()]) < OTHER_HUE / 2:
         for start, end in runs(chroma > OTHER_HUE):
@@ -160,13 +163,15 @@ def _other_hue_columns(patch: Patch) -> NDArray[np.bool_]:
 
 def _boxed_columns(patch: Patch, inked: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Columns of an outlined swatch: ink all round a rectangle, corners included."""
-    found = np.zeros_like(inked)
+    found, lowest = np.zeros_like(inked), max(0.55 * patch.unit, 5)
     for start, end in runs(inked):
+        if end - start < 0.85 * lowest:
+            continue
         blot = patch.strength[:, start:end]
         ink = blot > 0.45 * blot.max()
-        rows, columns = np.flatnonzero(ink.any(axis=1)), np.flatnonzero(ink.any(axis=0))
-        ink = ink[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-        if len(ink) >= max(0.55 * patch.unit, 5) and ink.shape[1] >= 0.85 * len(ink):
+        left, top, width, height = cv2.boundingRect(ink.view(np.uint8))
+        ink = ink[top : top + height, left : left + width]
+        if height >= lowest and width >= 0.85 * height:
             sides = (ink[:2], ink[-2:], ink.T[:2], ink.T[-2:])
             found[start:end] = all(side.any(axis=0).all() and side.mean(axis=1).max() > 0.9 for side in sides)
     return found

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from plotlift.model.geometry import Box, Colour
 from plotlift.model.picture import Picture, Pixels
 from plotlift.model.text import Word
+from plotlift.planes import distance_from
 from plotlift.runs import runs
 from plotlift.text import Engine, read_box
 
@@ -40,23 +41,22 @@ class Patch:
         """How far each pixel is from the paper's colour."""
         if not self.pixels.size:
             return np.zeros(self.pixels.shape[:2], np.uint8)
-        paper = cv2.repeat(np.array([[self.paper]], np.uint8), *self.pixels.shape[:2])
-        red, green, blue = cv2.split(cv2.absdiff(self.pixels, paper))
-        colour = cv2.convertScaleAbs(cv2.max(cv2.max(red, green), blue), alpha=CHROMA_WEIGHT)
-        grey = cv2.absdiff(cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY), cv2.cvtColor(paper, cv2.COLOR_RGB2GRAY))
-        return np.asarray(cv2.max(colour, grey), np.uint8)
+        colour = cv2.convertScaleAbs(distance_from(self.pixels, self.paper), alpha=CHROMA_WEIGHT)
+        paper = cv2.cvtColor(np.array([[self.paper]], np.uint8), cv2.COLOR_RGB2GRAY).item()
+        grey = cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY)
+        return np.asarray(cv2.max(colour, cv2.absdiff(grey, np.full_like(grey, paper))), np.uint8)
 
     @cached_property
     def uprights(self) -> NDArray[np.uint8]:
         """The strength of long thin upright lines."""
         long = self._opened(self.strength, 1, RULE_LENGTH_DOWN * self.unit)
-        return np.asarray(cv2.subtract(long, self._opened(long, RULE_THICKNESS * self.unit + 2, 1)), np.uint8)
+        return long - self._opened(long, RULE_THICKNESS * self.unit + 2, 1)
 
     @cached_property
     def marks(self) -> NDArray[np.uint8]:
         """The strength of all that is no grid line or frame."""
         long = self._opened(self.strength, RULE_LENGTH_ACROSS * self.unit, 1)
-        level = cv2.subtract(long, self._opened(long, 1, RULE_THICKNESS * self.unit + 2))
+        level = long - self._opened(long, 1, RULE_THICKNESS * self.unit + 2)
         rules = cv2.max(level, self.uprights)
         return np.asarray(self.strength * (self.strength > cv2.convertScaleAbs(rules, alpha=1.3)), np.uint8)
 
@@ -66,11 +66,11 @@ class Patch:
         return Box(self.left, self.top, self.left + columns, self.top + rows)
 
     def slices(self, box: Box) -> tuple[slice, slice]:
-        return Box(box.left - self.left, box.top - self.top, box.right - self.left, box.bottom - self.top).slices
+        return box.slices_from(self.left, self.top)
 
     def threshold(self, box: Box) -> float:
         """The strength from which a pixel is ink, judged by the ink in `box`."""
-        return float(np.clip(INK_SHARE * self.marks[self.slices(box)].max(initial=0), FAINTEST_INK, SURE_INK))
+        return min(max(INK_SHARE * int(self.marks[self.slices(box)].max(initial=0)), FAINTEST_INK), SURE_INK)
 
     def column_runs(self, box: Box, threshold: float) -> list[tuple[int, int]]:
         rows, columns = self.slices(box)
@@ -88,7 +88,7 @@ class Patch:
     def _opened(image: NDArray, width: float, height: float) -> NDArray[np.uint8]:
         kernel = np.ones((int(height) | 1, int(width) | 1), np.uint8)
         eroded = cv2.erode(image, kernel, borderType=cv2.BORDER_CONSTANT, borderValue=(0,))
-        return np.asarray(cv2.dilate(eroded, kernel), np.uint8)
+        return np.asarray(cv2.dilate(eroded, kernel) if cv2.hasNonZero(eroded) else eroded, np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,11 +111,14 @@ class Page:
         """The part under `box`, on the paper that `text` is printed on."""
         view = self.picture.pixels[:, ::-1] if self.mirrored else self.picture.pixels
         rows, columns = box.slices
-        around = view[text.grown(0.25 * unit).slices].reshape(-1, 3)
-        around = np.sort(around[:: len(around) // PAPER_PIXELS + 1], axis=0)
-        red, green, blue = around[len(around) // 2] if len(around) else (255, 255, 255)
-        paper = int(red), int(green), int(blue)
-        return Patch(columns.start, rows.start, np.ascontiguousarray(view[rows, columns]), paper, unit)
+        around = self._copied(view[text.grown(0.25 * unit).slices]).reshape(-1, 3)
+        around = np.sort(around[:: len(around) // PAPER_PIXELS + 1].T.astype(np.int32))
+        red, green, blue = around[:, around.shape[1] // 2].tolist() if around.size else (255, 255, 255)
+        return Patch(columns.start, rows.start, self._copied(view[rows, columns]), (red, green, blue), unit)
+
+    def _copied(self, part: Pixels) -> Pixels:
+        """NumPy is slow to copy a mirrored view."""
+        return np.asarray(cv2.flip(part[:, ::-1], 1), np.uint8) if self.mirrored and part.size else part.copy()
 
     def read(self, box: Box) -> Word | None:
         word = read_box(self.picture, self.flip(box), self.engine)

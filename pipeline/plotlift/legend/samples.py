@@ -1,10 +1,9 @@
 """The sample that stands before one line of text."""
 
 from dataclasses import dataclass
+from functools import reduce
 
-import cv2
-import numpy as np
-
+from plotlift.components import components
 from plotlift.legend.page import Page, Patch
 from plotlift.model.geometry import Box
 from plotlift.runs import runs
@@ -74,11 +73,14 @@ def reach_of(patch: Patch, box: Box, threshold: float, right: float) -> Box:
     """The box around all ink that hangs on the ink in `box`, left of the column `right`."""
     margin = 2 * HALF_TALLEST * patch.unit
     rows, columns = patch.slices(Box(box.left - margin, box.top - margin, right, box.bottom + margin))
-    _, labels, stats, _ = cv2.connectedComponentsWithStats((patch.marks[rows, columns] > threshold).astype(np.uint8))
+    labels, stats, _ = components(patch.marks[rows, columns] > threshold)
     left, top = patch.left + columns.start, patch.top + rows.start
-    own = np.unique(labels[Box(box.left - left, box.top - top, box.right - left, box.bottom - top).slices])
-    blots = np.asarray(stats, int)[own[own > 0].astype(int), :4] + (left, top, 0, 0)
-    return Box.around([*blots[:, :2], *(blots[:, :2] + blots[:, 2:])]) if len(blots) else box
+    blots = stats[list(set(labels[box.slices_from(left, top)].ravel().tolist()) - {0})].tolist()
+    return (
+        reduce(Box.union, (Box(x, y, x + w, y + h) for x, y, w, h, _ in blots)).moved(float(left), float(top))
+        if blots
+        else box
+    )
 
 
 def _chain(patch: Patch, band: Box, threshold: float) -> Sample | None:

@@ -31,14 +31,18 @@ class Sight:
 
     def at(self, name: str, xs: NDArray[np.floating], ys: NDArray[np.floating]) -> Floats:
         """A map's values on a grid of places."""
-        columns, rows = (
-            ((places - start) / step - 0.5).astype(np.float32)
-            for places, start, step in zip((xs, ys), self.origin, self.cell, strict=True)
-        )
-        return np.asarray(cv2.remap(self.maps[name], *np.meshgrid(columns, rows), cv2.INTER_LINEAR))
+        columns, rows = np.empty((2, len(ys), len(xs)), np.float32)
+        columns[:] = (xs - self.origin[0]) / self.cell[0] - 0.5
+        rows.T[:] = (ys - self.origin[1]) / self.cell[1] - 0.5
+        return np.asarray(cv2.remap(self.maps[name], columns, rows, cv2.INTER_LINEAR))
+
+    def over(self, name: str, box: Box, columns: int, rows: int) -> Floats:
+        """A map's values on a grid that reaches a box's edges."""
+        xs, ys = np.arange(columns) * (box.width / (columns - 1)), np.arange(rows) * (box.height / (rows - 1))
+        return self.at(name, box.left + xs, box.top + ys)
 
     def mean(self, name: str, box: Box) -> float:
-        return float(self.at(name, np.linspace(box.left, box.right, 7), np.linspace(box.top, box.bottom, 3)).mean())
+        return cv2.mean(self.over(name, box, 7, 3))[0]
 
     def blots(self, name: str, least: float) -> list[Box]:
         """The boxes of the patches that reach `least`, each cut at half its own peak."""

@@ -22,6 +22,7 @@ WIDEST_SPACE = 0.9  # that the network leaves unmarked within a name
 LONGEST_NAME = 90.0
 TALLEST_NAME = 7.0
 TALLEST_SAMPLE = 3.2
+FIRST_LETTERS = np.linspace(0.2, 1.4, 5)  # places from the start of a name
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,15 +44,16 @@ class Sighting:
 
 
 def find_sightings(sight: Sight, unit: float) -> list[Sighting]:
-    cores = sorted(sight.blots("sample", FAINTEST), key=lambda core: -sight.mean("sample", core))[:MAX_SAMPLES]
-    sure = [core for core in cores if sight.mean("sample", core) > INKED]
+    means = {core: sight.mean("sample", core) for core in sight.blots("sample", FAINTEST)}
+    cores = sorted(means, key=lambda core: -means[core])[:MAX_SAMPLES]
+    sure = [core for core in cores if means[core] > INKED]
     found: list[Sighting] = []
     for core in cores:
-        way = max((1, -1), key=lambda way: _link(sight, core, way, unit))
+        link, way = max((_link(sight, core, way, unit), way) for way in (1, -1))
         lines = _lines(sight, core, way, sure, unit)
         if not lines:
             continue
-        chance = (_peak(sight, core) * _link(sight, core, way, unit)) ** 0.5
+        chance = (_peak(sight, core) * link) ** 0.5
         new = Sighting(_extent(sight, core, cores, unit), lines, way, chance)
         rival = next((i for i, other in enumerate(found) if _share_name(other, new, unit)), None)
         if rival is None:
@@ -68,8 +70,7 @@ def _share_name(a: Sighting, b: Sighting, unit: float) -> bool:
 
 
 def _peak(sight: Sight, core: Box) -> float:
-    xs, ys = np.linspace(core.left, core.right, 9), np.linspace(core.top, core.bottom, 5)
-    return float(percentile(sight.at("sample", xs, ys).max(axis=0), 70))
+    return float(percentile(sight.over("sample", core, 9, 5).max(axis=0), 70))
 
 
 def _along(sight: Sight, name: str, xs: Floats, middle: float, unit: float) -> Floats:
@@ -91,7 +92,7 @@ def _lines(sight: Sight, core: Box, way: int, others: Sequence[Box], unit: float
     if not named.any():
         return ()
     start = float(xs[named.argmax()])
-    first_letters = start + way * unit * np.linspace(0.2, 1.4, 5)
+    first_letters = start + way * unit * FIRST_LETTERS
     ys = middle + unit * np.arange(-TALLEST_NAME, TALLEST_NAME, STEP)
     text = np.sort(sight.at("text", first_letters, ys), axis=1)[:, -2]
     wrap = sight.at("wrap", first_letters, ys).mean(axis=1)
@@ -101,7 +102,9 @@ def _lines(sight: Sight, core: Box, way: int, others: Sequence[Box], unit: float
         return ()
     first, last = min(spans, key=lambda span: max(span[0] - own, own - span[1]))
     middles = [
-        float(np.average(ys[a:b], weights=text[a:b])) for a, b in runs(text[first:last] > INKED, first) if b - a > 2
+        float(ys[a:b] @ text[a:b] / text[a:b].sum(dtype=float))
+        for a, b in runs(text[first:last] > INKED, first)
+        if b - a > 2
     ]
     middles = _own_rows(middles, core, others, unit)
     lines = (line_from(sight, start, y, way, [other for other in others if other != core], unit) for y in middles)
@@ -140,7 +143,7 @@ def _extent(sight: Sight, core: Box, cores: Sequence[Box], unit: float) -> Box:
     """The sample's whole box. Swatches that touch are parted midway."""
     x, y = core.centre
     ys = y + unit * np.arange(-TALLEST_SAMPLE / 2, TALLEST_SAMPLE / 2, STEP)
-    inside = sight.at("extent", np.linspace(core.left, core.right, 5)[1:-1], ys).mean(axis=1)
+    inside = sight.at("extent", core.left + core.width * np.array([0.25, 0.5, 0.75]), ys).mean(axis=1)
     own = len(ys) // 2
     first, last = next(span for span in runs(inside >= inside[own] / 2) if span[0] <= own < span[1])
     stacked = [

@@ -41,8 +41,12 @@ class Box:
     @property
     def slices(self) -> tuple[slice, slice]:
         """Rows and columns of every pixel that the box touches."""
-        rows = slice(max(floor(self.top), 0), max(ceil(self.bottom), 0))
-        return rows, slice(max(floor(self.left), 0), max(ceil(self.right), 0))
+        return self.slices_from(0, 0)
+
+    def slices_from(self, left: float, top: float) -> tuple[slice, slice]:
+        """The same, in an array that starts at this place."""
+        rows = slice(max(floor(self.top - top), 0), max(ceil(self.bottom - top), 0))
+        return rows, slice(max(floor(self.left - left), 0), max(ceil(self.right - left), 0))
 
     def contains(self, point: Point) -> bool:
         return self.left <= point[0] <= self.right and self.top <= point[1] <= self.bottom
@@ -62,6 +66,8 @@ class Box:
         )
 
     def shared_area(self, other: Box) -> float:
+        if self.right <= other.left or other.right <= self.left or self.bottom <= other.top or other.bottom <= self.top:
+            return 0.0
         width = min(self.right, other.right) - max(self.left, other.left)
         height = min(self.bottom, other.bottom) - max(self.top, other.top)
         return max(width, 0.0) * max(height, 0.0)

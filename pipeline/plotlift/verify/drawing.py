@@ -8,14 +8,16 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from plotlift.model.axes import Panel
 from plotlift.model.geometry import Box
 from plotlift.model.scene import Scene
 from plotlift.model.series import Annotation, Mark, Plot, Series
-from plotlift.ranks import median, percentile
+from plotlift.ranks import median, median_colour, percentile
 from plotlift.verify.ink import CLEAR, Floats, Grid, Ink, body_tint, size_of
 
 SLACK = 1.5  # cells of blur and of misplacement on each side of a mark
 MOST_PROBES = 250  # places at which a series is compared with the picture
+COURSE_PLACES = 600  # along a line, where it is compared with another
 SURE_TEXT = 0.5  # the recogniser's confidence
 MARKER_LIKE = "oOxX口"
 JOINED = 0.6  # of the way between markers, inked; dashes leave gaps
@@ -29,7 +31,7 @@ class Drawn:
     series: Series
     ink: Ink
     area: Box
-    baseline: float  # where its bars start
+    panel: Panel
 
     @cached_property
     def points(self) -> Floats:
@@ -61,13 +63,14 @@ class Drawn:
     def bars(self) -> list[Box]:
         if self.series.kind != "bars":
             return []
-        return [_bar(mark, self.series, self.baseline) for mark in self.series.marks]
+        baseline = _baseline(self.panel, self.series)
+        return [_bar(mark, self.series, baseline) for mark in self.series.marks]
 
     @cached_property
     def probes(self) -> tuple[Floats, NDArray[np.bool_]]:
         """Places that should show its ink, evenly spread, and which of them the reader called hidden."""
         if self.is_line:
-            return along(self.series, int(np.clip(self.length / self.ink.step, 2, MOST_PROBES)))
+            return along(self.series, min(max(int(self.length / self.ink.step), 2), MOST_PROBES))
         hidden = np.array([mark.evidence == "hidden" for mark in self.series.marks])
         every = len(hidden) // MOST_PROBES + 1
         places = np.array([bar.centre for bar in self.bars]) if self.bars else self.points
@@ -79,6 +82,21 @@ class Drawn:
         style = self.series.style
         reach = style.width / 2 + self.ink.step if self.is_line else style.size * (0.25 if self.bars else 0.45)
         return self.ink.tints_near(self.probes[0], reach)
+
+    @cached_property
+    def sizes(self) -> Floats:
+        """Of the tints that are seen."""
+        return size_of(self.seen)
+
+    @cached_property
+    def bodies(self) -> Floats:
+        """The tint of the mark at each probe."""
+        return body_tint(self.seen)
+
+    @cached_property
+    def course(self) -> Floats:
+        """Places along the line through its marks."""
+        return along(self.series, COURSE_PLACES)[0]
 
     @cached_property
     def fills(self) -> Floats:
@@ -95,15 +113,15 @@ class Drawn:
         """Its colour as the picture shows it, whatever the reader says."""
         if self.bars:
             return np.asarray(median(self.fills, axis=0))
-        tints = body_tint(self.seen[~self.probes[1]] if not self.probes[1].all() else self.seen)
+        tints = self.bodies if self.probes[1].all() else self.bodies[~self.probes[1]]
         sizes = np.abs(tints).max(axis=1)
         return np.asarray(median(tints[sizes >= 0.6 * percentile(sizes, 75)], axis=0))
 
     @cached_property
     def face(self) -> Floats:
         """The usual tint of its marks, which a line or an error bar across a marker does not change."""
-        inked = self.seen[size_of(self.seen) > CLEAR]
-        return np.asarray(median(inked, axis=0)) if len(inked) and not self.bars else self.tint
+        inked = self.seen[self.sizes > CLEAR]
+        return median_colour(inked) if len(inked) and not self.bars else self.tint
 
     @cached_property
     def is_joined(self) -> bool:
@@ -123,7 +141,7 @@ class Drawn:
             cv2.polylines(grid, [ink.cells(piece) for piece in self.pieces], False, 1, thickness)
         if self.series.kind == "points":
             radius = round(0.65 * style.size / ink.step + slack)  # a square's corners lie beyond half its side
-            for centre in np.unique(ink.cells(self.points), axis=0).tolist():
+            for centre in set(map(tuple, ink.cells(self.points).tolist())):
                 cv2.circle(grid, centre, radius, 1, cv2.FILLED)
 
     def paint_spread(self, grid: Grid) -> None:
@@ -151,7 +169,7 @@ class Drawing:
     def of(scene: Scene, plots: list[Plot]) -> "Drawing":
         area = scene.panel.box
         ink = Ink.of(scene.picture.pixels, area, scene.text_height, 0.5 * scene.text_height)
-        drawn = (Drawn(s, ink, area, _baseline(plot, s)) for plot in plots for s in plot.series if s.marks)
+        drawn = (Drawn(s, ink, area, plot.panel) for plot in plots for s in plot.series if s.marks)
         return Drawing(scene, ink, tuple(drawn), tuple(each for plot in plots for each in plot.annotations))
 
     @property
@@ -220,10 +238,10 @@ def _or(value: float | None, default: float) -> float:
     return default if value is None else value
 
 
-def _baseline(plot: Plot, series: Series) -> float:
+def _baseline(panel: Panel, series: Series) -> float:
     """Where bars start: at zero, or at the edge of the plot area where zero is not shown."""
-    box = plot.panel.box
-    scale = (plot.panel.across if series.sideways else plot.panel.up).scale
+    box = panel.box
+    scale = (panel.across if series.sideways else panel.up).scale
     low, high = (box.left, box.right) if series.sideways else (box.top, box.bottom)
     if scale is None or scale.kind != "linear":
         return low if series.sideways else high

@@ -1,7 +1,7 @@
 """Ink measured by plain arithmetic, so that it shares no blind spot with the readers."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import ceil
 
 import cv2
@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from plotlift.model.geometry import Box, Colour
 from plotlift.model.picture import Pixels
-from plotlift.ranks import median
+from plotlift.planes import distance_from, total
+from plotlift.ranks import median_colour
 
 Floats = NDArray[np.float64]
 Grid = NDArray[np.uint8]
@@ -39,23 +40,22 @@ class Ink:
         step = min(int(text_height / LEAST_UNIT), int((area.area / PIXELS[0]) ** 0.5))
         step = max(step, ceil((area.area / PIXELS[1]) ** 0.5), 1)
         part = pixels[rows, columns]
-        part = np.pad(part, ((0, -len(part) % step), (0, -part.shape[1] % step), (0, 0)), "edge")
-        cells = cv2.resize(part, (part.shape[1] // step, len(part) // step), interpolation=cv2.INTER_AREA)
+        whole = cv2.copyMakeBorder(part, 0, -len(part) % step, 0, -part.shape[1] % step, cv2.BORDER_REPLICATE)
+        cells = cv2.resize(whole, (whole.shape[1] // step, len(whole) // step), interpolation=cv2.INTER_AREA)
         return Ink(np.asarray(cells, np.uint8), (columns.start, rows.start), step, _paper(pixels, area))
 
     @cached_property
     def strength(self) -> Grid:
         """How far each cell is from the paper, in its furthest channel."""
-        red, green, blue = cv2.split(cv2.absdiff(self.pixels, np.append(self.paper, 0)))
-        return np.maximum(np.maximum(red, green), blue)
+        return distance_from(self.pixels, self.paper)
 
     def blank(self) -> Grid:
         return np.zeros(self.pixels.shape[:2], np.uint8)
 
     def cells(self, points: ArrayLike) -> NDArray[np.int32]:
         """(x, y) of the cells that hold these places of the picture, or of the nearest ones."""
-        cells = np.floor((np.asarray(points, float) - self.origin) / self.step)
-        return np.clip(cells, 0, np.array(self.pixels.shape[1::-1]) - 1).astype(np.int32)
+        cells = np.subtract(np.asarray(points, float), self.origin, order="F") / self.step
+        return np.minimum(np.maximum(cells, 0), np.subtract(self.pixels.shape[1::-1], 1)).astype(np.int32, order="C")
 
     def points(self, cells: ArrayLike) -> Floats:
         return (np.asarray(cells, float) + 0.5) * self.step + self.origin
@@ -66,7 +66,11 @@ class Ink:
 
     def tint(self, colour: ArrayLike) -> Floats:
         """A colour as ink: what it takes from the paper. Coverage scales a tint and leaves its direction."""
-        return np.asarray(self.paper - np.asarray(colour, float))
+        return np.asarray(np.subtract(self.paper, colour, order="F"))  # sums over channels are quicker in this order
+
+    def tints_at(self, x: NDArray[np.integer], y: NDArray[np.integer]) -> Floats:
+        """Of cells."""
+        return self.tint(self.pixels.reshape(-1, 3).take(y * self.pixels.shape[1] + x, axis=0))
 
     def colour(self, tint: Floats) -> Colour:
         red, green, blue = np.clip(self.paper - tint, 0, 255).astype(int).tolist()
@@ -74,11 +78,19 @@ class Ink:
 
     def tints_near(self, points: Floats, reach: float) -> Floats:
         """The tints in a square around each place: places, cells, channels."""
-        radius = max(round(reach / self.step), 1)
-        offsets = np.linspace(-radius, radius, min(2 * radius + 1, 7)).round() * self.step
-        around = np.stack(np.meshgrid(offsets, offsets), -1).reshape(-1, 2)
-        cells = self.cells(points[:, None] + around)
-        return self.tint(self.pixels[cells[..., 1], cells[..., 0]])
+        rows, columns = self.pixels.shape[:2]
+        across, down = _square(max(round(reach / self.step), 1))
+        x, y = np.floor((points - self.origin) / self.step).astype(np.intp).T[..., None]
+        return self.tints_at(
+            np.minimum(np.maximum(x + across, 0), columns - 1), np.minimum(np.maximum(y + down, 0), rows - 1)
+        )
+
+
+@lru_cache(maxsize=64)
+def _square(radius: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Steps across and down to cells that are spread over a square."""
+    offsets = np.linspace(-radius, radius, min(2 * radius + 1, 7)).round().astype(np.intp)
+    return np.tile(offsets, len(offsets)), offsets.repeat(len(offsets))
 
 
 def _paper(pixels: Pixels, area: Box) -> Floats:
@@ -88,25 +100,33 @@ def _paper(pixels: Pixels, area: Box) -> Floats:
     bins = (samples >> 4) @ np.array([256, 16, 1])
     counts = np.bincount(bins)
     common = np.flatnonzero(counts >= min(COMMON * len(bins), counts.max()))
-    papers = np.array([median(samples[bins == each], axis=0) for each in common])
+    papers = np.array([median_colour(samples[bins == each]) for each in common])
     beside = pixels[area.slices[0], : max(int(area.left), 1)], pixels[min(int(area.bottom), len(pixels) - 1) :]
-    page = median(np.vstack([part[::every, ::every].reshape(-1, 3) for part in beside]), axis=0)
+    page = median_colour(np.vstack([part[::every, ::every].reshape(-1, 3) for part in beside]))
     return np.asarray(papers[np.abs(papers - page).sum(axis=1).argmin()])
 
 
 def size_of(tint: Floats) -> Floats:
-    return np.asarray(np.maximum(np.sqrt((tint * tint).sum(axis=-1)), 1.0))
+    return np.asarray(np.sqrt(np.maximum(_dot(tint, tint), 1.0)))
+
+
+def _dot(one: Floats, other: Floats) -> Floats:
+    return np.asarray(one @ other if other.ndim == 1 else total(one * other))
 
 
 def hue_distance(one: Floats, other: Floats) -> Floats:
     """0 for one ink at any coverage; about 0.4 from grey to a muted colour, and 1 from red to blue."""
-    cosine = (one * other).sum(axis=-1) / (size_of(one) * size_of(other))
+    return _chord(_dot(one, other) / (size_of(one) * size_of(other)))
+
+
+def _chord(cosine: Floats) -> Floats:
     return np.asarray(np.sqrt(np.maximum(2 - 2 * cosine, 0)))
 
 
 def tint_distance(one: Floats, other: Floats) -> Floats:
-    paler = np.abs(np.log(size_of(one) / size_of(other)))
-    return np.asarray(hue_distance(one, other) + STRENGTH_WEIGHT * np.maximum(paler - STRENGTH_SLACK, 0))
+    first, second = size_of(one), size_of(other)
+    paler = np.maximum(np.abs(np.log(first / second)) - STRENGTH_SLACK, 0)
+    return np.asarray(_chord(_dot(one, other) / (first * second)) + STRENGTH_WEIGHT * paler)
 
 
 def fill_distance(one: Floats, other: Floats) -> Floats:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from plotlift.axes.numbers import value_of
 from plotlift.model.axes import Panel
+from plotlift.planes import greatest, least
 from plotlift.ranks import median
 from plotlift.verify.drawing import Drawing, Drawn
 from plotlift.verify.findings import Finding, called
@@ -51,10 +52,11 @@ def _is_field(drawing: Drawing) -> bool:
     page = drawing.scene.picture.pixels[0, 0].astype(int)
     part = ink.pixels[ink.slices(drawing.area)]
     samples = part[:: len(part) // SAMPLES + 1, :: part.shape[1] // SAMPLES + 1].astype(int)
-    shares = _shares(samples.reshape(-1, 3), 16) / samples[..., 0].size
-    bare = (np.abs(samples - page).max(axis=2) < 2 * FLAT).mean()
-    is_full = bare < FIELD_PAPER and shares[0] < FIELD_PAPER and shares[:FIELD_COLOURS].sum() < 0.7
-    return bool(is_full or _is_graded(samples, drawing))
+    if (greatest(np.abs(samples - page)) < 2 * FLAT).mean() < FIELD_PAPER:
+        shares = _shares(samples.reshape(-1, 3), 16) / samples[..., 0].size
+        if shares[0] < FIELD_PAPER and shares[:FIELD_COLOURS].sum() < 0.7:
+            return True
+    return _is_graded(samples, drawing)
 
 
 def _is_graded(samples: NDArray[np.int_], drawing: Drawing) -> bool:
@@ -63,8 +65,8 @@ def _is_graded(samples: NDArray[np.int_], drawing: Drawing) -> bool:
     if drawing.scene.entries or panel.across.is_category or panel.up.is_category:
         return False
     inner = samples[:-1, :-1]
-    steps = np.maximum(np.abs(inner - samples[1:, :-1]), np.abs(inner - samples[:-1, 1:])).max(axis=2)
-    wide = inner[(steps < 2 * FLAT) & (np.ptp(inner, axis=2) > VIVID)]
+    steps = greatest(np.maximum(np.abs(inner - samples[1:, :-1]), np.abs(inner - samples[:-1, 1:])))
+    wide = inner[(steps < 2 * FLAT) & (greatest(inner) - least(inner) > VIVID)]
     return len(wide) > GRADED * steps.size and bool((_shares(wide, 6) > RARE * steps.size).sum() > FIELD_COLOURS)
 
 
@@ -91,8 +93,12 @@ def _filled_share(drawn: Drawn, drawing: Drawing) -> float:
     if len(points) < 3:
         return 0.0
     gap = drawn.series.style.width / 2 + 0.7 * unit
-    depths = np.linspace(points[:, 1] + gap, drawing.area.bottom - 0.5 * unit, 6)
-    beneath = np.stack([np.broadcast_to(points[:, 0], depths.shape), depths], axis=-1).reshape(-1, 2)
-    below = median(ink.tints_near(beneath, 0.2 * unit), axis=1).reshape(*depths.shape, 3)
+    first = median(ink.tints_near(points + (0, gap), 0.2 * unit), axis=1)
     above = median(ink.tints_near(points - (0, gap), 0.2 * unit), axis=1)
-    return float(((size_of(below) > SHADE).all(axis=0) & (size_of(below[0] - above) > SHADE)).mean())
+    edges = points[(size_of(first) > SHADE) & (size_of(first - above) > SHADE)]
+    if not len(edges):
+        return 0.0
+    depths = np.linspace(edges[:, 1] + gap, drawing.area.bottom - 0.5 * unit, 6)[1:]
+    beneath = np.column_stack([np.tile(edges[:, 0], len(depths)), depths.ravel()])
+    below = median(ink.tints_near(beneath, 0.2 * unit), axis=1)
+    return np.count_nonzero((size_of(below) > SHADE).reshape(depths.shape).all(axis=0)) / len(points)

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from plotlift.axes.numbers import value_of
+from plotlift.components import components
 from plotlift.model.geometry import Box
 from plotlift.model.outlines import box_of
 from plotlift.model.picture import Picture
@@ -41,7 +42,7 @@ def spare_words(text: Text, reading: Reading) -> list[Word]:
     taken = np.zeros(reading.size[::-1], bool)
     for box in boxes:
         taken[box.slices] = True
-    return [word for word in text.words if 2 * taken[word.box.slices].sum() <= taken[word.box.slices].size]
+    return [word for word in text.words if 2 * np.count_nonzero(own := taken[word.box.slices]) <= own.size]
 
 
 def stray_axes(words: Sequence[Word], reading: Reading) -> Iterator[Finding]:
@@ -72,7 +73,7 @@ def stray_drawings(picture: Picture, text: Text, reading: Reading) -> Iterator[F
     for box in (*(box.grown(text.height) for box in (*areas, *keys)), *labels):
         inked[box.slices] = 0
     cells = np.ascontiguousarray(grown(np.asarray(inked, np.uint8), step, step)[::step, ::step])
-    boxes = cv2.connectedComponentsWithStats(cells)[2][1:, :4] * step
+    boxes = components(cells).stats[1:, :4] * step
     least = PANEL_SIDE * min(min(area.width, area.height) for area in areas)
     for left, top, width, height in boxes[boxes[:, 2:].min(axis=1) > max(least, LEAST_SIDE * text.height)].tolist():
         box = Box(left, top, left + width, top + height)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import hypot
 from typing import Literal
 
 import cv2
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.model.geometry import Box
+from plotlift.planes import counts
 from plotlift.ranks import median
 from plotlift.verify.drawing import SLACK, Drawing
 from plotlift.verify.ink import Floats, Grid, Ink, body_tint
@@ -56,12 +58,12 @@ class Piece:
 
     @property
     def span(self) -> float:
-        return float(np.hypot(self.box.width, self.box.height))
+        return hypot(self.box.width, self.box.height)
 
     @cached_property
     def tint(self) -> Floats:
         x, y = self.cells[:: len(self.cells) // 200 + 1].T
-        tints = self.ink.tint(self.ink.pixels[y, x])
+        tints = self.ink.tints_at(x, y)
         return np.asarray(median(tints, axis=0)) if self.shape == "patch" else body_tint(tints)
 
 
@@ -70,15 +72,22 @@ def find_leftovers(drawing: Drawing) -> list[Piece]:
     markers = [drawn.series.style.size / ink.step for drawn in drawing.series if drawn.series.kind == "points"]
     ground = opened(ink.strength, *[max(STROKE * unit, 1.2 * max(markers, default=0))] * 2)
     faintest = min((np.abs(drawn.tint).max() for drawn in drawing.series if not drawn.bars), default=np.inf)
-    marks = _grid(ink.strength - ground > np.clip(0.5 * faintest, FAINTEST, STRONG))
+    marks = _grid(ink.strength - ground > int(min(max(0.5 * faintest, FAINTEST), STRONG)))
     free = _free(drawing) & ~(bands(drawing) & _grid(ink.strength < BAND))
     patches = opened(_grid(ground > FILLED) & free, unit / 2, unit / 2)
-    marks = _without_rules(marks, drawing)
+    return _pieces(patches, 1, "patch", ink) + _loose_marks(_without_rules(marks, drawing), free, drawing)
+
+
+def _loose_marks(marks: Grid, free: Grid, drawing: Drawing) -> list[Piece]:
+    """Those on free cells that are no ticks, frames or error bars."""
+    unit, edge = drawing.unit, rim(drawing)
     thick = opened(marks, *[max(THIN * unit, 4)] * 2)
-    furniture = _straight(marks, BRACKET * unit) if drawing.is_bar_chart else error_bars(marks, drawing)
-    edge = rim(drawing)
-    marks &= free & ~(~thick & (furniture | edge)) & ~((edge | _by_legends(drawing)) & _straight(marks, FRAME * unit))
-    return _pieces(patches, patches, "patch", ink) + _strokes_and_spots(marks, thick, drawing)
+    loose = marks & free & (thick | ~edge)
+    if cv2.hasNonZero(loose & ~thick):
+        loose &= thick | ~(_straight(marks, BRACKET * unit) if drawing.is_bar_chart else error_bars(marks, drawing))
+    if cv2.hasNonZero(outer := loose & (edge | _by_legends(drawing))):
+        loose &= ~(outer & _straight(marks, FRAME * unit))
+    return _strokes_and_spots(loose, thick, drawing)
 
 
 def _grid(mask: NDArray[np.bool_]) -> Grid:
@@ -103,8 +112,7 @@ def _free(drawing: Drawing) -> Grid:
     ink = drawing.ink
     free = ink.blank()
     free[ink.slices(drawing.area.grown(-(SLACK + 0.5) * ink.step))] = 1
-    free[(drawing.layers | drawing.lettered | drawing.noted) > 0] = 0
-    return free
+    return free & _grid((drawing.layers | drawing.lettered | drawing.noted) == 0)
 
 
 def bands(drawing: Drawing) -> Grid:
@@ -124,7 +132,7 @@ def _without_rules(marks: Grid, drawing: Drawing) -> Grid:
     kept = marks
     for axis, side in ((1, drawing.area.width), (0, drawing.area.height)):
         dashes = grown(inked, *_oblong(axis, 1.5 * gap, 1))
-        rules = np.expand_dims(_grid(np.count_nonzero(dashes, axis=axis) * drawing.ink.step > RULE * side), axis)
+        rules = np.expand_dims(_grid(counts(dashes, axis) * drawing.ink.step > RULE * side), axis)
         thick = opened(marks, *_oblong(axis, 1, max(THIN * drawing.unit, 4)))
         kept = kept & ~(grown(rules, 3, 3) & ~thick)
     return kept
@@ -159,7 +167,7 @@ def _stems(inked: Grid, cells: NDArray[np.int32], axis: int) -> Grid:
     runs, is_held = np.asarray(labels, np.int32), np.zeros(count, np.uint8)
     is_held[runs[cells[:, 1], cells[:, 0]]] = 1
     is_held[0] = 0
-    return is_held[runs]
+    return is_held.take(runs)
 
 
 def _straight(marks: Grid, length: float) -> Grid:
@@ -186,23 +194,24 @@ def rim(drawing: Drawing) -> Grid:
 def _strokes_and_spots(marks: Grid, thick: Grid, drawing: Drawing) -> list[Piece]:
     """A thick spot on a stroke counts as well: it is a marker on its line or its error bar."""
     ink, gap, longest = drawing.ink, DASH_GAP * drawing.unit, 2 * STROKE * drawing.scene.text_height
-    pieces = _pieces(marks, grown(marks, gap, gap), "spot", ink)
+    pieces = _pieces(marks, gap, "spot", ink)
     strokes = [Piece("stroke", piece.cells, ink) for piece in pieces if piece.span > longest]
+    if not strokes:
+        return pieces
     beads = ink.blank()
     for stroke in strokes:
         beads[stroke.cells[:, 1], stroke.cells[:, 0]] = 1
     beads &= thick
-    pieces += _pieces(beads, grown(beads, gap, gap), "spot", ink)
+    pieces += _pieces(beads, gap, "spot", ink)
     return strokes + [piece for piece in pieces if piece.span <= longest]
 
 
-def _pieces(grid: Grid, joined: Grid, shape: Shape, ink: Ink) -> list[Piece]:
-    """The ink of `grid`, parted where `joined` is."""
-    found = cv2.findNonZero(grid)
-    if found is None:
+def _pieces(grid: Grid, gap: float, shape: Shape, ink: Ink) -> list[Piece]:
+    """The ink of `grid`, parted where a square with the side `gap` fits between."""
+    if not cv2.hasNonZero(grid):
         return []
-    cells = found.reshape(-1, 2).astype(np.intp)
-    labels = cv2.connectedComponents(joined)[1][cells[:, 1], cells[:, 0]]
+    cells = cv2.findNonZero(grid).reshape(-1, 2).astype(np.intp)
+    labels = cv2.connectedComponents(grown(grid, gap, gap))[1][cells[:, 1], cells[:, 0]]
     order = np.argsort(labels, kind="stable")
     groups = np.split(cells[order], np.flatnonzero(np.diff(labels[order])) + 1)
     return [Piece(shape, group, ink) for group in sorted(groups, key=len)[-MOST_PIECES:] if len(group) > 3]

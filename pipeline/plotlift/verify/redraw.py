@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.model.geometry import Box
-from plotlift.model.outlines import box_of
+from plotlift.planes import total
 from plotlift.ranks import median, percentile
 from plotlift.verify.drawing import Drawing, Drawn, along
 from plotlift.verify.findings import Finding, called, colour_name, place
@@ -23,7 +23,7 @@ OWN_INK = 0.55, 1.5  # of a series' strength; paler is its fringe or its raw tra
 OWN_HUE = 0.25  # hue distance
 BAND_INK = 0.8  # of a line's strength, within a band
 TINTED, FAINT_TINT = 35, 12  # levels of chroma: of a cell whose hue counts, and of a series that has one
-OTHER_HUE = 0.7  # distance between the directions of two chromas: 40 degrees
+OTHER_HUE = 0.755  # cosine between the directions of two chromas: 41 degrees
 LONGEST_DASH = 4.0  # text heights
 
 # The most that is tolerated, as a share of a series' own ink or length.
@@ -50,11 +50,11 @@ class Redraw:
         found = cv2.findNonZero((excess > CLEAR).view(np.uint8) & self._open)
         cells = np.zeros((0, 2), np.intp) if found is None else found.reshape(-1, 2).astype(np.intp)
         x, y = cells.T
-        return cells, ink.tint(ink.pixels[y, x]), excess[y, x]
+        return cells, ink.tints_at(x, y), excess[y, x]
 
     @cached_property
     def drawn(self) -> Grid:
-        return np.asarray(np.bitwise_or.reduce(list(self.shapes.values())))
+        return reduce(np.bitwise_or, self.shapes.values())
 
     @cached_property
     def strong(self) -> Grid:
@@ -101,9 +101,12 @@ def _backdrop(drawing: Drawing) -> Grid:
     """What most of each row or column shows: the frame, grid lines, and shaded spans."""
     strength, (rows, columns) = drawing.ink.strength, drawing.ink.slices(drawing.area)
     every = max(strength.shape) // MOST_SAMPLES + 1
-    level = np.sort(strength[:, columns][:, ::every], axis=1, kind="stable")
-    upright = np.sort(strength[rows][::every], axis=0, kind="stable")
-    return grown(np.maximum(level[:, level.shape[1] * 11 // 20, None], upright[len(upright) * 11 // 20]), 3, 3)
+    level = np.sort(strength[:, columns][:, ::every].astype(np.int32))
+    upright = np.sort(cv2.transpose(strength[rows][::every]).astype(np.int32))
+    by_row, by_column = (
+        grown(each[:, each.shape[1] * 11 // 20, None].astype(np.uint8), 1, 3) for each in (level, upright)
+    )
+    return np.maximum(by_row, by_column.T)
 
 
 def _shape(drawn: Drawn) -> Grid:
@@ -144,6 +147,8 @@ def _spare_ink(drawn: Drawn, redraw: Redraw) -> Iterator[Finding]:
     """Ink of a series' colour: a peak that was cut off, a stretch left out, a marker that another half covers."""
     drawing, shape, full = redraw.drawing, redraw.shapes[drawn], np.abs(drawn.tint).max()
     cells, tints, excess = redraw.spare
+    if not len(cells):
+        return
     x, y = cells.T
     is_own = (excess > OWN_INK[0] * full) & (size_of(tints) < OWN_INK[1] * size_of(drawn.tint))
     is_own &= (hue_distance(tints, drawn.tint) < OWN_HUE) & ((redraw.banded[y, x] == 0) | (excess > BAND_INK * full))
@@ -152,19 +157,33 @@ def _spare_ink(drawn: Drawn, redraw: Redraw) -> Iterator[Finding]:
     if not is_own.any():
         return
     cells = cells[is_own]
-    gaps = cv2.distanceTransform(1 - shape, cv2.DIST_L2, 3)[cells[:, 1], cells[:, 0]] * drawn.ink.step
-    is_near = gaps < (drawing.scene.text_height if drawn.is_line else drawn.series.style.size / 2)
+    is_near = _within(
+        shape, cells, (drawing.scene.text_height if drawn.is_line else drawn.series.style.size / 2) / drawn.ink.step
+    )
     limits = (BESIDE_LINE, APART_FROM_LINE) if drawn.is_line else (BESIDE_MARKERS, APART_FROM_MARKERS)
-    own = max(int(np.count_nonzero(drawn.ink.strength[shape > 0] > OWN_INK[0] * full)), 1)
+    own = max(int(np.count_nonzero(drawn.ink.strength[shape.view(bool)] > OWN_INK[0] * full)), 1)
     near, anywhere = is_near.sum() / own / limits[0], len(cells) / own / limits[1]
     box = _around(cells[is_near] if near > anywhere else cells, drawing)
     text = f"ink {place(box, drawing.area)} has the colour of {called(drawn.series)} but was not read"
     yield Finding(max(near, anywhere), text, box, drawn.series)
 
 
+def _within(shape: Grid, cells: NDArray[np.intp], reach: float) -> NDArray[np.bool_]:
+    """Which cells lie nearer to a shape than `reach`."""
+    margin = int(1.1 * reach) + 1  # OpenCV's distances fall short by up to a twentieth
+    is_near = grown(shape, 2 * margin, 2 * margin)[cells[:, 1], cells[:, 0]] > 0
+    if is_near.any():
+        x, y = cells[is_near].T
+        rows, columns = Box(x.min(), y.min(), x.max() + 1, y.max() + 1).grown(margin).slices
+        gaps = cv2.distanceTransform(1 - shape[rows, columns], cv2.DIST_L2, 3)
+        is_near[is_near] = gaps[y - rows.start, x - columns.start] < reach
+    return np.asarray(is_near)
+
+
 def _around(cells: NDArray[np.intp], drawing: Drawing) -> Box:
     """Most of these cells; a few stray ones would make the box useless."""
-    return box_of(np.percentile(drawing.ink.points(cells), (5, 95), axis=0)).grown(drawing.scene.text_height / 2)
+    places = drawing.ink.points(cells)
+    return Box.around(percentile(places, percent, axis=0) for percent in (5, 95)).grown(drawing.scene.text_height / 2)
 
 
 def _wrong_stroke(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
@@ -191,17 +210,17 @@ def _wrong_stroke(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
 def _foreign_ink(redraw: Redraw) -> Iterator[Finding]:
     """A hue that no series has, in or next to their marks: a series that runs beneath another."""
     drawing, ink = redraw.drawing, redraw.drawing.ink
-    y, x = np.nonzero(
-        redraw.strong & grown(redraw.drawn, drawing.unit, drawing.unit) & ~drawing.lettered & ~drawing.noted
-    )
-    tints = ink.tint(ink.pixels[y, x])
+    near = redraw.strong & grown(redraw.drawn, drawing.unit, drawing.unit) & ~(drawing.lettered | drawing.noted)
+    y, x = np.divmod(np.flatnonzero(near.view(bool)), near.shape[1])
+    tints = ink.tints_at(x, y)
     known = _chroma(
         np.array([t for drawn in drawing.series for t in (drawn.tint, ink.tint(drawn.series.style.colour))])
     )
     chromas = _chroma(tints)
-    is_foreign = size_of(chromas) > TINTED
+    sizes = size_of(chromas)
+    is_foreign = sizes > TINTED
     for chroma in known[size_of(known) > FAINT_TINT]:
-        is_foreign[is_foreign] = hue_distance(chromas[is_foreign], chroma) > OTHER_HUE
+        is_foreign &= chromas @ (chroma / size_of(chroma)) < OTHER_HUE * sizes
     if is_foreign.any():
         box = _around(np.column_stack([x, y])[is_foreign], drawing)
         colour = colour_name(ink.colour(median(tints[is_foreign], axis=0)))
@@ -210,4 +229,4 @@ def _foreign_ink(redraw: Redraw) -> Iterator[Finding]:
 
 
 def _chroma(tints: Floats) -> Floats:
-    return np.asarray(tints - tints.mean(axis=-1, keepdims=True))
+    return np.asarray(tints - total(tints)[..., None] / 3)

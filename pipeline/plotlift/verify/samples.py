@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.model.geometry import Box
+from plotlift.planes import total
 from plotlift.ranks import median, percentile
 from plotlift.verify.drawing import Drawing, Drawn, along
 from plotlift.verify.findings import Finding, called
@@ -47,7 +48,7 @@ def wrong_samples(drawing: Drawing) -> Iterator[Finding]:
 
 def _shades(pixels: NDArray[np.uint8], drawing: Drawing) -> Shades:
     """By brightness, which JPEG keeps."""
-    return np.abs(drawing.ink.tint(pixels).mean(axis=-1)).astype(np.float32)
+    return np.abs(total(drawing.ink.tint(pixels)) / 3).astype(np.float32, order="C")
 
 
 def _marker_misfits(drawn: Drawn, samples: list[Box], drawing: Drawing) -> list[float]:

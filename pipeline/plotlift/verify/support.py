@@ -9,9 +9,9 @@ from scipy.ndimage import binary_closing
 from scipy.spatial import KDTree
 
 from plotlift.model.geometry import Box
-from plotlift.verify.drawing import Drawing, Drawn, along
+from plotlift.verify.drawing import COURSE_PLACES, Drawing, Drawn
 from plotlift.verify.findings import Finding, called, hunches, place
-from plotlift.verify.ink import CLEAR, Floats, body_tint, fill_distance, hue_distance, size_of, tint_distance
+from plotlift.verify.ink import CLEAR, fill_distance, hue_distance, size_of, tint_distance
 
 OTHER_HUE = 0.35  # hue distance from which ink is not a series' own
 VISIBLE = 25  # levels from the paper
@@ -24,7 +24,6 @@ SAME_PLACE = 0.2  # text heights
 TOUCH = 0.3  # text heights between two strokes
 FOLLOWED = 4.0  # text heights along an axis
 TWINS = 0.2  # tint distance
-TWIN_PLACES = 600  # along a line
 
 # The most that is tolerated, as a share of the series.
 UNINKED = 0.15
@@ -75,7 +74,7 @@ def _finding(drawn: Drawn, drawing: Drawing, bad: Mask, limit: float, text: str)
 
 
 def _uninked(drawn: Drawn, drawing: Drawing, covered: Mask) -> Iterator[Finding]:
-    stated, sizes = drawing.ink.tint(drawn.series.style.colour), size_of(drawn.seen)
+    stated, sizes = drawing.ink.tint(drawn.series.style.colour), drawn.sizes
     if size_of(stated) < CLEAR:
         return
     hues = hue_distance(drawn.seen, stated)
@@ -83,7 +82,7 @@ def _uninked(drawn: Drawn, drawing: Drawing, covered: Mask) -> Iterator[Finding]
         hues = np.minimum(hues, hue_distance(drawn.seen, drawn.tint))
     inked = ((hues < OTHER_HUE) & (sizes > max(PALE * float(size_of(drawn.tint)), VISIBLE))).any(axis=1)
     inked |= covered & (sizes.max(axis=1) > CLEAR)
-    if drawn.is_line and drawn.series.style.dash != "solid":
+    if drawn.is_line and drawn.series.style.dash != "solid" and not inked.all():
         gap = int(DASH_GAP * drawing.scene.text_height * len(inked) / drawn.length) + 2
         inked |= binary_closing(inked, np.ones(gap))
     yield from _finding(drawn, drawing, ~inked, UNINKED, "has no ink of its colour")
@@ -93,10 +92,12 @@ def _astray(drawn: Drawn, drawing: Drawing, covered: Mask) -> Iterator[Finding]:
     """Stretches whose ink is another series' colour."""
     colour = drawn.series.style.colour
     unlike = [other for other in drawing.series if dist(other.series.style.colour, colour) > SAME_COLOUR]
+    if not unlike:
+        return
     rivals = np.array([other.tint for other in unlike]).reshape(-1, 1, 3)
-    tints: Floats = body_tint(drawn.seen)
+    tints = drawn.bodies
     own = np.minimum(tint_distance(tints, drawn.tint), tint_distance(tints, drawn.face))
-    bad = tint_distance(tints, rivals).min(axis=0, initial=np.inf) + RIVAL_MARGIN < own
+    bad = tint_distance(tints, rivals).min(axis=0) + RIVAL_MARGIN < own
     if drawn.is_line:
         bad &= size_of(tints) > FULL * size_of(drawn.tint)
     yield from _finding(drawn, drawing, bad & ~covered & ~drawn.probes[1], ASTRAY, "takes another series' ink")
@@ -144,7 +145,7 @@ def _entangled(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
         if other is not drawn and other.is_line and tint_distance(other.tint, drawn.tint) < TWINS
     ]
     if drawn.is_line and twins:
-        places = np.concatenate([along(other.series, TWIN_PLACES)[0] for other in twins])
+        places = np.concatenate([other.course for other in twins])
         touching = (
             KDTree(places).query(drawn.probes[0])[0] < drawn.series.style.width + TOUCH * drawing.scene.text_height
         )
@@ -157,10 +158,10 @@ def _vanishes(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
         return
     area, unit = drawing.area, drawing.scene.text_height
     touch = drawn.series.style.width / 2 + TOUCH * unit
-    hosts = [along(other.series, TWIN_PLACES)[0] for other in drawing.series if other is not drawn and other.is_joined]
+    hosts = [other.course for other in drawing.series if other is not drawn and other.is_joined]
     for edge in (area.top, area.bottom):
         if (np.abs(drawn.probes[0][:, 1] - edge) < touch).mean() * drawn.length > FOLLOWED * unit:
-            hosts.append(np.linspace((area.left, edge), (area.right, edge), TWIN_PLACES))
+            hosts.append(np.linspace((area.left, edge), (area.right, edge), COURSE_PLACES))
     for way in (-1, 1):
         tip = drawn.points[(way * drawn.points[:, 0]).argmax()]
         rests = [(way * (host[:, 0] - tip[0])).max() for host in hosts if np.hypot(*(host - tip).T).min() < touch]
