@@ -98,10 +98,15 @@ def _solid(edge: Flags, text_height: float) -> tuple[NDArray[np.intp], Grey]:
     """The rows that hold enough edge for a rule, and those rows with dashes joined and scraps left out."""
     gap = np.ones((1, max(round(DASH_GAP * text_height), 2) | 1), np.uint8)
     piece = np.ones((1, round(MIN_PIECE * text_height) | 1), np.uint8)
-    bridged = cv2.morphologyEx(edge.view(np.uint8), cv2.MORPH_CLOSE, gap, borderValue=[0]) | edge.view(np.uint8)
+    least = MIN_LENGTH * text_height
+    lanes = np.flatnonzero(counts(edge, 1) * gap.size >= least)
+    rows = edge[lanes].view(np.uint8)
+    if not len(lanes):
+        return lanes, rows
+    bridged = cv2.morphologyEx(rows, cv2.MORPH_CLOSE, gap, borderValue=[0]) | rows
     solid = np.asarray(cv2.morphologyEx(bridged, cv2.MORPH_OPEN, piece), np.uint8)
-    lanes = np.flatnonzero(counts(solid, 1) >= MIN_LENGTH * text_height)
-    return lanes, solid[lanes]
+    is_long = counts(solid, 1) >= least
+    return lanes[is_long], solid[is_long]
 
 
 def _measure(grey: Grey, runs: list[list[int]], reach: int) -> list[Rule]:

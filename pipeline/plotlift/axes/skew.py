@@ -15,6 +15,7 @@ MIN_DRIFT = 1.0  # pixels over the picture's longer side; less is not worth the 
 MIN_GAIN = 1.02  # how much sharper both the level and the plumb edges must line up
 MIN_STEP = 40  # grey levels across an edge
 MAX_POINTS = 12_000  # edge pixels used in each direction
+BLUR = np.array([1.0, 2, 3, 4, 3, 2, 1])  # over quarters of a pixel
 
 
 def straighten(picture: Picture) -> tuple[Picture, Turn]:
@@ -34,7 +35,7 @@ def _skew(grey: np.ndarray) -> float:
     """The anticlockwise turn at which level and plumb edges both fall into the fewest lines."""
     if min(grey.shape) < 32:
         return 0.0
-    edges = _edges(grey), _edges(np.ascontiguousarray(grey.T))
+    edges = _edges(grey), _edges(np.asarray(cv2.transpose(grey)))
     if min(len(each[0]) for each in edges) < 50:
         return 0.0
 
@@ -59,6 +60,8 @@ def _edges(grey: np.ndarray) -> tuple[Floats, Floats]:
 
 
 def _sharpness(columns: Floats, rows: Floats, slope: float) -> float:
-    places = (rows + slope * columns) * 4
-    counts = np.bincount((places - places.min()).astype(int))
-    return float((np.convolve(counts, (1, 2, 3, 4, 3, 2, 1)) ** 2).sum())
+    places = rows + slope * columns
+    places -= places.min()
+    counts = np.bincount((4 * places).astype(int)).astype(float)
+    blurred = np.correlate(counts, BLUR, "full")
+    return float(blurred @ blurred)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from plotlift.model.geometry import Box, Colour
 from plotlift.model.picture import Picture, Pixels
 from plotlift.model.text import Word
-from plotlift.planes import distance_from
+from plotlift.planes import counts, distance_from
 from plotlift.runs import runs
 from plotlift.text import Engine, read_box
 
@@ -55,7 +55,9 @@ class Patch:
     @cached_property
     def marks(self) -> NDArray[np.uint8]:
         """The strength of all that is no grid line or frame."""
-        long = self._opened(self.strength, RULE_LENGTH_ACROSS * self.unit, 1)
+        length, long = RULE_LENGTH_ACROSS * self.unit, np.zeros_like(self.strength)
+        if len(rows := np.flatnonzero(counts(self.strength > 0, 1) >= int(length))):
+            long[rows] = self._opened(self.strength[rows], length, 1)
         level = long - self._opened(long, 1, RULE_THICKNESS * self.unit + 2)
         rules = cv2.max(level, self.uprights)
         return np.asarray(self.strength * (self.strength > cv2.convertScaleAbs(rules, alpha=1.3)), np.uint8)

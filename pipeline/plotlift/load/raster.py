@@ -44,7 +44,7 @@ def to_pixels(image: Image.Image) -> Pixels:
             image = image.convert("RGBA")
             if image.getchannel("A").getextrema() != (255, 255):
                 image = Image.alpha_composite(Image.new("RGBA", image.size, _background(image)), image)
-        return np.array(image.convert("RGB"))
+        return np.array(image if image.mode == "RGB" else image.convert("RGB"))
 
 
 def to_eight_bits(levels: NDArray[Any]) -> NDArray[np.uint8]:

@@ -48,7 +48,7 @@ class Scale:
 def _through(at: ArrayLike, knots: ArrayLike, targets: ArrayLike) -> NDArray[np.float64]:
     order = np.argsort(knots)
     x, y, place = np.asarray(knots, float)[order], np.asarray(targets, float)[order], np.asarray(at, float)
-    i = np.clip(np.searchsorted(x, place) - 1, 0, len(x) - 2)
+    i = x[1:-1].searchsorted(place)
     return np.asarray(y[i] + (place - x[i]) * (y[i + 1] - y[i]) / (x[i + 1] - x[i]))
 
 
@@ -73,6 +73,8 @@ class Turn:
     shear: float = 0.0  # pixels across for each one down, before the turn: axes that a person set at a slant
 
     def to_picture(self, points: ArrayLike) -> NDArray[np.float64]:
+        if not (self.degrees or self.shear):
+            return np.array(points, float)
         return self._rotate(self._slant(points, self.shear), self.degrees)
 
     def to_straight(self, points: ArrayLike) -> NDArray[np.float64]:

@@ -4,6 +4,8 @@ import cv2
 import numpy as np
 
 from plotlift.model.picture import Pixels
+from plotlift.ranks import median
+from plotlift.runs import runs
 from plotlift.text.strips import Strip, cut_strip
 
 ONE_LINE = 1.7  # text heights; thicker ink may be several lines
@@ -38,7 +40,7 @@ def _reads_upward(strip: Strip, text_height: float) -> bool:
     sizes, gaps = spans[:, 1] - spans[:, 0], spans[1:, 0] - spans[:-1, 1]
     if not len(gaps) or sizes.max() > 0.62 * strip.rows:
         return thickness > max(2 * length, 1.8 * text_height) or (len(gaps) > 0 and length > 0.8 * text_height)
-    size = np.median(sizes) * thickness / strip.rows
+    size = median(sizes) * thickness / strip.rows
     are_labels = sizes.max() < 1.25 * sizes.min() and (abs(size / text_height - 1) < 0.3 or size > 1.15 * length)
     return not (are_labels and gaps.min() > LABEL_GAP * sizes.min())
 
@@ -58,7 +60,7 @@ def _bands(strip: Strip, text_height: float) -> list[tuple[int, int]]:
     above, below = np.maximum.accumulate(fill), np.maximum.accumulate(fill[::-1])[::-1]
     thin = fill <= VALLEY * np.minimum(above, below)
     cuts = [0]
-    for start, stop in np.flatnonzero(np.diff(np.r_[0, thin, 0])).reshape(-1, 2):
+    for start, stop in runs(thin):
         lowest = np.flatnonzero(fill[start:stop] == fill[start:stop].min())
         cut = int(start + lowest[len(lowest) // 2])
         if (fill[cuts[-1] : cut] > 0).sum() >= least and (fill[cut:] > 0).sum() >= least:

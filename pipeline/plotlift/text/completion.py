@@ -1,7 +1,6 @@
 """Words that the detector cut short: of a point, a sign or an exponent, or of a letter that stands apart."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from plotlift.model.picture import Pixels
 from plotlift.model.text import Word
 from plotlift.text.engine import Engine
 from plotlift.text.glyphs import Blots
-from plotlift.text.lines import along
+from plotlift.text.lines import along, turned
 from plotlift.text.regions import Region
 from plotlift.text.strips import cut_strip
 from plotlift.text.words import read_strips
@@ -76,10 +75,9 @@ def _with_marks(word: Word, blots: Blots) -> Box:
     close = (
         (blots[:, 0] > near.left) & (blots[:, 1] > near.top) & (blots[:, 2] < near.right) & (blots[:, 3] < near.bottom)
     )
-    marks = [Box(*edges) for edges in blots[close & (np.ptp(blots[:, [0, 2]], axis=1) < 1.6 * size), :4].tolist()]
+    marks = [Box(*edges) for edges in blots[close & (blots[:, 2] - blots[:, 0] < 1.6 * size), :4].tolist()]
     reach = line.right
-    for mark in sorted(marks, key=lambda mark: along(replace(word, box=mark)).left):
-        lying = along(replace(word, box=mark))
+    for mark, lying in sorted(((mark, turned(mark, word.angle)) for mark in marks), key=lambda each: each[1].left):
         low, flat = lying.top > line.top + 0.3 * size, lying.height < 0.4 * size
         before = -0.1 < (line.left - lying.right) / size < GAP and lying.bottom < line.bottom + 0.2 * size
         after = word.text.endswith("10") and -0.2 < (lying.left - reach) / size < GAP

@@ -1,9 +1,10 @@
 """Small blots of ink that may be letters, and the text height that they suggest."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import find_objects
 from scipy.spatial import KDTree
 
 from plotlift.components import components
@@ -17,6 +18,7 @@ MIN_HEIGHT = 4  # pixels; no smaller text can be read
 USUAL_HEIGHT = 0.018  # of the picture's mean side, where no text shows its height
 CHAIN_GAP = 0.7  # text heights between the letters of one line
 MAX_CHAINS = 12
+MIN_LETTERS = 3  # in a chain
 INKED = 0.4  # of the darkest ink nearby
 FAINTEST = np.maximum(INKED * np.arange(256), MIN_CONTRAST).astype(np.uint8)  # by the level of that ink
 
@@ -64,7 +66,7 @@ def chains(blots: Blots, text_height: float) -> list[Region]:
     """Level or plumb rows of close blots of different widths, as letters are and markers and dashes are not."""
     sizes = blots[:, 2:4] - blots[:, :2]
     small = blots[(sizes.min(axis=1) < 2 * text_height) & (sizes.max(axis=1) < 5 * text_height)].astype(int)
-    if not len(small):
+    if len(small) < MIN_LETTERS:
         return []
     reach = round(CHAIN_GAP * text_height)
     found: list[tuple[int, Region]] = []
@@ -73,19 +75,20 @@ def chains(blots: Blots, text_height: float) -> list[Region]:
         for left, top, right, bottom, _ in small.tolist():
             canvas[top : bottom + reach * along, left : right + reach * (1 - along)] = 1
         labels = cv2.connectedComponents(canvas, connectivity=4)[1][small[:, 1], small[:, 0]]
-        order = np.argsort(labels)
-        for (span,) in filter(None, find_objects(labels[order])):
-            members = small[order[span]]
+        ordered = small[np.argsort(labels)]
+        for start, stop in pairwise([0, *np.bincount(labels).cumsum().tolist()]):
+            if stop - start < MIN_LETTERS:
+                continue
+            members = ordered[start:stop]
             box = Box(*members[:, :2].min(axis=0).tolist(), *members[:, 2:4].max(axis=0).tolist())
-            region = Region.of(box, 90 * along).loosened()
             if _like_letters(members, along, (box.height, box.width)[along], text_height):
-                found.append((len(members), region))
+                found.append((len(members), Region.of(box, 90 * along).loosened()))
     return [region for _, region in sorted(found, key=lambda each: -each[0])[:MAX_CHAINS]]
 
 
 def _like_letters(members: NDArray[np.int64], along: int, thickness: float, text_height: float) -> bool:
     sizes = members[:, 2:4] - members[:, :2]
     upright = sizes[sizes[:, 1 - along] > 0.5 * thickness]
-    if len(upright) < 3 or not 0.6 < thickness / text_height < 2.5:
+    if len(upright) < MIN_LETTERS or not 0.6 < thickness / text_height < 2.5:
         return False
     return bool(np.ptp(upright, axis=0).max() >= 2 and members[:, 4].sum() < 0.8 * sizes.prod(axis=1).sum())

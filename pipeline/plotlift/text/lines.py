@@ -64,10 +64,13 @@ def usual_height(words: Sequence[Word], fallback: float) -> float:
 
 def along(word: Word) -> Box:
     """The word's box, turned so that it reads from left to right."""
-    box = word.box
-    if word.angle == 90:
+    return turned(word.box, word.angle)
+
+
+def turned(box: Box, angle: float) -> Box:
+    if angle == 90:
         return Box(-box.bottom, box.left, -box.top, box.right)
-    return Box(box.top, -box.right, box.bottom, -box.left) if word.angle == -90 else box
+    return Box(box.top, -box.right, box.bottom, -box.left) if angle == -90 else box
 
 
 def join_lines(words: Sequence[Word]) -> list[Word]:

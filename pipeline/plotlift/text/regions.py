@@ -161,8 +161,7 @@ def _slant(core: NDArray[np.float32]) -> float:
 
 
 def _around(core: NDArray[np.float32], angle: float, pixel: float) -> Region:
-    upright = Region((0.0, 0.0), 0, 0, -angle).to_picture(core)
-    box = Box.around([upright.min(axis=0), upright.max(axis=0)])
+    box = Box.around((Region((0.0, 0.0), 0, 0, -angle).to_picture(core) if angle else core).tolist())
     centre = Region((0.0, 0.0), 0, 0, angle).point(*box.centre)
     length, thickness = box.width + pixel, box.height + pixel
     margin = UNSHRINK * length * thickness / (length + thickness)

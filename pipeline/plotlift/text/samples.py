@@ -5,8 +5,7 @@ from bisect import bisect_left
 import cv2
 import numpy as np
 
-from plotlift.components import components
-from plotlift.ranks import percentile
+from plotlift.planes import counts
 from plotlift.text.engine import Line
 from plotlift.text.strips import Strip
 
@@ -22,19 +21,14 @@ OPENERS, CLOSERS = "=([{<>≤≥#$€£%~±@\"'‘“√∆", "=)]}%°\"'’”?
 RINGS = "oO0Qe"  # what a hollow marker reads as
 
 
-def letter_height(strip: Strip) -> float:
-    """In the strip's rows: of its taller strokes."""
-    heights = components(strip.mask).stats[1:, 3]
-    return float(max(percentile(heights[heights >= 0.45 * heights.max()], 80), 0.6 * strip.rows))
-
-
 def split_at_samples(strip: Strip) -> list[Strip]:
     """The runs of letters in a strip, by shape and colour alone."""
-    height = letter_height(strip)
+    height = strip.letter_height
     spans = strip.clusters(MARK_GAP * height)
     pieces = [strip.between(*span) for span in spans]
     drawn = [_is_drawn(piece, height) for piece in pieces]
-    _mark_odd_colours(pieces, drawn, height)
+    if len(pieces) > 1 and not _is_grey(strip):
+        _mark_odd_colours(pieces, drawn, height)
     _mark_dashes(pieces, spans, drawn, height)
     runs: list[list[int]] = []
     for i, (start, stop) in enumerate(spans):
@@ -50,18 +44,18 @@ def split_at_samples(strip: Strip) -> list[Strip]:
 def _is_lone_mark(piece: Strip) -> bool:
     """A bar or a dash; or a ring, square, diamond or cross: as wide as high, and its own mirror image both ways."""
     mask = piece.mask
-    if mask.mean() >= SOLID_FILL:
+    area = np.count_nonzero(mask)
+    if area >= SOLID_FILL * mask.size:
         return True
-    mirrored = (mask & mask[::-1] & mask[:, ::-1]).sum() / mask.sum()
-    return bool(abs(piece.columns / piece.rows - 1) < 0.07 and mirrored > 0.8 and len(piece.clusters(1)) == 1)
+    is_square = abs(piece.columns / piece.rows - 1) < 0.07 and len(piece.clusters(1)) == 1
+    return is_square and np.count_nonzero(mask & mask[::-1] & mask[:, ::-1]) > 0.8 * area
 
 
 def _is_drawn(piece: Strip, height: float) -> bool:
     """Whether a cluster is a solid marker, or a stretch of line with or without one."""
-    extent = piece.rows - piece.mask.argmax(axis=0) - piece.mask[::-1].argmax(axis=0)
-    flat = (extent < FLAT_HEIGHT * height) & piece.mask.any(axis=0)
-    level = piece.mask[:, flat].sum(axis=1).max(initial=0)
-    if level > LINE_LENGTH * height and level > 0.45 * piece.columns:
+    if piece.columns > LINE_LENGTH * height and _level_run(piece, height) > max(
+        LINE_LENGTH * height, 0.45 * piece.columns
+    ):
         return True
     if piece.columns > 3.5 * height:
         return False
@@ -69,7 +63,20 @@ def _is_drawn(piece: Strip, height: float) -> bool:
     if cv2.distanceTransform(solid, cv2.DIST_L2, 3).max() <= SOLID_RADIUS * height + 1:
         return False
     hull = cv2.contourArea(cv2.convexHull(cv2.findNonZero(solid)))
-    return bool(solid.sum() > 0.93 * hull or level > 0.3 * piece.columns)
+    return bool(solid.sum() > 0.93 * hull or _level_run(piece, height) > 0.3 * piece.columns)
+
+
+def _level_run(piece: Strip, height: float) -> int:
+    """The most columns of flat ink that one row crosses."""
+    extent = piece.rows - piece.mask.argmax(axis=0) - piece.mask[::-1].argmax(axis=0)
+    return int(counts(piece.mask & (extent < FLAT_HEIGHT * height), 1).max())
+
+
+def _is_grey(strip: Strip) -> bool:
+    """Whether no pixel has colour enough for two hues to differ."""
+    red, green, blue = cv2.split(strip.colours)
+    chroma = cv2.max(cv2.max(red, green), blue) - cv2.min(cv2.min(red, green), blue)
+    return bool(chroma.max() < 0.75 * OTHER_HUE)
 
 
 def _mark_odd_colours(pieces: list[Strip], drawn: list[bool], height: float) -> None:
@@ -99,7 +106,7 @@ def _mark_dashes(pieces: list[Strip], spans: list[tuple[int, int]], drawn: list[
 
 def trim_marks(strip: Strip, line: Line) -> Strip:
     """The strip without end clusters that read as no text. The same strip if it has none."""
-    height = letter_height(strip)
+    height = strip.letter_height
     spans = strip.clusters(MARK_GAP * height)
     texts = [""] * len(spans)
     cuts = [(before[1] + after[0]) / 2 for before, after in zip(spans, spans[1:], strict=False)]

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from plotlift.components import components
+from plotlift.runs import runs
 from plotlift.text.engine import Ink, Line
 from plotlift.text.strips import Strip
 
@@ -59,7 +60,8 @@ def _raised_tail(mask: np.ndarray) -> Scripts | None:
 
 def _scripts_in(mask: np.ndarray) -> Scripts | None:
     stats = components(mask).stats[1:]
-    if len(stats) < 2:
+    feet = (stats[:, 1] + stats[:, 3]).tolist()
+    if len(feet) < 2 or max(feet) - min(feet) <= LOWERED * stats[:, 3].max() / 2:  # all stand on one line
         return None
     left, top, width, height, _ = stats[np.argsort(stats[:, 0], kind="stable")].T
     right, foot = left + width, top + height
@@ -81,7 +83,7 @@ def _scripts_in(mask: np.ndarray) -> Scripts | None:
     found = [
         (int(left[a]), int(right[a:b].max()), kind is raised)
         for kind in (raised, lowered)
-        for a, b in np.flatnonzero(np.diff(np.r_[0, kind & clear, 0])).reshape(-1, 2)
+        for a, b in runs(kind & clear)
         if left[a] > 0 and lettering[a:b].any()
     ]
     return Scripts(baseline, size, sorted(found)) if found else None

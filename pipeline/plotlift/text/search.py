@@ -8,6 +8,7 @@ from scipy.spatial import KDTree
 from plotlift.model.geometry import Box
 from plotlift.model.picture import Pixels
 from plotlift.model.text import Text, Word
+from plotlift.runs import runs
 from plotlift.text.agreement import agreed
 from plotlift.text.blocks import split_block
 from plotlift.text.completion import complete_words
@@ -154,6 +155,7 @@ def _turn_like_neighbours(reads: list[Read], height: float, engine: Engine) -> l
 
 def _is_lying_digit(strip: Strip, word: Word, height: float) -> bool:
     """One character as wide as a digit is high, and flatter than any upright one."""
-    tallest = max(stop - start for start, stop in strip.turned(90).clusters(1))
     is_one = len(word.text.strip(".,")) <= 1 and word.text not in ("m", "w", "n", "∞") or word.confidence < 0.7
-    return is_one and tallest < 0.85 * strip.columns and 0.8 < word.box.width / height < 1.3
+    if not (is_one and 0.8 < word.box.width / height < 1.3):
+        return False
+    return max(stop - start for start, stop in runs(strip.mask.any(axis=1))) < 0.85 * strip.columns

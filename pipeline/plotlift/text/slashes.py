@@ -36,7 +36,9 @@ def with_slashes(line: Line, ink: Ink) -> Line:
 
 def _is_slash(mask: np.ndarray) -> bool:
     widths, rows = mask.sum(axis=1), np.arange(len(mask))
+    if widths.max() >= MAX_WIDTH * len(mask):
+        return False
     middles = mask @ np.arange(mask.shape[1]) / widths
     slope, start = linear_regression(rows.tolist(), middles.tolist())
     is_straight = np.std(middles - start - slope * rows) < MAX_WOBBLE * len(mask)
-    return bool(SLANT[0] < -slope < SLANT[1] and is_straight and widths.max() < MAX_WIDTH * len(mask))
+    return bool(SLANT[0] < -slope < SLANT[1] and is_straight)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import cos, hypot, radians, sin
 
 import cv2
@@ -14,6 +15,7 @@ from plotlift.model.geometry import Colour
 from plotlift.model.picture import Pixels
 from plotlift.planes import total
 from plotlift.ranks import median_colour, percentile
+from plotlift.runs import runs
 from plotlift.text.engine import Ink
 from plotlift.text.regions import Region
 
@@ -29,11 +31,12 @@ MIN_INSIDE = 0.3  # of a stroke that leaves the surround; with less inside the r
 COLOURED = 40  # levels between the channels of text that is not grey
 SAME_HUE = 12  # degrees between two colours, seen from the paper's
 MIN_LETTER = 0.25  # thicknesses
+ROTATIONS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
 
 Mask = NDArray[np.bool_]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Strip:
     """Upright arrays that end where the ink does."""
 
@@ -50,7 +53,17 @@ class Strip:
     def columns(self) -> int:
         return int(self.mask.shape[1])
 
-    @property
+    @cached_property
+    def letter_height(self) -> float:
+        """In rows: of its taller strokes."""
+        heights = components(self.mask).stats[1:, 3]
+        return float(max(percentile(heights[heights >= 0.45 * heights.max()], 80), 0.6 * self.rows))
+
+    @cached_property
+    def _spans(self) -> list[tuple[int, int]]:
+        return runs(self.mask.any(axis=0))
+
+    @cached_property
     def colour(self) -> Colour:
         strong = self.mask & (self.ink >= percentile(self.ink[self.mask], 75))
         red, green, blue, _ = (int(level + 1e-6) for level in cv2.mean(self.colours, strong.view(np.uint8)))
@@ -59,6 +72,8 @@ class Strip:
     def between(self, start: int, stop: int) -> Strip:
         """The ink of some columns, which must hold some."""
         left, top, width, height = cv2.boundingRect(self.mask[:, start:stop].view(np.uint8))
+        if (height, width) == self.mask.shape:
+            return self
         left += start
         pixel = self.region.length / self.columns
         centre = self.region.point(
@@ -70,16 +85,20 @@ class Strip:
 
     def turned(self, degrees: int) -> Strip:
         def turn(array: np.ndarray) -> np.ndarray:
-            return np.ascontiguousarray(np.rot90(array, -degrees // 90))
+            return np.asarray(cv2.rotate(array, ROTATIONS[degrees % 360])) if degrees % 360 else array
 
-        return Strip(self.region.turned(degrees), turn(self.ink), turn(self.mask), turn(self.colours))
+        mask = turn(self.mask.view(np.uint8)).view(bool)
+        return Strip(self.region.turned(degrees), turn(self.ink), mask, turn(self.colours))
 
     def clusters(self, min_gap: float) -> list[tuple[int, int]]:
         """Spans of inked columns that are at least `min_gap` columns apart."""
-        inked = np.flatnonzero(self.mask.any(axis=0))
-        (breaks,) = (inked[1:] - inked[:-1] > max(min_gap, 1)).nonzero()
-        starts, lasts = [int(inked[0]), *inked[breaks + 1].tolist()], [*inked[breaks].tolist(), int(inked[-1])]
-        return [(start, last + 1) for start, last in zip(starts, lasts, strict=True)]
+        spans = self._spans[:1]
+        for start, stop in self._spans[1:]:
+            if start - spans[-1][1] + 1 > min_gap:
+                spans.append((start, stop))
+            else:
+                spans[-1] = spans[-1][0], stop
+        return spans
 
 
 def cut_strip(pixels: Pixels, region: Region) -> Strip | None:
@@ -139,7 +158,7 @@ def _ink(away: NDArray[np.float32], pad: int) -> Ink | None:
     lighter = cv2.cvtColor(away, cv2.COLOR_RGB2GRAY)
     core = lighter[pad:-pad:2, pad:-pad:2]
     first, second, third = cv2.split(away)
-    if -np.minimum(core, 0).sum() * 2 >= np.maximum(core, 0).sum():  # dark text is the likelier
+    if np.abs(core).sum() >= 3 * core.sum():  # dark text is the likelier: half as much dark as light will do
         ink = -0.7 * lighter - 0.3 * np.minimum(np.minimum(first, second), third)
     else:
         ink = 0.7 * lighter + 0.3 * np.maximum(np.maximum(first, second), third)
@@ -153,7 +172,8 @@ def _ink(away: NDArray[np.float32], pad: int) -> Ink | None:
 
 def _own_ink(inked: Mask, pad: int) -> Mask:
     """The strokes that belong to the region: no rules, tick marks, neighbouring lines of text or passing curves."""
-    labels, stats, centres = components(_without_rules(inked))
+    unruled = _without_rules(inked)
+    labels, stats, centres = components(unruled)
     rows, columns = inked.shape
     left, top, width, height, area = stats.T
     leaves = (left == 0) | (top == 0) | (left + width == columns) | (top + height == rows)
@@ -161,7 +181,9 @@ def _own_ink(inked: Mask, pad: int) -> Mask:
     margin_x, margin_y = (across, pad) if rows > 1.3 * columns else (along, across)
     x, y = centres.T
     inside = (x > margin_x) & (x < columns - margin_x) & (y > margin_y) & (y < rows - margin_y)
-    whole = ~leaves & (area >= 0.002 * ROWS**2) & ~_on_rules(labels, inked, stats)
+    whole = ~leaves & (area >= 0.002 * ROWS**2)
+    if unruled is not inked:
+        whole &= ~_on_rules(labels, inked & ~unruled, stats)
     whole[0] = False
     own = whole & inside
     tall = own & (height > 0.25 * ROWS)
@@ -205,6 +227,8 @@ def _without_rules(inked: Mask) -> Mask:
         leaving &= len(inked) < 2 * ROWS
         leaving[labels[:, [0, -1]] if shape[0] == 1 else labels[[0, -1]]] = True
         leaving[0] = False
+        if not leaving.any():
+            continue
         across = np.ones((3, 1) if shape[0] == 1 else (1, 3), np.uint8)
         rest = result & ~cv2.dilate(leaving.take(labels).view(np.uint8), across).view(bool)
         bridge = np.ones((ROWS // 5 | 1, 1) if shape[0] == 1 else (1, ROWS // 5 | 1), np.uint8)
@@ -212,12 +236,10 @@ def _without_rules(inked: Mask) -> Mask:
     return result
 
 
-def _on_rules(labels: np.ndarray, inked: Mask, stats: np.ndarray) -> Mask:
+def _on_rules(labels: np.ndarray, removed: Mask, stats: np.ndarray) -> Mask:
     """Which strokes are stubs of a removed rule: tick marks, which would read as minus signs or ones."""
-    removed = inked & (labels == 0)
     touching = np.zeros(len(stats), bool)
-    if removed.any():
-        touching[labels[cv2.dilate(removed.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)]] = True
+    touching[labels[cv2.dilate(removed.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)]] = True
     width, height = stats[:, 2], stats[:, 3]
     return np.asarray(
         touching & ((height < 0.22 * ROWS) | ((width < 0.22 * ROWS) & (np.abs(height / ROWS - 0.6) > 0.2)))

@@ -10,7 +10,7 @@ import numpy as np
 
 from plotlift.model.text import Word
 from plotlift.text.engine import Engine, Line
-from plotlift.text.samples import letter_height, trim_marks
+from plotlift.text.samples import trim_marks
 from plotlift.text.scripts import find_scripts, levelled, with_carets
 from plotlift.text.slashes import with_slashes
 from plotlift.text.strips import Strip
@@ -133,7 +133,7 @@ def digit_height(text: str, ink_height: float) -> float:
 
 def _parts(strip: Strip, line: Line, word: Word) -> tuple[Word, ...]:
     """The text between the strip's wider gaps."""
-    spans = strip.clusters(SPACE * letter_height(strip))
+    spans = strip.clusters(SPACE * strip.letter_height)
     if len(spans) < 2:
         return ()
     cuts = [(before[1] + after[0]) / 2 for before, after in zip(spans, spans[1:], strict=False)]

@@ -48,7 +48,7 @@ class Ruler:
         if self.scale is None:
             return [Value(None, None)] * len(places)
         numbers, errors = self._measure(self.scale, places, sigmas)
-        if bases is not None:
+        if bases is not None and any(base is not None for base in bases):
             base_numbers, base_errors = np.nan_to_num(self._measure(self.scale, bases, sigmas))
             numbers, errors = numbers - base_numbers, np.hypot(errors, base_errors)
         return [rounded(number, error) for number, error in zip(numbers.tolist(), errors.tolist(), strict=True)]
@@ -78,7 +78,7 @@ class Ruler:
         least = MIN_SIGMA * (scale.pixels[-1] - scale.pixels[0])
         reach = SIGMAS_AT_95 * np.maximum(np.hypot(sigmas, scale.sigma), least)
         with np.errstate(all="ignore"):
-            below, numbers, above = (scale.to_value(at + step * reach) for step in (-1, 0, 1))
+            below, numbers, above = scale.to_value([at - reach, at, at + reach])
             return np.array([numbers, np.maximum(np.abs(above - numbers), np.abs(numbers - below))])
 
 

@@ -57,10 +57,11 @@ class Canvas:
         left = round(max(min(x - align[0] * width, columns - width), 0))
         steps = (0, -1, -2, 1, 2, -3, 3) if dodge else (0,)
         tops = [round(max(min(y + (step - align[1]) * height, rows - height), 0)) for step in steps]
-        box = min((Box(left, top, left + width, top + height) for top in tops), key=self._covers)
+        boxes = [Box(left, top, left + width, top + height) for top in tops]
+        box = next((box for box in boxes if not dodge or not self._covers(box)), None) or min(boxes, key=self._covers)
         self._labels.append(box)
-        self.pixels[box.slices] = colour
-        ink = (0, 0, 0) if np.dot(colour, (0.3, 0.59, 0.11)) > 150 else WHITE
+        cv2.rectangle(self.pixels, (left, int(box.top), width, height), _ints(colour), cv2.FILLED)
+        ink = (0, 0, 0) if 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2] > 150 else WHITE
         cv2.putText(self.pixels, text, (left + 2, round(box.top + 0.92 * self.font)), ink, FONT, self.font, FONT_WEIGHT)
 
     def _covers(self, box: Box) -> float:
@@ -69,12 +70,13 @@ class Canvas:
     def _fixed(self, points: ArrayLike) -> np.ndarray:
         places = self._turn.to_picture(np.reshape(points, (-1, 2))) - 0.5
         far = 2 * max(self.pixels.shape)
-        return np.rint(np.clip(np.nan_to_num(places), -far, far) * (1 << SHIFT)).astype(np.int32)
+        return np.rint(np.where(np.isnan(places), 0, places).clip(-far, far) * (1 << SHIFT)).astype(np.int32)
 
 
 def to_png(pixels: Pixels) -> bytes:
     unfiltered = cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_NONE  # quicker and smaller, for flat colours
-    return cv2.imencode(".png", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), unfiltered)[1].tobytes()
+    lightly = cv2.IMWRITE_PNG_COMPRESSION, 1  # as quick as OpenCV's own choice of run lengths, at half the size
+    return cv2.imencode(".png", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), (*unfiltered, *lightly))[1].tobytes()
 
 
 def _ints(colour: Colour) -> list[int]:

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from io import StringIO
 
 from plotlift.model.axes import Axis
@@ -96,8 +97,11 @@ def _annotation(plot: Plot, annotation: Annotation) -> tuple[Cell, ...]:
 def _field(cell: Cell) -> Cell:
     if isinstance(cell, float):
         return f"{cell:.15g}"
-    if isinstance(cell, str) and cell:
-        if cell.lstrip().startswith(("=", "+", "-", "@")) and not NUMBER.fullmatch(cell):
-            cell = "'" + cell
-        return cell.replace("\r\n", "\n").replace("\r", "\n")  # the writer quotes only its own line ending
-    return cell
+    return _harmless(cell) if isinstance(cell, str) else cell
+
+
+@lru_cache(maxsize=256)  # each row of a series repeats its names
+def _harmless(text: str) -> str:
+    if text.lstrip().startswith(("=", "+", "-", "@")) and not NUMBER.fullmatch(text):
+        text = "'" + text
+    return text.replace("\r\n", "\n").replace("\r", "\n")  # the writer quotes only its own line ending
