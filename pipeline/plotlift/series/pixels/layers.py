@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
+from plotlift.planes import total
 from plotlift.series.pixels.ink import Floats, Indices
 
 OPACITIES = (0.05, 0.07, 0.1, 0.15, 0.2, 0.27, 0.36, 0.5, 0.7)
@@ -36,7 +37,7 @@ class Layers:
         """Of each stack, for each tone."""
         stacks = all_stacks(len(self.fills))
         costs = _cost(cdist(self.stacked(stacks), tones, "sqeuclidean"), tones)
-        return np.asarray(costs + LAYER_COST * stacks.sum(axis=1, keepdims=True), np.float32)
+        return np.asarray(costs + LAYER_COST * stacks.sum(axis=1, keepdims=True, dtype=np.float32), np.float32)
 
     def misfit(self, tones: Floats, stacks: NDArray[np.bool_]) -> float:
         return float(_cost(((self.stacked(stacks) - tones) ** 2).sum(axis=1), tones).sum())
@@ -57,7 +58,7 @@ class Layers:
 
 def _cost(squared: Floats, tones: Floats) -> Floats:
     """Of a squared difference from a tone. Far tones all cost about the same, since they are something else."""
-    return np.log1p((squared / (NOISE**2 + TONE_STRAY**2 * (tones**2).sum(axis=1))).astype(np.float32))
+    return np.log(1 + squared.astype(np.float32) / (NOISE**2 + TONE_STRAY**2 * total(tones**2)).astype(np.float32))
 
 
 @cache
@@ -74,10 +75,10 @@ def all_stacks(count: int) -> NDArray[np.bool_]:
 
 def fit_layers(choices: list[Floats], tones: Floats, owners: Indices) -> Layers:
     """The fills and the opacity that best explain some tones. `owners` has the line beside each, or else -1."""
-    lacks_owner = ~all_stacks(len(choices[0]))[:, owners] & (owners >= 0)
+    lacking = np.float32(NO_BAND_COST) * (~all_stacks(len(choices[0]))[:, owners] & (owners >= 0))
 
     def misfit(layers: Layers) -> float:
-        return float((layers.costs(tones) + NO_BAND_COST * lacks_owner).min(axis=0).sum())
+        return float((layers.costs(tones) + lacking).min(axis=0).sum())
 
     rough = min((Layers(fills, opacity) for fills in choices for opacity in OPACITIES), key=misfit)
     return min((replace(rough, opacity=rough.opacity * step) for step in (0.85, 0.92, 1, 1.08, 1.17)), key=misfit)
