@@ -5,6 +5,7 @@ import pytest
 from plotlift import planes
 from plotlift.components import components
 from plotlift.ranks import median, median_colour, percentile
+from plotlift.runs import row_runs
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.int32, np.float32, float])
@@ -31,9 +32,20 @@ def test_channels_reduce_as_in_numpy(shape):
     assert np.array_equal(planes.distance_from(pixels, (9, 200, 77)), np.abs(pixels - np.array([9, 200, 77])).max(2))
 
 
-@pytest.mark.parametrize("shape", [(1, 1), (1, 9), (9, 1), (40, 51)])
+@pytest.mark.parametrize("shape", [(1, 1), (1, 9), (9, 1), (40, 51), (300, 251)])
 def test_components_are_numbered_as_opencv_does_by_default(shape):
     mask = np.random.default_rng(2).random(shape) < 0.35
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
+    _, labels, stats, centres = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
     assert np.array_equal(components(mask).labels, labels)
     assert np.array_equal(components(mask).stats[1:], stats[1:])
+    np.testing.assert_allclose(components(mask).centres[1:], centres[1:])
+
+
+def test_a_large_empty_mask_has_only_its_background():
+    assert len(components(np.zeros((300, 300), bool)).stats) == 1
+
+
+def test_runs_stop_at_the_end_of_their_row():
+    flags = np.array([[0, 1, 1], [1, 0, 1]], bool)
+    assert np.transpose(row_runs(flags)).tolist() == [[0, 1, 3], [1, 0, 1], [1, 2, 3]]
+    assert planes.counts(flags, 0).tolist() == [1, 1, 2]

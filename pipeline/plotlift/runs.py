@@ -1,5 +1,8 @@
 """Stretches of set flags."""
 
+from typing import Any
+
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,3 +13,10 @@ def runs(flags: NDArray[np.bool_], origin: int = 0) -> list[tuple[int, int]]:
     padded[1:-1] = flags
     edges = ((padded[1:] != padded[:-1]).nonzero()[0] + origin).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def row_runs(flags: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:
+    """Row, start and end of each stretch in a plane of flags, or of bytes that are 0 or 1."""
+    flat = cv2.copyMakeBorder(flags.view(np.uint8), 0, 0, 1, 1, cv2.BORDER_CONSTANT).ravel()
+    rows, flips = np.divmod(np.flatnonzero(flat[1:] != flat[:-1]), flags.shape[1] + 2)
+    return rows[::2], flips[::2], flips[1::2]

@@ -87,7 +87,7 @@ def _consensus(pixels: Floats, values: Floats, costs: Floats, tolerance: float, 
     for is_last in (False, True):  # the line through the best pair, then through all that agree with it
         misses = (lines[:, 0, None, None] + lines[:, 1, None, None] * straight - pixels[:, None]) / tolerance
         gains = np.where(np.abs(misses) <= 1, 1 - costs - 0.5 * misses**2, 0)
-        earned = gains.max(axis=2).clip(0)
+        earned = np.maximum(gains.max(axis=2), 0)
         agree = earned > 0
         spanned = len(pixels) - agree.argmax(axis=1) - agree[:, ::-1].argmax(axis=1)
         scores = earned.sum(axis=1) - SKIPPED * (spanned - agree.sum(axis=1)) - BACKWARD * (lines[:, 1] * rising < 0)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from plotlift.axes.fit import Floats
 from plotlift.axes.rules import Rule
-from plotlift.axes.sheet import Sheet, Span
+from plotlift.axes.sheet import OTHER, Sheet, Span
 from plotlift.model.hints import Direction
 from plotlift.ranks import median
 from plotlift.runs import runs
@@ -49,9 +49,8 @@ def marks_on(sheet: Sheet, direction: Direction, line: Rule, side: int, span: Sp
     first = int(line.position + side * (line.width / 2 + 0.9))
     columns = first + side * np.arange(max(round(TICK_DEPTH * sheet.height), 2))
     start, ridge = _ridges(sheet, direction, span, columns, cv2.MORPH_BLACKHAT)
-    standing = np.minimum.accumulate(ridge, axis=1)
-    profile = (standing[:, 0] + standing[:, 1]) / 2
-    return _peaks(profile, standing.sum(axis=1), start, max(MIN_CONTRAST, 0.15 * line.contrast))
+    standing = np.minimum.accumulate(ridge)
+    return _peaks((standing[0] + standing[1]) / 2, standing.sum(axis=0), start, max(MIN_CONTRAST, 0.15 * line.contrast))
 
 
 def marks_across(sheet: Sheet, direction: Direction, crosswise: Span, span: Span, trust: float) -> list[Marks]:
@@ -60,32 +59,34 @@ def marks_across(sheet: Sheet, direction: Direction, crosswise: Span, span: Span
     found = []
     for polarity in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT):
         start, ridge = _ridges(sheet, direction, span, columns, polarity)
-        ordered = np.sort(ridge, axis=1)[:, len(columns) // 3 : max(len(columns) * 5 // 6, 1)]  # no crossing curves
-        profile = ordered.mean(axis=1)
+        ordered = np.sort(ridge.T.astype(np.int32, order="C"))
+        kept = ordered[:, len(columns) // 3 : max(len(columns) * 5 // 6, 1)]  # no crossing curves
+        profile = kept.sum(axis=1) / kept.shape[1]
         marks = _peaks(profile, np.minimum(profile, 4 * MIN_CONTRAST), start, MIN_GRID_CONTRAST)
         found.append(Marks(marks.places, marks.strengths, trust))
     return found
 
 
 def _ridges(sheet: Sheet, direction: Direction, span: Span, columns: NDArray, polarity: int) -> tuple[int, Floats]:
-    grey = sheet.lengthwise(sheet.grey, direction)
-    start = min(max(int(span[0] - 1.5 * sheet.height), 0), len(grey) - 1)
+    """Where they start, and a row for each of the `columns`."""
+    grey, lettered = (sheet.lengthwise(each, OTHER[direction]) for each in (sheet.grey, sheet.lettered))
+    start = min(max(int(span[0] - 1.5 * sheet.height), 0), grey.shape[1] - 1)
     stop = max(int(span[1] + 1.5 * sheet.height), start + 1)
-    part = slice(start, stop), np.minimum(np.maximum(columns, 0), grey.shape[1] - 1)
-    window = np.ones((max(round(MAX_THICKNESS * sheet.height), 7) | 1, 1), np.uint8)
+    part = np.minimum(np.maximum(columns, 0), len(grey) - 1), slice(start, stop)
+    window = np.ones((1, max(round(MAX_THICKNESS * sheet.height), 7) | 1), np.uint8)
     ridges = cv2.morphologyEx(np.ascontiguousarray(grey[part]), polarity, window)
-    return start, np.where(sheet.lengthwise(sheet.lettered, direction)[part], 0.0, ridges)
+    return start, np.where(lettered[part], 0.0, ridges)
 
 
 def _peaks(profile: Floats, strength: Floats, start: int, least: float) -> Marks:
-    nearby = cv2.dilate(profile[:, None], np.ones((5, 1), np.uint8))[:, 0]
+    nearby = cv2.dilate(profile[None], np.ones((1, 5), np.uint8))[0]
     high = (profile >= least) & (profile >= 0.5 * nearby)
     if not (spans := runs(high)):
         return Marks(np.zeros(0), np.zeros(0))
     starts, stops = np.array(spans).T
-    sums = np.zeros((len(profile) + 1, 2))
-    sums[1:] = np.cumsum(np.column_stack([profile, profile * np.arange(len(profile))]), axis=0)
-    weight, moment = (sums[np.minimum(stops + 1, len(profile))] - sums[np.maximum(starts - 1, 0)]).T
+    sums = np.zeros((2, len(profile) + 1))
+    sums[:, 1:] = profile.cumsum(), (profile * np.arange(len(profile))).cumsum()
+    weight, moment = sums[:, np.minimum(stops + 1, len(profile))] - sums[:, np.maximum(starts - 1, 0)]
     return Marks(start + 0.5 + moment / weight, np.maximum.reduceat(strength * high, starts))
 
 
@@ -102,7 +103,7 @@ def match_marks(anchors: Sequence[Floats], sources: Iterable[Marks], direction: 
 
 
 def _match(labels: Floats, marks: Marks, direction: Direction, height: float) -> Match:
-    pitch = median(np.abs(np.diff(labels))) / height if len(labels) > 1 else np.inf
+    pitch = median(np.abs(labels[1:] - labels[:-1])) / height if len(labels) > 1 else np.inf
     limit = min(MAX_SHIFT[direction], MAX_PITCH_SHARE * pitch)
     offsets = (marks.places - labels[:, None]) / height
     shifts = np.array(sorted(set((offsets[np.abs(offsets) <= limit] / SHIFT_STEP).round().tolist()))) * SHIFT_STEP

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from plotlift.planes import counts
 from plotlift.ranks import percentile
+from plotlift.runs import row_runs
 
 MIN_STEP = 5  # grey levels across an edge; the palest backgrounds differ by this much
 NOISE = 5  # times the usual step, which on a scan is the grain of the paper
@@ -80,9 +81,7 @@ def _runs(edge: Flags, grey: Grey, lettered: Flags, paper: float, text_height: f
     lanes, solid = _solid(edge, text_height)
     if not len(lanes):
         return np.zeros((0, 3), int)
-    flags = cv2.copyMakeBorder(solid, 0, 0, 1, 1, cv2.BORDER_CONSTANT).ravel()
-    rows, flips = np.divmod(np.flatnonzero(flags[1:] != flags[:-1]), edge.shape[1] + 2)
-    rows, starts, stops = rows[::2], flips[::2], flips[1::2]
+    rows, starts, stops = row_runs(solid)
     covered = (np.abs(grey[lanes].astype(np.int16) - round(paper)) > COVERED) & ~lettered[lanes]
     hidden = cv2.integral(covered.view(np.uint8))
     row, left, right = rows[1:], stops[:-1], starts[1:]
@@ -103,7 +102,7 @@ def _solid(edge: Flags, text_height: float) -> tuple[NDArray[np.intp], Grey]:
     rows = edge[lanes].view(np.uint8)
     if not len(lanes):
         return lanes, rows
-    bridged = cv2.morphologyEx(rows, cv2.MORPH_CLOSE, gap, borderValue=[0]) | rows
+    bridged = cv2.max(cv2.morphologyEx(rows, cv2.MORPH_CLOSE, gap, borderValue=[0]), rows)
     solid = np.asarray(cv2.morphologyEx(bridged, cv2.MORPH_OPEN, piece), np.uint8)
     is_long = counts(solid, 1) >= least
     return lanes[is_long], solid[is_long]

@@ -70,6 +70,12 @@ class Patch:
     def slices(self, box: Box) -> tuple[slice, slice]:
         return box.slices_from(self.left, self.top)
 
+    def part(self, box: Box) -> "Patch":
+        rows, columns = self.slices(box)
+        return Patch(
+            self.left + columns.start, self.top + rows.start, self.pixels[rows, columns], self.paper, self.unit
+        )
+
     def threshold(self, box: Box) -> float:
         """The strength from which a pixel is ink, judged by the ink in `box`."""
         return min(max(INK_SHARE * int(self.marks[self.slices(box)].max(initial=0)), FAINTEST_INK), SURE_INK)

@@ -1,10 +1,10 @@
 """The sample that stands before one line of text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 from plotlift.components import components
-from plotlift.legend.page import Page, Patch
+from plotlift.legend.page import FAINTEST_INK, Page, Patch
 from plotlift.model.geometry import Box
 from plotlift.runs import runs
 
@@ -40,7 +40,7 @@ def find_sample(patch: Patch, text: Box, limit: float) -> Sample | None:
     unit, middle = patch.unit, text.centre[1]
     band = Box(max(limit, patch.left), middle - HALF_BAND * unit, text.left - 1, middle + HALF_BAND * unit)
     near = Box(max(band.left, text.left - WIDEST_GAP * unit), band.top, band.right, band.bottom)
-    if band.width < 1:
+    if band.width < 1 or _is_bare(patch, band, near):
         return None
     usual = patch.threshold(near)
     strict = OVER_GRID * patch.marks[patch.slices(near)].max(initial=0)
@@ -49,6 +49,14 @@ def find_sample(patch: Patch, text: Box, limit: float) -> Sample | None:
         again = _chain(patch, band, strict)
         return again if again and again.free else found
     return found
+
+
+def _is_bare(patch: Patch, band: Box, near: Box) -> bool:
+    """Whether the `near` part of a band holds no ink but the text's fringe. This spares the lifting of grid lines."""
+    part = patch.part(replace(near, left=near.left - 2))
+    return all(
+        _is_halo(patch, band, run) for run in runs(part.strength.max(axis=0, initial=0) > FAINTEST_INK, part.left)
+    )
 
 
 def sample_within(patch: Patch, room: Box, middle: float, threshold: float) -> Box | None:

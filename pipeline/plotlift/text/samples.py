@@ -48,7 +48,7 @@ def _is_lone_mark(piece: Strip) -> bool:
     if area >= SOLID_FILL * mask.size:
         return True
     is_square = abs(piece.columns / piece.rows - 1) < 0.07 and len(piece.clusters(1)) == 1
-    return is_square and np.count_nonzero(mask & mask[::-1] & mask[:, ::-1]) > 0.8 * area
+    return bool(is_square and np.count_nonzero(mask & mask[::-1] & mask[:, ::-1]) > 0.8 * area)
 
 
 def _is_drawn(piece: Strip, height: float) -> bool:

@@ -158,4 +158,4 @@ def _is_lying_digit(strip: Strip, word: Word, height: float) -> bool:
     is_one = len(word.text.strip(".,")) <= 1 and word.text not in ("m", "w", "n", "∞") or word.confidence < 0.7
     if not (is_one and 0.8 < word.box.width / height < 1.3):
         return False
-    return max(stop - start for start, stop in runs(strip.mask.any(axis=1))) < 0.85 * strip.columns
+    return max(stop - start for start, stop in runs(strip.mask.max(axis=1))) < 0.85 * strip.columns

@@ -61,7 +61,7 @@ class Strip:
 
     @cached_property
     def _spans(self) -> list[tuple[int, int]]:
-        return runs(self.mask.any(axis=0))
+        return runs(self.mask.max(axis=0))
 
     @cached_property
     def colour(self) -> Colour:
@@ -133,8 +133,9 @@ def _upright(pixels: Pixels, region: Region, zoom: float, size: tuple[int, int])
 
 
 def _from_paper(colours: Pixels, pad: int) -> NDArray[np.float32]:
-    sample = colours[pad // 2 : -pad // 2 : 3, pad // 2 : -pad // 2 : 3].reshape(-1, 3)
-    paper = sample[np.argsort(total(sample.astype(int)))[len(sample) // 2]]
+    sample = colours[pad // 2 : -pad // 2 : 3, pad // 2 : -pad // 2 : 3]
+    order = np.argsort(total(sample.astype(int, order="F")), axis=None)
+    paper = sample[divmod(order[len(order) // 2], sample.shape[1])]
     return np.asarray(cv2.subtract(colours, np.append(paper, 0.0), dtype=cv2.CV_32F), np.float32)
 
 
@@ -143,7 +144,7 @@ def _freed_by_colour(away: NDArray[np.float32], inked: Mask, mask: Mask, pad: in
     own, rest = cv2.mean(away, mask.view(np.uint8))[:3], inked & ~mask
     if max(own) - min(own) < COLOURED or not rest.any():
         return mask
-    tints, alike = away[rest], np.zeros_like(rest)
+    tints, alike = away.reshape(-1, 3).compress(rest.ravel(), axis=0), np.zeros_like(rest)
     alike[rest] = tints @ own > cos(radians(SAME_HUE)) * np.sqrt(total(tints * tints)) * hypot(*own)
     if not alike.any() or not (rest & ~alike).any():
         return mask

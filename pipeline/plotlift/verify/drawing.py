@@ -120,7 +120,7 @@ class Drawn:
     @cached_property
     def face(self) -> Floats:
         """The usual tint of its marks, which a line or an error bar across a marker does not change."""
-        inked = self.seen[self.sizes > CLEAR]
+        inked = self.seen.T.reshape(3, -1).compress(self.sizes.T.ravel() > CLEAR, axis=1).T
         return median_colour(inked) if len(inked) and not self.bars else self.tint
 
     @cached_property
@@ -193,6 +193,17 @@ class Drawing:
             drawn.paint(own := self.ink.blank())
             cv2.add(layers, own, layers)
         return layers
+
+    @cached_property
+    def banded(self) -> Grid:
+        """Bands and shaded regions."""
+        grid = self.ink.blank()
+        for drawn in self.series:
+            drawn.paint_spread(grid)
+        for note in self.annotations:
+            if note.kind == "region" and note.end:
+                grid[self.ink.slices(Box.around([note.start, note.end]))] = 1
+        return grid
 
     @cached_property
     def lettered(self) -> Grid:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.model.outlines import box_of
+from plotlift.planes import greatest
 from plotlift.ranks import median
 from plotlift.verify.drawing import Drawing, Drawn
 from plotlift.verify.findings import Finding, called, place
@@ -13,6 +14,7 @@ from plotlift.verify.ink import Floats
 
 REACH = 0.008, 2.5  # on each side of an end: a share of the plot area's side, and the least, in pixels
 BAR_EDGE, STEM_EDGE, BAND_EDGE = 10, 20, 4  # levels by which the picture changes there
+ALONG = np.linspace(-1, 1, 9)  # of that reach
 ACROSS_BAR = np.linspace(-0.35, 0.35, 7)  # of its width
 ACROSS_STEM = np.arange(-1.0, 2.0)  # pixels
 MOST_ENDS = 200  # of one series, evenly picked
@@ -56,14 +58,16 @@ def _sections(ends: Floats, axis: int, across: Floats, drawing: Drawing) -> Floa
     """The pixels on lines through each end, along x (0) or y (1): ends, along, across, channels."""
     pixels, area = drawing.scene.picture.pixels, drawing.area
     reach = max(REACH[0] * (area.width, area.height)[axis], REACH[1])
-    offsets = np.stack(np.meshgrid(np.linspace(-reach, reach, 9), across, indexing="ij"), axis=-1)
-    places = ends[:, None, None] + (offsets[..., ::-1] if axis else offsets)
-    cells = np.clip(places, 0, np.array(pixels.shape[1::-1]) - 1).astype(int)
-    return pixels[cells[..., 1], cells[..., 0]].astype(float)
+    offsets = reach * ALONG[:, None], across
+    x, y = (
+        np.minimum(np.maximum(ends[:, i, None, None] + offsets[i != axis], 0), pixels.shape[1 - i] - 1).astype(int)
+        for i in (0, 1)
+    )
+    return pixels[y, x].astype(float, order="F")
 
 
 def _change(sections: Floats) -> Floats:
-    return np.asarray(np.ptp(sections, axis=1).max(axis=-1))
+    return np.asarray(greatest(np.ptp(sections, axis=1)))
 
 
 def _finding(

@@ -111,7 +111,7 @@ def size_of(tint: Floats) -> Floats:
 
 
 def _dot(one: Floats, other: Floats) -> Floats:
-    return np.asarray(one @ other if other.ndim == 1 else total(one * other))
+    return np.asarray(one @ other if one.ndim <= 2 and other.ndim == 1 else total(one * other))
 
 
 def hue_distance(one: Floats, other: Floats) -> Floats:

@@ -73,7 +73,7 @@ def find_leftovers(drawing: Drawing) -> list[Piece]:
     ground = opened(ink.strength, *[max(STROKE * unit, 1.2 * max(markers, default=0))] * 2)
     faintest = min((np.abs(drawn.tint).max() for drawn in drawing.series if not drawn.bars), default=np.inf)
     marks = _grid(ink.strength - ground > int(min(max(0.5 * faintest, FAINTEST), STRONG)))
-    free = _free(drawing) & ~(bands(drawing) & _grid(ink.strength < BAND))
+    free = _free(drawing) & ~(drawing.banded & _grid(ink.strength < BAND))
     patches = opened(_grid(ground > FILLED) & free, unit / 2, unit / 2)
     return _pieces(patches, 1, "patch", ink) + _loose_marks(_without_rules(marks, drawing), free, drawing)
 
@@ -113,17 +113,6 @@ def _free(drawing: Drawing) -> Grid:
     free = ink.blank()
     free[ink.slices(drawing.area.grown(-(SLACK + 0.5) * ink.step))] = 1
     return free & _grid((drawing.layers | drawing.lettered | drawing.noted) == 0)
-
-
-def bands(drawing: Drawing) -> Grid:
-    """Bands and shaded regions."""
-    grid = drawing.ink.blank()
-    for drawn in drawing.series:
-        drawn.paint_spread(grid)
-    for note in drawing.annotations:
-        if note.kind == "region" and note.end:
-            grid[drawing.ink.slices(Box.around([note.start, note.end]))] = 1
-    return grid
 
 
 def _without_rules(marks: Grid, drawing: Drawing) -> Grid:

@@ -14,7 +14,7 @@ from plotlift.ranks import median, percentile
 from plotlift.verify.drawing import Drawing, Drawn, along
 from plotlift.verify.findings import Finding, called, colour_name, place
 from plotlift.verify.ink import CLEAR, Floats, Grid, Ink, hue_distance, size_of
-from plotlift.verify.leftovers import STRONG, THIN, bands, error_bars, grown, opened, rim
+from plotlift.verify.leftovers import STRONG, THIN, error_bars, grown, opened, rim
 
 FRACTION_BITS = 4  # OpenCV draws at sixteenths of a cell
 MOST_SAMPLES = 200  # markers, rows or columns that a median is taken over
@@ -65,10 +65,6 @@ class Redraw:
         return opened(self.strong, *[max(THIN * self.drawing.unit, 4)] * 2)
 
     @cached_property
-    def banded(self) -> Grid:
-        return bands(self.drawing)
-
-    @cached_property
     def ticked(self) -> Grid:
         return rim(self.drawing) & ~self.thick
 
@@ -79,7 +75,8 @@ class Redraw:
         free = self.thick.copy()
         free[ink.slices(drawing.area)] = 1
         free &= ~(grown(self.drawn, 3, 3) | drawing.lettered | drawing.noted)
-        free &= ~(self.banded & grown(self.banded ^ np.uint8(1), 7, 7))  # a band may have an outline
+        if cv2.hasNonZero(drawing.banded):
+            free &= ~(drawing.banded & grown(drawing.banded ^ np.uint8(1), 7, 7))  # a band may have an outline
         if any(drawn.series.spread == "bars" for drawn in drawing.series):
             free &= ~grown(error_bars(self.strong, drawing) & ~self.thick, 3, 3)  # with their pale fringe
         return free
@@ -151,7 +148,7 @@ def _spare_ink(drawn: Drawn, redraw: Redraw) -> Iterator[Finding]:
         return
     x, y = cells.T
     is_own = (excess > OWN_INK[0] * full) & (size_of(tints) < OWN_INK[1] * size_of(drawn.tint))
-    is_own &= (hue_distance(tints, drawn.tint) < OWN_HUE) & ((redraw.banded[y, x] == 0) | (excess > BAND_INK * full))
+    is_own &= (hue_distance(tints, drawn.tint) < OWN_HUE) & ((drawing.banded[y, x] == 0) | (excess > BAND_INK * full))
     if np.ptp(drawn.tint) < CLEAR:
         is_own &= redraw.ticked[y, x] == 0
     if not is_own.any():

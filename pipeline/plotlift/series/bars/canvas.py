@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from plotlift.model.geometry import Box, Point
+from plotlift.model.geometry import Point
 from plotlift.model.picture import Pixels
 from plotlift.model.scene import Scene
 from plotlift.planes import counts, distance_from
@@ -21,15 +21,15 @@ CHROMA_WEIGHT = 0.75  # JPEG smears colour further than brightness
 FAINTEST = 7  # levels; the palest fill that is told from the paper
 HALO = 0.16  # of the strongest ink nearby; weaker is its ringing
 MARGIN = 3  # pixels beyond the plot area: an outline may lie on the frame
+TO_TONES = np.array([[0.299, 0.587, 0.114, 0], [0.5, -0.419, -0.081, 128], [-0.169, -0.331, 0.5, 128]])
+TO_TONES[1:, :3] *= CHROMA_WEIGHT
 THICKEST_AXIS = 0.35  # text heights
 THIN_LINE = 0.25  # text heights: an outline, a grid line, or the stem or cap of an error bar
 OUTLINE = 45  # levels; a fainter line is a grid line
 
 
 def to_tones(pixels: Pixels) -> Tones:
-    weights = np.array([[0.299, 0.587, 0.114], [0.5, -0.419, -0.081], [-0.169, -0.331, 0.5]])
-    weights[1:] *= CHROMA_WEIGHT
-    return np.asarray(cv2.transform(np.ascontiguousarray(pixels), np.column_stack([weights, (0, 128, 128)])), np.uint8)
+    return np.asarray(cv2.transform(pixels, TO_TONES), np.uint8)
 
 
 def first_gaps(flags: NDArray) -> NDArray[np.intp]:
@@ -43,6 +43,7 @@ class Area:
     """The plot area with legends and insets painted out; transposed, if its bars are to lie `sideways`."""
 
     tones: Tones
+    strength: NDArray[np.uint8]  # how far each pixel is from the paper's colour
     paper: NDArray[np.uint8]
     unit: float  # the text height
     first: int  # the picture's coordinate of row 0
@@ -56,17 +57,12 @@ class Area:
         tones = to_tones(scene.picture.pixels[rows, columns])
         paper = _paper(tones)
         for box in (*(legend.box for legend in scene.legends), *scene.insets):
-            tones[Box(box.left - left, box.top - top, box.right - left, box.bottom - top).slices] = paper
-        return Area(tones, paper, scene.text_height, top, left)
+            tones[box.slices_from(left, top)] = paper
+        return Area(tones, distance_from(tones, paper), paper, scene.text_height, top, left)
 
     def turned(self) -> Area:
-        tones = np.asarray(cv2.transpose(self.tones), np.uint8)
-        return Area(tones, self.paper, self.unit, self.side, self.first, sideways=True)
-
-    @cached_property
-    def strength(self) -> NDArray[np.uint8]:
-        """How far each pixel is from the paper's colour."""
-        return distance_from(self.tones, self.paper)
+        tones, strength = (np.asarray(cv2.transpose(each), np.uint8) for each in (self.tones, self.strength))
+        return Area(tones, strength, self.paper, self.unit, self.side, self.first, sideways=True)
 
     @cached_property
     def ink(self) -> NDArray[np.bool_]:

@@ -10,6 +10,7 @@ from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
 from plotlift.model.scene import Scene
 from plotlift.model.series import Annotation
+from plotlift.runs import row_runs
 from plotlift.series.bars.canvas import FAINTEST, Area
 from plotlift.series.bars.pieces import Piece
 
@@ -24,10 +25,10 @@ def unexplained(scene: Scene, area: Area, bars: Sequence[Piece]) -> Iterator[Dou
     ink = (area.strength > 3 * FAINTEST).astype(np.uint8)
     for box in (*(bar.box for bar in bars), *(word.box for word in scene.words)):
         box = box.grown(FRINGE)
-        ink[Box(box.left - area.side, box.top - area.first, box.right - area.side, box.bottom - area.first).slices] = 0
+        ink[box.slices_from(area.side, area.first)] = 0
     size = int(max(BROAD * min(bar.bar.shape.width for bar in bars), THICK * area.unit)), int(THICK * area.unit) + 2
     kernel = np.ones(size if bars[0].bar.canvas.sideways else size[::-1], np.uint8)
-    rows, columns = np.nonzero(cv2.erode(ink, kernel, borderType=cv2.BORDER_CONSTANT, borderValue=(0,)))
+    rows, columns, _ = row_runs(cv2.erode(ink, kernel, borderType=cv2.BORDER_CONSTANT, borderValue=(0,)))
     if len(rows):
         place = Box.around([(columns[0] + area.side, rows[0] + area.first)])
         yield Doubt("a filled shape here was not read as a bar", place.grown(area.unit))

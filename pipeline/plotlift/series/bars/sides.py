@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d
 
 from plotlift.planes import greatest
+from plotlift.runs import row_runs
 from plotlift.series.bars.canvas import Canvas
 
 NARROWEST = 3  # pixels
@@ -62,9 +63,8 @@ def _likely_widths(canvas: Canvas) -> list[int]:
     ink[canvas.ruled] = False
     clear = np.pad(~ink, ((0, 3), (0, 0)), constant_values=True)
     rough = cv2.morphologyEx((ink & clear[2:-1] & clear[3:]).view(np.uint8), cv2.MORPH_CLOSE, np.ones((1, 7), np.uint8))
-    flags = cv2.copyMakeBorder(rough[canvas.foot :], 0, 0, 1, 1, cv2.BORDER_CONSTANT).ravel()
-    edges = np.flatnonzero(flags[1:] != flags[:-1])
-    lengths = edges[1::2] - edges[::2]
+    _, starts, stops = row_runs(rough[canvas.foot :])
+    lengths = stops - starts
     votes = np.convolve(np.bincount(lengths, lengths, 8), [1, 2, 1], "same")
     votes[: int(canvas.unit)] = 0
     peaks = np.flatnonzero((votes > 0) & (votes == maximum_filter1d(votes, 7)))
