@@ -224,3 +224,15 @@ def test_box_plot_is_refused(filled):
     plot = read(axes)
     assert not plot.series
     assert "box plot" in plot.doubts[0].text
+
+
+@pytest.mark.parametrize(
+    ("hatch", "width", "face", "sideways"), [("\\\\", 1, "white", False), ("*", 0.6, "0.85", True)]
+)
+def test_patterned_bars_are_read_right_or_doubted(hatch, width, face, sideways):
+    heights = [7.4, 5.1, 7.8, 1.3, 9.1, 5.2]
+    _, axes = chart(size=(6, 4))
+    (axes.barh if sideways else axes.bar)(list("ABCDEF"), heights, width, color=face, edgecolor="C1", hatch=hatch)
+    plot = read(axes, "y" if sideways else "x")
+    is_right = len(plot.series) == 1 and sorted(lengths(plot)[""]) == pytest.approx(sorted(heights), abs=0.1)
+    assert is_right or plot.doubts
