@@ -317,6 +317,17 @@ def test_a_reading_that_misses_its_ink_is_made_again_from_closer_by():
     assert best_of_two(attempt, Hints(), from_pixels=False).reading.status == "review"
 
 
+def test_a_large_plot_is_not_read_again_from_closer_by():
+    plot, sizes = plot_of(curves), []
+    first = verdict(curves, plots=(replace(plot, series=()),))
+    first = replace(first, findings=tuple(replace(finding, hint=None) for finding in first.findings))
+    large = replace(plot, panel=replace(plot.panel, box=plot.panel.box.grown(300)))
+    for each in (plot, large):
+        reading = replace(first.reading, plots=(each,))
+        best_of_two(lambda _, size, reading=reading: sizes.append(size) or replace(first, reading=reading), Hints())
+    assert sizes == [1, 1.25, 1]
+
+
 def noise(*shape):
     return np.random.default_rng(1).normal(size=shape)
 

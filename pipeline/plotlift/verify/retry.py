@@ -9,7 +9,7 @@ from plotlift.verify.findings import Verdict
 
 DOUBTS_A_CURVE = 2  # a lost curve leaves its ink and its legend entry; with more doubts, more is wrong than that
 CLOSER, BETTER = 1.25, 0.9  # a magnification, and the share of the misfit that a reading at it may leave
-MOST_PANELS = 4
+MOST_PANELS, MOST_PIXELS = 4, 500_000  # of all plot areas together; larger ones are slow, and show no more closer by
 MENDED = 0.35  # of the first misfit; a second reading that leaves more is as often worse as better
 
 
@@ -27,8 +27,9 @@ def best_of_two(attempt: Callable[[Hints, float], Verdict], hints: Hints, from_p
 
 
 def _may_show_closer(verdict: Verdict) -> bool:
-    """Only doubts about the ink of lines and markers can change, and many panels would take long."""
+    """Only doubts about the ink of lines and markers can change."""
     plots = verdict.reading.plots
     has_bars = any(series.kind == "bars" for plot in plots for series in plot.series)
     is_inked = any(finding.weight >= 1 and not finding.is_hunch for finding in verdict.findings)
-    return is_inked and not has_bars and 0 < len(plots) <= MOST_PANELS
+    is_small = 0 < len(plots) <= MOST_PANELS and sum(plot.panel.box.area for plot in plots) < MOST_PIXELS
+    return is_inked and is_small and not has_bars
