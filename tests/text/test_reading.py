@@ -12,6 +12,7 @@ from plotlift.model.picture import Picture
 from plotlift.model.text import Word
 from plotlift.text import open_engine, read_box, read_text
 from plotlift.text.agreement import agreed
+from plotlift.text.engine import Line
 from plotlift.text.words import _tidy
 from plots import ENGINE, chart, picture_of
 
@@ -46,6 +47,21 @@ def test_missing_tesseract_says_how_to_install_it(monkeypatch):
 def test_unknown_engine_names_the_known_ones():
     with pytest.raises(UsageError, match="ppocr or tesseract"):
         open_engine("easyocr")
+
+
+def test_a_row_of_strokes_is_not_read_again_for_each():
+    class LosesTheFirstStroke:
+        crops = 0
+
+        def read(self, crops):
+            self.crops += len(crops)
+            counts = [np.count_nonzero(np.diff(crop[len(crop) // 2] > 0.5, prepend=False)) // 2 for crop in crops]
+            return [Line("|" + "l" * count, tuple(np.linspace(0, 1, count + 1)), 0.5) for count in counts]
+
+    pixels, engine = np.full((60, 440, 3), 255, np.uint8), LosesTheFirstStroke()
+    pixels[22:38, 20:420:10] = pixels[22:38, 21:420:10] = 0
+    read_box(Picture(pixels), Box(20, 22, 412, 38), engine)
+    assert 1 < engine.crops < 6
 
 
 def test_suffixes_and_leading_points_are_exact():

@@ -19,6 +19,7 @@ from plotlift.text.symbols import with_greek_name
 SURE = 0.9  # confidence above which no other direction is tried
 POWER = re.compile(r"[-(]?([\d.]* ?[x×·]? ?10|2|e)\^[-+]?\d+(\.\d+)?\)?")
 CERTAIN = 0.985  # confidence of a power that is not read a second time, as it stands
+MOST_TRIMS = 3  # of one strip; a row of hatching would lose a stroke at a time, and be read again for each
 SPACE = 0.3  # letter heights
 X_HEIGHT, DESCENT, SUPERSCRIPT = 0.73, 0.27, 0.25  # digit heights, in usual fonts
 FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
@@ -42,7 +43,7 @@ MENDS = (
 Read = tuple[Strip, Word]
 
 
-def read_strips(strips: Sequence[Strip], engine: Engine) -> list[Read]:
+def read_strips(strips: Sequence[Strip], engine: Engine, trims: int = MOST_TRIMS) -> list[Read]:
     """Read each strip as it lies, leaving out the marks at its ends."""
     scripts = {i: found for i, strip in enumerate(strips) if (found := find_scripts(strip))}
     crops = [levelled(strips[i], found) for i, found in scripts.items()]
@@ -55,7 +56,7 @@ def read_strips(strips: Sequence[Strip], engine: Engine) -> list[Read]:
     rest = [i for i in range(len(strips)) if i not in done]
     trimmed: dict[int, Strip] = {}
     for i, line in zip(rest, engine.read([strips[i].ink for i in rest]), strict=True):
-        if (shorter := trim_marks(strips[i], line)) is not strips[i]:
+        if trims and (shorter := trim_marks(strips[i], line)) is not strips[i]:
             trimmed[i] = shorter
             continue
         word = _to_word(
@@ -64,7 +65,7 @@ def read_strips(strips: Sequence[Strip], engine: Engine) -> list[Read]:
         )
         done[i] = strips[i], _fuller(word, moved.get(i))
     if trimmed:
-        done.update(zip(trimmed, read_strips(list(trimmed.values()), engine), strict=True))
+        done.update(zip(trimmed, read_strips(list(trimmed.values()), engine, trims - 1), strict=True))
     return [done[i] for i in range(len(strips))]
 
 
