@@ -13,6 +13,7 @@ from plotlift.model.text import Word
 from plotlift.text import open_engine, read_box, read_text
 from plotlift.text.agreement import agreed
 from plotlift.text.engine import Line
+from plotlift.text.lines import is_text
 from plotlift.text.words import _tidy
 from plots import ENGINE, chart, picture_of
 
@@ -62,6 +63,17 @@ def test_a_row_of_strokes_is_not_read_again_for_each():
     pixels[22:38, 20:420:10] = pixels[22:38, 21:420:10] = 0
     read_box(Picture(pixels), Box(20, 22, 412, 38), engine)
     assert 1 < engine.crops < 6
+
+
+@pytest.mark.parametrize(
+    ("text", "is_label"), [("000080", False), ("0888", False), ("88888", False), ("8000", True), ("0.008", True)]
+)
+def test_a_chain_of_rings_is_no_label(text, is_label):
+    assert is_text(Word(text, Box(0, 0, 7 * len(text), 10), 10), 10) == is_label
+
+
+def test_a_subscript_brings_no_spaces():
+    assert read(page("Fe$_2$O$_3$", "CO$_2$ in air", "log$_{10}$ size")) == ["Fe2O3", "CO2 in air", "log10 size"]
 
 
 def test_suffixes_and_leading_points_are_exact():

@@ -10,9 +10,11 @@ import numpy as np
 import pytest
 
 from plotlift.load import load
+from plotlift.model.geometry import Box
 from plotlift.model.hints import Hints
 from plotlift.model.legend import Keys
 from plotlift.model.series import Mark
+from plotlift.model.text import Word
 from plotlift.series import read_plots
 from plotlift.stages import run_stages
 from plotlift.text import open_engine
@@ -326,6 +328,20 @@ def test_a_large_plot_is_not_read_again_from_closer_by():
         reading = replace(first.reading, plots=(each,))
         best_of_two(lambda _, size, reading=reading: sizes.append(size) or replace(first, reading=reading), Hints())
     assert sizes == [1, 1.25, 1]
+
+
+def rings(figure):
+    figure.subplots().plot(range(12), np.arange(12) * 5 % 7, "o", color="k", markerfacecolor="none")
+
+
+def test_hollow_markers_that_were_read_as_words_are_doubted():
+    working, plot = read(rings), plot_of(rings)
+    (series,) = plot.series
+    lost = tuple(Word("8", Box.around([(mark.x, mark.y)]).grown(5), 10) for mark in series.marks[::2])
+    text = replace(working.text, words=working.text.words + lost)
+    plot = replace(plot, series=(replace(series, marks=series.marks[1::2]),))
+    reading = verify(working.picture, text, replace(working.reading, plots=(plot,))).reading
+    assert "may have been taken for text" in "; ".join(reasons(reading))
 
 
 def noise(*shape):

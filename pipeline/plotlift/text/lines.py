@@ -18,6 +18,7 @@ LONE_HEIGHTS = 0.55, 2.6
 MIN_SQUARE_CONFIDENCE = 0.85
 MAX_COLOURED_LONE = 2.0  # text heights
 JOIN_GAP = 0.9  # letter heights; a space is narrower
+CHAIN = re.compile("(?=[0oO]|888)[08oO°]{4,}")  # two rings side by side read as an 8
 NUMBER = re.compile(r"[-+]?[\d.,]+(\^-?\d+|[%kKMBT])?")
 
 
@@ -42,8 +43,10 @@ def _is_coloured_mark(word: Word, size: float) -> bool:
 
 
 def _is_markers(word: Word) -> bool:
-    """Rings and crosses as wide as they are high."""
+    """Rings and crosses as wide as they are high, or a chain of rings that spells no number."""
     letters = re.sub(r"[\s\-^]", "", word.text)
+    if CHAIN.fullmatch(letters):
+        return True
     if not re.fullmatch("[oO0Q]+|[xX×+*]+|[Δ△∆]+", letters):
         return False
     length, thickness = (word.box.height, word.box.width) if word.angle % 180 else (word.box.width, word.box.height)

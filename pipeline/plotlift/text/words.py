@@ -73,6 +73,8 @@ def _fuller(word: Word, moved: Word | None) -> Word:
     """The reading with the scripts moved, where it recovers characters or is the surer."""
     if moved is None:
         return word
+    if moved.text.replace(" ", "") == word.text.replace(" ", ""):  # the gaps around a moved script are no spaces
+        moved = replace(moved, text=word.text)
     gained = len(re.sub(r"[\s^,]", "", moved.text)) - len(
         re.sub(r"[\s^,]", "", word.text)
     )  # a subscript reads as a comma

@@ -27,11 +27,12 @@ from plotlift.verify.risk import doubted, telling
 from plotlift.verify.samples import wrong_samples
 from plotlift.verify.scales import cut_bars, doubtful_scales
 from plotlift.verify.support import unsupported_series
-from plotlift.verify.unexplained import unexplained_ink
+from plotlift.verify.unexplained import markers_as_words, unexplained_ink
 
 AREA_CHECKS = (
     other_kinds,
     unexplained_ink,
+    markers_as_words,
     unsupported_series,
     redrawn_series,
     loose_ends,

@@ -1,5 +1,6 @@
 """From the picture to the reading: ink that belongs to no series."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import reduce
@@ -25,6 +26,7 @@ MARKER_INK, MARKER_SIDE = 0.4, 0.7  # of a marker's square and of its side; a da
 LEAST_SPOT = 0.12  # square text heights
 GUESSED_WIDTH = 0.25  # of the plot area: a narrower stroke is not worth a second attempt
 HINT_POINTS = 7
+RINGS, RING_WORDS = re.compile("[08oO^]+"), 5  # what hollow markers read as, and how many such words are no labels
 
 
 def unexplained_ink(drawing: Drawing) -> Iterator[Finding]:
@@ -41,6 +43,15 @@ def unexplained_ink(drawing: Drawing) -> Iterator[Finding]:
             yield _lost_markers(pieces, owner, drawing)
         else:
             yield _spots(pieces, drawing)
+
+
+def markers_as_words(drawing: Drawing) -> Iterator[Finding]:
+    """The reader passes over words, and so does the search for leftovers."""
+    words = (word for word in drawing.scene.words if RINGS.fullmatch(word.text))
+    boxes = [word.box for word in words if drawing.area.contains(word.box.centre)]
+    if boxes and any(drawn.series.style.marker == "hollow circle" for drawn in drawing.series):
+        box = reduce(Box.union, boxes)
+        yield Finding(len(boxes) / RING_WORDS, f"markers {place(box, drawing.area)} may have been taken for text", box)
 
 
 def _is_raw_trace(piece: Piece, drawing: Drawing) -> bool:
