@@ -1,1 +1,1 @@
-"""Trains the ink network on pieces of charts that it draws itself."""
+"""Trains the networks that ship with plotlift, on figures that it draws itself."""

@@ -1,4 +1,4 @@
-"""The training loop and the command line that both networks share."""
+"""The training loop and the command line that all networks share."""
 
 import argparse
 import copy

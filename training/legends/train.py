@@ -12,6 +12,7 @@ from torch.nn import functional
 
 from plotlift.legend import channels
 from training.fitting import Recipe, main
+from training.layers import layer
 from training.legends.charts import draw_example
 
 WIDTHS = (16, 32, 48, 64)  # at a half, a quarter, an eighth and a sixteenth of the resolution
@@ -22,12 +23,6 @@ MAP_WEIGHTS = {"text": 1.5, "sample": 6, "extent": 3, "link": 6, "wrap": 6, "tit
 STRESS = 4.0  # the cells of a tiny patch count so much more than blank ones; those of a long one, less so
 
 
-def _layer(inputs: int, outputs: int, kernel: tuple[int, int] = (3, 3), stride: int = 1, spread: int = 1) -> nn.Module:
-    padding = (kernel[0] - 1) // 2, spread * (kernel[1] - 1) // 2
-    convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, (1, spread), bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
-
-
 class LegendNetwork(nn.Module):
     """A U-Net that looks further across than down, as entries are long."""
 
@@ -36,17 +31,17 @@ class LegendNetwork(nn.Module):
         a, b, c, d = WIDTHS
         self.steps = nn.ModuleList(
             [
-                nn.Sequential(_layer(3, a, (4, 4), 2), _layer(a, b, stride=2)),
-                _layer(b, c, stride=2),
-                _layer(c, d, stride=2),
+                nn.Sequential(layer(3, a, (4, 4), 2), layer(a, b, stride=2)),
+                layer(b, c, stride=2),
+                layer(c, d, stride=2),
             ]
         )
         self.down = nn.ModuleList(
-            nn.ModuleList(_layer(width, width, spread=spread) for spread in spreads)
+            nn.ModuleList(layer(width, width, spread=spread) for spread in spreads)
             for width, spreads in ((b, [1]), (c, [1, 1]), (d, [1, 2]))
         )
         self.narrow = nn.ModuleList([nn.Conv2d(c, b, 1), nn.Conv2d(d, c, 1)])
-        self.up = nn.ModuleList([_layer(b, b), _layer(c, c)])
+        self.up = nn.ModuleList([layer(b, b), layer(c, c)])
         self.to_maps = nn.Conv2d(b, 4 * len(channels.MAPS), 1)
         nn.init.constant_(self.to_maps.bias, -4.0)  # nearly every cell is blank
 
@@ -55,8 +50,8 @@ class LegendNetwork(nn.Module):
         levels = []
         for step, layers in zip(self.steps, self.down, strict=True):
             ink = step(ink)
-            for layer in layers:
-                ink = ink + layer(ink)
+            for each in layers:
+                ink = ink + each(ink)
             levels.append(ink)
         for level in (1, 0):
             ink = levels[level] + functional.interpolate(self.narrow[level](ink), scale_factor=2.0)

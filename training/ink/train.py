@@ -1,4 +1,4 @@
-"""Train the ink network and save it as ONNX: python -m training.train OUT.onnx --minutes 90."""
+"""Train the ink network and save it as ONNX: python -m training.ink.train OUT.onnx --minutes 90."""
 
 from pathlib import Path
 
@@ -10,8 +10,8 @@ from torch.nn import functional
 
 from plotlift.series.pixels import channels
 from training.fitting import Recipe, main
-from training.network import InkNetwork
-from training.scenes import Example, draw_example
+from training.ink.network import InkNetwork
+from training.ink.scenes import Example, draw_example
 
 BATCH = 6
 PEAK_RATES = 0.007, 0.0012

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 from training import styles
-from training.canvas import SIDE, Canvas
-from training.lettering import lettering
+from training.ink.canvas import SIDE, Canvas
+from training.ink.lettering import lettering
 from training.styles import BLACK, WHITE, Floats, Marker, Pen, log_uniform
 
 Look = tuple[Pen | None, Marker | None]

@@ -5,14 +5,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from plotlift.series.pixels import channels
+from training.layers import layer
 
 WIDTHS = (32, 48, 64, 96)  # at a half, a quarter, an eighth and a sixteenth of the resolution
 TRAIT_WIDTH = 64
-
-
-def _layer(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Module:
-    convolution = nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
 def _doubled(features: Tensor) -> Tensor:
@@ -22,7 +18,7 @@ def _doubled(features: Tensor) -> Tensor:
 class _Residual(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.layer = _layer(width, width)
+        self.layer = layer(width, width)
 
     def forward(self, features: Tensor) -> Tensor:
         return features + self.layer(features)
@@ -34,10 +30,10 @@ class InkNetwork(nn.Module):
         a, b, c, d = WIDTHS
         self.down = nn.ModuleList(
             [
-                nn.Sequential(_layer(3, a, 6, 2), _Residual(a)),
-                nn.Sequential(_layer(a, b, 3, 2), _Residual(b), _Residual(b)),
-                nn.Sequential(_layer(b, c, 3, 2), _Residual(c)),
-                nn.Sequential(_layer(c, d, 3, 2), _Residual(d), _Residual(d)),
+                nn.Sequential(layer(3, a, (6, 6), 2), _Residual(a)),
+                nn.Sequential(layer(a, b, stride=2), _Residual(b), _Residual(b)),
+                nn.Sequential(layer(b, c, stride=2), _Residual(c)),
+                nn.Sequential(layer(c, d, stride=2), _Residual(d), _Residual(d)),
             ]
         )
         self.narrow = nn.ModuleList(nn.Conv2d(wide, slim, 1) for slim, wide in ((a, b), (b, c), (c, d)))

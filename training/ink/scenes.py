@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from plotlift.series.pixels import channels
-from training import furniture, styles
-from training.canvas import SIDE, Canvas
+from training import styles
+from training.ink import furniture
+from training.ink.canvas import SIDE, Canvas
 from training.styles import BLACK, WHITE, Floats, Pen, log_uniform
 
 CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))

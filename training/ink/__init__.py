@@ -1,0 +1,1 @@
+"""Draws pieces of charts, and trains the ink network on them."""

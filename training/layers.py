@@ -1,0 +1,12 @@
+"""What the networks are built of."""
+
+from torch import nn
+
+
+def layer(
+    inputs: int, outputs: int, kernel: tuple[int, int] = (3, 3), stride: int | tuple[int, int] = 1, spread: int = 1
+) -> nn.Sequential:
+    """`spread` parts the kernel's columns."""
+    padding = (kernel[0] - 1) // 2, spread * (kernel[1] - 1) // 2
+    convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, (1, spread), bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
