@@ -7,7 +7,7 @@ from plotlift.errors import PlotliftError
 if TYPE_CHECKING:
     from plotlift.api import Figure, digitize
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Figure", "PlotliftError", "digitize"]
 
 

@@ -1,4 +1,4 @@
-"""The default recogniser: PP-OCRv6."""
+"""The default recogniser: PP-OCRv6, for whatever the quick reader is not sure of."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from plotlift.text.engine import Ink, Line
 from plotlift.text.networks import recogniser
+from plotlift.text.quick import peaks, read_if_sure
 
 ROWS = 40  # pixels; reads as well as the network's usual 48, in two thirds of the time
 INK_ROWS = 28  # pixels
@@ -36,7 +37,7 @@ def _priors() -> tuple[NDArray[np.float32], NDArray[np.intp]]:
 
 class PaddleEngine:
     def read(self, crops: Sequence[Ink]) -> list[Line]:
-        return [self._read_one(crop) for crop in crops]
+        return [read_if_sure(crop) or self._read_one(crop) for crop in crops]
 
     def _read_one(self, crop: Ink) -> Line:
         width = int(np.clip(round(crop.shape[1] * INK_ROWS / crop.shape[0]), 2, MAX_COLUMNS))
@@ -52,7 +53,7 @@ def _decode(chances: NDArray[np.float32], width: int) -> Line:
     chances = chances * weights
     best = chances.argmax(axis=1)
     strength = chances[np.arange(len(best)), best]
-    steps = _peaks(best, strength)
+    steps = peaks(best, strength)
     if not steps:
         return Line("", (), 0.0)
     letters = [alphabet[best[step]] for step in steps]
@@ -62,15 +63,9 @@ def _decode(chances: NDArray[np.float32], width: int) -> Line:
     as_number = numeric[chances[:, numeric].argmax(axis=1)]
     rivals = _rivals(chances, steps, letters)
     if sum(c.isalpha() for c in text) <= max(2, len(text) // 3):
-        rivals.append("".join(alphabet[as_number[step]] for step in _peaks(as_number, strength)))
+        rivals.append("".join(alphabet[as_number[step]] for step in peaks(as_number, strength)))
     places = tuple(((step + 0.5) * STRIDE - MARGIN) / width for step in steps)
     return Line(text, places, float(np.mean(inked)), tuple(r for r in dict.fromkeys(rivals) if r and r != text))
-
-
-def _peaks(path: NDArray[np.intp], strength: NDArray[np.float32]) -> list[int]:
-    """The strongest step of each run of one character."""
-    edges = [0, *(np.flatnonzero(np.diff(path)) + 1), len(path)]
-    return [int(a + strength[a:b].argmax()) for a, b in zip(edges, edges[1:], strict=False) if path[a]]
 
 
 def _rivals(chances: NDArray[np.float32], steps: list[int], letters: list[str]) -> list[str]:

@@ -1,0 +1,1 @@
+"""Draws lines of text, and trains the quick reader on them."""
