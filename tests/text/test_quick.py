@@ -34,6 +34,11 @@ def test_other_letters_are_left_to_the_large_network(text):
     assert read_if_sure(crop(text)) is None
 
 
+@pytest.mark.parametrize("text", ["45·54", "r", "2-", "8", "0"])
+def test_rare_signs_and_scraps_are_left_to_the_large_network(text):
+    assert read_if_sure(crop(text)) is None
+
+
 def test_the_large_network_reads_what_is_left():
     assert ENGINE.read([crop("Température")])[0].text == "Température"
 

@@ -1,5 +1,6 @@
 """A small recogniser for plain print. It answers only where it is sure, which is for most of a chart's text."""
 
+import re
 import string
 from functools import cache
 from pathlib import Path
@@ -20,6 +21,9 @@ ROWS, INK_ROWS, MARGIN = 24, 20, 6  # pixels
 STRIDE = 4  # input columns for each output step
 MAX_LENGTH = 60  # of the ink's height; a longer crop is a rule, or a line of prose
 SURE = 0.98  # chance that the whole text is right
+# It is too sure of these: rare signs, and short texts that a marker or a scrap of other ink can resemble.
+RARE_SIGNS = frozenset("·`'\"|\\_~^{};!?")
+PLAIN = re.compile(r".{3,}|[23457]|(?!00|88)-?\d\d|-\d|\d[%kKMBT]")
 
 
 @cache
@@ -46,8 +50,10 @@ def read_if_sure(crop: Ink) -> Line | None:
     text = "".join(ALPHABET[index] for index in best[steps])
     if not text or OTHER in text or (chance := chance_of(best[steps], chances)) < SURE:
         return None
-    if MARKS in text:
-        return Line("", (), 0.0) if text == MARKS else None
+    if text == MARKS:
+        return Line("", (), 0.0)
+    if MARKS in text or RARE_SIGNS & set(text) or not PLAIN.fullmatch(text):
+        return None
     places = tuple(((step + 0.5) * STRIDE - MARGIN) / width for step in steps)
     return Line(text, places, min(chance, 1.0) ** (1 / len(text)))
 
