@@ -1,4 +1,4 @@
-"""Sums and extremes over the three channels of a last axis, along which NumPy's own reductions are slow."""
+"""Quick forms of small operations on pictures, where NumPy's own are slow, as along a last axis of three channels."""
 
 from typing import Any
 
@@ -29,6 +29,16 @@ def difference(pixels: NDArray[Any], others: NDArray[Any]) -> NDArray[np.uint8]:
 def distance_from(pixels: NDArray[Any], colour: ArrayLike) -> NDArray[np.uint8]:
     """Of each pixel of an 8-bit picture from one colour, in its furthest channel."""
     return difference(pixels, np.append(np.asarray(colour, float), 0.0))
+
+
+def held(places: NDArray[np.number], count: int) -> NDArray[np.intp]:
+    """As indices into `count` items; those beyond an end stay at it."""
+    return np.minimum(np.maximum(places.astype(np.intp, copy=False), 0), count - 1)
+
+
+def transposed(plane: NDArray[Any]) -> NDArray[Any]:
+    """A copy, with rows for columns."""
+    return np.asarray(cv2.transpose(plane.view(np.uint8) if plane.dtype == bool else plane)).view(plane.dtype)
 
 
 def counts(flags: NDArray[Any], axis: int) -> NDArray[np.int32]:

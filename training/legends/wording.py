@@ -6,10 +6,11 @@ from functools import cache
 
 import cv2
 import numpy as np
-from matplotlib import font_manager
 from numpy.random import Generator
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
+
+from training.fonts import font_paths
 
 DIGIT = 16  # pixels: the height at which words are rendered
 ROWS, BASELINE = 32, 24  # pixels; the digits' middle is the image's
@@ -35,14 +36,9 @@ Ink = NDArray[np.uint8]
 
 @cache
 def _font(name: str) -> ImageFont.FreeTypeFont:
-    path = next(path for path in _font_files() if path.rsplit("/", 1)[-1].rsplit(".", 1)[0] == name)
+    path = font_paths()[name]
     _, top, _, bottom = ImageFont.truetype(path, 100).getbbox("1")
     return ImageFont.truetype(path, 100 * DIGIT / (bottom - top), layout_engine=ImageFont.Layout.BASIC)
-
-
-@cache
-def _font_files() -> list[str]:
-    return sorted(font_manager.findSystemFonts())
 
 
 @cache

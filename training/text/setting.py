@@ -2,7 +2,6 @@
 
 import re
 from functools import cache, lru_cache
-from pathlib import Path
 
 import numpy as np
 from matplotlib import font_manager
@@ -10,6 +9,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
+from training.fonts import font_paths
 from training.text.wording import pick
 
 # Upright, bold and italic file names: how often.
@@ -47,18 +47,13 @@ Letters = list[tuple[str, float]]  # each with its middle's column
 
 
 @cache
-def _paths() -> dict[str, str]:
-    return {Path(path).stem: path for path in font_manager.findSystemFonts()}
-
-
-@cache
 def _codes(font: str) -> frozenset[int]:
-    return frozenset(font_manager.get_font(_paths()[font]).get_charmap())
+    return frozenset(font_manager.get_font(font_paths()[font]).get_charmap())
 
 
 @cache
 def _font(font: str, size: int) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(_paths()[font], size, layout_engine=ImageFont.Layout.BASIC)
+    return ImageFont.truetype(font_paths()[font], size, layout_engine=ImageFont.Layout.BASIC)
 
 
 @lru_cache(200_000)

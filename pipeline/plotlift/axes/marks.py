@@ -11,6 +11,7 @@ from plotlift.axes.fit import Floats
 from plotlift.axes.rules import Rule
 from plotlift.axes.sheet import OTHER, Sheet, Span
 from plotlift.model.hints import Direction
+from plotlift.planes import held
 from plotlift.ranks import median
 from plotlift.runs import runs
 
@@ -72,7 +73,7 @@ def _ridges(sheet: Sheet, direction: Direction, span: Span, columns: NDArray, po
     grey, lettered = (sheet.lengthwise(each, OTHER[direction]) for each in (sheet.grey, sheet.lettered))
     start = min(max(int(span[0] - 1.5 * sheet.height), 0), grey.shape[1] - 1)
     stop = max(int(span[1] + 1.5 * sheet.height), start + 1)
-    part = np.minimum(np.maximum(columns, 0), len(grey) - 1), slice(start, stop)
+    part = held(columns, len(grey)), slice(start, stop)
     window = np.ones((1, max(round(MAX_THICKNESS * sheet.height), 7) | 1), np.uint8)
     ridges = cv2.morphologyEx(np.ascontiguousarray(grey[part]), polarity, window)
     return start, np.where(lettered[part], 0.0, ridges)

@@ -12,6 +12,7 @@ from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction
 from plotlift.model.picture import Picture
 from plotlift.model.text import Text, Word
+from plotlift.planes import transposed
 from plotlift.ranks import median, percentile
 
 INKED = 25  # grey levels from the paper
@@ -70,10 +71,6 @@ class Sheet:
         return image.T if direction == "x" else image
 
 
-def _transposed(plane: NDArray) -> NDArray:
-    return np.asarray(cv2.transpose(plane.view(np.uint8))).view(plane.dtype)
-
-
 def make_sheet(picture: Picture, text: Text) -> Sheet:
     grey = np.asarray(cv2.cvtColor(picture.pixels, cv2.COLOR_RGB2GRAY), np.uint8)
     if median(grey[::4, ::4]) < DARK_THEME:
@@ -86,7 +83,7 @@ def make_sheet(picture: Picture, text: Text) -> Sheet:
             lettered[word.box.grown(1).slices] = True
     rules: dict[Direction, list[Rule]] = {
         "x": find_rules(grey, lettered, paper, text.height),
-        "y": find_rules(_transposed(grey), _transposed(lettered), paper, text.height),
+        "y": find_rules(transposed(grey), transposed(lettered), paper, text.height),
     }
     frames = find_frames(rules["x"], rules["y"], grey, lettered, text.height)
     return Sheet(

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.model.outlines import box_of
-from plotlift.planes import greatest
+from plotlift.planes import greatest, held
 from plotlift.ranks import median
 from plotlift.verify.drawing import Drawing, Drawn
 from plotlift.verify.findings import Finding, called, place
@@ -59,10 +59,7 @@ def _sections(ends: Floats, axis: int, across: Floats, drawing: Drawing) -> Floa
     pixels, area = drawing.scene.picture.pixels, drawing.area
     reach = max(REACH[0] * (area.width, area.height)[axis], REACH[1])
     offsets = reach * ALONG[:, None], across
-    x, y = (
-        np.minimum(np.maximum(ends[:, i, None, None] + offsets[i != axis], 0), pixels.shape[1 - i] - 1).astype(int)
-        for i in (0, 1)
-    )
+    x, y = (held(ends[:, i, None, None] + offsets[i != axis], pixels.shape[1 - i]) for i in (0, 1))
     return pixels[y, x].astype(float, order="F")
 
 

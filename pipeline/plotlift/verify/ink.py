@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from plotlift.model.geometry import Box, Colour
 from plotlift.model.picture import Pixels
-from plotlift.planes import distance_from, total
+from plotlift.planes import distance_from, held, total
 from plotlift.ranks import median_colour
 
 Floats = NDArray[np.float64]
@@ -81,9 +81,7 @@ class Ink:
         rows, columns = self.pixels.shape[:2]
         across, down = _square(max(round(reach / self.step), 1))
         x, y = np.floor((points - self.origin) / self.step).astype(np.intp).T[..., None]
-        return self.tints_at(
-            np.minimum(np.maximum(x + across, 0), columns - 1), np.minimum(np.maximum(y + down, 0), rows - 1)
-        )
+        return self.tints_at(held(x + across, columns), held(y + down, rows))
 
 
 @lru_cache(maxsize=64)

@@ -16,10 +16,10 @@ from plotlift.series.bars.canvas import FAINTEST, OUTLINE, Area, first_gaps
 from plotlift.series.bars.pieces import Piece
 
 BROAD = 0.6  # bar widths; filled ink this wide could be a bar
+THICK = 0.45  # text heights; and this long
 WHOLE = 0.85  # bar widths; a shorter line is the cap of an error bar, or lies between two bars
 WIDE = 3.0  # text heights; so long a line is neither, however wide the bars seem
 SLICED = 0.45  # share of bars that touch one of their own length, from which they are slices of a pattern
-THICK = 0.45  # text heights; and this long
 FRINGE = 2  # pixels
 BRACKET_END = 0.35  # bar widths between a bracket's end and the middle of the bar under it
 

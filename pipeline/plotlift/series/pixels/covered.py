@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from scipy.interpolate import Akima1DInterpolator
 from scipy.spatial import KDTree
 
+from plotlift.planes import held
 from plotlift.ranks import median, percentile
 from plotlift.series.pixels import channels
 from plotlift.series.pixels.ground import Ground
-from plotlift.series.pixels.ink import Floats, Indices, Ink, held, marked_cells, widened
+from plotlift.series.pixels.ink import Floats, Indices, Ink, marked_cells, widened
 from plotlift.series.pixels.links import PROBES, SAME_X, chord_points, columns_of
 from plotlift.series.pixels.markers import LIKELY, LINED, Group
 from plotlift.series.pixels.paths import Trail, joined, plain_trail

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d
 
-from plotlift.series.pixels.ink import Floats, Indices, held
+from plotlift.planes import held
+from plotlift.series.pixels.ink import Floats, Indices
 from plotlift.series.pixels.stems import WAYS, Hue, Stems, Strokes, ahead, follow_stems
 
 GREY = np.ones(3)

@@ -16,7 +16,7 @@ from scipy.special import expit
 from plotlift.model.geometry import Box, Colour
 from plotlift.model.picture import Pixels
 from plotlift.network import Network
-from plotlift.planes import least
+from plotlift.planes import held, least
 from plotlift.series.pixels import channels
 
 Floats = NDArray[np.floating]
@@ -106,11 +106,6 @@ class Ink:
     def near_line(self) -> NDArray[np.float32]:
         """The line map, widened so that a chord which is off by a pixel still finds it."""
         return widened(self.maps["line"])
-
-
-def held(places: NDArray[np.number], count: int) -> Indices:
-    """As indices into `count` items; those beyond an end stay at it."""
-    return np.minimum(np.maximum(places.astype(np.intp, copy=False), 0), count - 1)
 
 
 def marked_cells(mask: NDArray[np.bool_]) -> tuple[Indices, Indices]:

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from plotlift.planes import distance_from
+from plotlift.planes import distance_from, held
 from plotlift.series.pixels.ground import Ground
-from plotlift.series.pixels.ink import Floats, Indices, held, widened
+from plotlift.series.pixels.ink import Floats, Indices, widened
 from plotlift.series.pixels.stencils import NOISE, Stencil
 
 Levels = NDArray[np.int16]  # of 255

@@ -6,7 +6,6 @@ Bars in x are read the same way, from the transposed picture.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any
 
 import cv2
 import numpy as np
@@ -14,10 +13,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d
 
+from plotlift.planes import held, transposed
 from plotlift.ranks import median
 from plotlift.series.pixels.find import Find
 from plotlift.series.pixels.ground import Ground
-from plotlift.series.pixels.ink import Floats, Indices, held, widened
+from plotlift.series.pixels.ink import Floats, Indices, widened
 from plotlift.series.pixels.traits import line_width, marker_name, marker_size
 
 WAYS = np.array([-1, 1])  # up, and down
@@ -46,8 +46,8 @@ class Strokes:
     unit: float
 
     def turned(self, limits: tuple[float, float]) -> "Strokes":
-        depth, covered = _turned(self.depth), _turned(self.covered.view(np.uint8)).view(bool)
-        return Strokes(depth, covered, _turned(self.ends), _turned(self.stems), limits, self.unit)
+        depth, covered, ends, stems = map(transposed, (self.depth, self.covered, self.ends, self.stems))
+        return Strokes(depth, covered, ends, stems, limits, self.unit)
 
     @cached_property
     def shade(self) -> NDArray[np.uint8]:
@@ -92,10 +92,6 @@ class Strokes:
 
     def depth_at(self, flat_cells: Indices) -> NDArray[np.uint8]:
         return self.depth.reshape(-1, 3).take(flat_cells, axis=0)
-
-
-def _turned(values: NDArray[Any]) -> NDArray[Any]:
-    return np.asarray(cv2.transpose(values))
 
 
 def _rows_about(values: NDArray[np.uint8]) -> NDArray[np.uint8]:
