@@ -1,85 +1,18 @@
 """A right reading is `ok`; spoiled in any way, it is `review` with the reason."""
 
-import io
 from dataclasses import replace
-from functools import cache
 
 import cv2
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from plotlift.load import load
 from plotlift.model.geometry import Box
-from plotlift.model.hints import Hints
 from plotlift.model.legend import Keys
 from plotlift.model.series import Mark
 from plotlift.model.text import Word
-from plotlift.series import read_plots
-from plotlift.stages import run_stages
-from plotlift.text import open_engine
 from plotlift.values.status import reasons, series_reasons
 from plotlift.verify import agreement, verify
-from plotlift.verify.retry import best_of_two
-
-X = np.linspace(0, 10, 60)
-
-
-def curves(figure):
-    axes = figure.subplots()
-    for name, colour, y in (("alder", "tab:blue", 2 + X), ("birch", "tab:red", 14 + X), ("cedar", "tab:green", 26 + X)):
-        axes.plot(X, y + np.sin(X), color=colour, label=name)
-    axes.set_ylim(0, 50)
-    axes.legend(loc="upper left")
-
-
-def lone_curve(figure):
-    figure.subplots().plot(X, 5 + np.sin(X), color="tab:green")
-
-
-def markers(figure):
-    axes = figure.subplots()
-    axes.errorbar(range(10), np.arange(10) % 4 + 2, 0.5, fmt="o", color="tab:purple", capsize=3)
-    axes.grid(color="0.4")
-
-
-def bars(figure):
-    axes = figure.subplots()
-    axes.bar(np.arange(3) - 0.2, [3, 5, 4], 0.4, label="alder")
-    axes.bar(np.arange(3) + 0.2, [2, 6, 3], 0.4, label="birch")
-    axes.set_xticks(range(3), ["north", "south", "west"])
-    axes.legend()
-
-
-def two_panels(figure):
-    for axes in figure.subplots(1, 2):
-        axes.plot(X, 5 + np.sin(X))
-
-
-@cache
-def read(draw, form="png"):
-    figure = plt.figure(figsize=(6, 4), layout="constrained")
-    draw(figure)
-    figure.savefig(file := io.BytesIO(), format=form, dpi=100)
-    plt.close(figure)
-    return run_stages(next(load(file.getvalue())), Hints(), open_engine("ppocr"))
-
-
-def verdict(draw, form="png", **changes):
-    working = read(draw, form)
-    assert working.reading.status == "ok", reasons(working.reading)
-    return verify(working.picture, working.text, replace(working.reading, **changes))
-
-
-def spoiled(draw, form="png", **changes):
-    """The reasons, after changes to the only plot."""
-    reading = verdict(draw, form, plots=(replace(plot_of(draw, form), **changes),)).reading
-    assert reading.status == "review"
-    return "; ".join(reasons(reading))
-
-
-def plot_of(draw, form="png"):
-    return read(draw, form).reading.plots[0]
+from verdicts import X, bars, curves, lone_curve, markers, plot_of, read, spoiled, two_panels, verdict
 
 
 def with_y_axis(**changes):
@@ -283,53 +216,6 @@ def test_an_empty_place_among_bars():
     assert "its value may be zero or missing" in spoiled(bars, series=(first, empty))
 
 
-def test_a_second_attempt_finds_a_lost_curve_and_names_it():
-    working = read(curves)
-    plot, told = plot_of(curves), []
-
-    def attempt(hints, _):
-        told.append(hints.series)
-        if not hints.series:
-            return verdict(curves, plots=(replace(plot, series=plot.series[:2]),))
-        return verdict(
-            curves, plots=read_plots(working.picture, working.text, [plot.panel], working.reading.keys, hints)
-        )
-
-    assert best_of_two(attempt, Hints()).reading.status == "ok"
-    assert [[hint.name for hint in hints] for hints in told] == [[], ["cedar"]]
-
-
-def test_a_worse_second_attempt_is_dropped():
-    plot = plot_of(curves)
-    best = best_of_two(
-        lambda hints, _: verdict(curves, plots=(replace(plot, series=plot.series[: 1 if hints.series else 2]),)),
-        Hints(),
-    )
-    assert len(best.reading.plots[0].series) == 2
-
-
-def test_a_reading_that_misses_its_ink_is_made_again_from_closer_by():
-    plot = plot_of(curves)
-    shifted = tuple(replace(s, marks=tuple(replace(m, y=m.y + 15) for m in s.marks)) for s in plot.series)
-
-    def attempt(_, magnification):
-        return verdict(curves, plots=(plot if magnification > 1 else replace(plot, series=shifted),))
-
-    assert best_of_two(attempt, Hints()).reading.status == "ok"
-    assert best_of_two(attempt, Hints(), from_pixels=False).reading.status == "review"
-
-
-def test_a_large_plot_is_not_read_again_from_closer_by():
-    plot, sizes = plot_of(curves), []
-    first = verdict(curves, plots=(replace(plot, series=()),))
-    first = replace(first, findings=tuple(replace(finding, hint=None) for finding in first.findings))
-    large = replace(plot, panel=replace(plot.panel, box=plot.panel.box.grown(300)))
-    for each in (plot, large):
-        reading = replace(first.reading, plots=(each,))
-        best_of_two(lambda _, size, reading=reading: sizes.append(size) or replace(first, reading=reading), Hints())
-    assert sizes == [1, 1.25, 1]
-
-
 def rings(figure):
     figure.subplots().plot(range(12), np.arange(12) * 5 % 7, "o", color="k", markerfacecolor="none")
 
@@ -342,76 +228,3 @@ def test_hollow_markers_that_were_read_as_words_are_doubted():
     plot = replace(plot, series=(replace(series, marks=series.marks[1::2]),))
     reading = verify(working.picture, text, replace(working.reading, plots=(plot,))).reading
     assert "may have been taken for text" in "; ".join(reasons(reading))
-
-
-def noise(*shape):
-    return np.random.default_rng(1).normal(size=shape)
-
-
-def box_plot(figure):
-    figure.subplots().boxplot(noise(40, 4))
-
-
-def violins(figure):
-    figure.subplots().violinplot(noise(40, 4))
-
-
-def stacked_areas(figure):
-    figure.subplots().stackplot(X, 3 + np.sin(X), 2 + X / 4)
-
-
-def pale_area(figure):
-    axes = figure.subplots()
-    axes.plot(X, 3 + np.sin(X))
-    axes.fill_between(X, 3 + np.sin(X), alpha=0.15)
-    axes.set_ylim(0, 5)
-
-
-def heat_map(figure):
-    figure.subplots().imshow(noise(12, 18))
-
-
-def half_filled_heat_map(figure):
-    figure.subplots().imshow(np.where(X[:, None] > X, np.outer(X, X), np.nan), cmap="jet")
-
-
-def heat_map_beside_paler_ones(figure):
-    first, *others = figure.subplots(3, 1)
-    first.imshow(noise(12, 18), aspect="auto")
-    for axes in others:
-        axes.imshow(np.outer(X, X), cmap="Blues", vmax=20 * X.max() ** 2, aspect="auto")
-
-
-def pie(figure):
-    figure.subplots().pie([3, 4, 5], labels=["alder", "birch", "cedar"])
-
-
-def crowd(figure):
-    figure.subplots().plot([-9, 9, *noise(150)], [-9, 9, *noise(150)[::-1]], "o")
-
-
-@pytest.mark.parametrize("form", ["png", "pdf"])
-@pytest.mark.parametrize("draw", [box_plot, violins, stacked_areas, pale_area])
-def test_a_kind_that_is_not_read_is_never_ok(draw, form):
-    assert read(draw, form).reading.status == "review"
-
-
-@pytest.mark.parametrize("draw", [heat_map, half_filled_heat_map, heat_map_beside_paler_ones, pie])
-def test_what_is_no_chart_is_refused(draw):
-    reading = read(draw).reading
-    assert (reading.status, reading.plots) == ("not-a-chart", ())
-
-
-def test_markers_that_cannot_be_counted():
-    assert "too crowded to count" in "; ".join(reasons(read(crowd).reading))
-
-
-def test_a_bar_cut_off_by_the_frame():
-    def cut(figure):
-        axes = figure.subplots()
-        axes.bar(["north", "south", "west"], [30, 90, 40])
-        axes.set_ylim(0, 60)
-
-    assert "reaches the frame, and may be cut off" in "; ".join(reasons(read(cut).reading))
-    plot = plot_of(cut, "pdf")  # a vector file keeps the whole bar
-    assert plot.panel.up.scale.to_value(plot.series[0].marks[1].y) == pytest.approx(90, abs=0.1)
