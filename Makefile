@@ -1,7 +1,7 @@
 # make digitize [FIGURES=dir] [OUT=dir] [FLAGS=...]   read a folder of figures
 # make review [OUT=dir]                               look at the results and mend them, in a browser
 # make test                                           run the tests, on every core
-# make lint                                           ruff and mypy
+# make lint                                           ruff, mypy and import-linter
 # make bench BENCH=dir                                read a benchmark folder and score it
 # make speed FIGURES=dir                              time it beside a plain OCR pass
 # make lock                                           renew constraints.txt (needs uv)
@@ -34,6 +34,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 bench: OUT = outputs/bench
 bench: .venv/installed

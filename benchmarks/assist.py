@@ -18,16 +18,16 @@ from scipy.spatial import KDTree
 
 from plotlift.assist.reply import Reply, ReplyError, panels_of
 from plotlift.batch.stored import write_top_files
-from plotlift.load import load
 from plotlift.model.hints import Hints
-from plotlift.proposal import with_proposal
-from plotlift.proposal.lines import course_of
-from plotlift.stages import run_stages
-from plotlift.text import open_engine
-from plotlift.values.status import series_reasons
-from plotlift.write.files import figure_files
-from plotlift.write.folder import OutputFolder
-from plotlift.write.record import Record
+from plotlift.model.status import series_reasons
+from plotlift.output.files import figure_files
+from plotlift.output.folder import OutputFolder
+from plotlift.output.record import Record
+from plotlift.stages.load import load
+from plotlift.stages.proposal import with_proposal
+from plotlift.stages.proposal.lines import course_of
+from plotlift.stages.run import run_stages
+from plotlift.stages.text import open_engine
 
 REPLIES = Path(__file__).with_name("assist_replies.jsonl")
 SHIFT = 0.03  # of the axis span

@@ -14,16 +14,16 @@ import pypdfium2 as pdfium
 from PIL import Image
 
 from plotlift.errors import InputError
-from plotlift.load.vector.graphics import drawings_of
-from plotlift.load.vector.objects import Matrix, page_objects
-from plotlift.load.vector.paper import find_figures
-from plotlift.load.vector.sheet import Sheet, picture_of, picture_scale, render
-from plotlift.load.vector.svg import svg_as_pdf
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Hints
-from plotlift.stages import read_figure
-from plotlift.text import open_engine
-from plotlift.values import axes_of, place_of, rows_of
+from plotlift.stages.load.vector.graphics import drawings_of
+from plotlift.stages.load.vector.objects import Matrix, page_objects
+from plotlift.stages.load.vector.paper import find_figures
+from plotlift.stages.load.vector.sheet import Sheet, picture_of, picture_scale, render
+from plotlift.stages.load.vector.svg import svg_as_pdf
+from plotlift.stages.run import read_figure
+from plotlift.stages.text import open_engine
+from plotlift.stages.values import axes_of, place_of, rows_of
 
 
 def axis_truth(axis, ends):

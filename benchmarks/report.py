@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
-from plotlift.write.report import REPORT_FILE, report_page
+from plotlift.output.report import REPORT_FILE, report_page
 
 
 def multiply(out: Path, many: Path, count: int) -> None:

@@ -5,7 +5,7 @@ from io import BytesIO
 import matplotlib
 from matplotlib.figure import Figure
 
-from plotlift.load import load
+from plotlift.stages.load import load
 
 FONTS = "<< /F << /Subtype /Type1 /BaseFont /Helvetica >> /Z << /Subtype /Type1 /BaseFont /ZapfDingbats >> >>"
 

@@ -11,7 +11,7 @@ from plotlift.model.geometry import Box
 from plotlift.model.legend import Entry, Legend
 from plotlift.model.picture import Picture
 from plotlift.model.scene import Scene
-from plotlift.series.pixels import read_pixels
+from plotlift.stages.series.pixels import read_pixels
 
 WIDTH, HEIGHT, TEXT_HEIGHT = 560, 400, 10.0
 

@@ -7,10 +7,10 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from plotlift.axes import find_panels
 from plotlift.model.hints import Hints
 from plotlift.model.picture import Picture
-from plotlift.text import open_engine, read_text
+from plotlift.stages.axes import find_panels
+from plotlift.stages.text import open_engine, read_text
 
 ENGINE = open_engine("ppocr")
 TOLERANCE = 0.005  # of the axis span

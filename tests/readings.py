@@ -7,9 +7,9 @@ from plotlift.model.axes import Axis, Panel, Scale, Tick
 from plotlift.model.geometry import Box
 from plotlift.model.reading import Reading
 from plotlift.model.series import Mark, Plot, Series
-from plotlift.write.files import figure_files
-from plotlift.write.folder import OutputFolder
-from plotlift.write.record import Record
+from plotlift.output.files import figure_files
+from plotlift.output.folder import OutputFolder
+from plotlift.output.record import Record
 
 
 def numeric_axis(values, pixels, kind="linear", label="", sigma=0.0):

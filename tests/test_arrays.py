@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 
 from plotlift import planes
-from plotlift.components import components
-from plotlift.ranks import median, median_colour, percentile
-from plotlift.runs import row_runs
+from plotlift.arrays.components import components
+from plotlift.arrays.ranks import median, median_colour, percentile
+from plotlift.arrays.runs import row_runs
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.int32, np.float32, float])

@@ -7,7 +7,7 @@ import pytest
 START = """
 import os, resource, sys
 import numpy as np
-from plotlift.text.networks import detector
+from plotlift.stages.text.networks import detector
 """
 
 
@@ -20,7 +20,7 @@ def printed_by(code):
 
 def test_telemetry_is_turned_off_before_the_runtime_loads():
     code = """
-import plotlift.stages
+import plotlift.stages.run
 assert "onnxruntime" not in sys.modules
 def watch(event, arguments):
     if event == "import" and arguments[0] == "onnxruntime":

@@ -7,12 +7,12 @@ from functools import cache
 import matplotlib.pyplot as plt
 import numpy as np
 
-from plotlift.load import load
 from plotlift.model.hints import Hints
-from plotlift.stages import run_stages
-from plotlift.text import open_engine
-from plotlift.values.status import reasons
-from plotlift.verify import verify
+from plotlift.model.status import reasons
+from plotlift.stages.load import load
+from plotlift.stages.run import run_stages
+from plotlift.stages.text import open_engine
+from plotlift.stages.trust import verify
 
 X = np.linspace(0, 10, 60)
 

@@ -20,14 +20,14 @@ from plotlift.batch.plan import make_job
 from plotlift.batch.stored import read_shared_hints
 from plotlift.errors import UsageError
 from plotlift.hints import HintsFile
-from plotlift.load.raster import to_eight_bits, to_pixels
 from plotlift.model.picture import Pixels
 from plotlift.model.reading import Status
-from plotlift.values.status import reasons
-from plotlift.write.canvas import to_png
-from plotlift.write.overlay import draw_overlay
-from plotlift.write.record import Record
-from plotlift.write.tables import COLUMNS, Tables, tables_of
+from plotlift.model.status import reasons
+from plotlift.output.canvas import to_png
+from plotlift.output.overlay import draw_overlay
+from plotlift.output.record import Record
+from plotlift.output.tables import COLUMNS, Tables, tables_of
+from plotlift.stages.load.raster import to_eight_bits, to_pixels
 
 MEASURED = "x", "y", "y_low", "y_high", "x_low", "x_high", "x_uncertainty", "y_uncertainty", "pixel_x", "pixel_y"
 

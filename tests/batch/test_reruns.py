@@ -10,8 +10,8 @@ from plotlift.batch.options import Options, parse_pages
 from plotlift.batch.stored import reopen, store
 from plotlift.errors import InputError, PlotliftError, UsageError
 from plotlift.hints import parse_hints
-from plotlift.write import folder
-from plotlift.write.folder import OutputFolder
+from plotlift.output import folder
+from plotlift.output.folder import OutputFolder
 
 TICK = '[[tick]]\naxis = "x"\nat = [1, 2]\nvalue = "7"\n'
 

@@ -3,10 +3,10 @@ import pytest
 from batches import Here, put, run, table
 from plotlift.hints import apply_edits
 from plotlift.model.doubt import Doubt
+from plotlift.output.folder import OutputFolder
 from plotlift.review import sitting
 from plotlift.review.app import create_app
-from plotlift.review.desk import Desk
-from plotlift.write.folder import OutputFolder
+from plotlift.review.folder import Desk
 from readings import plot_of, record_of, series_at
 
 MOVE = {"do": "move-point", "at": [200, 200], "to": [200, 150]}

@@ -8,7 +8,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike, NDArray
 
-from plotlift.series.pixels import channels
+from plotlift.stages.series.pixels import channels
 from training.styles import Floats, Marker, Pen
 
 SIDE = 144  # pixels

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from plotlift.series.pixels import channels
+from plotlift.stages.series.pixels import channels
 from training.layers import layer
 
 WIDTHS = (32, 48, 64, 96)  # at a half, a quarter, an eighth and a sixteenth of the resolution

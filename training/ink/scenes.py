@@ -9,7 +9,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from PIL import Image
 
-from plotlift.series.pixels import channels
+from plotlift.stages.series.pixels import channels
 from training import styles
 from training.ink import furniture
 from training.ink.canvas import SIDE, Canvas

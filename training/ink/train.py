@@ -8,7 +8,7 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
-from plotlift.series.pixels import channels
+from plotlift.stages.series.pixels import channels
 from training.fitting import Recipe, main
 from training.ink.network import InkNetwork
 from training.ink.scenes import Example, draw_example

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from plotlift.legend.channels import SEEN_HEIGHT
 from plotlift.model.geometry import Box
+from plotlift.stages.legend.channels import SEEN_HEIGHT
 from training import styles
 from training.legends import keys
 from training.legends.keys import Look

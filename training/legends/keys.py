@@ -6,8 +6,8 @@ from functools import reduce
 import numpy as np
 from numpy.random import Generator
 
-from plotlift.legend.channels import CORE
 from plotlift.model.geometry import Box
+from plotlift.stages.legend.channels import CORE
 from training import styles
 from training.legends.sheet import HEIGHT, WIDTH, Sheet, corners
 from training.legends.wording import ROWS, Ink, Writer, width_of

@@ -8,8 +8,8 @@ from matplotlib.transforms import Affine2D
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
-from plotlift.legend import channels
 from plotlift.model.geometry import Box
+from plotlift.stages.legend import channels
 from training.legends.wording import DIGIT, ROWS, Ink, width_of
 from training.styles import Floats, Marker, Pen
 

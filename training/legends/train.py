@@ -10,7 +10,7 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
-from plotlift.legend import channels
+from plotlift.stages.legend import channels
 from training.fitting import Recipe, main
 from training.layers import layer
 from training.legends.charts import draw_example

@@ -6,9 +6,9 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from plotlift.model.geometry import Box
-from plotlift.text import quick
-from plotlift.text.regions import Region
-from plotlift.text.strips import Strip, cut_strip
+from plotlift.stages.text import quick
+from plotlift.stages.text.regions import Region
+from plotlift.stages.text.strips import Strip, cut_strip
 from training.ink.scenes import draw_example as draw_scene
 from training.styles import log_uniform
 from training.text.setting import Letters, set_line

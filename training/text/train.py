@@ -9,7 +9,7 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
-from plotlift.text import quick
+from plotlift.stages.text import quick
 from training.fitting import Recipe, main
 from training.layers import layer
 from training.text.crops import Crops

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from plotlift.errors import InputError, LimitError, UsageError
 from plotlift.limits import MAX_FILE_BYTES
-from plotlift.load import is_input
-from plotlift.write.folder import EXPORTS, is_figure_folder, is_output_folder
+from plotlift.output.folder import EXPORTS, is_figure_folder, is_output_folder
+from plotlift.stages.load import is_input
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,14 +15,14 @@ from plotlift.batch.options import Options
 from plotlift.errors import InputError, UsageError
 from plotlift.hints import HintsFile, hints_for
 from plotlift.hints.gather import digest_of
-from plotlift.load import load
 from plotlift.model.hints import Hints
 from plotlift.model.picture import Picture
 from plotlift.model.reading import Reading
-from plotlift.text import open_engine
-from plotlift.write.debug import debug_files
-from plotlift.write.files import FigureFiles, figure_files
-from plotlift.write.record import Record, no_reading
+from plotlift.output.debug import debug_files
+from plotlift.output.files import FigureFiles, figure_files
+from plotlift.output.record import Record, no_reading
+from plotlift.stages.load import load
+from plotlift.stages.text import open_engine
 
 OUT_OF_MEMORY = "reading it ran out of memory; see --memory"
 
@@ -65,7 +65,7 @@ class Outcome:
 
 
 def read_picture(picture: Picture, hints: Hints, options: Options) -> Reading:
-    from plotlift.stages import read_figure  # only workers need the stages
+    from plotlift.stages.run import read_figure  # only workers need the stages
 
     return read_figure(picture, hints, _engine(options.ocr))
 
@@ -122,7 +122,7 @@ def explain(error: Exception) -> str:
 def _files(job: Job, record: Record, picture: Picture | None) -> FigureFiles:
     figure = figure_files(record, picture.pixels if picture else None)
     if job.options.debug and picture and record.reading.status != "failed":
-        from plotlift.stages import run_stages
+        from plotlift.stages.run import run_stages
 
         working = run_stages(picture, job.hints_of(record.label), _engine(job.options.ocr))
         figure.files.update(debug_files(picture.pixels, working.text, working.reading))

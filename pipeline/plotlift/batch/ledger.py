@@ -8,8 +8,8 @@ import msgspec
 
 from plotlift.batch.options import Options
 from plotlift.model.reading import Status
-from plotlift.write.files import FigureFiles
-from plotlift.write.folder import STATE, OutputFolder
+from plotlift.output.files import FigureFiles
+from plotlift.output.folder import STATE, OutputFolder
 
 FORMAT = 1
 LEDGER = f"{STATE}/inputs"

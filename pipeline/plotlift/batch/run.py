@@ -6,8 +6,8 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from plotlift.assist.consult import Tally, consult
 from plotlift.assist.reply import stored_replies
+from plotlift.batch.consult import Tally, consult
 from plotlift.batch.inputs import Input
 from plotlift.batch.job import Job, Outcome, lost
 from plotlift.batch.ledger import Entry, Written, commit, is_whole, read_entries, read_entry, write_entry
@@ -19,9 +19,9 @@ from plotlift.batch.workers import Crew
 from plotlift.errors import PlotliftError
 from plotlift.hints.gather import figures_named
 from plotlift.model.reading import Status
-from plotlift.values.status import reasons
-from plotlift.write.folder import OutputFolder
-from plotlift.write.record import load_record
+from plotlift.model.status import reasons
+from plotlift.output.folder import OutputFolder
+from plotlift.output.record import load_record
 
 SHOWN_FAILURES = 5
 POLL_SECONDS = 1.0  # between looks at whether the crew has grown

@@ -16,12 +16,12 @@ from plotlift.batch.urls import path_of
 from plotlift.errors import InputError, UsageError
 from plotlift.hints import HintsError, HintsFile, hints_for, read_hints
 from plotlift.hints.gather import digest_of
-from plotlift.load import load
 from plotlift.model.picture import Picture, Pixels
-from plotlift.write.files import figure_files
-from plotlift.write.folder import OutputFolder
-from plotlift.write.record import RECORD_FILE, Record, load_record, with_source
-from plotlift.write.report import REPORT_FILE, report_page
+from plotlift.output.files import figure_files
+from plotlift.output.folder import OutputFolder
+from plotlift.output.record import RECORD_FILE, Record, load_record, with_source
+from plotlift.output.report import REPORT_FILE, report_page
+from plotlift.stages.load import load
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -16,7 +16,7 @@ from plotlift.model.geometry import Box, Point
 from plotlift.model.hints import Hints
 from plotlift.model.reading import Reading
 from plotlift.model.series import Plot, Series, Style
-from plotlift.values.status import doubts_of
+from plotlift.model.status import doubts_of
 
 REACH = 0.3  # text heights; covers a re-read's jitter, and seldom a neighbouring point
 PANEL_REACH = 1.0  # text heights; a point may lie a little outside its plot area

@@ -8,9 +8,9 @@ from waitress import create_server
 
 from plotlift.batch.job import read_picture
 from plotlift.errors import UsageError
+from plotlift.output.folder import require_results
 from plotlift.review.app import create_app
-from plotlift.review.desk import Desk
-from plotlift.write.folder import require_results
+from plotlift.review.folder import Desk
 
 LOOPBACK = "127.0.0.1"
 

@@ -11,8 +11,8 @@ from werkzeug.exceptions import HTTPException
 from plotlift.batch.job import explain
 from plotlift.errors import PlotliftError
 from plotlift.review.changes import Change
-from plotlift.review.desk import Desk
-from plotlift.review.sitting import Sitting
+from plotlift.review.figure import Sitting
+from plotlift.review.folder import Desk
 from plotlift.review.view import view_of
 
 OWN_NAMES = ["127.0.0.1", "localhost"]  # with any port, so that an SSH tunnel works
@@ -57,7 +57,7 @@ def create_app(desk: Desk) -> Flask:
 
     @app.get("/theme.css")
     def theme() -> Response:
-        return Response(files("plotlift.write.report").joinpath("theme.css").read_bytes(), mimetype="text/css")
+        return Response(files("plotlift.output.report").joinpath("theme.css").read_bytes(), mimetype="text/css")
 
     @app.get("/api/figures")
     def figures() -> Response:

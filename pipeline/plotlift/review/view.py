@@ -9,12 +9,12 @@ from plotlift.model.axes import Axis, Panel, Tick, Turn
 from plotlift.model.geometry import Box, Point
 from plotlift.model.reading import Reading
 from plotlift.model.series import Series
+from plotlift.model.status import doubts_of, series_reasons
+from plotlift.output.overlay import ink_of, short_number
 from plotlift.review.changes import DECIMALS
-from plotlift.review.sitting import Sitting
-from plotlift.values import marks_of_rows, rows_of
-from plotlift.values.ruler import Ruler
-from plotlift.values.status import doubts_of, series_reasons
-from plotlift.write.overlay import ink_of, short_number
+from plotlift.review.figure import Sitting
+from plotlift.stages.values import marks_of_rows, rows_of
+from plotlift.stages.values.ruler import Ruler
 
 View = dict[str, Any]
 

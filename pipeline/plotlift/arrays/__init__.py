@@ -1,0 +1,1 @@
+"""Quick operations on arrays and masks, which know nothing of charts."""

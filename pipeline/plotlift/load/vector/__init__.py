@@ -1,6 +1,0 @@
-"""PDF and SVG files to pictures, with their words and paths."""
-
-from plotlift.load.vector.pdf import load_pdf
-from plotlift.load.vector.svg import load_svg
-
-__all__ = ["load_pdf", "load_svg"]

@@ -1,0 +1,167 @@
+"""One figure under review: its edits, its reading, and the way back."""
+
+import hashlib
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from plotlift.batch.job import Reader
+from plotlift.batch.stored import reopen, source_has_changed, store
+from plotlift.errors import InputError
+from plotlift.hints import EDITS_FILE, HintsFile, parse_hints
+from plotlift.hints.apply import LostEdit, apply_edit
+from plotlift.hints.gather import digest_of, is_stale
+from plotlift.model.picture import Pixels
+from plotlift.output.folder import OutputFolder
+from plotlift.output.record import RECORD_FILE, Record, load_record
+from plotlift.review import journal
+from plotlift.review.changes import Change, entry_for
+
+LOCK_WAIT = 10.0  # seconds; enough for the tables of a large folder to be joined, not for a batch to end
+QUICK_UNDOS = 100  # states kept in memory; going back further reads the picture again
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    text: str  # of `edits.toml`
+    record: Record
+
+
+class Sitting:
+    def __init__(self, out: Path, figure: str, read: Reader, on_save: Callable[[], None]) -> None:
+        self._out, self._figure, self._read, self._on_save = out, figure, read, on_save
+        self._past: deque[State] = deque(maxlen=QUICK_UNDOS)
+        self._undone: list[State] = []
+        self._stamp = self._stamp_on_disk()
+        self.state = State("", load_record(out / figure))
+        self.problem = ""  # why nothing can be changed here
+        try:
+            self._catch_up()
+        except InputError as error:
+            self.problem = str(error)
+
+    @property
+    def revision(self) -> str:
+        return hashlib.sha256(repr(self._stamp).encode()).hexdigest()[:16]
+
+    @property
+    def is_current(self) -> bool:
+        """False once a run, an editor or another server has touched its files."""
+        return self._stamp == self._stamp_on_disk()
+
+    @property
+    def is_stale(self) -> bool:
+        return not self.problem and is_stale(_parse(self.state.text), self.state.record.sha256)
+
+    @property
+    def can_undo(self) -> bool:
+        return journal.without_last_entry(self.state.text) is not None
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    def change(self, change: Change) -> None:
+        self._require_editable()
+        record = self.state.record
+        entry = entry_for(change, record.reading)
+        text = journal.with_entry(self.state.text, change.table, entry, record.sha256)
+        if change.table != "edit":
+            self._advance(self._read_again(text))
+            return
+        try:
+            reading = apply_edit(record.reading, entry)
+        except LostEdit as lost:
+            raise InputError(str(lost)) from None
+        self._advance(State(text, replace(record, reading=reading, edits=digest_of(_parse(text)))))
+
+    def undo(self) -> None:
+        self._require_editable()
+        present, text = self.state, journal.without_last_entry(self.state.text)
+        if text is None:
+            raise InputError("there is nothing to undo")
+        self._save(self._past[-1] if self._past else self._read_again(text))
+        if self._past:
+            self._past.pop()
+        self._undone.append(present)
+
+    def redo(self) -> None:
+        if not self._undone:
+            raise InputError("there is nothing to redo")
+        present = self.state
+        self._save(self._undone[-1])
+        self._undone.pop()
+        self._past.append(present)
+
+    def keep_stale_edits(self) -> None:
+        self._require_stale()
+        self._save(self._read_again(journal.with_hash(self.state.text, self.state.record.sha256)))
+
+    def set_stale_edits_aside(self) -> None:
+        self._require_stale()
+        fresh, old = self._read_again(""), self.state.text.encode()
+        with OutputFolder(self._out, LOCK_WAIT) as folder:
+            folder.replace(f"{self._figure}/edits-{hashlib.sha256(old).hexdigest()[:8]}.toml", [old])
+        self._save(fresh)
+
+    def _catch_up(self) -> None:
+        """Edits typed by hand, or saved just before a crash, are not yet in the reading."""
+        path, record = self._out / self._figure / EDITS_FILE, self.state.record
+        data = path.read_bytes() if path.exists() else b""
+        edits = parse_hints(data, EDITS_FILE)
+        self.state = State(data.decode("utf-8-sig").replace("\r\n", "\n"), record)
+        if record.reading.status == "failed":
+            raise InputError("the file could not be read, so there is nothing to mend here")
+        if source_has_changed(self._out, record):
+            raise InputError(f"{record.source} has changed since it was read; run digitize again")
+        if digest_of(edits) != record.edits:
+            self._save(self._read_again(self.state.text))
+
+    def _require_editable(self) -> None:
+        if self.problem:
+            raise InputError(self.problem)
+        if self.is_stale:
+            raise InputError("first choose what becomes of the edits made before the file changed")
+
+    def _require_stale(self) -> None:
+        if not self.is_stale:
+            raise InputError("the edits belong to the file as it is")
+
+    def _read_again(self, text: str) -> State:
+        return State(text, reopen(self._out, self._figure).read(_parse(text), self._read))
+
+    def _advance(self, state: State) -> None:
+        present = self.state
+        self._save(state)
+        self._past.append(present)
+        self._undone.clear()
+
+    def _save(self, state: State) -> None:
+        """The edits go first: all else follows from them."""
+        with OutputFolder(self._out, LOCK_WAIT) as folder:
+            if not self.is_current:
+                raise InputError("the figure's files have changed meanwhile; load the page again")
+            if state.text != self.state.text:
+                folder.replace(f"{self._figure}/{EDITS_FILE}", [state.text.encode()])
+            store(folder, state.record, self._pixels)
+            self.state, self._stamp = state, self._stamp_on_disk()
+        self._on_save()
+
+    @cached_property
+    def _pixels(self) -> Pixels:
+        with Image.open(self._out / self._figure / "picture.png") as picture:
+            return np.array(picture.convert("RGB"))
+
+    def _stamp_on_disk(self) -> list[tuple[int, int, int]]:
+        paths = (self._out / self._figure / name for name in (RECORD_FILE, EDITS_FILE))
+        return [(s.st_ino, s.st_mtime_ns, s.st_size) for s in (path.stat() for path in paths if path.exists())]
+
+
+@lru_cache(maxsize=2)
+def _parse(text: str) -> HintsFile:
+    return parse_hints(text.encode(), EDITS_FILE)

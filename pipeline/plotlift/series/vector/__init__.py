@@ -1,5 +1,0 @@
-"""Series from the paths of a vector file."""
-
-from plotlift.series.vector.reader import read_vector
-
-__all__ = ["read_vector"]

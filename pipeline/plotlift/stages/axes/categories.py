@@ -1,0 +1,239 @@
+"""Category labels: wrapped, turned or crowded text along an axis, grouped into one label a tick."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+import numpy as np
+
+from plotlift.arrays.ranks import median, percentile
+from plotlift.model.geometry import Box
+from plotlift.model.hints import Direction
+from plotlift.model.text import Word
+from plotlift.stages.axes.fit import Floats
+from plotlift.stages.axes.marks import marks_on
+from plotlift.stages.axes.rules import Rule
+from plotlift.stages.axes.sheet import Sheet, Span, across, along, distance, end, middle, overlap
+
+FIRST_ROW = 4.0  # text heights from an axis to its labels, at most
+SPACE = 0.7  # letter heights; a wider gap is likelier to part two labels
+LINE_GAP = 1.2  # letter heights between the lines of one wrapped label
+LINE_PITCH = 1.85  # letter heights from one of its lines to the next
+ROW_DEPTH = 0.9  # text heights by which the near edges of one row's labels differ
+OFF_CENTRE = 0.6  # text heights
+MAX_CATEGORIES = 60  # tried as even cells
+MAX_CUTS = 12  # gap widths tried
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Rail:
+    """The axis that categories lie along."""
+
+    direction: Direction
+    extent: Span
+    marks: Floats  # its tick marks, which lie at the labels or between them
+    text_height: float
+
+
+def find_categories(
+    sheet: Sheet, words: Sequence[Word], direction: Direction, line: Rule, outward: int, extent: Span
+) -> list[Word]:
+    """The labels beside a line, each as one word, in order."""
+    marks = marks_on(sheet, direction, line, outward, extent).places
+    rail = Rail(direction, extent, marks[(marks > extent[0] + 2) & (marks < extent[1] - 2)], sheet.height)
+
+    def depth(word: Word) -> float:
+        return (end(across(word.box, direction), -outward) - line.position) * outward / sheet.height
+
+    beside = [word for word in words if depth(word) > -0.3 and _is_along(word, direction, extent, sheet.height)]
+    if direction == "y":
+        beside = [word for word in beside if abs(word.angle) != 90] or beside
+        first = _first_column(beside, depth, sheet.height)
+    else:
+        nearest = min(map(depth, beside), default=FIRST_ROW)
+        first = [word for word in beside if nearest < FIRST_ROW and depth(word) < nearest + ROW_DEPTH]
+    if not first:
+        return []
+    if direction == "y":
+        return _group(first, rail)
+    turned = [word for word in first if word.angle]
+    if 2 * sum(len(word.text) for word in turned) > sum(len(word.text) for word in first):
+        return _turned_labels(first, beside, turned, rail)
+    rows = _with_wrapped_rows(first, beside, rail)
+    return _group(_parts(rows), rail, rows)
+
+
+def _parts(words: Sequence[Word]) -> list[Word]:
+    return [part for word in words for part in word.parts or (word,)]
+
+
+def _is_along(word: Word, direction: Direction, extent: Span, height: float) -> bool:
+    span = along(word.box, direction)
+    if word.angle % 90 and direction == "x":
+        return overlap(span, extent) > 0
+    return distance(middle(span), extent) <= (0.6 if direction == "x" else 0.3) * height
+
+
+def _first_column(words: list[Word], depth: Callable[[Word], float], height: float) -> list[Word]:
+    """The words with nothing between them and the axis, that line up with the nearest by an edge or the middle."""
+    if min(map(depth, words), default=FIRST_ROW) >= FIRST_ROW:
+        return []
+    clear: list[Word] = []
+    for word in sorted(words, key=depth):
+        if not any(overlap(along(word.box, "y"), along(other.box, "y")) > 0.5 * word.box.height for other in clear):
+            clear.append(word)
+    kept = [word for word in clear if depth(word) < depth(clear[0]) + ROW_DEPTH]
+    for word in clear[len(kept) :]:
+        if any(_lines_up(word, other, height) for other in kept):
+            kept.append(word)
+    neighbours = [word for word in words if word not in kept and any(_continues(word, other) for other in kept)]
+    return kept + neighbours
+
+
+def _lines_up(a: Word, b: Word, height: float) -> bool:
+    return min(abs(a.box.left - b.box.left), abs(a.box.centre[0] - b.box.centre[0])) < OFF_CENTRE * height
+
+
+def _continues(a: Word, b: Word) -> bool:
+    level = overlap(along(a.box, "y"), along(b.box, "y")) > 0.5 * a.box.height
+    return level and overlap(along(a.box, "x"), along(b.box, "x")) > -1.5 * b.height
+
+
+def _turned_labels(first: list[Word], beside: list[Word], turned: list[Word], rail: Rail) -> list[Word]:
+    angle = float(median([word.angle for word in turned]))
+    bottom = max(word.box.bottom for word in turned)
+    lower = [word for word in beside if word not in first and word.box.top < bottom and abs(word.angle - angle) < 15]
+    if angle % 90:
+        labels = [replace(word, angle=angle) for word in first + lower]
+        return _with_slanted_lines_joined(labels, angle)
+    return _group(first + lower, rail)
+
+
+def _with_slanted_lines_joined(lines: list[Word], angle: float) -> list[Word]:
+    """Lines as close as those of a paragraph are one label, where other labels stand further apart."""
+    normal = np.array([np.sin(np.radians(angle)), np.cos(np.radians(angle))]) * np.sign(angle)
+    lines = sorted(lines, key=lambda word: normal @ word.box.centre)
+    steps = np.diff([normal @ word.box.centre for word in lines]) / median([word.height for word in lines])
+    parted = steps > min(LINE_PITCH, 0.75 * percentile(steps, 75)) if len(steps) else steps
+    starts = [0, *(np.flatnonzero(parted) + 1), len(lines)]
+    return [_as_one(lines[a:b], ()) for a, b in zip(starts, starts[1:], strict=False)]
+
+
+def _with_wrapped_rows(first: list[Word], beside: list[Word], rail: Rail) -> list[Word]:
+    """Add the rows below that carry on the labels, and stop at the axis's own label or a legend."""
+    taken, row = list(first), first
+    height = float(median([word.height for word in first]))
+    labels = _group(_parts(first), rail, first)
+    centres = np.array([label.box.centre[0] for label in labels])
+    lefts = np.array([label.box.left for label in labels])
+    flush = 0.25 * height * (len(labels) > 2 and np.ptp(np.diff(lefts)) < np.ptp(np.diff(centres)))
+    while row:
+        baseline = float(median([word.box.bottom for word in row]))
+        below = (word for word in beside if word not in taken and not word.angle and word.height < 1.3 * height)
+        row = [word for word in below if -0.4 < (word.box.top - baseline) / height < LINE_GAP]
+        row = [
+            word for word in row if _is_centred(word, centres, height) or np.abs(lefts - word.box.left).min() < flush
+        ]
+        if len(row) == 1 and _is_axis_label(
+            row[0], labels if len(taken) == len(first) else taken, len(labels), rail.extent
+        ):
+            break
+        taken += row
+    return taken
+
+
+def _is_centred(word: Word, centres: Floats, height: float) -> bool:
+    """Whether a word, or each stretch of it, lies under the middle of a label."""
+    spans = np.array([along(part.box, "x") for part in word.parts or (word,)])
+    cells = np.abs(spans.mean(axis=1)[:, None] - centres).argmin(axis=1)
+    misses = [abs((spans[cells == cell].min() + spans[cells == cell].max()) / 2 - centres[cell]) for cell in set(cells)]
+    return bool(
+        min(median(misses), np.abs(centres - word.box.centre[0]).min() + height * (len(misses) > 1))
+        < OFF_CENTRE * height
+    )
+
+
+def _is_axis_label(word: Word, lines: list[Word], count: int, extent: Span) -> bool:
+    """A lone word under the middle of the axis, unless the line above it is close, and was long enough to wrap."""
+    if abs(word.box.centre[0] - middle(extent)) > 0.06 * (extent[1] - extent[0]):
+        return False
+    above = min(lines, key=lambda line: line.box.distance_to(word.box.centre))
+    cell, longest = (extent[1] - extent[0]) / count, max(line.box.width for line in lines)
+    wrapped = above.box.width + word.box.width > max(0.8 * cell, longest) and word.box.width < cell
+    return not wrapped or above.box.width < 0.3 * cell or word.box.top - above.box.bottom > 0.65 * above.height
+
+
+def _group(pieces: list[Word], rail: Rail, wholes: Sequence[Word] = ()) -> list[Word]:
+    """The likeliest grouping of words into labels: evenly spaced, by the tick marks, and parted at the wider gaps."""
+    pieces = sorted(pieces, key=lambda word: middle(along(word.box, rail.direction)))
+    spans = np.array([along(word.box, rail.direction) for word in pieces])
+    gaps = np.minimum.accumulate(spans[::-1, 0])[::-1][1:] - np.maximum.accumulate(spans[:, 1])[:-1]
+    gaps /= median([word.height for word in pieces])
+    options = {tuple(cuts.tolist()): None for cuts in _cuttings(spans, gaps, rail.extent)}
+    cuts = min(options, key=lambda cuts: _untidiness(np.array(cuts, bool), spans, gaps, rail))
+    starts = [0, *(np.flatnonzero(cuts) + 1), len(pieces)]
+    return [_as_one(pieces[a:b], wholes) for a, b in zip(starts, starts[1:], strict=False)]
+
+
+def _cuttings(spans: np.ndarray, gaps: np.ndarray, extent: Span) -> Iterator[np.ndarray]:
+    widths = np.unique(gaps[gaps > -0.2].round(1))
+    yield gaps > -0.2
+    for width in widths[:MAX_CUTS]:
+        yield gaps > width + 0.05
+    for count in range(2, min(len(spans), MAX_CATEGORIES) + 1):
+        yield np.diff(((spans.mean(axis=1) - extent[0]) / (extent[1] - extent[0]) * count).astype(int)) > 0
+
+
+def _untidiness(cuts: np.ndarray, spans: np.ndarray, gaps: np.ndarray, rail: Rail) -> float:
+    height, starts = rail.text_height, np.r_[0, np.flatnonzero(cuts) + 1]
+    centres = (np.minimum.reduceat(spans[:, 0], starts) + np.maximum.reduceat(spans[:, 1], starts)) / 2
+    joined, parted = gaps[~cuts], gaps[cuts]
+    cost = 2 * np.clip(joined - SPACE, 0, 2).sum() + 0.15 * (joined > 0).sum() + np.clip(-parted, 0, 2).sum()
+    cost += 0.5 * min(abs(centres[0] + centres[-1] - sum(rail.extent)) / height, 2)
+    if len(parted):
+        cost += np.clip(SPACE - parted, 0, 1).mean() + 2 * max(joined.max(initial=0) - parted.min(), 0)
+    if len(centres) > 2:
+        steps = np.diff(centres)
+        pitch = max(median(steps), 1.0)
+        misses = np.abs(steps - pitch * np.maximum(np.round(steps / pitch), 1)) / height
+        cost += np.clip(misses - 0.15, 0, 1.5).sum() + 0.6 * (steps > 1.5 * pitch).sum()
+    if len(rail.marks):
+        between = np.r_[(centres[1:] + centres[:-1]) / 2, np.inf]
+        cost += 2 * min(_mismatch(rail.marks, places, height) for places in (centres, between))
+    return float(cost)
+
+
+def _mismatch(marks: Floats, places: Floats, height: float) -> float:
+    """The share of marks and places that have no partner."""
+    near = np.abs(marks[:, None] - places) < OFF_CENTRE * height
+    return float(1 - 2 * near.any(axis=1).sum() / (len(marks) + np.isfinite(places).sum()))
+
+
+def _as_one(pieces: list[Word], wholes: Sequence[Word]) -> Word:
+    """One word from the lines of a label. A line that stayed whole keeps its own spacing."""
+    for whole in wholes:
+        if whole.parts and all(part in pieces for part in whole.parts):
+            pieces = [whole, *(piece for piece in pieces if piece not in whole.parts)]
+    if len(pieces) == 1:
+        return pieces[0]
+    box = reduce(Box.union, (piece.box for piece in pieces))
+    return replace(pieces[0], text=joined_text(pieces), box=box, alternatives=(), parts=tuple(pieces))
+
+
+def joined_text(words: Sequence[Word]) -> str:
+    """The text of some lines, in reading order."""
+    angle = np.radians(max(words, key=lambda word: len(word.text)).angle)
+    ahead, below = np.array([np.cos(angle), -np.sin(angle)]), np.array([np.sin(angle), np.cos(angle)])
+    lines: list[list[Word]] = []
+    for word in sorted(words, key=lambda word: below @ word.box.centre):
+        if lines and below @ np.subtract(word.box.centre, lines[-1][0].box.centre) < 0.7 * max(
+            word.height, lines[-1][0].height
+        ):
+            lines[-1].append(word)
+        else:
+            lines.append([word])
+    text = ""
+    for line in lines:
+        gap = "" if not text or (text.endswith("-") and text[-2:-1].isalnum()) else " "
+        text += gap + " ".join(word.text for word in sorted(line, key=lambda word: ahead @ word.box.centre))
+    return text

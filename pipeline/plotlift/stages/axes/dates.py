@@ -1,0 +1,53 @@
+"""Tick labels that are dates, as days from 1970."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, datetime
+
+from plotlift.stages.axes.numbers import Reading
+
+EPOCH = date(1970, 1, 1)
+FORMS = (
+    *("%Y-%m-%d", "%Y/%m/%d", "%Y-%m", "%Y/%m", "%m/%Y", "%m-%Y", "%Y %b", "%b %Y", "%B %Y", "%b-%Y", "%b '%y"),
+    *("%b-%y", "%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y"),
+    *("%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%m/%d/%y", "%d/%m/%y"),
+)
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+LATER_FORM = 0.01  # cost of each later form, so that 1/2/2020 is read one way throughout
+
+
+def date_readings(texts: Sequence[str]) -> list[tuple[Reading, ...]]:
+    """For each label of an axis, the days it may mean. Bare months take their year from the years among them."""
+    if all(_is_season(text) for text in texts):
+        return [() for _ in texts]
+    found = [parse_date(text) for text in texts]
+    months = [
+        MONTHS.index(text[:3].lower()) + 1 if text[:3].lower() in MONTHS and text.isalpha() else 0 for text in texts
+    ]
+    years = {i: int(match[0]) for i, text in enumerate(texts) if (match := re.search(r"\b(19|20)\d\d\b", text))}
+    if any(months) and years:
+        for i, text in enumerate(texts):
+            before = [year for j, year in years.items() if j <= i]
+            year = before[-1] if before else min(years.values()) - 1
+            if months[i] or text.isdigit():
+                found[i] = (Reading((date(year, months[i] or 1, 1) - EPOCH).days),)
+    return found
+
+
+def parse_date(text: str) -> tuple[Reading, ...]:
+    if not re.search(r"\d\d", text) or not 5 < len(text) < 20:
+        return ()
+    text = re.sub(r"(?<=[a-z])\.?(?=['\d])|[,\s]+", " ", text.replace("’", "'")).strip()
+    days = []
+    for form in FORMS:
+        try:
+            days.append((datetime.strptime(text, form).date() - EPOCH).days)
+        except ValueError:
+            continue
+    return tuple(Reading(day, LATER_FORM * i) for i, day in enumerate(dict.fromkeys(days)))
+
+
+def _is_season(text: str) -> bool:
+    """As "2003-04", which is no April."""
+    match = re.fullmatch(r"(\d{4})[-/](\d\d?)", text)
+    return match is not None and (int(match[1]) + 1) % 100 == int(match[2])

@@ -1,0 +1,54 @@
+"""The labels of an axis are printed in one form, which settles those that were read in another."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from plotlift.model.text import Word
+from plotlift.stages.axes.numbers import parse
+
+AS_DIGITS = str.maketrans("Il|Oo", "11100")
+SETTLED = 0.5  # share of the doubt about a label that lay between its look-alike readings
+
+
+def in_one_form(labels: Sequence[Word]) -> list[Word]:
+    texts = [word.text for word in labels]
+    for mend in (_as_digits, _as_powers, _with_points, _with_dollars):
+        texts = mend(texts)
+    return [_settled(word, text) for word, text in zip(labels, texts, strict=True)]
+
+
+def _settled(word: Word, text: str) -> Word:
+    """A label is surer where the form picks a reading that the recogniser wavered over."""
+    gain = SETTLED * (1 - word.confidence) if text != word.text and text in word.alternatives else 0.0
+    return replace(word, text=text, confidence=word.confidence + gain)
+
+
+def _as_digits(texts: list[str]) -> list[str]:
+    """Among "100B" and "400B", "IT" is "1T"."""
+    suffixed = [text[-1].isalpha() for text in texts if parse(text)]
+    return [
+        mended if not parse(text) and parse(mended) and suffixed.count(mended[-1].isalpha()) >= len(texts) / 2 else text
+        for text in texts
+        for mended in [text.translate(AS_DIGITS)]
+    ]
+
+
+def _as_powers(texts: list[str]) -> list[str]:
+    """Among powers of ten, "1020" is one whose exponent was not seen to be raised."""
+    if sum(text.startswith("10^") for text in texts) < max(len(texts) / 3, 2):
+        return texts
+    return [re.sub(r"^10 ?(-?[1-9]\d?)$", r"10^\1", text) for text in texts]
+
+
+def _with_points(texts: list[str]) -> list[str]:
+    """Beside "0.05", "006" is "0.06"."""
+    decimals = {len(found[1]) for text in texts if (found := re.fullmatch(r"-?\d\.(\d+)", text))}
+    return [re.sub(rf"^(-?0)(\d{{{min(decimals)}}})$", r"\1.\2", text) for text in texts] if decimals else texts
+
+
+def _with_dollars(texts: list[str]) -> list[str]:
+    """Small print makes a 5 or an s of a dollar sign."""
+    if any(text.endswith("$") for text in texts) and all(text.endswith(tuple("$5sS")) for text in texts):
+        return [text[:-1] + "$" for text in texts]
+    return texts

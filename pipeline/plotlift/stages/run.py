@@ -1,0 +1,46 @@
+"""The stages in order."""
+
+from dataclasses import dataclass
+
+from plotlift.hints import apply_edits, blank_ignored, straighten_hints
+from plotlift.model.hints import Hints
+from plotlift.model.picture import Picture
+from plotlift.model.reading import Reading
+from plotlift.model.text import Text
+from plotlift.stages.axes import find_panels, straighten
+from plotlift.stages.legend import read_keys
+from plotlift.stages.proposal import with_proposal
+from plotlift.stages.series import read_plots
+from plotlift.stages.text import Engine, read_text
+from plotlift.stages.trust import verify
+from plotlift.stages.trust.findings import Verdict
+from plotlift.stages.trust.retry import best_of_two
+
+
+@dataclass(frozen=True, slots=True)
+class Working:
+    """What the stages found, before any edit."""
+
+    picture: Picture  # straightened
+    text: Text
+    reading: Reading
+
+
+def run_stages(picture: Picture, hints: Hints, engine: Engine) -> Working:
+    picture, turn = straighten(blank_ignored(picture, hints.ignore))
+    hints = straighten_hints(hints, turn)
+    text = read_text(picture, engine)
+    panels = find_panels(picture, text, hints, engine)
+    keys = read_keys(picture, text, panels, engine)
+    height, width = picture.pixels.shape[:2]
+
+    def attempt(hints: Hints, magnification: float) -> Verdict:
+        plots = read_plots(picture, text, panels, keys, hints, magnification)
+        return verify(picture, text, Reading((width, height), text.height, plots, keys, turn), hints)
+
+    reading = best_of_two(attempt, hints, from_pixels=not picture.paths).reading
+    return Working(picture, text, with_proposal(picture, text, reading, hints))
+
+
+def read_figure(picture: Picture, hints: Hints, engine: Engine) -> Reading:
+    return apply_edits(picture.reading or run_stages(picture, hints, engine).reading, hints)

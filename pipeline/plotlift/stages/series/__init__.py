@@ -1,0 +1,56 @@
+"""Finds what is drawn in each plot area, from a vector file's paths or from pixels."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from plotlift.model.axes import Panel
+from plotlift.model.hints import Hints
+from plotlift.model.legend import Keys
+from plotlift.model.picture import Picture
+from plotlift.model.scene import Scene
+from plotlift.model.series import Plot
+from plotlift.model.text import Text
+from plotlift.stages.series.bars import read_bars
+from plotlift.stages.series.labels import apply_labels
+from plotlift.stages.series.pixels import read_pixels
+from plotlift.stages.series.scenes import scene_of, without_marker_words
+from plotlift.stages.series.twin import split_twin
+from plotlift.stages.series.vector import read_vector
+
+
+def read_plots(
+    picture: Picture, text: Text, panels: Sequence[Panel], keys: Keys, hints: Hints, magnification: float = 1.0
+) -> tuple[Plot, ...]:
+    plots: list[Plot] = []
+    for panel, following in zip(panels, [*panels[1:], None], strict=False):
+        if panel.second:
+            continue
+        twin = following if following and following.second else None
+        scene = replace(scene_of(panel, picture, text, panels, keys, hints), magnification=magnification)
+        plot = _read_plot(scene, twin is not None)
+        plot = apply_labels(without_marker_words(scene, plot), plot)
+        plots += split_twin(scene, plot, twin) if twin else [plot]
+    return tuple(plots)
+
+
+def _read_plot(scene: Scene, has_twin: bool) -> Plot:
+    if scene.picture.paths and (plot := read_vector(scene)).series:
+        return plot
+    bars = read_bars(scene)
+    if bars is None:
+        return read_pixels(scene)
+    return _with_lines_over(bars, scene, has_twin) if bars.series else bars
+
+
+def _with_lines_over(bars: Plot, scene: Scene, has_twin: bool) -> Plot:
+    """Among bars, other marks are data only if a legend entry or a second axis calls for them."""
+    names = {series.name for series in bars.series}
+    legends = tuple(
+        replace(legend, entries=tuple(entry for entry in legend.entries if entry.name not in names))
+        for legend in scene.legends
+    )
+    rest = replace(scene, legends=legends)
+    if not (rest.entries or has_twin or any(hint.through for hint in scene.hints)):
+        return bars
+    more = tuple(series for series in read_pixels(rest).series if series.name or not rest.entries)
+    return replace(bars, series=bars.series + more)

@@ -1,0 +1,62 @@
+"""Makes a series of each find: its marks in the picture, with their spread and their uncertainty."""
+
+import numpy as np
+
+from plotlift.model.doubt import Doubt
+from plotlift.model.geometry import Box
+from plotlift.model.series import Evidence, Mark, Series, Style
+from plotlift.stages.series.pixels.candidate import Find
+from plotlift.stages.series.pixels.ground import Ground
+from plotlift.stages.series.pixels.spread import Extent
+from plotlift.stages.series.pixels.traits import dash_name, line_width, marker_name, marker_size
+
+LINE_SIGMA, MARKER_SIGMA = 0.25, 0.45  # pixels; renderers snap a marker to a whole one
+UNSURE_SHARE = 0.15  # of a series' markers
+HIDDEN_SIGMA = 1.3  # pixels
+
+
+def measure(ground: Ground, find: Find, extent: Extent) -> Series:
+    width = 0.0 if find.line is None else line_width(find.line)
+    zoom = ground.ink.scale
+    style = Style(
+        ground.ink.colour_in_picture(find.colour),
+        marker="" if find.marker is None else marker_name(find.marker),
+        dash="" if find.line is None else dash_name(find.line),
+        width=width / zoom,
+        size=0.0 if find.marker is None else marker_size(find.marker) / zoom,
+    )
+    marks = _marks(ground, extent, LINE_SIGMA if find.marker is None else MARKER_SIGMA)
+    doubts = []
+    if find.unsure > max(1, UNSURE_SHARE * len(marks)):
+        place = Box.around((mark.x, mark.y) for mark in marks)
+        doubts.append(Doubt(f"{find.unsure} markers could as well belong to another series", place))
+    return Series(
+        "line" if find.marker is None else "points", marks, style, find.look.name, extent.kind, doubts=tuple(doubts)
+    )
+
+
+def is_band_outline(series: Series, others: list[Series], reach: float) -> bool:
+    """Whether a line without a name only runs along the edge of another's band."""
+    if series.name or series.kind != "line":
+        return False
+    x, y = np.array([(mark.x, mark.y) for mark in series.marks]).T
+    for other in others:
+        if other.spread == "band" and other.style.width > series.style.width:
+            at, *edges = np.array([(mark.x, mark.top, mark.bottom) for mark in other.marks], float).T
+            if np.any([np.abs(y - np.interp(x, at, edge)) < reach for edge in edges], axis=0).mean() > 0.5:
+                return True
+    return False
+
+
+def _marks(ground: Ground, extent: Extent, sigma: float) -> tuple[Mark, ...]:
+    ink, trail = ground.ink, extent.trail
+    ends = extent.ends / ink.zoom[[1, 1, 0, 0]] + ink.origin[[1, 1, 0, 0]]
+    sigmas = np.where(trail.hidden, HIDDEN_SIGMA, sigma) / min(ink.scale, 1)
+    evidence: list[Evidence] = ["hidden" if is_hidden else "seen" for is_hidden in trail.hidden.tolist()]
+    x, y = ink.to_picture(trail.points).T.tolist()
+    rows = zip(x, y, sigmas.tolist(), evidence, trail.segment.tolist(), strict=True)
+    spreads = zip(np.where(np.isnan(ends), np.array(None), ends).tolist(), extent.inferred.tolist(), strict=True)
+    return tuple(
+        Mark(*place, top, bottom, left, right, spread_hidden=is_inferred)
+        for place, ((top, bottom, left, right), is_inferred) in zip(rows, spreads, strict=True)
+    )

@@ -1,0 +1,138 @@
+"""The plot area as a wash of pale colour: what is left once strokes, markers, words and grid are set aside."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import binary_opening, maximum_filter1d, median_filter
+
+from plotlift.arrays.ranks import median, percentile
+from plotlift.stages.series.pixels.candidate import Find
+from plotlift.stages.series.pixels.ground import Ground
+from plotlift.stages.series.pixels.ink import Floats, Indices
+from plotlift.stages.series.pixels.stems import WAYS
+from plotlift.stages.series.pixels.traits import line_width, marker_size
+
+# Brightness, then two channels of colour, which count for less because JPEG smears them.
+TO_TONES = np.array([[0.299, 0.587, 0.114], [0.35, -0.293, -0.057], [-0.118, -0.232, 0.35]], np.float32)
+FAINTEST = 3.5  # levels; the palest wash that is told from the paper
+STROKE_DEPTH = 0.72  # of a line's depth of ink; beside it, deeper ink is the line itself
+STROKE_SLACK = 4  # pixels by which a stroke's ink may be wider than its traced course
+MARKER_REACH = 0.55  # of its size
+THICKEST_GRID = 4  # pixels
+NARROW_REGION = 2.5  # text heights; a band is carried across an upright region that is narrower
+EDGE_SHARE = 0.04  # of the plot's height: the strips along its top and bottom that show an upright region
+MOST_COLUMNS = 520  # a wider plot is read in every second or third
+BARE_RUN = 8  # pixels of bare paper beyond which no band goes on
+
+
+@dataclass(frozen=True, eq=False)
+class Wash:
+    tones: NDArray[np.float32]  # less those of the paper
+    paper: Floats
+    covered: NDArray[np.bool_]  # where no wash can be seen
+    tinted: NDArray[np.bool_]  # seen, and not bare paper
+
+    def tone_of(self, colour: Floats) -> Floats:
+        return np.asarray(TO_TONES @ (255 * colour) - self.paper)
+
+
+@dataclass(frozen=True, eq=False)
+class Sections:
+    """The pixels straight above and below the lines: by line, way, column and distance."""
+
+    x: Floats
+    y: Floats  # of each line, in each column
+    inside: NDArray[np.bool_]  # the columns along which each line runs
+    cells: Indices  # in the flattened picture
+    covered: NDArray[np.bool_]
+
+    @property
+    def distances(self) -> Indices:
+        return np.arange(self.cells.shape[-1])
+
+    def before(self, reach: Indices) -> NDArray[np.bool_]:
+        """The pixels that are seen between the lines and these edges."""
+        return np.asarray((self.distances <= reach[..., None]) & ~self.covered)
+
+
+def find_wash(ground: Ground, finds: Sequence[Find]) -> Wash:
+    tones = np.asarray(cv2.transform(ground.ink.pixels.astype(np.float32), TO_TONES), np.float32)
+    area = ground.box.grown(-2).slices
+    paper = _paper(tones[area][::3, ::3].reshape(-1, 3))
+    rows = tones.reshape(len(tones), -1)  # a view; far quicker than pixel by pixel
+    rows -= np.tile(paper, tones.shape[1])
+    covered = np.ones(tones.shape[:2], bool)
+    covered[area] = _ruled(tones[area][:, ::4, 0])[:, None] | _ruled(tones[area][::4, :, 0].T)
+    regions = _upright_regions(tones[area])
+    tones[area] -= regions
+    is_shaded = maximum_filter1d(np.abs(regions).max(axis=1) > FAINTEST, 3)
+    covered[area] |= is_shaded & ~binary_opening(is_shaded, np.ones(int(NARROW_REGION * ground.unit)))
+    depth = np.sqrt(cv2.transform(tones * tones, np.ones((1, 3))))
+    covered |= ~ground.is_open | ground.is_worded | _stroked(depth, paper, finds)
+    return Wash(tones, paper, covered, (depth > FAINTEST) & ~covered)
+
+
+def _paper(tones: Floats) -> Floats:
+    """The lightest of the common tones, since a band may cover more of the plot than it leaves bare."""
+    levels = np.round(tones[:, 0]).astype(int)
+    counts = np.bincount(levels)
+    return np.asarray(median(tones[levels == np.flatnonzero(counts > 0.25 * counts.max())[-1]], axis=0))
+
+
+def _ruled(brightness: Floats) -> NDArray[np.bool_]:
+    """Rows in which a thin line runs through most of the plot."""
+    usual = median(brightness, axis=1)
+    return np.asarray(np.abs(usual - median_filter(usual, 2 * THICKEST_GRID + 1)) > FAINTEST)
+
+
+def _upright_regions(tones: Floats) -> Floats:
+    """For each column, the tone that it has at both the top and the bottom of the plot."""
+    strip = int(EDGE_SHARE * len(tones)) + 3
+    top, bottom = median(tones[:strip], axis=0), median(tones[-strip:], axis=0)
+    return np.asarray(top * (np.abs(top - bottom).max(axis=1, keepdims=True) < FAINTEST))
+
+
+def _stroked(depth: Floats, paper: Floats, finds: Sequence[Find]) -> NDArray[np.bool_]:
+    """The series' own ink, with its blended rim."""
+    least, course = np.full(depth.shape, np.inf, np.float32), np.zeros(depth.shape, np.uint8)
+    depths = [float(np.linalg.norm(TO_TONES @ (255 * find.colour) - paper)) for find in finds]
+    for own, find in sorted(zip(depths, finds, strict=True), key=lambda pair: -pair[0]):
+        places = np.round(16 * (find.trail.points - 0.5)).astype(np.int32)
+        if find.line is not None:
+            cv2.polylines(
+                least, [places], False, STROKE_DEPTH * own, round(line_width(find.line) + STROKE_SLACK), shift=4
+            )
+            cv2.polylines(course, [places], False, 1, shift=4)
+        if find.marker is not None:
+            for x, y in places.tolist():
+                cv2.circle(course, (x, y), round(16 * MARKER_REACH * marker_size(find.marker)), 1, cv2.FILLED, shift=4)
+    return cv2.dilate(course | (depth > least), cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))) > 0
+
+
+def cut_sections(wash: Wash, lines: Sequence[Find]) -> Sections:
+    height, width = wash.covered.shape
+    spans = np.array([line.trail.span for line in lines])
+    left, right = max(int(spans.min()), 0), min(int(spans.max()), width - 1)
+    columns = np.arange(left, right + 1, (right - left) // MOST_COLUMNS + 1)
+    x = columns + 0.5
+    y = np.array([line.trail.y_at(x) for line in lines])
+    inside = (x > spans[:, :1]) & (x < spans[:, 1:])
+    rows = np.clip(y.astype(np.intp), 0, height - 1)
+    distances = np.arange(_farthest(wash, rows, columns))
+    cells = np.clip(rows[:, None, :, None] + WAYS[:, None, None] * distances, 0, height - 1) * width + columns[:, None]
+    return Sections(x, y, inside, cells, wash.covered.ravel()[cells] | ~inside[:, None, :, None])
+
+
+def _farthest(wash: Wash, rows: Indices, columns: Indices) -> int:
+    """How far from a line its band could reach."""
+    inked = (wash.tinted | wash.covered)[:, columns].astype(np.uint8)
+    inked = np.asarray(cv2.morphologyEx(inked, cv2.MORPH_OPEN, np.ones((1, 3), np.uint8)), np.uint8)
+    inked[:, wash.covered[:, columns].all(axis=0)] = 0
+    bare = cv2.dilate(inked, np.ones((3, 1), np.uint8)) == 0
+    heights, at = np.arange(len(bare))[:, None], (rows, np.arange(len(columns)))
+    above = np.maximum.accumulate(np.where(bare, heights, 0))[at]
+    below = np.minimum.accumulate(np.where(bare, heights, len(bare))[::-1])[::-1][at]
+    return int(percentile(np.maximum(rows - above, below - rows), 99, axis=1).max()) + BARE_RUN

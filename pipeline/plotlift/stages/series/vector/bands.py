@@ -1,0 +1,186 @@
+"""Filled areas: bands around a series, areas under a curve, and lines whose stroke was turned into a fill."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+
+from plotlift.model.outlines import Points, area_of, corners
+from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Parts, Patch, Pen, Stroke
+from plotlift.stages.series.vector.strokes import evenly
+from plotlift.stages.series.vector.traces import BASE, BOTTOM, TOP, Look, Trace
+
+MIN_HELD = 0.6  # share of a series' points within a band's width that the band holds
+MIN_ONWARD = 0.9  # share of an edge's sideways travel that goes from left to right
+ON_EDGE = 0.6  # pixels
+MAX_THICKNESS = 0.6  # text heights, of a line drawn as a fill
+EVEN_THICKNESS = 1.6  # its thickest part over its thinnest
+
+
+@dataclass(eq=False, slots=True)
+class Band:
+    patch: Patch
+    upper: Points  # both run from left to right
+    lower: Points
+
+    def edges_at(self, xs: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """NaN beyond the band's ends."""
+        beyond = (xs < self.upper[0, 0] - ON_EDGE) | (xs > self.upper[-1, 0] + ON_EDGE)
+        one, two = (np.where(beyond, np.nan, np.interp(xs, *edge.T)) for edge in (self.upper, self.lower))
+        return np.minimum(one, two), np.maximum(one, two)
+
+
+def band_of(patch: Patch) -> Band | None:
+    """None for an outline that doubles back."""
+    edges = []
+    for edge in _two_sides(corners(patch.box) if patch.is_rectangle else patch.outline):
+        steps = np.diff(edge[:, 0])
+        if not len(steps) or steps.sum() <= MIN_ONWARD * np.abs(steps).sum():
+            return None
+        moving = np.flatnonzero(steps > LEVEL / 10)  # the upright ends of the band belong to neither edge
+        if not len(moving):
+            return None
+        edge = edge[moving[0] : moving[-1] + 2]
+        edges.append(np.column_stack([np.maximum.accumulate(edge[:, 0]), edge[:, 1]]))
+    upper, lower = sorted(edges, key=lambda edge: np.trapezoid(edge[:, 1], edge[:, 0]))
+    return Band(patch, upper, lower)
+
+
+def _two_sides(outline: Points) -> tuple[Points, Points]:
+    ring = np.roll(outline, -int(outline[:, 0].argmin()), axis=0)
+    turn = int(ring[:, 0].argmax())
+    return ring[: turn + 1], np.vstack([ring[turn:], ring[:1]])[::-1]
+
+
+def thin_fills_to_strokes(parts: Parts, unit: float) -> None:
+    lines = {patch: line for patch in parts.patches if (line := _centre_line(patch, unit))}
+    parts.patches = [patch for patch in parts.patches if patch not in lines]
+    parts.strokes = sorted([*parts.strokes, *lines.values()], key=lambda stroke: stroke.order)
+
+
+def _centre_line(patch: Patch, unit: float) -> Stroke | None:
+    box, outline = patch.box, patch.outline
+    if patch.fill is None or patch.edge or patch.fill.opacity < 0.7:
+        return None
+    length = np.hypot(*np.diff(outline, axis=0, append=outline[:1]).T).sum() / 2
+    thickness = area_of(outline) / max(length, LEVEL)
+    if not LEVEL < thickness < min(MAX_THICKNESS * unit, length / 5):
+        return None
+    pen = Pen(patch.fill, round(thickness, 1))
+    if len(outline) <= 5:
+        quad = np.resize(outline, (4, 2))
+        quad = quad if np.hypot(*(quad[1] - quad[0])) < np.hypot(*(quad[2] - quad[1])) else np.roll(quad, 1, axis=0)
+        return Stroke((quad[::2] + quad[1::2]) / 2, pen, patch.order, patch.clip)
+    one, other = _two_sides(outline)
+    if box.width < unit or min(len(one), len(other)) < 2:
+        return None
+    opposite = evenly(other, thickness / 4)
+    distance = KDTree(opposite).query(evenly(one, length / 50))[0]
+    thin, thick = np.percentile(distance, [15, 85])
+    if thick > EVEN_THICKNESS * thin:
+        return None
+    nearest = KDTree(opposite).query(one)[1]
+    return Stroke((one + opposite[nearest]) / 2, pen, patch.order, patch.clip)
+
+
+def attach_bands(bands: list[Band], traces: list[Trace]) -> tuple[list[Trace], list[Band]]:
+    """Give each band to the series that it holds. Returns the traces that are no band's edge, and the free bands."""
+    candidates = [trace for trace in traces if trace.kind != "bars" and len(trace.points) > 1]
+    offers: list[tuple[float, int, Band, Trace]] = []
+    rims = {}
+    for band in bands:
+        for trace in candidates:
+            held, on_rim, lopsided = _fit(band, trace)
+            if on_rim:
+                rims[trace] = band
+            elif held >= MIN_HELD and (cost := _cost(band, trace, held, lopsided)) is not None:
+                offers.append((cost, len(offers), band, trace))
+    used: set[Band] = set()
+    for _, _, band, trace in sorted(offers):
+        if band not in used and _give(band, trace):
+            used.add(band)
+    edges = {trace for trace, band in rims.items() if band in used and not trace.spread and not trace.markers}
+    explained = {offer[2] for offer in offers} | set(rims.values())
+    return [trace for trace in traces if trace not in edges], [band for band in bands if band not in explained]
+
+
+def _fit(band: Band, trace: Trace) -> tuple[float, bool, float]:
+    """The share of the trace that the band holds, whether it runs along one edge, and how far it is off the middle."""
+    xs, ys = trace.points.T
+    if len(xs) < 10 and not trace.markers:
+        xs, ys = evenly(trace.points, max(np.ptp(xs), 1) / 20).T
+    top, bottom = band.edges_at(xs)
+    under = np.isfinite(top)
+    if under.sum() < 2:
+        return 0.0, False, 1.0
+    top, bottom, ys = top[under], bottom[under], ys[under]
+    wide = bottom - top > 3 * ON_EDGE
+    on_rim = wide.any() and any(np.mean(np.abs(ys - edge)[wide] < ON_EDGE / 2) > 0.9 for edge in (top, bottom))
+    held = np.mean((top - ON_EDGE <= ys) & (ys <= bottom + ON_EDGE))
+    lopsided = np.abs(ys - (top + bottom) / 2).sum() / max((bottom - top).sum(), TOUCH)
+    return float(held), bool(on_rim), float(lopsided)
+
+
+def _cost(band: Band, trace: Trace, held: float, lopsided: float) -> float | None:
+    box, xs = band.patch.box, trace.points[:, 0]
+    shared = min(box.right, xs.max()) - max(box.left, xs.min())
+    mismatch = 1 - shared / max(box.width, np.ptp(xs), TOUCH)
+    hue = min(paint.hue_distance(band.patch.paint) for paint in trace.look.paints)
+    if hue > 0.25 and (mismatch > 0.1 or held < 0.95) or band.patch.is_rectangle and (lopsided > 0.1 or mismatch > 0.1):
+        return None
+    if trace.look.pen is None and (hue > 0.25 or mismatch > 0.2):
+        return None
+    same_colour = min(paint.distance(band.patch.paint) for paint in trace.look.paints) < 1
+    scattered = 0.5 * (trace.look.pen is None)
+    return float(2 * (1 - held) + lopsided + mismatch + min(2 * hue, 0.8) - 0.2 * same_colour + scattered)
+
+
+def _give(band: Band, trace: Trace) -> bool:
+    """False if the trace has a spread there already."""
+    taken = np.isfinite(trace.ends[:, TOP]) | np.isfinite(trace.ends[:, BOTTOM])
+    if (taken & np.isfinite(band.edges_at(trace.points[:, 0])[0])).sum() > 1:
+        return False
+    if not trace.markers and not taken.any():
+        _add_vertices(trace, np.union1d(band.upper[:, 0], band.lower[:, 0]))
+    clip = band.patch.clip
+    for side, edge in zip((TOP, BOTTOM), band.edges_at(trace.points[:, 0]), strict=True):
+        shown = (clip.top - LEVEL <= edge) & (edge <= clip.bottom + LEVEL)
+        trace.ends[shown, side] = edge[shown]
+    trace.spread = "band"
+    return True
+
+
+def _add_vertices(trace: Trace, xs: NDArray[np.float64]) -> None:
+    """A program thins out a straight stretch of a line, though its band may change there."""
+    own = trace.points[:, 0]
+    if (np.diff(own) < 0).any():
+        return
+    at = np.searchsorted(own, xs).clip(1, len(own) - 1)
+    new = (xs - own[at - 1] > TOUCH) & (own[at] - xs > TOUCH) & ~np.isin(at, trace.breaks)
+    added = np.column_stack([xs[new], np.interp(xs[new], *trace.points.T)])
+    trace.breaks = tuple(start + int((at[new] <= start).sum()) for start in trace.breaks)
+    trace.points = np.insert(trace.points, at[new], added, axis=0)
+    trace.ends = np.insert(trace.ends, at[new], np.nan, axis=0)
+    trace.hidden = np.insert(trace.hidden, at[new], False)
+
+
+def area_traces(bands: list[Band]) -> list[Trace]:
+    """An area is read by its outline. One that rests on another is a layer of a stack."""
+    traces = []
+    for i, band in enumerate(bands):
+        hangs = np.ptp(band.upper[:, 1]) < TOUCH < np.ptp(band.lower[:, 1])
+        outer, inner = (band.lower, band.upper) if hangs else (band.upper, band.lower)
+        clip = band.patch.clip
+        outer = outer[(clip.left - TOUCH <= outer[:, 0]) & (outer[:, 0] <= clip.right + TOUCH)]
+        if len(outer) < 2:
+            continue
+        floor = np.interp(outer[:, 0], *inner.T)
+        on_baseline = np.ptp(floor) < TOUCH
+        stacked = i > 0 and np.nanmax(np.abs(bands[i - 1].edges_at(outer[:, 0])[0] - floor), initial=0) < ON_EDGE
+        aside = band.patch.is_rectangle or len(outer) < 4 or not (on_baseline or stacked)
+        trace = Trace("line", outer, Look(patch=band.patch), band.patch.order, is_aside=aside)
+        if stacked and not on_baseline:
+            trace.ends[:, BASE] = floor
+        traces.append(trace)
+    return traces

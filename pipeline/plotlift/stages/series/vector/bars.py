@@ -1,0 +1,220 @@
+"""Rectangles that stand on one baseline, or on each other."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass
+from math import atan2, degrees
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from plotlift.model.axes import Axis, Panel
+from plotlift.model.geometry import Box
+from plotlift.model.outlines import box_of, corners, cut, within
+from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Marker, Parts, Patch, Pen, Stroke
+from plotlift.stages.series.vector.traces import BASE, Look, Trace
+
+FLUSH = 1.2  # pixels between a bar and what it stands on, beyond its outline's width
+NEAR_EDGE = 0.06  # of the plot's side: a baseline this near its edge needs no further proof
+MAX_THICKNESS = 0.93  # of the plot's side; a wider rectangle shades a range
+EMPTY = 1e-3  # pixels; a layer of a stack so short is not there
+MAX_HATCH = 4000  # textures up to this number the directions of hatch strokes; those above are checksums
+HATCH_STEP = 15  # degrees to which a hatch's direction is rounded
+
+
+@dataclass(slots=True)
+class _Bar:
+    patch: Patch
+    sides: tuple[float, float]  # across the bar
+    ends: tuple[float, float]  # along it
+    near: float = 0.0
+    far: float = 0.0
+    stacked: bool = False
+
+    @property
+    def slack(self) -> float:
+        return FLUSH + (self.patch.edge.width / 2 if self.patch.edge else 0)
+
+
+def take_bars(parts: Parts, panel: Panel) -> list[Trace]:
+    boxy: dict[Patch, Patch | Marker | Stroke] = {patch: patch for patch in parts.patches if patch.is_rectangle}
+    boxy |= {_open_box(stroke): stroke for stroke in parts.strokes if _is_open_box(stroke)}
+    boxy |= {patch: patch for patch in _hatched_clips(parts.strokes, list(boxy), panel.box)}
+    if not boxy and not (panel.across.is_category or panel.up.is_category):
+        return []
+    boxy |= {as_patch(marker): marker for marker in _squares_like_bars(parts.markers, list(boxy))}
+    choices = [(_bars(list(boxy), panel, sideways), sideways) for sideways in (False, True)]
+    bars, sideways = max(choices, key=lambda choice: _merit(choice[0], choice[1], panel))
+    taken = {boxy[bar.patch] for bar in bars}
+    parts.patches = [patch for patch in parts.patches if patch not in taken]
+    parts.markers = [marker for marker in parts.markers if marker not in taken]
+    patches = [bar.patch for bar in bars]
+    parts.strokes = take_hatching(_without_outlines([s for s in parts.strokes if s not in taken], patches), patches)
+    if any(bar.stacked for bar in bars):
+        bars = [bar for bar in bars if abs(bar.far - bar.near) > EMPTY]
+    styles: dict[Hashable, dict[tuple[float, float], _Bar]] = defaultdict(dict)
+    for bar in sorted(bars, key=lambda bar: bar.patch.order):
+        styles[_style(bar.patch)][round(sum(bar.sides), 1), round(bar.far, 2)] = bar  # one that is drawn twice is one
+    return [_trace(sorted(members.values(), key=lambda bar: bar.sides), sideways) for members in styles.values()]
+
+
+def _style(patch: Patch) -> Hashable:
+    """A tile's checksum holds its colours. A faint outline tells no series from another."""
+    if patch.texture > MAX_HATCH:
+        return patch.texture
+    return (
+        patch.paint,
+        patch.texture,
+        patch.fill is None,
+        patch.edge and not patch.edge.paint.is_grey and patch.edge.paint,
+    )
+
+
+def as_patch(square: Marker) -> Patch:
+    edge = Pen(square.edge, 1.0) if square.edge else None
+    return Patch(square.outline, square.box, square.fill, edge, square.order, square.clip, True, square.texture)
+
+
+def _squares_like_bars(markers: list[Marker], rectangles: list[Patch]) -> list[Marker]:
+    """A short bar looks like a square marker, but is as thick as other bars, or has no equal."""
+    squares = [marker for marker in markers if marker.shape == "square"]
+    sides = {
+        round(side) + off for patch in rectangles for side in (patch.box.width, patch.box.height) for off in (-1, 0, 1)
+    }
+    sizes = Counter((round(square.box.width, 1), round(square.box.height, 1)) for square in squares)
+    return [
+        square
+        for square in squares
+        if sizes[round(square.box.width, 1), round(square.box.height, 1)] < 3
+        or abs(square.box.width - square.box.height) > 1
+        or len(squares) < len(rectangles) / 2
+        and round(square.size) in sides
+    ]
+
+
+def _hatched_clips(strokes: list[Stroke], rectangles: list[Patch], area: Box) -> list[Patch]:
+    """A bar with no face and no outline is only the clip of its hatching."""
+    by_clip = defaultdict(list)
+    for stroke in strokes:
+        if stroke.clip.area < area.area / 2 and stroke.is_straight and not within(stroke.box, stroke.clip, -TOUCH):
+            by_clip[stroke.clip].append(stroke)
+    drawn = {tuple(map(round, patch.box.centre)) for patch in rectangles}
+    bare = {clip: own[0] for clip, own in by_clip.items() if tuple(map(round, clip.centre)) not in drawn}
+    return [Patch(corners(clip), clip, None, first.pen, first.order, clip, True) for clip, first in bare.items()]
+
+
+def _is_open_box(stroke: Stroke) -> bool:
+    """An outline without its foot."""
+    if len(stroke.points) != 4 or min(stroke.box.width, stroke.box.height) <= LEVEL:
+        return False
+    steps = np.diff(stroke.points, axis=0)
+    return bool(np.abs(steps).min(axis=1).max() < LEVEL and np.abs(steps[0] + steps[2]).max() < TOUCH)
+
+
+def _open_box(stroke: Stroke) -> Patch:
+    return Patch(corners(stroke.box), stroke.box, None, stroke.pen, stroke.order, stroke.clip, True)
+
+
+def _spans(box: Box, sideways: bool) -> tuple[tuple[float, float], tuple[float, float]]:
+    across, down = (box.left, box.right), (box.top, box.bottom)
+    return (down, across) if sideways else (across, down)
+
+
+def _bars(patches: list[Patch], panel: Panel, sideways: bool) -> list[_Bar]:
+    room, reach = _spans(panel.box, sideways)
+    bars = [_Bar(patch, *_spans(patch.box, sideways)) for patch in patches]
+    bars = [bar for bar in bars if TOUCH < bar.sides[1] - bar.sides[0] < MAX_THICKNESS * (room[1] - room[0])]
+    if not bars:
+        return []
+    places, values = (panel.up, panel.across) if sideways else (panel.across, panel.up)
+    baseline, is_natural = _baseline(bars, values, reach)
+    bars = _standing(bars, baseline)
+    lengths = {round(abs(bar.far - baseline)) for bar in bars}
+    fills_plot = all(length > 0.98 * (reach[1] - reach[0]) for length in lengths)
+    if places.is_category and is_natural and not (fills_plot and len(bars) < len(places.ticks)):
+        return bars
+    thicknesses = {round(bar.sides[1] - bar.sides[0]) for bar in bars}
+    columns = {round(bar.sides[0]) for bar in bars}
+    enough = len(columns) >= 2 if is_natural else len(columns) >= 3 and max(thicknesses) - min(thicknesses) <= 2
+    return bars if enough and not fills_plot and (len(lengths) > 1 or len(bars) > 3) else []
+
+
+def _baseline(bars: list[_Bar], values: Axis, reach: tuple[float, float]) -> tuple[float, bool]:
+    """The place where most bars end, and whether it is one where bars start: zero, or the plot's edge."""
+    ends = np.sort([end for bar in bars for end in (bar.ends if bar.ends[1] - bar.ends[0] > TOUCH else bar.ends[:1])])
+    counts = np.searchsorted(ends, ends + TOUCH) - np.searchsorted(ends, ends - TOUCH)
+    at_edge = np.abs(ends[:, None] - reach).min(axis=1) < NEAR_EDGE * (reach[1] - reach[0])
+    at_zero = np.zeros(len(ends), bool)
+    lowest = np.zeros(len(ends), bool)
+    if values.scale is not None and values.scale.kind in ("linear", "log"):
+        at_zero = np.abs(ends - values.scale.to_pixel(int(values.scale.kind == "log"))) < FLUSH
+        lowest = values.scale.to_value(ends) <= values.scale.to_value(np.mean(reach))
+    best = int(np.argmax(counts * (1 + at_zero + 0.3 * at_edge + 0.2 * lowest)))
+    return float(ends[best]), bool(at_edge[best] or at_zero[best])
+
+
+def _standing(bars: list[_Bar], baseline: float) -> list[_Bar]:
+    for bar in bars:
+        bar.near, bar.far = sorted(bar.ends, key=lambda end: abs(end - baseline))
+    tops: dict[int, list[float]] = defaultdict(list)
+    standing = []
+    for bar in sorted(bars, key=lambda bar: abs(bar.near - baseline)):
+        column = round(sum(bar.sides) / 2)
+        below = [top for near in (column - 1, column, column + 1) for top in tops[near][-20:]]
+        rest = min((abs(bar.near - top) for top in below), default=np.inf)
+        if min(abs(bar.near - baseline), rest) < bar.slack:
+            bar.stacked = rest + LEVEL < abs(bar.near - baseline)
+            tops[column].append(bar.far)
+            standing.append(bar)
+    return standing
+
+
+def _merit(bars: list[_Bar], sideways: bool, panel: Panel) -> float:
+    places, values = (panel.up, panel.across) if sideways else (panel.across, panel.up)
+    return len(bars) * (1 + places.is_category - 0.8 * values.is_category)
+
+
+def _trace(bars: list[_Bar], sideways: bool) -> Trace:
+    # A bar that the frame cuts short still has its true length in the file.
+    wholes = [_spans(box_of(bar.patch.outline), sideways)[1][int(bar.far > bar.near)] for bar in bars]
+    points = np.array([(sum(bar.sides) / 2, whole) for bar, whole in zip(bars, wholes, strict=True)])
+    usual = max(bars, key=lambda bar: bar.patch.box.area).patch
+    order = min(bar.patch.order for bar in bars)
+    trace = Trace("bars", points[:, ::-1] if sideways else points, Look(patch=usual), order, sideways=sideways)
+    trace.ends[:, BASE] = [bar.near if bar.stacked else np.nan for bar in bars]
+    trace.hidden = np.abs(points[:, 1] - [bar.far for bar in bars]) > FLUSH
+    return trace
+
+
+def _without_outlines(strokes: list[Stroke], patches: list[Patch]) -> list[Stroke]:
+    """Some programs outline their bars with loose strokes, from corner to corner."""
+    if not patches:
+        return strokes
+    tree = KDTree(np.vstack([corners(patch.box) for patch in patches]))
+    return [s for s in strokes if tree.query(s.points[0])[0] > TOUCH or tree.query(s.points)[0].max() > TOUCH]
+
+
+def take_hatching(strokes: list[Stroke], patches: list[Patch]) -> list[Stroke]:
+    """Strokes that hatch a rectangle become its texture; the others are returned."""
+    if not patches:
+        return strokes
+    boxes = np.array([(p.box.left, p.box.top, p.box.right, p.box.bottom) for p in patches])
+    inside = defaultdict(list)
+    for stroke in strokes:
+        box = cut(stroke.box, stroke.clip)
+        holds = (boxes[:, :2] - FLUSH <= (box.left, box.top)) & (boxes[:, 2:] + FLUSH >= (box.right, box.bottom))
+        for i in np.flatnonzero(holds.all(axis=1))[-1:].tolist():
+            if stroke.is_straight and not within(stroke.box, patches[i].box, -FLUSH):
+                inside[i].append(stroke)
+    hatch: set[Stroke] = set()
+    for i, members in inside.items():
+        directions = [_direction(stroke) for stroke in members]
+        repeated = {each for each in set(directions) if directions.count(each) > (3 if each % 90 == 0 else 0)}
+        hatch.update(stroke for stroke, each in zip(members, directions, strict=True) if each in repeated)
+        patches[i].texture = patches[i].texture or sum(2 + each for each in repeated)
+    return [stroke for stroke in strokes if stroke not in hatch]
+
+
+def _direction(stroke: Stroke) -> int:
+    across, down = stroke.points[-1] - stroke.points[0]
+    return round(degrees(atan2(down, across)) / HATCH_STEP) * HATCH_STEP % 180

@@ -1,0 +1,182 @@
+"""The steps from the paths in a plot area to its series. Each takes out the parts that it explains."""
+
+from collections import Counter
+from collections.abc import Hashable
+
+import numpy as np
+
+from plotlift.model.axes import Panel
+from plotlift.model.outlines import box_of
+from plotlift.model.scene import Scene
+from plotlift.model.series import Annotation, Plot
+from plotlift.stages.series.vector.arrows import take_arrows
+from plotlift.stages.series.vector.bands import area_traces, attach_bands, band_of, thin_fills_to_strokes
+from plotlift.stages.series.vector.bars import take_bars
+from plotlift.stages.series.vector.doubts import doubt_cut_bars, doubt_names, unexplained, unmatched_entries
+from plotlift.stages.series.vector.furniture import strip_furniture, strip_label_boxes
+from plotlift.stages.series.vector.likeness import MISSING, colour_distance, look_of_sample, style_distance
+from plotlift.stages.series.vector.linking import StyleKey, link, mark_covered
+from plotlift.stages.series.vector.naming import Key, name_by_hints, name_by_legend
+from plotlift.stages.series.vector.parts import LEVEL, SAME_COLOUR, Marker, Parts, Stroke
+from plotlift.stages.series.vector.selection import data_window, parts_in_plot, parts_in_samples
+from plotlift.stages.series.vector.strokes import join_dashes, join_stretches
+from plotlift.stages.series.vector.tidying import tidied
+from plotlift.stages.series.vector.traces import Look, Trace, series_of
+from plotlift.stages.series.vector.whiskers import Stem, attach_stems, is_rule, take_impulses, take_stems
+
+MIN_LINE = 0.3  # of the plot's width: a shorter straight line points at something
+MIN_CURVE = 2.0  # text heights: a shorter curve is a flourish
+MAX_POLYGON = 9  # vertices of a closed line that only frames something
+MIN_LOOP = 0.15  # of the plot area; a smaller closed line rings some points, a larger one is a cycle of data
+PALETTE = 10  # colours that plotting programs cycle through
+MAX_COLOURS = 24  # of one shape of marker; with more, colour is a third value and no series
+
+
+def read_vector(scene: Scene) -> Plot:
+    panel, unit = scene.panel, scene.text_height
+    keys = _keys(scene)
+    parts = parts_in_plot(scene)
+    frame = strip_furniture(parts, panel, unit, [key.look.pen for key in keys if key.look and key.look.pen])
+    bars = take_bars(parts, panel)
+    strip_label_boxes(parts, scene.words)
+    thin_fills_to_strokes(parts, unit)
+    arrows = take_arrows(parts, unit)
+    stems = take_stems(parts, bars)
+    spread_paints = [*(patch.paint for patch in parts.patches), *(s.stroke.pen.paint for s in stems if s.capped)]
+    traces = [*bars, *_lines_and_points(parts, keys, scene)]
+    traces += _with_stems(traces, [*stems, *map(Stem.of, parts.strokes)])
+    traces = _with_fills(traces, parts, scene)
+    mark_covered(traces)
+
+    name_by_legend(traces, keys)
+    doubts = name_by_hints(traces, scene.hints, unit)
+    series = tidied([trace for trace in traces if not trace.is_aside], panel)
+    asides = [trace for trace in traces if trace.is_aside]
+
+    doubt_names(series, keys)
+    doubt_cut_bars(series, panel.box)
+    doubts += [*unmatched_entries(keys, series, spread_paints), *unexplained(scene, series, asides, parts.patches)]
+    annotations = [*(each for trace in asides if (each := _annotation(trace, unit))), *arrows]
+    return Plot(panel, tuple(map(series_of, series, _sides(series, frame))), tuple(annotations), tuple(doubts))
+
+
+def _with_stems(traces: list[Trace], stems: list[Stem]) -> list[Trace]:
+    """Gives the traces their error bars, and returns what the other stems are."""
+    impulses, rules = take_impulses(attach_stems(stems, traces))
+    return [*impulses, *(Trace.of_stroke(rule.stroke, is_aside=True) for rule in rules)]
+
+
+def _with_fills(traces: list[Trace], parts: Parts, scene: Scene) -> list[Trace]:
+    """The traces with their bands, and the areas, in drawing order. An area is data only where nothing else is."""
+    bands = {patch: band for patch in parts.patches if patch.fill and (band := band_of(patch))}
+    parts.patches = [patch for patch in parts.patches if patch not in bands]
+    traces, free = attach_bands(list(bands.values()), traces)
+    for trace in traces:
+        trace.is_aside = trace.is_aside or _marks_only(trace, scene.panel, scene.text_height)
+    areas = area_traces(free)
+    if not all(trace.is_aside for trace in traces):
+        for area in areas:
+            area.is_aside = True
+    return sorted([*traces, *areas], key=lambda trace: trace.order)
+
+
+def _keys(scene: Scene) -> list[Key]:
+    keys: list[Key] = []
+    for legend in scene.legends:
+        for entry, parts in zip(legend.entries, parts_in_samples(scene, legend), strict=True):
+            keys.append(Key(entry, legend, look_of_sample(entry, parts, scene.text_height), len(keys)))
+    return keys
+
+
+def _lines_and_points(parts: Parts, keys: list[Key], scene: Scene) -> list[Trace]:
+    """Leaves in `parts.strokes` the level and upright ones that carry no markers."""
+    samples = [key.look for key in keys if key.look]
+    strokes = join_dashes(parts.strokes, scene.text_height)
+    curves = join_stretches([stroke for stroke in strokes if not is_rule(stroke)])
+    level = [stroke for stroke in strokes if is_rule(stroke) and stroke.is_level]
+    upright = [stroke for stroke in strokes if is_rule(stroke) and not stroke.is_level]
+    markers = _plausible(parts.markers, samples)
+    style, window = _marker_style(markers, samples), data_window(scene)
+    marked, bare = link([*curves, *level], markers, style, lambda look: _apart(look, samples), window)
+    parts.strokes = [*upright, *(stroke for stroke in bare if is_rule(stroke))]
+    return [*(Trace.of_stroke(stroke) for stroke in bare if not is_rule(stroke)), *_labelled_singly(marked, scene)]
+
+
+def _labelled_singly(traces: list[Trace], scene: Scene) -> list[Trace]:
+    """Where each point has a label and a colour of its own, two that share a colour have only run out of them."""
+    loose = [trace for trace in traces if trace.markers and not trace.look.pen]
+    singles = sum(len(trace.points) == 1 for trace in loose)
+    pairs = [trace for trace in loose if len(trace.points) == 2]
+    if singles + len(pairs) < PALETTE or scene.entries or len(scene.words) < singles + len(pairs):
+        return traces
+    apart = (Trace.of_markers([marker]) for trace in pairs for marker in trace.markers)
+    return [*(trace for trace in traces if trace not in pairs), *apart]
+
+
+def _plausible(markers: list[Marker], samples: list[Look]) -> list[Marker]:
+    """Without white ones, which blank out what is under them, and without lone shapes that have no name."""
+    counts = Counter((marker.look, round(marker.size)) for marker in markers if not marker.shape)
+    keyed = {sample.marker.look for sample in samples if sample.marker}
+    named = (m for m in markers if m.shape or counts[m.look, round(m.size)] > 2 or m.look in keyed)
+    return [marker for marker in named if not marker.paint.is_white]
+
+
+def _marker_style(markers: list[Marker], samples: list[Look]) -> StyleKey:
+    """What tells the markers of one series from another's. Size does so only where the legend says it does."""
+    keyed = [sample.marker for sample in samples if sample.marker]
+    sizes = {one.look: sorted({round(two.size) for two in keyed if two.look == one.look}) for one in keyed}
+    looks = {marker.look for marker in markers}
+    unkeyed = {
+        look for look in looks if not any(p and p.distance(s.paint) < SAME_COLOUR for p in look[1:] for s in samples)
+    }
+    colours = Counter(look[0] for look in unkeyed)
+
+    def style(marker: Marker) -> Hashable:
+        if colours[marker.shape] > MAX_COLOURS:
+            return marker.shape
+        return marker.look, min(sizes.get(marker.look, [0]), key=lambda size: abs(size - marker.size))
+
+    return style
+
+
+def _apart(look: Look, samples: list[Look]) -> bool:
+    def has_entry(part: Look) -> bool:
+        return any(colour_distance(part, s) < SAME_COLOUR and style_distance(part, s) < MISSING for s in samples)
+
+    return has_entry(Look(pen=look.pen)) and has_entry(Look(marker=look.marker)) and not has_entry(look)
+
+
+def _marks_only(trace: Trace, panel: Panel, unit: float) -> bool:
+    """Whether a line is a rule, a pointer, a bracket or a box."""
+    if trace.kind != "line" or trace.spread or trace.look.pen is None:
+        return False
+    stroke = Stroke(trace.points, trace.look.pen, trace.order, panel.box)
+    box = stroke.box
+    if stroke.is_level or box.width < unit / 2 or max(box.width, box.height) < MIN_CURVE * unit:
+        return True
+    if len(trace.points) == 2 * (len(trace.breaks) + 1) and trace.breaks:
+        return True
+    count = len(trace.points)
+    is_closed = count > 3 and np.abs(trace.points[0] - trace.points[-1]).max() < 1
+    is_ring = is_closed and (count <= MAX_POLYGON or box.area < MIN_LOOP * panel.box.area)
+    is_squared = count <= 5 and np.abs(np.diff(trace.points, axis=0)).min(axis=1).max() < LEVEL
+    is_pointer = count <= 3 and stroke.is_straight and box.width < MIN_LINE * panel.box.width
+    return bool(is_ring or is_squared or is_pointer)
+
+
+def _sides(series: list[Trace], frame: list[int]) -> list[int]:
+    """With two y axes, many programs draw one plot whole and then the other: axes part the series in two."""
+    layers = np.searchsorted(frame, [trace.order for trace in series]).tolist()
+    return [0 if len(set(layers)) != 2 else 1 if layer == max(layers) else -1 for layer in layers]
+
+
+def _annotation(trace: Trace, unit: float) -> Annotation | None:
+    patch, box = trace.look.patch, box_of(trace.points)
+    if patch:
+        return Annotation("region", "", (patch.box.left, patch.box.top), (patch.box.right, patch.box.bottom))
+    if max(box.width, box.height) < MIN_CURVE * unit:
+        return None
+    (x, y), (x_end, y_end) = trace.points[[0, -1]].tolist()
+    if len(trace.points) > 3 and (x, y) == (x_end, y_end):
+        return Annotation("region", "", (box.left, box.top), (box.right, box.bottom))
+    return Annotation("bracket" if len(trace.points) == 4 and box.area > unit else "line", "", (x, y), (x_end, y_end))

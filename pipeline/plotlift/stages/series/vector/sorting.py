@@ -1,0 +1,190 @@
+"""Paths sorted into strokes, markers and patches, with what programs draw in pieces put together."""
+
+from collections.abc import Iterable, Iterator
+from math import dist
+
+import numpy as np
+
+from plotlift.model.geometry import Box
+from plotlift.model.outlines import Points, alike, area_of, box_of, is_rectangle, name_outline, within
+from plotlift.model.picture import Path
+from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Marker, Paint, Parts, Patch, Pen, Stroke
+from plotlift.stages.series.vector.strokes import chain
+from plotlift.stages.series.vector.welding import weld
+
+MAX_MARKER = 4.0  # text heights across; only circles are drawn larger, as bubbles
+MAX_BUBBLE = 15.0
+MAX_CROSS = 2.6  # text heights; longer strokes that cross are error bars
+MIN_ASPECT = 0.45  # a marker's shorter side over its longer
+CONCENTRIC = 0.15  # of a marker's size: how far the centres of its parts may differ
+EVERYWHERE = Box(-1e9, -1e9, 1e9, 1e9)
+
+Part = Stroke | Marker | Patch
+
+
+def sort_paths(paths: Iterable[tuple[int, Path]], unit: float) -> Parts:
+    """`unit` is the text height."""
+    parts = Parts()
+    pieces = (part for order, path in weld(paths) for part in _parts_of(path, order, unit))
+    for part in _with_crosses(pieces, unit):
+        if isinstance(part, Stroke):
+            parts.strokes.append(part)
+        elif isinstance(part, Marker):
+            if not (parts.markers and _adds_to_marker(parts.markers[-1], part)):
+                parts.markers.append(part)
+        else:
+            parts.patches.append(part)
+    parts.strokes = chain(parts.strokes)
+    parts.markers = _pair_layers(parts.markers)
+    parts.patches = _pair_outlines(parts.patches)
+    return parts
+
+
+def _parts_of(path: Path, order: int, unit: float) -> Iterator[Part]:
+    fill = Paint(path.fill, round(path.fill_opacity, 2)) if path.fill else None
+    pen = None
+    if path.stroke:
+        dash = tuple(round(length, 1) for length in path.dash)
+        pen = Pen(Paint(path.stroke, round(path.stroke_opacity, 2)), round(path.width, 2), dash)
+    clip = path.clip or EVERYWHERE
+    if fill and not pen and (ring := _ring(path)) is not None and (marker := _marker(ring, path.box, unit)):
+        yield Marker(*marker[1], path.box, marker[0], None, fill, order, clip, ring)
+        return
+    for piece in path.pieces:
+        box = path.box if len(path.pieces) == 1 else box_of(piece)
+        size = max(box.width, box.height)
+        closed = len(piece) > 3 and dist(piece[0], piece[-1]) < min(TOUCH, 0.05 * size)
+        if size < LEVEL:
+            if pen and path.round_ends:
+                yield Marker(*box.centre, box.grown(pen.width / 2), "circle", pen.paint, None, order, clip, piece)
+        elif closed or fill and len(piece) > 2 and (not pen or area_of(piece) > TOUCH):
+            if marker := _marker(piece, box, unit):
+                yield Marker(
+                    *marker[1], box, marker[0], fill, pen.paint if pen else None, order, clip, piece, path.texture
+                )
+            elif (boxy := is_rectangle(piece, box)) or fill:
+                yield Patch(piece, box, fill, pen, order, clip, boxy, path.texture)
+            elif pen:
+                yield Stroke(piece, pen, order, clip, path.curved)
+        elif pen:
+            yield Stroke(piece, pen, order, clip, path.curved)
+
+
+def _ring(path: Path) -> Points | None:
+    """The outer edge of a hollow marker whose stroke was turned into a fill."""
+    if len(path.pieces) != 2:
+        return None
+    (inner, _), (outer, piece) = sorted(((box_of(p), p) for p in path.pieces), key=lambda pair: pair[0].area)
+    centred = dist(inner.centre, outer.centre) < CONCENTRIC * outer.width
+    return piece if centred and within(inner, outer, -LEVEL) else None
+
+
+def _marker(outline: Points, box: Box, unit: float) -> tuple[str, tuple[float, float]] | None:
+    size = max(box.width, box.height)
+    if size > MAX_BUBBLE * unit or min(box.width, box.height) <= MIN_ASPECT * size:
+        return None
+    name, centre = name_outline(outline, box)
+    if size > MAX_MARKER * unit and name not in ("circle", "star") or not name and is_rectangle(outline, box):
+        return None
+    return name, centre
+
+
+def _with_crosses(parts: Iterable[Part], unit: float) -> Iterator[Part]:
+    """Short strokes that follow each other and meet in one point become one marker."""
+    arms: list[Stroke] = []
+    for part in parts:
+        is_arm = isinstance(part, Stroke) and len(part.points) <= 3 and part.length < MAX_CROSS * unit
+        if arms and not (is_arm and isinstance(part, Stroke) and _is_next_arm(arms, part)):
+            yield from _cross(arms)
+            arms = []
+        if is_arm and isinstance(part, Stroke) and part.is_straight:
+            arms.append(part)
+        else:
+            yield part
+    yield from _cross(arms)
+
+
+def _is_next_arm(arms: list[Stroke], stroke: Stroke) -> bool:
+    first = arms[0]
+    if stroke.pen != first.pen or not stroke.is_straight or not 0.65 < stroke.length / first.length < 1.55:
+        return False
+    crossing = dist(stroke.box.centre, first.box.centre) < 0.1 * first.length
+    spoke = stroke.order == first.order and dist(stroke.points[0], first.points[0]) < LEVEL
+    step = stroke.points[-1] - stroke.points[0]
+    others = [arm.points[-1] - arm.points[0] for arm in arms]
+    repeats = any(dist(step, way * other) < 0.2 * first.length for other in others for way in (1, -1)[: 2 - spoke])
+    return (crossing or spoke) and not repeats
+
+
+def _cross(arms: list[Stroke]) -> Iterator[Part]:
+    if len(arms) < 2:
+        yield from arms
+        return
+    first, points = arms[0], np.vstack([arm.points for arm in arms])
+    box = box_of(points)
+    spokes = dist(first.points[0], arms[1].points[0]) < LEVEL
+    if min(box.width, box.height) < MIN_ASPECT * max(box.width, box.height) or spokes and len(arms) == 2:
+        yield from arms
+        return
+    x, y = first.points[0].tolist() if spokes else box.centre
+    name = "asterisk" if len(arms) > 2 else "plus" if first.is_level or first.is_upright else "cross"
+    yield Marker(x, y, box, name, None, first.pen.paint, first.order, first.clip, points)
+
+
+def _adds_to_marker(marker: Marker, part: Marker) -> bool:
+    """Fold in the next part of the same marker: its outline, a dot at its centre, a cross on its face."""
+    size = max(marker.size, part.size)
+    if part.order - marker.order > 2 or dist(marker.box.centre, part.box.centre) > CONCENTRIC * size + TOUCH:
+        return False
+    is_dot = min(len(marker.outline), len(part.outline)) <= 2 and marker.shape != part.shape or part.size < 0.4 * size
+    if is_dot and marker.paint == part.paint:
+        if part.size > marker.size:
+            marker.shape, marker.fill, marker.edge, marker.box = part.shape, part.fill, part.edge, part.box
+        return True
+    if min(marker.size, part.size) < 0.6 * size or part.fill and marker.edge:
+        return False
+    if part.fill is None and marker.edge is None:
+        marker.edge = part.edge
+    elif part.fill and part.edge is None and part.size != marker.size and marker.shape == part.shape:
+        return False
+    elif part.fill is None and part.edge == marker.edge and part.shape != marker.shape:
+        marker.shape = marker.shape if part.shape in marker.shape else f"{marker.shape} and {part.shape}"
+    else:
+        return False
+    return True
+
+
+def _pair_layers(markers: list[Marker]) -> list[Marker]:
+    """Some programs draw all the faces of a series, and then all the outlines."""
+    faces: dict[tuple[str, int, int], Marker] = {}
+    kept = []
+    for marker in markers:
+        key = marker.shape, round(marker.x), round(marker.y)
+        face = faces.pop(key, None) if marker.fill is None else None
+        if face and abs(face.size - marker.size) < 0.1 * face.size:
+            face.edge = marker.edge
+            continue
+        if marker.edge is None:
+            faces[key] = marker
+        kept.append(marker)
+    return kept
+
+
+def _pair_outlines(patches: list[Patch]) -> list[Patch]:
+    """Join each rectangle to the outline or the pattern that is drawn over it, then or later."""
+    kept: list[Patch] = []
+    by_centre: dict[tuple[int, int], Patch] = {}
+    for patch in patches:
+        x, y = (round(value / 2) for value in patch.box.centre)
+        near = (by_centre.get((x + i, y + k)) for i in (0, -1, 1) for k in (0, -1, 1)) if patch.is_rectangle else ()
+        slack = TOUCH + (patch.edge.width if patch.edge else 0)
+        under = next((each for each in near if each and alike(each.box, patch.box, slack)), None)
+        if under and patch.fill is None and (under.edge is None or under.edge == patch.edge):
+            under.edge = patch.edge
+        elif under and patch.texture and not under.texture:
+            under.texture, under.edge = patch.texture, under.edge or patch.edge
+        else:
+            kept.append(patch)
+            if patch.is_rectangle:
+                by_centre[x, y] = patch
+    return kept

@@ -1,0 +1,156 @@
+"""Strokes joined where a program split them, and cut where it clipped them."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from math import dist
+
+import numpy as np
+
+from plotlift.model.geometry import Box
+from plotlift.model.outlines import Points, within
+from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Pen, Stroke
+
+JOINT = 0.12  # pixels between the end of one chunk and the start of the next
+MAX_DASH_GAP = 2.5  # text heights
+MIN_ONWARD = 0.25  # cosine between a dash and the gap after it
+UNEVEN = 0.35  # share by which the gaps between dashes differ
+MAX_DASH = 8  # gaps; a longer piece is a solid line that stops for its markers
+MAX_SAMPLES = 50_000
+DOT = 2.2  # stroke widths: a dash no longer is a dot
+
+
+def chain(strokes: list[Stroke]) -> list[Stroke]:
+    """Join chunks of one pen that meet end to end, in whichever order they were drawn."""
+    chains: list[list[Stroke]] = []
+    open_chains: dict[Pen, list[Stroke]] = {}
+    for stroke in strokes:
+        links = open_chains.get(stroke.pen)
+        if links and _carries_on(links[-1].points, stroke.points):
+            links.append(stroke)
+        elif links and _carries_on(stroke.points, links[0].points):
+            links.insert(0, stroke)
+        else:
+            chains.append([stroke])
+            open_chains[stroke.pen] = chains[-1]
+    return [piece for links in chains for piece in _joined(links)]
+
+
+def _carries_on(before: Points, after: Points) -> bool:
+    """Chunks may also share their last step."""
+    shared = len(before) > 2 < len(after) and dist(before[-2], after[0]) + dist(before[-1], after[1]) < JOINT
+    return shared or dist(before[-1], after[0]) < JOINT
+
+
+def _joined(links: list[Stroke]) -> list[Stroke]:
+    if len(links) == 1 or len(links) <= 4 and _is_corner(links):
+        return links
+    rests = [
+        link.points[1 if dist(a.points[-1], link.points[0]) < JOINT else 2 :]
+        for a, link in zip(links, links[1:], strict=False)
+    ]
+    points = np.vstack([links[0].points, *rests])
+    return [replace(links[0], points=points, order=min(link.order for link in links))]
+
+
+def _is_corner(links: list[Stroke]) -> bool:
+    """Two axes, an axis and a tick, or an error bar each way: rules that meet are not one line."""
+    rules = all(len(link.points) == 2 and (link.is_level or link.is_upright) for link in links)
+    return rules and len({link.is_level for link in links}) == 2
+
+
+def join_dashes(strokes: list[Stroke], unit: float, least: int = 3) -> list[Stroke]:
+    """Join runs of at least `least` strokes that are the dashes of one line, and give their pen its pattern."""
+    runs: list[list[Stroke]] = []
+    for stroke in strokes:
+        if runs and _is_next_dash(runs[-1][-1], stroke, unit):
+            runs[-1].append(stroke)
+        else:
+            runs.append([stroke])
+    return [each for run in runs for each in ([_dashed(run)] if len(run) >= least else run)]
+
+
+def _is_next_dash(before: Stroke, after: Stroke, unit: float) -> bool:
+    gap = after.points[0] - before.points[-1]
+    length = float(np.hypot(*gap))
+    if before.pen != after.pen or length > MAX_DASH_GAP * unit:
+        return False
+    steps = before.points[-1] - before.points[-2], after.points[1] - after.points[0]
+    return length < TOUCH or any(gap @ step > MIN_ONWARD * length * np.hypot(*step) for step in steps)
+
+
+def _dashed(run: list[Stroke]) -> Stroke:
+    gaps = np.array([dist(a.points[-1], b.points[0]) for a, b in zip(run, run[1:], strict=False)])
+    gap = float(np.median(gaps))
+    lengths = [stroke.length for stroke in (run[1:-1] or run[:1])]
+    short, long, longest = np.percentile(lengths, [20, 80, 100]).round().tolist()
+    pen = run[0].pen
+    ragged = len(run) > 2 and short < 2 * gap and longest > 2 * long + TOUCH
+    if ragged or np.mean(np.abs(gaps - gap) < UNEVEN * gap + TOUCH) < 0.7:
+        return _with_gaps(run)  # a line that keeps leaving the plot
+    if not pen.dash and long < MAX_DASH * gap:
+        pen = replace(pen, dash=(long, round(gap), short, round(gap)) if long > 2 * short else (long, round(gap)))
+    return replace(run[0], points=np.vstack([stroke.points for stroke in run]), pen=pen, gap=gap)
+
+
+def dash_name(pen: Pen) -> str:
+    marks = pen.dash[::2]
+    if not marks:
+        return "solid"
+    if max(marks) > 1.8 * min(marks) + TOUCH:
+        return "dash-dot"
+    return "dotted" if max(marks) <= max(DOT * pen.width, 0.7 * pen.dash[1]) else "dashed"
+
+
+def join_stretches(strokes: list[Stroke]) -> list[Stroke]:
+    """Strokes of one pen that follow each other from left to right are one line with gaps."""
+    lines: list[list[Stroke]] = []
+    open_lines: dict[Hashable, list[Stroke]] = {}
+    for stroke in strokes:
+        pen = (
+            (stroke.pen.paint, stroke.pen.width, dash_name(stroke.pen))
+            if stroke.gap and stroke.pen.dash
+            else stroke.pen
+        )
+        line = open_lines.get(pen)
+        if line and stroke.box.left >= line[-1].box.right - TOUCH and not stroke.is_upright:
+            line.append(stroke)
+        else:
+            lines.append([stroke])
+            open_lines[pen] = lines[-1]
+    return [line[0] if len(line) == 1 else _with_gaps(line) for line in lines]
+
+
+def _with_gaps(line: list[Stroke]) -> Stroke:
+    starts = np.cumsum([0, *(len(stroke.points) for stroke in line)]).tolist()
+    breaks = sorted({start + at for start, s in zip(starts, line, strict=False) for at in (0, *s.breaks)} - {0})
+    return replace(line[0], points=np.vstack([s.points for s in line]), breaks=tuple(breaks))
+
+
+def evenly(points: Points, step: float) -> Points:
+    """Places along a line, about a step apart."""
+    reach = np.append(0, np.cumsum(np.hypot(*np.diff(points, axis=0).T)))
+    at = np.linspace(0, reach[-1], min(int(reach[-1] / step) + 2, MAX_SAMPLES))
+    return np.column_stack([np.interp(at, reach, points[:, 0]), np.interp(at, reach, points[:, 1])])
+
+
+def clipped(stroke: Stroke, window: Box) -> Stroke | None:
+    """The part inside the window, with a vertex wherever the stroke crosses its edge."""
+    if within(stroke.box, window, TOUCH):
+        return stroke
+    window = window.grown(LEVEL / 10)
+    starts, steps = stroke.points[:-1], np.diff(stroke.points, axis=0)
+    safe = np.where(np.abs(steps) < 1e-12, 1e-12, steps)
+    one, other = ((window.left, window.top) - starts) / safe, ((window.right, window.bottom) - starts) / safe
+    enter = np.maximum(np.minimum(one, other).max(axis=1), 0)
+    leave = np.minimum(np.maximum(one, other).min(axis=1), 1)
+    shown = enter < leave
+    shown[[at - 1 for at in stroke.breaks]] = False
+    index = np.flatnonzero(shown)
+    if not len(index):
+        return None
+    fresh = np.append(True, (np.diff(index) > 1) | (enter[index[1:]] > 0))
+    shares = np.column_stack([enter[index], leave[index]])
+    ends = starts[index, None] + shares[..., None] * steps[index, None]
+    keep = np.column_stack([fresh, np.ones_like(fresh)])
+    first = (np.cumsum(keep.sum(axis=1)) - 2)[fresh]
+    return replace(stroke, points=ends[keep], breaks=tuple(first[1:].tolist()))

@@ -1,0 +1,80 @@
+"""Traces merged or dropped, where the paths have more of them than a reader sees."""
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from plotlift.model.axes import Panel
+from plotlift.stages.series.vector.parts import SAME_COLOUR, TOUCH
+from plotlift.stages.series.vector.traces import Trace, merged
+
+ON_MARKER = 0.25  # of a marker's size: how far off its centre a copy or a halo may be
+MAX_HIGHLIGHTS = 2  # marks of another style that are drawn over points of a series to pick them out
+MIN_SINGLES = 3  # lone markers of one name that differ only in shape
+MAX_COMPARED = 300  # traces; each pair is looked at
+
+
+def tidied(series: list[Trace], panel: Panel) -> list[Trace]:
+    """In legend order, and else in drawing order."""
+    series = _without_copies(series) if len(series) <= MAX_COMPARED else series
+    series = _one_row_of_bars(_singles_merged(series), panel)
+    return sorted(series, key=lambda trace: (trace.rank, trace.is_lodger, trace.order))
+
+
+def _without_copies(series: list[Trace]) -> list[Trace]:
+    """A series is often drawn twice: for its error bars, its glow, or to pick out a point."""
+    kept: list[Trace] = []
+    for trace in sorted(series, key=lambda t: (not t.name or t.is_lodger, -len(t.points), -t.order)):
+        original = next((other for other in kept if _is_copy(trace, other)), None)
+        if original is None:
+            kept.append(trace)
+        elif trace.spread and not original.spread and trace.points.shape == original.points.shape:
+            nearest = KDTree(trace.points).query(original.points)[1]
+            original.ends, original.spread = trace.ends[nearest], trace.spread
+    return kept
+
+
+def _is_copy(trace: Trace, other: Trace) -> bool:
+    if trace.name not in ("", other.name) or (trace.kind == "bars") != (other.kind == "bars"):
+        return False
+    if (
+        len(trace.points) > len(other.points)
+        or other.kind == "line" != trace.kind
+        and len(trace.points) < len(other.points)
+    ):
+        return False
+    same_ink = min(a.distance(b) for a in trace.look.paints for b in other.look.paints) < SAME_COLOUR
+    picks_out = trace.kind == "points" and len(trace.points) <= MAX_HIGHLIGHTS < len(other.points)
+    if not (same_ink or picks_out or trace.look.paint.is_white):
+        return False
+    slack = TOUCH + ON_MARKER * (trace.look.marker.size if trace.look.marker else 0)
+    if np.abs(other.points - trace.points[0]).max(axis=1).min() > slack:
+        return False
+    return bool(KDTree(other.points).query(trace.points)[0].max() <= slack)
+
+
+def _singles_merged(series: list[Trace]) -> list[Trace]:
+    """Lone markers that have only a colour's name are that colour's points."""
+    groups: dict[str, list[Trace]] = {}
+    for trace in series:
+        if trace.kind == "points" and len(trace.points) == 1 and trace.name:
+            groups.setdefault(trace.name, []).append(trace)
+    many = [group for group in groups.values() if len(group) >= MIN_SINGLES]
+    gone = {trace for group in many for trace in group}
+    return [*(trace for trace in series if trace not in gone), *map(merged, many)]
+
+
+def _one_row_of_bars(series: list[Trace], panel: Panel) -> list[Trace]:
+    """Unnamed bars of several colours are one series if each has a category to itself."""
+    bars = [trace for trace in series if trace.kind == "bars"]
+    if len(bars) < 2 or any(trace.name for trace in bars):
+        return series
+    axis = panel.up if bars[0].sideways else panel.across
+    places = np.concatenate([trace.points[:, int(trace.sideways)] for trace in bars])
+    slots = places.round()
+    if axis.is_category:
+        slots = np.abs(places[:, None] - [tick.pixel for tick in axis.ticks]).argmin(axis=1)
+    elif any(len(trace.points) > 1 for trace in bars):
+        return series
+    if len(set(slots.tolist())) < len(places):
+        return series
+    return [merged(bars), *(trace for trace in series if trace.kind != "bars")]

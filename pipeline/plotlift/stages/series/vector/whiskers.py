@@ -1,0 +1,194 @@
+"""Error bars: stems, their caps, and the marks that they belong to."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from plotlift.model.outlines import Points
+from plotlift.stages.series.vector.parts import SAME_COLOUR, TOUCH, Marker, Parts, Stroke
+from plotlift.stages.series.vector.traces import BOTTOM, LEFT, RIGHT, TOP, Look, Trace
+
+ON_STEM = 0.7  # pixels between a stem and the middle of its mark or its cap
+MAX_RIVALS = 200  # marks on one stem's line that are weighed as its owner
+MIN_IMPULSES = 5
+MIN_ON_LINE = 4  # error bars on a line with no markers; fewer meet its vertices by chance
+OTHER_COLOUR = 0.3  # costs; being wholly lopsided costs 0.5
+ONE_SIDED = 0.25
+VERTEX_ONLY = 0.1
+
+
+@dataclass(eq=False, slots=True)
+class Stem:
+    stroke: Stroke
+    axis: int  # 1 if it is upright
+    place: float  # across it
+    low: float
+    high: float
+    capped: bool = False
+
+    @staticmethod
+    def of(stroke: Stroke) -> "Stem":
+        box = stroke.box
+        if box.height >= box.width:
+            return Stem(stroke, 1, box.centre[0], box.top, box.bottom)
+        return Stem(stroke, 0, box.centre[1], box.left, box.right)
+
+
+def is_rule(stroke: Stroke) -> bool:
+    return (stroke.is_level or stroke.is_upright) and len(stroke.points) <= 4
+
+
+def take_stems(parts: Parts, bars: list[Trace]) -> list[Stem]:
+    """Take out the strokes that can only be error bars, with their caps, before dashes are joined."""
+    stems = [Stem.of(stroke) for stroke in parts.strokes if is_rule(stroke)]
+    if not stems:
+        return []
+    caps = _caps(stems)
+    centres = np.vstack([np.reshape([(m.x, m.y) for m in parts.markers], (-1, 2)), *(bar.points for bar in bars)])
+    lookup = _Lookup(centres)
+    sure = [stem for stem in stems if stem.stroke not in caps and (stem.capped or _pierces(stem, lookup))]
+    taken = caps | {stem.stroke for stem in sure}
+    parts.strokes = [stroke for stroke in parts.strokes if stroke not in taken]
+    return sure
+
+
+class _Lookup:
+    """The points that lie on the line of a stem."""
+
+    def __init__(self, points: Points) -> None:
+        self.points = points
+        self.orders = [np.argsort(points[:, 1 - axis]) for axis in (0, 1)]
+        self.places = [points[order, 1 - axis] for axis, order in enumerate(self.orders)]
+
+    def along(self, stem: Stem, slack: float) -> list[int]:
+        first, last = np.searchsorted(self.places[stem.axis], (stem.place - ON_STEM, stem.place + ON_STEM))
+        index = self.orders[stem.axis][first:last]
+        at = self.points[index, stem.axis]
+        return list(index[(stem.low - slack <= at) & (at <= stem.high + slack)][:MAX_RIVALS].tolist())
+
+
+def _caps(stems: list[Stem]) -> set[Stroke]:
+    middles = KDTree([stem.stroke.box.centre for stem in stems])
+    ends = [(s.place, end) if s.axis else (end, s.place) for s in stems for end in (s.low, s.high)]
+    caps = set()
+    for i, near in enumerate(middles.query_ball_point(ends, ON_STEM)):
+        stem = stems[i // 2]
+        for cap in (stems[k] for k in near[:MAX_RIVALS]):
+            same_ink = cap.stroke.pen.paint.distance(stem.stroke.pen.paint) < SAME_COLOUR
+            tiny = cap.high - cap.low < 2 * ON_STEM  # a stem so short has its middle at its caps' middles
+            if cap.axis != stem.axis and same_ink and not tiny:
+                stem.capped = True
+                caps.add(cap.stroke)
+    # The caps of a bar that has no length have no stem to find them by.
+    sizes = Counter((cap.pen, cap.is_level, round(cap.length, 1)) for cap in caps)
+    return caps | {
+        s.stroke for s in stems if sizes[s.stroke.pen, s.stroke.is_level, round(s.high - s.low, 1)] > 2 and not s.capped
+    }
+
+
+def _pierces(stem: Stem, centres: _Lookup) -> bool:
+    if stem.axis:
+        return bool(centres.along(stem, TOUCH))
+    inner = centres.along(stem, -0.15 * (stem.high - stem.low))
+    return bool(inner) and len(centres.along(stem, TOUCH)) == len(inner) and not stem.stroke.pen.dash and len(inner) < 3
+
+
+def take_impulses(stems: list[Stem]) -> tuple[list[Trace], list[Stem]]:
+    """Stems that rise from one level to different heights are bars of no width. Also returns the others."""
+    by_pen = defaultdict(list)
+    for stem in stems:
+        if stem.axis and not stem.capped:
+            by_pen[stem.stroke.pen].append(stem)
+    traces, taken = [], set()
+    for pen, group in by_pen.items():
+        foot, count = Counter(round(end) for stem in group for end in {stem.low, stem.high}).most_common(1)[0]
+        tops = [(stem.place, max(stem.low, stem.high, key=lambda end: abs(end - foot))) for stem in group]
+        if count >= max(MIN_IMPULSES, 0.9 * len(group)) and len({round(top) for _, top in tops}) > 3:
+            traces.append(Trace("bars", np.array(sorted(tops)), Look(pen), group[0].stroke.order))
+            taken.update(group)
+    return traces, [stem for stem in stems if stem not in taken]
+
+
+def attach_stems(stems: list[Stem], traces: list[Trace]) -> list[Stem]:
+    """Give each stem to the mark that it fits best, and return those that pass through none."""
+    traces = [trace for trace in traces if not trace.is_aside]
+    if not stems or not traces:
+        return stems
+    owners = [(trace, i) for trace in traces for i in range(len(trace.points))]
+    lookup = _Lookup(np.vstack([trace.points for trace in traces]))
+    gap = max((trace.look.marker.size for trace in traces if trace.look.marker), default=0)
+    offers: list[tuple[float, int, Stem, Trace, int, tuple[int, ...]]] = []
+    for stem in stems:
+        for trace, i in (owners[k] for k in lookup.along(stem, gap + TOUCH)):
+            if (offer := _offer(stem, trace, i)) is not None:
+                offers.append((offer[0], len(offers), stem, trace, i, offer[1]))
+    used: set[Stem] = set()
+    claimed: set[tuple[Trace, int, int]] = set()
+    for _, _, stem, trace, i, sides in sorted(offers):
+        if stem not in used and not any((trace, i, side) in claimed for side in sides):
+            used.add(stem)
+            claimed.update((trace, i, side) for side in sides)
+            for side in sides:
+                trace.ends[i, side] = _end(stem, side)
+    for trace in {trace for trace, _, _ in claimed}:
+        _settle(trace)
+    anchored = {offer[2] for offer in offers}
+    return [stem for stem in stems if stem not in anchored]
+
+
+def _offer(stem: Stem, trace: Trace, i: int) -> tuple[float, tuple[int, ...]] | None:
+    """The cost of this stem at this mark, and the sides that it gives."""
+    at, marker = float(trace.points[i, stem.axis]), trace.look.marker
+    before, after = at - stem.low, stem.high - at
+    low_side, high_side = (TOP, BOTTOM) if stem.axis else (LEFT, RIGHT)
+    if min(before, after) < -_reach(marker) or trace.kind == "bars" and trace.sideways == bool(stem.axis):
+        return None
+    lopsided = min(before, after) < max(before, after) / 3
+    if stem.stroke.pen.dash and not stem.capped and (lopsided or trace.kind == "line"):  # it leads the eye to an axis
+        return None
+    if trace.kind == "line" and not (stem.axis or stem.capped):
+        return None
+    if min(before, after) < TOUCH / 2 < max(before, after) / 3:
+        cost, sides = ONE_SIDED + abs(min(before, after)) / 100, (low_side,) if before > after else (high_side,)
+    else:
+        cost, sides = abs(before - after) / (2 * (abs(before) + abs(after))), (low_side, high_side)  # type: ignore[assignment]
+    same_ink = min(paint.distance(stem.stroke.pen.paint) for paint in trace.look.paints) < SAME_COLOUR
+    if lopsided and not (same_ink or stem.capped or stem.axis and stem.stroke.pen.paint.is_grey):
+        return None  # a rule that starts at a point
+    cost += 0 if same_ink else OTHER_COLOUR * (1 if stem.stroke.pen.paint.is_grey else 3)
+    cost += VERTEX_ONLY * (trace.kind == "line") + abs(trace.points[i, 1 - stem.axis] - stem.place) / 3
+    return cost + min(abs(trace.order - stem.stroke.order), 1000) * 1e-5, sides
+
+
+def _reach(marker: Marker | None) -> float:
+    """How far from a mark's centre a stub may start."""
+    return TOUCH + (0.75 * marker.size if marker else 0)
+
+
+def _end(stem: Stem, side: int) -> float:
+    """NaN where the frame cuts the stem off."""
+    clip = stem.stroke.clip
+    end, edge = {
+        TOP: (stem.low, clip.top),
+        BOTTOM: (stem.high, clip.bottom),
+        LEFT: (stem.low, clip.left),
+        RIGHT: (stem.high, clip.right),
+    }[side]
+    return np.nan if abs(end - edge) < TOUCH / 10 else end
+
+
+def _settle(trace: Trace) -> None:
+    """Stems that all drop to one level only lead the eye, and a line that few stems meet does so by chance."""
+    ends = trace.ends[:, :4]
+    for side in range(4):
+        given = ends[np.isfinite(ends[:, side]), side]
+        one_sided = np.isnan(ends[:, side ^ 1]).all()
+        if one_sided and len(given) > 2 and Counter(given.round(1).tolist()).most_common(1)[0][1] > 0.8 * len(given):
+            ends[:, side] = np.nan
+    count = np.isfinite(ends).any(axis=1).sum()
+    if count == 1 and len(ends) > 4 or trace.kind == "line" and count < min(MIN_ON_LINE, len(ends) / 2):
+        ends[:] = np.nan
+    elif count:
+        trace.spread = "bars"

@@ -1,0 +1,70 @@
+"""What a check returns, and the words in which it is put to a person."""
+
+import colorsys
+from bisect import bisect
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from plotlift.model.geometry import Box, Colour
+from plotlift.model.hints import SeriesHint
+from plotlift.model.reading import Reading
+from plotlift.model.series import Series
+from plotlift.model.status import doubts_of
+
+HUES = (15, 45, 70, 165, 195, 255, 295, 340)  # degrees at which one name gives way to the next
+HUE_NAMES = ("red", "orange", "yellow", "green", "cyan", "blue", "purple", "pink", "red")
+HEAVIEST = 4.0  # the most that one finding adds to the misfit
+GREY = 35  # levels of chroma below which a colour has no hue
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Finding:
+    """Something that does not fit. From a weight of 1 it is a reason for review; lighter ones add up."""
+
+    weight: float  # the size of the misfit, over the most that its check tolerates
+    text: str
+    box: Box | None = None
+    series: Series | None = None  # where it concerns only one
+    hint: SeriesHint | None = None  # a guess that would explain it
+    is_hunch: bool = False  # it rests on counts or spelling, not on ink, so a second reader's word settles it
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    reading: Reading  # with its status and its doubts
+    findings: tuple[Finding, ...] = ()  # with those that are too slight to be doubts
+
+    @property
+    def misfit(self) -> float:
+        """How badly the reading is verified: 1 for each doubt, and more for a heavy one. 0 if it is `ok`."""
+        beyond = sum(min(finding.weight, HEAVIEST) - 1 for finding in self.findings if finding.weight > 1)
+        return len(list(doubts_of(self.reading))) + beyond
+
+
+def hunches(findings: Iterable[Finding]) -> Iterator[Finding]:
+    return (replace(finding, is_hunch=True) for finding in findings)
+
+
+def excess(value: float, usual: float, limit: float) -> float:
+    """The weight of a measure that is not zero in a right reading."""
+    return max((value - usual) / (limit - usual), 0.0)
+
+
+def place(box: Box, area: Box) -> str:
+    """Where a box lies in a larger one: "at the top right"."""
+    x, y = box.centre
+    side = ("left", "", "right")[bisect((1 / 3, 2 / 3), (x - area.left) / area.width)]
+    level = ("top", "", "bottom")[bisect((1 / 3, 2 / 3), (y - area.top) / area.height)]
+    return "at the " + f"{level} {side}".strip() if side or level else "in the middle"
+
+
+def colour_name(colour: Colour) -> str:
+    if max(colour) - min(colour) < GREY:
+        return ("black", "grey", "white")[bisect((90, 240), max(colour))]
+    hue, _, value = colorsys.rgb_to_hsv(*colour)
+    name = HUE_NAMES[bisect(HUES, 360 * hue)]
+    return "brown" if name == "orange" and value < 170 else name
+
+
+def called(series: Series) -> str:
+    return f'the series "{series.name}"' if series.name else f"the {colour_name(series.style.colour)} series"

@@ -1,0 +1,182 @@
+"""From the reading to the picture: series that their ink does not bear out."""
+
+from collections.abc import Iterator
+from math import dist
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import binary_closing
+from scipy.spatial import KDTree
+
+from plotlift.model.geometry import Box
+from plotlift.stages.trust.drawing import COURSE_PLACES, Drawing, Drawn
+from plotlift.stages.trust.findings import Finding, called, hunches, place
+from plotlift.stages.trust.ink import CLEAR, fill_distance, hue_distance, size_of, tint_distance
+
+OTHER_HUE = 0.35  # hue distance from which ink is not a series' own
+VISIBLE = 25  # levels from the paper
+SAME_COLOUR = 25  # levels by which two measurements of one colour differ
+PALE = 0.35  # of a series' strength; paler is no mark of it
+FULL = 0.8  # of a line's strength; paler ink may be the edge of a dash
+DASH_GAP = 1.2  # text heights
+OVERLAP = 0.8  # of a marker's size, between centres
+SAME_PLACE = 0.2  # text heights
+TOUCH = 0.3  # text heights between two strokes
+FOLLOWED = 4.0  # text heights along an axis
+TWINS = 0.2  # tint distance
+
+# The most that is tolerated, as a share of the series.
+UNINKED = 0.15
+LACKING = 0.25
+HIDDEN = 0.5
+CROWDED = 0.55
+CROWDED_ON_LINE = 1.0  # a line shows where its covered markers are
+ASTRAY = 0.2
+ENTANGLED = 0.5
+BENEATH = 0.2
+OTHER_FILL = 0.2  # fill distance by which a bar must suit another series better
+RIVAL_MARGIN = 0.1  # tint distance by which ink must suit another series better
+
+Mask = NDArray[np.bool_]
+
+
+def unsupported_series(drawing: Drawing) -> Iterator[Finding]:
+    for drawn in drawing.series:
+        if drawn.is_exact:
+            continue
+        if not drawn.is_line:
+            yield from hunches(_too_few(drawn, drawing))
+        if drawn.bars:
+            yield from _mixed_bars(drawn, drawing)
+            yield from _empty_places(drawn, drawing)
+        else:
+            covered = _covered(drawn, drawing)
+            yield from _uninked(drawn, drawing, covered)
+            yield from _astray(drawn, drawing, covered)
+            yield from _hidden(drawn, drawing)
+            yield from _crowded(drawn, drawing)
+            yield from hunches(_entangled(drawn, drawing))
+            yield from hunches(_vanishes(drawn, drawing))
+
+
+def _covered(drawn: Drawn, drawing: Drawing) -> Mask:
+    """Which probes lie where another series or some text may be on top."""
+    x, y = drawing.ink.cells(drawn.probes[0]).T
+    return np.asarray((drawing.layers[y, x] > 1) | (drawing.lettered[y, x] > 0))
+
+
+def _finding(drawn: Drawn, drawing: Drawing, bad: Mask, limit: float, text: str) -> Iterator[Finding]:
+    if bad.any():
+        box = Box.around(drawn.probes[0][bad]).grown(drawing.scene.text_height / 2)
+        yield Finding(
+            bad.mean() / limit, f"{called(drawn.series)} {text} {place(box, drawing.area)}", box, drawn.series
+        )
+
+
+def _uninked(drawn: Drawn, drawing: Drawing, covered: Mask) -> Iterator[Finding]:
+    stated, sizes = drawing.ink.tint(drawn.series.style.colour), drawn.sizes
+    if size_of(stated) < CLEAR:
+        return
+    hues = hue_distance(drawn.seen, stated)
+    if hue_distance(drawn.tint, stated) < 1.3 * OTHER_HUE:  # JPEG greys a thin stroke
+        hues = np.minimum(hues, hue_distance(drawn.seen, drawn.tint))
+    inked = ((hues < OTHER_HUE) & (sizes > max(PALE * float(size_of(drawn.tint)), VISIBLE))).any(axis=1)
+    inked |= covered & (sizes.max(axis=1) > CLEAR)
+    if drawn.is_line and drawn.series.style.dash != "solid" and not inked.all():
+        gap = int(DASH_GAP * drawing.scene.text_height * len(inked) / drawn.length) + 2
+        inked |= binary_closing(inked, np.ones(gap))
+    yield from _finding(drawn, drawing, ~inked, UNINKED, "has no ink of its colour")
+
+
+def _astray(drawn: Drawn, drawing: Drawing, covered: Mask) -> Iterator[Finding]:
+    """Stretches whose ink is another series' colour."""
+    colour = drawn.series.style.colour
+    unlike = [other for other in drawing.series if dist(other.series.style.colour, colour) > SAME_COLOUR]
+    if not unlike:
+        return
+    rivals = np.array([other.tint for other in unlike]).reshape(-1, 1, 3)
+    tints = drawn.bodies
+    own = np.minimum(tint_distance(tints, drawn.tint), tint_distance(tints, drawn.face))
+    bad = tint_distance(tints, rivals).min(axis=0) + RIVAL_MARGIN < own
+    if drawn.is_line:
+        bad &= size_of(tints) > FULL * size_of(drawn.tint)
+    yield from _finding(drawn, drawing, bad & ~covered & ~drawn.probes[1], ASTRAY, "takes another series' ink")
+
+
+def _mixed_bars(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
+    rivals = np.array([other.tint for other in drawing.series if other is not drawn and other.bars]).reshape(-1, 1, 3)
+    better = fill_distance(drawn.fills, drawn.tint) - fill_distance(drawn.fills, rivals).min(axis=0, initial=np.inf)
+    if drawn.series.name:
+        text = f"a bar of {called(drawn.series)} is filled like another series"
+        yield Finding(better.max() / OTHER_FILL, text, drawn.box, drawn.series)
+
+
+def _empty_places(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
+    """A bar of no length looks like none at all, unless its value is printed."""
+    empty = [(mark.x, mark.y) for mark in drawn.series.marks if mark.evidence == "hidden" and not mark.label]
+    if empty:
+        box = Box.around(empty).grown(drawn.series.style.size / 2)
+        text = f"{called(drawn.series)} shows no bar {place(box, drawing.area)}; its value may be zero or missing"
+        yield Finding(1, text, box, drawn.series)
+
+
+def _too_few(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
+    """Series that are measured at the same places mostly have a mark at each; one that lacks some may be covered."""
+    peers = [other for other in drawing.series if other.series.kind == drawn.series.kind]
+    fullest = max(peers, key=lambda other: len(other.points))
+    if not drawn.bars:
+        gaps = KDTree(fullest.points[:, :1]).query(drawn.points[:, :1])[0]
+        if np.mean(gaps < SAME_PLACE * drawing.scene.text_height) < 0.9 or len(drawn.points) < 2:
+            return
+    own, most = len(drawn.points), len(fullest.points)
+    text = f"{called(drawn.series)} has {own} {'bars' if drawn.bars else 'markers'} where another has {most}"
+    yield Finding((1 - own / most) / LACKING, text, drawn.box.grown(drawing.scene.text_height), drawn.series)
+
+
+def _hidden(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
+    yield from _finding(drawn, drawing, drawn.probes[1], HIDDEN, "is hidden, and was inferred")
+
+
+def _entangled(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
+    """Where lines of one colour touch, their dashes merge, and nothing tells which is which."""
+    twins = [
+        other
+        for other in drawing.series
+        if other is not drawn and other.is_line and tint_distance(other.tint, drawn.tint) < TWINS
+    ]
+    if drawn.is_line and twins:
+        places = np.concatenate([other.course for other in twins])
+        touching = (
+            KDTree(places).query(drawn.probes[0])[0] < drawn.series.style.width + TOUCH * drawing.scene.text_height
+        )
+        yield from _finding(drawn, drawing, touching, ENTANGLED, "runs together with another line of its colour")
+
+
+def _vanishes(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
+    """A line that ends on another, or on an axis that it has followed, may go on beneath."""
+    if not drawn.is_line:
+        return
+    area, unit = drawing.area, drawing.scene.text_height
+    touch = drawn.series.style.width / 2 + TOUCH * unit
+    hosts = [other.course for other in drawing.series if other is not drawn and other.is_joined]
+    for edge in (area.top, area.bottom):
+        if (np.abs(drawn.probes[0][:, 1] - edge) < touch).mean() * drawn.length > FOLLOWED * unit:
+            hosts.append(np.linspace((area.left, edge), (area.right, edge), COURSE_PLACES))
+    for way in (-1, 1):
+        tip = drawn.points[(way * drawn.points[:, 0]).argmax()]
+        rests = [(way * (host[:, 0] - tip[0])).max() for host in hosts if np.hypot(*(host - tip).T).min() < touch]
+        if rests:
+            box = Box.around([tip]).grown(unit)
+            text = f"{called(drawn.series)} ends {place(box, area)} on another line, and may go on beneath it"
+            yield Finding(max(rests) / max(drawn.box.width, unit) / BENEATH, text, box, drawn.series)
+
+
+def _crowded(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
+    if drawn.series.kind != "points":
+        return
+    everyone = KDTree(np.concatenate([other.points for other in drawing.series if other.series.kind == "points"]))
+    limit = CROWDED_ON_LINE if drawn.series.style.dash else CROWDED
+    gaps = everyone.query(drawn.probes[0], k=2)[0][:, 1]
+    yield from _finding(
+        drawn, drawing, gaps < OVERLAP * drawn.series.style.size, limit, "has markers too crowded to count"
+    )

@@ -1,0 +1,127 @@
+"""From the picture to the reading: ink that belongs to no series."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import reduce
+
+import numpy as np
+
+from plotlift.model.geometry import Box, Point
+from plotlift.model.hints import SeriesHint
+from plotlift.stages.trust.drawing import Drawing, Drawn
+from plotlift.stages.trust.findings import Finding, called, colour_name, place
+from plotlift.stages.trust.ink import hue_distance, size_of, tint_distance
+from plotlift.stages.trust.leftovers import Piece, find_leftovers
+from plotlift.stages.trust.names import spare_entry
+
+SAME_INK = 0.2  # tint distance
+RAW = 0.6  # of a line's strength: paler ink of its hue is the raw trace that it smooths, or its band
+STRAY_CURVE = 0.3  # of the plot area's diagonal
+LOST_LENGTH = 0.25  # of a line of the same colour
+STRAY_PATCH = 0.01  # of the plot area
+STRAY_SPOTS = 5  # and one more for each bar, which may carry a star
+LOST_SHARE = 0.15  # of a series' markers
+MARKER_INK, MARKER_SIDE = 0.4, 0.7  # of a marker's square and of its side; a dash has less
+LEAST_SPOT = 0.12  # square text heights
+GUESSED_WIDTH = 0.25  # of the plot area: a narrower stroke is not worth a second attempt
+HINT_POINTS = 7
+RINGS, RING_WORDS = re.compile("[08oO^]+"), 5  # what hollow markers read as, and how many such words are no labels
+
+
+def unexplained_ink(drawing: Drawing) -> Iterator[Finding]:
+    groups: dict[tuple[str, Drawn | str], list[Piece]] = defaultdict(list)
+    for piece in find_leftovers(drawing):
+        if not _is_raw_trace(piece, drawing):
+            groups[piece.shape, _owner(piece, drawing) or colour_name(drawing.ink.colour(piece.tint))].append(piece)
+    for (shape, owner), pieces in groups.items():
+        if shape == "patch":
+            yield _patches(pieces, drawing)
+        elif shape == "stroke":
+            yield _curves(pieces, owner if isinstance(owner, Drawn) else None, drawing)
+        elif isinstance(owner, Drawn) and owner.series.kind == "points":
+            yield _lost_markers(pieces, owner, drawing)
+        else:
+            yield _spots(pieces, drawing)
+
+
+def markers_as_words(drawing: Drawing) -> Iterator[Finding]:
+    """The reader passes over words, and so does the search for leftovers."""
+    words = (word for word in drawing.scene.words if RINGS.fullmatch(word.text))
+    boxes = [word.box for word in words if drawing.area.contains(word.box.centre)]
+    if boxes and any(drawn.series.style.marker == "hollow circle" for drawn in drawing.series):
+        box = reduce(Box.union, boxes)
+        yield Finding(len(boxes) / RING_WORDS, f"markers {place(box, drawing.area)} may have been taken for text", box)
+
+
+def _is_raw_trace(piece: Piece, drawing: Drawing) -> bool:
+    return any(
+        hue_distance(piece.tint, drawn.tint) < SAME_INK
+        and size_of(piece.tint) < RAW * size_of(drawn.tint)
+        and drawn.box.grown(2 * drawing.scene.text_height).shared_area(piece.box)
+        for drawn in drawing.series
+        if not drawn.bars
+    )
+
+
+def _owner(piece: Piece, drawing: Drawing) -> Drawn | None:
+    nearest = min(drawing.series, key=lambda drawn: float(tint_distance(piece.tint, drawn.tint)), default=None)
+    return nearest if nearest and tint_distance(piece.tint, nearest.tint) < SAME_INK else None
+
+
+def _describe(pieces: list[Piece], drawing: Drawing) -> tuple[str, str, Box]:
+    """Their colour, their place, and their box."""
+    box = reduce(Box.union, (piece.box for piece in pieces))
+    return colour_name(drawing.ink.colour(pieces[-1].tint)), place(box, drawing.area), box
+
+
+def _patches(pieces: list[Piece], drawing: Drawing) -> Finding:
+    colour, where, box = _describe(pieces, drawing)
+    share = sum(piece.area for piece in pieces) / drawing.area.area
+    return Finding(share / STRAY_PATCH, f"a filled {colour} shape {where} belongs to no series", box)
+
+
+def _curves(pieces: list[Piece], owner: Drawn | None, drawing: Drawing) -> Finding:
+    colour, where, box = _describe(pieces, drawing)
+    tolerated = STRAY_CURVE * np.hypot(drawing.area.width, drawing.area.height)
+    if owner and owner.is_line:  # these may be stretches of it
+        tolerated = min(tolerated, LOST_LENGTH * owner.length)
+    weight = sum(piece.span for piece in pieces) / tolerated
+    text = f"{'an' if colour == 'orange' else 'a'} {colour} curve {where} belongs to no series"
+    return Finding(weight, text, box, hint=_guess(max(pieces, key=lambda piece: piece.span), drawing))
+
+
+def _guess(piece: Piece, drawing: Drawing) -> SeriesHint | None:
+    """A line through a long stroke, with the name of the unused legend entry that looks like it."""
+    if drawing.scene.picture.paths or drawing.is_bar_chart or piece.box.width < GUESSED_WIDTH * drawing.area.width:
+        return None
+    entry = spare_entry(piece.tint, drawing)
+    return SeriesHint(entry.name if entry else None, drawing.ink.colour(piece.tint), _course(piece), "line")
+
+
+def _course(piece: Piece) -> tuple[Point, ...]:
+    """A few places on a stroke, from left to right."""
+    points = piece.points[np.lexsort(piece.points.T[::-1])]
+    picks = points[((np.arange(HINT_POINTS) + 0.5) / HINT_POINTS * len(points)).astype(int)]
+    return tuple((x, y) for x, y in picks.tolist())
+
+
+def _lost_markers(pieces: list[Piece], owner: Drawn, drawing: Drawing) -> Finding:
+    size = owner.series.style.size
+    count = sum(
+        piece.area > MARKER_INK * size**2 and min(piece.box.width, piece.box.height) > MARKER_SIDE * size
+        for piece in pieces
+    )
+    _, where, box = _describe(pieces, drawing)
+    text = f"markers {where} look like those of {called(owner.series)} but were not read"
+    return Finding(count / (LOST_SHARE * len(owner.points) + 0.5), text, box, owner.series)
+
+
+def _spots(pieces: list[Piece], drawing: Drawing) -> Finding:
+    count = sum(piece.area > LEAST_SPOT * drawing.scene.text_height**2 for piece in pieces)
+    colour, where, box = _describe(pieces, drawing)
+    return Finding(
+        count / (STRAY_SPOTS + sum(len(drawn.bars) for drawn in drawing.series)),
+        f"small {colour} marks {where} belong to no series",
+        box,
+    )

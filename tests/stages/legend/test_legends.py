@@ -1,0 +1,221 @@
+"""Legends drawn by matplotlib, found through the text and axes stages."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from matplotlib.patches import Patch
+
+from plotlift.model.geometry import Box
+from plotlift.model.hints import Hints
+from plotlift.model.text import Word
+from plotlift.stages.axes import find_panels
+from plotlift.stages.legend import read_keys
+from plotlift.stages.legend.scope import share_out
+from plotlift.stages.legend.spelling import settle_names
+from plotlift.stages.text import read_text
+from plots import ENGINE, chart, picture_of
+
+NAMES = ["Baseline", "Ours", "Oracle", "Random"]
+X = np.linspace(0, 10, 30)
+
+
+def keys_of(figure, jpeg=False, alter=lambda words: words):
+    picture = picture_of(figure, jpeg)
+    text = read_text(picture, ENGINE)
+    panels = find_panels(picture, text, Hints(), ENGINE)
+    return read_keys(picture, replace(text, words=tuple(alter(text.words))), panels, ENGINE)
+
+
+def names(keys):
+    return [[entry.name for entry in legend.entries] for legend in keys.legends]
+
+
+def curves(labels=NAMES, **options):
+    figure, axes = chart(**options)
+    for i, (label, style) in enumerate(zip(labels, ("-", "--", "o-", "s:"), strict=False)):
+        axes.plot(X, np.exp(-X / (1 + i)), style, label=label, markevery=5)
+    axes.set_ylim(0, 1.6)
+    return figure, axes
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"loc": "upper right"},
+        {"loc": "upper right", "frameon": False},
+        {"loc": "upper center", "ncols": 2},
+        {"loc": "upper right", "markerfirst": False},
+        {"loc": "center left", "bbox_to_anchor": (1, 0.5), "frameon": False},
+        {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 4, "fontsize": 8, "frameon": False},
+    ],
+    ids=["framed", "over the grid", "two columns", "samples after text", "outside", "one row"],
+)
+def test_entries_in_order_with_whole_samples(options):
+    figure, axes = curves()
+    axes.grid(True)
+    drawn = axes.legend(**options)
+    (legend,) = keys_of(figure, jpeg=True).legends
+    assert [entry.name for entry in legend.entries] == NAMES
+    for entry, handle in zip(legend.entries, drawn.legend_handles, strict=True):
+        line = handle.get_transform().transform(handle.get_xydata())
+        assert entry.sample.contains((line[:, 0].mean(), figure.bbox.height - line[0, 1]))
+        assert entry.sample.width == pytest.approx(np.ptp(line[:, 0]), abs=8)
+        assert entry.sample.height < 14
+
+
+def test_title_and_wrapped_entry():
+    figure, axes = curves(["Trained from\nscratch", "Distilled"])
+    axes.legend(title="Recipe", loc="upper right")
+    (legend,) = keys_of(figure).legends
+    assert (legend.title, [entry.name for entry in legend.entries]) == ("Recipe", ["Trained from scratch", "Distilled"])
+
+
+@pytest.mark.parametrize("columns", [1, 4])
+def test_entry_that_the_text_stage_missed(columns):
+    figure, axes = curves(size=(5.5, 3))
+    axes.legend(loc="upper right", ncols=columns, fontsize=9)
+    assert names(keys_of(figure, alter=lambda words: [word for word in words if word.text != "Ours"])) == [NAMES]
+
+
+def test_legend_none_of_whose_text_was_found():
+    figure, axes = curves(NAMES[:3])
+    axes.legend(loc="upper right")
+    assert names(keys_of(figure, alter=lambda words: [word for word in words if word.text not in NAMES])) == [NAMES[:3]]
+
+
+def test_row_of_small_swatches_set_close_to_their_names():
+    figure, axes = chart(size=(5, 3))
+    for i, name in enumerate(NAMES):
+        axes.bar(np.arange(3) + i / 5, [3, 4 + i, 2], 0.2, color=str(i / 5), edgecolor="black", label=name)
+    tight = {"handlelength": 0.55, "handleheight": 0.5, "handletextpad": 0.25, "columnspacing": 0.6}
+    figure.legend(loc="outside lower center", ncols=4, frameon=False, **tight)
+    assert names(keys_of(figure, jpeg=True)) == [NAMES]
+
+
+def test_touching_swatches_are_parted():
+    figure, axes = curves()
+    bands = [Patch(facecolor=line.get_color(), alpha=0.4) for line in axes.lines]
+    axes.legend(
+        bands, NAMES, handlelength=1.4, handleheight=1.5, labelspacing=0, loc="center left", bbox_to_anchor=(1, 0.5)
+    )
+    (legend,) = keys_of(figure).legends
+    assert [entry.name for entry in legend.entries] == NAMES
+    assert max(entry.sample.height for entry in legend.entries) < 26
+
+
+def test_sample_that_is_an_error_bar():
+    figure, axes = curves(["Fitted"])
+    axes.errorbar(X[::4], X[::4] / 12, 0.1, fmt="k.", label="Measured")
+    axes.legend(loc="upper right")
+    assert names(keys_of(figure)) == [["Fitted", "Measured"]]
+
+
+def test_name_ends_at_the_frame_though_other_text_follows():
+    figure, axes = curves(NAMES[:2])
+    drawn = axes.legend(loc="upper left", edgecolor="black", labelspacing=0.3)
+    figure.canvas.draw()
+    first = drawn.get_texts()[0].get_window_extent()
+    axes.text(*axes.transData.inverted().transform((first.x1 + 14, first.y0 + 3)), "twice as fast")
+    assert names(keys_of(figure)) == [NAMES[:2]]
+
+
+def test_entry_read_together_with_its_sample():
+    figure, axes = curves(NAMES[:2])
+    axes.legend(loc="upper right", handletextpad=0.2)
+
+    def glue(words):
+        return [
+            replace(word, text="-Baseline", box=replace(word.box, left=word.box.left - 33))
+            if "Baseline" in word.text
+            else word
+            for word in words
+        ]
+
+    assert names(keys_of(figure, alter=glue)) == [NAMES[:2]]
+
+
+def test_numbers_are_entries_and_not_ticks():
+    figure, axes = curves(["40", "80", "120", "160"])
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+    assert names(keys_of(figure)) == [["40", "80", "120", "160"]]
+
+
+def test_heading_starts_a_second_legend():
+    figure, axes = curves(["Small", "Large"])
+    handles = [*axes.lines, Patch(visible=False), Patch(color="grey"), Patch(color="black")]
+    axes.legend(handles, ["Small", "Large", "Split", "Train", "Test"], loc="upper right")
+    keys = keys_of(figure)
+    assert names(keys) == [["Small", "Large"], ["Train", "Test"]]
+    assert keys.legends[1].title == "Split"
+
+
+def test_coloured_names_without_samples():
+    figure, axes = curves(NAMES[:2])
+    for height, line in zip((1.4, 1.27), axes.lines, strict=True):
+        axes.text(6, height, line.get_label(), color=line.get_color())
+    (legend,) = keys_of(figure).legends
+    assert [(entry.name, entry.sample) for entry in legend.entries] == [("Baseline", None), ("Ours", None)]
+
+
+def test_labels_of_bars_and_points_are_no_legend():
+    figure, (left, right) = chart(1, 2, size=(6.5, 3))
+    left.bar_label(left.barh(list("abcd"), [1.5, 1.52, 1.54, 9]), padding=3)
+    for x, y, name in [(1, 1, "Oslo"), (3, 2.5, "Rome"), (1.8, 4, "Bern")]:
+        right.plot(x, y, "ko")
+        right.text(x + 0.15, y, name, va="center")
+    right.set_xlim(0, 5)
+    assert names(keys_of(figure)) == []
+
+
+def test_colour_bar_gives_each_colour_its_value():
+    figure, axes = chart()
+    dots = axes.scatter(X, X, c=10 * X, cmap="viridis")
+    figure.colorbar(dots)
+    (bar,) = keys_of(figure).colour_bars
+    gaps = np.linalg.norm(np.subtract(bar.colours, 255 * np.array(dots.to_rgba(30.0)[:3])), axis=1)
+    assert bar.values[gaps.argmin()] == pytest.approx(30, abs=1.5)
+
+
+AREAS = [Box(0, 0, 100, 100), Box(150, 0, 250, 100)]
+IN_FIRST, IN_SECOND, BELOW = Box(60, 10, 90, 30), Box(210, 10, 240, 30), Box(80, 130, 170, 140)
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ([(IN_FIRST, 3)], [(0, 1)]),
+        ([(IN_FIRST, 3), (IN_SECOND, 2)], [(0,), (1,)]),
+        ([(IN_FIRST, 1), (IN_SECOND, 1), (BELOW, 6)], [(0,), (1,), (0, 1)]),
+    ],
+)
+def test_which_panels_a_legend_speaks_for(keys, expected):
+    assert share_out(keys, AREAS, 8) == [tuple(AREAS[i] for i in own) for own in expected]
+
+
+@pytest.mark.parametrize(
+    ("read", "meant"),
+    [
+        (["0.5B", "1.48", "2.8B"], ["0.5B", "1.4B", "2.8B"]),
+        (["Nl", "N2", "N3"], ["N1", "N2", "N3"]),
+        (["SiO,-Au 50^0C", "SiO2-Au 60°C", "SiO2-Au 70°C"], ["SiO2-Au 50°C", "SiO2-Au 60°C", "SiO2-Au 70°C"]),
+        (["N = 20. T = 0.6", "Ir = 0.1"], ["N = 20, T = 0.6", "lr = 0.1"]),
+        (["Type I", "Type II", "Control"], ["Type I", "Type II", "Control"]),
+    ],
+)
+def test_siblings_settle_look_alike_letters(read, meant):
+    assert settle_names([Word(text, Box(0, 0, 1, 1), 1) for text in read]) == meant
+
+
+def test_start_of_an_equation_that_the_text_stage_missed():
+    figure, axes = curves(["L = 22.15 x"])
+    axes.legend(loc="upper right")
+
+    def behead(words):
+        return [
+            replace(word, text="22.15 x", box=replace(word.box, left=word.box.left + 30)) if "=" in word.text else word
+            for word in words
+        ]
+
+    ((name,),) = names(keys_of(figure, alter=behead))
+    assert name.replace(" ", "") == "L=22.15x"

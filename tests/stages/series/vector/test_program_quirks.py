@@ -1,0 +1,124 @@
+"""Paths as programs other than matplotlib write them."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from pdfs import at, axes, line, only_picture, pdf, text
+from plotlift.model.hints import Hints
+from plotlift.stages.run import read_figure
+from plotlift.stages.text import open_engine
+from plotlift.stages.values import rows_of
+
+POINTS = [(1, 2), (3, 5.5), (5, 4), (7, 8), (9, 6.5)]
+PLACES = [at(*point) for point in POINTS]
+
+
+def read(content):
+    reading = read_figure(only_picture(pdf(axes() + "0.6 w " + content)), Hints(), open_engine())
+    (plot,) = reading.plots
+    return [(series, rows_of(plot, series, reading.turn)) for series in plot.series]
+
+
+def assert_points(rows, points=POINTS, tolerance=2e-3):
+    assert np.array([(row.x, row.y) for row in rows]) == pytest.approx(np.array(points), abs=tolerance)
+
+
+def each(draw):
+    return "".join(draw(x, y) for x, y in PLACES)
+
+
+def square(x, y, paint):
+    return f"{x - 2.5} {y - 2.5} 5 5 re {paint}\n"
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_line_in_chunks_in_either_order(way):
+    ((_, rows),) = read("".join([line(*PLACES[:2]), line(*PLACES[1:4]), line(*PLACES[3:])][::way]))
+    assert_points(rows)
+
+
+def test_every_dash_as_its_own_path():
+    shares = np.linspace(0, 1, 42)
+    curve = [at(1 + 8 * share, 2 + 6 * share**2) for share in shares]
+    ((series, rows),) = read("".join(line(*dash) for dash in zip(curve[::2], curve[1::2], strict=True)))
+    assert series.style.dash == "dashed"
+    assert_points(rows, [(1 + 8 * share, 2 + 6 * share**2) for share in shares])
+
+
+def test_a_line_whose_stroke_was_turned_into_a_fill():
+    steps = np.diff(PLACES, axis=0)
+    normals = steps[:, ::-1] * (-1, 1) / np.hypot(*steps.T)[:, None]
+    mitres = np.array([normals[0], *((a + b) / (1 + a @ b) for a, b in pairwise(normals)), normals[-1]])
+    ((_, rows),) = read(line(*(PLACES + 0.6 * mitres), *(PLACES - 0.6 * mitres)[::-1], paint="f"))
+    assert np.interp([3, 5, 7], [row.x for row in rows], [row.y for row in rows]) == pytest.approx(
+        [5.5, 4, 8], abs=0.05
+    )
+
+
+@pytest.mark.parametrize(
+    ("draw", "name"),
+    [
+        (lambda x, y: line((x - 3, y - 3), (x + 3, y + 3)) + line((x - 3, y + 3), (x + 3, y - 3)), "cross"),
+        (lambda x, y: square(x, y, "f") + square(x, y, "S"), "square"),
+        (lambda x, y: square(x, y, "S") + "1 J " + line((x, y), (x, y)), "hollow square"),
+        (lambda x, y: f"{x - 3} {y - 3} 6 6 re " + square(x, y, "f*"), "hollow square"),
+        (lambda x, y: line((x, y + 4), (x + 3.464, y - 2), (x - 3.464, y - 2), paint="s"), "hollow triangle"),
+        (lambda x, y: "".join(line((x - 3, y), (x + 3, y), (x, y + up), paint="f") for up in (3, -3)), "diamond"),
+    ],
+)
+def test_markers_of_several_parts(draw, name):
+    ((series, rows),) = read(each(draw))
+    assert series.style.marker == name
+    assert_points(rows)
+
+
+def test_markers_as_glyphs():
+    ((series, rows),) = read("1 Tr " + each(lambda x, y: text(x - 0.396 * 7, y - 0.347 * 7, "l", 7, "Z")))
+    assert series.style.marker == "hollow circle"
+    assert_points(rows, tolerance=0.01)
+
+
+def test_error_bars_as_two_stubs_that_start_at_the_marker_s_edge():
+    def draw(x, y):
+        return line((x, y + 2.5), (x, y + 15)) + line((x, y - 2.5), (x, y - 7.5)) + square(x, y, "f")
+
+    ((_, rows),) = read(each(draw))
+    assert [(row.y - row.y_low, row.y_high - row.y) for row in rows] == [pytest.approx((0.5, 1), abs=2e-3)] * 5
+
+
+def test_a_band_in_triangles():
+    triangles = "".join(
+        line((a, b - 6), (a, b + 9), (c, d - 6), paint="f") + line((a, b + 9), (c, d + 9), (c, d - 6), paint="f")
+        for (a, b), (c, d) in pairwise(PLACES)
+    )
+    ((_, rows),) = read("0.8 0.8 1 rg " + triangles + "0 0 1 RG " + line(*PLACES))
+    assert [row.y_high - row.y for row in rows] == pytest.approx([0.6] * 5, abs=2e-3)
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda x, y: (
+            f"0.5 g {x - 8} 30 16 {y - 30} re f " + line((x - 8, y), (x + 8, y)) + line((x + 8, y), (x + 8, 30))
+        ),
+        lambda x, y: line((x - 8, 30), (x - 8, y), (x + 8, y), (x + 8, 30)),
+        lambda x, y: line((x, 30), (x, y)),
+        lambda x, y: (
+            f"q {x - 8} 30 16 {y - 30} re W n "
+            + "".join(line((x - 20, up), (x + 20, up + 40)) for up in range(-10, 180, 6))
+            + "Q "
+        ),
+    ],
+    ids=["loose outline", "open outline", "impulse", "only a clip"],
+)
+def test_bars_that_are_no_plain_rectangle(draw):
+    ((series, rows),) = read(each(draw))
+    assert series.kind == "bars"
+    assert_points(rows)
+
+
+def test_a_bar_that_was_shortened_to_the_frame_is_doubted():
+    ((series, _),) = read("0.5 g 60 30 20 40 re 120 30 20 150 re 180 30 20 90 re f")
+    assert "may be cut off" in series.doubts[0].text

@@ -1,0 +1,230 @@
+"""A right reading is `ok`; spoiled in any way, it is `review` with the reason."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from plotlift.model.geometry import Box
+from plotlift.model.legend import Keys
+from plotlift.model.series import Mark
+from plotlift.model.status import reasons, series_reasons
+from plotlift.model.text import Word
+from plotlift.stages.trust import agreement, verify
+from verdicts import X, bars, curves, lone_curve, markers, plot_of, read, spoiled, two_panels, verdict
+
+
+def with_y_axis(**changes):
+    panel = plot_of(curves).panel
+    return replace(panel, up=replace(panel.up, **changes))
+
+
+@pytest.mark.parametrize("draw", [curves, lone_curve, markers, bars, two_panels])
+def test_a_right_reading_is_ok(draw):
+    assert verdict(draw).misfit == 0
+
+
+@pytest.mark.parametrize("form", ["png", "pdf"])
+def test_a_dropped_series_leaves_a_curve_and_a_legend_entry(form):
+    why = spoiled(curves, form, series=plot_of(curves, form).series[:2])
+    assert "panel 1: a green curve in the middle belongs to no series" in why
+    assert 'no series was found for the legend entry "cedar"' in why
+
+
+def test_dropped_bars_leave_filled_shapes():
+    assert "a filled orange shape" in spoiled(bars, series=plot_of(bars).series[:1])
+
+
+def test_dropped_markers_are_noticed():
+    (series,) = plot_of(markers).series
+    assert "were not read" in spoiled(markers, series=(replace(series, marks=series.marks[:6]),))
+
+
+def test_a_curve_that_stops_short_is_noticed():
+    (series,) = plot_of(lone_curve).series
+    short = replace(series, marks=series.marks[:-6])
+    assert "goes on where its reading ends" in spoiled(lone_curve, series=(short,))
+
+
+@pytest.mark.parametrize("draw", [curves, bars])
+def test_swapped_names(draw):
+    first, second, *rest = plot_of(draw).series
+    why = spoiled(draw, series=(replace(first, name="birch"), replace(second, name="alder"), *rest))
+    assert 'the series "birch" is blue, like the legend\'s sample for "alder"' in why
+
+
+def black_lines(figure, forms=("k-", "k--"), x=X):
+    axes = figure.subplots()
+    for name, form, lift in zip(("alder", "birch"), forms, (2, 14), strict=True):
+        axes.plot(x, lift + x + np.sin(x), form, label=name)
+    axes.legend(loc="upper left")
+
+
+def black_markers(figure):
+    black_lines(figure, ("ks", "k^"), X[::8])
+
+
+@pytest.mark.parametrize(("draw", "what"), [(black_lines, "dashes"), (black_markers, "markers")])
+def test_swapped_names_of_one_colour(draw, what):
+    first, second = plot_of(draw).series
+    why = spoiled(draw, series=(replace(first, name="birch"), replace(second, name="alder")))
+    assert f'the series "birch" has {what} like the legend\'s sample for "alder"' in why
+
+
+def test_a_series_off_its_ink_is_doubted_alone():
+    plot = plot_of(curves)
+    first, *rest = plot.series
+    ghost = replace(first, marks=(*first.marks, Mark(first.marks[-1].x - 150, plot.panel.box.bottom - 20, 0.2)))
+    reading = verdict(curves, plots=(replace(plot, series=(ghost, *rest)),)).reading
+    doubted = [series_reasons(reading, 1, series) for series in reading.plots[0].series]
+    assert 'panel 1: the series "alder" has no ink of its colour at the bottom right' in doubted[0]
+    assert doubted[1:] == [[], []]
+
+
+def test_a_long_hidden_stretch():
+    (series,) = plot_of(lone_curve).series
+    hidden = replace(series, marks=tuple(replace(mark, evidence="hidden") for mark in series.marks))
+    assert "is hidden" in spoiled(lone_curve, series=(hidden,))
+
+
+def test_a_nameless_series_beside_a_legend():
+    first, *rest = plot_of(curves).series
+    assert "has no name, though others have" in spoiled(curves, series=(replace(first, name=""), *rest))
+
+
+def test_a_shifted_scale():
+    scale = plot_of(curves).panel.up.scale
+    panel = with_y_axis(scale=replace(scale, values=tuple(value + 2 for value in scale.values)))
+    assert spoiled(curves, panel=panel) == "panel 1: the scale of the y axis is shifted from its ticks"
+
+
+def test_a_misread_tick():
+    ticks = plot_of(curves).panel.up.ticks
+    panel = with_y_axis(ticks=tuple(replace(t, text="80", value=80.0) if t.text == "30" else t for t in ticks))
+    assert spoiled(curves, panel=panel) == 'panel 1: the tick "80" does not fit the y axis'
+
+
+def test_doubtful_digits_in_a_name():
+    (legend,) = read(curves).reading.keys.legends
+    entries = (replace(legend.entries[0], name="1.3B", confidence=0.88), *legend.entries[1:])
+    plot = plot_of(curves)
+    plot = replace(plot, series=(replace(plot.series[0], name="1.3B"), *plot.series[1:]))
+    reading = verdict(curves, plots=(plot,), keys=Keys((replace(legend, entries=entries),))).reading
+    assert reasons(reading) == ['panel 1: the digits in the name "1.3B" may be misread']
+
+
+def test_an_unread_legend():
+    plot = plot_of(curves)
+    plot = replace(plot, series=tuple(replace(series, name="") for series in plot.series))
+    assert "may be part of a legend" in "; ".join(reasons(verdict(curves, plots=(plot,), keys=Keys()).reading))
+
+
+def test_a_missed_panel():
+    reading = verdict(two_panels, plots=read(two_panels).reading.plots[:1]).reading
+    assert "numbers at the bottom right look like an axis, but belong to no panel" in reasons(reading)
+    assert "a drawing at the right is as large as a panel, and was not read" in reasons(reading)
+
+
+def moved(series, down):
+    return replace(series, marks=tuple(replace(mark, y=mark.y + down) for mark in series.marks))
+
+
+@pytest.mark.parametrize(
+    ("draw", "why"), [(curves, "has no ink"), (markers, "were not read"), (bars, "does not end as read")]
+)
+@pytest.mark.parametrize("share", [-0.03, 0.03])
+def test_a_series_shifted_by_three_percent(draw, why, share):
+    plot = plot_of(draw)
+    first, *rest = plot.series
+    assert why in spoiled(draw, series=(moved(first, share * plot.panel.box.height), *rest))
+
+
+def test_error_bars_that_end_in_the_void():
+    (series,) = plot_of(markers).series
+    marks = tuple(replace(mark, top=mark.top - 14, bottom=mark.bottom + 14) for mark in series.marks)
+    assert "an error bar of the purple series does not end" in spoiled(markers, series=(replace(series, marks=marks),))
+
+
+def spiky(figure):
+    axes = figure.subplots()
+    axes.plot(X, 5 + 0.1 * X + 0.5 * (np.arange(60) % 6 == 3), color="tab:red")
+    axes.set_ylim(0, 10)
+
+
+def test_peaks_that_were_cut_off():
+    (series,) = plot_of(spiky).series
+    straight = replace(series, marks=(series.marks[0], series.marks[-1]))
+    assert "has the colour of the red series but was not read" in spoiled(spiky, series=(straight,))
+
+
+def test_a_dashed_series_on_a_solid_line():
+    (series,) = plot_of(lone_curve).series
+    dashed = replace(series, style=replace(series.style, dash="dashed"))
+    assert "has dashes, but follows an unbroken line" in spoiled(lone_curve, series=(dashed,))
+
+
+def test_two_lines_of_one_colour_that_run_together():
+    (series,) = plot_of(lone_curve).series
+    assert "runs together with another line of its colour" in spoiled(lone_curve, series=(series, moved(series, 1)))
+
+
+def test_a_line_that_ends_on_another():
+    first, second, third = plot_of(curves).series
+    half = second.marks[: len(second.marks) // 2]
+    joining = replace(second, marks=(*half, first.marks[len(first.marks) // 2 + 1]))
+    assert "on another line, and may go on beneath it" in spoiled(curves, series=(first, joining, third))
+
+
+def test_a_series_that_shows_from_under_another():
+    working = read(lone_curve)
+    (series,), pixels = plot_of(lone_curve).series, working.picture.pixels.copy()
+    course = np.array([(mark.x, mark.y + 4) for mark in series.marks], np.int32)
+    cv2.polylines(pixels, [course], False, (230, 30, 30))
+    pixels = np.where(working.picture.pixels.min(axis=2, keepdims=True) < 250, working.picture.pixels, pixels)
+    reading = verify(replace(working.picture, pixels=pixels), working.text, working.reading).reading
+    assert "red ink in the middle shows from under the series" in "; ".join(reasons(reading))
+
+
+def test_what_a_second_reading_does_not_repeat(monkeypatch):
+    plot, before = plot_of(lone_curve), read(lone_curve)
+    monkeypatch.setattr(agreement, "read_pixels", lambda *_: replace(plot, series=(moved(plot.series[0], 30),)))
+    reading = verify(before.picture, before.text, before.reading).reading
+    assert reasons(reading) == ["panel 1: a second reading traces the green series differently in the middle"]
+
+
+def test_a_label_that_contradicts_a_borrowed_scale():
+    panel = plot_of(curves).panel
+    ticks, scale = panel.up.ticks, panel.up.scale
+    up = replace(panel.up, ticks=ticks[:1], scale=replace(scale, values=(scale.values[0], 25.0)))
+    boxes = tuple(box for box in panel.text_boxes if box not in [tick.box for tick in ticks])
+    assert "stands by the y axis but does not fit it" in spoiled(curves, panel=replace(panel, up=up, text_boxes=boxes))
+
+
+@pytest.mark.parametrize(("name", "why"), [("SiO,-Au", "has a stray sign"), ("-2002", "may be a dash of its sample")])
+def test_a_name_with_a_piece_of_something_else(name, why):
+    (legend,), plot = read(curves).reading.keys.legends, plot_of(curves)
+    keys = Keys((replace(legend, entries=(replace(legend.entries[0], name=name), *legend.entries[1:])),))
+    plot = replace(plot, series=(replace(plot.series[0], name=name), *plot.series[1:]))
+    (reason,) = reasons(verdict(curves, plots=(plot,), keys=keys).reading)
+    assert why in reason
+
+
+def test_an_empty_place_among_bars():
+    first, second = plot_of(bars).series
+    empty = replace(second, marks=(replace(second.marks[0], evidence="hidden"), *second.marks[1:]))
+    assert "its value may be zero or missing" in spoiled(bars, series=(first, empty))
+
+
+def rings(figure):
+    figure.subplots().plot(range(12), np.arange(12) * 5 % 7, "o", color="k", markerfacecolor="none")
+
+
+def test_hollow_markers_that_were_read_as_words_are_doubted():
+    working, plot = read(rings), plot_of(rings)
+    (series,) = plot.series
+    lost = tuple(Word("8", Box.around([(mark.x, mark.y)]).grown(5), 10) for mark in series.marks[::2])
+    text = replace(working.text, words=working.text.words + lost)
+    plot = replace(plot, series=(replace(series, marks=series.marks[1::2]),))
+    reading = verify(working.picture, text, replace(working.reading, plots=(plot,))).reading
+    assert "may have been taken for text" in "; ".join(reasons(reading))
