@@ -58,6 +58,7 @@ class Axis:
     ticks: tuple[Tick, ...] = ()  # by increasing pixel
     label: str = ""
     colour: Colour = (0, 0, 0)  # of its text; tells two y axes' series apart
+    unit: str = ""  # empty: taken from the label or the ticks
 
     @property
     def is_category(self) -> bool:
@@ -91,6 +92,12 @@ class Turn:
 
 @dataclass(frozen=True, slots=True)
 class Panel:
+    """A plot area with its axes.
+
+    A pie or a radar chart has a `centre`. Its `across` then counts degrees clockwise from the top in place of pixels,
+    with a tick for each spoke, and its `up` counts pixels from the centre. A pie needs neither.
+    """
+
     box: Box  # the plot area
     across: Axis  # the horizontal axis
     up: Axis  # the vertical axis
@@ -98,3 +105,6 @@ class Panel:
     second: bool = False  # a second y axis: the panel before it has the same plot area
     text_boxes: tuple[Box, ...] = ()  # of the words that its ticks, labels and title account for
     doubts: tuple[Doubt, ...] = ()
+    label: str = ""  # its letter, without brackets. Empty: split off the title, if that starts with one
+    centre: Point | None = None
+    colour_bar: Axis = Axis()  # a heat map's values, by the pixel along its bar

@@ -7,8 +7,9 @@ from plotlift.model.axes import Panel
 from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Colour, Point
 
-SeriesKind = Literal["points", "line", "bars"]
-Evidence = Literal["seen", "hidden", "edited"]
+SeriesKind = Literal["points", "line", "bars", "boxes", "area", "cells", "slices"]
+Evidence = Literal["seen", "hidden", "edited", "clipped", "printed"]  # "printed" follows from `Mark.printed`
+Role = Literal["", "measured", "fit", "reference", "summary", "outliers"]
 Spread = Literal["", "bars", "band"]
 
 
@@ -23,7 +24,10 @@ class Style:
 
 @dataclass(frozen=True, slots=True)
 class Mark:
-    """A marker's centre, a vertex of a line, or the middle of a bar's far end."""
+    """A marker's centre, a vertex of a line, or the middle of a bar's far end.
+
+    For the other kinds, their modules in `marks/` say where it lies and which fields they use.
+    """
 
     x: float
     y: float
@@ -34,9 +38,28 @@ class Mark:
     bottom: float | None = None
     left: float | None = None
     right: float | None = None
-    base: float | None = None  # where a stacked bar's segment starts, along the bar; None if on the baseline
+    base: float | None = None  # where a stacked bar or layer starts, along the values; None if on the baseline
     label: str = ""
     spread_hidden: bool = False  # something covers one of the four ends, which is then inferred
+    q1: float | None = None  # a box's two ends, along the values like `base`
+    q3: float | None = None
+    width: float | None = None  # of a histogram's bin, or of a cell
+    level: float | None = None  # where a cell's colour lies along `Panel.colour_bar`
+    sweep: float | None = None  # a slice's angle, in degrees
+    colour: Colour | None = None  # where the marks of one series differ in it
+    category: str = ""  # its name, where no tick gives it
+    printed: float | None = None  # the number written on it: its value, if the two agree
+    printed_ends: tuple[float, float] | None = None  # the same for its interval, low and high
+    role: Role = ""  # where it is not its series': a forest plot's pooled effect
+    n: int | None = None  # the group's size, where it is not its series'
+
+
+@dataclass(frozen=True, slots=True)
+class Annotation:
+    kind: Literal["line", "arrow", "text", "bracket", "region", "censored", "at-risk"]
+    text: str  # of "at-risk": the count
+    start: Point
+    end: Point | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,19 +69,16 @@ class Series:
     style: Style = Style()
     name: str = ""
     spread: Spread = ""
-    sideways: bool = False  # bars that grow across the picture
+    sideways: bool = False  # bars or boxes that grow across the picture
     doubts: tuple[Doubt, ...] = ()
     drawn_for: int = (
         0  # by a vector file's drawing order: -1 for the first y axis, 1 for a second, 0 if it does not tell
     )
-
-
-@dataclass(frozen=True, slots=True)
-class Annotation:
-    kind: Literal["line", "arrow", "text", "bracket", "region"]
-    text: str
-    start: Point
-    end: Point | None = None
+    role: Role = ""  # empty: a fit if its name is a law, else measured
+    n: int | None = None  # None: taken from its name, its categories or the title, if they give it
+    survival: bool = False  # a Kaplan-Meier curve
+    annotations: tuple[Annotation, ...] = ()  # its censor marks and its numbers at risk
+    spread_words: str = ""  # what the figure says of its error bars, as printed: "mean ± s.e.m."
 
 
 @dataclass(frozen=True, slots=True)
