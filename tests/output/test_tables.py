@@ -33,10 +33,12 @@ def test_a_row_holds_every_column():
             **{"y_low": "", "y_high": "25", "x_low": "", "x_high": "", "x_uncertainty": "3e-06"},
             **{"y_uncertainty": "3e-05", "x_label": "time", "y_label": "height"},
             **{"pixel_x": "200", "pixel_y": "150", "evidence": "seen", "spread_evidence": "seen"},
+            **dict.fromkeys(("panel_label", "x_unit", "y_unit", "n", "y_q1", "y_q3", "width"), ""),
+            "role": "measured",
         }
     ]
     assert list(table(record, "series")[0].values()) == [
-        *("fig", "1", "1", "fast", "points", "#ff0010", "circle", "", "", "linear", "linear", "1", "ok", "")
+        *("fig", "1", "1", "fast", "points", "#ff0010", "circle", "", "", "linear", "linear", "1", "ok", "", "", "")
     ]
 
 
@@ -59,7 +61,7 @@ def test_what_is_no_chart_has_no_rows():
 
 def test_annotations_are_in_data_units():
     (row,) = table(record_of(plot_of(annotations=(Annotation("line", "41%", (200, 150), (300, 150)),))), "annotations")
-    assert list(row.values()) == ["fig", "1", "line", "41%", "1", "20", "2", "20"]
+    assert list(row.values()) == ["fig", "1", "line", "41%", "1", "20", "2", "20", ""]
 
 
 @pytest.mark.parametrize(

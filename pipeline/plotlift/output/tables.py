@@ -2,16 +2,20 @@
 
 import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from io import StringIO
+from operator import itemgetter
+from typing import NamedTuple
 
 from plotlift.model.axes import Axis
 from plotlift.model.series import Annotation, Plot, Series
 from plotlift.model.status import reasons, series_reasons
 from plotlift.output.record import Record
-from plotlift.stages.values import axes_of, place_of, rows_of
+from plotlift.stages.values import Row, axes_of, place_of, rows_of, start_of
 from plotlift.stages.values.laws import fit_law
+from plotlift.stages.values.spread import spread_meaning
+from plotlift.stages.values.wording import letters_and_titles, unit_of
 
 Cell = str | int | float | None
 Tables = dict[str, list[tuple[Cell, ...]]]
@@ -21,12 +25,13 @@ COLUMNS = {
         *("figure", "panel", "panel_title", "series", "series_name", "kind", "status", "segment"),
         *("x", "y", "x_text", "point_label", "y_low", "y_high", "x_low", "x_high", "x_uncertainty", "y_uncertainty"),
         *("x_label", "y_label", "pixel_x", "pixel_y", "evidence", "spread_evidence"),
+        *("panel_label", "x_unit", "y_unit", "n", "role", "y_q1", "y_q3", "width"),
     ),
     "series": (
         *("figure", "panel", "series", "series_name", "kind", "colour", "marker", "dash", "spread"),
-        *("x_scale", "y_scale", "points", "status", "reason"),
+        *("x_scale", "y_scale", "points", "status", "reason", "spread_is", "spread_quote"),
     ),
-    "annotations": ("figure", "panel", "kind", "text", "x", "y", "x_end", "y_end"),
+    "annotations": ("figure", "panel", "kind", "text", "x", "y", "x_end", "y_end", "series"),
     "fits": (
         *("figure", "panel", "series", "series_name", "form"),
         *("printed_a", "printed_b", "fitted_a", "fitted_b", "agrees"),
@@ -36,20 +41,51 @@ COLUMNS = {
         *("assisted_by", "assist"),
     ),
 }
-ANNOTATION_SIGMA = 0.25  # pixels; sets only how many digits an annotation's position gets
 FIT_DIGITS = 5
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+
+
+class Listed(NamedTuple):
+    """A series, with what every table says of it."""
+
+    record: Record
+    panel: int
+    panel_label: str
+    panel_title: str
+    number: int
+    plot: Plot
+    series: Series
+    reasons: list[str]
+
+    @property
+    def status(self) -> str:
+        return "review" if self.reasons else "ok"
+
+
+def plots_of(record: Record) -> tuple[Plot, ...]:
+    return record.reading.plots if record.reading.status in ("ok", "review") else ()
+
+
+def series_of(record: Record) -> Iterator[Listed]:
+    plots = plots_of(record)
+    names = letters_and_titles([plot.panel for plot in plots])
+    for panel, (plot, (letter, title)) in enumerate(zip(plots, names, strict=True), 1):
+        for number, series in enumerate(plot.series, 1):
+            doubts = series_reasons(record.reading, panel, series)
+            yield Listed(record, panel, letter, title, number, plot, series, doubts)
 
 
 def tables_of(record: Record) -> Tables:
     """Rows by table, in the order of `COLUMNS`, with text as it was read."""
     reading = record.reading
     tables: Tables = {name: [] for name in COLUMNS}
-    plots = reading.plots if reading.status in ("ok", "review") else ()
+    plots = plots_of(record)
+    for listed in series_of(record):
+        _add_series(tables, listed)
     for panel, plot in enumerate(plots, 1):
-        for number, series in enumerate(plot.series, 1):
-            _add_series(tables, record, panel, number, series)
-        tables["annotations"] += [(record.figure, panel, *_annotation(plot, each)) for each in plot.annotations]
+        notes: list[tuple[Annotation, int | None]] = [(note, None) for note in plot.annotations]
+        notes += [(note, number) for number, series in enumerate(plot.series, 1) for note in series.annotations]
+        tables["annotations"] += [(record.figure, panel, *_annotation(plot, note), owner) for note, owner in notes]
     origin = record.figure, record.source, record.page, record.caption
     counts = len(plots), len(tables["series"]), len(tables["data"])
     assist = record.assisted_by, record.assist
@@ -63,15 +99,17 @@ def to_csv(rows: Iterable[Sequence[Cell]]) -> bytes:
     return text.getvalue().encode(errors="backslashreplace")
 
 
-def _add_series(tables: Tables, record: Record, panel: int, number: int, series: Series) -> None:
-    reading = record.reading
-    plot = reading.plots[panel - 1]
+def _add_series(tables: Tables, listed: Listed) -> None:
+    record, panel, letter, title, number, plot, series, doubts = listed
     x, y = axes_of(plot, series)
-    rows = rows_of(plot, series, reading.turn)
-    doubts = series_reasons(reading, panel, series)
-    status = "review" if doubts else "ok"
-    head = record.figure, panel, plot.panel.title, number, series.name, series.kind, status
-    tables["data"] += [(*head, *row[:-4], x.label, y.label, *row[-4:]) for row in rows]
+    rows = rows_of(plot, series, record.reading.turn)
+    shared: dict[str, Cell] = {
+        **{"figure": record.figure, "panel": panel, "panel_label": letter, "panel_title": title},
+        **{"series": number, "series_name": series.name, "kind": series.kind, "status": listed.status},
+        **{"x_label": x.label, "y_label": y.label, "x_unit": unit_of(x), "y_unit": unit_of(y)},
+    }
+    in_order, head = itemgetter(*map([*shared, *Row._fields].index, COLUMNS["data"])), tuple(shared.values())
+    tables["data"] += [in_order(head + row) for row in rows]
     if fit := fit_law(plot, series):
         numbers = fit.law.a.value, fit.law.b.value, *(float(f"{value:.{FIT_DIGITS}g}") for value in (fit.a, fit.b))
         tables["fits"].append(
@@ -79,7 +117,8 @@ def _add_series(tables: Tables, record: Record, panel: int, number: int, series:
         )
     style = series.style
     look = "#" + bytes(map(int, style.colour)).hex(), style.marker, style.dash, series.spread
-    verdict = len(rows), status, "; ".join(doubts)
+    meaning = spread_meaning(plot, series, letter, record.caption)
+    verdict = len(rows), listed.status, "; ".join(doubts), meaning.name, meaning.quote
     tables["series"].append(
         (record.figure, panel, number, series.name, series.kind, *look, _kind(x), _kind(y), *verdict)
     )
@@ -90,8 +129,8 @@ def _kind(axis: Axis) -> str:
 
 
 def _annotation(plot: Plot, annotation: Annotation) -> tuple[Cell, ...]:
-    end = place_of(plot, annotation.end, ANNOTATION_SIGMA) if annotation.end else (None, None)
-    return annotation.kind, annotation.text, *place_of(plot, annotation.start, ANNOTATION_SIGMA), *end
+    end = place_of(plot, annotation.end) if annotation.end else (None, None)
+    return annotation.kind, annotation.text, *start_of(plot, annotation), *end
 
 
 def _field(cell: Cell) -> Cell:

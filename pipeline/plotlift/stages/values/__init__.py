@@ -1,15 +1,24 @@
 """From pixels and scales to data values. Nothing here is stored: mend an axis and every value follows."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from plotlift.marks import kind_of
+from plotlift.marks.kind import Kind, agrees, is_sideways, printed_value, rising
+from plotlift.marks.ticks import tick_step
 from plotlift.model.axes import Axis, Turn
 from plotlift.model.geometry import Point
-from plotlift.model.series import Evidence, Mark, Plot, Series
-from plotlift.stages.values.categories import bar_positions, marks_at_ticks, nearest_ticks
-from plotlift.stages.values.ruler import Ruler, Value
+from plotlift.model.series import Annotation, Evidence, Mark, Plot, Role, Series
+from plotlift.stages.values.categories import nearest_ticks
+from plotlift.stages.values.laws import fit_law
+from plotlift.stages.values.ruler import Ruler, Value, rounded
+from plotlift.stages.values.wording import group_size
 
 PIXEL_DECIMALS = 2
+ANNOTATION_SIGMA = 0.25  # pixels; sets only how many digits an annotation's position gets
+UNDER_TICK = 0.15  # tick steps within which a number at risk counts at a tick's time
+
+Ends = tuple[float | None, float | None]
 
 
 class Row(NamedTuple):
@@ -30,67 +39,99 @@ class Row(NamedTuple):
     pixel_y: float
     evidence: Evidence
     spread_evidence: str
+    n: int | None
+    role: Role
+    y_q1: float | None
+    y_q3: float | None
+    width: float | None
 
 
 def axes_of(plot: Plot, series: Series | None = None) -> tuple[Axis, Axis]:
     """The table's x and y axes, which are not always the horizontal and the vertical one."""
-    panel = plot.panel
-    return (panel.up, panel.across) if _is_sideways(plot, series) else (panel.across, panel.up)
+    if series is not None:
+        return kind_of(plot, series).axes()
+    return (plot.panel.up, plot.panel.across) if is_sideways(plot) else (plot.panel.across, plot.panel.up)
 
 
 def marks_of_rows(plot: Plot, series: Series) -> tuple[Mark, ...]:
     """One mark for each row: the series' own, or a line's height at each category."""
-    sideways, x_axis = _is_sideways(plot, series), axes_of(plot, series)[0]
-    if x_axis.is_category and series.kind == "line" and not series.style.marker:
-        return _upright(marks_at_ticks(_upright(series.marks, sideways), x_axis), sideways)
-    return series.marks
+    return kind_of(plot, series).row_marks()
+
+
+def role_of(plot: Plot, series: Series) -> Role:
+    return series.role or ("fit" if fit_law(plot, series) else "measured")
 
 
 def rows_of(plot: Plot, series: Series, turn: Turn) -> list[Row]:
-    sideways = _is_sideways(plot, series)
-    x_axis, y_axis = axes_of(plot, series)
-    marks = _upright(marks_of_rows(plot, series), sideways)
-    if not marks:
+    kind = kind_of(plot, series)
+    drawn = kind.row_marks()
+    if not drawn:
         return []
-    x_ruler, y_ruler = Ruler(x_axis), Ruler(y_axis)
+    marks = kind.on_axes(drawn)
+    x_ruler, y_ruler = map(Ruler, kind.axes())
     sigmas, bases = [mark.sigma for mark in marks], [mark.base for mark in marks]
-    xs, texts = _x_values(plot, series, marks, x_ruler)
+    xs, texts = _x_values(kind, marks, x_ruler)
     ys = y_ruler.read([mark.y for mark in marks], sigmas, bases)
     y_ends = y_ruler.read_ends([m.top for m in marks], [m.bottom for m in marks], sigmas, bases)
     x_ends = x_ruler.read_ends([m.left for m in marks], [m.right for m in marks], sigmas)
-    pixels = turn.to_picture([(m.y, m.x) if sideways else (m.x, m.y) for m in marks]).round(PIXEL_DECIMALS).tolist()
-    columns = zip(marks, xs, ys, texts, y_ends, x_ends, pixels, strict=True)
-    return [
-        Row(
-            m.segment,
-            x.number,
-            y.number,
-            text,
-            m.label,
-            low,
-            high,
-            left,
-            right,
-            x.error,
-            y.error,
-            px,
-            py,
-            *_evidence(m),
-        )
-        for m, x, y, text, (low, high), (left, right), (px, py) in columns
-    ]
+    quartiles = y_ruler.read_ends([m.q1 for m in marks], [m.q3 for m in marks], sigmas)
+    widths = _widths(kind, marks, x_ruler)
+    pixels = turn.to_picture([(mark.x, mark.y) for mark in drawn]).round(PIXEL_DECIMALS).tolist()
+    role, own_n, panel_n = role_of(plot, series), series.n or group_size(series.name), group_size(plot.panel.title)
+    rows = []
+    for i, mark in enumerate(marks):
+        text = mark.category or texts[i]
+        y, evidence = _printed_or_drawn(mark, ys[i], y_ruler.axis)
+        (low, high), spread_evidence = _printed_or_drawn_ends(mark, y_ends[i], y_ruler.axis)
+        q1, q3 = quartiles[i] if None in quartiles[i] else sorted(quartiles[i], key=lambda end: end or 0)
+        n = mark.n or group_size(mark.label) or _one_of(own_n, group_size(text), panel_n)
+        place = mark.segment, xs[i].number, y.number, text, mark.label, low, high, *x_ends[i], xs[i].error, y.error
+        px, py = pixels[i]
+        rows.append(Row(*place, px, py, evidence, spread_evidence, n, mark.role or role, q1, q3, widths[i]))
+    return rows
 
 
-def _evidence(mark: Mark) -> tuple[Evidence, str]:
-    """Of the point, and of its error bar or band."""
+def _one_of(of_series: int | None, of_category: int | None, of_panel: int | None) -> int | None:
+    """Where a series and a category both have a size, neither need be that of the group that they share."""
+    if of_series and of_category and of_series != of_category:
+        return None
+    return of_series or of_category or of_panel
+
+
+def _printed_or_drawn(mark: Mark, drawn: Value, axis: Axis) -> tuple[Value, Evidence]:
+    """A printed number was rounded, so it may be off by its distance from the mark, and by the mark's own error."""
+    printed = printed_value(mark, axis.scale)
+    if printed is None:
+        return drawn, "seen" if mark.evidence == "printed" else mark.evidence
+    if drawn.number is None or drawn.error is None:
+        return Value(printed, None), "printed"
+    return Value(printed, rounded(printed, abs(printed - drawn.number) + drawn.error).error), "printed"
+
+
+def _printed_or_drawn_ends(mark: Mark, drawn: Ends, axis: Axis) -> tuple[Ends, str]:
+    if mark.printed_ends and mark.evidence != "edited":
+        places = (mark.top, mark.bottom)[:: rising(axis) or 1]
+        if all(agrees(end, place, axis.scale) for end, place in zip(mark.printed_ends, places, strict=True)):
+            return mark.printed_ends, "printed"
     has_spread = (mark.top, mark.bottom, mark.left, mark.right) != (None,) * 4
-    return mark.evidence, ("hidden" if mark.spread_hidden else "seen") if has_spread else ""
+    return drawn, ("hidden" if mark.spread_hidden else "seen") if has_spread else ""
 
 
-def place_of(plot: Plot, point: Point, sigma: float) -> tuple[float | str | None, float | None]:
+def _widths(kind: Kind, marks: Sequence[Mark], ruler: Ruler) -> list[float | None]:
+    widths = kind.bin_widths(marks)
+    if not any(widths):
+        return widths
+    sides = [(m.x - w / 2, m.x + w / 2) if w else (None, None) for m, w in zip(marks, widths, strict=True)]
+    lengths = ruler.read([right for _, right in sides], [mark.sigma for mark in marks], [left for left, _ in sides])
+    return [length.number and abs(length.number) for length in lengths]
+
+
+def place_of(plot: Plot, point: Point, sigma: float = ANNOTATION_SIGMA) -> tuple[float | str | None, float | None]:
     """A free position in data units; x is text on an axis of dates or of categories that are no numbers."""
+    if plot.panel.centre:
+        return None, None
     x_axis, y_axis = axes_of(plot)
-    along, height = point[::-1] if _is_sideways(plot, None) else point
+    along, height = point[::-1] if is_sideways(plot) else point
     y = Ruler(y_axis).read([height], [sigma])[0].number
     x = Ruler(x_axis).read([along], [sigma])
     if x_axis.is_category and x[0].number is None:
@@ -99,36 +140,26 @@ def place_of(plot: Plot, point: Point, sigma: float) -> tuple[float | str | None
     return Ruler(x_axis).dates(x)[0] or x[0].number, y
 
 
-def _is_sideways(plot: Plot, series: Series | None) -> bool:
-    if any(each.sideways for each in plot.series):
-        return True
-    up, across = plot.panel.up, plot.panel.across
-    if not up.is_category or (across.is_category and not _all_numbers(across)):
-        return False
-    is_curve = series is not None and series.kind == "line"
-    return not _all_numbers(up) or not (is_curve or across.is_category)
+def start_of(plot: Plot, note: Annotation) -> tuple[float | str | None, float | None]:
+    """A number at risk has only a time: that of the tick above it, since text is never quite centred."""
+    if note.kind != "at-risk":
+        return place_of(plot, note.start)
+    axis, at = plot.panel.across, note.start[0]
+    tick = nearest_ticks([at], axis)[0]
+    if tick and tick.agrees and tick.value is not None and abs(tick.pixel - at) <= UNDER_TICK * tick_step(axis):
+        return tick.value, None
+    return place_of(plot, note.start)[0], None
 
 
-def _all_numbers(axis: Axis) -> bool:
-    return all(tick.value is not None for tick in axis.ticks)
-
-
-def _upright(marks: tuple[Mark, ...], sideways: bool) -> tuple[Mark, ...]:
-    """The marks with the table's x in their `x`."""
-    if not sideways:
-        return marks
-    return tuple(replace(m, x=m.y, y=m.x, top=m.left, bottom=m.right, left=m.top, right=m.bottom) for m in marks)
-
-
-def _x_values(plot: Plot, series: Series, marks: tuple[Mark, ...], ruler: Ruler) -> tuple[list[Value], list[str]]:
-    places, axis = [mark.x for mark in marks], ruler.axis
+def _x_values(kind: Kind, marks: tuple[Mark, ...], ruler: Ruler) -> tuple[list[Value], list[str]]:
+    axis = ruler.axis
     if axis.is_category:
-        ticks = nearest_ticks(places, axis, one_each=bool(series.style.dash) and series.kind != "bars")
+        one_each = kind.is_joined and bool(kind.series.style.dash)
+        ticks = nearest_ticks([mark.x for mark in marks], axis, one_each)
         return [Value.exact(tick.value if tick else None) for tick in ticks], [t.text if t else "" for t in ticks]
-    if series.kind == "bars" and axis.scale is not None:
-        places, own_ticks = bar_positions(plot, series, axis)
-        if own_ticks and axis.scale.kind != "date":
-            return [Value.exact(tick.value) for tick in own_ticks], [tick.text for tick in own_ticks]
+    places, own_ticks = kind.x_places(marks)
+    if own_ticks and axis.scale is not None and axis.scale.kind != "date":
+        return [Value.exact(tick.value) for tick in own_ticks], [tick.text for tick in own_ticks]
     values = ruler.read(places, [mark.sigma for mark in marks])
     texts = ruler.dates(values)
     return [Value(None, value.error) if text else value for value, text in zip(values, texts, strict=True)], texts
