@@ -10,6 +10,7 @@ from plotlift.model.series import Mark, Plot, Series
 from plotlift.output.files import figure_files
 from plotlift.output.folder import OutputFolder
 from plotlift.output.record import Record
+from plotlift.output.tables import COLUMNS, tables_of
 
 
 def numeric_axis(values, pixels, kind="linear", label="", sigma=0.0):
@@ -47,3 +48,8 @@ def write_results(out, *records):
         for record in records:
             folder.save(figure_files(record, np.full((400, 500, 3), 255, np.uint8)))
         write_top_files(folder, [record.figure for record in records])
+
+
+def table_of(record, name):
+    """As dicts of the values themselves, before they are written as text."""
+    return [dict(zip(COLUMNS[name], row, strict=True)) for row in tables_of(record)[name]]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,14 +12,14 @@ from plotlift.marks.shapes import Shape, markers, rectangle
 from plotlift.marks.ticks import nearest, tick_pixels
 from plotlift.model.axes import Tick
 from plotlift.model.doubt import Doubt
-from plotlift.model.series import Mark
+from plotlift.model.series import Mark, SeriesKind
 
 BAR_SLACK = 0.2  # bar widths by which the groups of one chart may differ
 MIN_BAR_SLACK = 1.0  # pixels; renderers snap bars and ticks to whole ones
 
 
 class Bars(Kind):
-    name = "bars"
+    name: ClassVar[SeriesKind] = "bars"
     has_groups = True
 
     def x_places(self, marks: Sequence[Mark]) -> tuple[list[float], list[Tick]]:

@@ -5,6 +5,7 @@ A mark is the middle of the median. `q1` and `q3` are the box's ends, in either 
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from plotlift.marks.bars import Bars
 from plotlift.marks.kind import SLACK
@@ -33,11 +34,12 @@ class Boxes(Bars):
         yield from self.doubt("has a box whose whiskers, quartiles and median are out of order", disordered)
 
 
-def _ends(mark: Mark) -> list[float]:
-    return sorted(mark.y if end is None else end for end in (mark.q1, mark.q3))
+def _ends(mark: Mark) -> tuple[float, float]:
+    first, last = sorted(mark.y if end is None else end for end in (mark.q1, mark.q3))
+    return first, last
 
 
 def _in_order(mark: Mark) -> bool:
     first, last = _ends(mark)
     levels = [level for level in (mark.top, first, mark.y, last, mark.bottom) if level is not None]
-    return all(before <= after + SLACK for before, after in zip(levels, levels[1:], strict=False))
+    return all(before <= after + SLACK for before, after in pairwise(levels))

@@ -24,6 +24,10 @@ class Cells(Kind):
     def sideways(self) -> bool:
         return False
 
+    @property
+    def is_cartesian(self) -> bool:
+        return False
+
     def axes(self) -> tuple[Axis, Axis]:
         return self.panel.across, self.panel.colour_bar
 

@@ -24,7 +24,7 @@ class Kind:
     """One series of one plot, as its kind understands it."""
 
     name: ClassVar[SeriesKind]
-    sample: ClassVar[str] = "fill"  # in a legend: a filled patch, or its "stroke"
+    sample: ClassVar[str] = "fill"  # in a legend: a filled patch, its "stroke", or nothing
     statistic: ClassVar[str] = ""  # what y is, where the kind itself says so: "median"
     has_groups: ClassVar[bool] = False  # a row can stand for a group of subjects, also with no error bar
 
@@ -52,6 +52,11 @@ class Kind:
         """Whether it has a y at every x between its marks."""
         return self.is_joined
 
+    @property
+    def is_cartesian(self) -> bool:
+        """Whether a mark's values are those of the two axes at its place."""
+        return self.panel.centre is None
+
     def axes(self) -> tuple[Axis, Axis]:
         """The table's x and y axes."""
         return (self.panel.up, self.panel.across) if self.sideways else (self.panel.across, self.panel.up)
@@ -77,11 +82,19 @@ class Kind:
         """From the back to the front."""
         raise NotImplementedError
 
+    def labels(self) -> Iterable[tuple[str, Point]]:
+        """Words that belong to single marks, and that no axis shows."""
+        return [(mark.category, (mark.x, mark.y)) for mark in self.series.marks if mark.category]
+
     def spread_shapes(self, marks: Sequence[Mark]) -> Iterator[Shape]:
         if self.series.spread == "band":
             yield band(marks)
         elif self.series.spread == "bars":
             yield error_bars(marks, self.cap)
+
+    @property
+    def centre(self) -> Point:
+        return self.panel.centre or self.panel.box.centre
 
     @property
     def cap(self) -> float:

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import ClassVar
 
 from plotlift.marks.kind import Kind, is_sideways
 from plotlift.marks.shapes import Shape, markers, polyline
 from plotlift.marks.ticks import marks_at_ticks
-from plotlift.model.series import Mark
+from plotlift.model.series import Mark, SeriesKind
 
 
 class Line(Kind):
-    name = "line"
+    name: ClassVar[SeriesKind] = "line"
     sample = "stroke"
 
     @cached_property

@@ -9,7 +9,6 @@ from math import dist
 from plotlift.marks.kind import Kind
 from plotlift.marks.shapes import Shape, angle_of, markers
 from plotlift.model.doubt import Doubt
-from plotlift.model.geometry import Point
 from plotlift.model.series import Mark, Plot, Series
 
 AT_CENTRE = 2.0  # pixels within which a corner's angle tells nothing
@@ -34,10 +33,6 @@ class Radar(Kind):
     @property
     def is_curve(self) -> bool:
         return False
-
-    @property
-    def centre(self) -> Point:
-        return self.panel.centre or self.panel.box.centre
 
     def on_axes(self, marks: tuple[Mark, ...]) -> tuple[Mark, ...]:
         """Each corner takes its nearest spoke. Those at the centre share out the spokes that are left."""

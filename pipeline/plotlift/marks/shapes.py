@@ -6,6 +6,7 @@ from itertools import groupby
 from math import atan2, cos, degrees, radians, sin
 from typing import Literal
 
+from plotlift.model.axes import Panel, Tick
 from plotlift.model.geometry import Colour, Point
 from plotlift.model.series import Mark
 
@@ -61,6 +62,13 @@ def rectangle(left: float, top: float, right: float, bottom: float) -> list[Poin
 def angle_of(centre: Point, mark: Mark) -> float:
     """Degrees clockwise from the top."""
     return degrees(atan2(mark.x - centre[0], centre[1] - mark.y)) % 360
+
+
+def polar_ticks(panel: Panel, centre: Point) -> tuple[list[tuple[Tick, Point]], list[tuple[Tick, Point]]]:
+    """The outer end of each spoke, and the top of each ring."""
+    radius = min(panel.box.width, panel.box.height) / 2
+    spokes = [(tick, on_circle(centre, tick.pixel, radius)) for tick in panel.across.ticks]
+    return spokes, [(tick, on_circle(centre, 0, tick.pixel)) for tick in panel.up.ticks]
 
 
 def on_circle(centre: Point, angle: float, radius: float) -> Point:

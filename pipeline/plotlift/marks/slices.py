@@ -11,7 +11,6 @@ from plotlift.marks.kind import Kind
 from plotlift.marks.shapes import Shape, angle_of, on_circle
 from plotlift.model.axes import Axis, Scale
 from plotlift.model.doubt import Doubt
-from plotlift.model.geometry import Point
 from plotlift.model.series import Mark
 
 NAMES = Axis(Scale("category", (0.0, 360.0), (0.0, 1.0)))
@@ -29,8 +28,8 @@ class Slices(Kind):
         return False
 
     @property
-    def centre(self) -> Point:
-        return self.panel.centre or self.panel.box.centre
+    def is_cartesian(self) -> bool:
+        return False
 
     def axes(self) -> tuple[Axis, Axis]:
         return NAMES, SHARES

@@ -1,6 +1,6 @@
 """Kaplan-Meier curves: a line through both corners of every step, with its censor marks and numbers at risk."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -9,6 +9,7 @@ from plotlift.marks.kind import SLACK, rising
 from plotlift.marks.line import Line
 from plotlift.marks.shapes import Shape
 from plotlift.model.doubt import Doubt
+from plotlift.model.geometry import Point
 from plotlift.model.series import Annotation, Plot, Series
 
 START_SLACK = 0.01  # shares of the plot's width by which a curve may start after time 0
@@ -17,19 +18,24 @@ START_SLACK = 0.01  # shares of the plot's width by which a curve may start afte
 class Survival(Line):
     @classmethod
     def claims(cls, plot: Plot, series: Series) -> bool:
-        return series.kind == cls.name and series.survival
+        return series.kind == cls.name and (series.survival or bool(series.annotations))
 
     def shapes(self) -> Iterator[Shape]:
         yield from super().shapes()
         censored = (note.start for note in self.series.annotations if note.kind == "censored")
         yield Shape("rule", [[(x, y - self.cap), (x, y + self.cap)] for x, y in censored])
 
+    def labels(self) -> Iterable[tuple[str, Point]]:
+        return [(note.text, note.start) for note in self.series.annotations if note.kind == "at-risk"]
+
     def doubts(self) -> Iterator[Doubt]:
         yield from super().doubts()
         marks, time = self.series.marks, self.panel.across.scale
         heights = (rising(self.panel.up) or -1) * np.array([mark.y for mark in marks])
+        if not self.series.survival and heights[-1] > heights[0]:  # cumulative incidence
+            heights = -heights
         risen = np.flatnonzero(heights - np.minimum.accumulate(heights) > SLACK)
-        yield from self.doubt("rises, which a survival curve cannot", [marks[i] for i in risen])
+        yield from self.doubt("turns back, which a survival curve cannot", [marks[i] for i in risen])
         if time is not None and time.kind == "linear":
             start = max(float(time.to_pixel(0.0)), self.panel.box.left)
             if marks[0].x - start > max(START_SLACK * self.panel.box.width, SLACK):

@@ -1,15 +1,16 @@
 """The reading, drawn over its picture."""
 
-from itertools import groupby
-
 import numpy as np
 from numpy.typing import NDArray
 
+from plotlift.marks import kind_of
+from plotlift.marks.kind import Kind
+from plotlift.marks.shapes import Shape, polar_ticks
 from plotlift.model.axes import Axis, Panel, Tick
 from plotlift.model.geometry import Colour, Point
 from plotlift.model.picture import Pixels
 from plotlift.model.reading import Reading
-from plotlift.model.series import Annotation, Mark, Plot, Series
+from plotlift.model.series import Annotation, Plot, Series
 from plotlift.model.status import doubts_of
 from plotlift.output.canvas import Canvas
 
@@ -31,28 +32,38 @@ def draw_overlay(pixels: Pixels, reading: Reading) -> Pixels:
 
 
 def draw_marks(canvas: Canvas, plots: tuple[Plot, ...]) -> None:
-    for plot in plots:
-        for series in plot.series:
-            _draw_series(canvas, series)
-    for plot in plots:
+    kinds = [[kind_of(plot, series) for series in plot.series] for plot in plots]
+    shapes = [(shape, ink_of(kind.series)) for own in kinds for kind in own for shape in kind.shapes()]
+    for shape, ink in shapes:
+        _draw_lines(canvas, shape, ink)
+    for plot, own in zip(plots, kinds, strict=True):
         for annotation in plot.annotations:
             _draw_annotation(canvas, annotation)
-        _name_series(canvas, plot)
-        for series in plot.series:
-            _draw_points(canvas, series)
+        for kind in own:
+            for text, at in kind.labels():
+                canvas.label(text, at, ink_of(kind.series), align=(0.5, -0.3), dodge=True)
+        _name_series(canvas, own)
+    for shape, ink in shapes:  # last, so that no name hides a point
+        if shape.form in ("dots", "rings"):
+            canvas.dots([point for path in shape.paths for point in path], ink, hollow=shape.form == "rings")
 
 
 def draw_doubts(canvas: Canvas, reading: Reading) -> None:
-    for _, doubt in doubts_of(reading):
-        if doubt.box:
-            box = doubt.box.grown(2 * canvas.stroke)
-            canvas.box(box, DOUBT, weight=2)
-            canvas.label("?", (box.left, box.top), DOUBT, align=(0, 1))
+    """A thin outline just outside each place, which leaves the place itself in sight."""
+    for box in dict.fromkeys(doubt.box for _, doubt in doubts_of(reading) if doubt.box):
+        canvas.box(box.grown(2 * canvas.stroke), DOUBT)
 
 
 def draw_panel(canvas: Canvas, panel: Panel, number: int) -> None:
     box, length = panel.box, canvas.font / 3
     canvas.box(box, FRAME)
+    if panel.centre:
+        spokes, rings = polar_ticks(panel, panel.centre)
+        for axis, ticks in ((panel.across, spokes), (panel.up, rings)):
+            for tick, at in ticks:
+                _label_tick(canvas, axis, tick, at, (0.5, 0.5), dodge=True)
+        canvas.label(str(number), (box.left, box.top), FRAME, align=(0, 1))
+        return
     side, inward = (box.right, -1) if panel.second else (box.left, 1)
     for tick in panel.up.ticks:
         canvas.line([(side - length, tick.pixel), (side + length, tick.pixel)], FRAME)
@@ -85,72 +96,35 @@ def ink_of(series: Series) -> Colour:
     return round(red * share), round(green * share), round(blue * share)
 
 
-def _draw_series(canvas: Canvas, series: Series) -> None:
-    ink = ink_of(series)
-    for _, run in groupby(series.marks, lambda mark: mark.segment):
-        marks = list(run)
-        if _is_joined(series):
-            canvas.line([(mark.x, mark.y) for mark in marks], ink)
-        if series.spread == "band":
-            canvas.line([(mark.x, mark.top) for mark in marks if mark.top is not None], ink)
-            canvas.line([(mark.x, mark.bottom) for mark in marks if mark.bottom is not None], ink)
-    for mark in series.marks:
-        if series.spread == "bars":
-            _draw_error_bars(canvas, mark, ink)
-        if series.kind == "bars":
-            _draw_bar_end(canvas, series, mark, ink)
+def _draw_lines(canvas: Canvas, shape: Shape, ink: Colour) -> None:
+    """What is filled is only outlined here: the picture must show through."""
+    if shape.form not in ("dots", "rings"):
+        for path in filter(None, shape.paths):
+            closed = [*path, path[0]] if shape.form in ("fill", "band") else path
+            canvas.line(closed, ink, weight=2 if shape.form == "edge" else 1)
 
 
-def _draw_points(canvas: Canvas, series: Series) -> None:
-    """Drawn last, so that no name hides one."""
-    if series.kind != "line" or series.style.marker:
-        for hidden in (False, True):
-            points = [(mark.x, mark.y) for mark in series.marks if (mark.evidence == "hidden") == hidden]
-            canvas.dots(points, ink_of(series), hollow=hidden)
-
-
-def _draw_error_bars(canvas: Canvas, mark: Mark, ink: Colour) -> None:
-    x, y, cap = mark.x, mark.y, canvas.font / 4
-    for end in (mark.top, mark.bottom):
-        if end is not None:
-            canvas.line([(x, y), (x, end), (x - cap, end), (x + cap, end)], ink)
-    for end in (mark.left, mark.right):
-        if end is not None:
-            canvas.line([(x, y), (end, y), (end, y - cap), (end, y + cap)], ink)
-
-
-def _draw_bar_end(canvas: Canvas, series: Series, mark: Mark, ink: Colour) -> None:
-    half = series.style.size / 2
-    across, down = (0.0, half) if series.sideways else (half, 0.0)
-    canvas.line([(mark.x - across, mark.y - down), (mark.x + across, mark.y + down)], ink, weight=2)
-    if mark.base is not None:
-        canvas.line([(mark.x, mark.y), (mark.base, mark.y) if series.sideways else (mark.x, mark.base)], ink)
-
-
-def _name_series(canvas: Canvas, plot: Plot) -> None:
+def _name_series(canvas: Canvas, kinds: list[Kind]) -> None:
     """Each name stands where its series is farthest from the others."""
-    courses = [_course(series) for series in plot.series]
-    for index, (series, course) in enumerate(zip(plot.series, courses, strict=True)):
+    courses = [_course(kind) for kind in kinds]
+    for index, (kind, course) in enumerate(zip(kinds, courses, strict=True)):
+        series = kind.series
         if not len(course):
             continue
         rivals = np.vstack([course[:0], *courses[max(index - RIVALS, 0) : index], *courses[index + 1 :][:RIVALS]])
         places = course[len(course) // 5 : len(course) - len(course) // 5]
         room = np.linalg.norm(places[:, None] - rivals, axis=2).min(axis=1, initial=np.inf)
-        align = (0.5, 0.5) if _is_joined(series) else (0.5, 1.3)
+        align = (0.5, 0.5) if kind.is_joined else (0.5, 1.3)
         canvas.label(series.name or f"series {index + 1}", places[room.argmax()], ink_of(series), align, dodge=True)
 
 
-def _course(series: Series) -> NDArray[np.float64]:
+def _course(kind: Kind) -> NDArray[np.float64]:
     """Places spread over a series: along its line, or at its marks."""
-    marks = np.array([(mark.x, mark.y) for mark in series.marks]).reshape(-1, 2)
-    if not _is_joined(series) or len(marks) < 2:
+    marks = np.array([(mark.x, mark.y) for mark in kind.series.marks]).reshape(-1, 2)
+    if not kind.is_joined or len(marks) < 2:
         return marks[:: len(marks) // COURSE + 1]
     steps = np.linspace(0, len(marks) - 1, COURSE)
     return np.column_stack([np.interp(steps, range(len(marks)), column) for column in marks.T])
-
-
-def _is_joined(series: Series) -> bool:
-    return series.kind == "line" or (series.kind == "points" and bool(series.style.dash))
 
 
 def _draw_annotation(canvas: Canvas, annotation: Annotation) -> None:

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from io import StringIO
 from operator import itemgetter
+from pathlib import Path
 from typing import NamedTuple
 
+from plotlift.errors import UsageError
 from plotlift.model.axes import Axis
 from plotlift.model.series import Annotation, Plot, Series
 from plotlift.model.status import reasons, series_reasons
@@ -42,6 +44,7 @@ COLUMNS = {
     ),
 }
 FIT_DIGITS = 5
+FORMULA_GUARD = re.compile(r"^'(?=\s*[-+=@])")
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
@@ -97,6 +100,22 @@ def to_csv(rows: Iterable[Sequence[Cell]]) -> bytes:
     text = StringIO()
     csv.writer(text, lineterminator="\n").writerows([_field(cell) for cell in row] for row in rows)
     return text.getvalue().encode(errors="backslashreplace")
+
+
+def read_csv(path: Path) -> Iterator[dict[str, str]]:
+    """Rows with text as it was read, also after Excel saved them: with a BOM, and in much of Europe with semicolons."""
+    try:
+        with path.open(encoding="utf-8-sig", newline="") as table:
+            delimiter = max(",;", key=table.readline().count)
+            table.seek(0)
+            for row in csv.DictReader(table, delimiter=delimiter, restval=""):
+                cells = {column.strip(): FORMULA_GUARD.sub("", text) for column, text in row.items() if column}
+                if any(cells.values()):
+                    yield cells
+    except UnicodeDecodeError:
+        raise UsageError(f'{path} is not UTF-8; in Excel, save it as "CSV UTF-8"') from None
+    except csv.Error as error:
+        raise UsageError(f"{path} cannot be read: {error}") from error
 
 
 def _add_series(tables: Tables, listed: Listed) -> None:

@@ -1,10 +1,12 @@
 import csv
+from dataclasses import replace
 
 import openpyxl
 import pytest
 from click.testing import CliRunner
 
 from plotlift.cli import main
+from plotlift.model.doubt import Doubt
 from plotlift.model.series import Mark
 from plotlift.output.export import export, workbook
 from plotlift.output.tables import COLUMNS
@@ -19,7 +21,7 @@ NAMES = ["=1+1", "@SUM(A1)", "-x", "https://example.org", "<r><t>x</t></r>"]
 def exported_csv(out, *plots, grid=None):
     write_results(out, record_of(*plots))
     done = export(out, "csv", grid)
-    with (done.path / "fig-panel-1.csv").open(encoding="utf-8", newline="") as table:
+    with (done.path / "fig-panel-1.csv").open(encoding="utf-8-sig", newline="") as table:
         return list(csv.reader(table))
 
 
@@ -104,3 +106,37 @@ def test_a_new_export_removes_only_its_own_old_files(tmp_path):
 def test_a_wrong_call_says_why_and_writes_nothing(tmp_path, options, message):
     result = CliRunner().invoke(main, ["export", str(tmp_path), *options])
     assert (result.exit_code, list(tmp_path.iterdir())) == (2, []) and message in result.output
+
+
+def test_a_csv_tells_excel_that_it_is_utf_8(tmp_path):
+    write_results(tmp_path, record_of(plot_of(series_at((200, 150), name="5 µM, 37 °C"))))
+    content = (export(tmp_path, "csv").path / "fig-panel-1.csv").read_bytes()
+    assert content.startswith('\ufefftime,"5 µM, 37 °C"\n'.encode())
+
+
+@pytest.mark.parametrize("delimiter", ",;")
+def test_tables_saved_again_by_excel_export_the_same(tmp_path, delimiter):
+    before = exported_csv(tmp_path, plot_of(RISING))
+    for path in tmp_path.glob("*.csv"):
+        rows = list(csv.reader(path.read_text(encoding="utf-8").splitlines()))
+        with path.open("w", encoding="utf-8-sig", newline="") as table:
+            csv.writer(table, delimiter=delimiter).writerows([*rows, [""] * len(rows[0])])
+    (path := tmp_path / "export/panels/fig-panel-1.csv").unlink()
+    export(tmp_path, "csv")
+    assert list(csv.reader(path.read_text(encoding="utf-8-sig").splitlines())) == before
+
+
+def test_a_figure_that_excel_renamed_is_named_in_the_error(tmp_path):
+    write_results(tmp_path, record_of(plot_of(RISING), figure="007"))
+    (listing := tmp_path / "figures.csv").write_text(listing.read_text().replace("\n007,", "\n7,"))
+    result = CliRunner().invoke(main, ["export", str(tmp_path), "--to", "csv"])
+    assert result.exit_code == 2 and 'lists "7"' in result.output
+
+
+@pytest.mark.parametrize("grid", [None, 2])
+def test_a_doubtful_series_stays_marked(tmp_path, grid):
+    write_results(tmp_path, record_of(plot_of(replace(RISING, doubts=(Doubt("faint"),)), FLAT), status="review"))
+    header, *lines = (export(tmp_path, "csv", grid).path / "fig-panel-1.csv").read_text("utf-8-sig").splitlines()
+    assert header == "time,rising,flat,rising status" and all(line.endswith(",review") for line in lines)
+    project = (export(tmp_path, "wpd").path / "fig.tar").read_bytes()
+    assert b'"rising (review)"' in project and b"flat (review)" not in project

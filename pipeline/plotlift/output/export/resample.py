@@ -1,11 +1,12 @@
 """A panel's lines on one x grid."""
 
 from dataclasses import dataclass, replace
-from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 
+from plotlift.marks import kind_of
+from plotlift.marks.shapes import segments
 from plotlift.model.axes import Scale, Turn
 from plotlift.model.series import Mark, Plot, Series
 from plotlift.stages.values import Row, axes_of, rows_of
@@ -25,7 +26,7 @@ class Resampled:
 
 def resample(plot: Plot, count: int) -> Resampled:
     """The grid is even on the axis as drawn, and spans all the lines. On a category axis it is the categories."""
-    lines = {number: series for number, series in enumerate(plot.series, 1) if _is_line(series)}
+    lines = {n: each for n, each in enumerate(plot.series, 1) if len(each.marks) > 1 and kind_of(plot, each).is_curve}
     scale = plot.panel.across.scale
     if not lines or scale is None:
         return Resampled({})
@@ -43,15 +44,10 @@ def resample(plot: Plot, count: int) -> Resampled:
     return Resampled({number: _on_grid(plot, lines[number], own, grid, xs) for number, own in runs.items()}, left_out)
 
 
-def _is_line(series: Series) -> bool:
-    return len(series.marks) > 1 and (series.kind == "line" or (series.kind == "points" and bool(series.style.dash)))
-
-
 def _runs(series: Series) -> list[list[Mark]]:
     """The line's unbroken stretches, each from left to right; none if one of them turns back."""
     runs = []
-    for _, segment in groupby(series.marks, lambda mark: mark.segment):
-        run = list(segment)
+    for run in segments(series.marks):
         run = run if run[0].x <= run[-1].x else run[::-1]
         xs = np.array([mark.x for mark in run])
         if (np.maximum.accumulate(xs) - xs).max() > SAME_PLACE:
@@ -63,16 +59,17 @@ def _runs(series: Series) -> list[list[Mark]]:
 def _on_grid(
     plot: Plot, series: Series, runs: list[list[Mark]], grid: NDArray[np.float64], xs: list[float | None]
 ) -> list[Row]:
-    heights = np.full((4, len(grid)), np.nan)
+    heights = np.full((5, len(grid)), np.nan)
     for run in runs:
         along = np.maximum.accumulate([mark.x for mark in run])
         reached = slice(np.searchsorted(grid, along[0]), np.searchsorted(grid, along[-1], side="right"))
-        known = np.array([(mark.y, mark.sigma, mark.top, mark.bottom) for mark in run], float).T
+        known = np.array([(mark.y, mark.sigma, mark.base, mark.top, mark.bottom) for mark in run], float).T
         if series.spread != "band":
-            known[2:] = np.nan  # an error bar belongs to its own x
+            known[3:] = np.nan  # an error bar belongs to its own x
         heights[:, reached] = [np.interp(grid[reached], along, each) for each in known]
     marks = tuple(
-        Mark(x, y, sigma, top=top, bottom=bottom) for x, y, sigma, top, bottom in zip(grid, *heights, strict=True)
+        Mark(x, y, sigma, top=top, bottom=bottom, base=base)
+        for x, y, sigma, base, top, bottom in zip(grid, *heights, strict=True)
     )
     places = rows_of(plot, replace(series, marks=tuple(Mark(x, 0.0) for x in grid)), Turn())
     rows = rows_of(plot, replace(series, marks=marks), Turn())

@@ -1,24 +1,28 @@
 """One panel as a table with a column a series, as a spreadsheet's charts and formulas want it."""
 
 from collections import Counter
+from collections.abc import Container
 
+from plotlift.marks import kind_of
+from plotlift.marks.kind import Kind
 from plotlift.model.series import Plot
 from plotlift.output.tables import Cell
-from plotlift.stages.values import Row, axes_of
+from plotlift.stages.values import Row
 
-ENDS = ("y_low", "y_high", "x_low", "x_high")
+ENDS = ("y_low", "y_high", "x_low", "x_high", "y_q1", "y_q3", "width")
 
 Line = dict[int, Row]  # the points that share one x, by series number
 
 
-def wide_table(plot: Plot, rows: dict[int, list[Row]], on_grid: bool = False) -> list[list[Cell]]:
+def wide_table(plot: Plot, rows: dict[int, list[Row]], doubtful: Container[int], on_grid: bool) -> list[list[Cell]]:
     """`rows` holds each series' points under its number. Those whose x agree share a line of the table."""
+    kind = kind_of(plot, plot.series[min(rows) - 1])
     if on_grid and not plot.panel.across.is_category and not plot.panel.up.is_category:
         lines = [dict(zip(rows, points, strict=True)) for points in zip(*rows.values(), strict=True)]
     elif all(row.x is not None and not row.x_text for own in rows.values() for row in own):
         lines = _by_number(rows)
     else:
-        lines = _by_text(plot, rows)
+        lines = _by_text(kind, rows)
     names = _column_names(plot)
     columns = [
         (number, field)
@@ -31,7 +35,8 @@ def wide_table(plot: Plot, rows: dict[int, list[Row]], on_grid: bool = False) ->
         [_x(line), *(getattr(line[number], field) if number in line else None for number, field in columns)]
         for line in lines
     ]
-    return [[axes_of(plot)[0].label or "x", *header], *body]
+    flags = [f"{names[number]} status" for number in rows if number in doubtful]
+    return [[kind.axes()[0].label or "x", *header, *flags], *(line + ["review"] * len(flags) for line in body)]
 
 
 def _x(line: Line) -> Cell:
@@ -59,7 +64,7 @@ def _by_number(rows: dict[int, list[Row]]) -> list[Line]:
     return lines
 
 
-def _by_text(plot: Plot, rows: dict[int, list[Row]]) -> list[Line]:
+def _by_text(kind: Kind, rows: dict[int, list[Row]]) -> list[Line]:
     """A category that a series holds twice gets two lines. A point with no x at all shares its line with none."""
     lines: dict[tuple[str, int, int], Line] = {}
     for number, own in rows.items():
@@ -67,7 +72,8 @@ def _by_text(plot: Plot, rows: dict[int, list[Row]]) -> list[Line]:
         for row in own:
             seen[row.x_text] += 1
             lines.setdefault((row.x_text, seen[row.x_text], 0 if row.x_text else number), {})[number] = row
-    is_down = axes_of(plot)[0] is not plot.panel.across
+    if kind.panel.centre:
+        return list(lines.values())
     return sorted(
-        lines.values(), key=lambda line: min(row.pixel_y if is_down else row.pixel_x for row in line.values())
+        lines.values(), key=lambda line: min(row.pixel_y if kind.sideways else row.pixel_x for row in line.values())
     )

@@ -11,10 +11,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from plotlift.marks import kind_of
 from plotlift.model.axes import Scale, Turn
 from plotlift.model.geometry import Point
 from plotlift.model.reading import Reading
 from plotlift.model.series import Mark, Plot, Series
+from plotlift.model.status import series_reasons
 from plotlift.stages.load.wpd.archive import Info
 from plotlift.stages.load.wpd.datasets import PanelNotes, SeriesNotes
 from plotlift.stages.load.wpd.project import DATE_FORMAT, OWN_KEY, Axes, CalibrationPoint, DataPoint, Dataset, Project
@@ -58,7 +60,8 @@ def _project(reading: Reading) -> Project:
                     axes[name] = _axes(name, plot, frame, reading.turn)
                 if points:
                     prefix = f"panel {number}: " if len(reading.plots) > 1 else ""
-                    name = _unused(prefix + (series.name or f"series {index}"), datasets)
+                    flag = " (review)" if series_reasons(reading, number, series) else ""
+                    name = _unused(prefix + (series.name or f"series {index}") + flag, datasets)
                     datasets[name] = _dataset(name, names[frame], plot, series, frame, points, reading.turn)
     return Project(version=[4, 2], axes_coll=list(axes.values()), dataset_coll=list(datasets.values()))
 
@@ -70,7 +73,7 @@ def _unused(name: str, taken: Container[str]) -> str:
 def _by_frame(plot: Plot, series: Series, turn: Turn) -> dict[_Frame, list[tuple[Mark, Row]]]:
     panel, x_axis = plot.panel, axes_of(plot, series)[0]
     scales = [None if axis is x_axis and axis.is_category else Ruler(axis).scale for axis in (panel.across, panel.up)]
-    if scales.count(None) > x_axis.is_category:
+    if scales.count(None) > x_axis.is_category or not kind_of(plot, series).is_cartesian:
         scales = [None, None]
     frames: dict[_Frame, list[tuple[Mark, Row]]] = {}
     for mark, row in zip(marks_of_rows(plot, series), rows_of(plot, series, turn), strict=True):
@@ -116,7 +119,7 @@ def _texts(scale: Scale | None) -> list[str]:
 def _dataset(
     name: str, axes_name: str, plot: Plot, series: Series, frame: _Frame, points: list[tuple[Mark, Row]], turn: Turn
 ) -> Dataset:
-    sideways = axes_of(plot, series)[0] is not plot.panel.across
+    sideways = kind_of(plot, series).sideways
     on_bar_axes = frame.count(None) == 1
     places = [{"y": (mark.x, mark.y), **dict(_ends(mark, frame, sideways))} for mark, _ in points]
     groups = list(dict.fromkeys(group for own in places for group in own))
@@ -146,7 +149,7 @@ def _dataset(
 
 
 def _ends(mark: Mark, frame: _Frame, sideways: bool) -> Iterator[tuple[str, Point]]:
-    """The ends of a mark's error bars and the start of a stacked bar, each under the name of its point group."""
+    """The ends of a mark's error bars, a stacked bar's start and a box's ends, each named as its point group."""
     level, upright = ("y", "x") if sideways else ("x", "y")
     for letter, scale, ends in (
         (upright, frame.up, (mark.top, mark.bottom)),
@@ -156,5 +159,9 @@ def _ends(mark: Mark, frame: _Frame, sideways: bool) -> Iterator[tuple[str, Poin
         for side, end in zip(("low", "high"), ends[::-1] if falls else ends, strict=True):
             if end is not None:
                 yield f"{letter}_{side}", (mark.x, end) if letter == upright else (end, mark.y)
-    if mark.base is not None:
-        yield "base", (mark.base, mark.y) if sideways else (mark.x, mark.base)
+    scale = frame.across if sideways else frame.up
+    quartiles = [] if mark.q1 is None or mark.q3 is None else [mark.q1, mark.q3]
+    quartiles.sort(reverse=scale is not None and scale.values[-1] < scale.values[0])
+    for group, level_at in (("base", mark.base), *zip(("y_q1", "y_q3"), quartiles, strict=False)):
+        if level_at is not None:
+            yield group, (level_at, mark.y) if sideways else (mark.x, level_at)

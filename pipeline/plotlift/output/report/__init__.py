@@ -1,24 +1,21 @@
 """`report.html`: one page that opens from disk, with its figures' rows, script and styles inside it."""
 
-import csv
 import json
 import re
 from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 
+from plotlift.output.tables import read_csv
+
 REPORT_FILE = "report.html"
 ORDER = ("review", "failed", "ok", "not-a-chart")  # what needs a person comes first
-FORMULA_GUARD = re.compile(r"^'(?=\s*[-+=@])")
 
 
 def figure_rows(out: Path) -> Iterator[dict[str, str]]:
     """The rows of `figures.csv`, with text as it was read. A pass for each status keeps memory flat."""
     for status in ORDER:
-        with (out / "figures.csv").open(encoding="utf-8-sig", newline="") as table:
-            for row in csv.DictReader(table):
-                if row["status"] == status:
-                    yield {column: FORMULA_GUARD.sub("", text) for column, text in row.items()}
+        yield from (row for row in read_csv(out / "figures.csv") if row["status"] == status)
 
 
 def report_page(out: Path) -> Iterator[bytes]:

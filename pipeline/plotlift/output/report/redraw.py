@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from itertools import groupby
 from math import ceil
 
-from plotlift.model.axes import Axis, Tick
+from plotlift.marks import kind_of
+from plotlift.marks.kind import Kind
+from plotlift.marks.shapes import Shape, polar_ticks, rectangle
+from plotlift.model.axes import Axis, Panel, Tick
 from plotlift.model.geometry import Box, Point
 from plotlift.model.reading import Reading
-from plotlift.model.series import Mark, Plot, Series
+from plotlift.model.series import Plot
 from plotlift.output.overlay import ink_of, short_number
-from plotlift.stages.values import marks_of_rows
 
 WIDTH, HEIGHT = 300, 200  # of one plot area, in the drawing's units, as are the lengths below
 LEFT, RIGHT, ABOVE, BELOW = 58, 18, 26, 42
@@ -23,6 +25,7 @@ STYLE = (
     ".title{font-weight:600;fill:#1d2939}.start{text-anchor:start}.end{text-anchor:end}"
     "path{stroke-width:1.5;stroke-linejoin:round}.grid{stroke:#eaecf0;stroke-width:1}.thin{stroke-width:1}"
 )
+DARK = "#344054"  # whiskers, where the series' own colour would vanish in its fill
 DASHES = {"dashed": "6 3", "dotted": "1.5 2.5", "dash-dot": "6 2 1.5 2"}
 GLYPHS = {
     "square": "m-2.7-2.7h5.4v5.4h-5.4z",
@@ -43,10 +46,13 @@ class _Cell:
     area: Box
 
     def x(self, pixel: float) -> float:
-        return round(self.area.left + (pixel - self.source.left) / (self.source.width or 1) * WIDTH, 1)
+        return round(self.area.left + (pixel - self.source.left) / (self.source.width or 1) * self.area.width, 1)
 
     def y(self, pixel: float) -> float:
-        return round(self.area.top + (pixel - self.source.top) / (self.source.height or 1) * HEIGHT, 1)
+        return round(self.area.top + (pixel - self.source.top) / (self.source.height or 1) * self.area.height, 1)
+
+    def at(self, point: Point) -> Point:
+        return self.x(point[0]), self.y(point[1])
 
 
 def redraw(reading: Reading) -> bytes:
@@ -68,9 +74,20 @@ def redraw(reading: Reading) -> bytes:
 
 def _plot(plot: Plot, cell: _Cell) -> Iterator[str]:
     panel, area = plot.panel, cell.area
+    if not panel.second:
+        yield _text(f"{panel.label} {panel.title}".strip(), area.centre[0], area.top - 9, "title")
+    if panel.centre:
+        margin = (WIDTH - HEIGHT * panel.box.width / (panel.box.height or 1)) / 2  # a circle stays round
+        cell = _Cell(panel.box, Box(area.left + margin, area.top, area.right - margin, area.bottom))
+    yield from _polar_axes(panel, panel.centre, cell) if panel.centre else _axes(panel, cell)
+    for series in plot.series:
+        yield from filter(None, _series(kind_of(plot, series), cell))
+
+
+def _axes(panel: Panel, cell: _Cell) -> Iterator[str]:
+    area = cell.area
     middle, level = area.centre
     if not panel.second:
-        yield _text(panel.title, middle, area.top - 9, "title")
         yield _text(_label(panel.across), middle, area.bottom + 32)
         for tick, text in _labels(panel.across, WIDTH, None):
             yield f'<path class="grid" d="M{cell.x(tick.pixel)} {area.top}v{HEIGHT}"/>'
@@ -84,8 +101,6 @@ def _plot(plot: Plot, cell: _Cell) -> Iterator[str]:
             yield _text(_cut(text, 9), area.left - 5, cell.y(tick.pixel) + 4, "end")
     side = area.right + LEFT - 6 if panel.second else area.left - LEFT + 13
     yield f'<g transform="rotate(-90 {side} {level})">{_text(_cut(_label(panel.up), 38), side, level)}</g>'
-    for series in plot.series:
-        yield from _series(plot, series, cell)
 
 
 def _label(axis: Axis) -> str:
@@ -109,31 +124,40 @@ def _tick_text(axis: Axis, tick: Tick) -> str:
     )
 
 
-def _series(plot: Plot, series: Series, cell: _Cell) -> Iterator[str]:
-    marks, ink = marks_of_rows(plot, series), _ink(series)
-    if series.kind == "bars":
-        bars = "".join(_bar(plot, series, mark, cell) for mark in marks)
-        yield f'<path class="thin" fill="{ink}" fill-opacity=".75" stroke="{ink}" d="{bars}"/>'
-    runs = [list(run) for _, run in groupby(marks, lambda mark: mark.segment)]
-    if series.spread == "band":
-        yield f'<path fill="{ink}" fill-opacity=".18" d="{"".join(_band(run, cell) for run in runs)}"/>'
-    elif series.spread == "bars":
-        whiskers = "".join(dict.fromkeys(_whiskers(mark, cell) for mark in marks))
-        yield f'<path class="thin" stroke="{"#344054" if series.kind == "bars" else ink}" d="{whiskers}"/>'
-    if series.kind != "bars":
-        yield from _strokes(series, [[(cell.x(mark.x), cell.y(mark.y)) for mark in run] for run in runs])
+def _polar_axes(panel: Panel, centre: Point, cell: _Cell) -> Iterator[str]:
+    spokes, rings = polar_ticks(panel, centre)
+    yield f'<path class="grid" d="{"".join(_polyline(map(cell.at, (centre, end))) for _, end in spokes)}"/>'
+    for axis, ticks in ((panel.across, spokes), (panel.up, rings)):
+        yield from (_text(_tick_text(axis, tick), *cell.at(at)) for tick, at in ticks)
 
 
-def _strokes(series: Series, runs: list[list[Point]], markers: list[Point] | None = None) -> Iterator[str]:
-    ink, style = _ink(series), series.style
-    if series.kind == "line" or style.dash:
-        dash = f' stroke-dasharray="{DASHES[style.dash]}"' if style.dash in DASHES else ""
-        yield f'<path stroke="{ink}"{dash} d="{"".join(map(_polyline, runs))}"/>'
-    if series.kind == "points" or style.marker:
+def _series(kind: Kind, cell: _Cell) -> Iterator[str]:
+    """From its rows, so that the drawing shows what the table holds."""
+    kind = type(kind)(kind.plot, replace(kind.series, marks=kind.row_marks()))
+    for shape in kind.shapes():
+        yield _painted(replace(shape, paths=[list(map(cell.at, path)) for path in shape.paths]), kind)
+    yield from (_text(_cut(text, MAX_NAME), *cell.at(at)) for text, at in kind.labels() if cell.source.contains(at))
+
+
+def _painted(shape: Shape, kind: Kind) -> str:
+    style = kind.series.style
+    ink = "#" + bytes(map(int, shape.colour or ink_of(kind.series))).hex()
+    if shape.form in ("dots", "rings"):
         glyph = next((GLYPHS[word] for word in style.marker.split() if word in GLYPHS), GLYPHS["circle"])
-        places = markers or dict.fromkeys((round(x * 2) / 2, round(y * 2) / 2) for run in runs for x, y in run)
+        places = dict.fromkeys((round(x * 2) / 2, round(y * 2) / 2) for path in shape.paths for x, y in path)
         drawn = "".join(f"M{x:g} {y:g}{glyph}" for x, y in places)
-        yield f'<path class="thin" stroke="{ink}" fill="{"#fff" if "hollow" in style.marker else ink}" d="{drawn}"/>'
+    else:
+        drawn = ("z" if shape.form in ("fill", "band") else "").join([*dict.fromkeys(map(_polyline, shape.paths)), ""])
+    dash = f' stroke-dasharray="{DASHES[style.dash]}"' if style.dash in DASHES else ""
+    marker = f'class="thin" stroke="{ink}" fill="{"#fff" if "hollow" in style.marker else ink}"'
+    paint = {
+        "line": f'stroke="{ink}"{dash}',
+        "edge": f'stroke="{ink}"',
+        "rule": f'class="thin" stroke="{DARK if kind.sample == "fill" else ink}"',
+        "fill": f'class="thin" fill="{ink}" fill-opacity=".75" stroke="{ink}"',
+        "band": f'fill="{ink}" fill-opacity=".18"',
+    }
+    return drawn and f'<path {paint.get(shape.form, marker)} d="{drawn}"/>'
 
 
 def _polyline(points: Iterable[Point]) -> str:
@@ -141,60 +165,31 @@ def _polyline(points: Iterable[Point]) -> str:
     return steps and f"M{steps}"
 
 
-def _band(run: list[Mark], cell: _Cell) -> str:
-    upper = [(cell.x(mark.x), cell.y(mark.y if mark.top is None else mark.top)) for mark in run]
-    lower = [(cell.x(mark.x), cell.y(mark.y if mark.bottom is None else mark.bottom)) for mark in run]
-    return _polyline(upper + lower[::-1]) + "z"
-
-
-def _whiskers(mark: Mark, cell: _Cell) -> str:
-    start = f"M{cell.x(mark.x):g} {cell.y(mark.y):g}"
-    upright = (f"{start}V{cell.y(end):g}m-2.5 0h5" for end in (mark.top, mark.bottom) if end is not None)
-    level = (f"{start}H{cell.x(end):g}m0-2.5v5" for end in (mark.left, mark.right) if end is not None)
-    return "".join([*upright, *level])
-
-
-def _bar(plot: Plot, series: Series, mark: Mark, cell: _Cell) -> str:
-    box = plot.panel.box
-    half = (series.style.size or (box.height if series.sideways else box.width) / (4 * len(series.marks))) / 2
-    base = _baseline(plot, series.sideways) if mark.base is None else mark.base
-    if series.sideways:
-        left, right, top, bottom = base, mark.x, mark.y - half, mark.y + half
-    else:
-        left, right, top, bottom = mark.x - half, mark.x + half, mark.y, base
-    return f"M{cell.x(left):g} {cell.y(top):g}H{cell.x(right):g}V{cell.y(bottom):g}H{cell.x(left):g}z"
-
-
-def _baseline(plot: Plot, sideways: bool) -> float:
-    box = plot.panel.box
-    scale = (plot.panel.across if sideways else plot.panel.up).scale
-    if scale is None or scale.kind != "linear":
-        return box.left if sideways else box.bottom
-    low, high = (box.left, box.right) if sideways else (box.top, box.bottom)
-    return min(max(float(scale.to_pixel(0.0)), low), high)
+def _sample(kind: Kind, x: float, y: float) -> Iterator[Shape]:
+    if kind.sample == "fill":
+        yield Shape("fill", [rectangle(x + 4, y - 5, x + 18, y + 5)])
+        return
+    if kind.is_joined:
+        yield Shape("line", [[(x, y), (x + 22, y)]])
+    if kind.series.style.marker or not kind.is_joined:
+        yield Shape("dots", [[(x + 11, y)]])
 
 
 def _legend(plots: Sequence[Plot], top: float, width: float) -> tuple[list[str], float]:
     """The entries, flowed into lines, and the height of the whole drawing."""
-    named = {series.name: series for plot in plots for series in plot.series if series.name}
+    kinds = (kind_of(plot, series) for plot in plots for series in plot.series if series.name)
+    named = {kind.series.name: kind for kind in kinds if kind.sample}
     parts: list[str] = []
     x, y = float(LEFT), top
-    for series in named.values():
-        name = _cut(series.name, MAX_NAME)
+    for kind in named.values():
+        name = _cut(kind.series.name, MAX_NAME)
         length = 38 + len(name) * LETTER
         if x > LEFT and x + length > width:
             x, y = LEFT, y + ROW
-        if series.kind == "bars":
-            parts.append(f'<path fill="{_ink(series)}" fill-opacity=".75" d="M{x + 4:g} {y - 5:g}h14v10h-14z"/>')
-        else:
-            parts += _strokes(series, [[(x, y), (x + 22, y)]], [(x + 11, y)])
+        parts += (_painted(shape, kind) for shape in _sample(kind, x, y))
         parts.append(_text(name, x + 27, y + 4, "start"))
         x += length
     return parts, y + (ROW if named else 0)
-
-
-def _ink(series: Series) -> str:
-    return "#" + bytes(ink_of(series)).hex()
 
 
 def _cut(text: str, letters: int) -> str:

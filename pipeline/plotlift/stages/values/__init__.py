@@ -12,7 +12,7 @@ from plotlift.model.series import Annotation, Evidence, Mark, Plot, Role, Series
 from plotlift.stages.values.categories import nearest_ticks
 from plotlift.stages.values.laws import fit_law
 from plotlift.stages.values.ruler import Ruler, Value, rounded
-from plotlift.stages.values.wording import group_size
+from plotlift.stages.values.wording import EACH_GROUP, group_size
 
 PIXEL_DECIMALS = 2
 ANNOTATION_SIGMA = 0.25  # pixels; sets only how many digits an annotation's position gets
@@ -77,7 +77,9 @@ def rows_of(plot: Plot, series: Series, turn: Turn) -> list[Row]:
     quartiles = y_ruler.read_ends([m.q1 for m in marks], [m.q3 for m in marks], sigmas)
     widths = _widths(kind, marks, x_ruler)
     pixels = turn.to_picture([(mark.x, mark.y) for mark in drawn]).round(PIXEL_DECIMALS).tolist()
-    role, own_n, panel_n = role_of(plot, series), series.n or group_size(series.name), group_size(plot.panel.title)
+    role, own_n = role_of(plot, series), series.n or group_size(series.name)
+    is_one_group = len(plot.series) == 1 and (len(set(texts)) == 1 or kind.is_joined)  # else a title gives the total
+    panel_n = group_size(plot.panel.title) if is_one_group or EACH_GROUP.search(plot.panel.title) else None
     rows = []
     for i, mark in enumerate(marks):
         text = mark.category or texts[i]

@@ -18,17 +18,17 @@ WORDS = (
     "copies|CFU|cfu|PFU|pfu|RFU|RLU|MFI|OD|fold|token|a\\.u\\.?|AU|au|arb\\. units?|(?:wt|vol|mol|at)\\.? ?%"
 )
 # A unit starts with a known symbol, alone or as a divisor: "mg/kg per day", "beats/min", "% of control".
-UNIT = re.compile(
-    rf"(?:[×x]? ?10\^\S+ ?|[\w^-]+ ?/ ?|/|per )?(?:[fpnµμumcdhkMGTP]?(?:{PREFIXED})|(?i:{WORDS})s?)(?![^\W\d_²³])"
-)
-MAGNITUDES = ("k", "K", "M", "B", "G", "T", "b", "bn")  # after a tick's number these multiply it
+SYMBOL = rf"(?:[fpnµμumcdhkMGTP]?(?:{PREFIXED})|(?i:{WORDS})s?)(?![^\W\d_²³])"
+UNIT = re.compile(rf"(?![A-Z] [a-z]{{4}}|in )(?:[×x]? ?10\^[-−+\d]+ ?/? ?|[\w^-]+ ?/ ?|/|per )?{SYMBOL}")
+MAGNITUDES = ("B", "b", "bn", "k", "K", "m", "M", "G", "T")  # after a tick's number these may multiply it
 BRACKETED = re.compile(r"(?<![^\W\d_])[(\[]((?:[^()\[\]]|\([^()]*\))+)[)\]]|[(\[]([^()\[\]]{2,}|%)[)\]]$")
 TRAILING = re.compile(r"(?:, | / | in )(\S+)$")
 TICK = re.compile(r"[-+−]?([$€£¥]?)[-+−]?\d[\d.,]*(?:[eE][-+−]?\d+)?\s*(\D.*)?")
 SIZE = re.compile(
     r"(?<![\w^])[nN]\s*=\s*(\d{1,3}(?:,\d{3})+|\d{1,9})(?!\w|[.,]\d|,? (?:and |or |to )?\d|\s*[-–−/^×]\s*\d)"
 )
-SURE_LETTER = re.compile(r"\s*(?:[(\[]([A-Za-z])[)\]][.:]?\s*|([A-Za-z])\)\s*|([A-Za-z])\s*$)")
+EACH_GROUP = re.compile(r"[nN]\s*=\s*\d+[^.;()]{0,30}?(?:\b(?:per|each)\b|/\s?[a-z])")
+SURE_LETTER = re.compile(r"\s*(?:[(\[]([A-Za-z])[)\]](?!-)[.:]?\s*|([A-Za-z])\)\s*|([A-Za-z])\s*$)")
 LIKELY_LETTER = re.compile(r"\s*([A-Za-z])(?:\s*[.:,|]\s+|\s+)")
 
 
@@ -42,7 +42,7 @@ def _unit_in(label: str) -> str:
     """Brackets also hold remarks, as in "Loss (validation)", so only what looks like a unit counts."""
     candidates = [inside or glued for inside, glued in BRACKETED.findall(label)][::-1] + TRAILING.findall(label)
     parts = (part.strip() for candidate in candidates for part in re.split(r"[,;] ", candidate))
-    unit = next((part for part in parts if UNIT.match(part) and "=" not in part and part not in MAGNITUDES[3:]), "")
+    unit = next((part for part in parts if UNIT.match(part) and "=" not in part and part != "B"), "")
     return unit or ("%" if re.search(r"(?<![\d ]) ?%|^%|^Percent(age)?\b", label) else "")
 
 
