@@ -90,7 +90,7 @@ def test_the_overlay_marks_points_and_doubts():
     series = series_at((200.5, 150.5), style=Style((0, 0, 200)), doubts=(Doubt("faint", Box(302.5, 202.5, 340, 240)),))
     overlay = draw_overlay(WHITE, record_of(plot_of(series), status="review").reading)
     assert tuple(overlay[150, 200]) == (0, 0, 200)
-    assert overlay[220, 300] == pytest.approx(DOUBT, abs=30)
+    assert overlay[220, 300].tolist() == pytest.approx(DOUBT, abs=30)
     around = overlay[170:260, 280:360].copy()
     around[29:32] = around[71:74] = around[:, 19:22] = around[:, 61:64] = 255
     assert (around == 255).all()
