@@ -5,6 +5,8 @@ python -m benchmarks.survival --read png   drawn with matplotlib, and read by pl
 """
 
 import argparse
+import subprocess
+import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,11 +15,11 @@ import numpy as np
 import pandas as pd
 from lifelines import CoxPHFitter, KaplanMeierFitter
 
-from plotlift.cli import main as command
 from plotlift.model.axes import Axis, Panel, Scale, Tick
 from plotlift.model.geometry import Box
 from plotlift.model.reading import Reading
 from plotlift.model.series import Annotation, Mark, Plot, Series
+from plotlift.output.export import export
 from plotlift.output.export.known import Known
 from plotlift.output.export.survival import survival_tables
 from plotlift.output.record import Record
@@ -96,8 +98,8 @@ def read_and_exported(trials, suffix):
                     axes.text(month, -0.31 - 0.07 * row, text, ha="center")
             axes.legend()
             figure.savefig(path, dpi=130)
-        command(["digitize", *paths, "--out", str(out), "--jobs", "1"], standalone_mode=False)
-        command(["export", str(out), "--to", "survival"], standalone_mode=False)
+        subprocess.run([sys.executable, "-m", "plotlift", "digitize", *paths, "--out", out, "--jobs", "1"], check=True)
+        print(*export(out, "survival").notes, sep="\n")
         return pd.read_csv(out / "export/survival/patients.csv", keep_default_na=False)
 
 

@@ -65,10 +65,11 @@ def angle_of(centre: Point, mark: Mark) -> float:
 
 
 def polar_ticks(panel: Panel, centre: Point) -> tuple[list[tuple[Tick, Point]], list[tuple[Tick, Point]]]:
-    """The outer end of each spoke, and the top of each ring."""
+    """The outer end of each spoke, and a place on each ring between the first two spokes."""
     radius = min(panel.box.width, panel.box.height) / 2
     spokes = [(tick, on_circle(centre, tick.pixel, radius)) for tick in panel.across.ticks]
-    return spokes, [(tick, on_circle(centre, 0, tick.pixel)) for tick in panel.up.ticks]
+    between = sum(tick.pixel for tick in panel.across.ticks[:2]) / 2
+    return spokes, [(tick, on_circle(centre, between, tick.pixel)) for tick in panel.up.ticks]
 
 
 def on_circle(centre: Point, angle: float, radius: float) -> Point:

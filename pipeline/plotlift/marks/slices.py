@@ -1,6 +1,6 @@
 """Pies and doughnuts. A mark is the middle of a slice's outer arc, with its `sweep` and its name as `category`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from math import ceil, degrees, dist, nan, sqrt
@@ -11,11 +11,13 @@ from plotlift.marks.kind import Kind
 from plotlift.marks.shapes import Shape, angle_of, on_circle
 from plotlift.model.axes import Axis, Scale
 from plotlift.model.doubt import Doubt
+from plotlift.model.geometry import Point
 from plotlift.model.series import Mark
 
 NAMES = Axis(Scale("category", (0.0, 360.0), (0.0, 1.0)))
 SHARES = Axis(Scale("linear", (0.0, 360.0), (0.0, 100.0)), unit="%")
 SUM_SLACK = 1.0  # percent
+NAME_AT = 0.7  # shares of the radius
 ARC_STEP = 4.0  # degrees between the vertices of a drawn arc
 
 
@@ -52,6 +54,10 @@ class Slices(Kind):
             half = min(abs(mark.sweep or 0), 360) / 2
             angles = np.linspace(middle - half, middle + half, ceil(2 * half / ARC_STEP) + 1).tolist()
             yield Shape("fill", [[self.centre, *(on_circle(self.centre, a, radius) for a in angles)]], mark.colour)
+
+    def labels(self) -> Iterable[tuple[str, Point]]:
+        x, y = self.centre
+        return [(text, (x + NAME_AT * (a - x), y + NAME_AT * (b - y))) for text, (a, b) in super().labels()]
 
     def doubts(self) -> Iterator[Doubt]:
         yield from super().doubts()

@@ -60,6 +60,7 @@ def test_without_a_size_there_is_a_curve_but_no_patient(tmp_path):
     (known := tmp_path / "known.csv").write_text("figure,series_name,n\nfig,drug,20\n")
     files, notes = exported_files(tmp_path / "out", arm(name="Drug"), known=known)
     assert files["patients.csv"].event.tolist() == [1] * 12 + [0] * 8 and "nobody is taken to be censored" in notes[0]
+    assert set(files["patients.csv"].status) == {"review"}
 
 
 @pytest.mark.parametrize(

@@ -43,8 +43,7 @@ def survival_tables(
         risk = _risk(listed, known, curve[-1][0])
         found, note = _patients(listed, curve, risk)
         notes += [f"{where}: {note}"] * bool(note)
-        misfits = ["its numbers at risk do not fit its curve"] if found and found.misfit > MAX_MISFIT else []
-        reasons = listed.reasons + misfits
+        reasons = listed.reasons + ([note] if found and note else [])
         stem = f"{listed.record.figure}-panel-{listed.panel}-series-{listed.number}" + "-review" * bool(reasons)
         files = f"{stem}-curve.csv", f"{stem}-risk.csv" if risk else ""
         yield files[0], [("time", "surv"), *curve]
@@ -102,6 +101,7 @@ def _risk(listed: Listed, known: Known, end: float) -> Risk:
 
 
 def _patients(listed: Listed, curve: Curve, risk: Risk) -> tuple[Patients | None, str]:
+    """With why there are none, or why they are doubtful."""
     if not risk or risk[0][0] > 0 or not risk[0][1]:
         return None, "no patients, since the arm's size is not printed; give its n with --known"
     if risk[0][1] > MAX_PATIENTS:
@@ -110,5 +110,7 @@ def _patients(listed: Listed, curve: Curve, risk: Risk) -> tuple[Patients | None
         return None, "no patients, since the numbers at risk rise"
     times = (start_of(listed.plot, note)[0] for note in listed.series.annotations if note.kind == "censored")
     marks = [max(time, 0.0) for time in times if isinstance(time, int | float)]
-    unseen = "with no numbers at risk or censor marks, nobody is taken to be censored before the end"
-    return reconstruct(curve, risk, marks), "" if len(risk) > 1 or marks else unseen
+    found = reconstruct(curve, risk, marks)
+    if len(risk) == 1 and not marks:
+        return found, "with no numbers at risk or censor marks, nobody is taken to be censored before the end"
+    return found, "its numbers at risk do not fit its curve" if found.misfit > MAX_MISFIT else ""
