@@ -8,7 +8,7 @@ from pathlib import Path
 
 from plotlift.errors import InputError, LimitError, UsageError
 from plotlift.limits import MAX_FILE_BYTES
-from plotlift.output.folder import EXPORTS, is_figure_folder, is_output_folder
+from plotlift.output.layout import EXPORTS, is_figure_folder, is_output_folder
 from plotlift.stages.load import is_input
 
 

@@ -9,7 +9,8 @@ import msgspec
 from plotlift.batch.options import Options
 from plotlift.model.reading import Status
 from plotlift.output.files import FigureFiles
-from plotlift.output.folder import STATE, OutputFolder
+from plotlift.output.folder import OutputFolder
+from plotlift.output.layout import STATE
 
 FORMAT = 1
 LEDGER = f"{STATE}/inputs"

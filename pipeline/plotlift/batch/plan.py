@@ -17,7 +17,7 @@ from plotlift.batch.options import Options
 from plotlift.batch.urls import path_of, url_of
 from plotlift.errors import InputError
 from plotlift.hints import EDITS_FILE, HintsError, HintsFile, hints_beside, read_hints
-from plotlift.output.folder import EXPORTS, TOP_FILES, is_figure_folder
+from plotlift.output.layout import EXPORTS, TOP_FILES, is_figure_folder
 
 
 class Plan:

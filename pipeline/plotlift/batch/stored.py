@@ -84,7 +84,7 @@ def store(folder: OutputFolder, record: Record, pixels: Pixels | None) -> None:
 
 def write_top_files(folder: OutputFolder, figures: list[str]) -> None:
     folder.join_tables(figures)
-    folder.replace(REPORT_FILE, report_page(folder.path))
+    folder.write("", [(REPORT_FILE, report_page(folder.path))])
 
 
 def rename_source(folder: OutputFolder, entry: Entry) -> Entry:

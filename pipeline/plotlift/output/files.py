@@ -16,14 +16,19 @@ class FigureFiles:
     figure: str
     status: Status
     files: dict[str, bytes]  # by name
+    page: int = 0  # 0 where the file has no pages
+
+
+def table_files(record: Record) -> dict[str, bytes]:
+    return {f"{name}.csv": to_csv([COLUMNS[name], *rows]) for name, rows in tables_of(record).items()}
 
 
 def figure_files(record: Record, pixels: Pixels | None) -> FigureFiles:
-    files = {f"{name}.csv": to_csv([COLUMNS[name], *rows]) for name, rows in tables_of(record).items()}
+    files = table_files(record)
     if pixels is not None:
         files["picture.png"] = to_png(pixels)
         files["overlay.png"] = to_png(draw_overlay(pixels, record.reading))
     if record.reading.status in ("ok", "review") and record.reading.plots:
         files["redrawn.svg"] = redraw(record.reading)
     files[RECORD_FILE] = encode_record(record)
-    return FigureFiles(record.figure, record.reading.status, files)
+    return FigureFiles(record.figure, record.reading.status, files, record.page or 0)

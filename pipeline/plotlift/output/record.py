@@ -35,6 +35,14 @@ class _Header(msgspec.Struct):
     format: int
 
 
+class _Status(msgspec.Struct):
+    status: Status = "review"
+
+
+class _Brief(msgspec.Struct):
+    reading: _Status
+
+
 def no_reading(status: Status, reason: str) -> Reading:
     return Reading((0, 0), 0.0, status=status, doubts=(Doubt(reason),))
 
@@ -57,6 +65,14 @@ def load_record(folder: Path) -> Record:
         return msgspec.json.decode(data, type=Record, strict=False)
     except (OSError, msgspec.DecodeError) as error:
         raise InputError(f"{path} cannot be read: {error}") from error
+
+
+def load_status(folder: Path) -> Status:
+    """Much quicker than `load_record`."""
+    try:
+        return msgspec.json.decode((folder / RECORD_FILE).read_bytes(), type=_Brief).reading.status
+    except (OSError, msgspec.DecodeError) as error:
+        raise InputError(f"{folder / RECORD_FILE} cannot be read: {error}") from error
 
 
 def _plain(value: Any) -> Any:

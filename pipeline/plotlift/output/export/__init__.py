@@ -15,7 +15,8 @@ from plotlift.output.export.resample import resample
 from plotlift.output.export.wide import wide_table
 from plotlift.output.export.workbook import Table, open_workbook
 from plotlift.output.export.wpd import project_archive
-from plotlift.output.folder import CHUNK, EXPORTS, STATE, OutputFolder, require_results
+from plotlift.output.folder import CHUNK, OutputFolder, require_results
+from plotlift.output.layout import EXPORTS, STATE
 from plotlift.output.record import Record, load_record
 from plotlift.output.tables import COLUMNS, Cell, tables_of, to_csv
 from plotlift.stages.values import Row, rows_of
@@ -53,6 +54,7 @@ def export(out: Path, form: Form, grid: int | None = None) -> Exported:
             else:
                 files = _projects(out, records) if form == "wpd" else _panel_tables(records, grid, done.notes)
                 _write_files(folder, files, done)
+            done.notes += folder.notes
     except (OSError, FileCreateError) as error:
         raise UsageError(f"cannot write {done.path}: {error}") from error
     return done
@@ -60,16 +62,8 @@ def export(out: Path, form: Form, grid: int | None = None) -> Exported:
 
 def _write_files(folder: OutputFolder, files: Iterator[tuple[str, bytes]], done: Exported) -> None:
     """Files of an earlier export that this one does not repeat are removed; a person's own files stay."""
-    listing = folder.path / STATE / f"exported-{done.path.name}"
-    earlier = listing.read_text(encoding="utf-8").splitlines() if listing.exists() else []
-    written = set()
-    for name, content in files:
-        folder.replace(f"{EXPORTS}/{done.path.name}/{name}", [content])
-        written.add(name)
-    for name in set(earlier) - written:
-        (done.path / Path(name).name).unlink(missing_ok=True)
-    folder.replace(f"{STATE}/{listing.name}", ["\n".join(sorted(written)).encode()])
-    done.files = len(written)
+    pieces = ((name, [content]) for name, content in files)
+    done.files = folder.write(f"{EXPORTS}/{done.path.name}", pieces, remove_others=True)
 
 
 def _has_data(record: Record) -> bool:
@@ -123,5 +117,5 @@ def _write_workbook(folder: OutputFolder, records: Iterator[Record], grid: int |
                 if grid and _has_data(record):
                     tables["resampled"].extend(_resampled_rows(record, grid, done.notes))
         with path.open("rb") as file:
-            folder.replace(f"{EXPORTS}/{done.path.name}", iter(partial(file.read, CHUNK), b""))
+            folder.write(EXPORTS, [(done.path.name, iter(partial(file.read, CHUNK), b""))])
     done.files = 1
