@@ -56,7 +56,7 @@ def until(condition, seconds=120):
 
 
 class Here:
-    """A crew that works in this process, and notes what it was given."""
+    """A runner that works in this process, and notes what it was given."""
 
     def __init__(self, read=read_shade):
         self.done, self._read = [], read
@@ -71,15 +71,15 @@ class Here:
         return future
 
 
-def run(source, out, crew=None, **settings):
-    crew = crew or Here()
+def run(source, out, runner=None, **settings):
+    runner = runner or Here()
     sources = source if isinstance(source, list) else [source]
-    return run_batch(Batch(find_inputs(sources, out).inputs, out, **settings), crew)
+    return run_batch(Batch(find_inputs(sources, out).inputs, out, **settings), runner)
 
 
 def redone(source, out, **settings):
-    run(source, out, crew := Here(), **settings)
-    return crew.done
+    run(source, out, runner := Here(), **settings)
+    return runner.done
 
 
 def contents(out):

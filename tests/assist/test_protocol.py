@@ -52,7 +52,7 @@ def server(monkeypatch, tmp_path):
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)
         monkeypatch.setenv("OPENAI_API_KEY", KEY)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(cli, "_crew", lambda *_: nullcontext(Here(read_stated)))
+        monkeypatch.setattr(cli.digitize, "_runner", lambda *_: nullcontext(Here(read_stated)))
         yield server
 
 
@@ -98,7 +98,7 @@ def test_without_the_flag_nothing_is_sent(server, digitize, tmp_path, monkeypatc
     tried = []
     monkeypatch.setattr(socket.socket, "connect", lambda _, address: tried.append(address))
     monkeypatch.setattr(socket, "getaddrinfo", lambda *address, **_: tried.append(address))
-    monkeypatch.setattr(cli, "_crew", lambda *_: nullcontext(Here(read_picture)))
+    monkeypatch.setattr(cli.digitize, "_runner", lambda *_: nullcontext(Here(read_picture)))
     digitize()
     assert row(tmp_path).status == "review"
     assert not tried and not server.requests
@@ -185,8 +185,8 @@ def test_a_server_that_keeps_failing_is_left_alone(server, tmp_path):
     server.script = [error(404)]
     for name in "bcde":
         put(tmp_path / f"in/{name}.png")
-    tally = run(tmp_path / "in", tmp_path / "out", Here(read_stated), assistant=Assistant("seer")).assist
-    assert (tally.sent, tally.unanswered) == (3, 5)
+    counts = run(tmp_path / "in", tmp_path / "out", Here(read_stated), assistant=Assistant("seer")).assist
+    assert (counts.sent, counts.unanswered) == (3, 5)
     assert "not sent" in row(tmp_path, "e").assist
 
 

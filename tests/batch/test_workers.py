@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 from batches import CRASH, HANG, HOG, WAIT, contents, put, read_shade, redone, run, table, until
 from plotlift.batch.options import Bounds
-from plotlift.batch.workers import WorkerSettings, local_crew
+from plotlift.batch.workers import WorkerSettings, local_runner
 
 SETTINGS = WorkerSettings(Bounds(), read_shade)
 COMMAND = """
@@ -66,8 +66,8 @@ def has_ended(pid):
 def test_a_crash_a_hang_and_a_hog_cost_a_row_each_and_are_tried_again(tmp_path):
     for name, shade in zip("abcde", (CRASH, 2, HANG, HOG, 5), strict=True):
         put(tmp_path / f"in/{name}.png", shade)
-    with local_crew(2, WorkerSettings(Bounds(seconds=4, megabytes=2000), read_shade)) as crew:
-        run(tmp_path / "in", out := tmp_path / "out", crew)
+    with local_runner(2, WorkerSettings(Bounds(seconds=4, megabytes=2000), read_shade)) as runner:
+        run(tmp_path / "in", out := tmp_path / "out", runner)
     figures = table(out)
     assert list(figures.status) == ["failed", "ok", "failed", "failed", "ok"]
     for row, cause in [(0, "crashed"), (2, "longer than 4 s"), (3, "out of memory")]:
@@ -109,7 +109,7 @@ def test_the_real_stages_give_the_same_bytes_with_one_worker_and_two(tmp_path, s
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_bytes_of_a_local_run(tmp_path, source, start):
-    from plotlift.batch.cluster import cluster_crew
+    from plotlift.batch.cluster import cluster_runner
 
     file, loopback = tmp_path / "scheduler.json", ("--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0")
     start("-m", "dask", "scheduler", *loopback, "--port", "0", "--no-dashboard", "--scheduler-file", file)
@@ -125,9 +125,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_bytes_of_a_local_run(tmp_path, 
         finally:
             (tmp_path / "open").touch()
 
-    with ThreadPoolExecutor() as threads, cluster_crew(address, SETTINGS) as crew:
+    with ThreadPoolExecutor() as threads, cluster_runner(address, SETTINGS) as runner:
         killed = threads.submit(kill_the_busy_worker)
-        run(source, tmp_path / "cluster", crew)
+        run(source, tmp_path / "cluster", runner)
         killed.result()
     run(source, tmp_path / "local")
     assert contents(tmp_path / "cluster") == contents(tmp_path / "local")

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from batches import put, run
 from plotlift.hints import HintsError, HintsFile, check_hints, hints_beside, hints_for, parse_hints, read_hints, schema
-from plotlift.hints.gather import STALE, digest_of
+from plotlift.hints.gather import STALE_HINTS, digest_of
 from plotlift.hints.parse import MAX_BYTES
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Hints, ScaleHint, SeriesHint, TickHint
@@ -136,7 +136,7 @@ def test_a_later_hint_corrects_an_earlier_one():
 
 def test_edits_to_another_version_of_the_file_are_a_doubt_and_not_applied():
     edits = 'source_sha256 = "old"\n' + TICK + '[[edit]]\ndo = "accept"'
-    assert hints(edits, sha256="new") == Hints(doubts=(STALE,))
+    assert hints(edits, sha256="new") == Hints(doubts=(STALE_HINTS,))
     assert hints(edits, sha256="old").edits
     assert hints('source_sha256 = "old"', sha256="new") == Hints()
 

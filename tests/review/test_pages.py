@@ -54,7 +54,7 @@ def reviewing(page, out):
     command = [sys.executable, "-m", "plotlift", "review", out, "--no-browser"]
     with subprocess.Popen(command, cwd=SOURCE_ROOT, stdout=subprocess.PIPE, text=True) as server:
         try:
-            page.goto(re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0])
+            page.goto(re.search(r"http://127\.0\.0\.1:\d+/\w+/", server.stdout.readline())[0])
             expect(page.locator("#picture")).to_be_visible()
             yield
             settle(page)

@@ -4,9 +4,9 @@ from batches import Here, put, run, table
 from plotlift.hints import apply_edits
 from plotlift.model.doubt import Doubt
 from plotlift.output.folder import OutputFolder
-from plotlift.review import sitting
+from plotlift.review import figure
 from plotlift.review.app import create_app
-from plotlift.review.folder import Desk
+from plotlift.review.folder import ReviewFolder
 from readings import plot_of, record_of, series_at
 
 MOVE = {"do": "move-point", "at": [200, 200], "to": [200, 150]}
@@ -32,15 +32,15 @@ class Review:
         run(self.source.parent, self.out, Here(self.read), **settings)
 
     def restart(self):
-        self.desk = Desk(self.out, self.read)
-        self.client = create_app(self.desk).test_client()
+        self.reviewed = ReviewFolder(self.out, self.read)
+        self.client = create_app(self.reviewed, "key").test_client()
 
     def view(self):
-        return self.client.get("/api/figures/fig").json
+        return self.client.get("/key/api/figures/fig").json
 
     def post(self, route, **body):
-        response = self.client.post(f"/api/figures/fig/{route}", json={"revision": self.view()["revision"], **body})
-        self.desk.join_tables()
+        response = self.client.post(f"/key/api/figures/fig/{route}", json={"revision": self.view()["revision"], **body})
+        self.reviewed.join_tables()
         return response
 
     def edit(self, entry, **body):
@@ -157,7 +157,7 @@ def test_a_change_that_cannot_be_made_says_why_and_saves_nothing(review, entry, 
 
 
 def test_nothing_changes_while_a_batch_holds_the_folder(review, monkeypatch):
-    monkeypatch.setattr(sitting, "LOCK_WAIT", 0)
+    monkeypatch.setattr(figure, "LOCK_WAIT", 0)
     with OutputFolder(review.out):
         assert "another plotlift is writing" in review.edit(MOVE).json["error"]
     assert not review.view()["canUndo"] and not review.edits.exists()
@@ -177,21 +177,21 @@ def test_nothing_changes_while_a_batch_holds_the_folder(review, monkeypatch):
 )
 def test_only_its_own_page_is_answered(review, headers, status):
     body = {"revision": review.view()["revision"], "table": "edit", "entry": MOVE}
-    assert review.client.get("/api/figures", headers=headers).status_code == status
-    assert review.client.post("/api/figures/fig/change", json=body, headers=headers).status_code == status
-    review.desk.join_tables()
+    assert review.client.get("/key/api/figures", headers=headers).status_code == status
+    assert review.client.post("/key/api/figures/fig/change", json=body, headers=headers).status_code == status
+    review.reviewed.join_tables()
     assert review.edits.exists() == (status == 200)
 
 
 def test_a_form_cannot_make_a_change(review):
-    assert review.client.post("/api/figures/fig/undo", data="{}", content_type="text/plain").status_code == 415
+    assert review.client.post("/key/api/figures/fig/undo", data="{}", content_type="text/plain").status_code == 415
 
 
 def test_nothing_outside_the_output_folder_is_served(review, tmp_path):
     outside, picture = put(tmp_path / "picture.png"), review.out / "fig/picture.png"
-    assert review.client.get("/api/figures/fig/picture.png", buffered=True).data == picture.read_bytes()
-    for address in ("/api/figures/../picture.png", "/api/figures/%2e%2e/picture.png", "/static/../app.py"):
+    assert review.client.get("/key/api/figures/fig/picture.png", buffered=True).data == picture.read_bytes()
+    for address in ("/key/api/figures/../picture.png", "/key/api/figures/%2e%2e/picture.png", "/key/static/../app.py"):
         assert review.client.get(address).status_code == 404
     picture.unlink()
     picture.symlink_to(outside)
-    assert review.client.get("/api/figures/fig/picture.png").status_code == 404
+    assert review.client.get("/key/api/figures/fig/picture.png").status_code == 404

@@ -28,7 +28,7 @@ class Reply:
     format: int = FORMAT
     model: str
     picture: str  # a digest of the pixels of `picture.png`; for any others the reply does not hold
-    size: tuple[int, int]  # of the picture as it was sent, to which the reply's pixels refer
+    size: tuple[int, int]  # the picture's width and height in the units of the reply's positions
     answered: bool = True  # False where the server gave nothing: the next run asks again
     problem: str = ""
     text: str = ""

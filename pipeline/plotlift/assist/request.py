@@ -14,7 +14,9 @@ from PIL import Image
 from plotlift.model.picture import Pixels
 from plotlift.model.proposal import StatedPanel
 
-# Hosted models shrink pictures past about these sizes, which would shift the pixels that they report.
+GRID = 1000  # positions are asked for in thousandths of the picture's sides, which a service's shrinking leaves alone
+
+# Hosted models shrink pictures past about these sizes.
 LONGEST_SIDE = 1200
 MOST_PIXELS = 1_100_000
 MOST_ZOOM = 3.0  # small print is read better enlarged, but more adds only tokens
@@ -34,7 +36,6 @@ class Answer(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 @dataclass(frozen=True, slots=True)
 class Request:
     png: bytes
-    size: tuple[int, int]  # of the picture as sent
     prompt: str
 
 
@@ -44,12 +45,10 @@ def make_request(pixels: Pixels, doubts: Sequence[str]) -> Request:
     size = max(round(image.width * zoom), 1), max(round(image.height * zoom), 1)
     image.resize(size, Image.Resampling.LANCZOS).save(file := BytesIO(), "PNG")
     prompt = Template(Path(__file__).with_name("prompt.txt").read_text("utf-8")).substitute(
-        width=size[0],
-        height=size[1],
         doubts=json.dumps([doubt[:LONGEST_DOUBT] for doubt in doubts[:MOST_DOUBTS]], ensure_ascii=False, indent=0),
         schema=json.dumps(answer_schema(), separators=(",", ":")),
     )
-    return Request(file.getvalue(), size, prompt)
+    return Request(file.getvalue(), prompt)
 
 
 def answer_schema() -> dict[str, Any]:
@@ -60,6 +59,8 @@ def answer_schema() -> dict[str, Any]:
 
 def _strict(schema: dict[str, Any]) -> dict[str, Any]:
     kept = {key: value for key, value in schema.items() if key not in _UNSENT}
+    if "description" in kept:  # hints files share these tables, and count in pixels
+        kept["description"] = kept["description"].replace("pixels", "thousandths")
     if "enum" in kept:
         kept["type"] = "string"
     if "items" in kept:

@@ -14,7 +14,7 @@ from distributed import Future as RemoteFuture
 
 from plotlift.batch.job import Job, Outcome, lost
 from plotlift.batch.plan import build_id
-from plotlift.batch.workers import Crew, Workers, WorkerSettings
+from plotlift.batch.workers import Runner, Workers, WorkerSettings
 from plotlift.errors import PlotliftError, UsageError
 
 CONNECT_SECONDS = 10
@@ -36,7 +36,7 @@ class WorkersPlugin(WorkerPlugin):
         self.workers.stop()
 
 
-class ClusterCrew:
+class ClusterRunner:
     def __init__(self, client: Client, plugin: str) -> None:
         self._client, self._plugin = client, plugin
         self._threads, self._counted = 0, -float("inf")
@@ -55,7 +55,7 @@ class ClusterCrew:
 
 
 @contextmanager
-def cluster_crew(address: str, settings: WorkerSettings) -> Iterator[Crew]:
+def cluster_runner(address: str, settings: WorkerSettings) -> Iterator[Runner]:
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -64,7 +64,7 @@ def cluster_crew(address: str, settings: WorkerSettings) -> Iterator[Crew]:
         name = f"plotlift-{uuid4().hex}"
         client.register_plugin(WorkersPlugin(settings), name)
         try:
-            yield ClusterCrew(client, name)
+            yield ClusterRunner(client, name)
         finally:
             with suppress(Exception):  # the scheduler may be what failed
                 client.unregister_worker_plugin(name)

@@ -1,20 +1,23 @@
-"""One input, from its bytes to its figures' files. Nothing here touches the disk, so it can run on any machine."""
+"""An input or some of its pages, from bytes to its figures' files. It uses no disk, so any machine can run it."""
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from hashlib import sha256
+from itertools import chain
 
 import cv2
+import msgspec
 
-from plotlift.assist.replay import read_assisted
 from plotlift.assist.reply import Reply
+from plotlift.batch.mending import read_mended
 from plotlift.batch.names import figure_name, key_of
-from plotlift.batch.options import Options
+from plotlift.batch.options import Options, Pages
 from plotlift.errors import InputError, UsageError
 from plotlift.hints import HintsFile, hints_for
-from plotlift.hints.gather import digest_of
+from plotlift.limits import MAX_PAGES
 from plotlift.model.hints import Hints
 from plotlift.model.picture import Picture
 from plotlift.model.reading import Reading
@@ -40,28 +43,51 @@ class Job:
     options: Options
     hints: tuple[HintsFile, ...] = ()
     edits: dict[str, HintsFile | str] = field(default_factory=dict)  # by figure; text says what is wrong with them
-    rivals: frozenset[str] = frozenset()  # keys of the other stems that start with this one
+    longer_stems: frozenset[str] = frozenset()  # keys of the other stems that start with this one
     problem: str = ""  # why it cannot be read at all
     replies: dict[str, Reply] = field(default_factory=dict)  # of the second reader, by figure
+    kept: dict[str, Record] = field(default_factory=dict)  # mended figures, which are not read again
+    earlier: dict[str, Record] = field(default_factory=dict)  # mended figures that are read again
+    by_page: bool = False  # of a file with several pages only their number is asked
+    part: tuple[int, ...] = ()  # the pages that this job is for, if the file is read in parts
 
     def record(self, reading: Reading, label: str = "", page: int | None = None) -> Record:
-        figure = figure_name(self.stem, label, self.rivals)
-        edits = self.edits.get(figure)
-        record = Record(figure=figure, source=self.source, sha256=self.sha256, page=page, label=label, reading=reading)
-        return replace(record, edits=digest_of(edits)) if isinstance(edits, HintsFile) else record
+        figure = figure_name(self.stem, label, self.longer_stems)
+        return Record(figure=figure, source=self.source, sha256=self.sha256, page=page, label=label, reading=reading)
 
-    def hints_of(self, label: str) -> Hints:
-        figure = figure_name(self.stem, label, self.rivals)
+    def edits_of(self, figure: str) -> HintsFile:
         edits = self.edits.get(figure, HintsFile())
         if isinstance(edits, str):
             raise InputError(edits)
-        return hints_for([*self.hints, edits], {label, figure}, self.sha256)
+        return edits
+
+    def key_of(self, figure: str) -> str:
+        """A digest of what goes into this figure and no other."""
+        return sha256(msgspec.json.encode((self.edits.get(figure), self.replies.get(figure)))).hexdigest()[:16]
+
+    def parts(self, pages: Sequence[int], size: int) -> list["Job"]:
+        return [replace(self, part=tuple(pages[start : start + size])) for start in range(0, len(pages), size)]
+
+    @property
+    def only_page(self) -> int | None:
+        return self.part[0] if len(self.part) == 1 else None
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
     figures: list[FigureFiles]
     lasting: bool = True  # False where another try could end otherwise
+    pages: int = 0  # how many the file has, where it is to be read in parts
+
+
+class _PageCounter:
+    """Stands for a choice of no page, and so learns how many the loader has to offer."""
+
+    count = 0
+
+    def __contains__(self, page: object) -> bool:
+        self.count = max(self.count, page) if isinstance(page, int) else self.count
+        return False
 
 
 def read_picture(picture: Picture, hints: Hints, options: Options) -> Reading:
@@ -71,8 +97,21 @@ def read_picture(picture: Picture, hints: Hints, options: Options) -> Reading:
 
 
 def run_job(job: Job, read: Reader = read_picture) -> Outcome:
-    figures, lasting = [], True
-    for record, picture in read_records(job, read):
+    items, figures, lasting = (
+        _load(job, Pages(tuple(zip(job.part, job.part, strict=True))) if job.part else job.options.pages),
+        [],
+        True,
+    )
+    if job.by_page:
+        unpaged = _load(job, counter := _PageCounter())
+        if (first := next(unpaged, None)) is not None:
+            items = chain([first], unpaged)
+        elif counter.count > 1 or job.options.pages:
+            chosen = sum(job.options.pages is None or page in job.options.pages for page in range(1, counter.count + 1))
+            if counter.count and chosen <= MAX_PAGES:
+                return Outcome([], pages=counter.count)
+            lasting = False  # the loader refuses so many, but `--pages` may choose fewer
+    for record, picture in _records(job, items, read):
         try:
             figures.append(_files(job, record, picture))
         except Exception as error:
@@ -82,32 +121,38 @@ def run_job(job: Job, read: Reader = read_picture) -> Outcome:
     return Outcome(figures, lasting)
 
 
-def lost(job: Job, reason: str, lasting: bool = False) -> Outcome:
-    return Outcome([figure_files(job.record(no_reading("failed", reason)), None)], lasting)
+def lost(job: Job, reason: str) -> Outcome:
+    page = job.only_page
+    return Outcome(
+        [figure_files(job.record(no_reading("failed", reason), f"p{page}" if page else "", page), None)], False
+    )
+
+
+def no_figure(job: Job) -> Record:
+    where = "the pages chosen hold" if job.options.pages else "the file holds"
+    return job.record(no_reading("not-a-chart", f"{where} no figure"))
 
 
 def read_records(job: Job, read: Reader = read_picture) -> Iterator[tuple[Record, Picture | None]]:
     """At least one record. What goes wrong with one picture or page costs only its own."""
+    return _records(job, _load(job, job.options.pages), read)
+
+
+def _records(job: Job, items: Iterator[Picture | InputError], read: Reader) -> Iterator[tuple[Record, Picture | None]]:
     labels: Counter[str] = Counter()
 
     def unique(label: str) -> str:
         labels[key_of(label)] += 1
         return label if labels[key_of(label)] == 1 else f"{label}_{labels[key_of(label)]}"
 
-    for item in _load(job):
+    for item in items:
         if isinstance(item, InputError):
             label = unique(f"p{item.page}" if item.page else "")
             yield job.record(no_reading("failed", str(item)), label, item.page), None
         else:
-            label = unique(item.label)
-            record = _read(job, item, label, read)
-            yield (
-                replace(record, caption=item.caption, from_pixels=not (item.paths or item.words or item.reading)),
-                item,
-            )
-    if not labels:
-        where = "the pages chosen hold" if job.options.pages else "the file holds"
-        yield job.record(no_reading("not-a-chart", f"{where} no figure")), None
+            yield _read(job, item, unique(item.label), read), item
+    if not (labels or job.part):
+        yield no_figure(job), None
 
 
 def explain(error: Exception) -> str:
@@ -124,28 +169,36 @@ def _files(job: Job, record: Record, picture: Picture | None) -> FigureFiles:
     if job.options.debug and picture and record.reading.status != "failed":
         from plotlift.stages.run import run_stages
 
-        working = run_stages(picture, job.hints_of(record.label), _engine(job.options.ocr))
+        hints = hints_for([*job.hints, job.edits_of(record.figure)], {record.label, record.figure}, job.sha256)
+        working = run_stages(picture, hints, _engine(job.options.ocr))
         figure.files.update(debug_files(picture.pixels, working.text, working.reading))
     return figure
 
 
-def _load(job: Job) -> Iterator[Picture | InputError]:
+def _load(job: Job, pages: Container[int] | None) -> Iterator[Picture | InputError]:
     try:
         if job.problem:
             raise InputError(job.problem)
-        yield from load(job.data, job.options.pages, job.options.pixels)
+        yield from load(job.data, pages, job.options.pixels)
     except Exception as error:
-        yield InputError(explain(error))
+        yield InputError(explain(error), job.only_page)
 
 
 def _read(job: Job, picture: Picture, label: str, read: Reader) -> Record:
-    reply = job.replies.get(figure_name(job.stem, label, job.rivals))
+    blank = job.record(no_reading("failed", ""), label, picture.page)
+    blank = replace(blank, caption=picture.caption, from_pixels=not (picture.paths or picture.words or picture.reading))
+    name = blank.figure
     try:
-        reading, model, outcome = read_assisted(
-            lambda hints: read(picture, hints, job.options), picture, job.hints_of(label), reply
+        return job.kept.get(name) or read_mended(
+            blank,
+            picture,
+            lambda hints: read(picture, hints, job.options),
+            job.hints,
+            job.edits_of(name),
+            job.replies.get(name),
+            job.earlier.get(name),
         )
-        return replace(job.record(reading, label, picture.page), assisted_by=model, assist=outcome)
     except UsageError:
         raise
     except Exception as error:
-        return job.record(no_reading("failed", explain(error)), label, picture.page)
+        return replace(blank, reading=no_reading("failed", explain(error)))

@@ -31,12 +31,12 @@ def starting_with(keys: list[str], start: str) -> list[str]:
     return keys[bisect_left(keys, start) : bisect_left(keys, start + chr(0x10FFFF))]
 
 
-def figure_name(stem: str, label: str, rivals: Collection[str]) -> str:
+def figure_name(stem: str, label: str, longer_stems: Collection[str]) -> str:
     """`paper-p4-fig3`, or `paper~p4-fig3` where another input could claim that: no stem holds a tilde."""
     if not label:
         return stem
     name = f"{stem}-{_safe(label, 255 - MAX_BYTES - 45)}"
-    claimed = any(key_of(start) in rivals for start in starts_of(name, stem))
+    claimed = any(key_of(start) in longer_stems for start in starts_of(name, stem))
     return f"{stem}~{name[len(stem) + 1 :]}" if claimed else name
 
 

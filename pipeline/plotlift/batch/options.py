@@ -27,9 +27,9 @@ class Options:
 
 @dataclass(frozen=True, slots=True)
 class Bounds:
-    """What one file may use."""
+    """What one picture, or one page of a paper, may use."""
 
-    seconds: float = 600.0  # a long thesis takes about half
+    seconds: float = 600.0
     megabytes: int = 4000
 
 

@@ -1,6 +1,8 @@
 """Which folders each input gets, and the job that fills them."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -9,42 +11,69 @@ import msgspec
 
 from plotlift import __version__
 from plotlift.assist.reply import REPLY_FILES
-from plotlift.batch.inputs import Input, as_text
+from plotlift.batch.identity import bound, copy_results, match, set_aside
+from plotlift.batch.inputs import Input, as_text, digest_of_file
 from plotlift.batch.job import Job
-from plotlift.batch.ledger import read_entries
+from plotlift.batch.ledger import Entry, read_entries, read_entry
 from plotlift.batch.names import candidates, key_of, starting_with, starts_of
 from plotlift.batch.options import Options
-from plotlift.batch.urls import path_of, url_of
+from plotlift.batch.urls import url_of
 from plotlift.errors import InputError
 from plotlift.hints import EDITS_FILE, HintsError, HintsFile, hints_beside, read_hints
-from plotlift.output.layout import EXPORTS, TOP_FILES, is_figure_folder
+from plotlift.output.folder import OutputFolder
+from plotlift.output.layout import COPY_MARK, EXPORTS, TOP_FILES, is_figure_folder
 
 
 class Plan:
     """An input keeps the stem that it had, since edits live under it; a new one takes the plainest that is free."""
 
-    def __init__(self, inputs: list[Input], out: Path) -> None:
+    def __init__(self, inputs: list[Input], digests: list[str], entries: list[Entry], out: Path) -> None:
         self._out = out
         self._edited: dict[str, str] = {}  # folders that hold edits, by key
-        self._owners: dict[str, tuple[str, str, str]] = {}  # stem, URL and hash of an earlier input, by figure's key
-        for entry in read_entries(out):
+        self._owners: dict[str, str] = {}  # the stem of an earlier input, by its figure's key
+        self._hints_at: dict[str, list[HintsFile]] = defaultdict(list)  # those once found beside a path
+        for entry in entries:
             names = [entry.stem, *(name for written in entry.figures for name in starts_of(written.figure, entry.stem))]
-            self._owners |= dict.fromkeys(map(key_of, names), (entry.stem, entry.path, entry.sha256))
+            self._owners |= dict.fromkeys(map(key_of, names), entry.stem)
+            if entry.beside:
+                self._hints_at[entry.beside_path] += entry.beside
         self._taken = {key_of(name) for name in (*TOP_FILES, EXPORTS, *self._survey())}
-        self.stems = self._assign(inputs)
-        self._keys = sorted(self._taken | {key_of(stem) for stem, _, _ in self._owners.values()})
-        self._edited_keys = sorted(self._edited)
+        known = match(inputs, digests, [entry for entry in entries if key_of(entry.stem) not in self._taken])
+        self._taken.update(key_of(entry.stem) for entry in entries)
+        untried: dict[str, Iterator[str]] = {}  # kept for names that collide, so that no stem is tried twice
+        self.stems = [
+            entry.stem if entry else self._new_stem(each, untried) for each, entry in zip(inputs, known, strict=True)
+        ]
+        self._keys, self._edited_keys = sorted(self._taken), sorted(self._edited)
 
-    def job(self, source: Input, stem: str, options: Options, hints: tuple[HintsFile, ...]) -> Job:
-        key = key_of(stem)
-        edited = [name for name in starting_with(self._edited_keys, key) if self._may_own(stem, name)]
+    def longer_stems(self, stem: str) -> frozenset[str]:
+        return frozenset(starting_with(self._keys, key_of(stem) + "-"))
+
+    def job(
+        self, source: Input, stem: str, options: Options, shared: tuple[HintsFile, ...], shared_path: Path | None
+    ) -> tuple[Job, Entry]:
+        """The entry has no figures yet."""
+        edited = [name for name in starting_with(self._edited_keys, key_of(stem)) if self._may_own(stem, name)]
         edits = {self._edited[name]: _read_edits(self._out / self._edited[name]) for name in edited}
-        rivals = frozenset(starting_with(self._keys, key + "-"))
-        return make_job(source, stem, options, hints, edits, rivals)
+        job, url = make_job(source, stem, options, (), edits, self.longer_stems(stem)), url_of(source.path)
+        beside, beside_path = self._own_hints(job, url)
+        job = replace(job, hints=shared + beside)
+        parts = build_id(), job.sha256, replace(options, pages=None), job.hints
+        key, hints = sha256(msgspec.json.encode(parts)).hexdigest(), url_of(shared_path) if shared_path else None
+        return job, Entry(stem, url, job.source, job.sha256, options, hints, beside, beside_path, key)
+
+    def _own_hints(self, job: Job, url: str) -> tuple[tuple[HintsFile, ...], str]:
+        """They follow a file that has moved without them, and do not pass to another that takes its place."""
+        before = read_entry(self._out, job.stem)
+        is_left_behind = before and not job.hints and before.beside_path != url and before.sha256 == job.sha256
+        if before and before.beside and (is_left_behind or job.problem):
+            return before.beside, before.beside_path
+        first_read = before.sha256 if before and before.beside is None else job.sha256
+        return bound(job.hints, self._hints_at.get(url, ()), first_read), url
 
     def _may_own(self, stem: str, key: str) -> bool:
         if key in self._owners:
-            return self._owners[key][0] == stem
+            return self._owners[key] == stem
         return key == key_of(stem) or (key[len(key_of(stem))] in "-~" and key not in self._taken)
 
     def _survey(self) -> Iterator[str]:
@@ -58,30 +87,35 @@ class Plan:
                     continue
             yield path.name
 
-    def _assign(self, inputs: list[Input]) -> list[str]:
-        known = {url: stem for stem, url, _ in self._owners.values() if key_of(stem) not in self._taken}
-        stems = [known.get(url_of(each.path)) for each in inputs]
-        self._taken.update(key_of(stem) for stem in stems if stem)
-        untried: dict[str, Iterator[str]] = {}  # kept for names that collide, so that no stem is tried twice
-        return [stem or self._new_stem(each, untried) for each, stem in zip(inputs, stems, strict=True)]
-
     def _new_stem(self, source: Input, untried: dict[str, Iterator[str]]) -> str:
         stems = untried.get(source.below) or candidates(source.below)
-        while not self._is_free(stem := next(stems), source):
+        while (key := key_of(stem := next(stems))) in self._taken or key in self._owners:
             untried[source.below] = stems
-        self._taken.add(key_of(stem))
-        return self._owners[key_of(stem)][0] if key_of(stem) in self._owners else stem
+        self._taken.add(key)
+        return stem
 
-    def _is_free(self, stem: str, source: Input) -> bool:
-        """An earlier input gives its stem up only if it has gone, or this one is a copy of it."""
-        key = key_of(stem)
-        if key in self._taken or key not in self._owners:
-            return key not in self._taken
-        owner, url, digest = self._owners[key]
-        try:
-            return key_of(owner) == key and (not path_of(url).exists() or sha256(source.read()).hexdigest() == digest)
-        except (InputError, OSError):
-            return False
+
+def plan_batch(inputs: list[Input], folder: OutputFolder) -> Plan:
+    """Mended figures go with their content: aside where another has replaced it, and to each input that has it."""
+    out, entries = folder.path, list(read_entries(folder.path))
+    digests = [digest_of_file(Path(each.source)) if entries else "" for each in inputs]
+    plan, by_stem = Plan(inputs, digests, entries, out), {entry.stem: entry for entry in entries}
+    new = [
+        (source, stem, digest)
+        for source, stem, digest in zip(inputs, plan.stems, digests, strict=True)
+        if digest and (stem not in by_stem or by_stem[stem].sha256 != digest)
+    ]
+    replaced = [by_stem[stem] for _, stem, _ in new if stem in by_stem and by_stem[stem].is_mended]
+    for entry in replaced:
+        set_aside(folder, entry)
+    renewed = {stem for _, stem, _ in new}
+    others = sorted((entry for entry in read_entries(out) if entry.is_mended), key=lambda entry: bool(entry.path))
+    mended = {entry.sha256: entry for entry in others if entry.stem not in renewed}
+    copies = [(source, stem, mended[digest]) for source, stem, digest in new if digest in mended]
+    for source, stem, entry in copies:
+        heir = replace(entry, stem=stem, path=url_of(source.path), source=source.shown)
+        copy_results(folder, entry, heir, plan.longer_stems(stem))
+    return Plan(inputs, digests, list(read_entries(out)), out) if replaced or copies else plan
 
 
 def make_job(
@@ -90,20 +124,15 @@ def make_job(
     options: Options,
     hints: tuple[HintsFile, ...],
     edits: dict[str, HintsFile | str] | None = None,
-    rivals: frozenset[str] = frozenset(),
+    longer_stems: frozenset[str] = frozenset(),
 ) -> Job:
-    data, problem = b"", ""
+    data, digest, problem = b"", "", ""
     try:
-        data = source.read()
+        digest = sha256(data := source.read()).hexdigest()
         hints += tuple(read_hints(path) for path in hints_beside(Path(source.source)))
     except (InputError, HintsError) as error:
         problem = as_text(str(error))
-    return Job(stem, source.shown, data, sha256(data).hexdigest(), options, hints, edits or {}, rivals, problem)
-
-
-def change_key(job: Job) -> str:
-    parts = build_id(), job.sha256, job.options, job.hints, job.edits, job.problem, job.replies
-    return sha256(msgspec.json.encode(parts, order="sorted")).hexdigest()
+    return Job(stem, source.shown, data, digest, options, hints, edits or {}, longer_stems, problem)
 
 
 @cache
@@ -117,7 +146,7 @@ def build_id() -> str:
 
 
 def _outlasts_runs(path: Path) -> bool:
-    return path.name == EDITS_FILE or path.match(REPLY_FILES)
+    return any(map(path.match, ("edits*.toml", REPLY_FILES, f"*{COPY_MARK}*")))
 
 
 def _read_edits(folder: Path) -> HintsFile | str:

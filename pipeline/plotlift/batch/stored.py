@@ -5,19 +5,20 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from plotlift.assist.replay import read_assisted
+import numpy as np
+from PIL import Image
+
 from plotlift.assist.reply import Reply, stored_replies
-from plotlift.batch.inputs import Input
+from plotlift.batch.inputs import Input, digest_of_file
 from plotlift.batch.job import Reader, read_picture
-from plotlift.batch.ledger import Entry, read_entry, write_entry
+from plotlift.batch.ledger import Entry, Written, read_entry, write_entry
+from plotlift.batch.mending import read_mended
 from plotlift.batch.options import Options
-from plotlift.batch.plan import make_job
 from plotlift.batch.urls import path_of
 from plotlift.errors import InputError, UsageError
-from plotlift.hints import HintsError, HintsFile, hints_for, read_hints
-from plotlift.hints.gather import digest_of
+from plotlift.hints import EDITS_FILE, HintsError, HintsFile, hints_beside, read_hints
 from plotlift.model.picture import Picture, Pixels
-from plotlift.output.files import figure_files
+from plotlift.output.files import figure_files, table_files
 from plotlift.output.folder import OutputFolder
 from plotlift.output.record import RECORD_FILE, Record, load_record, with_source
 from plotlift.output.report import REPORT_FILE, report_page
@@ -35,11 +36,14 @@ class Reopened:
     reply: Reply | None = None  # of the second reader
 
     def read(self, edits: HintsFile, read: Reader = read_picture) -> Record:
-        hints = hints_for([*self.hints, edits], {self.picture.label, self.record.figure}, self.record.sha256)
-        reading, model, outcome = read_assisted(
-            lambda hints: read(self.picture, hints, self.options), self.picture, hints, self.reply
+        return read_mended(
+            self.record,
+            self.picture,
+            lambda hints: read(self.picture, hints, self.options),
+            self.hints,
+            edits,
+            self.reply,
         )
-        return replace(self.record, reading=reading, edits=digest_of(edits), assisted_by=model, assist=outcome)
 
 
 def reopen(out: Path, figure: str) -> Reopened:
@@ -49,37 +53,50 @@ def reopen(out: Path, figure: str) -> Reopened:
     hints = read_shared_hints(path_of(entry.hints) if entry and entry.hints else None)
     reply = stored_replies(out, [figure], record.assisted_by).get(figure)
     source = path_of(entry.path) if entry else Path(record.source)
-    if source.is_file():
-        job = make_job(Input(str(source), source.name), figure, options, hints)
-        if job.problem or job.sha256 != record.sha256:
-            raise InputError(job.problem or f"{record.source} has changed since it was read; run digitize again")
-        data, hints = job.data, job.hints
-    elif not record.from_pixels:
-        raise InputError(f"{record.source} is no longer where it was read from; run digitize on it again")
+    beside = entry.beside if entry and entry.beside is not None else map(read_hints, hints_beside(source))
+    hints += tuple(beside)
+    if source_has_changed(out, record):
+        raise InputError(f"{record.source} has changed since it was read; run digitize again")
+    if (pixels := stored_pixels(out / figure)) is None:
+        raise InputError(f"the picture of {figure} is missing; run digitize again")
     if record.from_pixels:
-        (stored,) = load(Input(str(out / figure / "picture.png"), "").read())
-        assert isinstance(stored, Picture)
-        return Reopened(record, replace(stored, page=record.page, label=record.label), options, hints, reply)
-    for item in load(data, {record.page} if record.page else None, options.pixels):
-        if isinstance(item, Picture) and item.label == record.label:
+        return Reopened(record, Picture(pixels, page=record.page, label=record.label), options, hints, reply)
+    if not source.is_file():
+        raise InputError(f"{record.source} is no longer where it was read from; run digitize on it again")
+    for item in load(Input(str(source), "").read(), {record.page} if record.page else None, options.pixels):
+        if isinstance(item, Picture) and item.label == record.label and item.pixels.shape == pixels.shape:
             return Reopened(record, item, options, hints, reply)
-    raise InputError(f"{record.source} no longer gives this figure; run digitize again")
+    raise InputError(f"{record.source} no longer gives this picture; run digitize --force")
+
+
+def stored_pixels(folder: Path) -> Pixels | None:
+    try:
+        with Image.open(folder / "picture.png") as picture:
+            return np.array(picture.convert("RGB"))
+    except OSError:
+        return None
 
 
 def source_has_changed(out: Path, record: Record) -> bool:
     """A source that has gone has not changed."""
     entry = _entry_of(out, record.figure)
-    if entry is None or not path_of(entry.path).is_file():
-        return False
-    with path_of(entry.path).open("rb") as source:
-        return hashlib.file_digest(source, "sha256").hexdigest() != record.sha256
+    return entry is not None and digest_of_file(path_of(entry.path)) not in ("", record.sha256)
 
 
 def store(folder: OutputFolder, record: Record, pixels: Pixels | None) -> None:
-    """Replaces one figure outside a batch. The next batch reads its input again, with the edits as they are then."""
+    """Replaces one figure outside a batch. The next batch keeps it if it is mended, and else reads it again."""
+    files = figure_files(record, pixels)
     if entry := _entry_of(folder.path, record.figure):
-        write_entry(folder, replace(entry, key=""))
-    folder.save(figure_files(record, pixels))
+        figures = (Written.of(files, "") if each.figure == record.figure else each for each in entry.figures)
+        write_entry(folder, replace(entry, figures=tuple(figures)))
+    folder.save(files)
+
+
+def set_edits_aside(folder: OutputFolder, figure: str, unless: bytes = b"") -> None:
+    """Copies `edits.toml` before it is replaced, unless it holds these bytes."""
+    path = folder.path / figure / EDITS_FILE
+    if path.exists() and (old := path.read_bytes()) != unless:
+        folder.replace(f"{figure}/edits-{hashlib.sha256(old).hexdigest()[:8]}.toml", [old])
 
 
 def write_top_files(folder: OutputFolder, figures: list[str]) -> None:
@@ -87,19 +104,10 @@ def write_top_files(folder: OutputFolder, figures: list[str]) -> None:
     folder.write("", [(REPORT_FILE, report_page(folder.path))])
 
 
-def rename_source(folder: OutputFolder, entry: Entry) -> Entry:
-    """Puts the entry's source into its figures, without reading them again."""
-    figures = []
-    for written in entry.figures:
-        stored = folder.path / written.figure
-        changed = {
-            "figures.csv": figure_files(replace(load_record(stored), source=entry.source), None).files["figures.csv"],
-            RECORD_FILE: with_source((stored / RECORD_FILE).read_bytes(), entry.source),
-        }
-        for name, content in changed.items():
-            folder.replace(f"{written.figure}/{name}", [content])
-        figures.append(replace(written, sizes=written.sizes | {name: len(data) for name, data in changed.items()}))
-    return replace(entry, figures=tuple(figures))
+def rename_source(folder: OutputFolder, figure: str, source: str) -> None:
+    record = replace(load_record(folder.path / figure), source=source)
+    encoded = with_source((folder.path / figure / RECORD_FILE).read_bytes(), source)
+    folder.write(figure, [("figures.csv", [table_files(record)["figures.csv"]]), (RECORD_FILE, [encoded])])
 
 
 def read_shared_hints(path: Path | None) -> tuple[HintsFile, ...]:

@@ -10,5 +10,11 @@ def url_of(path: str | Path) -> str:
 
 
 def path_of(url: str) -> Path:
-    path = os.fsdecode(unquote_to_bytes(urlsplit(url).path))
-    return Path(path.lstrip("/") if os.name == "nt" else path)
+    return Path(path_text(url, on_windows=os.name == "nt"))
+
+
+def path_text(url: str, on_windows: bool) -> str:
+    server, path = (os.fsdecode(unquote_to_bytes(part)) for part in urlsplit(url)[1:3])
+    if server:
+        return f"//{server}{path}"
+    return path[1:] if on_windows and path[2:3] == ":" else path

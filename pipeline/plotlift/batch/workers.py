@@ -1,4 +1,4 @@
-"""Worker processes that may crash, hang or run out of memory, at the cost of one file."""
+"""Worker processes that may crash, hang or run out of memory, at the cost of one job."""
 
 import multiprocessing
 import signal
@@ -18,7 +18,7 @@ from plotlift.batch.options import Bounds
 from plotlift.errors import UsageError
 
 
-class Crew(Protocol):
+class Runner(Protocol):
     """Whatever runs the jobs."""
 
     def capacity(self) -> int:
@@ -88,7 +88,7 @@ class Workers:
             return pool, self._busy[pool]
 
 
-class LocalCrew:
+class LocalRunner:
     def __init__(self, workers: Workers, threads: ThreadPoolExecutor, count: int) -> None:
         self._workers, self._threads, self._count = workers, threads, count
 
@@ -100,11 +100,11 @@ class LocalCrew:
 
 
 @contextmanager
-def local_crew(count: int, settings: WorkerSettings) -> Iterator[Crew]:
+def local_runner(count: int, settings: WorkerSettings) -> Iterator[Runner]:
     workers = Workers(settings)
     with ThreadPoolExecutor(count) as threads:
         try:
-            yield LocalCrew(workers, threads, count)
+            yield LocalRunner(workers, threads, count)
         finally:
             workers.stop()
 

@@ -1,10 +1,12 @@
 """`plotlift review`."""
 
+import os
 from pathlib import Path
 
 import click
 
 from plotlift.cli.arguments import PATH
+from plotlift.cli.console import echo
 
 
 @click.command()
@@ -15,12 +17,22 @@ def review(out: Path, port: int, browser: bool) -> None:
     """Look at the figures in OUT and mend them, in a browser."""
     import threading
     import webbrowser
+    from contextlib import ExitStack
+    from tempfile import TemporaryDirectory
 
+    from plotlift.output.layout import STATE
     from plotlift.review import serve
 
     def announce(address: str) -> None:
-        click.echo(f"Reviewing {click.format_filename(out)} at {address} (Ctrl-C stops; each change is saved at once)")
-        if browser:  # some browsers' commands return only when they are closed
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        echo(f"Reviewing {click.format_filename(out)} at {address} (Ctrl-C stops; each change is saved at once)")
+        if browser:
+            # Other users can see a command's arguments, so the browser gets a private file that leads on.
+            # A sandboxed browser cannot read the system's temporary folder.
+            near = out / STATE if os.access(out / STATE, os.W_OK) else None
+            page = Path(cleanup.enter_context(TemporaryDirectory(dir=near)), "open.html").absolute()
+            page.write_text(f'<meta http-equiv="refresh" content="0;url={address}"><a href="{address}">plotlift</a>')
+            # Some browsers' commands return only when they are closed.
+            threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
 
-    serve(out, port, announce)
+    with ExitStack() as cleanup:
+        serve(out, port, announce)

@@ -7,7 +7,7 @@ from math import dist
 import numpy as np
 
 from plotlift.hints import marks
-from plotlift.hints.locate import Address, find_mark, find_plot, find_series, positions
+from plotlift.hints.locate import Address, count_marks, find_mark, find_plot, find_series, positions
 from plotlift.hints.prepare import straight_point
 from plotlift.model import edits
 from plotlift.model.doubt import Doubt
@@ -66,6 +66,12 @@ def _changed(reading: Reading, edit: Edit) -> Reading:
             return _delete_panel(reading, edit)
         case edits.MergeSeries():
             return _merge(reading, edit)
+        case edits.AddPoint():
+            return _add_point(reading, edit)
+        case edits.RenameSeries() if _find_series(reading, edit.series, edit.name) and not _find_series(
+            reading, edit.series, edit.named
+        ):
+            return reading  # it is now read under that name
         case edits.PointEdit():
             address = _series_at(reading, edit.series or edit.at, edit.named)
             return _with_series(reading, address, _edit_point(reading, _get(reading, address), edit))
@@ -96,7 +102,7 @@ def _doubted(reading: Reading, doubt: Doubt) -> Reading:
 
 
 def _accepted(reading: Reading, edit: edits.Accept) -> Reading:
-    if reading.status != "review":
+    if reading.status not in ("ok", "review"):
         return reading
     if edit.reading not in (None, fingerprint(reading)):
         doubt = Doubt("the reading has changed since it was accepted")
@@ -114,11 +120,14 @@ def _accepted(reading: Reading, edit: edits.Accept) -> Reading:
     return replace(reading, plots=plots, keys=keys, status="ok", doubts=())
 
 
+def _find_series(reading: Reading, place: Point, named: str | None, but: Address | None = None) -> Address | None:
+    return find_series(reading.plots, straight_point(place, reading.turn), REACH * reading.text_height, named, but)
+
+
 def _series_at(reading: Reading, place: Point, named: str | None, but: Address | None = None) -> Address:
-    reach = REACH * reading.text_height
-    if address := find_series(reading.plots, straight_point(place, reading.turn), reach, named, but):
+    if address := _find_series(reading, place, named, but):
         return address
-    raise LostEdit("no series passes", place)
+    raise LostEdit("no series passes" if named is None else f"no series named {named!r} passes", place)
 
 
 def _get(reading: Reading, address: Address) -> Series:
@@ -153,8 +162,6 @@ def _edit_point(reading: Reading, series: Series, edit: edits.PointEdit) -> Seri
 
 def _edit_series(reading: Reading, series: Series, edit: edits.SeriesEdit) -> Series | None:
     match edit:
-        case edits.AddPoint():
-            return marks.with_point(series, straight_point(edit.at, reading.turn))
         case edits.RenameSeries():
             return replace(series, name=edit.name)
         case edits.DeletePoints():
@@ -164,6 +171,17 @@ def _edit_series(reading: Reading, series: Series, edit: edits.SeriesEdit) -> Se
                 raise LostEdit("the series has no points", box.centre)
             return marks.without(series, inside)
     return None
+
+
+def _add_point(reading: Reading, edit: edits.AddPoint) -> Reading:
+    """A point that was missed when the edit was made may be found now, and must not count twice."""
+    address = _series_at(reading, edit.series, edit.named)
+    series, at, reach = _get(reading, address), straight_point(edit.at, reading.turn), REACH * reading.text_height
+    if count_marks(series, at, reach) <= edit.others:
+        return _with_series(reading, address, marks.with_point(series, at))
+    where = Box.around([at]).grown(reading.text_height)
+    doubt = Doubt(f"a point was already read at ({edit.at[0]:.0f}, {edit.at[1]:.0f}), so add-point moved it", where)
+    return _doubted(_with_series(reading, address, marks.moved(series, find_mark(series, at, reach) or 0, at)), doubt)
 
 
 def _merge(reading: Reading, edit: edits.MergeSeries) -> Reading:
@@ -183,6 +201,8 @@ def _panel_at(reading: Reading, place: Point, second: bool) -> int:
 
 
 def _add_series(reading: Reading, edit: edits.AddSeries) -> Reading:
+    if edit.name and _find_series(reading, edit.at, edit.name):
+        raise LostEdit(f"a series named {edit.name!r} was already read", edit.at)
     index = _panel_at(reading, edit.at, edit.second)
     plot, mark = reading.plots[index], marks.placed(straight_point(edit.at, reading.turn))
     style = Style(dash="solid" if edit.kind == "line" else "")

@@ -16,7 +16,8 @@ from plotlift.model.geometry import Box, Colour
 from plotlift.model.hints import Hints, ScaleHint, SeriesHint, TickHint
 
 EDITS_FILE = "edits.toml"
-STALE = Doubt("the input file has changed since its edits were made, so they were not applied")
+STALE_EDITS = Doubt("the input file has changed since its edits were made, so they were not applied")
+STALE_HINTS = Doubt("the input file has changed since its hints were written, so they were not applied")
 SAME_TICK = 2.0  # pixels; a second hint this near corrects the first
 
 _Entry = TypeVar("_Entry", bound=form.Entry | form.Panel)
@@ -73,7 +74,7 @@ def hints_for(files: Iterable[HintsFile], names: Collection[str], source_sha256:
         ignore=tuple(Box(*region.box) for region in mine(file.ignore for file in fresh)),
         panels=tuple(mine(file.panel for file in fresh)),
         edits=tuple(edit for file in fresh for edit in file.edit),
-        doubts=(STALE,) if len(fresh) < len(given) else (),
+        doubts=(STALE_HINTS,) if len(fresh) < len(given) else (),
     )
 
 

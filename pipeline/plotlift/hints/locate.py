@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from plotlift.model.geometry import Point
 from plotlift.model.series import Plot, Series
 
-TIE = 0.05  # pixels; series whose distances differ by less pass the same place
-ANCHOR_TRIALS = 24  # of a series' points, spread along it, among which to look for a lonely one
+SAME_PLACE = 0.05  # pixels; positions are stored to a hundredth
+SAMPLED_POINTS = 24  # of a series' points, spread along it, that stand for them all
 
 
 class Address(NamedTuple):
@@ -30,7 +30,7 @@ def distances_to_steps(points: NDArray[np.float64], place: Point) -> NDArray[np.
     return np.linalg.norm(starts + np.clip(share, 0, 1)[:, None] * steps - place, axis=1)
 
 
-def _distances(series: Series, places: Sequence[Point]) -> list[float]:
+def distances(series: Series, places: Sequence[Point]) -> list[float]:
     """A line is met anywhere along it, as its vertices differ from one tracing to the next."""
     points = positions(series)
     if series.kind == "line" and len(points) > 1:
@@ -45,12 +45,16 @@ def _every_series(plots: Sequence[Plot]) -> list[tuple[Address, Series]]:
 def find_series(
     plots: Sequence[Plot], place: Point, reach: float, named: str | None = None, but: Address | None = None
 ) -> Address | None:
-    """The series nearest to a place, if within reach. The name only settles a tie."""
-    gaps = [(_distances(series, [place])[0], at, series.name) for at, series in _every_series(plots) if at != but]
-    nearest = min((gap for gap, _, _ in gaps), default=np.inf)
-    if nearest > reach:
-        return None
-    return min((name != named, gap, at) for gap, at, name in gaps if gap <= nearest + TIE)[2]
+    """The series nearest to a place, if within reach and, where a name is given, of that name."""
+    named_so = (each for each in _every_series(plots) if each[0] != but and named in (None, each[1].name))
+    gap, address = min(((distances(series, [place])[0], at) for at, series in named_so), default=(np.inf, None))
+    return address if gap <= reach else None
+
+
+def count_marks(series: Series, place: Point, reach: float) -> int:
+    """A line's vertices crowd anywhere, so only one at the very place counts."""
+    gaps = np.linalg.norm(positions(series) - place, axis=1)
+    return int((gaps <= (SAME_PLACE if series.kind == "line" else reach)).sum())
 
 
 def find_mark(series: Series, place: Point, reach: float) -> int | None:
@@ -72,9 +76,9 @@ def find_plot(plots: Sequence[Plot], place: Point, reach: float, second: bool) -
 def anchor(plots: Sequence[Plot], address: Address) -> Point:
     """A point of the series that lies far from every other series, by which an edit can name it."""
     marks = plots[address.plot].series[address.series].marks
-    trials = [(mark.x, mark.y) for mark in marks[:: max(len(marks) // ANCHOR_TRIALS, 1)]]
+    trials = [(mark.x, mark.y) for mark in marks[:: max(len(marks) // SAMPLED_POINTS, 1)]]
     clearance = np.full(len(trials), np.inf)
     for at, other in _every_series(plots):
         if at != address:
-            clearance = np.minimum(clearance, _distances(other, trials))
+            clearance = np.minimum(clearance, distances(other, trials))
     return trials[int(clearance.argmax())]

@@ -191,4 +191,6 @@ def _describe(wanted: inspect.Type) -> str:
             return "a list of places, as in [[120, 85], [300, 40]]"
         case inspect.BoolType():
             return "true or false"
+        case inspect.IntType():
+            return "a count"
     return "text"

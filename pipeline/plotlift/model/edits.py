@@ -26,7 +26,7 @@ class _Edit(Struct, frozen=True, kw_only=True, tag_field="do", forbid_unknown_fi
 class PointEdit(_Edit, frozen=True, kw_only=True):
     at: Place
     series: Place | None = None  # another place on its series, where points of several coincide
-    named: str | None = None  # the series' name, where whole series coincide
+    named: str | None = None  # the series' name; the edit lands on no other
 
 
 class SeriesEdit(_Edit, frozen=True, kw_only=True):
@@ -55,6 +55,7 @@ class AddPoint(SeriesEdit, frozen=True, kw_only=True, tag="add-point"):
     """Add a point to the series that passes the place `series`."""
 
     at: Place
+    others: Annotated[int, Meta(ge=0, description="how many of the series' points are known to lie there too")] = 0
 
 
 class DeletePoints(SeriesEdit, frozen=True, kw_only=True, tag="delete-points"):

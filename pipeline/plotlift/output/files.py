@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from plotlift.model.picture import Pixels
 from plotlift.model.reading import Status
+from plotlift.model.status import reasons
 from plotlift.output.canvas import to_png
 from plotlift.output.overlay import draw_overlay
 from plotlift.output.record import RECORD_FILE, Record, encode_record
@@ -17,6 +18,8 @@ class FigureFiles:
     status: Status
     files: dict[str, bytes]  # by name
     page: int = 0  # 0 where the file has no pages
+    mended: bool = False
+    reason: str = ""  # why it failed
 
 
 def table_files(record: Record) -> dict[str, bytes]:
@@ -31,4 +34,6 @@ def figure_files(record: Record, pixels: Pixels | None) -> FigureFiles:
     if record.reading.status in ("ok", "review") and record.reading.plots:
         files["redrawn.svg"] = redraw(record.reading)
     files[RECORD_FILE] = encode_record(record)
-    return FigureFiles(record.figure, record.reading.status, files, record.page or 0)
+    status = record.reading.status
+    reason = "; ".join(reasons(record.reading)) if status == "failed" else ""
+    return FigureFiles(record.figure, status, files, record.page or 0, record.is_mended, reason)

@@ -31,7 +31,8 @@ def listed_figures(out: Path) -> list[str]:
 
 def missing_state(out: Path) -> Iterator[tuple[str, Any]]:
     """Each file to write, with its content."""
-    entries, owners, statuses = _entries(out), {}, {}
+    entries, statuses = _entries(out), {}
+    owners: dict[str, tuple[str, int]] = {}  # by figure: its input's stem, and its place among that input's
     for stem, entry in entries.items():
         owners |= {written["figure"]: (stem, place) for place, written in enumerate(entry["figures"])}
     figures = defaultdict(list)
@@ -40,14 +41,15 @@ def missing_state(out: Path) -> Iterator[tuple[str, Any]]:
             record.figure[: -len(record.label) - 1 if record.label else None],
             0,
         )
-        path = Path(record.source).absolute().as_uri()
-        entries.setdefault(stem, {"stem": stem, "path": path, "source": record.source, "sha256": record.sha256})
-        statuses[record.figure] = status = record.reading.status
-        figures[stem].append((record.page or 0, place, record.figure, status))
+        url = Path(record.source).absolute().as_uri()
+        entries.setdefault(stem, {"stem": stem, "path": url, "source": record.source, "sha256": record.sha256})
+        statuses[record.figure] = record.reading.status
+        written = {"status": record.reading.status, "page": record.page or 0, "mended": record.is_mended}
+        figures[stem].append(((record.page or 0, place), {"figure": record.figure, **written}))
         yield checksums_file(record.figure), _figure_checksums(out / record.figure, record)
     for stem, entry in entries.items():
-        written = [{"figure": name, "status": status, "page": page} for page, _, name, status in sorted(figures[stem])]
-        yield f"{layout.LEDGER}/{stem}.json", entry | {"figures": written, "key": ""}
+        ordered = [written for _, written in sorted(figures[stem], key=lambda each: each[0])]
+        yield f"{layout.LEDGER}/{stem}.json", entry | {"figures": ordered, "key": ""}
     if (out / "figures.csv").is_file():
         listed = {figure: statuses[figure] for figure in listed_figures(out) if figure in statuses}
         ours = [name for name in layout.TABLE_FILES if _is_joined(out, name, list(listed))]

@@ -8,11 +8,20 @@ import msgspec
 import numpy as np
 
 from plotlift.errors import InputError
+from plotlift.hints.gather import STALE_EDITS
 from plotlift.model.doubt import Doubt
 from plotlift.model.reading import Reading, Status
 
 FORMAT = 1
 RECORD_FILE = "figure.json"
+
+
+@dataclass(frozen=True, slots=True)
+class Unedited:
+    """The reading that edits were made on, so that taking one back needs no new reading."""
+
+    reading: Reading
+    edits: str  # a digest of what it holds of `edits.toml`
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -26,9 +35,16 @@ class Record:
     caption: str = ""
     from_pixels: bool = True  # whether `picture.png` holds all that the source gave
     edits: str = ""  # a digest of the `edits.toml` that went into the reading
+    typed_edits: str | None = None  # the same of the hints files that hold edits; None where that is not known
     assisted_by: str = ""  # the vision model that was asked
     assist: str = ""  # what became of its reply
     reading: Reading
+    unedited: Unedited | None = None
+
+    @property
+    def is_mended(self) -> bool:
+        is_read = self.reading.status != "failed" and STALE_EDITS not in self.reading.doubts
+        return is_read and bool(self.edits or self.typed_edits)
 
 
 class _Header(msgspec.Struct):

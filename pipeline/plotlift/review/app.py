@@ -1,18 +1,19 @@
 """The review page's routes, and who may call them."""
 
 import mimetypes
+import secrets
 from importlib.resources import files
 from urllib.parse import urlsplit
 
 import msgspec
-from flask import Flask, Response, abort, request, send_file
+from flask import Blueprint, Flask, Response, abort, request, send_file
 from werkzeug.exceptions import HTTPException
 
 from plotlift.batch.job import explain
 from plotlift.errors import PlotliftError
 from plotlift.review.changes import Change
-from plotlift.review.figure import Sitting
-from plotlift.review.folder import Desk
+from plotlift.review.figure import OpenFigure
+from plotlift.review.folder import ReviewFolder
 from plotlift.review.view import view_of
 
 OWN_NAMES = ["127.0.0.1", "localhost"]  # with any port, so that an SSH tunnel works
@@ -21,13 +22,14 @@ HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
 STEPS = {
-    "undo": Sitting.undo,
-    "redo": Sitting.redo,
-    "keep-edits": Sitting.keep_stale_edits,
-    "set-edits-aside": Sitting.set_stale_edits_aside,
+    "undo": OpenFigure.undo,
+    "redo": OpenFigure.redo,
+    "keep-edits": OpenFigure.keep_stale_edits,
+    "set-edits-aside": OpenFigure.set_stale_edits_aside,
 }
 
 
@@ -35,71 +37,77 @@ class Step(msgspec.Struct):
     revision: str
 
 
-def create_app(desk: Desk) -> Flask:
+def create_app(reviewed: ReviewFolder, secret: str) -> Flask:
+    """Everything lies under `/secret/`. A cookie would also go to other users' servers on this machine."""
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say otherwise
-    app = Flask(__name__)
+    app = Flask(__name__, static_url_path=f"/{secret}/static")
     app.config.update(TRUSTED_HOSTS=OWN_NAMES, MAX_CONTENT_LENGTH=MAX_REQUEST)
-    app.before_request(_refuse_other_sites)
+    app.before_request(lambda: _refuse_others(secret))
     app.after_request(_add_headers)
     app.register_error_handler(Exception, _explain)
+    routes = Blueprint("review", __name__, url_prefix=f"/{secret}")
 
-    def sitting_of(figure: str, revision: str | None = None) -> Sitting:
-        if not desk.holds(figure):
+    def open_figure(figure: str, revision: str | None = None) -> OpenFigure:
+        if not reviewed.holds(figure):
             abort(404, "there is no such figure in this folder")
-        sitting = desk.sitting(figure)
-        if revision not in (None, sitting.revision):
+        opened = reviewed.open(figure)
+        if revision not in (None, opened.revision):
             abort(409, "the figure has changed meanwhile, so that was not done; this is how it stands now")
-        return sitting
+        return opened
 
-    @app.get("/")
+    @routes.get("/")
     def page() -> Response:
         return app.send_static_file("index.html")
 
-    @app.get("/theme.css")
+    @routes.get("/theme.css")
     def theme() -> Response:
         return Response(files("plotlift.output.report").joinpath("theme.css").read_bytes(), mimetype="text/css")
 
-    @app.get("/api/figures")
+    @routes.get("/api/figures")
     def figures() -> Response:
-        with desk.lock:
-            return _json(desk.figures())
+        with reviewed.lock:
+            return _json(reviewed.figures())
 
-    @app.get("/api/figures/<figure>")
+    @routes.get("/api/figures/<figure>")
     def figure(figure: str) -> Response:
-        with desk.lock:
-            return _json(view_of(sitting_of(figure)))
+        with reviewed.lock:
+            return _json(view_of(open_figure(figure)))
 
-    @app.get("/api/figures/<figure>/picture.png")
+    @routes.get("/api/figures/<figure>/picture.png")
     def picture(figure: str) -> Response:
-        path = desk.out / figure / "picture.png"
-        with desk.lock:
-            return send_file(path) if desk.holds(figure) and path.is_file() else abort(404, "there is no picture")
+        path = reviewed.out / figure / "picture.png"
+        with reviewed.lock:
+            return send_file(path) if reviewed.holds(figure) and path.is_file() else abort(404, "there is no picture")
 
-    @app.post("/api/figures/<figure>/change")
+    @routes.post("/api/figures/<figure>/change")
     def change(figure: str) -> Response:
         asked = msgspec.convert(request.get_json(), Change)
-        with desk.lock:
-            sitting = sitting_of(figure, asked.revision)
-            sitting.change(asked)
-            return _json(view_of(sitting))
+        with reviewed.lock:
+            opened = open_figure(figure, asked.revision)
+            opened.change(asked)
+            return _json(view_of(opened))
 
-    @app.post(f"/api/figures/<figure>/<any({', '.join(map(repr, STEPS))}):step>")
+    @routes.post(f"/api/figures/<figure>/<any({', '.join(map(repr, STEPS))}):step>")
     def step(figure: str, step: str) -> Response:
         asked = msgspec.convert(request.get_json(), Step)
-        with desk.lock:
-            sitting = sitting_of(figure, asked.revision)
-            STEPS[step](sitting)
-            return _json(view_of(sitting))
+        with reviewed.lock:
+            opened = open_figure(figure, asked.revision)
+            STEPS[step](opened)
+            return _json(view_of(opened))
 
+    app.register_blueprint(routes)
     return app
 
 
-def _refuse_other_sites() -> None:
+def _refuse_others(secret: str) -> None:
     """A link from elsewhere may open the page itself, which holds no data and changes nothing."""
+    given, _, rest = request.path[1:].partition("/")
+    if not secrets.compare_digest(given.encode(errors="replace"), secret.encode()):
+        abort(403, "open the whole address that `plotlift review` printed; it holds a secret")
     origin = request.headers.get("Origin")
     if origin is not None and urlsplit(origin)[:2] != ("http", request.host):
         abort(403, "this server answers only its own page")
-    if request.path != "/" and request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none"):
+    if rest and request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none"):
         abort(403, "this server answers only its own page")
 
 

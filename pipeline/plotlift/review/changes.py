@@ -6,8 +6,10 @@ import msgspec
 
 from plotlift.errors import InputError
 from plotlift.hints import check_hints
-from plotlift.hints.apply import fingerprint
-from plotlift.hints.locate import Address, anchor
+from plotlift.hints.apply import REACH, fingerprint
+from plotlift.hints.locate import Address, anchor, count_marks
+from plotlift.hints.prepare import straight_point
+from plotlift.model.edits import AddPoint
 from plotlift.model.geometry import Point
 from plotlift.model.reading import Reading
 
@@ -35,6 +37,12 @@ def entry_for(change: Change, reading: Reading) -> Any:
     if fields.get("do") == "accept":
         fields["reading"] = fingerprint(reading)
     (entry,) = getattr(check_hints({change.table: fields}), change.table)
+    if isinstance(entry, AddPoint) and change.series:  # the person sees these, and still wants one more
+        series, at = (
+            reading.plots[change.series.plot].series[change.series.series],
+            straight_point(entry.at, reading.turn),
+        )
+        return msgspec.structs.replace(entry, others=count_marks(series, at, REACH * reading.text_height))
     return entry
 
 

@@ -1,29 +1,30 @@
 """One figure under review: its edits, its reading, and the way back."""
 
 import hashlib
+import logging
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-import numpy as np
-from PIL import Image
-
 from plotlift.batch.job import Reader
-from plotlift.batch.stored import reopen, source_has_changed, store
+from plotlift.batch.mending import with_edits
+from plotlift.batch.stored import reopen, set_edits_aside, source_has_changed, store, stored_pixels
 from plotlift.errors import InputError
 from plotlift.hints import EDITS_FILE, HintsFile, parse_hints
 from plotlift.hints.apply import LostEdit, apply_edit
 from plotlift.hints.gather import digest_of, is_stale
+from plotlift.hints.text import with_entry, with_hash, without_last_entry
 from plotlift.model.picture import Pixels
 from plotlift.output.folder import OutputFolder
 from plotlift.output.record import RECORD_FILE, Record, load_record
-from plotlift.review import journal
 from plotlift.review.changes import Change, entry_for
 
 LOCK_WAIT = 10.0  # seconds; enough for the tables of a large folder to be joined, not for a batch to end
-QUICK_UNDOS = 100  # states kept in memory; going back further reads the picture again
+QUICK_UNDOS = 100  # states kept in memory; going back further makes the edits again
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,7 @@ class State:
     record: Record
 
 
-class Sitting:
+class OpenFigure:
     def __init__(self, out: Path, figure: str, read: Reader, on_save: Callable[[], None]) -> None:
         self._out, self._figure, self._read, self._on_save = out, figure, read, on_save
         self._past: deque[State] = deque(maxlen=QUICK_UNDOS)
@@ -60,7 +61,7 @@ class Sitting:
 
     @property
     def can_undo(self) -> bool:
-        return journal.without_last_entry(self.state.text) is not None
+        return without_last_entry(self.state.text) is not None
 
     @property
     def can_redo(self) -> bool:
@@ -70,22 +71,20 @@ class Sitting:
         self._require_editable()
         record = self.state.record
         entry = entry_for(change, record.reading)
-        text = journal.with_entry(self.state.text, change.table, entry, record.sha256)
-        if change.table != "edit":
-            self._advance(self._read_again(text))
-            return
-        try:
-            reading = apply_edit(record.reading, entry)
-        except LostEdit as lost:
-            raise InputError(str(lost)) from None
-        self._advance(State(text, replace(record, reading=reading, edits=digest_of(_parse(text)))))
+        text = with_entry(self.state.text, change.table, entry, record.sha256)
+        if change.table == "edit":
+            try:
+                apply_edit(record.reading, entry)
+            except LostEdit as lost:
+                raise InputError(str(lost)) from None
+        self._advance(self._state_for(text))
 
     def undo(self) -> None:
         self._require_editable()
-        present, text = self.state, journal.without_last_entry(self.state.text)
+        present, text = self.state, without_last_entry(self.state.text)
         if text is None:
             raise InputError("there is nothing to undo")
-        self._save(self._past[-1] if self._past else self._read_again(text))
+        self._save(self._past[-1] if self._past else self._state_for(text))
         if self._past:
             self._past.pop()
         self._undone.append(present)
@@ -100,13 +99,13 @@ class Sitting:
 
     def keep_stale_edits(self) -> None:
         self._require_stale()
-        self._save(self._read_again(journal.with_hash(self.state.text, self.state.record.sha256)))
+        self._save(self._state_for(with_hash(self.state.text, self.state.record.sha256)))
 
     def set_stale_edits_aside(self) -> None:
         self._require_stale()
-        fresh, old = self._read_again(""), self.state.text.encode()
+        fresh = self._state_for("")
         with OutputFolder(self._out, LOCK_WAIT) as folder:
-            folder.replace(f"{self._figure}/edits-{hashlib.sha256(old).hexdigest()[:8]}.toml", [old])
+            set_edits_aside(folder, self._figure)
         self._save(fresh)
 
     def _catch_up(self) -> None:
@@ -120,7 +119,7 @@ class Sitting:
         if source_has_changed(self._out, record):
             raise InputError(f"{record.source} has changed since it was read; run digitize again")
         if digest_of(edits) != record.edits:
-            self._save(self._read_again(self.state.text))
+            self._save(self._state_for(self.state.text))
 
     def _require_editable(self) -> None:
         if self.problem:
@@ -132,8 +131,11 @@ class Sitting:
         if not self.is_stale:
             raise InputError("the edits belong to the file as it is")
 
-    def _read_again(self, text: str) -> State:
-        return State(text, reopen(self._out, self._figure).read(_parse(text), self._read))
+    def _state_for(self, text: str) -> State:
+        """The picture is read again only for a hint; edits change the stored reading."""
+        edits = _parse(text)
+        record = with_edits(self.state.record, edits) or reopen(self._out, self._figure).read(edits, self._read)
+        return State(text, record)
 
     def _advance(self, state: State) -> None:
         present = self.state
@@ -150,12 +152,13 @@ class Sitting:
                 folder.replace(f"{self._figure}/{EDITS_FILE}", [state.text.encode()])
             store(folder, state.record, self._pixels)
             self.state, self._stamp = state, self._stamp_on_disk()
+        for note in folder.notes:
+            log.warning(note)
         self._on_save()
 
     @cached_property
-    def _pixels(self) -> Pixels:
-        with Image.open(self._out / self._figure / "picture.png") as picture:
-            return np.array(picture.convert("RGB"))
+    def _pixels(self) -> Pixels | None:
+        return stored_pixels(self._out / self._figure)
 
     def _stamp_on_disk(self) -> list[tuple[int, int, int]]:
         paths = (self._out / self._figure / name for name in (RECORD_FILE, EDITS_FILE))

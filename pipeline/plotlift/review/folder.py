@@ -9,30 +9,31 @@ from plotlift.batch.job import Reader
 from plotlift.batch.stored import write_top_files
 from plotlift.errors import PlotliftError
 from plotlift.output.folder import OutputFolder
-from plotlift.output.report import figure_rows
-from plotlift.review.figure import LOCK_WAIT, Sitting
+from plotlift.output.report import ORDER
+from plotlift.review.figure import LOCK_WAIT, OpenFigure
 
 OPEN_FIGURES = 8  # whose way back is kept in memory
-PATIENCE = 5  # the joined tables wait this many times as long as joining took, so a large folder slows no edit
+JOIN_DELAY = 5  # the joined tables wait this many times as long as joining took, so a large folder slows no edit
 
 log = logging.getLogger(__name__)
 
 
-class Desk:
+class ReviewFolder:
     def __init__(self, out: Path, read: Reader) -> None:
         self.out = out.resolve()
         self.lock = threading.RLock()  # one thing at a time: PDFium allows no more
         self._read = read
-        self._sittings: dict[str, Sitting] = {}
+        self._opened: dict[str, OpenFigure] = {}
         self._joining: threading.Timer | None = None
         self._join_seconds = 0.0
         self._names: set[str] = set()
 
     def figures(self) -> list[dict[str, str]]:
         self.join_tables()
-        rows = [{"figure": row["figure"], "status": row["status"]} for row in figure_rows(self.out)]
-        self._names = {row["figure"] for row in rows}
-        return rows
+        statuses = OutputFolder(self.out).statuses()
+        self._names = set(statuses)
+        doubtful_first = sorted(statuses.items(), key=lambda each: ORDER.index(each[1]))
+        return [{"figure": figure, "status": status} for figure, status in doubtful_first]
 
     def holds(self, figure: str) -> bool:
         """Whether it is one of the folder's figures, with no link that leads out of the folder."""
@@ -43,14 +44,14 @@ class Desk:
             return False
         return all(path.resolve().is_relative_to(self.out) for path in folder.iterdir())
 
-    def sitting(self, figure: str) -> Sitting:
-        sitting = self._sittings.pop(figure, None)
-        if sitting is None or not sitting.is_current or sitting.problem:
-            sitting = Sitting(self.out, figure, self._read, self._join_tables_soon)
-        self._sittings[figure] = sitting
-        if len(self._sittings) > OPEN_FIGURES:
-            del self._sittings[next(iter(self._sittings))]
-        return sitting
+    def open(self, figure: str) -> OpenFigure:
+        opened = self._opened.pop(figure, None)
+        if opened is None or not opened.is_current or opened.problem:
+            opened = OpenFigure(self.out, figure, self._read, self._join_tables_soon)
+        self._opened[figure] = opened
+        if len(self._opened) > OPEN_FIGURES:
+            del self._opened[next(iter(self._opened))]
+        return opened
 
     def join_tables(self) -> None:
         """Bring the folder's own tables and report up to date, if a change is waiting."""
@@ -62,6 +63,8 @@ class Desk:
             try:
                 with OutputFolder(self.out, LOCK_WAIT) as folder:
                     write_top_files(folder, folder.names())
+                for note in folder.notes:
+                    log.warning(note)
                 self._joining, self._join_seconds = None, time.monotonic() - start
             except (OSError, PlotliftError) as error:
                 log.warning("the edits are saved, but not yet in %s: %s", self.out / "data.csv", error)
@@ -69,6 +72,6 @@ class Desk:
     def _join_tables_soon(self) -> None:
         if self._joining is not None:
             self._joining.cancel()
-        self._joining = threading.Timer(PATIENCE * self._join_seconds, self.join_tables)
+        self._joining = threading.Timer(JOIN_DELAY * self._join_seconds, self.join_tables)
         self._joining.daemon = True
         self._joining.start()

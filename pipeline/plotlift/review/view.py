@@ -12,26 +12,26 @@ from plotlift.model.series import Series
 from plotlift.model.status import doubts_of, series_reasons
 from plotlift.output.overlay import ink_of, short_number
 from plotlift.review.changes import DECIMALS
-from plotlift.review.figure import Sitting
+from plotlift.review.figure import OpenFigure
 from plotlift.stages.values import marks_of_rows, rows_of
 from plotlift.stages.values.ruler import Ruler
 
 View = dict[str, Any]
 
 
-def view_of(sitting: Sitting) -> View:
-    record = sitting.state.record
+def view_of(opened: OpenFigure) -> View:
+    record = opened.state.record
     reading = record.reading
     plots = reading.plots if reading.status in ("ok", "review") else ()
     return {
         **{field: getattr(record, field) for field in ("figure", "source", "sha256", "page", "caption")},
         "status": reading.status,
         "size": reading.size,
-        "revision": sitting.revision,
-        "problem": sitting.problem,
-        "stale": sitting.is_stale,
-        "canUndo": sitting.can_undo,
-        "canRedo": sitting.can_redo,
+        "revision": opened.revision,
+        "problem": opened.problem,
+        "stale": opened.is_stale,
+        "canUndo": opened.can_undo,
+        "canRedo": opened.can_redo,
         "doubts": [
             {"panel": panel, "text": doubt.text, "corners": doubt.box and _corners(doubt.box, reading.turn)}
             for panel, doubt in dict.fromkeys(doubts_of(reading))

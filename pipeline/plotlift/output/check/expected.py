@@ -19,7 +19,10 @@ KNOWN = (*SELECTORS, "x", "x_text", *HEIGHTS)
 BLANKS = "", "na", "n/a", "#n/a", "nan", "null", "none", "-"  # what people and programs write for no value
 DIGITS = re.compile(r"[\d.,]+")
 EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
-GROUPED = {".": re.compile(r"\d{1,3}(,\d{2,3})*,\d{3}(\.\d*)?"), ",": re.compile(r"\d{1,3}(\.\d{3})+(,\d*)?")}
+GROUPED = {  # by decimal mark; no number with thousands starts with 0
+    ".": re.compile(r"[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?"),
+    ",": re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d*)?"),
+}
 
 Line = tuple[int, dict[str, str]]  # its number in the file, and its cells by column
 

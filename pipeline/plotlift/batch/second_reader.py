@@ -10,14 +10,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
-import numpy as np
-from PIL import Image
 
 from plotlift.assist.reply import Reply, digest_of_pixels, reply_file, stored_replies
-from plotlift.assist.request import make_request
+from plotlift.assist.request import GRID, make_request
 from plotlift.batch.ledger import Written
 from plotlift.batch.options import Assistant
-from plotlift.errors import UsageError
+from plotlift.batch.stored import stored_pixels
+from plotlift.errors import InputError, UsageError
 from plotlift.model.picture import Pixels
 from plotlift.model.status import reasons
 from plotlift.output.folder import OutputFolder
@@ -26,11 +25,11 @@ from plotlift.output.record import load_record
 if TYPE_CHECKING:
     from plotlift.assist.client import Server
 
-PATIENCE = 3  # figures in a row without an answer, after which no more are sent
+MOST_UNANSWERED = 3  # figures in a row without an answer, after which no more are sent
 
 
 @dataclass(slots=True)
-class Tally:
+class AssistCounts:
     sent: int = 0
     tokens_in: int = 0
     tokens_out: int = 0
@@ -50,41 +49,42 @@ def require_client() -> None:
     require_key()
 
 
-def consult(assistant: Assistant, folder: OutputFolder, figures: Sequence[Written]) -> Tally:
+def ask_second_reader(assistant: Assistant, folder: OutputFolder, figures: Sequence[Written]) -> AssistCounts:
     """Keeps a reply with each doubtful figure. Those of earlier runs count against the limit, so a rerun is free."""
-    tally = Tally()
-    wanted = list(_without_reply(assistant.model, folder.path, figures, tally))
-    room = len(wanted) if assistant.limit is None else max(assistant.limit - tally.kept, 0)
-    tally.past_limit = len(wanted[room:])
+    counts = AssistCounts()
+    wanted = list(_without_reply(assistant.model, folder.path, figures, counts))
+    room = len(wanted) if assistant.limit is None else max(assistant.limit - counts.kept, 0)
+    counts.past_limit = len(wanted[room:])
     if wanted[:room]:
-        asyncio.run(_Round(assistant, folder, tally).ask_about(wanted[:room]))
-    return tally
+        asyncio.run(_Requests(assistant, folder, counts).ask_about(wanted[:room]))
+    return counts
 
 
-def _without_reply(model: str, out: Path, figures: Sequence[Written], tally: Tally) -> Iterator[str]:
+def _without_reply(model: str, out: Path, figures: Sequence[Written], counts: AssistCounts) -> Iterator[str]:
     """A figure that a person has begun to edit is left to them."""
     for written in figures:
         figure = written.figure
         reply = stored_replies(out, [figure], model).get(figure)
-        if "picture.png" not in written.sizes or not (reply or written.status == "review"):
+        if not (out / figure / "picture.png").is_file() or not (reply or written.status == "review"):
             continue
         record = load_record(out / figure)
         if reply and reply.answered and (record.assisted_by or reply.picture == digest_of_pixels(_pixels(out, figure))):
-            tally.kept += 1
-            tally.renewed |= set() if record.assisted_by else {figure}
-        elif written.status == "review" and not record.edits:
+            counts.kept += 1
+            counts.renewed |= set() if record.assisted_by else {figure}
+        elif written.status == "review" and not (record.edits or record.is_mended):
             yield figure
 
 
 def _pixels(out: Path, figure: str) -> Pixels:
-    with Image.open(out / figure / "picture.png") as picture:
-        return np.asarray(picture.convert("RGB"))
+    if (pixels := stored_pixels(out / figure)) is None:
+        raise InputError(f"the picture of {figure} is damaged; delete it and run again")
+    return pixels
 
 
-class _Round:
-    def __init__(self, assistant: Assistant, folder: OutputFolder, tally: Tally) -> None:
-        self._assistant, self._folder, self._tally = assistant, folder, tally
-        self._silences = 0  # in a row
+class _Requests:
+    def __init__(self, assistant: Assistant, folder: OutputFolder, counts: AssistCounts) -> None:
+        self._assistant, self._folder, self._counts = assistant, folder, counts
+        self._unanswered = 0  # in a row
         self._problem = ""  # of the last
 
     async def ask_about(self, figures: list[str]) -> None:
@@ -103,22 +103,22 @@ class _Round:
 
     async def _ask(self, server: "Server", figure: str) -> Reply:
         pixels = _pixels(self._folder.path, figure)
-        blank = Reply(model=self._assistant.model, picture=digest_of_pixels(pixels), size=(0, 0))
-        if self._silences >= PATIENCE:
+        blank = Reply(model=self._assistant.model, picture=digest_of_pixels(pixels), size=(GRID, GRID))
+        if self._unanswered >= MOST_UNANSWERED:
             return replace(blank, answered=False, problem=f"not sent, since for other figures {self._problem}")
         request = make_request(pixels, reasons(load_record(self._folder.path / figure).reading))
-        self._tally.sent += 1
-        reply = await server.ask(request, replace(blank, size=request.size))
-        self._silences, self._problem = (0, "") if reply.answered else (self._silences + 1, reply.problem)
+        self._counts.sent += 1
+        reply = await server.ask(request, blank)
+        self._unanswered, self._problem = (0, "") if reply.answered else (self._unanswered + 1, reply.problem)
         return reply
 
     def _keep(self, figure: str, reply: Reply) -> None:
         """At once, so that a run which is stopped loses nothing that was paid for."""
         self._folder.replace(f"{figure}/{reply_file(reply.model)}", [msgspec.json.encode(reply), b"\n"])
-        tally = self._tally
-        tally.renewed.add(figure)
-        tally.tokens_in += reply.tokens_in
-        tally.tokens_out += reply.tokens_out
+        counts = self._counts
+        counts.renewed.add(figure)
+        counts.tokens_in += reply.tokens_in
+        counts.tokens_out += reply.tokens_out
         if not reply.answered:
-            tally.unanswered += 1
-            tally.problem = tally.problem or reply.problem
+            counts.unanswered += 1
+            counts.problem = counts.problem or reply.problem

@@ -7,7 +7,7 @@ from msgspec import Struct, to_builtins
 
 from plotlift.hints.form import FORMAT_VERSION
 
-HEADER = "# Changes made with `plotlift review`, oldest first. No run overwrites or removes this file.\n"
+HEADER = "# Changes made with `plotlift review`, oldest first. No run removes them.\n"
 TABLE_START = re.compile(r"^[ \t]*\[\[?\s*[A-Za-z_]", re.MULTILINE)
 HASH_LINE = re.compile(r"^[ \t]*source_sha256\s*=.*$", re.MULTILINE)
 
