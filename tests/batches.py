@@ -4,6 +4,7 @@ import os
 import signal
 import time
 from concurrent.futures import Future
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,12 @@ CRASH, HANG, HOG, RAISE, WAIT = range(250, 255)
 def put(path, shade=100):
     path.parent.mkdir(parents=True, exist_ok=True)
     Image.new("L", (8, 8), shade).save(path, "PNG")
+    return path
+
+
+def put_pages(path, *shades):
+    first, *rest = (Image.new("L", (8, 8), shade) for shade in shades)
+    first.save(path, save_all=True, append_images=rest)
     return path
 
 
@@ -69,6 +76,11 @@ class Here:
         future = Future()
         future.set_result(run_job(job, self._read))
         return future
+
+
+def use_runner(monkeypatch, read):
+    """Has the command line work in this process."""
+    monkeypatch.setattr("plotlift.cli.digitize._runner", lambda *_: nullcontext(Here(read)))
 
 
 def run(source, out, runner=None, **settings):

@@ -3,7 +3,6 @@ import json
 import pickle
 import socket
 import sys
-from contextlib import nullcontext
 from dataclasses import replace
 from io import BytesIO
 
@@ -12,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from batches import Here, contents, put, run, table
+from batches import Here, contents, put, run, table, use_runner
 from chat_server import TRICKLE, ChatServer, completion, error
 from plotlift import cli
 from plotlift.assist.request import answer_schema, make_request
@@ -25,9 +24,9 @@ from readings import plot_of, record_of, series_at
 
 KEY = "sk-test-0123456789abcdef"
 CLEAR = 10  # the shade of a picture that needs no help
-AXIS = {"ticks": [{"value": 0, "pixel": 3}, {"value": 1, "pixel": 21}]}
+AXIS = {"ticks": [{"value": 0, "pixel": 125}, {"value": 1, "pixel": 875}]}
 SERIES = {"name": "theirs", "kind": "points", "colour": "#000000", "points": [[0.5, 0.5]]}
-ANSWER = {"panel": [{"box": [3, 3, 21, 21], "x": AXIS, "y": {}, "series": [SERIES]}]}
+ANSWER = {"panel": [{"box": [125, 125, 875, 875], "x": AXIS, "y": {}, "series": [SERIES]}]}
 GOOD = completion(json.dumps(ANSWER))
 
 
@@ -52,7 +51,7 @@ def server(monkeypatch, tmp_path):
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)
         monkeypatch.setenv("OPENAI_API_KEY", KEY)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(cli.digitize, "_runner", lambda *_: nullcontext(Here(read_stated)))
+        use_runner(monkeypatch, read_stated)
         yield server
 
 
@@ -80,11 +79,11 @@ def test_only_the_doubtful_figure_is_sent_with_its_picture_and_doubts(server, di
     )
     image, prompt = request["messages"][0]["content"]
     assert Image.open(BytesIO(base64.b64decode(image["image_url"]["url"].split(",")[1]))).size == (24, 24)
-    assert "a curve was missed" in prompt["text"] and "24 by 24" in prompt["text"] and "a.png" not in str(request)
+    assert "a curve was missed" in prompt["text"] and "thousandths" in prompt["text"] and "a.png" not in str(request)
     assert request["response_format"]["json_schema"]["schema"] == answer_schema()
     assert list(row(tmp_path)[["status", "assisted_by", "assist"]]) == ["ok", "org/seer:1", "used"]
     assert list(row(tmp_path, "clear")[["assisted_by", "assist"]]) == ["", ""]
-    assert table(tmp_path / "out", "data").pixel_x[0] == 7  # 21 in the picture as it was sent
+    assert table(tmp_path / "out", "data").pixel_x[0] == 7  # 875 thousandths of its width
     assert "1 figure sent, 1200 tokens (1000 in, 200 out)" in output and "unchanged" not in output
 
 
@@ -98,7 +97,7 @@ def test_without_the_flag_nothing_is_sent(server, digitize, tmp_path, monkeypatc
     tried = []
     monkeypatch.setattr(socket.socket, "connect", lambda _, address: tried.append(address))
     monkeypatch.setattr(socket, "getaddrinfo", lambda *address, **_: tried.append(address))
-    monkeypatch.setattr(cli.digitize, "_runner", lambda *_: nullcontext(Here(read_picture)))
+    use_runner(monkeypatch, read_picture)
     digitize()
     assert row(tmp_path).status == "review"
     assert not tried and not server.requests
@@ -153,6 +152,8 @@ def test_the_limit_counts_earlier_replies(server, digitize, tmp_path):
         (completion(json.dumps({"panel": [ANSWER["panel"][0] | {"title": "fault"}]})), "ZeroDivisionError", True),
         ((200, b"<html>Sign in</html>"), "no chat completion", False),
         ((200, {"choices": []}), "no chat completion", False),
+        (completion(json.dumps(ANSWER)[:40], "error"), "the server failed", False),
+        ((200, {"error": {"message": f"busy, {KEY}"}}), "the server failed: busy, [key]", False),
         (error(401, f"wrong key {KEY[:9]}..."), "refused the key (HTTP 401)", False),
         (error(404, f"no such model for {KEY}"), "HTTP 404: no such model for [key]", False),
         (error(429), "HTTP 429", False),
@@ -208,11 +209,21 @@ def test_a_rate_limit_is_waited_out(server, digitize, tmp_path):
     assert row(tmp_path).assist == "used"
 
 
-def test_a_server_without_structured_output_is_asked_plainly(server, digitize, tmp_path):
+def test_content_may_be_a_list_of_parts(server, digitize, tmp_path):
+    text = json.dumps(ANSWER)
+    halves = [{"type": "text", "text": half} for half in (text[:9], text[9:])]
+    server.script = [completion([{"type": "thinking", "thinking": [], "text": "{"}, *halves])]
+    digitize("--assist", "seer")
+    assert row(tmp_path).assist == "used"
+
+
+@pytest.mark.parametrize(("complaint", "asks_again"), [("unknown field response_format", False), ("bad image", True)])
+def test_only_a_server_without_structured_output_is_asked_plainly(server, digitize, tmp_path, complaint, asks_again):
     put(tmp_path / "in/b.png")
-    server.script = [error(422), completion(f"<think>{{hm}}</think>Here:\n```json\n{json.dumps(ANSWER)}\n```")]
+    fenced = f"<think>{{hm}}</think>Here:\n```json\n{json.dumps(ANSWER)}\n```"
+    server.script = [error(400, complaint), completion(fenced)]
     digitize("--assist", "seer", "--jobs", "1")
-    assert ["response_format" in request for request in server.requests] == [True, False, False]
+    assert ["response_format" in request for request in server.requests] == [True, False, asks_again]
     assert row(tmp_path, "b").assist == "used"
 
 
@@ -242,7 +253,9 @@ def test_the_schema_suits_strict_structured_output():
     schema = answer_schema()
     for table_ in (schema, *schema["$defs"].values()):
         assert table_["required"] == list(table_["properties"]) and table_["additionalProperties"] is False
-    assert not any(word in json.dumps(schema) for word in ('"default"', "minItems", "prefixItems", "maxLength"))
+    assert not any(
+        word in json.dumps(schema) for word in ('"default"', "minItems", "prefixItems", "maxLength", "pixels")
+    )
 
 
 def test_an_answer_is_also_a_hints_file():
@@ -251,4 +264,4 @@ def test_an_answer_is_also_a_hints_file():
 
 @pytest.mark.parametrize(("shape", "size"), [((100, 5000), (1200, 24)), ((2000, 2000), (1049, 1049))])
 def test_large_pictures_are_shrunk(shape, size):
-    assert make_request(np.zeros((*shape, 3), np.uint8), []).size == size
+    assert Image.open(BytesIO(make_request(np.zeros((*shape, 3), np.uint8), []).png)).size == size

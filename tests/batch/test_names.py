@@ -11,6 +11,7 @@ from plotlift.batch.inputs import find_inputs
 from plotlift.batch.names import candidates
 from plotlift.batch.options import parse_pages
 from plotlift.errors import UsageError
+from plotlift.output.export import export
 
 
 def shades(out):
@@ -67,6 +68,15 @@ def test_results_are_not_read_back_in(tmp_path, out):
     run(tmp_path / "in", tmp_path / out)
     assert redone(tmp_path / "in", tmp_path / out) == []
     assert list(table(tmp_path / out).figure) == ["a"]
+
+
+@pytest.mark.parametrize("out", ["all", "papers/smith"])
+def test_inputs_inside_an_output_folder_are_read(tmp_path, out):
+    run(smith := put(tmp_path / "papers/smith/a.png").parent, smith)
+    export(smith, "wpd")
+    put(smith / "a/mine.png", 7)
+    run(tmp_path / "papers", tmp_path / out)
+    assert sorted(shades(tmp_path / out).values()) == [7, 100]
 
 
 def test_other_files_are_counted_and_links_do_not_loop(tmp_path):

@@ -3,10 +3,9 @@ import shutil
 from itertools import count
 
 import pytest
-from PIL import Image
 
-from batches import RAISE, Here, contents, put, read_shade, redone, run, table
-from plotlift.batch.options import Options, parse_pages
+from batches import RAISE, Here, contents, put, put_pages, read_shade, redone, run, table
+from plotlift.batch.options import Options
 from plotlift.batch.stored import reopen, store
 from plotlift.errors import InputError, PlotliftError, UsageError
 from plotlift.hints import parse_hints
@@ -128,16 +127,14 @@ def test_a_file_past_the_size_limit_is_refused_unread(source, out):
 
 
 def test_figures_that_an_input_no_longer_gives_are_removed_but_not_their_edits(source, out):
-    pages = [Image.new("L", (8, 8), shade) for shade in (1, 2, 3)]
-    pages[0].save(source / "t.tif", save_all=True, append_images=pages[1:])
+    put_pages(source / "t.tif", 1, 2, 3, 4)
     run(source, out)
-    (out / "t-p2/edits.toml").write_text(TICK)
-    run(source, out, options=Options(pages=parse_pages("3")))
-    assert list(table(out).figure) == ["a", "b", "t-p3"]
-    assert not (out / "t-p1").exists()
-    assert [path.name for path in (out / "t-p2").iterdir()] == ["edits.toml"]
+    (out / "t-p3/edits.toml").write_text(TICK)
+    put_pages(source / "t.tif", 5, 6)
     run(source, out)
-    assert list(table(out, "data").series_name) == ["", "", "", "7", ""]
+    assert list(table(out).figure) == ["a", "b", "t-p1", "t-p2"]
+    assert not (out / "t-p4").exists()
+    assert [path.name for path in (out / "t-p3").iterdir()] == ["edits.toml"]
 
 
 def test_inputs_left_out_keep_their_folders(source, out):

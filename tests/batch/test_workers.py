@@ -13,6 +13,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from batches import CRASH, HANG, HOG, WAIT, contents, put, read_shade, redone, run, table, until
+from plotlift.batch.ledger import read_entry
 from plotlift.batch.options import Bounds
 from plotlift.batch.workers import WorkerSettings, local_runner
 
@@ -72,16 +73,15 @@ def test_a_crash_a_hang_and_a_hog_cost_a_row_each_and_are_tried_again(tmp_path):
     assert list(figures.status) == ["failed", "ok", "failed", "failed", "ok"]
     for row, cause in [(0, "crashed"), (2, "longer than 4 s"), (3, "out of memory")]:
         assert cause in figures.reason[row]
-    assert [name for name in "abcde" if not json.loads(contents(out)[f".plotlift/inputs/{name}.json"])["key"]] == [
-        *"acd"
-    ]
+    for name in "acd":
+        assert not read_entry(out, name).done
 
 
 @pytest.mark.parametrize(("how", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 130), (signal.SIGKILL, -9)])
 def test_a_stopped_run_takes_its_workers_along_and_goes_on_to_the_same_bytes(tmp_path, source, start, how, status):
     process = start("-c", COMMAND, "digitize", source, "--out", out := tmp_path / "out", "--jobs", "1")
     worker = waiting(tmp_path)
-    until(lambda: (out / "b").exists() and b'"key":""' not in (out / ".plotlift/inputs/b.json").read_bytes())
+    until(lambda: (entry := read_entry(out, "b")) and entry.done)
     (os.killpg if how == signal.SIGINT else os.kill)(process.pid, how)
     assert process.wait(60) == status
     until(lambda: has_ended(worker), 60)

@@ -4,6 +4,7 @@ import pytest
 
 from plotlift.hints import apply_edits, check_hints, hints_for
 from plotlift.hints.apply import fingerprint
+from plotlift.hints.compare import is_alike
 from plotlift.hints.locate import Address, anchor
 from plotlift.model.axes import Turn
 from plotlift.model.doubt import Doubt
@@ -43,6 +44,26 @@ def test_of_coinciding_points_the_one_of_the_series_given_is_meant():
 def test_of_coinciding_series_the_name_tells_which():
     after = edited(reading_of(A, replace(A, name="")), {"do": "delete-series", "series": [100, 300], "named": ""})
     assert after.plots[0].series == (A,)
+
+
+def test_an_edit_lands_on_no_series_of_another_name():
+    after = edited(reading_of(A), {"do": "delete-series", "series": [100, 300], "named": "ghost"})
+    assert (after.plots[0].series, after.status) == ((A,), "review")
+    assert "no series named 'ghost'" in after.doubts[0].text
+
+
+def test_a_name_that_is_now_read_right_needs_no_renaming():
+    rename = {"do": "rename-series", "series": [100, 300], "named": "o", "name": "a"}
+    assert edited(reading_of(A), rename) == reading_of(A)
+
+
+def test_what_was_added_by_hand_and_is_now_read_does_not_count_twice():
+    add = {"do": "add-point", "series": [100, 250], "at": [201, 200]}
+    after = edited(reading_of(B), add)
+    assert (points(after), after.status) == ([(100, 250), (201, 200), (300, 150)], "review")
+    assert len(points(edited(reading_of(B), add | {"others": 1}))) == 4
+    after = edited(reading_of(B), {"do": "add-series", "at": [100, 250], "name": "b"})
+    assert (after.plots[0].series, after.status) == ((B,), "review")
 
 
 def test_error_bar_ends_are_added_moved_and_deleted():
@@ -145,6 +166,28 @@ def test_accepting_clears_every_doubt():
 def test_an_acceptance_does_not_cover_another_reading(plot):
     after = edited(replace(DOUBTED, plots=(plot,)), ACCEPT)
     assert (after.status, after.doubts) == ("review", (Doubt("the reading has changed since it was accepted"),))
+
+
+def test_nor_does_it_cover_another_reading_that_has_no_doubts():
+    assert (edited(reading_of(A), ACCEPT).status, edited(reading_of(B), ACCEPT).status) == ("ok", "review")
+
+
+LINE = replace(B, kind="line")
+
+
+@pytest.mark.parametrize(
+    ("plot", "alike"),
+    [
+        (plot_of(A, replace(LINE, marks=(Mark(100, 251), Mark(300, 151)))), True),
+        (plot_of(A, replace(LINE, marks=LINE.marks[:2])), False),
+        (plot_of(A, replace(LINE, name="c")), False),
+        (plot_of(replace(A, marks=(A.marks[0], Mark(200, 200), A.marks[2])), LINE), False),
+        (plot_of(A, LINE, up=numeric_axis((31.0, 0.0), (50.0, 350.0))), False),
+        (plot_of(A), False),
+    ],
+)
+def test_readings_are_alike_whatever_a_line_s_vertices(plot, alike):
+    assert is_alike(reading_of(A, LINE), record_of(plot).reading, 3.0) == alike
 
 
 def test_deleting_what_was_doubtful_leaves_no_review_without_a_reason():

@@ -1,6 +1,11 @@
+from queue import SimpleQueue
+
 import pytest
+from click.testing import CliRunner
 
 from batches import Here, put, run, table
+from plotlift.batch.urls import path_of
+from plotlift.cli import main
 from plotlift.hints import apply_edits
 from plotlift.model.doubt import Doubt
 from plotlift.output.folder import OutputFolder
@@ -68,10 +73,10 @@ def test_a_point_edit_is_saved_without_reading_again_and_survives_force(review):
 
 
 def test_a_hint_reads_the_figure_again_and_earlier_edits_stay(review):
-    review.edit(MOVE, series=[0, 1])
+    review.edit(MOVE, series=[0, 0])
     review.source.unlink()
     review.tick("7")
-    assert review.rows("series_name", "y")[2] == ["7", 20]
+    assert review.rows("series_name", "y")[1:3] == [["a", 20], ["7", 15]]
 
 
 def test_undo_and_redo(review):
@@ -93,6 +98,14 @@ def test_undo_reaches_the_changes_of_an_earlier_day(review):
     review.restart()
     assert [series["name"] for series in review.post("undo").json["series"]] == ['one\n[[edit]]\n"', "b"]
     assert [series["name"] for series in review.post("undo").json["series"]] == ["a", "b"]
+    assert review.reads == 1
+
+
+def test_a_point_may_be_added_beside_one_that_is_in_sight(review):
+    review.edit({"do": "add-point", "at": [201, 200]}, series=[0, 0])
+    review.edit({"do": "accept"})
+    review.digitize(force=True)
+    assert review.rows("series_name", "status").count(["a", "ok"]) == 3
 
 
 def test_accepting_reaches_the_tables_and_the_report_and_lasts(review):
@@ -181,6 +194,27 @@ def test_only_its_own_page_is_answered(review, headers, status):
     assert review.client.post("/key/api/figures/fig/change", json=body, headers=headers).status_code == status
     review.reviewed.join_tables()
     assert review.edits.exists() == (status == 200)
+
+
+@pytest.mark.parametrize("start", ["", "/kez", "/ke", "/k%C3%A9y"])
+def test_nothing_is_answered_without_the_secret(review, start):
+    body = {"revision": review.view()["revision"], "table": "edit", "entry": MOVE}
+    for route in ("/", "/static/main.js", "/api/figures", "/api/figures/fig/picture.png"):
+        assert review.client.get(start + route).status_code == 403
+    assert review.client.post(f"{start}/api/figures/fig/change", json=body).status_code == 403
+
+
+def test_the_browser_gets_the_secret_through_a_private_file(review, monkeypatch):
+    opened, address = SimpleQueue(), "http://127.0.0.1:1/secret/"
+
+    def serve(out, port, announce):
+        announce(address)
+        page = path_of(opened.get(timeout=60))
+        assert address in page.read_text() and "secret/" not in str(page) and not page.parent.stat().st_mode & 0o077
+
+    monkeypatch.setattr("webbrowser.open", opened.put)
+    monkeypatch.setattr("plotlift.review.serve", serve)
+    assert address in CliRunner().invoke(main, ["review", str(review.out)], catch_exceptions=False).output
 
 
 def test_a_form_cannot_make_a_change(review):

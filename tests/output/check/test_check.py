@@ -12,7 +12,7 @@ from plotlift.model.series import Annotation, Mark
 from plotlift.output.check import read_expected
 from plotlift.output.files import figure_files
 from plotlift.output.folder import OutputFolder
-from readings import ACROSS, category_axis, numeric_axis, plot_of, record_of, series_at
+from readings import ACROSS, category_axis, numeric_axis, plot_of, record_of, series_at, write_results
 
 DATES = replace(ACROSS, scale=replace(ACROSS.scale, kind="date", values=(18262.0, 18265.0)))
 PLOTS = (
@@ -75,6 +75,31 @@ def test_a_difference_is_listed(out, row, fault):
     assert fault in result.output
 
 
+def test_zero_on_a_log_axis(tmp_path):
+    up, across = numeric_axis((100, 1), (50, 350), "log"), numeric_axis((1, 100), (50, 450), "log")
+    dots = series_at((50, 200), (250, 350), Mark(450, 200, top=50), name="dots")
+    stack = series_at(Mark(250, 200, base=200), kind="bars", name="stack")
+    write_results(tmp_path, record_of(plot_of(dots, stack, across=across, up=up)))
+    table = "series,x,y,y_low\ndots,0,10,\ndots,10,0,\ndots,100,10,0\nstack,10,0,\n"
+    assert check(tmp_path, table).exit_code == 0
+    assert "4 of 5" in check(tmp_path, table + "dots,100,0,").output
+
+
+def test_surplus_rows_and_series_are_named(out):
+    result = check(out, "series,x,y\nCafé 1,1,20\n+line,1.5,15\nlog,2020-01-02,10")
+    assert result.exit_code == 0
+    assert result.output.splitlines()[:-1] == [
+        "surplus: fig, panel 1, series 1 (Café 1): (2, 22.5)",
+        "surplus: fig, panel 2, series 1 (bars): the whole series",
+    ]
+
+
+@pytest.mark.parametrize(("read", "known", "status"), [(2, 2, 0), (2, 1, 1), (1, 2, 1)])
+def test_complete_values_pair_off_with_the_points_read(tmp_path, read, known, status):
+    write_results(tmp_path, record_of(plot_of(series_at(*[(200, 150)] * read))))
+    assert check(tmp_path, "x,y\n" + "1,20\n" * known, "--complete").exit_code == status
+
+
 def test_the_tolerance_decides(out):
     assert check(out, "series,x,y\nCafé 1,1,20.6", "--tolerance", "0.03").exit_code == 0
 
@@ -95,7 +120,14 @@ def test_a_table_as_a_spreadsheet_saves_it(tmp_path, saved):
 
 
 @pytest.mark.parametrize(
-    ("text", "y"), [("x;y\n0,5;2,655", 2.655), ('x,y\n0.5,"2,655"', 2655), ("x,y\n1,(2.655)", -2.655)]
+    ("text", "y"),
+    [
+        ("x;y\n0,5;2,655", 2.655),
+        ('x,y\n0.5,"2,655"', 2655),
+        ("x,y\n1,(2.655)", -2.655),
+        ("x,y\n1,0.125\n2,1.250", 0.125),
+        ("x;y\n1;-0,125", -0.125),
+    ],
 )
 def test_other_cells_settle_a_doubtful_mark(tmp_path, text, y):
     (tmp_path / "t.csv").write_text(text)

@@ -67,7 +67,7 @@ def _figure_of(row: Expected) -> str:
 
 def _traces_by_figure(out: Path, wanted: set[str]) -> dict[str, list[Trace]]:
     require_results(out)
-    by_figure = defaultdict(list)
+    by_figure: dict[str, list[Trace]] = defaultdict(list)
     for record in (load_record(out / figure) for figure in OutputFolder(out).names()):
         if names := wanted & {"", key_of(record.figure), key_of(Path(record.source).name)}:
             traces = list(traces_of(record))
