@@ -38,13 +38,13 @@ def test_mended_values_stay_under_a_reader_that_reads_otherwise(out, has_state):
         shutil.rmtree(out / ".plotlift")
 
     def read(picture, given, options):
-        hints.append([tick.text for tick in given.ticks])
+        hints.extend(tick.text for tick in given.ticks)
         return read_shade(picture, given, options)
 
     summary = run(out.parent / "in", out, Here(read))
     assert sorted(set(before.figure)) == MENDED and (before.evidence == "edited").sum() == 3
     assert mended_rows(out)[before.columns].equals(before)
-    assert (hints, summary.mended, summary.notes) == ([["0", "50"], []], 4, [])
+    assert (hints, summary.mended, summary.notes) == (["0", "50"], 4, [])
 
 
 def test_review_and_export_open_it_with_no_run(out):

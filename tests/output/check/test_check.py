@@ -127,6 +127,8 @@ def test_a_table_as_a_spreadsheet_saves_it(tmp_path, saved):
         ("x,y\n1,(2.655)", -2.655),
         ("x,y\n1,0.125\n2,1.250", 0.125),
         ("x;y\n1;-0,125", -0.125),
+        ("x,y\n1,0.5-", -0.5),
+        ("x,y\n1,２．５", 2.5),
     ],
 )
 def test_other_cells_settle_a_doubtful_mark(tmp_path, text, y):

@@ -126,11 +126,11 @@ def test_tables_saved_again_by_excel_export_the_same(tmp_path, delimiter):
     assert list(csv.reader(path.read_text(encoding="utf-8-sig").splitlines())) == before
 
 
-def test_a_figure_that_excel_renamed_is_named_in_the_error(tmp_path):
+def test_a_figure_that_excel_renamed_is_still_exported(tmp_path):
     write_results(tmp_path, record_of(plot_of(RISING), figure="007"))
     (listing := tmp_path / "figures.csv").write_text(listing.read_text().replace("\n007,", "\n7,"))
     result = CliRunner().invoke(main, ["export", str(tmp_path), "--to", "csv"])
-    assert result.exit_code == 2 and 'lists "7"' in result.output
+    assert result.exit_code == 0 and (tmp_path / "export/panels/007-panel-1.csv").exists()
 
 
 @pytest.mark.parametrize("grid", [None, 2])

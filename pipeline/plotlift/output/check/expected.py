@@ -17,6 +17,7 @@ HEIGHTS = "y", "y_low", "y_high"
 SELECTORS = "figure", "panel", "panel_title", "x_label", "y_label", "series", "series_name", "annotation"
 KNOWN = (*SELECTORS, "x", "x_text", *HEIGHTS)
 BLANKS = "", "na", "n/a", "#n/a", "nan", "null", "none", "-"  # what people and programs write for no value
+FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # as East Asian keyboards type ASCII
 DIGITS = re.compile(r"[\d.,]+")
 EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 GROUPED = {  # by decimal mark; no number with thousands starts with 0
@@ -80,7 +81,8 @@ def _split(text: str) -> tuple[str, list[Line]]:
 def _cells(header: list[str], row: list[str], line: int) -> dict[str, str]:
     if "".join(row[len(header) :]).strip():
         raise ValueError(f"line {line} has more cells than the header; put quotes around a cell that holds a comma")
-    return {name: cell.strip().removeprefix("'") for name, cell in zip(header, row, strict=False) if name in KNOWN}
+    cells = (cell.translate(FULL_WIDTH).strip().removeprefix("'") for cell in row)
+    return {name: cell for name, cell in zip(header, cells, strict=False) if name in KNOWN}
 
 
 def _decimal_mark(cells: Iterable[str], delimiter: str) -> str:
@@ -105,7 +107,8 @@ def _own_mark(digits: str) -> str:
 
 
 def _number(cell: str, mark: str, line: int) -> float | None:
-    cell = re.sub(r"^\((.*)\)$", r"-\1", re.sub("['’]", "", cell))  # accounts put a negative number in brackets
+    cell = re.sub("['’]", "", plain(cell))
+    cell = re.sub(r"^\((.*)\)$|^(.*\d)-$", r"-\1\2", cell)  # accounts put a negative in brackets, or its sign last
     digits = _digits(cell)
     if not (mark := _own_mark(digits) or mark) and EITHER_WAY.fullmatch(digits):
         raise ValueError(f"line {line}: in {cell!r} the mark may be a decimal or a thousands mark; add a 0 or drop it")

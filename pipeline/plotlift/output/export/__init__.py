@@ -21,8 +21,8 @@ from plotlift.output.export.workbook import Table, open_workbook
 from plotlift.output.export.wpd import project_archive
 from plotlift.output.folder import CHUNK, OutputFolder, require_results
 from plotlift.output.layout import EXPORTS, STATE
-from plotlift.output.record import RECORD_FILE, Record, load_record
-from plotlift.output.tables import COLUMNS, Cell, plots_of, read_csv, tables_of, to_csv
+from plotlift.output.record import Record, load_record
+from plotlift.output.tables import COLUMNS, Cell, plots_of, tables_of, to_csv
 from plotlift.stages.values import Row, rows_of
 from plotlift.stages.values.wording import letters_and_titles
 
