@@ -4,6 +4,7 @@ import os
 import signal
 import time
 from concurrent.futures import Future
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,12 @@ CRASH, HANG, HOG, RAISE, WAIT = range(250, 255)
 def put(path, shade=100):
     path.parent.mkdir(parents=True, exist_ok=True)
     Image.new("L", (8, 8), shade).save(path, "PNG")
+    return path
+
+
+def put_pages(path, *shades):
+    first, *rest = (Image.new("L", (8, 8), shade) for shade in shades)
+    first.save(path, save_all=True, append_images=rest)
     return path
 
 
@@ -56,7 +63,7 @@ def until(condition, seconds=120):
 
 
 class Here:
-    """A crew that works in this process, and notes what it was given."""
+    """A runner that works in this process, and notes what it was given."""
 
     def __init__(self, read=read_shade):
         self.done, self._read = [], read
@@ -71,15 +78,20 @@ class Here:
         return future
 
 
-def run(source, out, crew=None, **settings):
-    crew = crew or Here()
+def use_runner(monkeypatch, read):
+    """Has the command line work in this process."""
+    monkeypatch.setattr("plotlift.cli.digitize._runner", lambda *_: nullcontext(Here(read)))
+
+
+def run(source, out, runner=None, **settings):
+    runner = runner or Here()
     sources = source if isinstance(source, list) else [source]
-    return run_batch(Batch(find_inputs(sources, out).inputs, out, **settings), crew)
+    return run_batch(Batch(find_inputs(sources, out).inputs, out, **settings), runner)
 
 
 def redone(source, out, **settings):
-    run(source, out, crew := Here(), **settings)
-    return crew.done
+    run(source, out, runner := Here(), **settings)
+    return runner.done
 
 
 def contents(out):

@@ -1,12 +1,17 @@
+from queue import SimpleQueue
+
 import pytest
+from click.testing import CliRunner
 
 from batches import Here, put, run, table
+from plotlift.batch.urls import path_of
+from plotlift.cli import main
 from plotlift.hints import apply_edits
 from plotlift.model.doubt import Doubt
 from plotlift.output.folder import OutputFolder
-from plotlift.review import sitting
+from plotlift.review import figure
 from plotlift.review.app import create_app
-from plotlift.review.folder import Desk
+from plotlift.review.folder import ReviewFolder
 from readings import plot_of, record_of, series_at
 
 MOVE = {"do": "move-point", "at": [200, 200], "to": [200, 150]}
@@ -32,15 +37,15 @@ class Review:
         run(self.source.parent, self.out, Here(self.read), **settings)
 
     def restart(self):
-        self.desk = Desk(self.out, self.read)
-        self.client = create_app(self.desk).test_client()
+        self.reviewed = ReviewFolder(self.out, self.read)
+        self.client = create_app(self.reviewed, "key").test_client()
 
     def view(self):
-        return self.client.get("/api/figures/fig").json
+        return self.client.get("/key/api/figures/fig").json
 
     def post(self, route, **body):
-        response = self.client.post(f"/api/figures/fig/{route}", json={"revision": self.view()["revision"], **body})
-        self.desk.join_tables()
+        response = self.client.post(f"/key/api/figures/fig/{route}", json={"revision": self.view()["revision"], **body})
+        self.reviewed.join_tables()
         return response
 
     def edit(self, entry, **body):
@@ -68,10 +73,10 @@ def test_a_point_edit_is_saved_without_reading_again_and_survives_force(review):
 
 
 def test_a_hint_reads_the_figure_again_and_earlier_edits_stay(review):
-    review.edit(MOVE, series=[0, 1])
+    review.edit(MOVE, series=[0, 0])
     review.source.unlink()
     review.tick("7")
-    assert review.rows("series_name", "y")[2] == ["7", 20]
+    assert review.rows("series_name", "y")[1:3] == [["a", 20], ["7", 15]]
 
 
 def test_undo_and_redo(review):
@@ -93,6 +98,14 @@ def test_undo_reaches_the_changes_of_an_earlier_day(review):
     review.restart()
     assert [series["name"] for series in review.post("undo").json["series"]] == ['one\n[[edit]]\n"', "b"]
     assert [series["name"] for series in review.post("undo").json["series"]] == ["a", "b"]
+    assert review.reads == 1
+
+
+def test_a_point_may_be_added_beside_one_that_is_in_sight(review):
+    review.edit({"do": "add-point", "at": [201, 200]}, series=[0, 0])
+    review.edit({"do": "accept"})
+    review.digitize(force=True)
+    assert review.rows("series_name", "status").count(["a", "ok"]) == 3
 
 
 def test_accepting_reaches_the_tables_and_the_report_and_lasts(review):
@@ -157,7 +170,7 @@ def test_a_change_that_cannot_be_made_says_why_and_saves_nothing(review, entry, 
 
 
 def test_nothing_changes_while_a_batch_holds_the_folder(review, monkeypatch):
-    monkeypatch.setattr(sitting, "LOCK_WAIT", 0)
+    monkeypatch.setattr(figure, "LOCK_WAIT", 0)
     with OutputFolder(review.out):
         assert "another plotlift is writing" in review.edit(MOVE).json["error"]
     assert not review.view()["canUndo"] and not review.edits.exists()
@@ -177,21 +190,42 @@ def test_nothing_changes_while_a_batch_holds_the_folder(review, monkeypatch):
 )
 def test_only_its_own_page_is_answered(review, headers, status):
     body = {"revision": review.view()["revision"], "table": "edit", "entry": MOVE}
-    assert review.client.get("/api/figures", headers=headers).status_code == status
-    assert review.client.post("/api/figures/fig/change", json=body, headers=headers).status_code == status
-    review.desk.join_tables()
+    assert review.client.get("/key/api/figures", headers=headers).status_code == status
+    assert review.client.post("/key/api/figures/fig/change", json=body, headers=headers).status_code == status
+    review.reviewed.join_tables()
     assert review.edits.exists() == (status == 200)
 
 
+@pytest.mark.parametrize("start", ["", "/kez", "/ke", "/k%C3%A9y"])
+def test_nothing_is_answered_without_the_secret(review, start):
+    body = {"revision": review.view()["revision"], "table": "edit", "entry": MOVE}
+    for route in ("/", "/static/main.js", "/api/figures", "/api/figures/fig/picture.png"):
+        assert review.client.get(start + route).status_code == 403
+    assert review.client.post(f"{start}/api/figures/fig/change", json=body).status_code == 403
+
+
+def test_the_browser_gets_the_secret_through_a_private_file(review, monkeypatch):
+    opened, address = SimpleQueue(), "http://127.0.0.1:1/secret/"
+
+    def serve(out, port, announce):
+        announce(address)
+        page = path_of(opened.get(timeout=60))
+        assert address in page.read_text() and "secret/" not in str(page) and not page.parent.stat().st_mode & 0o077
+
+    monkeypatch.setattr("webbrowser.open", opened.put)
+    monkeypatch.setattr("plotlift.review.serve", serve)
+    assert address in CliRunner().invoke(main, ["review", str(review.out)], catch_exceptions=False).output
+
+
 def test_a_form_cannot_make_a_change(review):
-    assert review.client.post("/api/figures/fig/undo", data="{}", content_type="text/plain").status_code == 415
+    assert review.client.post("/key/api/figures/fig/undo", data="{}", content_type="text/plain").status_code == 415
 
 
 def test_nothing_outside_the_output_folder_is_served(review, tmp_path):
     outside, picture = put(tmp_path / "picture.png"), review.out / "fig/picture.png"
-    assert review.client.get("/api/figures/fig/picture.png", buffered=True).data == picture.read_bytes()
-    for address in ("/api/figures/../picture.png", "/api/figures/%2e%2e/picture.png", "/static/../app.py"):
+    assert review.client.get("/key/api/figures/fig/picture.png", buffered=True).data == picture.read_bytes()
+    for address in ("/key/api/figures/../picture.png", "/key/api/figures/%2e%2e/picture.png", "/key/static/../app.py"):
         assert review.client.get(address).status_code == 404
     picture.unlink()
     picture.symlink_to(outside)
-    assert review.client.get("/api/figures/fig/picture.png").status_code == 404
+    assert review.client.get("/key/api/figures/fig/picture.png").status_code == 404

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from plotlift.model.picture import Pixels
 from plotlift.model.reading import Status
+from plotlift.model.status import reasons
 from plotlift.output.canvas import to_png
 from plotlift.output.overlay import draw_overlay
 from plotlift.output.record import RECORD_FILE, Record, encode_record
@@ -16,14 +17,23 @@ class FigureFiles:
     figure: str
     status: Status
     files: dict[str, bytes]  # by name
+    page: int = 0  # 0 where the file has no pages
+    mended: bool = False
+    reason: str = ""  # why it failed
+
+
+def table_files(record: Record) -> dict[str, bytes]:
+    return {f"{name}.csv": to_csv([COLUMNS[name], *rows]) for name, rows in tables_of(record).items()}
 
 
 def figure_files(record: Record, pixels: Pixels | None) -> FigureFiles:
-    files = {f"{name}.csv": to_csv([COLUMNS[name], *rows]) for name, rows in tables_of(record).items()}
+    files = table_files(record)
     if pixels is not None:
         files["picture.png"] = to_png(pixels)
         files["overlay.png"] = to_png(draw_overlay(pixels, record.reading))
     if record.reading.status in ("ok", "review") and record.reading.plots:
         files["redrawn.svg"] = redraw(record.reading)
     files[RECORD_FILE] = encode_record(record)
-    return FigureFiles(record.figure, record.reading.status, files)
+    status = record.reading.status
+    reason = "; ".join(reasons(record.reading)) if status == "failed" else ""
+    return FigureFiles(record.figure, status, files, record.page or 0, record.is_mended, reason)

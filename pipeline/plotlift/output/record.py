@@ -8,11 +8,20 @@ import msgspec
 import numpy as np
 
 from plotlift.errors import InputError
+from plotlift.hints.gather import STALE_EDITS
 from plotlift.model.doubt import Doubt
 from plotlift.model.reading import Reading, Status
 
 FORMAT = 1
 RECORD_FILE = "figure.json"
+
+
+@dataclass(frozen=True, slots=True)
+class Unedited:
+    """The reading that edits were made on, so that taking one back needs no new reading."""
+
+    reading: Reading
+    edits: str  # a digest of what it holds of `edits.toml`
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -26,13 +35,28 @@ class Record:
     caption: str = ""
     from_pixels: bool = True  # whether `picture.png` holds all that the source gave
     edits: str = ""  # a digest of the `edits.toml` that went into the reading
+    typed_edits: str | None = None  # the same of the hints files that hold edits; None where that is not known
     assisted_by: str = ""  # the vision model that was asked
     assist: str = ""  # what became of its reply
     reading: Reading
+    unedited: Unedited | None = None
+
+    @property
+    def is_mended(self) -> bool:
+        is_read = self.reading.status != "failed" and STALE_EDITS not in self.reading.doubts
+        return is_read and bool(self.edits or self.typed_edits)
 
 
 class _Header(msgspec.Struct):
     format: int
+
+
+class _Status(msgspec.Struct):
+    status: Status = "review"
+
+
+class _Brief(msgspec.Struct):
+    reading: _Status
 
 
 def no_reading(status: Status, reason: str) -> Reading:
@@ -57,6 +81,14 @@ def load_record(folder: Path) -> Record:
         return msgspec.json.decode(data, type=Record, strict=False)
     except (OSError, msgspec.DecodeError) as error:
         raise InputError(f"{path} cannot be read: {error}") from error
+
+
+def load_status(folder: Path) -> Status:
+    """Much quicker than `load_record`."""
+    try:
+        return msgspec.json.decode((folder / RECORD_FILE).read_bytes(), type=_Brief).reading.status
+    except (OSError, msgspec.DecodeError) as error:
+        raise InputError(f"{folder / RECORD_FILE} cannot be read: {error}") from error
 
 
 def _plain(value: Any) -> Any:
