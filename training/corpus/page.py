@@ -215,6 +215,7 @@ def _chained(shapes: list[Shape]) -> list[Shape]:
             points = np.vstack([run[0].points, *(shape.points[1:] for shape in run[1:])])
             box = box_of(points)
             kind = "rect" if len(points) in (4, 5) and box.area and is_rectangle(points, box) else "line"
-            run = [replace(run[0], kind=kind, points=points, box=_rect(box), centre=box.centre)]
+            clip = _rect(box_of(np.reshape([shape.clip for shape in run], (-1, 2))))
+            run = [replace(run[0], kind=kind, points=points, box=_rect(box), centre=box.centre, clip=clip)]
         joined += run
     return joined

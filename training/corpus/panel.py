@@ -201,7 +201,7 @@ class Panel:
         for shape in self.page.select(groups):
             seen = np.clip(np.reshape(shape.box, (2, 2)), shape.clip[:2], shape.clip[2:])
             middle = shape.centre if shape.kind not in ("rect", "fill", "line", "h", "v") else seen.mean(axis=0)
-            meets = (seen[0] <= box[2:]).all() and (seen[1] >= box[:2]).all()
+            meets = (seen[0] - marks.SAME <= box[2:]).all() and (seen[1] + marks.SAME >= box[:2]).all()
             in_legend = any(inside(seen[0], b, 2) and inside(seen[1], b, 2) for b in self.skipped)
             if (inside(middle, box, 0 if within else SLACK) if whole else meets) and not in_legend:
                 found.append(shape)

@@ -14,6 +14,7 @@ from training.corpus.truth import problem_of
 
 BORDER = 30  # pixels to the right and below, for coordinates
 FADE = 0.5
+LISTED = 40  # series of a panel; more would crowd out the next figures' listings
 FRAME, TICKS, SPREAD, BAR = "#00a000", "#d000d0", "#0050ff", "#ff0000"
 
 
@@ -207,7 +208,7 @@ def list_truth(figure: Figure, truth: dict) -> list[str]:
             if axis["scale"] in ("linear", "log") and "places" in axis:
                 text += _agreement(figure.page, panel, key, own.box, own.second)
             lines.append(f"  {key} {axis['label']!r} {axis['scale']} {text}")
-        for s in panel["series"]:
+        for s in panel["series"][:LISTED]:
             ys = [y for y in s["y"] if y is not None]
             text = f"y={' '.join(map(_brief, ys))}" if len(ys) <= 6 else f"y={min(ys):.4g}..{max(ys):.4g}"
             if "at" in s and len(set(s["x"])) < len(s["x"]):
@@ -218,6 +219,8 @@ def list_truth(figure: Figure, truth: dict) -> list[str]:
             text += "".join(f" {key}:{count}" for key, count in counts) + " OPTIONAL" * s.get("optional", False)
             text += f" gaps:{len(s['y']) - len(ys)}" * (len(ys) < len(s["y"]))
             lines.append(f"  {s['number']} {s['kind']} {s['name']!r} {s.get('colour', '')} n={len(ys)} {text}")
+        if len(panel["series"]) > LISTED:
+            lines.append(f"  and {len(panel['series']) - LISTED} more series")
     return lines
 
 
