@@ -34,7 +34,7 @@ COLUMNS = {
     "annotations": ("figure", "panel", "kind", "text", "x", "y", "x_end", "y_end", "series"),
     "fits": (
         *("figure", "panel", "series", "series_name", "form"),
-        *("printed_a", "printed_b", "fitted_a", "fitted_b", "agrees"),
+        *("printed_a", "printed_b", "fitted_a", "fitted_b", "agrees", "printed_c"),
     ),
     "figures": (
         *("figure", "source", "page", "caption", "status", "reason", "panels", "series", "points"),
@@ -111,9 +111,10 @@ def _add_series(tables: Tables, listed: Listed) -> None:
     in_order, head = itemgetter(*map([*shared, *Row._fields].index, COLUMNS["data"])), tuple(shared.values())
     tables["data"] += [in_order(head + row) for row in rows]
     if fit := fit_law(plot, series):
-        numbers = fit.law.a.value, fit.law.b.value, *(float(f"{value:.{FIT_DIGITS}g}") for value in (fit.a, fit.b))
+        a, b, c = (each.value if each else None for each in (fit.law.a, fit.law.b, fit.law.c))
+        numbers = a, b, *(float(f"{value:.{FIT_DIGITS}g}") for value in (fit.a, fit.b))
         tables["fits"].append(
-            (record.figure, panel, number, series.name, fit.law.form, *numbers, "yes" if fit.agrees else "no")
+            (record.figure, panel, number, series.name, fit.law.form, *numbers, "yes" if fit.agrees else "no", c)
         )
     style = series.style
     look = "#" + bytes(map(int, style.colour)).hex(), style.marker, style.dash, series.spread
