@@ -56,7 +56,9 @@ def digitize(
     sources = find_sources(source)
     files = read_jobs(jobs_of(sources, options, shared), min(jobs, len(sources)), read)
     hidden = len(sources) < 2 if progress is None else not progress
-    bar = tqdm(files, total=len(sources), unit="file", leave=False, disable=hidden, delay=QUIET_SECONDS * (not progress))
+    bar = tqdm(
+        files, total=len(sources), unit="file", leave=False, disable=hidden, delay=QUIET_SECONDS * (not progress)
+    )
     results = [list(each) for each in bar]
     if assistant:
         results = with_replies(assistant, jobs_of(sources, options, shared), results, read)

@@ -99,7 +99,10 @@ def _draw_series(axes: Axes, rows: pd.DataFrame, style: pd.Series) -> Any:
         axes.fill_between(x, rows.y_low, rows.y_high, color=colour, alpha=0.2, linewidth=0)
     else:
         ink = "0.2" if style.kind in ("bars", "boxes") else colour
-        for lines, at, low, high in (axes.vlines, x, rows.y_low, rows.y_high), (axes.hlines, y, rows.x_low, rows.x_high):
+        for lines, at, low, high in (
+            (axes.vlines, x, rows.y_low, rows.y_high),
+            (axes.hlines, y, rows.x_low, rows.x_high),
+        ):
             if (drawn := low.notna() | high.notna()).any():
                 middle = y if at is x else x
                 lines(at[drawn], low.fillna(middle)[drawn], high.fillna(middle)[drawn], ink, linewidth=1)

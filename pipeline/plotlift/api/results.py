@@ -72,6 +72,8 @@ def read_jobs(jobs: Iterable[Job], workers: int, read: Reader = read_picture) ->
 
 def _unpacked(outcome: Outcome) -> list[Result]:
     return [
-        Result(msgspec.json.decode(figure.files[RECORD_FILE], type=Record, strict=False), figure.files.get("picture.png"))
+        Result(
+            msgspec.json.decode(figure.files[RECORD_FILE], type=Record, strict=False), figure.files.get("picture.png")
+        )
         for figure in outcome.figures
     ]

@@ -86,7 +86,7 @@ def _short_table(rows: list[Row], numbered: bool) -> tuple[list[str], int]:
     headers = {"x": x, "x_text": x, "y": _axis_name(first, "y"), "y_uncertainty": "±", "series_name": "name"}
     table, hidden = [[_clipped(headers.get(name, name), 40) for name in names]], 0
     for _, group in groupby(rows, itemgetter("series")):
-        cells = [[_clipped(_text(row[name]), 40) for name in names] for row in group]
+        cells = [[_short(row[name]) for name in names] for row in group]
         if len(cells) > WHOLE_SERIES:
             hidden += len(cells) - 2 * END_ROWS
             cells[END_ROWS:-END_ROWS] = [["..."] * len(names)]
@@ -114,6 +114,12 @@ def _csv(rows: Iterable[Sequence[Cell]]) -> str:
 
 def _text(cell: Cell) -> str:
     return f"{cell:.15g}" if isinstance(cell, float) else "" if cell is None else printable(str(cell))
+
+
+def _short(cell: Cell) -> str:
+    if isinstance(cell, float) and abs(cell) >= 1e7:  # a run of zeros is hard to count
+        return min(_text(cell), re.sub(r"\.?0*e\+0?", "e", f"{cell:.14e}"), key=len)
+    return _clipped(_text(cell), 40)
 
 
 def _clipped(text: str, most: int) -> str:
