@@ -11,6 +11,7 @@ import pypdfium2.raw as raw
 from plotlift.model.geometry import Box
 from plotlift.model.picture import UNNAMED, Path, Picture, Pixels
 from plotlift.model.text import Word
+from plotlift.stages.load.vector.fractions import with_fractions
 from plotlift.stages.load.vector.glyphs import Glyph, read_glyphs
 from plotlift.stages.load.vector.lettering import split_lettering
 from plotlift.stages.load.vector.objects import IMAGE, PATH, SHADING, Matrix, Placed, overlap, own_matrix, page_matrix
@@ -44,7 +45,9 @@ class Sheet:
             replace(each, is_glyph=True) if i in sources and each.kind == PATH else each
             for i, each in enumerate(objects)
         ]
-        return Sheet(page, objects, join_words(glyph for glyph in glyphs if not glyph.is_symbol), symbols)
+        words = join_words(glyph for glyph in glyphs if not glyph.is_symbol)
+        shapes = (each.box for each in objects if each.kind == PATH and not each.is_glyph)
+        return Sheet(page, objects, with_fractions(words, shapes), symbols)
 
     def words_in(self, region: Box) -> list[Word]:
         return [word for word in self.words if region.contains(word.box.centre)]
