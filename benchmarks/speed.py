@@ -4,7 +4,9 @@ import os
 
 os.environ.update(ORT_DISABLE_TELEMETRY="1", OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
 
+import asyncio
 import random
+import resource
 import statistics
 import subprocess
 import sys
@@ -18,6 +20,7 @@ import click
 import numpy as np
 import psutil
 from matplotlib.figure import Figure
+from mcp import Client, StdioServerParameters
 from PIL import Image
 
 from plotlift.batch.inputs import Input, find_inputs
@@ -25,7 +28,7 @@ from plotlift.batch.job import run_job
 from plotlift.batch.options import Options
 from plotlift.batch.plan import make_job
 
-PARTS = "ocr", "workers", "help", "scaling", "files"
+PARTS = "ocr", "cold", "mcp", "workers", "help", "scaling", "files"
 SAMPLING = 0.02  # seconds between looks at the parent's memory
 # The command, and then what the system counted for its workers: watching them would take time from them.
 COUNTED = """
@@ -39,6 +42,9 @@ def tell():
 
 main()
 """
+ONE_THREAD = {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}
+OCR_SETTINGS = {**ONE_THREAD, "Global.log_level": "critical"}
+COLD_OCR = f"import sys, rapidocr; print(rapidocr.RapidOCR(params={OCR_SETTINGS})(sys.stdin.buffer.read()).txts)"
 
 
 @dataclass
@@ -76,14 +82,46 @@ def command(*arguments):
 def beside_ocr(paths):
     from rapidocr import RapidOCR
 
-    threads = {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}
-    ocr = RapidOCR(params={**threads, "Global.log_level": "critical"})
+    ocr = RapidOCR(params=OCR_SETTINGS)
     read(paths[0]), ocr(paths[0])  # loads the models
-    ours, theirs = np.array([(cpu_seconds(read, path), cpu_seconds(ocr, path)) for path in paths]).T
-    print(f"CPU seconds a figure, over {len(paths)}: mean, median, most")
-    for name, times in ("plotlift", ours), ("RapidOCR", theirs):
+    compare("a figure", paths, [(cpu_seconds(read, path), cpu_seconds(ocr, path)) for path in paths])
+
+
+def compare(what, paths, pairs, names=("plotlift", "RapidOCR")):
+    ours, theirs = np.array(pairs).T
+    print(f"CPU seconds {what}, over {len(paths)}: mean, median, most")
+    for name, times in zip(names, (ours, theirs), strict=True):
         print(f"  {name}  {times.mean():.2f}  {np.median(times):.2f}  {times.max():.2f}")
-    print(f"  plotlift takes {ours.sum() / theirs.sum():.2f} times as long; slowest: {paths[ours.argmax()].name}")
+    print(f"  {names[0]} takes {ours.sum() / theirs.sum():.2f} times as long, and longer on {sum(ours > theirs)}")
+    print(f"  slowest: {paths[ours.argmax()].name}")
+
+
+def cold_start(paths):
+    """A new process for each picture, which comes down a pipe."""
+
+    def piped(path, *arguments):
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        subprocess.run([sys.executable, *arguments], input=path.read_bytes(), capture_output=True, check=True)
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+    ours, theirs = ("-m", "plotlift", "-", "--format", "json"), ("-c", COLD_OCR)
+    pairs = [(piped(path, *ours), piped(path, *theirs)) for path in (paths[0], *paths)]
+    compare("from a cold start", paths, pairs[1:])  # the first pair fills the disk's cache
+
+
+async def warm_calls(paths):
+    """The server's CPU time for `read_file`, against a batch's worker on the same file."""
+    folders = {str(path.resolve().parent) for path in paths}
+    server = StdioServerParameters(command=sys.executable, args=["-m", "plotlift", "mcp", *folders], env={**os.environ})
+    async with Client(server) as client:
+        (process,) = psutil.Process().children()
+        pairs = []
+        for path in paths[0], *paths:
+            before = sum(process.cpu_times()[:2])
+            if (result := await client.call_tool("read_file", {"path": str(path.resolve())})).is_error:
+                raise SystemExit(result.content[0].text)
+            pairs.append((sum(process.cpu_times()[:2]) - before, cpu_seconds(read, path)))
+    compare("a warm call", paths, pairs[1:], ("MCP", "batch"))  # the first pair loads the models
 
 
 def workers(paths, scratch):
@@ -148,6 +186,8 @@ def main(figures, sample, most, only):
         scratch = Path(name)
         parts = {
             "ocr": lambda: beside_ocr(paths),
+            "cold": lambda: cold_start(paths),
+            "mcp": lambda: asyncio.run(warm_calls(paths)),
             "workers": lambda: workers(paths, scratch),
             "help": help_time,
             "scaling": lambda: scaling(scratch),

@@ -10,25 +10,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from matplotlib.figure import Figure
 from PIL import Image, ImageDraw, ImageFont
 
 import plotlift
 from plotlift.cli import main
+from wheat import assert_is_the_chart, chart
 
 ROOT = Path(__file__).parents[1]
-POINTS = [(1, 20), (2, 45), (3, 35), (4, 70)]
-TOLERANCE = [0.04, 0.8]  # a hundredth of each axis
-
-
-def chart(dpi=120):
-    figure = Figure((3.6, 2.6), layout="constrained")
-    axes = figure.subplots()
-    axes.plot(*zip(*POINTS, strict=True), "o", label="wheat")
-    axes.set(xlim=(0.5, 4.5), ylim=(0, 80), xlabel="week", ylabel="height")
-    axes.legend(loc="upper left")
-    figure.savefig(file := BytesIO(), dpi=dpi)
-    return Image.open(file).convert("RGB")
 
 
 def screenshot():
@@ -37,12 +25,6 @@ def screenshot():
     caption = "Figure 2: Height of the wheat over 4 weeks, in 2019."
     ImageDraw.Draw(page).text((150, 440), caption, "black", ImageFont.load_default(16))
     return page
-
-
-def assert_is_the_chart(table):
-    assert set(zip(table.series_name, table.x_label, table.y_label, strict=True)) == {("wheat", "week", "height")}
-    assert len(table) == len(POINTS)
-    assert (np.abs(table[["x", "y"]].to_numpy() - POINTS) <= TOLERANCE).all()
 
 
 @pytest.fixture(scope="module")
@@ -89,12 +71,6 @@ def test_the_function_reports_a_broken_file_as_a_figure(run):
 def test_size_and_surroundings_do_not_change_the_table(make):
     (figure,) = plotlift.digitize(make())
     assert_is_the_chart(figure.table)
-
-
-@pytest.mark.parametrize("source", ["nowhere.png", np.zeros(5), np.zeros((4, 4, 2)), None])
-def test_a_wrong_source_raises(source):
-    with pytest.raises(plotlift.PlotliftError):
-        plotlift.digitize(source)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """`plotlift.digitize` and `plotlift.load`."""
 
 import os
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from numbers import Integral
@@ -55,7 +56,8 @@ def digitize(
     assistant = assistant_for(assist, assist_limit)
     sources = find_sources(source)
     files = read_jobs(jobs_of(sources, options, shared), min(jobs, len(sources)), read)
-    hidden = len(sources) < 2 if progress is None else not progress
+    is_watched = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
+    hidden = not (is_watched and len(sources) > 1 if progress is None else progress)
     bar = tqdm(
         files, total=len(sources), unit="file", leave=False, disable=hidden, delay=QUIET_SECONDS * (not progress)
     )

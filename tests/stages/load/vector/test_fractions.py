@@ -36,6 +36,7 @@ def test_a_legend_of_two_fractions_gives_two_laws():
     axes = figure.subplots()
     axes.loglog(x, 0.31 * x**-0.52, "--", label=r"$\gamma(T)=\frac{0.31}{T^{0.52}}$")
     axes.loglog(x, 0.12 * x**-0.5, label=r"$\frac{0.12}{\sqrt{T}}$")
+    axes.set_ylim(1e-3, 0.2)
     axes.legend()
     fits = plotlift.digitize(as_pdf(figure)).fits
     assert fits[["printed_a", "printed_b", "agrees"]].values.tolist() == [[0.31, -0.52, "yes"], [0.12, -0.5, "yes"]]
