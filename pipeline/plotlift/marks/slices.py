@@ -1,6 +1,6 @@
 """Pies and doughnuts. A mark is the middle of a slice's outer arc, with its `sweep` and its name as `category`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from math import ceil, degrees, dist, nan, sqrt
@@ -17,6 +17,7 @@ from plotlift.model.series import Mark
 NAMES = Axis(Scale("category", (0.0, 360.0), (0.0, 1.0)))
 SHARES = Axis(Scale("linear", (0.0, 360.0), (0.0, 100.0)), unit="%")
 SUM_SLACK = 1.0  # percent
+NAME_AT = 0.7  # shares of the radius
 ARC_STEP = 4.0  # degrees between the vertices of a drawn arc
 
 
@@ -29,8 +30,8 @@ class Slices(Kind):
         return False
 
     @property
-    def centre(self) -> Point:
-        return self.panel.centre or self.panel.box.centre
+    def is_cartesian(self) -> bool:
+        return False
 
     def axes(self) -> tuple[Axis, Axis]:
         return NAMES, SHARES
@@ -53,6 +54,10 @@ class Slices(Kind):
             half = min(abs(mark.sweep or 0), 360) / 2
             angles = np.linspace(middle - half, middle + half, ceil(2 * half / ARC_STEP) + 1).tolist()
             yield Shape("fill", [[self.centre, *(on_circle(self.centre, a, radius) for a in angles)]], mark.colour)
+
+    def labels(self) -> Iterable[tuple[str, Point]]:
+        x, y = self.centre
+        return [(text, (x + NAME_AT * (a - x), y + NAME_AT * (b - y))) for text, (a, b) in super().labels()]
 
     def doubts(self) -> Iterator[Doubt]:
         yield from super().doubts()
