@@ -20,9 +20,9 @@ import click
 import numpy as np
 import psutil
 from matplotlib.figure import Figure
-from mcp import Client, StdioServerParameters
 from PIL import Image
 
+from mcp import Client, StdioServerParameters
 from plotlift.batch.inputs import Input, find_inputs
 from plotlift.batch.job import run_job
 from plotlift.batch.options import Options

@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 
 from plotlift.api.results import Result, read_job
 from plotlift.assist.reply import stored_replies
-from plotlift.batch.consult import consult, require_client
 from plotlift.batch.job import Job, Reader
 from plotlift.batch.ledger import Written
 from plotlift.batch.options import Assistant
+from plotlift.batch.second_reader import ask_second_reader, require_client
 from plotlift.errors import UsageError
 from plotlift.output.files import figure_files
 from plotlift.output.folder import OutputFolder
@@ -38,12 +38,12 @@ def with_replies(
         written = []
         for result in doubtful:
             folder.save(files := figure_files(result.record, result.pixels()))
-            written.append(Written.of(files))
+            written.append(Written.of(files, ""))
         # A notebook already runs an event loop in this thread.
-        tally = thread.submit(consult, assistant, folder, written).result()
-        replies = stored_replies(folder.path, tally.renewed, assistant.model)
-    if tally.unanswered:
-        warnings.warn(f"{assistant.model} did not answer for {tally.unanswered}: {tally.problem}", stacklevel=3)
+        counts = thread.submit(ask_second_reader, assistant, folder, written).result()
+        replies = stored_replies(folder.path, counts.renewed, assistant.model)
+    if counts.unanswered:
+        warnings.warn(f"{assistant.model} left figures unanswered: {counts.problem}", stacklevel=3)
     return [
         list(read_job(replace(job, replies=replies), read)) if any(r.record.figure in replies for r in each) else each
         for job, each in zip(jobs, results, strict=True)

@@ -19,10 +19,10 @@ from plotlift.api.results import Result, read_jobs
 from plotlift.api.settings import hints_of, options_of
 from plotlift.api.sources import find_sources, jobs_of
 from plotlift.batch.job import read_picture
+from plotlift.batch.mending import with_edits
 from plotlift.batch.stored import reopen
 from plotlift.errors import InputError, UsageError
 from plotlift.hints import EDITS_FILE, HintsFile, read_hints
-from plotlift.hints.gather import digest_of
 from plotlift.model.doubt import Doubt
 from plotlift.output.folder import OutputFolder, require_results
 from plotlift.output.record import Record, load_record, no_reading
@@ -82,15 +82,15 @@ def _stored(out: Path, figure: str) -> Result:
     except InputError as error:
         return Result(Record(figure=figure, source="", reading=no_reading("failed", str(error))))
     picture = out / figure / "picture.png"
-    return Result(_with_edits(out, record), picture) if picture.is_file() else Result(record)
+    return Result(_up_to_date(out, record), picture) if picture.is_file() else Result(record)
 
 
-def _with_edits(out: Path, record: Record) -> Record:
+def _up_to_date(out: Path, record: Record) -> Record:
     """The review page stores a reading with its edits; those typed since are not in it yet."""
     path = out / record.figure / EDITS_FILE
     try:
         edits = read_hints(path) if path.is_file() else HintsFile()
-        return record if digest_of(edits) == record.edits else reopen(out, record.figure).read(edits)
+        return with_edits(record, edits) or reopen(out, record.figure).read(edits)
     except (InputError, UsageError) as error:
         reading, doubt = record.reading, Doubt(f"its latest edits were not applied: {error}")
         status = "review" if reading.status == "ok" else reading.status

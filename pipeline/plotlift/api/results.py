@@ -58,12 +58,12 @@ def read_jobs(jobs: Iterable[Job], workers: int, read: Reader = read_picture) ->
     if workers <= 1:
         yield from (read_job(job, read) for job in jobs)
         return
-    from plotlift.batch.workers import WorkerSettings, local_crew
+    from plotlift.batch.workers import WorkerSettings, local_runner
 
-    with local_crew(workers, WorkerSettings(Bounds(), read)) as crew:
+    with local_runner(workers, WorkerSettings(Bounds(), read)) as runner:
         flying: deque[Future[Outcome]] = deque()
         for job in jobs:
-            flying.append(crew.submit(job))
+            flying.append(runner.submit(job))
             if len(flying) > AHEAD * workers:
                 yield _unpacked(flying.popleft().result())
         while flying:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from hashlib import sha256
 from io import BytesIO, TextIOBase
+from itertools import groupby
 from pathlib import Path
 from typing import IO, Any
 
@@ -44,7 +45,16 @@ Source = Input | InMemory
 
 def find_sources(given: object) -> list[Source]:
     """Raises `UsageError` before anything is read. A file given twice counts once."""
-    return list({each.path if isinstance(each, Input) else i: each for i, each in enumerate(_sources(given))}.values())
+    sources: dict[str | int, Source] = {}
+    try:
+        for _, group in groupby(_flattened(given), type):
+            run = list(group)
+            found = find_inputs(each for each in run if isinstance(each, Path)).inputs
+            for source in (*found, *(each for each in run if isinstance(each, InMemory))):
+                sources.setdefault(source.path if isinstance(source, Input) else len(sources), source)
+    except OSError as error:
+        raise UsageError(f"{error.filename!s:.200}: {error.strerror}") from error
+    return list(sources.values())
 
 
 def jobs_of(sources: list[Source], options: Options, hints: tuple[HintsFile, ...]) -> Iterator[Job]:
@@ -57,15 +67,17 @@ def jobs_of(sources: list[Source], options: Options, hints: tuple[HintsFile, ...
         stems[key_of(stem)] = stem
     keys = sorted(stems)
     for source, (key, stem) in zip(sources, stems.items(), strict=True):
-        rivals = frozenset(starting_with(keys, key + "-"))
+        longer = frozenset(starting_with(keys, key + "-"))
         if isinstance(source, Input):
-            yield make_job(source, stem, options, hints, rivals=rivals)
+            yield make_job(source, stem, options, hints, longer_stems=longer)
             continue
         try:
             data, problem = source.read(), ""
         except InputError as error:
             data, problem = b"", str(error)
-        yield Job(stem, source.shown, data, sha256(data).hexdigest(), options, hints, rivals=rivals, problem=problem)
+        yield Job(
+            stem, source.shown, data, sha256(data).hexdigest(), options, hints, longer_stems=longer, problem=problem
+        )
 
 
 def read_stream(stream: IO[bytes]) -> bytes:
@@ -76,11 +88,11 @@ def read_stream(stream: IO[bytes]) -> bytes:
     return bytes(data)
 
 
-def _sources(given: Any) -> Iterator[Source]:
+def _flattened(given: Any) -> Iterator[Path | InMemory]:
     if isinstance(given, InMemory):
         yield given
     elif isinstance(given, str | os.PathLike):
-        yield from _at_path(os.fsdecode(given))
+        yield _at_path(os.fsdecode(given))
     elif isinstance(given, bytes | bytearray | memoryview):
         yield InMemory(bytes(given))
     elif isinstance(given, Image.Image):
@@ -91,22 +103,20 @@ def _sources(given: Any) -> Iterator[Source]:
         yield InMemory(_as_image(np.asarray(given)))
     elif isinstance(given, Iterable) and not isinstance(given, Mapping):
         for each in given:
-            yield from _sources(each)
+            yield from _flattened(each)
     else:
         kinds = "a path, bytes, a binary file, a Pillow image, an array or a list of these"
         raise UsageError(f"expected {kinds}, not {type(given).__name__}")
 
 
-def _at_path(name: str) -> Iterable[Source]:
+def _at_path(name: str) -> Path | InMemory:
+    """A named pipe, as from the shell's <(command), can be read only once."""
     if not name:
         raise UsageError("the path is empty")
-    try:
-        if (path := Path(os.path.expanduser(name))).is_fifo():  # noqa: PTH111 (Path's raises on ~$draft.png)
-            with path.open("rb") as pipe:
-                return [_from_file(pipe)]
-        return find_inputs([path]).inputs
-    except OSError as error:
-        raise UsageError(f"{name[:200]}: {error.strerror}") from error
+    if not (path := Path(os.path.expanduser(name))).is_fifo():  # noqa: PTH111 (Path's raises on ~$draft.png)
+        return path
+    with path.open("rb") as pipe:
+        return _from_file(pipe)
 
 
 def _from_file(file: IO[bytes]) -> InMemory:

@@ -5,4 +5,3 @@ from pathlib import Path
 import click
 
 PATH = click.Path(path_type=Path, readable=False)
-NEEDS_REVIEW = 3  # the exit status under --strict

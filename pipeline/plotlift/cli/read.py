@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from plotlift.cli.arguments import NEEDS_REVIEW, PATH
+from plotlift.cli.arguments import PATH
+from plotlift.cli.digitize import NEEDS_REVIEW
 from plotlift.cli.messages import tell
 from plotlift.errors import PlotliftError, UsageError
 

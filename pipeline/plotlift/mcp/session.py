@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from plotlift.api.crop import Crop
 from plotlift.api.results import Result
 from plotlift.batch.job import Job, Reader, read_picture, read_records
+from plotlift.batch.mending import read_mended
 from plotlift.batch.names import candidates
 from plotlift.batch.options import Options, Pages
 from plotlift.batch.plan import make_job
@@ -50,15 +51,21 @@ class Session:
 
     def with_picture(self, figure: str) -> Result:
         opened = self._opened(figure)
-        return Result(opened.now, self._load(opened, ())[1].pixels)
+        return Result(opened.now, self._load(opened)[1].pixels)
 
     def correct(self, figure: str, hints: HintsFile) -> Result:
         """The hints take the place of those given before."""
         refuse_unchecked(hints)
         opened = self._opened(figure)
-        job, picture = self._load(opened, (hints,))
-        reading = opened.read(picture, job.hints_of(opened.first.label), opened.options)
-        opened.now = replace(opened.first, reading=with_scales_checked(reading, opened.first.reading, hints))
+        job, picture = self._load(opened)
+        record = read_mended(
+            opened.first,
+            picture,
+            lambda own: opened.read(picture, own, opened.options),
+            (*job.hints, hints),
+            HintsFile(),
+        )
+        opened.now = replace(record, reading=with_scales_checked(record.reading, opened.first.reading, hints))
         return Result(opened.now)
 
     def _opened(self, figure: str) -> Opened:
@@ -67,13 +74,13 @@ class Session:
             raise UsageError(f"no figure is called {figure!r}; read_file gives the names (the latest: {latest})")
         return self._figures[figure]
 
-    def _load(self, opened: Opened, hints: tuple[HintsFile, ...]) -> tuple[Job, Picture]:
+    def _load(self, opened: Opened) -> tuple[Job, Picture]:
         first = opened.first
         options = replace(opened.options, pages=Pages(((first.page, first.page),))) if first.page else opened.options
         job = make_job(self.folders.input(opened.path), opened.stem, options, ())
         if job.problem or job.sha256 != first.sha256:
             raise InputError(job.problem or f"{first.source} has changed since it was read; read it again")
-        for record, picture in read_records(job, lambda *_: first.reading):
+        for record, picture in read_records(replace(job, hints=()), lambda *_: first.reading):
             if picture and record.label == first.label:
-                return replace(job, hints=job.hints + hints), picture
+                return job, picture
         raise InputError(f"{first.figure} has no picture")
