@@ -118,6 +118,7 @@ def test_load_gives_what_digitize_gave_and_applies_typed_edits():
     assert plotlift.load("out").table.y.tolist() == fresh.table.y.tolist()[1:]
     assert contents(Path("out")) == before
     shutil.rmtree("in")
+    Path("out/chart/edits.toml").write_text("[[ignore]]\nbox = [0, 0, 9, 9]")  # this needs the PDF again
     figure = plotlift.load("out")[0]
     assert (figure.status, "edits were not applied" in figure.reasons[0]) == ("review", True)
 
@@ -130,7 +131,7 @@ def test_load_refuses_what_is_no_output_folder(folder):
 
 def test_assist_sends_only_doubtful_figures_also_under_a_running_event_loop(monkeypatch):
     Path("in/doubtful.pdf").write_bytes(chart_file())
-    Path("in/doubtful.hints.toml").write_text('[[edit]]\ndo = "delete-point"\nat = [1, 1]')
+    Path("in/doubtful.hints.toml").write_text('source_sha256 = "0"\n[[ignore]]\nbox = [0, 0, 9, 9]')
 
     async def in_a_notebook():
         return plotlift.digitize("in", assist="seer")
