@@ -21,8 +21,8 @@ from plotlift.output.export.workbook import Table, open_workbook
 from plotlift.output.export.wpd import project_archive
 from plotlift.output.folder import CHUNK, OutputFolder, require_results
 from plotlift.output.layout import EXPORTS, STATE
-from plotlift.output.record import RECORD_FILE, Record, load_record
-from plotlift.output.tables import COLUMNS, Cell, plots_of, read_csv, tables_of, to_csv
+from plotlift.output.record import Record, load_record
+from plotlift.output.tables import COLUMNS, Cell, plots_of, tables_of, to_csv
 from plotlift.stages.values import Row, rows_of
 from plotlift.stages.values.wording import letters_and_titles
 
@@ -58,11 +58,11 @@ def export(out: Path, form: Form, grid: int | None = None, known: Path | None = 
     facts = Known(known)
     try:
         with OutputFolder(out) as folder:
-            records = _records(out)
+            records = (load_record(out / figure) for figure in folder.names())
             if form == "xlsx":
                 _write_workbook(folder, records, grid, done)
             elif form == "meta":
-                folder.replace(f"{EXPORTS}/{done.path.name}", _for_excel(meta_table(records, facts, done.notes)))
+                folder.write(EXPORTS, [(done.path.name, _for_excel(meta_table(records, facts, done.notes)))])
                 done.files = 1
             elif form == "wpd":
                 _write_files(folder, _projects(out, records), done)
@@ -72,20 +72,10 @@ def export(out: Path, form: Form, grid: int | None = None, known: Path | None = 
                     _panel_tables(records, grid, done.notes) if is_wide else survival_tables(records, facts, done.notes)
                 )
                 _write_files(folder, ((name, b"".join(_for_excel(table))) for name, table in tables), done)
-            done.notes += folder.notes
     except (OSError, FileCreateError) as error:
         raise UsageError(f"cannot write {done.path}: {error}") from error
-    done.notes += facts.unused()
+    done.notes += facts.unused() + folder.notes
     return done
-
-
-def _records(out: Path) -> Iterator[Record]:
-    for row in read_csv(listing := out / "figures.csv"):
-        if not (out / (figure := row.get("figure", "")) / RECORD_FILE).is_file():
-            raise UsageError(
-                f'{listing} lists "{figure}", which has no results. If a spreadsheet changed the name, digitize again'
-            )
-        yield load_record(out / figure)
 
 
 def _for_excel(table: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
