@@ -63,7 +63,7 @@ def _places(axes: Axes, points: pd.DataFrame, scale: str) -> Any:
         return axes.convert_xunits(pd.to_datetime(points.x_text, format="ISO8601", errors="coerce").to_numpy())
     if scale == "category" or (points.x.isna().all() and points.x_text.any()):
         places, names = pd.factorize(points.x_text)
-        slant = {"rotation": 40, "ha": "right"} if sum(map(len, names)) > MAX_LEVEL_TEXT else {}
+        slant: dict[str, Any] = {"rotation": 40, "ha": "right"} if sum(map(len, names)) > MAX_LEVEL_TEXT else {}
         axes.set_xticks(range(len(names)), map(_literal, names), **slant)
         return places.astype(float)
     if scale == "log":
@@ -86,7 +86,7 @@ def _side_by_side(points: pd.DataFrame) -> pd.DataFrame:
 
 def _stacked(points: pd.DataFrame) -> pd.DataFrame:
     """An area's y is its own thickness, so each gets the sum of those before it as its `base`."""
-    base, below = pd.Series(0.0, points.index), []
+    base, below = pd.Series(0.0, points.index), list[pd.DataFrame]()
     for _, layer in points[points.kind == "area"].groupby("series"):
         base[layer.index] = sum(np.interp(layer["at"], each["at"], each.y, 0, 0) for each in below)
         below.append(layer.sort_values("at"))

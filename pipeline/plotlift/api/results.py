@@ -1,7 +1,7 @@
 """Running jobs for their results in memory."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cached_property
@@ -50,10 +50,10 @@ class Result:
 
 def read_job(job: Job, read: Reader = read_picture) -> Iterator[Result]:
     """In this process, a figure at a time."""
-    return (Result(record, picture and picture.pixels) for record, picture in read_records(job, read))
+    return (Result(record, picture.pixels if picture else None) for record, picture in read_records(job, read))
 
 
-def read_jobs(jobs: Iterable[Job], workers: int, read: Reader = read_picture) -> Iterator[Iterable[Result]]:
+def read_jobs(jobs: Iterable[Job], workers: int, read: Reader = read_picture) -> Generator[Iterable[Result], None, None]:
     """Each job's results, in the jobs' order. With one worker, this process is that worker."""
     if workers <= 1:
         yield from (read_job(job, read) for job in jobs)

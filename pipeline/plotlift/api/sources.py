@@ -49,8 +49,9 @@ def find_sources(given: object) -> list[Source]:
     try:
         for _, group in groupby(_flattened(given), type):
             run = list(group)
-            found = find_inputs(each for each in run if isinstance(each, Path)).inputs
-            for source in (*found, *(each for each in run if isinstance(each, InMemory))):
+            found: list[Source] = [each for each in run if isinstance(each, InMemory)]
+            found += find_inputs(each for each in run if isinstance(each, Path)).inputs
+            for source in found:
                 sources.setdefault(source.path if isinstance(source, Input) else len(sources), source)
     except OSError as error:
         raise UsageError(f"{error.filename!s:.200}: {error.strerror}") from error

@@ -35,7 +35,8 @@ def in_detail(result: Result) -> dict[str, Any]:
         by_series[row["panel"], row["series"]].append(row)
 
     def pixels(box: Box | None) -> list[float] | None:
-        return box and reading.turn.to_picture([(box.left, box.top), (box.right, box.bottom)]).round(1).ravel().tolist()
+        corners = [(box.left, box.top), (box.right, box.bottom)] if box else None
+        return reading.turn.to_picture(corners).round(1).ravel().tolist() if corners else None
 
     panels = [
         {"panel": number, "box": pixels(plot.panel.box)}
@@ -45,7 +46,7 @@ def in_detail(result: Result) -> dict[str, Any]:
     series = [{**row, "reason": "", **_ranges(by_series[row["panel"], row["series"]])} for row in result.rows("series")]
     doubts = [{"panel": panel, "text": doubt.text, "box": pixels(doubt.box)} for panel, doubt in doubts_of(reading)]
     head = {"figure": record.figure, "page": record.page, "caption": record.caption, "status": reading.status}
-    lists = {"doubts": doubts, "panels": panels, "series": series}
+    lists: dict[str, list[Any]] = {"doubts": doubts, "panels": panels, "series": series}
     lists |= {name: result.rows(name) for name in ("fits", "annotations")}
     table = page_of(rows, 0, WHOLE_TABLE) if len(rows) <= WHOLE_TABLE else {"total": len(rows), "see": "get_table"}
     size = reading.size if all(reading.size) else None

@@ -64,7 +64,7 @@ def laws_in(name: str) -> tuple[Law, ...]:
     text = unicodedata.normalize("NFKC", text[:MAX_NAME])[:MAX_NAME].translate(SIGNS)
     for pattern, spelling in SPELLINGS:
         text = re.sub(pattern, spelling, text)
-    laws = []
+    laws: list[Law] = []
     for reading in dict.fromkeys([text, re.sub(*FRACTIONAL_EXPONENT, text)]):
         laws += _laws(reading, plain=reading == text)
     if (raised := re.sub(*UNRAISED_EXPONENT, text)) != text:
