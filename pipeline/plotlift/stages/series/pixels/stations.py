@@ -5,8 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from scipy.signal import find_peaks
 
+from plotlift.arrays.runs import spaced_peaks
 from plotlift.stages.series.pixels.ink import Floats, Indices
 from plotlift.stages.series.pixels.paths import Trail, joined, plain_trail
 from plotlift.stages.series.pixels.stems import Strokes
@@ -32,7 +32,7 @@ def find_stations(strokes: Strokes, trail: Trail, width: float) -> tuple[Floats,
     clear = int(width / 2 + 1.5)
     standing = strokes.upright.take(cells[:, :, clear : clear + 2]).min(axis=(1, 2)) / 255
     sharpness = stems.mean(axis=(1, 2)) + 0.2 * ends.mean(axis=(1, 2)) + standing
-    x = x[find_peaks(np.pad(sharpness * (is_suggested | (standing > STEM_DEPTH)), 1), distance=LEAST_APART)[0] - 1]
+    x = x[spaced_peaks(np.pad(sharpness * (is_suggested | (standing > STEM_DEPTH)), 1), LEAST_APART) - 1]
     corners = trail.points[telling_vertices(trail.points, CORNER), 0]
     if len(corners) > FEW_CORNERS:
         return _on_line(trail, x, width), np.zeros(len(x), bool)
