@@ -52,7 +52,7 @@ def test_the_table_is_printed_and_nothing_is_written(arguments, separator):
     assert (tuple(found), result.stderr, os.listdir()) == (COLUMNS["data"], "", ["chart.pdf"])  # noqa: PTH208
 
 
-def test_a_picture_goes_down_a_pipe_to_json_without_pandas():
+def test_a_picture_goes_down_a_pipe_to_json_without_slow_imports():
     command = [sys.executable, "-X", "importtime", *COMMAND[1:], "-", "--format", "json"]
     result = subprocess.run(command, input=chart_file("png"), capture_output=True, env=ENVIRONMENT, check=True)
     (figure,) = json.loads(result.stdout)
@@ -60,6 +60,7 @@ def test_a_picture_goes_down_a_pipe_to_json_without_pandas():
     assert_is_the_chart(pd.DataFrame(figure["data"]))
     assert b"numpy" in result.stderr
     assert b"pandas" not in result.stderr
+    assert b"scipy.signal" not in result.stderr
 
 
 @pytest.mark.parametrize("jobs", ["1", "2"])

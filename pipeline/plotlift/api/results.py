@@ -53,7 +53,9 @@ def read_job(job: Job, read: Reader = read_picture) -> Iterator[Result]:
     return (Result(record, picture.pixels if picture else None) for record, picture in read_records(job, read))
 
 
-def read_jobs(jobs: Iterable[Job], workers: int, read: Reader = read_picture) -> Generator[Iterable[Result], None, None]:
+def read_jobs(
+    jobs: Iterable[Job], workers: int, read: Reader = read_picture
+) -> Generator[Iterable[Result], None, None]:
     """Each job's results, in the jobs' order. With one worker, this process is that worker."""
     if workers <= 1:
         yield from (read_job(job, read) for job in jobs)

@@ -1,6 +1,8 @@
 """`plotlift read`, which is also what `plotlift FILE` does."""
 
+import atexit
 import errno
+import gc
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -65,6 +67,7 @@ def read(
         raise UsageError("this prints the table: add `> FILE` to keep it, or use `plotlift digitize` for a folder")
     if not (files or clipboard):
         raise UsageError("nothing to read: give a FILE, - for standard input, or --clipboard")
+    atexit.register(gc.freeze)  # collecting the libraries' objects would only delay the exit
     from plotlift.api.crop import Crop
     from plotlift.api.results import read_jobs
     from plotlift.api.settings import hints_of, options_of
