@@ -1,0 +1,1 @@
+"""Random charts with their truth, drawn by real plotting programs."""

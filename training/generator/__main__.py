@@ -1,0 +1,33 @@
+"""Draw random charts with their truth: python -m training.generator OUT --count 100 --seed 1."""
+
+import argparse
+import json
+from pathlib import Path
+
+from training.generator.figures import generate
+from training.generator.kinds import KINDS
+from training.generator.programs import PROGRAMS
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(prog="python -m training.generator", description=__doc__)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--count", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--programs", nargs="+", choices=PROGRAMS, default=list(PROGRAMS))
+    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=list(KINDS))
+    parser.add_argument("--pdf", action="store_true", help="also write each figure as a vector file")
+    args = parser.parse_args(arguments)
+    args.out.mkdir(parents=True, exist_ok=True)
+    for figure in generate(args.seed, range(args.count), args.programs, args.kinds, args.pdf):
+        path = args.out / figure.name
+        path.with_suffix(figure.suffix).write_bytes(figure.picture)
+        if figure.pdf:
+            path.with_suffix(".pdf").write_bytes(figure.pdf)
+        # Last and in one step, so that a folder can be read while it fills.
+        path.with_suffix(".part").write_text(json.dumps(figure.truth, separators=(",", ":"), allow_nan=False))
+        path.with_suffix(".part").replace(path.with_suffix(".json"))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,114 @@
+"""A whole random chart: its panels, their titles, and how their series are named."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from training.generator import lettering, looks, remarks, wording
+from training.generator.dice import Dice
+from training.generator.kinds import KINDS
+from training.generator.kinds.setting import Setting
+from training.generator.spec import Chart, Label, Legend, Look, Panel
+
+CORNERS = {(1, 1): 5, (0, 1): 4, (1, 0): 3, (0, 0): 2, (0.5, 1): 1, (1, 0.5): 1, (0, 0.5): 0.5, (0.5, 0): 0.5}
+GRIDS = {(1, 1): 40, (1, 2): 3, (1, 3): 1.2, (2, 1): 1, (2, 2): 1.2, (2, 3): 0.3}  # rows and columns: odds
+LEGEND_INSET = 5.0  # points
+
+
+def _legend(dice: Dice, look: Look, panel: Panel, sides: set[str]) -> Legend:
+    """Inside only where it hides little."""
+    odds = {"inside": 4, "right": 1, "top": 0.7, "bottom": 0.7}
+    odds[look.legend_side] += 5
+    side, count = dice.pick({side: odd for side, odd in odds.items() if side in sides}), len(panel.entries)
+    heading = dice.pick(wording.HEADINGS) if dice.chance(0.7 if look.name.startswith(("gg", "vega")) else 0.1) else None
+    if side == "inside":
+        points = remarks.ink(look, panel)
+        for columns in dice.pick({(1, 2): 6, (2, 1): 1, (count, 1): 0.5}):
+            size = np.add(lettering.legend_size(look, panel, columns), (0, 1.5 * look.legend_size * bool(heading)))
+            free = panel.size - size - 2 * LEGEND_INSET
+            hidden = {c: remarks.covered(points, LEGEND_INSET + size / 2 + free * c, size) for c in CORNERS}
+            corner = min(CORNERS, key=lambda c: hidden[c] + dice.random() / CORNERS[c])
+            if free.min() > 0 and hidden[corner] <= len(points) * dice.pick([0.005, 0.02, 0.06]):
+                return Legend("inside", corner, min(columns, count), heading)
+        side = dice.pick(sorted(sides - {"inside"}))
+    if side == "right":
+        return Legend("right", (1, dice.pick([0.5, 1])), 1, heading)
+    columns = int(np.clip(1.15 * panel.size[0] // lettering.legend_size(look, panel, 1)[0], 1, count))
+    return Legend(side, columns=-(-count // -(-count // columns)))
+
+
+def _name_curves(dice: Dice, look: Look, panel: Panel) -> bool:
+    """Write the names beside the curves, if each finds a clear place."""
+    if not all(series.mark("line") and len(series.mark("line").parts) == 1 for series in panel.entries):
+        return False
+    points, size, coloured = remarks.ink(look, panel), look.legend_size, dice.chance(0.6)
+    at_ends, labels, taken = dice.chance(0.5), [], np.empty((0, 2))
+    for index, series in enumerate(panel.series):
+        if not series.name:
+            continue
+        line, extent = series.mark("line"), np.array([lettering.width(look, [series.name], size), size])
+        own, clearance = line.parts[0] * panel.size, extent / 2 + remarks.PROBE_STEP + 1
+        places = [own[-1] + (clearance[0] + 1, 0)] * at_ends or [
+            place
+            for point in dice.some(own, 30)
+            for place in [point + clearance * (dice.pick([-1, 0, 1]), dice.pick([-1, 1]))]
+            if (place > clearance).all() and (place < panel.size - clearance).all()
+        ]
+        middle = next((p for p in places if not remarks.covered(np.vstack([points, taken]), p, extent)), None)
+        if middle is None:
+            return False
+        taken = np.vstack([taken, middle + np.outer(np.linspace(-0.5, 0.5, 12), (extent[0], 0))])
+        colour = line.style.colour if coloured else None
+        labels.append(
+            Label(series.name, tuple(middle / panel.size), "curve_name", size=size, colour=colour, series=index)
+        )
+    panel.labels += labels
+    panel.tags.add("direct-labels")
+    return True
+
+
+def _name_series(dice: Dice, look: Look, panels: list[Panel], columns: int, sides: set[str], plain: bool) -> None:
+    """By a legend, or beside the curves. A series whose name is printed nowhere has none."""
+    first = panels[0]
+    if not first.entries:
+        return
+    if not plain and len(panels) == 1 and not first.second and dice.chance(0.15) and _name_curves(dice, look, first):
+        return
+    if dice.chance(0.7 if len(first.entries) == 1 else 0.08):
+        for panel in panels:
+            for series in panel.entries:
+                series.name = None
+    elif len(panels) > 1 and dice.chance(0.65):
+        panel = panels[columns - 1]
+        panel.legend = _legend(dice, look, panel, sides - {"bottom"} if len(panels) > columns else sides)
+        panel.tags.add("shared-legend")
+    else:
+        for panel in panels:
+            panel.legend = _legend(dice, look, panel, sides)
+
+
+def random_chart(
+    dice: Dice, kind: str, look: Look, sides: set[str], grids: bool = False, plain: bool = False, small: bool = False
+) -> Chart:
+    """`sides` are where the program can put a legend; `plain` keeps to what a spreadsheet offers."""
+    look = looks.varied(dice, look)
+    rows, columns = dice.pick(GRIDS) if grids and KINDS[kind].repeats else (1, 1)
+    width = dice.size(110, 220) if small or rows * columns > 1 else dice.size(170, 440)
+    size = round(width), round(max(width * dice.pick({dice.uniform(0.58, 0.85): 6, dice.size(0.35, 1.2): 2}), 80))
+    seed, titled, shared = dice.whole(0, 2**62), dice.chance(0.3 if rows * columns == 1 else 0.8), dice.chance(0.5)
+    panels = []
+    for index in range(rows * columns):
+        panel = KINDS[kind].make(Setting(Dice(seed), dice, look, size, plain))
+        panel.tags.add(kind)
+        panel.title = panel.title or (wording.title(dice) if titled else None)
+        if not plain and panel.x.shown and panel.y.shown:
+            remarks.annotate(dice, look, panel)
+        if shared and rows * columns > 1 and "horizontal" not in panel.tags:
+            panel.tags.add("shared-axes")
+            if index % columns:
+                panel.y = replace(panel.y, label=None, multiplier=None, labelled=False)
+            if index < (rows - 1) * columns:
+                panel.x = replace(panel.x, label=None, multiplier=None, labelled=False)
+        panels.append(panel)
+    _name_series(dice, look, panels, columns, sides, plain)
+    return Chart(look, panels, columns)

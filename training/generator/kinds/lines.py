@@ -1,0 +1,199 @@
+"""Lines, markers and clouds of points."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.interpolate import PchipInterpolator
+from scipy.ndimage import gaussian_filter1d
+
+from training.generator import curves, looks, marks
+from training.generator.kinds.setting import Setting
+from training.generator.spec import Floats, Panel, Series, Style
+
+FIT = {"optional": True, "role": "fit"}
+
+
+def _band_style(s: Setting) -> Style:
+    outline = s.plan.pick({0: 3, 0.8: 1})
+    return Style(width=outline, opacity=s.plan.uniform(0.12, 0.45))
+
+
+def _add_band(series: Series, low: Floats, high: Floats, style: Style, colour: str) -> None:
+    series.columns |= {"y_low": low, "y_high": high}
+    series.marks.insert(0, marks.band(series.x, low, high, replace(style, colour=colour, fill=colour)))
+
+
+def _with_spread(s: Setting, rows: Floats, span: tuple[float, float], size: float) -> tuple[Floats, Floats, Floats]:
+    """The rows with their low and high ends, together filling the span."""
+    count, length = rows.shape
+    half = size * np.exp(0.3 * curves.wander(s.dice, count, length, length * s.dice.pick([0, 0.03, 0.2])))
+    half = half * s.dice.uniform(0.6, 1.4, (count, 1)) * s.dice.pick([1, 0.3 + rows.clip(0)])
+    lopsided = s.dice.pick({1.0: 4, s.dice.uniform(0.5, 1.6): 1})
+    middle, low, high = curves.fitted(np.array([rows, rows - half * lopsided, rows + half]), span)
+    return middle, low, high
+
+
+def _curves(s: Setting, noise: float, banded: bool, stepped: bool = False) -> Panel:
+    count, dice = s.count(7 if banded else 12), s.dice
+    x_axis, y_axis = s.numbers(False, log=0.1, dates=0.05), s.numbers(True, log=0.17)
+    names, pens, band = s.names(count), looks.pens(s.plan, s.look, count, False, True), _band_style(s)
+    length = s.plan.whole(6, 40) if stepped else int(s.plan.size(40, 500)) if noise else s.plan.pick([8, 15, 200, 200])
+    unnamed = count > 2 and not banded and not noise and s.plan.chance(0.12)  # a family in one style
+    faint = noise > 0 and not banded and not s.plain and s.plan.chance(0.15)  # raw traces behind smoothed ones
+    sparse = length > 100 and not (unnamed or s.plain) and s.plan.chance(0.12)  # a marker now and then
+    t = np.linspace(0, 1, length)
+    rows, span = curves.family(dice, t, count, noise), s.filled(y_axis)
+    if not (banded or sparse or s.plain) and dice.chance(0.1):
+        span = span[0], dice.uniform(1.05, 1.4)
+    rows, low, high = _with_spread(s, rows, span, dice.size(0.02, 0.15) * banded)
+    panel = Panel(x_axis, y_axis, [], s.size, {"noisy"} if noise else set())
+    ragged, symbols = dice.chance(0.2), looks.pens(dice, s.look, count, True, True)
+    for i, (pen, _) in enumerate(pens):
+        end = dice.whole(length // 2, length) if ragged and i else length
+        x, y = curves.fitted(t, x_axis.span)[:end], rows[i, :end]
+        pen = pens[0][0] if unnamed else replace(pen, width=pen.width * 0.75) if noise > 0.02 else pen
+        if stepped:
+            x, y = marks.steps(np.sort(np.r_[x[0], dice.uniform(x[0], x[-1], end - 2), x[-1]]), y)
+        if faint:
+            raw = marks.line(x, y, replace(pen, opacity=0.25, dash=()))
+            panel.series.append(Series(None, "line", x, y, [raw], facts={"optional": True}))
+            y = gaussian_filter1d(y, 4, mode="nearest")
+        series = Series(None if unnamed else names[i], "line", x, y, [marks.line(x, y, pen)])
+        if banded:
+            _add_band(series, low[i, :end], high[i, :end], band, pen.colour)
+        if sparse:
+            every = slice(None, None, length // 10)
+            symbol = replace(symbols[i][1], colour=pen.colour, fill=symbols[i][1].fill and pen.colour)
+            series.kind, series.x, series.y = "points", x[every], y[every]
+            series.columns = {name: column[every] for name, column in series.columns.items()}
+            series.marks.append(marks.markers(series.x, series.y, symbol))
+        panel.series.append(series)
+    panel.series = [series for series in panel.series if all(mark.parts for mark in series.marks)]
+    return panel
+
+
+def lines(s: Setting) -> Panel:
+    return _curves(s, 0, False)
+
+
+def noisy(s: Setting) -> Panel:
+    return _curves(s, s.plan.size(0.004, 0.07), False)
+
+
+def bands(s: Setting) -> Panel:
+    return _curves(s, s.plan.pick([0, s.plan.size(0.004, 0.03)]), True)
+
+
+def steps(s: Setting) -> Panel:
+    return _curves(s, 0, False, stepped=True)
+
+
+def loops(s: Setting) -> Panel:
+    count, x_axis, y_axis = s.count(4), s.numbers(False), s.numbers(True)
+    names, pens = s.names(count), looks.pens(s.plan, s.look, count, False, True)
+    xs, ys = curves.loops(s.dice, count)
+    xs, ys = curves.fitted(xs, s.filled(x_axis)), curves.fitted(ys, s.filled(y_axis))
+    series = [Series(names[i], "line", xs[i], ys[i], [marks.line(xs[i], ys[i], pens[i][0])]) for i in range(count)]
+    return Panel(x_axis, y_axis, series, s.size, {"loops"})
+
+
+def _marked(s: Setting, barred: bool) -> Panel:
+    plan, dice, count = s.plan, s.dice, s.count(6 if barred else 10)
+    y_axis = s.numbers(True, log=0.15)
+    x_axis = s.categories(plan.whole(3, 9)) if plan.chance(0.18) else s.numbers(False, log=0.15, dates=0.03)
+    spacing = plan.pick({"ticks": 3, "even": 4, "doubling": 1, "uneven": 1, "dense": 0.3 if barred else 1})
+    if x_axis.scale == "category" or (spacing == "ticks" and len(x_axis.ticks) > 3):
+        x = x_axis.places
+    else:
+        length = plan.whole(25, 70) if spacing == "dense" else plan.whole(4, 16)
+        gaps = {"doubling": 1.7 ** np.arange(min(length, 7)), "uneven": plan.uniform(0.3, 2, length)}
+        x = curves.fitted(np.cumsum(gaps.get(spacing, np.ones(length))), x_axis.span)
+    numeric = x_axis.scale != "category" and not s.plain
+    join = plan.pick({"straight": 8, "none": 1.5, "smooth": 0.8 * numeric, "fit": 1.2 * numeric})
+    names, pens = s.names(count), looks.pens(plan, s.look, count, True, join != "none")
+    symbols = not barred or join != "straight" or s.plain or plan.chance(0.8)
+    if not symbols:
+        pens = looks.pens(plan, s.look, count, False, True)
+    banded, band = not (barred or s.plain) and join == "straight" and plan.chance(0.15), _band_style(s)
+    sides = plan.pick({("y_low", "y_high"): 7, ("y_high",): 1.5, "away": 0.8, "both ways": 0.8 * numeric})
+    cap, black = plan.pick([0, plan.uniform(1.5, 4), plan.uniform(2, 4)]), plan.chance(0.25)
+    stem, on_top = plan.pick([s.look.line_width, plan.uniform(0.5, 1.2)]), plan.chance(0.25)
+    dodge = plan.pick({0: 5, min(5 / s.size[0], 0.3 * np.diff(x).min() / count): 1}) * (barred and not s.plain)
+    t = curves.fitted(x, (0, 1))
+    fine = np.union1d(t, np.linspace(0, 1, 120)) if join == "fit" else t
+    model = curves.family(dice, fine, count)
+    rows = model[:, np.searchsorted(fine, t)] + dice.normal(0, dice.size(0.004, 0.06), (count, len(t)))
+    middle, low, high = _with_spread(s, rows, s.filled(y_axis), dice.size(0.025, 0.14) * (barred or banded))
+    panel = Panel(x_axis, y_axis, [], s.size)
+    for i, (pen, symbol) in enumerate(pens):
+        at, y = (x + dodge * (i - (count - 1) / 2)).clip(0, 1), middle[i]
+        series = Series(names[i], "points" if symbols else "line", at, y, [])
+        if join == "fit":
+            curve = np.polyval(np.polyfit(rows.ravel(), middle.ravel(), 1), model[i])
+            along = curves.fitted(fine, (at[0], at[-1]))
+            if (fit := marks.line(along, curve, pen)).parts:
+                panel.series.append(Series(None, "line", along, curve, [fit], facts=FIT))
+        elif join != "none":
+            along = np.union1d(at, np.linspace(at[0], at[-1], 120)) if join == "smooth" else at
+            series.marks.append(marks.line(along, PchipInterpolator(at, y)(along), pen))
+        if symbols:
+            series.marks.append(marks.markers(at, y, symbol))
+        if banded:
+            _add_band(series, low[i], high[i], band, pen.colour)
+        if barred:
+            ends = {"y_low": low[i], "y_high": high[i]}
+            if sides == "both ways":
+                reach = dice.uniform(0.015, 0.05, len(at))
+                ends |= {"x_low": (at - reach).clip(0), "x_high": (at + reach).clip(max=1)}
+            else:
+                away = ("y_high",) if y.mean() >= middle.mean() else ("y_low",)
+                ends = {name: ends[name] for name in (away if sides == "away" else sides)}
+            style = Style(s.look.ink if black else pen.colour, stem)
+            where = len(series.marks) if on_top else 0
+            series.marks[where:where] = marks.error_bars(at, y, ends, style, np.divide(cap, s.size))
+            series.columns = ends
+        panel.series.append(series)
+    return panel
+
+
+def markers(s: Setting) -> Panel:
+    return _marked(s, False)
+
+
+def error_bars(s: Setting) -> Panel:
+    return _marked(s, True)
+
+
+def scatter(s: Setting) -> Panel:
+    plan, dice, count = s.plan, s.dice, s.count(6)
+    x_axis, y_axis = s.numbers(False, log=0.1), s.numbers(True, log=0.1)
+    names, pens = s.names(count), looks.pens(plan, s.look, count, True, False)
+    most, form = plan.size(6, 350) / count**0.5, plan.pick({"trend": 3, "clusters": 2, "curve": 1.5, "even": 0.5})
+    shrink = plan.uniform(0.45, 0.9) if most > 40 else 1
+    opacity, fitted = plan.pick({1: 2, plan.uniform(0.35, 0.8): 1}), form == "trend" and plan.chance(0.5)
+    banded, band = fitted and not s.plain and plan.chance(0.3), _band_style(s)
+    t, slope, noise = np.linspace(0, 1, 100), dice.pick([1, 1, -1]), dice.size(0.03, 0.3)
+    model, clouds = curves.family(dice, t, count), []
+    for i in range(count):
+        n = max(int(most * dice.uniform(0.6, 1.2)), 3)
+        x = dice.beta(*dice.pick([(1, 1), (3, 3), (1, 4)]), n)
+        if form == "clusters":
+            clouds.append(dice.random(2) + dice.normal(size=(n, 2)) @ dice.normal(0, 0.08, (2, 2)))
+        else:
+            trend = slope * dice.uniform(0.4, 1) * x + dice.uniform(0, 0.4)
+            y = {"trend": trend, "curve": 2 * np.interp(x, t, model[i]), "even": dice.random(n)}[form]
+            clouds.append(marks.rows(x, y + dice.normal(0, noise, n)))
+    points, cuts = np.vstack(clouds), np.cumsum([len(cloud) for cloud in clouds])[:-1]
+    xs, ys = (np.split(curves.fitted(points[:, k], s.filled(axis)), cuts) for k, axis in enumerate((x_axis, y_axis)))
+    panel = Panel(x_axis, y_axis, [], s.size, {"scatter"})
+    for name, (pen, symbol), x, y in zip(names, pens, xs, ys, strict=True):
+        symbol = replace(symbol, size=max(symbol.size * shrink, 2.2), width=symbol.width * shrink, opacity=opacity)
+        panel.series.append(Series(name, "points", x, y, [marks.markers(x, y, symbol)]))
+        along = np.linspace(x.min(), x.max(), 30)
+        trend = np.polyval(np.polyfit(x, y, 1), along)
+        if fitted and (line := marks.line(along, trend, pen if count > 1 else replace(pen, colour=s.look.ink))).parts:
+            panel.series.append(fit := Series(None, "line", along, trend, [line], facts=FIT))
+            if banded:
+                half = 0.1 * np.hypot(0.25, along - x.mean())
+                _add_band(fit, (trend - half).clip(0, 1), (trend + half).clip(0, 1), band, pen.colour)
+    return panel

@@ -1,0 +1,230 @@
+"""The specification of a chart, from which both the drawing and the truth are made.
+
+Places are in a panel's unit square, with (0, 0) at the bottom left. Lengths are in points. In text, `_{...}` is a
+subscript and `^{...}` a superscript.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Box = tuple[float, float, float, float]  # left, top, right, bottom
+TICK_SIZE = 10.0  # points: the type of tick labels. All else is sized against it
+BLACK, WHITE = "#000000", "#ffffff"
+
+
+@dataclass(frozen=True)
+class Style:
+    colour: str = BLACK  # of a line, or of the outline of a marker or polygon
+    width: float = 1.0
+    dash: tuple[float, ...] = ()  # line widths, on and off
+    fill: str | None = None
+    opacity: float = 1.0
+    marker: str = "o"  # matplotlib's symbol
+    size: float = 6.0
+    hatch: str = ""
+
+
+@dataclass(frozen=True)
+class Mark:
+    shape: Literal["lines", "markers", "polygons"]
+    key: str | None  # under which the truth lists it; None for decoration, such as caps
+    parts: list[Floats]  # rows of (x, y)
+    style: Style
+
+
+@dataclass(frozen=True)
+class Label:
+    text: str
+    at: tuple[float, float]
+    role: str = "remark"
+    anchor: tuple[float, float] = (0.5, 0.5)  # the point of the text that lies there: 0, 0.5 or 1 each way
+    size: float = TICK_SIZE
+    colour: str | None = None
+    bold: bool = False
+    series: int | None = None
+    axis: str | None = None
+
+
+@dataclass
+class Series:
+    name: str | None
+    kind: str
+    x: Floats
+    y: Floats
+    marks: list[Mark]
+    base: Floats | None = None  # of stacked marks
+    columns: dict[str, Floats] = field(default_factory=dict)  # more places, named after their axis: y_low, x_high
+    facts: dict[str, Any] = field(default_factory=dict)  # go into the truth as they are
+    listed: bool = True  # in the legend, if there is one
+
+    def mark(self, *keys: str) -> Mark | None:
+        return next((mark for key in keys for mark in self.marks if mark.key == key), None)
+
+    @property
+    def sample(self) -> dict[str, Style]:
+        """The style of each shape in its legend sample."""
+        filled = self.mark("bars", "boxes", "area", "slices", "violins")
+        marks = [filled] if filled else [self.mark("line"), self.mark("markers")]
+        return {mark.shape: mark.style for mark in marks if mark}
+
+
+@dataclass(frozen=True)
+class Axis:
+    scale: Literal["linear", "log", "date", "category"] = "linear"
+    range: tuple[float, float] = (0.0, 1.0)  # dates in days since 1970
+    ticks: tuple[tuple[float, str], ...] = ()
+    minor: tuple[float, ...] = ()
+    label: str | None = None
+    multiplier: str | None = None
+    span: tuple[float, float] = (0.0, 1.0)  # the part that the data should fill
+    angle: float = 0.0  # of the tick labels
+    labelled: bool = True  # False where a neighbour's tick labels serve
+    shown: bool = True
+
+    def value(self, places: ArrayLike) -> Floats:
+        low, high = np.log(self.range) if self.scale == "log" else self.range
+        values = low + np.asarray(places, float) * (high - low)
+        return np.exp(values) if self.scale == "log" else values
+
+    def place(self, values: ArrayLike) -> Floats:
+        warp = np.log if self.scale == "log" else np.asarray
+        low, high = warp(self.range)
+        return (warp(values) - low) / (high - low)
+
+    @property
+    def places(self) -> Floats:
+        return np.array([place for place, _ in self.ticks])
+
+    @property
+    def texts(self) -> list[str]:
+        return [text if self.labelled else "" for _, text in self.ticks]
+
+
+@dataclass(frozen=True)
+class Legend:
+    side: Literal["inside", "right", "top", "bottom"]
+    corner: tuple[float, float] = (1.0, 1.0)  # inside: 0, 0.5 or 1 each way
+    columns: int = 1
+    heading: str | None = None
+
+
+@dataclass
+class Panel:
+    """`x` and `y` are the truth's: for horizontal bars x runs down the page. Marks and labels lie as they are drawn."""
+
+    x: Axis
+    y: Axis
+    series: list[Series]
+    size: tuple[float, float]
+    tags: set[str] = field(default_factory=set)
+    title: str | None = None
+    letter: str | None = None
+    legend: Legend | None = None
+    labels: list[Label] = field(default_factory=list)
+    annotations: list[tuple[str, list[Mark]]] = field(default_factory=list)  # each with its kind
+    second: "Panel | None" = None  # on a y axis at the right
+
+    @property
+    def across(self) -> Axis:
+        return self.y if "horizontal" in self.tags else self.x
+
+    @property
+    def up(self) -> Axis:
+        if "horizontal" not in self.tags:
+            return self.y
+        return replace(self.x, ticks=tuple((1 - place, text) for place, text in reversed(self.x.ticks)))
+
+    @property
+    def all_series(self) -> list[Series]:
+        return self.series + (self.second.series if self.second else [])
+
+    @property
+    def entries(self) -> list[Series]:
+        return [series for series in self.all_series if series.name and series.listed]
+
+    def marks(self) -> Iterator[Mark]:
+        """In the order of drawing."""
+        marks = [mark for series in self.all_series for mark in series.marks]
+        marks += [mark for _, marks in self.annotations for mark in marks]
+        yield from sorted(marks, key=lambda mark: mark.key not in ("band", "shade"))
+
+    def turn(self) -> None:
+        """Lay an upright chart on its side."""
+
+        def turned(marks: list[Mark]) -> list[Mark]:
+            return [replace(m, parts=[np.column_stack([p[:, 1], 1 - p[:, 0]]) for p in m.parts]) for m in marks]
+
+        for series in self.series:
+            series.marks = turned(series.marks)
+        self.annotations = [(kind, turned(marks)) for kind, marks in self.annotations]
+        self.labels = [
+            replace(label, at=(label.at[1], 1 - label.at[0]), anchor=(label.anchor[1], 1 - label.anchor[0]))
+            for label in self.labels
+        ]
+        self.tags.add("horizontal")
+
+
+@dataclass(frozen=True)
+class Look:
+    name: str
+    font: str = "Liberation Sans"
+    bold: bool = False
+    label_size: float = 11.0
+    legend_size: float = 10.0
+    ink: str = BLACK
+    paper: str = WHITE
+    ground: str = WHITE  # of the plot area
+    frame: str = "lbrt"  # the sides that are drawn
+    frame_colour: str = BLACK
+    frame_width: float = 0.8
+    tick_length: float = 3.5  # negative points inwards
+    mirrored: bool = False  # ticks on all four sides
+    minor: bool = False
+    grid: str = ""  # the axes that have one
+    grid_style: Style = Style("#b0b0b0", 0.8)
+    palette: tuple[str, ...] = ()
+    line_width: float = 1.5
+    marker_size: float = 6.0
+    legend_frame: str | None = None
+    legend_side: str = "inside"  # its favourite
+    sample_length: float = 2.0  # ems
+    title_anchor: float = 0.5
+    round_ends: bool = False  # axes end on ticks
+    outlined: bool = False  # bars have black edges
+    grey: bool = False  # black and white
+
+
+@dataclass
+class Chart:
+    look: Look
+    panels: list[Panel]
+    columns: int = 1
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    box: Box
+    angle: float
+    role: str
+    panel: int | None
+    axis: str | None = None  # "across", "up" or "second"
+    series: int | None = None  # in the panel's `all_series`
+
+
+@dataclass
+class Drawing:
+    """What a program made of a chart. Places are in pixels."""
+
+    pixels: NDArray[np.uint8]
+    scale: float  # pixels a point
+    text_height: float
+    areas: list[Box]
+    words: list[Word]
+    samples: dict[tuple[int, str], Box]  # by panel and name
+    pdf: bytes | None = None

@@ -1,0 +1,138 @@
+"""The truth of a drawn chart: the referee's values, and where every mark and word lies in the picture."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from training.generator import marks
+from training.generator.spec import Axis, Box, Chart, Drawing, Floats, Mark, Panel, Series, Word
+from training.generator.wording import written
+
+Json = dict[str, Any]
+AS_BOXES = {"bars", "boxes", "cells", "shade"}
+AS_SEGMENTS = {"error_bars", "medians", "means"}
+
+
+@dataclass(frozen=True)
+class View:
+    """From the pixels of a drawing to those of the finished picture."""
+
+    origin: ArrayLike
+    factor: Floats
+    size: tuple[int, int]
+
+    def points(self, points: ArrayLike) -> Floats:
+        return (np.reshape(points, (-1, 2)) - self.origin) * self.factor
+
+    def box(self, box: Box) -> list[float]:
+        return self.points(box).ravel().round(2).tolist()
+
+
+def _text(text: str | None) -> str | None:
+    return text and written(text)
+
+
+def _listed(axis: Axis, values: Floats) -> list:
+    if axis.scale == "category":
+        return [written(axis.ticks[round(value)][1]) for value in values]
+    if axis.scale == "date":
+        return [None if np.isnan(day) else str(np.datetime64(round(day * 86400), "s")) for day in values]
+    return [None if np.isnan(value) else float(f"{value:.7g}") for value in values]
+
+
+def _axis(axis: Axis) -> Json:
+    ends = None if axis.scale == "category" else _listed(axis, np.array(axis.range))
+    return {"label": _text(axis.label), "scale": axis.scale, "range": ends}
+
+
+def _geometry(drawn: list[Mark], area: list[float], scale: float) -> Json:
+    left, top, right, bottom = area
+    found: Json = {}
+    for mark in drawn:
+        for part in mark.parts if mark.key else []:
+            points = ((left, bottom) + part * (right - left, top - bottom)).round(2)
+            if mark.key in AS_BOXES:
+                points = np.r_[points.min(axis=0), points.max(axis=0)]
+            elif mark.key in AS_SEGMENTS:
+                points = points.ravel()
+            found.setdefault(mark.key, []).extend(points.tolist() if mark.shape == "markers" else [points.tolist()])
+        if mark.key == "line":
+            found["width"] = round(mark.style.width * scale, 2)
+        if mark.key == "markers":
+            found["marker_size"] = round(mark.style.size * scale, 2)
+    return found
+
+
+def _values(panel: Panel, series: Series) -> Json:
+    x, y = series.x, series.y
+    if series.kind == "line" and not series.columns and panel.x.shown:  # only what the frame shows
+        gap = [[np.nan, np.nan]]
+        x, y = np.vstack([row for part in marks.inside(marks.rows(x, y)) for row in (part, gap)][:-1]).T
+    values = panel.y.value(y) - (0 if series.base is None else panel.y.value(series.base))
+    found = {"x": _listed(panel.x, panel.x.value(x)), "y": _listed(panel.y, values)}
+    for name, places in series.columns.items():
+        axis = panel.x if name[0] == "x" else panel.y
+        found[name] = _listed(axis, axis.value(places))
+    return {"name": _text(series.name), "kind": series.kind, **found, **series.facts}
+
+
+def _tags(chart: Chart) -> set[str]:
+    tags = {"multi-panel"} if len(chart.panels) > 1 else set()
+    for panel in chart.panels:
+        keys = {mark.key for series in panel.all_series for mark in series.marks}
+        facts = {
+            "band": "band" in keys, "error-bars": "error_bars" in keys, "monochrome": chart.look.grey,
+            "dashed": any(mark.style.dash for series in panel.series for mark in series.marks),
+            "annotation": panel.annotations, "twin-y": panel.second, f"{panel.x.scale}-x": panel.x.scale != "linear",
+            "log-y": panel.y.scale == "log", "legend-outside": panel.legend and panel.legend.side != "inside",
+            "no-legend": not any(each.legend for each in chart.panels), "rotated-ticks": panel.across.angle,
+        }  # fmt: skip
+        tags |= panel.tags | {tag for tag, holds in facts.items() if holds}
+    return tags
+
+
+def _owner(word: Word, chart: Chart, numbers: list[int]) -> Json | None:
+    """By the truth's numbers, in which a second y axis is a panel of its own."""
+    if word.panel is None:
+        return None
+    panel, owner = chart.panels[word.panel], {"panel": numbers[word.panel]}
+    if word.series is not None:
+        second = word.series >= len(panel.series)
+        return {"panel": owner["panel"] + second, "series": word.series - second * len(panel.series)}
+    if word.axis:
+        side = {"across": "bottom", "up": "left", "second": "right"}.get(word.axis)
+        name = word.axis if side is None else "x" if (side == "bottom") != ("horizontal" in panel.tags) else "y"
+        return {"panel": owner["panel"] + (side == "right"), "axis": name, "side": side}
+    return owner
+
+
+def truth(chart: Chart, drawing: Drawing, view: View) -> Json:
+    scale, panels, numbers = drawing.scale * view.factor.mean(), [], []
+    for index, whole in enumerate(chart.panels):
+        numbers.append(len(panels))
+        area = view.box(drawing.areas[index])
+        for panel in filter(None, (whole, whole.second)):
+            found = []
+            for series in panel.series:
+                shared = (box for (_, name), box in drawing.samples.items() if name == series.name)
+                sample = drawing.samples.get((index, series.name)) or next(shared, None)
+                drawn = _geometry(series.marks, area, scale) | {"sample": sample and view.box(sample)}
+                found.append(_values(panel, series) | {"drawn": drawn})
+            panels.append({
+                "title": _text(whole.title), "letter": whole.letter, "area": area,
+                "box": (np.array(area) / (view.size * 2)).round(6).tolist(),
+                "x": _axis(panel.x), "y": _axis(panel.y), "series": found,
+                "annotations": [{"kind": kind, **_geometry(drawn, area, scale)} for kind, drawn in panel.annotations],
+            })  # fmt: skip
+    words = [
+        {"text": written(word.text), "box": view.box(word.box), "angle": float(word.angle), "role": word.role,
+         "owner": _owner(word, chart, numbers)}
+        for word in drawing.words
+    ]  # fmt: skip
+    return {
+        "truth": "vector", "set": "generated", "look": chart.look.name, "tags": sorted(_tags(chart)),
+        "size": list(view.size), "text_height": round(drawing.text_height * view.factor[1], 2), "panels": panels,
+        "words": words,
+    }  # fmt: skip
