@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import logging
 from pathlib import Path
 
 from training.generator.figures import generate
@@ -14,12 +15,22 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("out", type=Path)
     parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--programs", nargs="+", choices=PROGRAMS, default=list(PROGRAMS))
+    parser.add_argument("--programs", nargs="+", choices=PROGRAMS, help="default: all that are installed")
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=list(KINDS))
     parser.add_argument("--pdf", action="store_true", help="also write each figure as a vector file")
+    parser.add_argument("--verbose", action="store_true", help="say why a figure had to be drawn again")
     args = parser.parse_args(arguments)
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger(__package__).setLevel(logging.INFO if args.verbose else logging.WARNING)
+    programs = [name for name in args.programs or PROGRAMS if PROGRAMS[name].is_installed()]
+    if absent := [name for name in args.programs or PROGRAMS if name not in programs]:
+        if args.programs:
+            parser.error(f"not installed: {', '.join(absent)}")
+        logging.warning("not installed, so left out: %s", ", ".join(absent))
+    if not any(PROGRAMS[name].kinds.intersection(args.kinds) for name in programs):
+        parser.error(f"{', '.join(programs)} cannot draw {', '.join(args.kinds)}")
     args.out.mkdir(parents=True, exist_ok=True)
-    for figure in generate(args.seed, range(args.count), args.programs, args.kinds, args.pdf):
+    for figure in generate(args.seed, range(args.count), programs, args.kinds, args.pdf):
         path = args.out / figure.name
         path.with_suffix(figure.suffix).write_bytes(figure.picture)
         if figure.pdf:

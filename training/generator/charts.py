@@ -15,12 +15,13 @@ GRIDS = {(1, 1): 40, (1, 2): 3, (1, 3): 1.2, (2, 1): 1, (2, 2): 1.2, (2, 3): 0.3
 LEGEND_INSET = 5.0  # points
 
 
-def _legend(dice: Dice, look: Look, panel: Panel, sides: set[str]) -> Legend:
+def _legend(dice: Dice, look: Look, panel: Panel, sides: tuple[str, ...]) -> Legend:
     """Inside only where it hides little."""
     odds = {"inside": 4, "right": 1, "top": 0.7, "bottom": 0.7}
     odds[look.legend_side] += 5
     side, count = dice.pick({side: odd for side, odd in odds.items() if side in sides}), len(panel.entries)
     heading = dice.pick(wording.HEADINGS) if dice.chance(0.7 if look.name.startswith(("gg", "vega")) else 0.1) else None
+    heading = heading if look.headings else None
     if side == "inside":
         points = remarks.ink(look, panel)
         for columns in dice.pick({(1, 2): 6, (2, 1): 1, (count, 1): 0.5}):
@@ -30,7 +31,7 @@ def _legend(dice: Dice, look: Look, panel: Panel, sides: set[str]) -> Legend:
             corner = min(CORNERS, key=lambda c: hidden[c] + dice.random() / CORNERS[c])
             if free.min() > 0 and hidden[corner] <= len(points) * dice.pick([0.005, 0.02, 0.06]):
                 return Legend("inside", corner, min(columns, count), heading)
-        side = dice.pick(sorted(sides - {"inside"}))
+        side = dice.pick([side for side in sides if side != "inside"])
     if side == "right":
         return Legend("right", (1, dice.pick([0.5, 1])), 1, heading)
     columns = int(np.clip(1.15 * panel.size[0] // lettering.legend_size(look, panel, 1)[0], 1, count))
@@ -67,41 +68,41 @@ def _name_curves(dice: Dice, look: Look, panel: Panel) -> bool:
     return True
 
 
-def _name_series(dice: Dice, look: Look, panels: list[Panel], columns: int, sides: set[str], plain: bool) -> None:
+def _name_series(dice: Dice, look: Look, panels: list[Panel], columns: int) -> None:
     """By a legend, or beside the curves. A series whose name is printed nowhere has none."""
-    first = panels[0]
+    first, sides = panels[0], look.legend_sides
     if not first.entries:
         return
-    if not plain and len(panels) == 1 and not first.second and dice.chance(0.15) and _name_curves(dice, look, first):
+    if not (first.x.shown and first.y.shown):
+        sides = tuple(side for side in sides if side != "inside")
+    elif not (look.plain or first.second or panels[1:]) and dice.chance(0.15) and _name_curves(dice, look, first):
         return
-    if dice.chance(0.7 if len(first.entries) == 1 else 0.08):
+    if not first.keys and dice.chance(0.7 if len(first.entries) == 1 else 0.08):
         for panel in panels:
             for series in panel.entries:
-                series.name = None
+                series.name = series.name if any(label.text == series.name for label in panel.labels) else None
     elif len(panels) > 1 and dice.chance(0.65):
         panel = panels[columns - 1]
-        panel.legend = _legend(dice, look, panel, sides - {"bottom"} if len(panels) > columns else sides)
+        panel.legend = _legend(dice, look, panel, sides if len(panels) == columns else ("inside", "right", "top"))
         panel.tags.add("shared-legend")
     else:
         for panel in panels:
             panel.legend = _legend(dice, look, panel, sides)
 
 
-def random_chart(
-    dice: Dice, kind: str, look: Look, sides: set[str], grids: bool = False, plain: bool = False, small: bool = False
-) -> Chart:
-    """`sides` are where the program can put a legend; `plain` keeps to what a spreadsheet offers."""
-    look = looks.varied(dice, look)
-    rows, columns = dice.pick(GRIDS) if grids and KINDS[kind].repeats else (1, 1)
-    width = dice.size(110, 220) if small or rows * columns > 1 else dice.size(170, 440)
-    size = round(width), round(max(width * dice.pick({dice.uniform(0.58, 0.85): 6, dice.size(0.35, 1.2): 2}), 80))
+def random_chart(dice: Dice, kind: str, look: Look, is_part: bool = False) -> Chart:
+    rows, columns = dice.pick(GRIDS) if look.grids and KINDS[kind].repeats and not is_part else (1, 1)
+    width = dice.size(115, 220) if is_part or rows * columns > 1 else dice.size(170, 440)
+    size = round(width), round(max(width * dice.pick({dice.uniform(0.58, 0.85): 6, dice.size(0.35, 1.2): 2}), 85))
     seed, titled, shared = dice.whole(0, 2**62), dice.chance(0.3 if rows * columns == 1 else 0.8), dice.chance(0.5)
     panels = []
     for index in range(rows * columns):
-        panel = KINDS[kind].make(Setting(Dice(seed), dice, look, size, plain))
+        panel = KINDS[kind].make(Setting(Dice(seed), dice, look, size))
         panel.tags.add(kind)
-        panel.title = panel.title or (wording.title(dice) if titled else None)
-        if not plain and panel.x.shown and panel.y.shown:
+        if titled and not any(label.at[1] > 1 for label in panel.labels):
+            title = wording.title(dice)
+            panel.title = panel.title or (title if lettering.width(look, [title], 14) < 1.1 * panel.size[0] else None)
+        if not look.plain and panel.x.shown and panel.y.shown and not panel.rows:
             remarks.annotate(dice, look, panel)
         if shared and rows * columns > 1 and "horizontal" not in panel.tags:
             panel.tags.add("shared-axes")
@@ -110,5 +111,19 @@ def random_chart(
             if index < (rows - 1) * columns:
                 panel.x = replace(panel.x, label=None, multiplier=None, labelled=False)
         panels.append(panel)
-    _name_series(dice, look, panels, columns, sides, plain)
+    _name_series(dice, look, panels, columns)
     return Chart(look, panels, columns)
+
+
+def lettered(dice: Dice, kinds: list[str], look: Look) -> list[Chart]:
+    """The parts of a compound figure."""
+    letters, form = dice.pick(["ABCDEF", "ABCDEF", "abcdef"]), dice.pick({"{}": 6, "({})": 2, "{})": 0.7, "{}.": 0.3})
+    size, bold = dice.uniform(12, 18), dice.chance(0.8)
+    parts = [random_chart(dice, kind, look, is_part=True) for kind in kinds]
+    for letter, part in zip(letters, parts, strict=False):
+        (panel,) = part.panels
+        left, top, _, _ = lettering.margins(look, panel)
+        at = -left / panel.size[0], 1 + max(top - size / 2, 8) / panel.size[1]
+        panel.labels.append(Label(form.format(letter), at, "panel_letter", (0, 0), size, bold=bold))
+        panel.letter = letter
+    return parts

@@ -59,7 +59,7 @@ def depth(look: Look, axis: Axis, upright: bool) -> float:
 
 def overhang(look: Look, panel: Panel) -> np.ndarray:
     """How far a panel's text reaches beyond its left, top, right and bottom, without its legend."""
-    right = depth(look, panel.second.y, True) if panel.second else width(look, panel.across.texts[-1:]) / 2
+    right = depth(look, panel.second.y, True) if panel.second else width(look, panel.across.texts[-1:]) / 2 * panel.across.shown
     top = 1.9 * look.label_size if panel.title or panel.up.multiplier else TICK_SIZE / 2
     reach = np.array([depth(look, panel.up, True), top, right, depth(look, panel.across, False)])
     for label in panel.labels:
@@ -67,4 +67,15 @@ def overhang(look: Look, panel: Panel) -> np.ndarray:
         low = np.multiply(label.at, panel.size) - extent * label.anchor
         beyond = low + extent - panel.size
         reach = np.maximum(reach, [-low[0], beyond[1], beyond[0], -low[1]])
+    return reach
+
+
+def margins(look: Look, panel: Panel) -> np.ndarray:
+    """The same, with its legend."""
+    reach = overhang(look, panel) + 4
+    if panel.legend and panel.legend.side != "inside":
+        across, down = legend_size(look, panel, panel.legend.columns)
+        side = ("top", "right", "bottom").index(panel.legend.side) + 1
+        reach[side] += across if side == 2 else down
+        reach[3] = max(reach[3], down - panel.size[1] + 15)
     return reach

@@ -75,7 +75,7 @@ LOOKS = {
         Look("r", frame_width=0.75, tick_length=5.5, label_size=10, line_width=0.9, legend_frame=BLACK, outlined=True,
              palette=_colours("000000 df536b 61d04f 2297e6 28e2e5 cd0bbc f5c710 9e9e9e")),
         Look("gnuplot", frame_width=0.6, tick_length=-4.5, mirrored=True, label_size=10, line_width=0.9,
-             grid_style=Style("#a0a0a0", 0.4, (2, 4)), sample_length=3.5, round_ends=True,
+             grid_style=Style("#a0a0a0", 0.4, (2, 4)), sample_length=3.5, round_ends=True, samples_last=True,
              palette=_colours("9400d3 009e73 56b4e9 e69f00 f0e442 0072b2 e51e10 000000")),
         Look("pgfplots", "CMU Serif", frame_width=0.4, tick_length=-4.2, mirrored=True, label_size=10, line_width=0.7,
              grid_style=Style("#bfbfbf", 0.4), marker_size=4.5, legend_frame=BLACK, outlined=True,
@@ -115,6 +115,7 @@ def varied(dice: Dice, look: Look) -> Look:
         changes += [
             (0.28, {"grid": dice.pick(["xy", "xy", "y"]), "grid_style": grid}),
             (0.1, {"grid": ""}),
+            (0.3, {"samples_last": False}),
             (0.18, {"frame": dice.pick(["lb", "lb", "lbrt"]), "mirrored": False}),
             (0.1, {"tick_length": -look.tick_length, "minor": dice.chance(0.5)}),
             (0.3, {"palette": dice.pick(PALETTES)}),
@@ -158,15 +159,17 @@ def pens(dice: Dice, look: Look, count: int, marked: bool, joined: bool) -> list
     """For each series the style of its line and that of its markers. No two series are alike."""
     hues = colours(dice, look, count)
     scheme = dice.pick({"colour": 1 if look.grey else 8, "one": 3 if look.grey else 0.4, "pairs": 1.0 * (count > 3)})
-    if scheme == "one" and count > 7:
-        scheme = "pairs"
-    dashed = joined and dice.chance(0.25 if marked or scheme == "colour" else 1)
+    if look.plain or (scheme == "one" and count > min(7, len(look.markers))):
+        scheme = "colour" if look.plain else "pairs"
+    dashed = joined and not look.plain and dice.chance(0.25 if marked or scheme == "colour" else 1)
     shaped = scheme != "colour" or look.grey or dice.chance(0.6)
     dashes = [(), *(DASHES if dice.chance(0.5) else dice.some(DASHES, len(DASHES)))]
     if scheme == "colour" and dice.chance(0.5):
         dashes = [dice.pick(dashes[:3]) for _ in dashes]
-    shapes = sorted(MARKERS, key=lambda shape: dice.exponential() / MARKERS[shape] ** 2)
+    shapes = sorted(look.markers, key=lambda shape: dice.exponential() / MARKERS[shape] ** 2)
     filling = dice.pick({"solid": 6, "hollow": 1.3, "white": 1.2, "mixed": 3 if look.grey else 0.7, "edged": 1.2})
+    filling = "solid" if look.plain else filling
+    shapes = [shape for shape in shapes if filling != "mixed" or shape not in "x+*"]
     rim, edge = dice.uniform(0.6, 1.2), dice.pick([look.ink, look.ink, look.ground])
     opacity, heavy = dice.pick({1.0: 9, dice.uniform(0.6, 0.9): 1}), dice.whole(0, 8 * count)
     found = []
@@ -176,9 +179,7 @@ def pens(dice: Dice, look: Look, count: int, marked: bool, joined: bool) -> list
         line = Style(hue, width, dashes[variant % len(dashes)] if dashed else (), opacity=opacity)
         shape = shapes[(variant // 2 if filling == "mixed" else variant) % len(shapes) if shaped else 0]
         fill = {"hollow": None, "white": WHITE, "mixed": WHITE if variant % 2 else hue}.get(filling, hue)
-        if shape in "x+" and filling == "mixed" and variant % 2:
-            shape = {"x": "X", "+": "P"}[shape]
-        outline = edge if filling == "edged" and shape not in "x+" else hue
+        outline = edge if filling == "edged" and shape not in "x+*" else hue
         size = max(look.marker_size, 2.2 * width * joined) * (1.3 if shape == "*" else 1)
         found.append((line, Style(outline, rim * (0.7 if outline != hue else 1), (), fill, opacity, shape, size)))
     return found
@@ -186,7 +187,7 @@ def pens(dice: Dice, look: Look, count: int, marked: bool, joined: bool) -> list
 
 def fills(dice: Dice, look: Look, count: int) -> list[Style]:
     """The styles of bars, boxes or layers."""
-    hues, hatched = colours(dice, look, count), dice.chance(0.4 if look.grey else 0.1)
+    hues, hatched = colours(dice, look, count), look.hatches and dice.chance(0.4 if look.grey else 0.1)
     if look.grey:
         levels = np.linspace(0, 1, count) if count > 1 else [dice.pick([0, 0.3, 0.5, 0.75, 1])]
         hues = [to_hex([level] * 3) for level in (dice.some(levels, count) if dice.chance(0.5) else levels)]

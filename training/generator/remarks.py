@@ -44,8 +44,8 @@ def significance(dice: Dice, look: Look, panel: Panel, x: Floats, tops: Floats) 
     x, tops = x[order], tops.ravel()[order]
     signs = dice.pick([["*", "**", "***"], ["*", "**", "***", "ns", "#"], ["a", "b", "ab", "c"], ["p = 0.02", "n.s."]])
     if dice.chance(0.5) and len(signs) > 2:
-        for k in np.flatnonzero(dice.random(len(x)) < 0.5):
-            panel.labels.append(Label(dice.pick(signs), (x[k], min(tops[k], 1) + 0.2 * rise), anchor=(0.5, 0)))
+        for k in np.flatnonzero((dice.random(len(x)) < 0.5) & (tops < 1 - rise)):
+            panel.labels.append(Label(dice.pick(signs), (x[k], tops[k] + 0.2 * rise), anchor=(0.5, 0)))
         return
     drop, style = dice.pick([0, 0.35, 0.5]) * rise, Style(look.ink, dice.uniform(0.6, 1.3))
     for _ in range(dice.whole(1, 3)):
@@ -90,7 +90,7 @@ def annotate(dice: Dice, look: Look, panel: Panel) -> None:
         if covered(points, middle, extent):
             continue
         panel.labels.append(Label(text, tuple(middle / panel.size), size=size))
-        target = min(dice.some(points, 4), key=lambda point: np.hypot(*(point - middle)))
+        target = min(dice.some(points[((points >= 0) & (points <= panel.size)).all(axis=1)], 4), key=lambda point: np.hypot(*(point - middle)))
         start = middle + (target - middle) / np.abs((target - middle) / (extent / 2 + 3)).max()
         if dice.chance(0.55) and np.hypot(*(target - start)) > 1.5 * TICK_SIZE:
             tip = target + (start - target) * 0.1

@@ -13,13 +13,15 @@ MARGIN = 0.045  # of an axis, left free at each end by programs that do not end 
 EPOCH = date(1970, 1, 1)
 
 
-def _numbers(dice: Dice, values: np.ndarray, step: float, plain: bool) -> tuple[list[str], str | None]:
+def _numbers(dice: Dice, look: Look, values: np.ndarray, step: float, plain: bool) -> tuple[list[str], str | None]:
     """The tick labels, and their multiplier."""
+    if look.plain:
+        return [np.format_float_positional(value, trim="-") for value in values], None
     top, multiplier = np.abs(values).max(), None
     form = "fixed" if plain else dice.pick({
         "fixed": 10, "short": 3, "percent": 1.5 * (0.05 < top <= 100), "commas": 4 * (top >= 2000), "unit": 0.3,
         "suffix": 7 * (step >= 500), "exponent": 2 * (top > 1e4 or top < 0.01),
-        "multiplier": 60 if top >= 1e6 or top < 1e-3 else 2 * (top > 1e4),
+        "multiplier": look.multipliers * (60 if top >= 1e6 or top < 1e-3 else 2 * (top > 1e4)),
     })  # fmt: skip
     if form == "multiplier":
         power = int(np.floor(np.log10(top)))
@@ -45,7 +47,7 @@ def _numbers(dice: Dice, values: np.ndarray, step: float, plain: bool) -> tuple[
 def stepped(dice: Dice, look: Look, first: int, count: int, step: float, flush: bool, plain: bool = False) -> Axis:
     """`count` steps on from the `first`. If `flush`, the axis starts on its first tick."""
     values = np.round(np.arange(first, first + count + 1) * step, 10)
-    texts, multiplier = _numbers(dice, values, step, plain)
+    texts, multiplier = _numbers(dice, look, values, step, plain)
     low, high, span = values[0], values[-1], (0.0, 1.0)
     if not look.round_ends and dice.chance(0.8):
         high += step * dice.pick([0, dice.uniform(0, 0.7)])
@@ -86,6 +88,11 @@ def logarithmic(dice: Dice, look: Look, length: float, upright: bool) -> Axis:
     minor = axis.place(np.outer(10.0 ** np.arange(first - 1, first + count + 1), np.arange(2, 10)).ravel())
     shown = base == 10 and dice.chance(0.75)
     return replace(axis, ticks=tuple(ticks), minor=tuple(minor[(minor > 0) & (minor < 1) & shown]))
+
+
+def listed(scale: str, values: tuple[float, ...]) -> Axis:
+    axis = Axis(scale, (values[0], values[-1]))
+    return replace(axis, ticks=tuple((float(axis.place(value)), f"{value:g}") for value in values))
 
 
 def dates(dice: Dice, look: Look, length: float) -> Axis:

@@ -68,7 +68,7 @@ class Series:
     @property
     def sample(self) -> dict[str, Style]:
         """The style of each shape in its legend sample."""
-        filled = self.mark("bars", "boxes", "area", "slices", "violins")
+        filled = self.mark("bars", "violins", "boxes", "area", "slices")
         marks = [filled] if filled else [self.mark("line"), self.mark("markers")]
         return {mark.shape: mark.style for mark in marks if mark}
 
@@ -128,6 +128,8 @@ class Panel:
     labels: list[Label] = field(default_factory=list)
     annotations: list[tuple[str, list[Mark]]] = field(default_factory=list)  # each with its kind
     second: "Panel | None" = None  # on a y axis at the right
+    rows: Axis | None = None  # drawn in the place of `y`, where colour shows the values
+    keys: list[Series] = field(default_factory=list)  # legend entries that name the first series' categories
 
     @property
     def across(self) -> Axis:
@@ -136,8 +138,20 @@ class Panel:
     @property
     def up(self) -> Axis:
         if "horizontal" not in self.tags:
-            return self.y
+            return self.rows or self.y
         return replace(self.x, ticks=tuple((1 - place, text) for place, text in reversed(self.x.ticks)))
+
+    @property
+    def axes(self) -> dict[str, Axis]:
+        return {"across": self.across, "up": self.up} | ({"second": self.second.y} if self.second else {})
+
+    def frame(self, look: "Look") -> str:
+        if self.across.shown and self.up.shown:
+            return look.frame + "r" * bool(self.second and "l" in look.frame and "r" not in look.frame)
+        return "b" * self.across.shown
+
+    def grid(self, look: "Look") -> str:
+        return look.grid if self.across.shown and self.up.shown and not self.rows else ""
 
     @property
     def all_series(self) -> list[Series]:
@@ -145,13 +159,17 @@ class Panel:
 
     @property
     def entries(self) -> list[Series]:
-        return [series for series in self.all_series if series.name and series.listed]
+        return self.keys or [series for series in self.all_series if series.name and series.listed]
+
+    def number(self, entry: Series) -> int:
+        """Of the series that a legend entry stands for."""
+        return next((number for number, series in enumerate(self.all_series) if series is entry), 0)
 
     def marks(self) -> Iterator[Mark]:
         """In the order of drawing."""
         marks = [mark for series in self.all_series for mark in series.marks]
         marks += [mark for _, marks in self.annotations for mark in marks]
-        yield from sorted(marks, key=lambda mark: mark.key not in ("band", "shade"))
+        yield from sorted(marks, key=lambda mark: mark.key not in ("band", "shade", "grid"))
 
     def turn(self) -> None:
         """Lay an upright chart on its side."""
@@ -197,6 +215,15 @@ class Look:
     round_ends: bool = False  # axes end on ticks
     outlined: bool = False  # bars have black edges
     grey: bool = False  # black and white
+    samples_last: bool = False  # in a legend, after their names
+    # What the drawing program can do.
+    markers: str = "os^Dvx+*d<>phPX"
+    legend_sides: tuple[str, ...] = ("inside", "right", "top", "bottom")
+    headings: bool = True
+    hatches: bool = True
+    multipliers: bool = True
+    grids: bool = True  # of panels
+    plain: bool = False  # no more than a spreadsheet's chart offers
 
 
 @dataclass
@@ -212,7 +239,7 @@ class Word:
     box: Box
     angle: float
     role: str
-    panel: int | None
+    panel: int
     axis: str | None = None  # "across", "up" or "second"
     series: int | None = None  # in the panel's `all_series`
 

@@ -1,33 +1,16 @@
 """The truth of a drawn chart: the referee's values, and where every mark and word lies in the picture."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from training.generator import marks
-from training.generator.spec import Axis, Box, Chart, Drawing, Floats, Mark, Panel, Series, Word
+from training.generator.spec import Axis, Box, Chart, Drawing, Floats, Look, Mark, Panel, Series, Word
 from training.generator.wording import written
 
 Json = dict[str, Any]
 AS_BOXES = {"bars", "boxes", "cells", "shade"}
 AS_SEGMENTS = {"error_bars", "medians", "means"}
-
-
-@dataclass(frozen=True)
-class View:
-    """From the pixels of a drawing to those of the finished picture."""
-
-    origin: ArrayLike
-    factor: Floats
-    size: tuple[int, int]
-
-    def points(self, points: ArrayLike) -> Floats:
-        return (np.reshape(points, (-1, 2)) - self.origin) * self.factor
-
-    def box(self, box: Box) -> list[float]:
-        return self.points(box).ravel().round(2).tolist()
 
 
 def _text(text: str | None) -> str | None:
@@ -78,61 +61,68 @@ def _values(panel: Panel, series: Series) -> Json:
     return {"name": _text(series.name), "kind": series.kind, **found, **series.facts}
 
 
-def _tags(chart: Chart) -> set[str]:
-    tags = {"multi-panel"} if len(chart.panels) > 1 else set()
-    for panel in chart.panels:
+def _tags(panels: list[Panel], look: Look) -> set[str]:
+    tags = {"multi-panel"} if len(panels) > 1 else set()
+    for panel in panels:
         keys = {mark.key for series in panel.all_series for mark in series.marks}
         facts = {
-            "band": "band" in keys, "error-bars": "error_bars" in keys, "monochrome": chart.look.grey,
+            "band": "band" in keys, "error-bars": "error_bars" in keys, "monochrome": look.grey,
             "dashed": any(mark.style.dash for series in panel.series for mark in series.marks),
             "annotation": panel.annotations, "twin-y": panel.second, f"{panel.x.scale}-x": panel.x.scale != "linear",
             "log-y": panel.y.scale == "log", "legend-outside": panel.legend and panel.legend.side != "inside",
-            "no-legend": not any(each.legend for each in chart.panels), "rotated-ticks": panel.across.angle,
+            "no-legend": not any(each.legend for each in panels), "rotated-ticks": panel.across.angle,
+            "compound": panel.letter,
         }  # fmt: skip
         tags |= panel.tags | {tag for tag, holds in facts.items() if holds}
     return tags
 
 
-def _owner(word: Word, chart: Chart, numbers: list[int]) -> Json | None:
+def _owner(word: Word, panel: Panel, number: int) -> Json:
     """By the truth's numbers, in which a second y axis is a panel of its own."""
-    if word.panel is None:
-        return None
-    panel, owner = chart.panels[word.panel], {"panel": numbers[word.panel]}
     if word.series is not None:
         second = word.series >= len(panel.series)
-        return {"panel": owner["panel"] + second, "series": word.series - second * len(panel.series)}
+        return {"panel": number + second, "series": word.series - second * len(panel.series)}
+    if panel.rows and word.axis == "up":
+        return {"panel": number, "series": [series.name for series in panel.series].index(word.text)}
     if word.axis:
         side = {"across": "bottom", "up": "left", "second": "right"}.get(word.axis)
         name = word.axis if side is None else "x" if (side == "bottom") != ("horizontal" in panel.tags) else "y"
-        return {"panel": owner["panel"] + (side == "right"), "axis": name, "side": side}
-    return owner
+        return {"panel": number + (side == "right"), "axis": name, "side": side}
+    return {"panel": number}
 
 
-def truth(chart: Chart, drawing: Drawing, view: View) -> Json:
-    scale, panels, numbers = drawing.scale * view.factor.mean(), [], []
-    for index, whole in enumerate(chart.panels):
+def truth(charts: list[Chart], drawing: Drawing, size: tuple[int, int]) -> Json:
+    """For the drawing rescaled to `size` pixels."""
+    factor = np.divide(size, drawing.pixels.shape[1::-1])
+    wholes, scale = [panel for chart in charts for panel in chart.panels], drawing.scale * factor.mean()
+
+    def resized(box: Box | None) -> list[float] | None:
+        return box and (np.tile(factor, 2) * box).round(2).tolist()
+
+    panels, numbers = [], []
+    for index, whole in enumerate(wholes):
         numbers.append(len(panels))
-        area = view.box(drawing.areas[index])
+        area = resized(drawing.areas[index])
+        lender = next((k for k, each in enumerate(wholes) if "shared-legend" in each.tags), index)
         for panel in filter(None, (whole, whole.second)):
             found = []
             for series in panel.series:
-                shared = (box for (_, name), box in drawing.samples.items() if name == series.name)
-                sample = drawing.samples.get((index, series.name)) or next(shared, None)
-                drawn = _geometry(series.marks, area, scale) | {"sample": sample and view.box(sample)}
-                found.append(_values(panel, series) | {"drawn": drawn})
+                sample = resized(drawing.samples.get((lender, series.name)))
+                found.append(_values(panel, series) | {"drawn": _geometry(series.marks, area, scale) | {"sample": sample}})
+            if panel.keys:
+                found[0]["drawn"]["samples"] = [resized(drawing.samples[lender, key.name]) for key in panel.keys]
             panels.append({
                 "title": _text(whole.title), "letter": whole.letter, "area": area,
-                "box": (np.array(area) / (view.size * 2)).round(6).tolist(),
+                "box": (np.array(area) / (size * 2)).round(6).tolist(),
                 "x": _axis(panel.x), "y": _axis(panel.y), "series": found,
                 "annotations": [{"kind": kind, **_geometry(drawn, area, scale)} for kind, drawn in panel.annotations],
             })  # fmt: skip
     words = [
-        {"text": written(word.text), "box": view.box(word.box), "angle": float(word.angle), "role": word.role,
-         "owner": _owner(word, chart, numbers)}
+        {"text": written(word.text), "box": resized(word.box), "angle": float(word.angle), "role": word.role,
+         "owner": _owner(word, wholes[word.panel], numbers[word.panel])}
         for word in drawing.words
     ]  # fmt: skip
     return {
-        "truth": "vector", "set": "generated", "look": chart.look.name, "tags": sorted(_tags(chart)),
-        "size": list(view.size), "text_height": round(drawing.text_height * view.factor[1], 2), "panels": panels,
-        "words": words,
+        "truth": "vector", "set": "generated", "look": charts[0].look.name, "tags": sorted(_tags(wholes, charts[0].look)),
+        "size": list(size), "text_height": round(drawing.text_height * factor[1], 2), "panels": panels, "words": words,
     }  # fmt: skip

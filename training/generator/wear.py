@@ -1,4 +1,4 @@
-"""What happens to a picture on its way to a reader: cropping, rescaling, blur, scanning and JPEG."""
+"""What happens to a picture on its way to a reader: rescaling, blur, scanning and JPEG."""
 
 import io
 
@@ -8,21 +8,9 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from training.generator.dice import Dice
-from training.generator.spec import Drawing
 
 Pixels = NDArray[np.uint8]
 SMALLEST_TEXT = 6.0  # pixels: rescaling stops at digits of this height
-
-
-def ink_box(dice: Dice, drawing: Drawing) -> tuple[int, int, int, int]:
-    """Around the ink and the plot areas, with a random margin."""
-    pixels, areas = drawing.pixels, np.array(drawing.areas)
-    paper = pixels[0, 0].tolist()
-    left, top, width, height = cv2.boundingRect(~cv2.inRange(pixels, tuple(paper), tuple(paper)))
-    margin = dice.size(0.2, 2.0) * drawing.text_height
-    low = np.minimum((left, top), areas[:, :2].min(axis=0)) - margin
-    high = np.maximum((left + width, top + height), areas[:, 2:].max(axis=0)) + margin
-    return (*np.maximum(low, 0).astype(int), *np.minimum(high, pixels.shape[1::-1]).astype(int))
 
 
 def _scanned(dice: Dice, pixels: Pixels, grey: bool) -> Pixels:

@@ -60,17 +60,29 @@ COUNTED = _list("Group #|Model #|Site #|Run #|Case #|Series#|S#|Exp. #|Cluster #
 HEADINGS = _list("Method|Model|Group|Treatment|Condition|Algorithm|Genotype|Dataset|variable|Strata|Region|Type")
 REMARKS = _list("p < 0.001|P = 0.03|R^{2} = 0.94|r = 0.71|n = 24|threshold|chance|onset|peak|optimum|LOD|y = 1.2x + 3")
 TITLES = _list("CIFAR-10|MNIST|ImageNet|HalfCheetah-v2|Synthetic data|HeLa cells|Cohort 2|Week 12|All patients|Summer")
+_DIGITS = "0123456789+-−"
 _SCRIPT = re.compile(r"([_^])\{([^}]*)\}")
 
 
 def runs(text: str) -> list[tuple[str, str]]:
     """Pieces of text, each after "_", "^" or ""."""
-    return [(shift, script or level) for shift, script, level in re.findall(_SCRIPT.pattern + "|([^_^]+)", text)]
+    return [(shift, script or level) for shift, script, level in re.findall(_SCRIPT.pattern + r"|((?:(?![_^]\{).)+)", text)]
 
 
 def written(text: str) -> str:
     """The form that plotlift writes: η_g, m^2/s."""
     return _SCRIPT.sub(r"\1\2", text)
+
+
+def typed(text: str) -> str:
+    """For a program that sets no scripts: as Unicode's raised and lowered digits, or else in the written form."""
+
+    def script(found: re.Match) -> str:
+        if set(found[2]) <= set(_DIGITS):
+            return found[2].translate(str.maketrans(_DIGITS, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻" if found[1] == "^" else "₀₁₂₃₄₅₆₇₈₉₊₋₋"))
+        return found[1] + found[2]
+
+    return _SCRIPT.sub(script, text)
 
 
 def bare(text: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from training.generator.kinds import bars, lines
+from training.generator.kinds import bars, composites, distributions, lines, shares, studies
 from training.generator.kinds.setting import Setting
 from training.generator.spec import Panel
 
@@ -12,6 +12,7 @@ class Kind(NamedTuple):
     make: Callable[[Setting], Panel]
     odds: float
     repeats: bool = True  # may fill a grid of panels
+    looks: tuple[str, ...] = ()  # in place of the program's
 
 
 KINDS = {
@@ -27,4 +28,16 @@ KINDS = {
     "horizontal": Kind(bars.horizontal, 3),
     "stacked": Kind(bars.stacked, 3.5),
     "histogram": Kind(bars.histogram, 4),
+    "box": Kind(distributions.box, 6),
+    "violin": Kind(distributions.violin, 2),
+    "strip": Kind(distributions.strip, 3.5),
+    "survival": Kind(studies.survival, 4, repeats=False),
+    "forest": Kind(studies.forest, 3, repeats=False),
+    "area": Kind(shares.area, 2),
+    "heat-map": Kind(shares.heat_map, 2, repeats=False),
+    "pie": Kind(shares.pie, 1, repeats=False),
+    "doughnut": Kind(shares.doughnut, 0.7, repeats=False),
+    "radar": Kind(shares.radar, 1.2, repeats=False),
+    "second-axis": Kind(composites.second_axis, 3, repeats=False),
+    "dashboard": Kind(composites.dashboard, 2, looks=("tensorboard", "tensorboard", "grafana")),
 }

@@ -13,8 +13,11 @@ def slots(s: Setting, axis: Axis, count: int) -> tuple[Floats, float]:
     """The middles of `count` marks side by side in each category, a row a series, and half a mark's width."""
     pitch = 1 / (axis.range[1] - axis.range[0])
     each = pitch * s.plan.uniform(0.4 if count == 1 else 0.62, 0.9) / count
+    share = s.plan.pick({1.0: 2, s.plan.uniform(0.75, 0.92): 1})
+    if s.look.plain:  # a spreadsheet sets the gap in whole percent of a bar
+        each, share = pitch / (count + s.plan.pick([0.5, 1, 1, 1.5, 2.19])), 1.0
     middles = axis.places + each * (np.arange(count)[:, None] - (count - 1) / 2)
-    return middles, each / 2 * s.plan.pick({1.0: 2, s.plan.uniform(0.75, 0.92): 1})
+    return middles, each / 2 * share
 
 
 def _print_values(s: Setting, panel: Panel, room: float, turned: bool, within: bool) -> None:
@@ -42,14 +45,14 @@ def _bars(s: Setting, turned: bool) -> Panel:
     plan, dice = s.plan, s.dice
     count = plan.pick({1: 6, 2: 6, 3: 4, 4: 2.5, 5: 1, 6: 0.6, 8: 0.2})
     groups = plan.whole(2, min(12, int(s.size[turned] / (7 * count))))
-    x_axis, y_axis = s.categories(groups, turned), s.numbers(not turned, log=0.05, from_zero=plan.chance(0.85))
+    x_axis, y_axis = s.categories(groups, turned), s.numbers(not turned, log=0.05, from_zero=s.look.plain or plan.chance(0.85))
     groups, (middles, half) = len(x_axis.ticks), slots(s, x_axis, count)
-    own_colours = count == 1 and not s.plain and plan.chance(0.45)
+    own_colours = count == 1 and not s.look.plain and plan.chance(0.45)
     names, styles = s.names(count), looks.fills(plan, s.look, groups if own_colours else count)
     sides = plan.pick({(): 5, ("y_high",): 3, ("y_low", "y_high"): 2.5})
     stem = Style(plan.pick([s.look.ink, s.look.ink, "#424242"]), plan.uniform(0.6, 1.5))
     cap = plan.pick([0, half * 0.5, half * 0.5, min(3 / s.size[turned], half * 0.8)])
-    dotted, printed = bool(sides) and not s.plain and plan.chance(0.15), plan.chance(0.2)
+    dotted, printed = bool(sides) and not s.look.plain and plan.chance(0.15), plan.chance(0.2)
     zero = float(np.clip(y_axis.place(0), 0, 1)) if y_axis.scale == "linear" else 0.0
     heights = dice.uniform(0.15, 1, groups) * dice.uniform(0.6, 1, (count, 1))
     heights = heights * np.exp(dice.normal(0, dice.size(0.04, 0.5), heights.shape))
@@ -67,9 +70,12 @@ def _bars(s: Setting, turned: bool) -> Panel:
             ends = {name: end for name, end in ends.items() if not np.isnan(end).all()}
         drawn += marks.error_bars(x, y, ends, stem, (cap, 0))
         panel.series.append(Series(None if own_colours else names[i], "bars", x, y, drawn, columns=ends))
-    if printed and not dotted and (signs > 0).all() and y_axis.scale == "linear":
+    if own_colours and plan.chance(0.15):
+        series = panel.series[0]
+        panel.keys = [replace(series, name=name, marks=[series.marks[k]]) for k, name in enumerate(x_axis.texts)]
+    if printed and not (dotted or s.look.plain) and (signs > 0).all() and y_axis.scale == "linear":
         _print_values(s, panel, 2 * half * s.size[turned], turned, within=False)
-    elif sides and not (turned or s.plain) and dice.chance(0.5):
+    elif sides and not (turned or s.look.plain) and dice.chance(0.5):
         remarks.significance(dice, s.look, panel, middles.ravel(), np.maximum(tops + 2 * reach * dotted + reach, zero))
     if dotted:
         each = plan.whole(3, 8)
@@ -77,7 +83,7 @@ def _bars(s: Setting, turned: bool) -> Panel:
         y = (np.repeat(tops, each) + dice.normal(size=x.size) * np.repeat(reach, each)).clip(0.01, 0.99)
         dot = Style(s.look.ink, 0.6, fill=plan.pick([s.look.ink, WHITE, None]), size=plan.uniform(2.5, 4.5))
         panel.series.append(Series(None, "points", x, y, [marks.markers(x, y, dot)]))
-    if zero > 0 and not s.plain:
+    if zero > 0:
         panel.annotations.append(("reference", [marks.line([0, 1], zero, Style(s.look.ink, 0.7))]))
     if turned:
         panel.turn()
@@ -99,7 +105,7 @@ def stacked(s: Setting) -> Panel:
     if whole:
         y_axis = replace(scales.stepped(plan, s.look, 0, 5, plan.pick([20, 0.2]), True), label=y_axis.label)
     ((x,), half), names, styles = slots(s, x_axis, 1), s.names(count), looks.fills(plan, s.look, count)
-    printed = plan.chance(0.25)
+    printed = not s.look.plain and plan.chance(0.25)
     shares = dice.gamma(3, size=(count, len(x))) * dice.uniform(0.3, 1, (count, 1))
     edges = np.vstack([np.zeros(len(x)), shares.cumsum(axis=0)])
     edges *= y_axis.places[-1] / edges[-1] if whole else dice.uniform(0.75, 0.95) / edges.max()

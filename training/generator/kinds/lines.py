@@ -38,12 +38,12 @@ def _curves(s: Setting, noise: float, banded: bool, stepped: bool = False) -> Pa
     x_axis, y_axis = s.numbers(False, log=0.1, dates=0.05), s.numbers(True, log=0.17)
     names, pens, band = s.names(count), looks.pens(s.plan, s.look, count, False, True), _band_style(s)
     length = s.plan.whole(6, 40) if stepped else int(s.plan.size(40, 500)) if noise else s.plan.pick([8, 15, 200, 200])
-    unnamed = count > 2 and not banded and not noise and s.plan.chance(0.12)  # a family in one style
-    faint = noise > 0 and not banded and not s.plain and s.plan.chance(0.15)  # raw traces behind smoothed ones
-    sparse = length > 100 and not (unnamed or s.plain) and s.plan.chance(0.12)  # a marker now and then
+    unnamed = count > 2 and not (banded or noise) and s.plan.chance(0.12)  # a family in one style
+    faint = noise > 0 and not banded and not s.look.plain and s.plan.chance(0.15)  # raw traces behind smoothed ones
+    sparse = length > 100 and not (unnamed or s.look.plain) and s.plan.chance(0.12)  # a marker now and then
     t = np.linspace(0, 1, length)
     rows, span = curves.family(dice, t, count, noise), s.filled(y_axis)
-    if not (banded or sparse or s.plain) and dice.chance(0.1):
+    if not (banded or sparse or s.look.plain) and dice.chance(0.1):
         span = span[0], dice.uniform(1.05, 1.4)
     rows, low, high = _with_spread(s, rows, span, dice.size(0.02, 0.15) * banded)
     panel = Panel(x_axis, y_axis, [], s.size, {"noisy"} if noise else set())
@@ -108,17 +108,17 @@ def _marked(s: Setting, barred: bool) -> Panel:
         length = plan.whole(25, 70) if spacing == "dense" else plan.whole(4, 16)
         gaps = {"doubling": 1.7 ** np.arange(min(length, 7)), "uneven": plan.uniform(0.3, 2, length)}
         x = curves.fitted(np.cumsum(gaps.get(spacing, np.ones(length))), x_axis.span)
-    numeric = x_axis.scale != "category" and not s.plain
+    numeric = x_axis.scale != "category" and not s.look.plain
     join = plan.pick({"straight": 8, "none": 1.5, "smooth": 0.8 * numeric, "fit": 1.2 * numeric})
     names, pens = s.names(count), looks.pens(plan, s.look, count, True, join != "none")
-    symbols = not barred or join != "straight" or s.plain or plan.chance(0.8)
+    symbols = not barred or join != "straight" or s.look.plain or plan.chance(0.8)
     if not symbols:
         pens = looks.pens(plan, s.look, count, False, True)
-    banded, band = not (barred or s.plain) and join == "straight" and plan.chance(0.15), _band_style(s)
+    banded, band = not (barred or s.look.plain) and join == "straight" and plan.chance(0.15), _band_style(s)
     sides = plan.pick({("y_low", "y_high"): 7, ("y_high",): 1.5, "away": 0.8, "both ways": 0.8 * numeric})
     cap, black = plan.pick([0, plan.uniform(1.5, 4), plan.uniform(2, 4)]), plan.chance(0.25)
     stem, on_top = plan.pick([s.look.line_width, plan.uniform(0.5, 1.2)]), plan.chance(0.25)
-    dodge = plan.pick({0: 5, min(5 / s.size[0], 0.3 * np.diff(x).min() / count): 1}) * (barred and not s.plain)
+    dodge = plan.pick({0: 5, min(5 / s.size[0], 0.3 * np.diff(x).min() / count): 1}) * (barred and not s.look.plain)
     t = curves.fitted(x, (0, 1))
     fine = np.union1d(t, np.linspace(0, 1, 120)) if join == "fit" else t
     model = curves.family(dice, fine, count)
@@ -170,8 +170,8 @@ def scatter(s: Setting) -> Panel:
     names, pens = s.names(count), looks.pens(plan, s.look, count, True, False)
     most, form = plan.size(6, 350) / count**0.5, plan.pick({"trend": 3, "clusters": 2, "curve": 1.5, "even": 0.5})
     shrink = plan.uniform(0.45, 0.9) if most > 40 else 1
-    opacity, fitted = plan.pick({1: 2, plan.uniform(0.35, 0.8): 1}), form == "trend" and plan.chance(0.5)
-    banded, band = fitted and not s.plain and plan.chance(0.3), _band_style(s)
+    opacity, fitted = plan.pick({1: 2, plan.uniform(0.35, 0.8): 1}), form == "trend" and not s.look.plain and plan.chance(0.5)
+    banded, band = fitted and plan.chance(0.3), _band_style(s)
     t, slope, noise = np.linspace(0, 1, 100), dice.pick([1, 1, -1]), dice.size(0.03, 0.3)
     model, clouds = curves.family(dice, t, count), []
     for i in range(count):

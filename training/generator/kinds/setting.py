@@ -13,7 +13,6 @@ class Setting:
     dice: Dice  # the panel's own: for its data
     look: Look
     size: tuple[float, float]
-    plain: bool = False  # only what a spreadsheet's chart offers
 
     def count(self, most: int = 12) -> int:
         odds = {1: 4, 2: 6, 3: 6, 4: 5, 5: 3.5, 6: 2.5, 7: 1.2, 8: 1, 9: 0.5, 10: 0.5, 11: 0.2, 12: 0.3}
@@ -25,9 +24,9 @@ class Setting:
     def numbers(self, upright: bool, log: float = 0.0, dates: float = 0.0, from_zero: bool = False) -> Axis:
         """`log` and `dates` are the chances of such a scale."""
         plan, length = self.plan, self.size[upright]
-        if plan.chance(dates) and not self.plain:
+        if plan.chance(dates) and not self.look.plain:
             return scales.dates(plan, self.look, length)
-        if plan.chance(log) and not self.plain:
+        if plan.chance(log) and not self.look.plain:
             axis = scales.logarithmic(plan, self.look, length, upright)
         else:
             axis = scales.linear(plan, self.look, length, upright, from_zero)

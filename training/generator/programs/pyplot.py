@@ -29,7 +29,7 @@ def _mathtext(text: str) -> str:
 
 
 class _Recorder(RendererAgg):
-    """Notes where each text's ink goes, and what is drawn in each legend sample."""
+    """Notes where each text's ink goes."""
 
     def __init__(self, width: int, height: int, dpi: float) -> None:
         super().__init__(width, height, dpi)
@@ -91,11 +91,11 @@ class _Page:
         self.words: list[Word] = []
         self.handles: dict[tuple[int, str], mpl.artist.Artist] = {}
 
-    def note(self, artist: Text, text: str, role: str, panel: int, axis: str | None = None, series=None) -> None:
+    def note(self, artist: Text, text: str, role: str, panel: int, axis: str | None = None, series: int | None = None) -> None:
         artist.set_gid(str(len(self.words)))
         self.words.append(Word(text, (0, 0, 0, 0), 0, role, panel, axis, series))
 
-    def axis(self, axes: Axes, axis: Axis, which: str, index: int) -> None:
+    def axis(self, axes: Axes, axis: Axis, which: str, index: int, grid: str = "") -> None:
         look, across = self.look, which == "across"
         side = axes.xaxis if across else axes.yaxis
         if not axis.shown:
@@ -123,7 +123,7 @@ class _Page:
                 ticks = Line2D(*points, ls="none", marker=int(symbol), ms=0.57 * abs(look.tick_length), clip_on=False)
                 ticks.set(mec=look.frame_colour, mew=0.75 * look.frame_width)
                 axes.add_artist(ticks)
-        if which != "second" and ("x" if across else "y") in look.grid:
+        if ("x" if across else "y") in grid:
             for places, share in ((axis.places, 1), (axis.minor if look.minor else (), 0.5)):
                 lines = np.array([[(at, 0), (at, 1)] for at in places]).reshape(-1, 2, 2)[..., :: 1 if across else -1]
                 style = replace(look.grid_style, width=look.grid_style.width * share)
@@ -151,24 +151,22 @@ class _Page:
         if wanted.heading:
             self.note(legend.get_title(), wanted.heading, "legend_heading", index)
         for series, text, handle in zip(entries, legend.get_texts(), legend.legend_handles, strict=True):
-            owner = next(i for i, each in enumerate(panel.all_series) if each is series)
-            self.note(text, series.name, "legend_entry", index, series=owner)
+            self.note(text, series.name, "legend_entry", index, series=panel.number(series))
             self.handles[index, series.name] = handle
 
     def panel(self, panel: Panel, index: int, box: tuple[float, ...]) -> None:
         look = self.look
         axes = top = self.figure.add_axes(box, xlim=(0, 1), ylim=(0, 1))
-        framed = panel.x.shown or panel.y.shown
+        framed = panel.across.shown and panel.up.shown
         for name, spine in axes.spines.items():
-            spine.set_visible(name[0] in look.frame and framed)
+            spine.set_visible(name[0] in panel.frame(look))
         axes.patch.set_visible(framed)
-        self.axis(axes, panel.across, "across", index)
-        self.axis(axes, panel.up, "up", index)
+        self.axis(axes, panel.across, "across", index, panel.grid(look))
+        self.axis(axes, panel.up, "up", index, panel.grid(look))
         if panel.second:
             axes.tick_params(right=False)
             top = axes.twinx()
-            top.set(ylim=(0, 1), frame_on=bool(look.frame))
-            top.spines[["left", "top", "bottom"]].set_visible(False)
+            top.set(ylim=(0, 1), frame_on=False)
             self.axis(top, panel.second.y, "second", index)
         for mark in panel.marks():
             artist = axes.add_artist(_artist(axes, mark))
@@ -209,13 +207,7 @@ def _settings(look: Look) -> dict:
 
 def _layout(chart: Chart) -> tuple[np.ndarray, np.ndarray]:
     """The top left corner of each plot area, and the size of the page, in points."""
-    reaches = np.array([lettering.overhang(chart.look, panel) + 4 for panel in chart.panels])
-    for reach, panel in zip(reaches, chart.panels, strict=True):
-        if panel.legend and panel.legend.side != "inside":
-            width, height = lettering.legend_size(chart.look, panel, panel.legend.columns)
-            side = ("top", "right", "bottom").index(panel.legend.side) + 1
-            reach[side] += width if side == 2 else height
-            reach[3] = max(reach[3], height - panel.size[1] + 15)
+    reaches = np.array([lettering.margins(chart.look, panel) for panel in chart.panels])
     grid, size = reaches.reshape(-1, chart.columns, 4), chart.panels[0].size
     starts, page = [], []
     for k, cells in enumerate((grid.max(axis=0), grid.max(axis=1))):
@@ -265,9 +257,6 @@ def _draw(chart: Chart, scale: float, with_pdf: bool) -> Drawing:
     return drawing
 
 
-def draw(charts: list[Chart], scales: list[float], with_pdf: bool) -> list[Drawing]:
-    drawings = []
-    for chart, scale in zip(charts, scales, strict=True):
-        with mpl.rc_context(_settings(chart.look)):
-            drawings.append(_draw(chart, scale, with_pdf))
-    return drawings
+def draw(chart: Chart, scale: float, with_pdf: bool) -> Drawing:
+    with mpl.rc_context(_settings(chart.look)):
+        return _draw(chart, scale, with_pdf)
