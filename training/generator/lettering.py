@@ -59,7 +59,11 @@ def depth(look: Look, axis: Axis, upright: bool) -> float:
 
 def overhang(look: Look, panel: Panel) -> np.ndarray:
     """How far a panel's text reaches beyond its left, top, right and bottom, without its legend."""
-    right = depth(look, panel.second.y, True) if panel.second else width(look, panel.across.texts[-1:]) / 2 * panel.across.shown
+    right = (
+        depth(look, panel.second.y, True)
+        if panel.second
+        else width(look, panel.across.texts[-1:]) / 2 * panel.across.shown
+    )
     top = 1.9 * look.label_size if panel.title or panel.up.multiplier else TICK_SIZE / 2
     reach = np.array([depth(look, panel.up, True), top, right, depth(look, panel.across, False)])
     for label in panel.labels:

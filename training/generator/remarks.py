@@ -90,7 +90,10 @@ def annotate(dice: Dice, look: Look, panel: Panel) -> None:
         if covered(points, middle, extent):
             continue
         panel.labels.append(Label(text, tuple(middle / panel.size), size=size))
-        target = min(dice.some(points[((points >= 0) & (points <= panel.size)).all(axis=1)], 4), key=lambda point: np.hypot(*(point - middle)))
+        target = min(
+            dice.some(points[((points >= 0) & (points <= panel.size)).all(axis=1)], 4),
+            key=lambda point: np.hypot(*(point - middle)),
+        )
         start = middle + (target - middle) / np.abs((target - middle) / (extent / 2 + 3)).max()
         if dice.chance(0.55) and np.hypot(*(target - start)) > 1.5 * TICK_SIZE:
             tip = target + (start - target) * 0.1

@@ -108,7 +108,9 @@ def truth(charts: list[Chart], drawing: Drawing, size: tuple[int, int]) -> Json:
             found = []
             for series in panel.series:
                 sample = resized(drawing.samples.get((lender, series.name)))
-                found.append(_values(panel, series) | {"drawn": _geometry(series.marks, area, scale) | {"sample": sample}})
+                found.append(
+                    _values(panel, series) | {"drawn": _geometry(series.marks, area, scale) | {"sample": sample}}
+                )
             if panel.keys:
                 found[0]["drawn"]["samples"] = [resized(drawing.samples[lender, key.name]) for key in panel.keys]
             panels.append({

@@ -66,7 +66,9 @@ _SCRIPT = re.compile(r"([_^])\{([^}]*)\}")
 
 def runs(text: str) -> list[tuple[str, str]]:
     """Pieces of text, each after "_", "^" or ""."""
-    return [(shift, script or level) for shift, script, level in re.findall(_SCRIPT.pattern + r"|((?:(?![_^]\{).)+)", text)]
+    return [
+        (shift, script or level) for shift, script, level in re.findall(_SCRIPT.pattern + r"|((?:(?![_^]\{).)+)", text)
+    ]
 
 
 def written(text: str) -> str:

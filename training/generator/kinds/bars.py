@@ -45,7 +45,10 @@ def _bars(s: Setting, turned: bool) -> Panel:
     plan, dice = s.plan, s.dice
     count = plan.pick({1: 6, 2: 6, 3: 4, 4: 2.5, 5: 1, 6: 0.6, 8: 0.2})
     groups = plan.whole(2, min(12, int(s.size[turned] / (7 * count))))
-    x_axis, y_axis = s.categories(groups, turned), s.numbers(not turned, log=0.05, from_zero=s.look.plain or plan.chance(0.85))
+    x_axis, y_axis = (
+        s.categories(groups, turned),
+        s.numbers(not turned, log=0.05, from_zero=s.look.plain or plan.chance(0.85)),
+    )
     groups, (middles, half) = len(x_axis.ticks), slots(s, x_axis, count)
     own_colours = count == 1 and not s.look.plain and plan.chance(0.45)
     names, styles = s.names(count), looks.fills(plan, s.look, groups if own_colours else count)

@@ -47,7 +47,9 @@ def _boxes(s: Setting, violin: bool) -> Panel:
     jittered, fenced, width = plan.chance(0.25), plan.chance(0.8), plan.uniform(0.6, 1.4)
     hollow, cap = not (violin or s.look.grey) and plan.chance(0.2), plan.pick([0, 0.5, 0.5, 1]) * half * (not violin)
     median_width, dash = width * plan.pick([1, 1, 2.2]), plan.pick({(): 5, (4, 3): 1})
-    dot = Style(s.look.ink, 0.6, fill=plan.pick([None, s.look.ink]), marker=plan.pick("oooD+"), size=plan.uniform(2.5, 5))
+    dot = Style(
+        s.look.ink, 0.6, fill=plan.pick([None, s.look.ink]), marker=plan.pick("oooD+"), size=plan.uniform(2.5, 5)
+    )
     samples = _observations(s, middles.size, plan.size(8, 25) if jittered else plan.size(15, 120), y_axis)
     panel, points = Panel(x_axis, y_axis, [], s.size, {"violin" if violin else "box"}), []
     inner = min(0.25 * half, 4 / s.size[turned]) if violin else half
@@ -103,14 +105,18 @@ def strip(s: Setting) -> Panel:
     plan, dice = s.plan, s.dice
     x_axis, y_axis = s.categories(plan.whole(2, min(7, int(s.size[0] / 35)))), s.numbers(True, log=0.1)
     ((x,), half), size = slots(s, x_axis, 1), plan.size(5, 40)
-    pens = looks.pens(plan, s.look, len(x), True, False) if plan.chance(0.7) else looks.pens(plan, s.look, 1, True, False)
+    pens = (
+        looks.pens(plan, s.look, len(x), True, False) if plan.chance(0.7) else looks.pens(plan, s.look, 1, True, False)
+    )
     swarmed, spread = plan.chance(0.5), plan.pick({"sd": 2, "se": 2, None: 1})
     pen = Style(s.look.ink, plan.uniform(0.8, 1.6))
     samples, drawn = _observations(s, len(x), size, y_axis), []
     for k, values in enumerate(samples):
         symbol = pens[k % len(pens)][1]
         symbol = replace(symbol, size=min(symbol.size, 22 / size**0.45))
-        shifts = _swarm(values, symbol.size / np.array(s.size)) if swarmed else dice.uniform(-0.7, 0.7, len(values)) * half
+        shifts = (
+            _swarm(values, symbol.size / np.array(s.size)) if swarmed else dice.uniform(-0.7, 0.7, len(values)) * half
+        )
         drawn.append(marks.markers(x[k] + shifts * min(1, half / (np.abs(shifts).max() or 1)), values, symbol))
     panel = Panel(x_axis, y_axis, [Series(None, "points", *np.vstack([m.parts[0] for m in drawn]).T, drawn)], s.size)
     means = np.array([values.mean() for values in samples])

@@ -170,7 +170,10 @@ def scatter(s: Setting) -> Panel:
     names, pens = s.names(count), looks.pens(plan, s.look, count, True, False)
     most, form = plan.size(6, 350) / count**0.5, plan.pick({"trend": 3, "clusters": 2, "curve": 1.5, "even": 0.5})
     shrink = plan.uniform(0.45, 0.9) if most > 40 else 1
-    opacity, fitted = plan.pick({1: 2, plan.uniform(0.35, 0.8): 1}), form == "trend" and not s.look.plain and plan.chance(0.5)
+    opacity, fitted = (
+        plan.pick({1: 2, plan.uniform(0.35, 0.8): 1}),
+        form == "trend" and not s.look.plain and plan.chance(0.5),
+    )
     banded, band = fitted and plan.chance(0.3), _band_style(s)
     t, slope, noise = np.linspace(0, 1, 100), dice.pick([1, 1, -1]), dice.size(0.03, 0.3)
     model, clouds = curves.family(dice, t, count), []

@@ -53,7 +53,9 @@ def heat_map(s: Setting) -> Panel:
             if printed:
                 text = remarks.printed(y_axis, float(y_axis.value(shade)))
                 type_size = min(9, 0.9 * cell[0] / lettering.width(look, [text], 1))
-                panel.labels.append(Label(text, (x, y), "value_label", size=type_size, colour=_written_on(fill), series=i))
+                panel.labels.append(
+                    Label(text, (x, y), "value_label", size=type_size, colour=_written_on(fill), series=i)
+                )
     left, right = 1 + 10 / size[0], 1 + plan.uniform(17, 24) / size[0]
     bar = [
         marks.rectangles(left, k / BAR_STEPS, right, 1, Style(width=0, fill=to_hex(ramp((k + 0.5) / BAR_STEPS))), None)
@@ -121,7 +123,9 @@ def doughnut(s: Setting) -> Panel:
 
 def radar(s: Setting) -> Panel:
     plan, look, count, spokes = s.plan, s.look, s.count(4), s.plan.whole(5, 9)
-    y_axis = scales.stepped(plan, replace(look, round_ends=True), 0, plan.whole(4, 5), plan.pick([0.2, 1, 20, 25]), True)
+    y_axis = scales.stepped(
+        plan, replace(look, round_ends=True), 0, plan.whole(4, 5), plan.pick([0.2, 1, 20, 25]), True
+    )
     panel, turns = _round_panel(s, s.names(spokes), y_axis), np.arange(spokes + 1) / spokes
     marked, filled = plan.chance(0.5), plan.chance(0.5)
     ring = plan.pick([turns, np.linspace(0, 1, 90)])

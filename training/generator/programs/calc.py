@@ -38,7 +38,11 @@ def _box(x: float, y: float, width: float, height: float) -> dict:
 
 
 def _stroke(colour: str, width: float) -> dict:
-    return {"draw_stroke": "solid" if width else "none", "svg_stroke_color": colour, "svg_stroke_width": f"{width:.2f}pt"}
+    return {
+        "draw_stroke": "solid" if width else "none",
+        "svg_stroke_color": colour,
+        "svg_stroke_width": f"{width:.2f}pt",
+    }
 
 
 class _Writer:
@@ -63,7 +67,9 @@ class _Writer:
         letters = (" AB"[len(self.columns) // 26] + chr(65 + len(self.columns) % 26)).strip()
         return f"local-table.${letters}$2:.${letters}${len(values) + 1}"
 
-    def title(self, parent: Element, text: str | None, size: float, centre: tuple[float, float], angle: int = 0) -> None:
+    def title(
+        self, parent: Element, text: str | None, size: float, centre: tuple[float, float], angle: int = 0
+    ) -> None:
         if text:
             extent = np.array([lettering.width(self.look, [text], size), 1.2 * size])[:: -1 if angle else 1]
             x, y = centre - extent / 2 + (0, extent[1] * bool(angle))

@@ -48,7 +48,7 @@ draw_base <- function(chart) {
   for (l in chart$labels) {
     text(l$at[1], l$at[2], l$text, adj = l$anchor, cex = l$size / 10, col = l$colour, font = if (l$bold) 2 else face)
   }
-  if (!is.null(chart$title)) title(chart$title, line = 1, cex.main = look$label_size / 8.5)
+  if (!is.null(chart$title)) title(chart$title, line = 0.6, cex.main = look$label_size / 9)
   key <- chart$legend
   if (!is.null(key)) {
     each <- function(shape, name) unlist(lapply(key$samples, function(s) if (is.null(s[[shape]])) NA else s[[shape]][[name]]))
@@ -57,7 +57,7 @@ draw_base <- function(chart) {
     inset <- 4 / size
     place <- switch(key$side,
       inside = c(inset + key$corner * (1 - 2 * inset), key$corner), right = c(1 + reach[3], key$corner[2], 0, key$corner[2]),
-      top = c(0.5, 1 + reach[2], 0.5, 0), bottom = c(0.5, -reach[4], 0.5, 1)
+      top = c(0.5, 1 + reach[2] + inset[2], 0.5, 0), bottom = c(0.5, -reach[4], 0.5, 1)
     )
     filled <- !is.na(each("polygons", "fill"))
     arguments <- list(

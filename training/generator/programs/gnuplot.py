@@ -29,7 +29,10 @@ def _symbol(style: Style) -> tuple[str, str]:
     """Its type and size, and its one colour."""
     solid = style.fill not in (None, "#ffffff") or style.colour == "#ffffff"
     number = POINT_TYPES[style.marker]
-    return f"pt {number + (solid and number > 3)} ps {style.size / POINT_SIZE:.2f}", style.fill if solid else style.colour
+    return (
+        f"pt {number + (solid and number > 3)} ps {style.size / POINT_SIZE:.2f}",
+        style.fill if solid else style.colour,
+    )
 
 
 def _with(shapes: dict[str, Style]) -> str:
@@ -79,7 +82,7 @@ def _key(look: Look, panel: Panel) -> str:
 def _script(chart: Chart, file: str) -> Iterator[str]:
     (panel,), look, (page, area) = chart.panels, chart.look, pages.layout(chart)
     font = f"{look.font}{' Bold' * look.bold},10"
-    yield f'reset\nset terminal pdfcairo enhanced size {page[0] / 72}, {page[1] / 72} font "{font}" fontscale 0.75'
+    yield f'reset\nset terminal pdfcairo enhanced size {page[0] / 72}, {page[1] / 72} font "{font}" fontscale 0.75 lw 2'
     yield f'set output "{file}"'
     for side, at in zip("lbrt", area / [*page, *page], strict=True):
         yield f"set {side}margin at screen {at:.6f}"
@@ -108,7 +111,9 @@ def _script(chart: Chart, file: str) -> Iterator[str]:
     if panel.legend:
         yield _key(look, panel)
         for series in panel.entries:
-            plots.append(f"keyentry with {_with(series.sample).replace('filledcurves closed', 'boxes')} title {_text(series.name)}")
+            plots.append(
+                f"keyentry with {_with(series.sample).replace('filledcurves closed', 'boxes')} title {_text(series.name)}"
+            )
     yield f"plot {', '.join(plots)}\nunset output"
 
 

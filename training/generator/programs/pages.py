@@ -9,7 +9,7 @@ import re
 import subprocess
 import unicodedata
 from collections.abc import Iterator
-from ctypes import c_int, c_uint
+from ctypes import c_float, c_int, c_uint
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -24,7 +24,8 @@ from training.generator.spec import TICK_SIZE, Chart, Drawing, Floats, Look, Pan
 
 PAGE_MARGIN = 70.0  # points beyond the room that the text is thought to take
 KEPT_MARGIN = 16.0  # points around the ink
-OVERSAMPLING = 3  # PDFium moves the edges of rectangles to whole pixels
+OVERSAMPLING = 2  # PDFium draws no line thinner than a pixel
+SHEAR = 5e-5  # PDFium moves the edges of a rectangle to whole pixels, unless it is slightly askew
 LETTER_GAP = 1.1 * TICK_SIZE  # points: letters further apart are not of one word
 TIME_LIMIT = 20  # seconds a chart
 SAME_LETTER = str.maketrans("−–∆ϵ◦∗", "--Δε°*", "_^{}")
@@ -36,9 +37,21 @@ class NotDrawn(Exception):
 
 @dataclass(frozen=True)
 class Shape:
-    box: Floats  # left, bottom, right, top, in the page's points
+    path: pdfium.PdfObject
+    matrix: pdfium.PdfMatrix  # from its form to the page
+    box: Floats  # left, bottom, right, top, in the page's points. PDFium makes it too wide for a stroke
     fill: tuple[int, ...] | None
     stroke: tuple[int, ...] | None
+
+    def tight_box(self) -> Floats:
+        matrix, x, y, width = self.path.get_matrix().multiply(self.matrix), c_float(), c_float(), c_float()
+        points = []
+        for index in range(raw.FPDFPath_CountSegments(self.path)):
+            raw.FPDFPathSegment_GetPoint(raw.FPDFPath_GetPathSegment(self.path, index), x, y)
+            points.append(matrix.on_point(x.value, y.value) * 2)
+        raw.FPDFPageObj_GetStrokeWidth(self.path, width)
+        half = width.value / 2 * math.hypot(matrix.a, matrix.b) * bool(self.stroke)
+        return _union(points) + half * np.array([-1, -1, 1, 1])
 
 
 def levels(colour: str) -> tuple[int, ...]:
@@ -85,7 +98,7 @@ def _shapes(page: pdfium.PdfPage) -> Iterator[Shape]:
             raw.FPDFPath_GetDrawMode(found, filled, stroked)
             fill = _colour(raw.FPDFPageObj_GetFillColor, found) if filled.value else None
             stroke = _colour(raw.FPDFPageObj_GetStrokeColor, found) if stroked.value else None
-            yield Shape(np.array(matrices[-1].on_rect(*found.get_bounds())), fill, stroke)
+            yield Shape(found, matrices[-1], np.array(matrices[-1].on_rect(*found.get_bounds())), fill, stroke)
 
 
 def _letters(text: str) -> str:
@@ -98,12 +111,16 @@ def _wanted(panel: Panel) -> Iterator[tuple[Word, tuple[float, float]]]:
     def word(text: str, role: str, axis: str | None = None, series: int | None = None) -> Word:
         return Word(text, (0, 0, 0, 0), 0, role, 0, axis, series)
 
+    x, y = np.divide(TICK_SIZE, panel.size)  # outwards, or the two zeros at a corner may be swapped
     for name, axis in panel.axes.items():
         if axis.shown:
             for at, text in axis.ticks:
-                yield word(text, "tick", name), (at, 0) if name == "across" else (name == "second", at)
+                yield word(text, "tick", name), {"across": (at, -y), "up": (-x, at), "second": (1 + x, at)}[name]
             if axis.label:
-                yield word(axis.label, "axis_label", name), {"across": (0.5, -0.3), "up": (-0.3, 0.5)}.get(name, (1.3, 0.5))
+                yield (
+                    word(axis.label, "axis_label", name),
+                    {"across": (0.5, -0.3), "up": (-0.3, 0.5)}.get(name, (1.3, 0.5)),
+                )
     for label in panel.labels:
         yield word(label.text, label.role, label.axis, label.series), label.at
     if panel.title:
@@ -162,7 +179,7 @@ def _sample(word: Word, styles: list[Style], shapes: list[Shape], look: Look) ->
     ]
     if not own:
         raise NotDrawn(f"no sample for {word.text!r}")
-    return _union(boxes[[k for k in own if np.abs(centres[k] - centres[own[-1]]).max() < 0.3 * em]])
+    return _union([shapes[k].tight_box() for k in own if np.abs(centres[k] - centres[own[-1]]).max() < 0.3 * em])
 
 
 def read(pdf: bytes, chart: Chart, scale: float, with_pdf: bool) -> Drawing:
@@ -198,5 +215,6 @@ def render(pdf: bytes, size: np.ndarray) -> np.ndarray:
     document, (width, height) = pdfium.PdfDocument(pdf), (OVERSAMPLING * size).tolist()
     bitmap, page = pdfium.PdfBitmap.new_native(width, height, raw.FPDFBitmap_BGR), document[0]
     bitmap.fill_rect((255, 255, 255, 255), 0, 0, width, height)
-    raw.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, 0)
+    matrix = raw.FS_MATRIX(width / page.get_width(), SHEAR, SHEAR, height / page.get_height(), 0, 0)
+    raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, raw.FS_RECTF(0, 0, width, height), 0)
     return cv2.cvtColor(cv2.resize(bitmap.to_numpy(), size, interpolation=cv2.INTER_AREA), cv2.COLOR_BGR2RGB)

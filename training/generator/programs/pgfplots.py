@@ -42,14 +42,19 @@ def _pen(style: Style) -> str:
     options = [f"draw={_colour(style.colour) if style.width else 'none'}", f"line width={style.width:.2f}bp"]
     steps = (f"{('on', 'off')[k % 2]} {length * style.width:.2f}bp" for k, length in enumerate(style.dash))
     options.append(f"dash pattern={' '.join(steps)}" if style.dash else "solid")
-    options += [f"fill={_colour(style.fill)}"] * bool(style.fill) + [f"opacity={style.opacity:.2f}"] * (style.opacity < 1)
+    options += [f"fill={_colour(style.fill)}"] if style.fill else []
+    options += [f"opacity={style.opacity:.2f}"] * (style.opacity < 1)
     if style.hatch:
         options.append(f"postaction={{pattern={PATTERNS[style.hatch[0]]}}}")
     return ",".join(options)
 
 
 def _symbol(style: Style) -> str:
-    name = SYMBOLS[style.marker] if style.fill else {"*": "o"}.get(SYMBOLS[style.marker], SYMBOLS[style.marker].rstrip("*"))
+    name = (
+        SYMBOLS[style.marker]
+        if style.fill
+        else {"*": "o"}.get(SYMBOLS[style.marker], SYMBOLS[style.marker].rstrip("*"))
+    )
     return f"mark={name},mark size={style.size / 2:.2f}bp,mark options={{{_pen(style)}}}"
 
 
@@ -89,7 +94,9 @@ def _legend(look: Look, panel: Panel) -> str:
 
 
 def _anchor(anchor: tuple[float, float]) -> str:
-    return f"{('south', '', 'north')[int(2 * anchor[1])]} {('west', '', 'east')[int(2 * anchor[0])]}".strip() or "center"
+    return (
+        f"{('south', '', 'north')[int(2 * anchor[1])]} {('west', '', 'east')[int(2 * anchor[0])]}".strip() or "center"
+    )
 
 
 def _picture(chart: Chart) -> Iterator[str]:
@@ -110,16 +117,18 @@ def _picture(chart: Chart) -> Iterator[str]:
         *_axis("y", panel.up, look),
     ]
     if "t" not in frame:
-        options += [f"axis x line*={'bottom' if 'b' in frame else 'none'},axis y line*={'left' if 'l' in frame else 'none'}"]
+        options += [
+            f"axis x line*={'bottom' if 'b' in frame else 'none'},axis y line*={'left' if 'l' in frame else 'none'}"
+        ]
     options += [_legend(look, panel)] if panel.legend else []
     yield r"\shipout\hbox{\begin{tikzpicture}\begin{axis}[" + ",\n".join(options) + "]"
-    yield r"\addplot[draw=none,forget plot] coordinates {(0,0) (1,1)};\begin{scope}[shift={(rel axis cs:0,0)}]"
+    yield r"\addplot[draw=none,forget plot] coordinates {(0,0) (1,1)};\pgfplotsextra{\begin{scope}[shift={(rel axis cs:0,0)}]"
     yield from (_mark(mark, panel.size) for mark in panel.marks())
     for label in panel.labels:
         style = f"anchor={_anchor(label.anchor)},inner sep=0.5bp,text={_colour(label.colour or look.ink)}"
         at = f"({label.at[0] * panel.size[0]:.2f}bp,{label.at[1] * panel.size[1]:.2f}bp)"
         yield rf"\node[{style},{_font(look, label.size, label.bold)}] at {at} {_text(label.text)};"
-    yield r"\end{scope}"
+    yield r"\end{scope}}"
     for series in panel.entries if panel.legend else []:
         sample = series.sample
         image = [f"area legend,{_pen(sample['polygons'])}"] if "polygons" in sample else []

@@ -91,7 +91,9 @@ class _Page:
         self.words: list[Word] = []
         self.handles: dict[tuple[int, str], mpl.artist.Artist] = {}
 
-    def note(self, artist: Text, text: str, role: str, panel: int, axis: str | None = None, series: int | None = None) -> None:
+    def note(
+        self, artist: Text, text: str, role: str, panel: int, axis: str | None = None, series: int | None = None
+    ) -> None:
         artist.set_gid(str(len(self.words)))
         self.words.append(Word(text, (0, 0, 0, 0), 0, role, panel, axis, series))
 

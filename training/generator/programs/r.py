@@ -42,7 +42,7 @@ def _texts(*texts: str | None) -> object:
 def _style(style: Style) -> dict:
     alpha = f"{round(255 * style.opacity):02x}"
     return {
-        "col": style.colour + alpha if style.width else "transparent", "lwd": style.width / 0.75,
+        "col": style.colour + alpha if style.width else "transparent", "lwd": (style.width or 0.1) / 0.75,
         "fill": style.fill + alpha if style.fill else "transparent", "pch": SYMBOLS[style.marker], "size": style.size,
         "lty": "".join(f"{round(length):X}" for length in style.dash) or "solid",
     }  # fmt: skip

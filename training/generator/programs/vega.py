@@ -71,7 +71,9 @@ def _specification(chart: Chart) -> dict:
             paint |= {"interpolate": "linear-closed" if mark.shape == "polygons" else "linear", "order": False}
             encoding = place | {"detail": {"field": "part"}}
         kind = "point" if mark.shape == "markers" else "line"
-        layers.append({"data": {"values": rows}, "mark": {"type": kind, "strokeJoin": "round", **paint}, "encoding": encoding})
+        layers.append(
+            {"data": {"values": rows}, "mark": {"type": kind, "strokeJoin": "round", **paint}, "encoding": encoding}
+        )
     for label in panel.labels:
         text = {
             "type": "text", "text": wording.typed(label.text), "fontSize": label.size, "color": label.colour or look.ink,
@@ -83,7 +85,7 @@ def _specification(chart: Chart) -> dict:
     view = {"fill": pages.marked_ground(look, panel), "stroke": None}
     return {
         "width": panel.size[0], "height": panel.size[1], "padding": 20, "title": wording.typed(panel.title or ""),
-        "layer": layers + ([_legend(look, panel)] if panel.legend else []), "config": {"font": look.font, "view": view},
+        "layer": layers + ([_legend(look, panel)] if panel.legend else []), "view": view, "config": {"font": look.font},
     }  # fmt: skip
 
 
