@@ -111,3 +111,15 @@ def test_legend_samples_are_boxed(drawn):
     ink, found = drawn[0]
     for series in found["panels"][0]["series"]:
         assert _ink_box(ink, series["drawn"]["sample"], 3) == pytest.approx(series["drawn"]["sample"], abs=2.5)
+
+
+def test_a_word_is_not_spelled_from_two_lines():
+    program = PROGRAMS["gnuplot"]
+    if not program.is_installed():
+        pytest.skip("gnuplot is not installed")
+    chart = _charts(Look("test", **program.limits))[0]
+    for series, name in zip(chart.panels[0].series, ("I", "II"), strict=True):
+        series.name = name
+    (drawing,) = program.draw([chart], [SCALE], False)
+    entries = [word.box for word in drawing.words if word.role == "legend_entry"]
+    assert [bottom - top for _, top, _, bottom in entries] == pytest.approx([drawing.text_height] * 2, abs=1.5)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from training.generator import lettering, looks, remarks, wording
+from training.generator import lettering, remarks, wording
 from training.generator.dice import Dice
 from training.generator.kinds import KINDS
 from training.generator.kinds.setting import Setting
@@ -12,6 +12,7 @@ from training.generator.spec import Chart, Label, Legend, Look, Panel
 
 CORNERS = {(1, 1): 5, (0, 1): 4, (1, 0): 3, (0, 0): 2, (0.5, 1): 1, (1, 0.5): 1, (0, 0.5): 0.5, (0.5, 0): 0.5}
 GRIDS = {(1, 1): 40, (1, 2): 3, (1, 3): 1.2, (2, 1): 1, (2, 2): 1.2, (2, 3): 0.3}  # rows and columns: odds
+LONG_NAME = 12  # letters
 LEGEND_INSET = 5.0  # points
 
 
@@ -49,7 +50,8 @@ def _name_curves(dice: Dice, look: Look, panel: Panel) -> bool:
             continue
         line, extent = series.mark("line"), np.array([lettering.width(look, [series.name], size), size])
         own, clearance = line.parts[0] * panel.size, extent / 2 + remarks.PROBE_STEP + 1
-        places = [own[-1] + (clearance[0] + 1, 0)] * at_ends or [
+        end = own[-1, 0] if "r" not in look.frame or own[-1, 0] + 2 * clearance[0] < panel.size[0] else panel.size[0]
+        places = [np.array([end + clearance[0] + 1, own[-1, 1]])] * at_ends or [
             place
             for point in dice.some(own, 30)
             for place in [point + clearance * (dice.pick([-1, 0, 1]), dice.pick([-1, 1]))]
@@ -77,6 +79,9 @@ def _name_series(dice: Dice, look: Look, panels: list[Panel], columns: int) -> N
         sides = tuple(side for side in sides if side != "inside")
     elif not (look.plain or first.second or panels[1:]) and dice.chance(0.15) and _name_curves(dice, look, first):
         return
+    if look.wraps and not any(label.series is not None for label in first.labels) and dice.chance(0.25):
+        for series in (series for panel in panels for series in panel.entries if len(series.name) > LONG_NAME):
+            series.name = wording.wrapped(series.name)
     if not first.keys and dice.chance(0.7 if len(first.entries) == 1 else 0.08):
         for panel in panels:
             for series in panel.entries:

@@ -34,7 +34,13 @@ def _font(family: str, bold: bool) -> ImageFont.FreeTypeFont:
 def width(look: Look, texts: list[str], size: float = TICK_SIZE) -> float:
     """Of the widest, in points."""
     font = _font(look.font, look.bold)
-    return max((font.getlength(bare(text)) for text in texts), default=0) * size / MEASURED_AT
+    return (
+        max((font.getlength(line) for text in texts for line in bare(text).split("\n")), default=0) * size / MEASURED_AT
+    )
+
+
+def _lines(texts: list[str]) -> int:
+    return max((text.count("\n") + 1 for text in texts), default=0)
 
 
 def digit_height(look: Look) -> float:
@@ -45,7 +51,7 @@ def digit_height(look: Look) -> float:
 def legend_size(look: Look, panel: Panel, columns: int) -> tuple[float, float]:
     names, em = [series.name or "" for series in panel.entries], look.legend_size
     column = width(look, names, em) + (look.sample_length + 1.8) * em
-    return columns * column, (-(-len(names) // columns) * 1.5 + 0.8) * em
+    return columns * column, (-(-len(names) // columns) * (0.4 + 1.1 * _lines(names)) + 0.8) * em
 
 
 def depth(look: Look, axis: Axis, upright: bool) -> float:
@@ -53,8 +59,10 @@ def depth(look: Look, axis: Axis, upright: bool) -> float:
     if not axis.shown:
         return 0.0
     turn = np.radians(90 if upright else axis.angle)
-    ticks = width(look, axis.texts) * np.sin(turn) + TICK_SIZE * np.cos(turn) * axis.labelled
-    return max(look.tick_length, 0) + 5 + ticks + (1.2 * look.label_size + 4) * bool(axis.label)
+    ticks = width(look, axis.texts) * np.sin(turn) + TICK_SIZE * _lines(axis.texts) * np.cos(turn) * axis.labelled
+    return (
+        max(look.tick_length, 0) + 5 + ticks + (1.2 * look.label_size * _lines([axis.label]) + 4 if axis.label else 0)
+    )
 
 
 def overhang(look: Look, panel: Panel) -> np.ndarray:

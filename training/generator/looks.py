@@ -109,13 +109,18 @@ def varied(dice: Dice, look: Look) -> Look:
         (0.7, {"marker_size": look.marker_size * dice.size(0.55, 1.5)}),
         (0.3, {"sample_length": dice.uniform(1.2, 3.5)}),
         (0.2, {"legend_frame": dice.pick([None, None, look.ink])}),
+        (
+            0.3 if look.samples_last else 0.02 * (look.name in ("matplotlib", "origin")),
+            {"samples_last": not look.samples_last},
+        ),
+        (0.55, {"spread_in_samples": not look.round_ends}),
+        (0.1, {"sample_markers": dice.pick([(0.15, 0.85), (0, 1), (0.1, 0.5, 0.9)])}),
         (0.15, {"outlined": not look.outlined}),
     ]
     if look.paper == look.ground == WHITE:
         changes += [
             (0.28, {"grid": dice.pick(["xy", "xy", "y"]), "grid_style": grid}),
             (0.1, {"grid": ""}),
-            (0.3, {"samples_last": False}),
             (0.18, {"frame": dice.pick(["lb", "lb", "lbrt"]), "mirrored": False}),
             (0.1, {"tick_length": -look.tick_length, "minor": dice.chance(0.5)}),
             (0.3, {"palette": dice.pick(PALETTES)}),

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from training.generator import lettering
+from training.generator import lettering, wording
 from training.generator.dice import Dice
 from training.generator.spec import TICK_SIZE, Axis, Look
 
@@ -120,4 +120,7 @@ def _slanted(dice: Dice, look: Look, axis: Axis, length: float) -> Axis:
     room = length * (axis.places[1] - axis.places[0] if len(axis.ticks) > 1 else 1)
     if lettering.width(look, axis.texts) + 3 < room:
         return axis
+    broken = replace(axis, ticks=tuple((at, wording.wrapped(text)) for at, text in axis.ticks))
+    if look.wraps and lettering.width(look, broken.texts) + 3 < room and dice.chance(0.8):
+        return broken
     return replace(axis, angle=dice.pick([30, 45, 45, 60, 90]) if room > 2.2 * TICK_SIZE else 90)

@@ -216,12 +216,15 @@ class Look:
     outlined: bool = False  # bars have black edges
     grey: bool = False  # black and white
     samples_last: bool = False  # in a legend, after their names
+    spread_in_samples: bool = False  # they show error bars and bands
+    sample_markers: tuple[float, ...] = (0.5,)  # as shares of a sample's length
     # What the drawing program can do.
     markers: str = "os^Dvx+*d<>phPX"
     legend_sides: tuple[str, ...] = ("inside", "right", "top", "bottom")
     headings: bool = True
     hatches: bool = True
     multipliers: bool = True
+    wraps: bool = True  # text of several lines
     grids: bool = True  # of panels
     plain: bool = False  # no more than a spreadsheet's chart offers
 

@@ -93,7 +93,7 @@ def _owner(word: Word, panel: Panel, number: int) -> Json:
 
 def truth(charts: list[Chart], drawing: Drawing, size: tuple[int, int]) -> Json:
     """For the drawing rescaled to `size` pixels."""
-    factor = np.divide(size, drawing.pixels.shape[1::-1])
+    look, factor = charts[0].look, np.divide(size, drawing.pixels.shape[1::-1])
     wholes, scale = [panel for chart in charts for panel in chart.panels], drawing.scale * factor.mean()
 
     def resized(box: Box | None) -> list[float] | None:
@@ -125,6 +125,6 @@ def truth(charts: list[Chart], drawing: Drawing, size: tuple[int, int]) -> Json:
         for word in drawing.words
     ]  # fmt: skip
     return {
-        "truth": "vector", "set": "generated", "look": charts[0].look.name, "tags": sorted(_tags(wholes, charts[0].look)),
+        "truth": "vector", "set": "generated", "look": look.name, "tags": sorted(_tags(wholes, look)),
         "size": list(size), "text_height": round(drawing.text_height * factor[1], 2), "panels": panels, "words": words,
     }  # fmt: skip

@@ -56,6 +56,7 @@ ORDERED = [
 PATTERNS = _list(
     """n = #|k=#|α = #|λ=#|σ = #|ε = #|T = # K|# mg/kg|# μM|#%|# h|d=#|lr #|# layers|β_{1} = #|N_{t}=#|# °C"""
 )
+QUALIFIERS = ("", " (ours)", " with replay", " without noise", ", first visit", " after 24 h", " (95% CI)", " only")
 COUNTED = _list("Group #|Model #|Site #|Run #|Case #|Series#|S#|Exp. #|Cluster #|Patient #|Q#|Type #")
 HEADINGS = _list("Method|Model|Group|Treatment|Condition|Algorithm|Genotype|Dataset|variable|Strata|Region|Type")
 REMARKS = _list("p < 0.001|P = 0.03|R^{2} = 0.94|r = 0.71|n = 24|threshold|chance|onset|peak|optimum|LOD|y = 1.2x + 3")
@@ -67,13 +68,14 @@ _SCRIPT = re.compile(r"([_^])\{([^}]*)\}")
 def runs(text: str) -> list[tuple[str, str]]:
     """Pieces of text, each after "_", "^" or ""."""
     return [
-        (shift, script or level) for shift, script, level in re.findall(_SCRIPT.pattern + r"|((?:(?![_^]\{).)+)", text)
+        (shift, script or level)
+        for shift, script, level in re.findall(_SCRIPT.pattern + r"|((?:(?![_^]\{)(?s:.))+)", text)
     ]
 
 
 def written(text: str) -> str:
     """The form that plotlift writes: η_g, m^2/s."""
-    return _SCRIPT.sub(r"\1\2", text)
+    return _SCRIPT.sub(r"\1\2", text).replace("\n", " ")
 
 
 def typed(text: str) -> str:
@@ -89,6 +91,13 @@ def typed(text: str) -> str:
 
 def bare(text: str) -> str:
     return _SCRIPT.sub(r"\2", text)
+
+
+def wrapped(text: str) -> str:
+    """On two lines, if it has a space."""
+    spaces = [found.start() for found in re.finditer(" ", text)]
+    at = min(spaces, key=lambda at: abs(at - len(text) / 2), default=None)
+    return text if at is None else f"{text[:at]}\n{text[at + 1 :]}"
 
 
 def made_up(dice: Dice) -> str:
@@ -118,6 +127,8 @@ def names(dice: Dice, count: int) -> list[str]:
         found = list(dict.fromkeys([*found, made_up(dice)]))
     if form in ("group", "made up") and dice.chance(0.12):
         found = [f"{name} {dice.pick([f'(n = {dice.whole(5, 300)})', '+ ' + made_up(dice)])}" for name in found]
+    elif form == "group" and dice.chance(0.1):
+        found = [name + dice.pick(QUALIFIERS) for name in found]
     return found
 
 

@@ -47,7 +47,7 @@ def _curves(s: Setting, noise: float, banded: bool, stepped: bool = False) -> Pa
         span = span[0], dice.uniform(1.05, 1.4)
     rows, low, high = _with_spread(s, rows, span, dice.size(0.02, 0.15) * banded)
     panel = Panel(x_axis, y_axis, [], s.size, {"noisy"} if noise else set())
-    ragged, symbols = dice.chance(0.2), looks.pens(dice, s.look, count, True, True)
+    ragged, symbols = dice.chance(0.2), looks.pens(s.plan, s.look, count, True, True)
     for i, (pen, _) in enumerate(pens):
         end = dice.whole(length // 2, length) if ragged and i else length
         x, y = curves.fitted(t, x_axis.span)[:end], rows[i, :end]

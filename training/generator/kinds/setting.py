@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from training.generator import scales, wording
+from training.generator import lettering, scales, wording
 from training.generator.dice import Dice
 from training.generator.spec import TICK_SIZE, Axis, Look
 
@@ -30,7 +30,10 @@ class Setting:
             axis = scales.logarithmic(plan, self.look, length, upright)
         else:
             axis = scales.linear(plan, self.look, length, upright, from_zero)
-        return self.labelled(axis, wording.QUANTITIES if upright or from_zero else wording.CAUSES, 0.88)
+        axis = self.labelled(axis, wording.QUANTITIES if upright or from_zero else wording.CAUSES, 0.88)
+        if axis.label and self.look.wraps and lettering.width(self.look, [axis.label], self.look.label_size) > length:
+            return replace(axis, label=wording.wrapped(axis.label))
+        return axis
 
     def categories(self, count: int, upright: bool = False) -> Axis:
         count = min(count, max(int(self.size[upright] / (1.5 * TICK_SIZE)), 2))

@@ -44,7 +44,7 @@ def _runs(*command: str) -> Callable[[], bool]:
 
 _ANY = set(KINDS) - {"dashboard"}
 _FRAMED = _ANY - {"heat-map", "pie", "doughnut", "radar"}
-_SINGLE = {"grids": False, "multipliers": False, "hatches": False}
+_SINGLE = {"grids": False, "wraps": False, "multipliers": False, "hatches": False}
 PROGRAMS = {
     "matplotlib": Program(
         55,
@@ -63,8 +63,9 @@ PROGRAMS = {
         _SINGLE | {"markers": "osD^vp+x*"},
     ),
     "pgfplots": Program(
-        6, {"pgfplots": 1}, _FRAMED - {"second-axis", "violin", "noisy"}, _runs("kpsewhich", "pgfplots.sty", "lmodern.sty"),
-        pgfplots.write, _SINGLE | {"markers": "osD^p+x*", "hatches": True, "headings": False},
+        6, {"pgfplots": 1}, _FRAMED - {"second-axis", "violin", "noisy"},
+        _runs("kpsewhich", "pgfplots.sty", "lmodern.sty"), pgfplots.write,
+        _SINGLE | {"markers": "osD^p+x*", "hatches": True, "headings": False},
     ),
     "vega-lite": Program(
         5, {"vega": 1}, _ANY - {"second-axis", "heat-map", "radar", "forest", "violin", "box", "survival"},

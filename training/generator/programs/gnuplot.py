@@ -111,9 +111,8 @@ def _script(chart: Chart, file: str) -> Iterator[str]:
     if panel.legend:
         yield _key(look, panel)
         for series in panel.entries:
-            plots.append(
-                f"keyentry with {_with(series.sample).replace('filledcurves closed', 'boxes')} title {_text(series.name)}"
-            )
+            style = _with(series.sample).replace("filledcurves closed", "boxes")
+            plots.append(f"keyentry with {style} title {_text(series.name)}")
     yield f"plot {', '.join(plots)}\nunset output"
 
 

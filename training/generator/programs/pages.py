@@ -9,7 +9,7 @@ import re
 import subprocess
 import unicodedata
 from collections.abc import Iterator
-from ctypes import c_float, c_int, c_uint
+from ctypes import c_double, c_float, c_int, c_uint
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -27,6 +27,7 @@ KEPT_MARGIN = 16.0  # points around the ink
 OVERSAMPLING = 2  # PDFium draws no line thinner than a pixel
 SHEAR = 5e-5  # PDFium moves the edges of a rectangle to whole pixels, unless it is slightly askew
 LETTER_GAP = 1.1 * TICK_SIZE  # points: letters further apart are not of one word
+SCRIPT_RISE = 0.8 * TICK_SIZE  # points: a greater step up or down is to another line
 TIME_LIMIT = 20  # seconds a chart
 SAME_LETTER = str.maketrans("−–∆ϵ◦∗", "--Δε°*", "_^{}")
 
@@ -136,25 +137,33 @@ def _union(boxes: Floats) -> Floats:
     return np.r_[np.min(boxes, axis=0)[:2], np.max(boxes, axis=0)[2:]]
 
 
+def _origin(text: pdfium.PdfTextPage, index: int) -> complex:
+    x, y = c_double(), c_double()
+    raw.FPDFText_GetCharOrigin(text, index, x, y)
+    return complex(x.value, y.value)
+
+
 def _words(page: pdfium.PdfPage, panel: Panel, area: Floats) -> tuple[list[Word], list[float]]:
     """With boxes in the page's points; and the heights of the digits in upright tick labels."""
     text = page.get_textpage()
     found = [(c, i) for i in range(text.count_chars()) for c in _letters(chr(raw.FPDFText_GetUnicode(text, i)))]
     stream = "".join(letter for letter, _ in found).replace("\x02", "-")  # PDFium's sign for a hyphen at a line's end
     boxes = np.array([text.get_charbox(i) for _, i in found]).reshape(-1, 4)
+    turns = np.array([-raw.FPDFText_GetCharAngle(text, i) for _, i in found])  # PDFium's are clockwise
+    steps = np.diff([_origin(text, i) for _, i in found]) * np.exp(-1j * turns[1:])  # along the line, and across it
     gaps = np.maximum(boxes[1:, :2] - boxes[:-1, 2:], boxes[:-1, :2] - boxes[1:, 2:]).max(axis=1, initial=0)
+    joined = (gaps < LETTER_GAP) & (np.abs(steps.imag) < SCRIPT_RISE)
     words, heights = [], []
     # Long words first, as a short one may be spelled inside them.
     for word, near in sorted(_wanted(panel), key=lambda pair: -len(_letters(pair[0].text))):
         letters, place = _letters(word.text), area[:2] + np.multiply(near, area[2:] - area[:2])
         spans = [slice(m.start(), m.start() + len(letters)) for m in re.finditer(f"(?={re.escape(letters)})", stream)]
-        spans = [span for span in spans if gaps[span][: len(letters) - 1].max(initial=0) < LETTER_GAP]
+        spans = [span for span in spans if joined[span.start : span.stop - 1].all()]
         if not spans:
             raise NotDrawn(f"no {word.role} {word.text!r}")
         span = min(spans, key=lambda span: np.hypot(*((boxes[span, :2] + boxes[span, 2:]) / 2 - place).T).min())
         stream = stream[: span.start] + "\0" * len(letters) + stream[span.stop :]
-        clockwise = math.degrees(raw.FPDFText_GetCharAngle(text, found[span.start][1]))
-        angle = round(180 - clockwise) % 360 - 180
+        angle = round(math.degrees(turns[span.start]) + 180) % 360 - 180
         words.append(replace(word, box=tuple(_union(boxes[span])), angle=angle))
         if word.role == "tick" and not angle and letters[0].isdigit():
             heights.append(boxes[span.start, 3] - boxes[span.start, 1])
@@ -204,7 +213,7 @@ def read(pdf: bytes, chart: Chart, scale: float, with_pdf: bool) -> Drawing:
         return (box[0] - left) * scale, (top - box[3]) * scale, (box[2] - left) * scale, (top - box[1]) * scale
 
     return Drawing(
-        render(stream.getvalue(), size), scale, (np.median(heights) if heights else lettering.digit_height(look)) * scale,
+        render(stream.getvalue(), size), scale, np.median(heights or [lettering.digit_height(look)]) * scale,
         [pixels(area)], [replace(word, box=pixels(word.box)) for word in words],
         {(0, name): pixels(box) for name, box in samples.items()}, stream.getvalue() if with_pdf else None,
     )  # fmt: skip

@@ -13,10 +13,10 @@ PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}\usepackage{lmodern,pgfplots}\usetikzlibrary{patterns}\pgfplotsset{compat=1.16}
 \pdfpagewidth=1500bp \pdfpageheight=1200bp \pdfhorigin=50bp \pdfvorigin=50bp
 \begin{document}"""
-GREEK = "α alpha β beta ε varepsilon η eta λ lambda μ mu σ sigma Δ Delta × times".split()
+GREEK = {"α": "alpha", "β": "beta", "ε": "varepsilon", "η": "eta", "λ": "lambda", "μ": "mu", "σ": "sigma", "Δ": "Delta"}
 ESCAPES = str.maketrans(
     {"%": r"\%", "#": r"\#", "−": "$-$", "°": r"\textdegree{}"}
-    | {letter: f"$\\{name}$" for letter, name in zip(GREEK[::2], GREEK[1::2], strict=True)}
+    | {letter: f"$\\{name}$" for letter, name in GREEK.items()}
 )
 SYMBOLS = {"o": "*", "s": "square*", "^": "triangle*", "D": "diamond*", "p": "pentagon*", "x": "x", "+": "+",
            "*": "asterisk", "|": "|"}  # fmt: skip
@@ -117,12 +117,12 @@ def _picture(chart: Chart) -> Iterator[str]:
         *_axis("y", panel.up, look),
     ]
     if "t" not in frame:
-        options += [
-            f"axis x line*={'bottom' if 'b' in frame else 'none'},axis y line*={'left' if 'l' in frame else 'none'}"
-        ]
+        options.append(f"axis x line*={'bottom' if 'b' in frame else 'none'}")
+        options.append(f"axis y line*={'left' if 'l' in frame else 'none'}")
     options += [_legend(look, panel)] if panel.legend else []
     yield r"\shipout\hbox{\begin{tikzpicture}\begin{axis}[" + ",\n".join(options) + "]"
-    yield r"\addplot[draw=none,forget plot] coordinates {(0,0) (1,1)};\pgfplotsextra{\begin{scope}[shift={(rel axis cs:0,0)}]"
+    yield r"\addplot[draw=none,forget plot] coordinates {(0,0) (1,1)};"
+    yield r"\pgfplotsextra{\begin{scope}[shift={(rel axis cs:0,0)}]"
     yield from (_mark(mark, panel.size) for mark in panel.marks())
     for label in panel.labels:
         style = f"anchor={_anchor(label.anchor)},inner sep=0.5bp,text={_colour(label.colour or look.ink)}"

@@ -8,18 +8,14 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import RendererAgg
-from matplotlib.collections import LineCollection, PathCollection
-from matplotlib.colors import to_rgba
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.markers import MarkerStyle
-from matplotlib.patches import PathPatch, Rectangle
-from matplotlib.path import Path
 from matplotlib.text import Text
-from matplotlib.transforms import Bbox, IdentityTransform
 
 from training.generator import lettering, wording
-from training.generator.spec import TICK_SIZE, Axis, Box, Chart, Drawing, Look, Mark, Panel, Style, Word
+from training.generator.programs.pyplot_marks import Sample, artist, line_properties
+from training.generator.spec import TICK_SIZE, Axis, Box, Chart, Drawing, Look, Panel, Word
 
 PAGE_MARGIN = 25.0  # points, beyond the room that the text is thought to take
 
@@ -34,7 +30,7 @@ class _Recorder(RendererAgg):
     def __init__(self, width: int, height: int, dpi: float) -> None:
         super().__init__(width, height, dpi)
         self.gid: str | None = None
-        self.texts: dict[str | None, tuple[Box, float]] = {}
+        self.texts: dict[str | None, list[tuple[Box, float]]] = {}  # a line at a time
 
     def open_group(self, s: str, gid: str | None = None) -> None:
         self.gid = gid
@@ -43,58 +39,21 @@ class _Recorder(RendererAgg):
         width, height, descent = self.get_text_width_height_descent(s, prop, ismath)
         along = np.exp(-1j * np.radians(angle))
         corners = x + 1j * y + along * np.add.outer([0, width], [1j * descent, 1j * (descent - height)])
-        self.texts[self.gid] = (corners.real.min(), corners.imag.min(), corners.real.max(), corners.imag.max()), angle
+        box = corners.real.min(), corners.imag.min(), corners.real.max(), corners.imag.max()
+        self.texts.setdefault(self.gid, []).append((box, (angle + 180) % 360 - 180))
         super().draw_text(gc, x, y, s, prop, angle, ismath, mtext)
-
-
-def _line(style: Style) -> dict:
-    dashes = (0, style.dash) if style.dash else "-"
-    return {"color": style.colour, "linewidth": style.width, "linestyle": dashes, "alpha": style.opacity}
-
-
-def _patch(style: Style) -> dict:
-    face = to_rgba(style.fill, style.opacity) if style.fill else "none"
-    edge = to_rgba(style.colour, style.opacity)
-    return {"facecolor": face, "edgecolor": edge, "linewidth": style.width, "hatch": style.hatch or None}
-
-
-def _artist(axes: Axes, mark: Mark) -> mpl.artist.Artist:
-    style = mark.style
-    if mark.shape == "lines":
-        points = np.vstack([row for part in mark.parts for row in (part, [[np.nan, np.nan]])][:-1])
-        return Line2D(*points.T, **_line(style), solid_capstyle="projecting" if mark.key == "line" else "butt")
-    if mark.shape == "polygons":
-        outlines = [Path(np.vstack([part, part[:1]]), closed=True) for part in mark.parts]
-        return PathPatch(Path.make_compound_path(*outlines), **_patch(style))
-    symbol = MarkerStyle(style.marker)
-    # With a single size, Agg stamps each marker at a whole pixel.
-    sizes = [style.size**2] * 2
-    return PathCollection(
-        [symbol.get_path().transformed(symbol.get_transform())], sizes, offsets=mark.parts[0],
-        offset_transform=axes.transData, transform=IdentityTransform(), **_patch(style),
-    )  # fmt: skip
-
-
-def _handle(sample: dict[str, Style]) -> mpl.artist.Artist:
-    if "polygons" in sample:
-        return Rectangle((0, 0), 1, 1, **_patch(sample["polygons"]))
-    handle = Line2D([], [], **(_line(sample["lines"]) if "lines" in sample else {"linestyle": "none"}))
-    if symbol := sample.get("markers"):
-        handle.set(marker=symbol.marker, ms=symbol.size, mec=symbol.colour, mew=symbol.width, alpha=symbol.opacity)
-        handle.set_markerfacecolor(symbol.fill or "none")
-    return handle
 
 
 class _Page:
     def __init__(self, look: Look, figure: Figure) -> None:
         self.look, self.figure = look, figure
         self.words: list[Word] = []
-        self.handles: dict[tuple[int, str], mpl.artist.Artist] = {}
+        self.samples: dict[tuple[int, str], Sample] = {}
 
     def note(
-        self, artist: Text, text: str, role: str, panel: int, axis: str | None = None, series: int | None = None
+        self, drawn: Text, text: str, role: str, panel: int, axis: str | None = None, series: int | None = None
     ) -> None:
-        artist.set_gid(str(len(self.words)))
+        drawn.set_gid(str(len(self.words)))
         self.words.append(Word(text, (0, 0, 0, 0), 0, role, panel, axis, series))
 
     def axis(self, axes: Axes, axis: Axis, which: str, index: int, grid: str = "") -> None:
@@ -129,7 +88,7 @@ class _Page:
             for places, share in ((axis.places, 1), (axis.minor if look.minor else (), 0.5)):
                 lines = np.array([[(at, 0), (at, 1)] for at in places]).reshape(-1, 2, 2)[..., :: 1 if across else -1]
                 style = replace(look.grid_style, width=look.grid_style.width * share)
-                axes.add_collection(LineCollection(lines, **_line(style), zorder=0.5), autolim=False)
+                axes.add_collection(LineCollection(lines, **line_properties(style), zorder=0.5), autolim=False)
 
     def legend(self, axes: Axes, panel: Panel, index: int) -> None:
         look, wanted, entries = self.look, panel.legend, panel.entries
@@ -141,10 +100,12 @@ class _Page:
             "top": ("lower center", (0.5, 1 + top)),
             "bottom": ("upper center", (0.5, -bottom)),
         }[wanted.side]
+        samples = [Sample(series, look) for series in entries]
         legend = axes.legend(
-            [_handle(series.sample) for series in entries], [_mathtext(series.name) for series in entries], loc=place,
+            samples, [_mathtext(series.name) for series in entries], loc=place,
             bbox_to_anchor=anchor, ncols=wanted.columns, title=wanted.heading, frameon=bool(look.legend_frame),
             edgecolor=look.legend_frame, fancybox=look.legend_frame == "#cccccc", columnspacing=1.0,
+            handler_map={sample: sample for sample in samples}, markerfirst=not look.samples_last,
             framealpha=0.8 if look.legend_frame == "#cccccc" else 1, fontsize=look.legend_size,
             handlelength=look.sample_length if "polygons" not in entries[0].sample or not look.round_ends else 0.8,
             borderaxespad=0.5 if wanted.side == "inside" else 0.2,
@@ -152,9 +113,9 @@ class _Page:
         legend.get_frame().set_linewidth(min(look.frame_width, 0.8))
         if wanted.heading:
             self.note(legend.get_title(), wanted.heading, "legend_heading", index)
-        for series, text, handle in zip(entries, legend.get_texts(), legend.legend_handles, strict=True):
+        for series, text, sample in zip(entries, legend.get_texts(), samples, strict=True):
             self.note(text, series.name, "legend_entry", index, series=panel.number(series))
-            self.handles[index, series.name] = handle
+            self.samples[index, series.name] = sample
 
     def panel(self, panel: Panel, index: int, box: tuple[float, ...]) -> None:
         look = self.look
@@ -171,9 +132,9 @@ class _Page:
             top.set(ylim=(0, 1), frame_on=False)
             self.axis(top, panel.second.y, "second", index)
         for mark in panel.marks():
-            artist = axes.add_artist(_artist(axes, mark))
+            drawn = axes.add_artist(artist(mark, axes.transData))
             within = all(part.min() > -1e-9 and part.max() < 1 + 1e-9 for part in mark.parts)
-            artist.set(zorder=2, snap=False, clip_on=within and framed and not look.round_ends)
+            drawn.set(zorder=2, snap=False, clip_on=within and framed and not look.round_ends)
         for label in panel.labels:
             text = axes.text(
                 *label.at, _mathtext(label.text), size=label.size, color=label.colour or look.ink,
@@ -219,19 +180,6 @@ def _layout(chart: Chart) -> tuple[np.ndarray, np.ndarray]:
     return np.array([(x, y) for y in starts[1] for x in starts[0]]), np.array(page)
 
 
-def _sample_box(handle: mpl.artist.Artist, renderer: RendererAgg, scale: float) -> Box:
-    if isinstance(handle, Line2D):
-        points = handle.get_transform().transform(handle.get_xydata())
-        box = Bbox([points.min(axis=0), points.max(axis=0)])
-        radius = (handle.get_markersize() + handle.get_markeredgewidth()) / 2 * (handle.get_marker() != "None")
-        (x, y), lined = points.mean(axis=0), handle.get_linestyle() != "None"
-        half = max(box.width / 2 * lined, radius * scale), max(handle.get_linewidth() / 2 * lined, radius) * scale
-        box = Bbox([(x - half[0], y - half[1]), (x + half[0], y + half[1])])
-    else:
-        box = handle.get_window_extent(renderer)
-    return box.x0, renderer.height - box.y1, box.x1, renderer.height - box.y0
-
-
 def _draw(chart: Chart, scale: float, with_pdf: bool) -> Drawing:
     corners, page_size = _layout(chart)
     width, height = np.ceil(page_size * scale).astype(int)
@@ -247,11 +195,15 @@ def _draw(chart: Chart, scale: float, with_pdf: bool) -> Drawing:
     figure.draw(renderer)
     pixels = cv2.cvtColor(np.asarray(renderer.buffer_rgba()), cv2.COLOR_RGBA2RGB)
     words = [
-        replace(word, box=found[0], angle=found[1])
+        replace(word, text=line, box=box, angle=angle)
         for i, word in enumerate(page.words)
-        if (found := renderer.texts.get(str(i)))
+        if word.text
+        for line, (box, angle) in zip(word.text.split("\n"), renderer.texts[str(i)], strict=True)
     ]
-    samples = {key: _sample_box(handle, renderer, scale) for key, handle in page.handles.items()}
+    samples = {}
+    for key, sample in page.samples.items():
+        (left, bottom), (right, top) = sample.corners()
+        samples[key] = left, height - top, right, height - bottom
     drawing = Drawing(pixels, scale, lettering.digit_height(chart.look) * scale, areas, words, samples)
     if with_pdf:
         figure.savefig(stream := io.BytesIO(), format="pdf", metadata={"CreationDate": None})

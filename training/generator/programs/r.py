@@ -72,7 +72,8 @@ def _chart(chart: Chart, file: str) -> dict:
         "across": _axis(panel.across), "up": _axis(panel.up), "second": panel.second and _axis(panel.second.y),
         "reach": lettering.overhang(look, panel), "marks": [_mark(mark) for mark in panel.marks()],
         "depths": tuple(lettering.depth(look, axis, k > 0) for k, axis in enumerate(panel.axes.values())),
-        "labels": [vars(label) | {"text": _texts(label.text), "colour": label.colour or look.ink} for label in panel.labels],
+        "labels": [vars(label) | {"text": _texts(label.text), "colour": label.colour or look.ink}
+                   for label in panel.labels],
     }  # fmt: skip
 
 

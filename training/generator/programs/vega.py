@@ -76,8 +76,8 @@ def _specification(chart: Chart) -> dict:
         )
     for label in panel.labels:
         text = {
-            "type": "text", "text": wording.typed(label.text), "fontSize": label.size, "color": label.colour or look.ink,
-            "x": label.at[0] * panel.size[0], "y": (1 - label.at[1]) * panel.size[1],
+            "type": "text", "text": wording.typed(label.text), "fontSize": label.size,
+            "x": label.at[0] * panel.size[0], "y": (1 - label.at[1]) * panel.size[1], "color": label.colour or look.ink,
             "align": ("left", "center", "right")[int(2 * label.anchor[0])], "fontWeight": 700 if label.bold else 400,
             "baseline": ("bottom", "middle", "top")[int(2 * label.anchor[1])],
         }  # fmt: skip
