@@ -59,7 +59,9 @@ def depth(look: Look, axis: Axis, upright: bool) -> float:
     if not axis.shown:
         return 0.0
     turn = np.radians(90 if upright else axis.angle)
-    ticks = width(look, axis.texts) * np.sin(turn) + TICK_SIZE * _lines(axis.texts) * np.cos(turn) * axis.labelled
+    ticks = (
+        width(look, axis.texts) * np.sin(turn) + 1.15 * TICK_SIZE * _lines(axis.texts) * np.cos(turn) * axis.labelled
+    )
     return (
         max(look.tick_length, 0) + 5 + ticks + (1.2 * look.label_size * _lines([axis.label]) + 4 if axis.label else 0)
     )

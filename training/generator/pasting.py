@@ -70,8 +70,8 @@ def pasted(parts: list[Drawing], columns: int) -> Drawing:
         whole.samples |= moved.samples
         if part.pdf:
             source = pdfium.PdfDocument(part.pdf)
-            form, (x, y, _, _) = source.page_as_xobject(0, document).as_pageobject(), source[0].get_mediabox()
-            form.transform(pdfium.PdfMatrix().translate(left / scale - x, (bottom - top - height) / scale - y))
+            form = source.page_as_xobject(0, document).as_pageobject()
+            form.transform(pdfium.PdfMatrix().translate(left / scale, (bottom - top - height) / scale))
             page.insert_obj(form)
     if first.pdf:
         page.gen_content()
