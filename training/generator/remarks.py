@@ -20,7 +20,7 @@ def ink(look: Look, panel: Panel) -> Floats:
     found = [np.empty((0, 2))]
     for mark in panel.marks():
         for part in mark.parts if mark.key != "shade" else []:
-            points = part * panel.size
+            points = (np.vstack([part, part[:1]]) if mark.shape == "polygons" else part) * panel.size
             if mark.shape != "markers":
                 reach = np.r_[0, np.hypot(*np.diff(points, axis=0).T).cumsum()]
                 along = np.arange(0, reach[-1] + 1e-9, PROBE_STEP)

@@ -139,6 +139,7 @@ draw_ggplot <- function(chart) {
       panel.grid.major.x = when(has(look$grid, "x"), rule(1)), panel.grid.minor.x = when(has(look$grid, "x"), rule(0.5)),
       panel.grid.major.y = when(has(look$grid, "y"), rule(1)), panel.grid.minor.y = when(has(look$grid, "y"), rule(0.5)),
       legend.key = element_rect(if (look$name == "ggplot") "grey95" else NA, NA), legend.key.size = unit(16, "pt"),
+      legend.text.align = 0,
       legend.box.spacing = unit(max(11, chart$reach[3] * identical(chart$legend$side, "right")), "pt")
     )
   if (!is.null(chart$legend)) plot <- plot + ggplot_legend(chart$legend)

@@ -1,6 +1,7 @@
 """Draw a chart with matplotlib."""
 
 import io
+import logging
 from dataclasses import replace
 
 import cv2
@@ -18,6 +19,7 @@ from training.generator.programs.pyplot_marks import Sample, artist, line_proper
 from training.generator.spec import TICK_SIZE, Axis, Box, Chart, Drawing, Look, Panel, Word
 
 PAGE_MARGIN = 25.0  # points, beyond the room that the text is thought to take
+logging.getLogger("fontTools").setLevel(logging.ERROR)  # it reports the dates in old fonts
 
 
 def _mathtext(text: str) -> str:

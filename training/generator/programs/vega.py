@@ -47,7 +47,7 @@ def _legend(look: Look, panel: Panel) -> dict:
         legend["offset"] = 12 + lettering.overhang(look, panel)[2]
     encoding = {
         channel: {"field": "name", "type": "nominal", "legend": legend,
-                  "scale": {"domain": names, "range": [paint[channel] for paint in paints]}}
+                  "scale": {"type": "ordinal", "domain": names, "range": [paint[channel] for paint in paints]}}
         for channel in ("fill", "stroke", "shape", "size", "strokeWidth")
     }  # fmt: skip
     dashes = f"{[paint['strokeDash'] for paint in paints]}[datum.index]"
