@@ -19,9 +19,10 @@ from plotlift.output.export.survival import survival_tables
 from plotlift.output.export.wide import wide_table
 from plotlift.output.export.workbook import Table, open_workbook
 from plotlift.output.export.wpd import project_archive
-from plotlift.output.folder import CHUNK, EXPORTS, STATE, OutputFolder, require_results
-from plotlift.output.record import RECORD_FILE, Record, load_record
-from plotlift.output.tables import COLUMNS, Cell, plots_of, read_csv, tables_of, to_csv
+from plotlift.output.folder import CHUNK, OutputFolder, require_results
+from plotlift.output.layout import EXPORTS, STATE
+from plotlift.output.record import Record, load_record
+from plotlift.output.tables import COLUMNS, Cell, plots_of, tables_of, to_csv
 from plotlift.stages.values import Row, rows_of
 from plotlift.stages.values.wording import letters_and_titles
 
@@ -57,11 +58,11 @@ def export(out: Path, form: Form, grid: int | None = None, known: Path | None = 
     facts = Known(known)
     try:
         with OutputFolder(out) as folder:
-            records = _records(out)
+            records = (load_record(out / figure) for figure in folder.names())
             if form == "xlsx":
                 _write_workbook(folder, records, grid, done)
             elif form == "meta":
-                folder.replace(f"{EXPORTS}/{done.path.name}", _for_excel(meta_table(records, facts, done.notes)))
+                folder.write(EXPORTS, [(done.path.name, _for_excel(meta_table(records, facts, done.notes)))])
                 done.files = 1
             elif form == "wpd":
                 _write_files(folder, _projects(out, records), done)
@@ -73,17 +74,8 @@ def export(out: Path, form: Form, grid: int | None = None, known: Path | None = 
                 _write_files(folder, ((name, b"".join(_for_excel(table))) for name, table in tables), done)
     except (OSError, FileCreateError) as error:
         raise UsageError(f"cannot write {done.path}: {error}") from error
-    done.notes += facts.unused()
+    done.notes += facts.unused() + folder.notes
     return done
-
-
-def _records(out: Path) -> Iterator[Record]:
-    for row in read_csv(listing := out / "figures.csv"):
-        if not (out / (figure := row.get("figure", "")) / RECORD_FILE).is_file():
-            raise UsageError(
-                f'{listing} lists "{figure}", which has no results. If a spreadsheet changed the name, digitize again'
-            )
-        yield load_record(out / figure)
 
 
 def _for_excel(table: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
@@ -94,16 +86,8 @@ def _for_excel(table: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
 
 def _write_files(folder: OutputFolder, files: Iterator[tuple[str, bytes]], done: Exported) -> None:
     """Files of an earlier export that this one does not repeat are removed; a person's own files stay."""
-    listing = folder.path / STATE / f"exported-{done.path.name}"
-    earlier = listing.read_text(encoding="utf-8").splitlines() if listing.exists() else []
-    written = set()
-    for name, content in files:
-        folder.replace(f"{EXPORTS}/{done.path.name}/{name}", [content])
-        written.add(name)
-    for name in set(earlier) - written:
-        (done.path / Path(name).name).unlink(missing_ok=True)
-    folder.replace(f"{STATE}/{listing.name}", ["\n".join(sorted(written)).encode()])
-    done.files = len(written)
+    pieces = ((name, [content]) for name, content in files)
+    done.files = folder.write(f"{EXPORTS}/{done.path.name}", pieces, remove_others=True)
 
 
 def _projects(out: Path, records: Iterator[Record]) -> Iterator[tuple[str, bytes]]:
@@ -157,5 +141,5 @@ def _write_workbook(folder: OutputFolder, records: Iterator[Record], grid: int |
                 if grid and plots_of(record):
                     tables["resampled"].extend(_resampled_rows(record, grid, done.notes))
         with path.open("rb") as file:
-            folder.replace(f"{EXPORTS}/{done.path.name}", iter(partial(file.read, CHUNK), b""))
+            folder.write(EXPORTS, [(done.path.name, iter(partial(file.read, CHUNK), b""))])
     done.files = 1
