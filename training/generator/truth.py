@@ -48,6 +48,21 @@ def _geometry(drawn: list[Mark], area: list[float], scale: float) -> Json:
     return found
 
 
+def _style(series: Series) -> Json:
+    """What tells it from other series. Where its bars, boxes or markers differ, `fills` has each one's look."""
+    found: Json = {}
+    if mark := series.mark("line", "error_bars"):
+        found |= {"colour": mark.style.colour, "dash": mark.style.dash}
+    if mark := series.mark("bars", "boxes", "area", "markers"):
+        is_markers = mark.shape == "markers"
+        found |= {"marker": mark.style.marker} if is_markers else {"hatch": mark.style.hatch}
+        found |= {"edge": mark.style.colour, "fill": mark.style.fill}
+        alike = (each for each in series.marks if each.key == mark.key)
+        fills = [f"{m.style.fill} {m.style.colour}" for m in alike for _ in (m.parts[0] if is_markers else m.parts)]
+        found |= {"fills": fills} if len(set(fills)) > 1 else {}
+    return found
+
+
 def _values(panel: Panel, series: Series) -> Json:
     x, y = series.x, series.y
     if series.kind == "line" and not series.columns and panel.x.shown:  # only what the frame shows
@@ -109,7 +124,8 @@ def truth(charts: list[Chart], drawing: Drawing, size: tuple[int, int]) -> Json:
             for series in panel.series:
                 sample = resized(drawing.samples.get((lender, series.name)))
                 found.append(
-                    _values(panel, series) | {"drawn": _geometry(series.marks, area, scale) | {"sample": sample}}
+                    _values(panel, series)
+                    | {"drawn": _geometry(series.marks, area, scale) | {"sample": sample, "style": _style(series)}}
                 )
             if panel.keys:
                 found[0]["drawn"]["samples"] = [resized(drawing.samples[lender, key.name]) for key in panel.keys]

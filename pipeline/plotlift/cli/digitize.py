@@ -68,6 +68,8 @@ def digitize(
 
     INPUT is a file, or a folder to search. Run again, it does only what is missing or changed.
     """
+    if str(out) == "-":
+        raise UsageError("digitize writes a folder; to print the table, use `plotlift read FILE`")
     options = Options(ocr, pixels, None if pages is None else parse_pages(pages), debug)
     assistant = _assistant(assist, assist_limit, timeout, jobs)
     from tqdm import tqdm
