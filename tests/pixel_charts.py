@@ -11,7 +11,7 @@ from plotlift.model.geometry import Box
 from plotlift.model.legend import Entry, Legend
 from plotlift.model.picture import Picture
 from plotlift.model.scene import Scene
-from plotlift.stages.series.pixels import read_pixels
+from plotlift.stages.series import read_from_pixels
 
 WIDTH, HEIGHT, TEXT_HEIGHT = 560, 400, 10.0
 
@@ -36,7 +36,7 @@ class Chart:
         x = [mark.x for mark in series.marks]
         return [self.to_data(x, [getattr(mark, end) for mark in series.marks])[1] for end in ("bottom", "top")]
 
-    def read(self, jpeg=False, hints=(), shared=False, with_spread=True):
+    def read(self, jpeg=False, hints=(), shared=False):
         key = self.axes.legend(loc=(1.03, 0.3), frameon=False) if self.axes.get_legend_handles_labels()[0] else None
         saved = io.BytesIO()
         self.figure.savefig(saved, format="jpg" if jpeg else "png")
@@ -47,7 +47,7 @@ class Chart:
         entries = tuple(_entry(text, pixels) for text in key.get_texts()) if key else ()
         areas = (panel.box, Box(0, 0, 1, 1)) if shared else (panel.box,)
         legends = (Legend(entries, _box(key), areas),) if key else ()
-        return read_pixels(Scene(Picture(pixels), panel, TEXT_HEIGHT, legends, hints=tuple(hints)), with_spread)
+        return read_from_pixels(Scene(Picture(pixels), panel, TEXT_HEIGHT, legends, hints=tuple(hints)))
 
     def misses(self, series, x, y):
         """The height by which a traced line misses a curve, at each of the curve's points."""

@@ -20,7 +20,6 @@ class Scene:
     words: tuple[Word, ...] = ()  # in or beside the plot area, and part of no axis or legend
     insets: tuple[Box, ...] = ()  # other panels inside this one, with their text
     hints: tuple[SeriesHint, ...] = ()
-    magnification: float = 1.0  # of the scale at which pixels are traced; a second reading differs in this
 
     @property
     def entries(self) -> tuple[Entry, ...]:

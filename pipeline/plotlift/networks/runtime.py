@@ -31,8 +31,6 @@ def _runtime() -> ModuleType:
 
 
 class Network:
-    """A network with one input."""
-
     def __init__(self, model: bytes) -> None:
         options = _runtime().SessionOptions()
         threads = os.environ.get(THREADS, "")
@@ -42,12 +40,12 @@ class Network:
         for key, value in SETTINGS.items():
             options.add_session_config_entry(key, value)
         self._session = _runtime().InferenceSession(model, options, providers=["CPUExecutionProvider"])
-        self._input = self._session.get_inputs()[0].name
+        self._inputs = [each.name for each in self._session.get_inputs()]
 
-    def run(self, batch: NDArray[np.generic]) -> list[NDArray[np.float32]]:
-        """The outputs, in the model's order."""
+    def run(self, *inputs: NDArray[np.generic]) -> list[NDArray[np.float32]]:
+        """Inputs and outputs are in the model's order."""
         try:
-            return list(self._session.run(None, {self._input: batch}))
+            return list(self._session.run(None, dict(zip(self._inputs, inputs, strict=True))))
         except Exception as error:  # the runtime's errors share no class, and none is for memory
             if any(sign in str(error) for sign in OUT_OF_MEMORY):
                 raise MemoryError from error

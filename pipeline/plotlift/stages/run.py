@@ -13,8 +13,6 @@ from plotlift.stages.proposal import with_proposal
 from plotlift.stages.series import read_plots
 from plotlift.stages.text import Engine, read_text
 from plotlift.stages.trust import verify
-from plotlift.stages.trust.findings import Verdict
-from plotlift.stages.trust.retry import best_of_two
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,12 +31,8 @@ def run_stages(picture: Picture, hints: Hints, engine: Engine) -> Working:
     panels = find_panels(picture, text, hints, engine)
     keys = read_keys(picture, text, panels, engine)
     height, width = picture.pixels.shape[:2]
-
-    def attempt(hints: Hints, magnification: float) -> Verdict:
-        plots = read_plots(picture, text, panels, keys, hints, magnification)
-        return verify(picture, text, Reading((width, height), text.height, plots, keys, turn), hints)
-
-    reading = best_of_two(attempt, hints, from_pixels=not picture.paths).reading
+    plots = read_plots(picture, text, panels, keys, hints)
+    reading = verify(picture, text, Reading((width, height), text.height, plots, keys, turn), hints).reading
     return Working(picture, text, with_proposal(picture, text, reading, hints))
 
 

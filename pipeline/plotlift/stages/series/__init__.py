@@ -1,6 +1,6 @@
 """Finds what is drawn in each plot area, from a vector file's paths or from pixels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from plotlift.model.axes import Panel
@@ -11,6 +11,7 @@ from plotlift.model.scene import Scene
 from plotlift.model.series import Plot
 from plotlift.model.text import Text
 from plotlift.stages.series.bars import read_bars
+from plotlift.stages.series.choice import choose_series
 from plotlift.stages.series.labels import apply_labels
 from plotlift.stages.series.pixels import read_pixels
 from plotlift.stages.series.scenes import scene_of, without_marker_words
@@ -18,24 +19,44 @@ from plotlift.stages.series.twin import split_twin
 from plotlift.stages.series.vector import read_vector
 
 
-def read_plots(
-    picture: Picture, text: Text, panels: Sequence[Panel], keys: Keys, hints: Hints, magnification: float = 1.0
-) -> tuple[Plot, ...]:
+def read_plots(picture: Picture, text: Text, panels: Sequence[Panel], keys: Keys, hints: Hints) -> tuple[Plot, ...]:
     plots: list[Plot] = []
-    for panel, following in zip(panels, [*panels[1:], None], strict=False):
-        if panel.second:
-            continue
-        twin = following if following and following.second else None
-        scene = replace(scene_of(panel, picture, text, panels, keys, hints), magnification=magnification)
+    for scene, twin in scenes_of(picture, text, panels, keys, hints):
         plot = _read_plot(scene, twin is not None)
         plot = apply_labels(without_marker_words(scene, plot), plot)
         plots += split_twin(scene, plot, twin) if twin else [plot]
     return tuple(plots)
 
 
+def scenes_of(
+    picture: Picture, text: Text, panels: Sequence[Panel], keys: Keys, hints: Hints
+) -> Iterator[tuple[Scene, Panel | None]]:
+    """One for each plot area, with the panel of its second y axis."""
+    for panel, following in zip(panels, [*panels[1:], None], strict=False):
+        if not panel.second:
+            yield (
+                scene_of(panel, picture, text, panels, keys, hints),
+                following if following and following.second else None,
+            )
+
+
 def _read_plot(scene: Scene, has_twin: bool) -> Plot:
     if scene.picture.paths and (plot := read_vector(scene)).series:
         return plot
+    return read_from_pixels(scene, has_twin)
+
+
+def read_from_pixels(scene: Scene, has_twin: bool = False) -> Plot:
+    plot = read_by_rules(scene, has_twin)
+    if scene.hints and any(series.kind == "bars" for series in plot.series):
+        # The bar reader has followed the hints that mean bars.
+        bars = tuple(series for series in plot.series if series.kind == "bars")
+        others = choose_series(scene, plot).series
+        return replace(plot, series=bars + tuple(series for series in others if series.kind != "bars"))
+    return choose_series(scene, plot)
+
+
+def read_by_rules(scene: Scene, has_twin: bool) -> Plot:
     bars = read_bars(scene)
     if bars is None:
         return read_pixels(scene)
@@ -50,7 +71,7 @@ def _with_lines_over(bars: Plot, scene: Scene, has_twin: bool) -> Plot:
         for legend in scene.legends
     )
     rest = replace(scene, legends=legends)
-    if not (rest.entries or has_twin or any(hint.through for hint in scene.hints)):
+    if not (rest.entries or has_twin):
         return bars
     more = tuple(series for series in read_pixels(rest).series if series.name or not rest.entries)
     return replace(bars, series=bars.series + more)

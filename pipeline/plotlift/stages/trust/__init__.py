@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
+from plotlift.marks import doubt_marks
 from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Hints
@@ -14,7 +15,6 @@ from plotlift.model.series import Plot
 from plotlift.model.status import reasons
 from plotlift.model.text import Text, Word
 from plotlift.stages.series.scenes import scene_of
-from plotlift.stages.trust.agreement import unsteady_series
 from plotlift.stages.trust.drawing import Drawing
 from plotlift.stages.trust.ends import loose_ends
 from plotlift.stages.trust.findings import Finding, Verdict, hunches
@@ -60,16 +60,13 @@ def verify(picture: Picture, text: Text, reading: Reading, hints: Hints | None =
     ]
     if reading.proposed:
         by_plot = [[finding for finding in found if not finding.is_hunch] for found in by_plot]
-    verdict = _judged(reading, by_plot, overall)
-    if verdict.reading.status != "ok" or reading.proposed:  # a proposal is made where the tracer has failed
-        return verdict
-    by_area = {area: list(unsteady_series(drawing)) for area, drawing in drawings.items()}  # costly, so done last
-    by_plot = [found + by_area[plot.panel.box] for plot, found in zip(reading.plots, by_plot, strict=True)]
     return _judged(reading, by_plot, overall)
 
 
 def _judged(reading: Reading, by_plot: Sequence[Sequence[Finding]], overall: Sequence[Finding]) -> Verdict:
-    plots = tuple(doubt_laws(doubted(plot, found)) for plot, found in zip(reading.plots, by_plot, strict=True))
+    plots = tuple(
+        doubt_marks(doubt_laws(doubted(plot, found))) for plot, found in zip(reading.plots, by_plot, strict=True)
+    )
     reading = replace(reading, plots=plots, status="review", doubts=reading.doubts + telling(overall))
     findings = tuple(dict.fromkeys(chain(overall, *by_plot)))
     return Verdict(reading if reasons(reading) else replace(reading, status="ok"), findings)

@@ -118,11 +118,3 @@ def test_a_fitted_line_does_not_take_the_error_bars_of_the_markers_it_passes():
     chart.axes.errorbar(x, 9 - 0.7 * x + 0.08 * (-1) ** np.arange(7), 0.8, fmt="o", capsize=4, label="measured")
     chart.axes.plot([0.5, 9.5], [8.65, 2.35], "C3", label="fit")
     assert {series.name: series.spread for series in chart.read().series} == {"measured": "bars", "fit": ""}
-
-
-def test_leaving_out_the_spread_moves_no_marker():
-    chart = Chart()
-    chart.axes.errorbar([2, 4, 6, 8], [3, 6, 4, 7], 1.2, fmt="o", capsize=4)
-    (whole,), (bare,) = chart.read().series, chart.read(with_spread=False).series
-    assert (whole.spread, bare.spread) == ("bars", "")
-    assert np.array_equal(chart.points(whole), chart.points(bare))

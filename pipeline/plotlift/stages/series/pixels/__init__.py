@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from plotlift.model.doubt import Doubt
 from plotlift.model.scene import Scene
 from plotlift.model.series import Plot
 from plotlift.stages.series.pixels.candidate import Find
@@ -12,7 +11,6 @@ from plotlift.stages.series.pixels.factors import combined
 from plotlift.stages.series.pixels.false_legends import without_mirages
 from plotlift.stages.series.pixels.fragments import rejoined, without_scraps
 from plotlift.stages.series.pixels.ground import Ground, look_at_plot, prepare_ground
-from plotlift.stages.series.pixels.hinted import is_part_of, with_hints
 from plotlift.stages.series.pixels.looks import read_looks
 from plotlift.stages.series.pixels.measure import is_band_outline, measure
 from plotlift.stages.series.pixels.paths import extended_under
@@ -20,14 +18,14 @@ from plotlift.stages.series.pixels.ridge import find_ridge
 from plotlift.stages.series.pixels.rules import as_annotation, is_rule, upright_rules
 from plotlift.stages.series.pixels.selection import find_series
 from plotlift.stages.series.pixels.spots import Spots, find_spots
-from plotlift.stages.series.pixels.spread import bare_extents, find_extents
+from plotlift.stages.series.pixels.spread import find_extents
 from plotlift.stages.series.pixels.traits import colour_cost, dash_name, line_width
 
 SHORTEST_RULE = 4  # text heights; less is a scrap of a frame, a cap or a letter
 FAINT = 0.1  # strength from which a peak may be a marker that another covers
 
 
-def read_pixels(scene: Scene, with_spread: bool = True) -> Plot:
+def read_pixels(scene: Scene) -> Plot:
     ink = look_at_plot(scene)
     scene, looks = without_mirages(scene, ink, read_looks(scene, ink.scale, ink.negative))
     ground = prepare_ground(scene, ink)
@@ -39,22 +37,13 @@ def read_pixels(scene: Scene, with_spread: bool = True) -> Plot:
     rules = [find for find in finds if is_rule(ground, find, finds)]
     finds = _completed(without_scraps(ground, [find for find in finds if find not in rules], own))
     finds.sort(key=lambda find: looks.index(find.look) if find.look in looks else len(looks))
-    finds, doubts = with_hints(ground, finds, candidates, scene.hints)
-    extents = find_extents(scene, ground, finds) if with_spread else bare_extents(finds)
+    extents = find_extents(scene, ground, finds)
     series = [measure(ground, *pair) for pair in zip(finds, extents, strict=True)]
-    found = {entry for find in finds for entry in find.look.entries}
-    missing = [entry for entry in own if entry not in found]
     return Plot(
         scene.panel,
         tuple(each for each in series if not is_band_outline(each, series, 0.3 * scene.text_height)),
-        tuple(as_annotation(ground, rule, finds) for rule in rules if _is_marking(ground, rule, finds)),
-        (*doubts, *(Doubt(f'nothing was found for the legend entry "{e.name}"', e.text_box) for e in missing)),
+        tuple(as_annotation(ground, rule, finds) for rule in rules if rule.trail.length > SHORTEST_RULE * ground.unit),
     )
-
-
-def _is_marking(ground: Ground, rule: Find, finds: list[Find]) -> bool:
-    """Long enough to be meant, and not made a series by a hint."""
-    return rule.trail.length > SHORTEST_RULE * ground.unit and not any(is_part_of(ground, rule, find) for find in finds)
 
 
 def _candidates(ground: Ground) -> Spots:

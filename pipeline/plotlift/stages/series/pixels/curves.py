@@ -15,7 +15,7 @@ from plotlift.stages.series.pixels.ink import Floats
 from plotlift.stages.series.pixels.links import chord_support
 from plotlift.stages.series.pixels.looks import Look, line_look, stroke_colour
 from plotlift.stages.series.pixels.rhythm import rhythm_along
-from plotlift.stages.series.pixels.ridge import Ridge, find_ridge, with_missed
+from plotlift.stages.series.pixels.ridge import Ridge, with_missed
 from plotlift.stages.series.pixels.routes import Route
 from plotlift.stages.series.pixels.tracer import COLOUR_GATE, SOLID, Tracer
 from plotlift.stages.series.pixels.traits import colour_cost, line_colour_cost, pen_cost, typical
@@ -61,13 +61,6 @@ def trace_curves(
     routes = untangled(ground, [route for _, route in traced], [stroke_colour(tracer.looks[i]) for i, _ in traced])
     curves = [_curve(ground, tracer.looks[i], r) for (i, _), r in zip(traced, routes, strict=True) if r.own.any()]
     return _rematched(ground, curves, promised + spare)
-
-
-def trace_through(ground: Ground, look: Look, through: Floats, known: list[Floats]) -> Curve | None:
-    """The line of this look that passes as many of the points as it can."""
-    tracer = Tracer(ground, with_missed(ground, find_ridge(ground), [look]), [look])
-    route = tracer.route(0, [tracer.ink_near(points) for points in known], LEAST_NAMED * ground.unit, True, through)
-    return _curve(ground, look, route) if route else None
 
 
 def _joining_ink(tracer: Tracer, index: int, markers: Floats) -> NDArray[np.bool_]:

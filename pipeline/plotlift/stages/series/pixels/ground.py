@@ -11,14 +11,10 @@ from plotlift.arrays.ranks import median_colour, percentile
 from plotlift.model.geometry import Box
 from plotlift.model.scene import Scene
 from plotlift.stages.series.pixels import channels
-from plotlift.stages.series.pixels.ink import Floats, Ink, is_dark, look_at, marked_cells, widened
+from plotlift.stages.series.pixels.ink import Floats, Ink, look_at, marked_cells, widened
 from plotlift.stages.series.pixels.spots import find_peaks
+from plotlift.stages.series.prompted.zoom import MARGIN, is_dark, working_zoom
 
-TEXT_HEIGHTS = 9.0, 14.0  # pixels: the network reads best when digits are this high
-MOST_PIXELS = 600_000  # of a plot area, as the network sees it; more costs time and adds nothing
-LEAST_SIDE = 220  # pixels: shrinking stops here, however large the text
-GOOD_SIDE, MOST_ENLARGED, LARGEST_TEXT = 370, 1.45, 17.0  # a small plot is enlarged, which parts close marks
-MARGIN = 1.5  # text heights around the plot area, for markers on the frame and for context
 RIDGE_FLOOR = 0.22  # probability from which a pixel lies on a line
 THICK = 3.0  # pixels across a line whose ink reaches well past its map
 GRID_SHARE = 0.25  # of a grid line's length that is inked; it may be dotted
@@ -121,7 +117,7 @@ def _grid_shade(lanes: NDArray[np.uint8], tick: float) -> float | None:
 
 def look_at_plot(scene: Scene) -> Ink:
     area, pixels = scene.panel.box, scene.picture.pixels
-    zoom = scene.magnification * _zoom(area, scene.text_height)
+    zoom = working_zoom(area, scene.text_height)
     return look_at(pixels, area.grown(MARGIN * scene.text_height), zoom, is_dark(pixels, area))
 
 
@@ -144,11 +140,3 @@ def prepare_ground(scene: Scene, ink: Ink) -> Ground:
     stations = tuple(float(ink.from_picture((tick.pixel, 0))[0]) for tick in scene.panel.across.ticks)
     levels = tuple(float(ink.from_picture((0, tick.pixel))[1]) for tick in scene.panel.up.ticks)
     return Ground(ink, box, unit, is_open, closed, worded, stations, levels, scene.panel.across.is_category)
-
-
-def _zoom(area: Box, text_height: float) -> float:
-    zoom = float(np.clip(text_height, *TEXT_HEIGHTS)) / text_height
-    if text_height <= TEXT_HEIGHTS[1]:
-        zoom = max(zoom, min(GOOD_SIDE / area.area**0.5, MOST_ENLARGED, LARGEST_TEXT / text_height))
-    zoom = min(max(zoom, min(LEAST_SIDE / area.area**0.5, 1)), (MOST_PIXELS / area.area) ** 0.5)
-    return 1.0 if 0.87 < zoom < 1.1 else zoom  # resizing blurs, so a small change is not worth it

@@ -26,7 +26,6 @@ TILE_MARGIN = 32  # pixels of context around a tile
 AROUND = np.array([[-1], [0], [1]])
 LINE_TRAITS = channels.LINE_DASH.stop  # the traits of a line come first
 SNAP_REACH, OVERSHOOT, GUESS_WEIGHT = 0.2, 0.15, 0.02  # in RGB from 0 to 1; a share of the depth; pixels
-DARK_PAPER = 100  # grey level below which a chart is light on dark, and is read as its negative
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,10 +132,6 @@ def snapped(guesses: Floats, colours: Floats, weights: Floats) -> Floats:
 def widened(values: NDArray[np.float32]) -> NDArray[np.float32]:
     """Each pixel takes the highest value within one pixel of it."""
     return np.asarray(cv2.dilate(values, np.ones((3, 3), np.uint8)), np.float32)
-
-
-def is_dark(pixels: Pixels, box: Box) -> bool:
-    return bool(np.median(pixels[box.slices][::4, ::4]) < DARK_PAPER)
 
 
 def look_at(pixels: Pixels, box: Box, zoom: float, negative: bool) -> Ink:

@@ -34,13 +34,12 @@ class Look:
     line: Floats | None = None  # traits
     marker: Floats | None = None
     entries: tuple[Entry, ...] = ()  # that name it; two where legends combine
-    given_name: str | None = None  # by a hint
     rhythm: Rhythm | None = None
     stencil: Stencil | None = None  # the marker as the legend draws it
 
     @property
     def name(self) -> str:
-        return ", ".join(entry.name for entry in self.entries) if self.given_name is None else self.given_name
+        return ", ".join(entry.name for entry in self.entries)
 
 
 def line_look(traits: Floats) -> Look:

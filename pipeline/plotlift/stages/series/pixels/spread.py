@@ -48,11 +48,6 @@ def find_extents(scene: Scene, ground: Ground, finds: list[Find]) -> list[Extent
     return extents
 
 
-def bare_extents(finds: list[Find]) -> list[Extent]:
-    """With no search for error bars or bands."""
-    return [_thinned(_bare(find.trail)) if find.marker is None else _bare(find.trail) for find in finds]
-
-
 def _bare(trail: Trail) -> Extent:
     return Extent(trail, np.full((len(trail.points), 4), np.nan), np.zeros(len(trail.points), bool))
 

@@ -1,0 +1,72 @@
+"""Series from pixels: the network and the rules each offer candidates, and a learned score chooses among them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from plotlift.model.doubt import Doubt
+from plotlift.model.geometry import Box
+from plotlift.model.scene import Scene
+from plotlift.model.series import Annotation, Plot, Series
+from plotlift.networks import open_network
+from plotlift.stages.series.choice.candidate import Candidate, Coverage
+from plotlift.stages.series.choice.evidence import drawing_of, evidence
+from plotlift.stages.series.choice.hinted import follow_hints
+from plotlift.stages.series.choice.selection import Offers, select
+from plotlift.stages.series.prompted import series_in
+from plotlift.stages.series.prompted.discovery import draw_all
+from plotlift.stages.series.prompted.view import Drawn, View
+
+SURE = 0.8  # the expected share of a series that is right, below which it is doubted; set on the corpus's `valid`
+ON_SERIES = 0.7  # of an annotation that a series lies on, from which it is that series
+
+
+def gather_offers(view: View, by_rules: Sequence[Series]) -> tuple[Offers, list[Candidate], list[Drawn]]:
+    drawings = draw_all(view)
+    candidates = [Candidate.of(view, series) for series in by_rules if series.marks]
+    if candidates and not drawings:
+        drawings = [view.draw(view.prompt_at(candidates[0].places), ())]
+    candidates += [Candidate.of(view, *each) for each in series_in(view, drawings)]
+    coverage, own = Coverage(view, candidates), [drawing_of(candidate, drawings) for candidate in candidates]
+    offers = Offers(
+        [candidate.series for candidate in candidates],
+        [candidate.source is not None for candidate in candidates],
+        [drawings.index(drawn) for drawn in own],
+        coverage.overlaps,
+        np.array([list(row.values()) for row in evidence(view, drawings, candidates, own, coverage)], np.float32),
+    )
+    return offers, candidates, drawings
+
+
+def choose_series(scene: Scene, by_rules: Plot) -> Plot:
+    view = View(scene)
+    offers, candidates, drawings = gather_offers(view, by_rules.series)
+    chances = open_network("choice-chance").run(offers.evidence)[0].ravel() if candidates else np.empty(0)
+    indices = select(offers, chances, lambda _, __, row: open_network("choice-gain").run(row[None])[0].item())
+    kept = [_doubted(candidates[index], chances[index]) for index in indices]
+    kept, doubts = follow_hints(view, drawings, kept)
+    names = [entry.name for entry in scene.entries]
+    kept.sort(key=lambda each: names.index(each.series.name) if each.series.name in names else len(names))
+    # What the rules left unexplained stands only while their series do.
+    if any(each.source is None and each.series.kind == "bars" for each in kept):
+        doubts += by_rules.doubts
+    notes = _not_series(view, by_rules.annotations, kept)
+    return Plot(scene.panel, tuple(each.series for each in kept), notes, tuple(doubts))
+
+
+def _doubted(candidate: Candidate, chance: float) -> Candidate:
+    series = candidate.series
+    if chance >= SURE:
+        return candidate
+    called = f'the series "{series.name}"' if series.name else "a series"
+    doubt = Doubt(f"part of {called} may be missing or misplaced", Box.around((m.x, m.y) for m in series.marks))
+    return replace(candidate, series=replace(series, doubts=(*series.doubts, doubt)))
+
+
+def _not_series(view: View, notes: Sequence[Annotation], kept: Sequence[Candidate]) -> tuple[Annotation, ...]:
+    coverage = Coverage(view, kept)
+    courses = (view.from_picture(np.linspace(note.start, note.end or note.start)) for note in notes)
+    return tuple(
+        n for n, course in zip(notes, courses, strict=True) if coverage.shares(course).max(initial=0) < ON_SERIES
+    )

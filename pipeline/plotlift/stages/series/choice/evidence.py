@@ -1,0 +1,137 @@
+"""What the choosing model is told of each candidate. Training and reading both go by this."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.spatial import KDTree
+from scipy.special import softmax
+
+from plotlift.stages.series.choice.candidate import CURVES, Candidate, Coverage
+from plotlift.stages.series.prompted import channels
+from plotlift.stages.series.prompted.view import Drawn, Floats, Map, View, dilated, sampled
+
+SURE, UNLIKELY = 0.5, 0.1  # probabilities
+AROUND = np.array([(0, 0), (0, 1), (0, -1), (1, 0), (-1, 0), (0, 3), (0, -3), (3, 0), (-3, 0)])
+
+
+def support(candidate: Candidate, drawn: Drawn) -> Map:
+    """How surely a drawing has each place of a candidate."""
+    return sampled(drawn.near_point if candidate.series.kind == "points" else drawn.near_line, candidate.places)
+
+
+def drawing_of(candidate: Candidate, drawings: Sequence[Drawn]) -> Drawn:
+    """Its source; or else the drawing of its legend entry, or the one that is most like it."""
+    name = candidate.series.name
+    named = [drawn for drawn in drawings if name and drawn.name == name]
+    return candidate.source or max(named or drawings, key=lambda drawn: support(candidate, drawn).mean())
+
+
+def evidence(
+    view: View, drawings: Sequence[Drawn], candidates: Sequence[Candidate], own: Sequence[Drawn], coverage: Coverage
+) -> list[dict[str, float]]:
+    """`own` is the drawing of each candidate."""
+    shared = {name: dilated(odds) for name, odds in view.shared.items()}
+    about = {drawn: _of_drawing(view, drawn, coverage) for drawn in set(own)}
+    rows = []
+    for index, (candidate, drawn) in enumerate(zip(candidates, own, strict=True)):
+        odds, (facts, line_found, points_found) = support(candidate, drawn), about[drawn]
+        others = [support(candidate, other).mean() for other in drawings if other is not drawn]
+        found = (points_found if candidate.series.kind == "points" else line_found)[index]
+        rows.append(
+            facts
+            | _of_shape(view, candidate)
+            | _of_agreement(index, candidates, coverage.overlaps)
+            | {f"on any {name}": sampled(each, candidate.places, 2).mean() for name, each in shared.items()}
+            | {
+                "support": odds.mean(),
+                "sure": (odds > SURE).mean(),
+                "unlikely": (odds < UNLIKELY).mean(),
+                "other support": max(others, default=0),
+                "line found": line_found[index],
+                "points found": points_found[index],
+                "fit": 2 / (1 / (found + 1e-6) + 1 / ((odds > 2 * UNLIKELY).mean() + 1e-6)),
+                "drawings": len(drawings),
+                "entries": len(view.scene.entries),
+                "siblings": sum(other.source is drawn for other in candidates),
+            }
+        )
+    return rows
+
+
+def _of_drawing(view: View, drawn: Drawn, coverage: Coverage) -> tuple[dict[str, float], Floats, Floats]:
+    """Facts; and for each candidate, the share of the drawing's line and of its points that it has."""
+    (points, strength), line = drawn.peaks, drawn.near_line[::2, ::2]
+    rows, columns = np.nonzero(line > 2 * UNLIKELY)
+    ink, style = line[rows, columns], drawn.prompt.style
+    facts = dict(zip(channels.KINDS, softmax(style[channels.KIND]), strict=True)) | {
+        "from sample": drawn.prompt in view.legend_prompts,
+        "line ink": ink.sum() / view.box.width,
+        "line strength": (ink**2).sum() / (ink.sum() + 1),
+        "point ink": strength.sum(),
+        "point strength": (strength**2).sum() / (strength.sum() + UNLIKELY),
+        "point haze": drawn.point.sum() / (strength.sum() + 1),
+        "bar ink": drawn.bar.mean(),
+    }
+    return facts, coverage.shares(np.c_[columns, rows] * 2.0 + 0.5, ink), coverage.shares(points, strength)
+
+
+def _of_shape(view: View, candidate: Candidate) -> dict[str, float]:
+    series, places, box = candidate.series, candidate.places, view.box
+    unit = places / (box.width, box.height)
+    x, y = (places[:, None] + AROUND).astype(int).clip(0, np.subtract(view.pixels.shape[1::-1], 1)).transpose(2, 0, 1)
+    colour = np.subtract(255, series.style.colour) if view.negative else series.style.colour
+    off_colour = np.abs(view.pixels[y, x].astype(int) - colour).max(2).min(1)
+    centred = places - places.mean(0)
+    return {
+        "is line": series.kind in CURVES,
+        "is filled": series.kind in ("boxes", "area"),
+        "is bars": series.kind == "bars",
+        "is joined": bool(series.style.dash),
+        "is broken": series.style.dash not in ("", "solid"),
+        "from network": candidate.source is not None,
+        "named": bool(series.name),
+        "doubts": len(series.doubts),
+        "marks": len(series.marks),
+        "segments": series.marks[-1].segment,
+        "hidden": np.mean([mark.evidence == "hidden" for mark in series.marks]),
+        "across": np.ptp(unit[:, 0]),
+        "up": np.ptp(unit[:, 1]),
+        "winding": np.hypot(*np.diff(unit, axis=0).T).sum() / (np.hypot(*np.ptp(unit, axis=0)) + 0.01),
+        "bend": np.sqrt(max(np.linalg.eigvalsh(centred.T @ centred / len(places))[0], 0)),
+        "spacing": min(np.median(KDTree(unit).query(unit, k=2)[0][:, 1]), 1),
+        "off colour": np.median(off_colour),
+        "most off colour": np.percentile(off_colour, 85),
+        "paleness": min(colour),
+        "size": series.style.size * view.scale,
+        "width": series.style.width * view.scale,
+        "tolerance": min(box.width, box.height),
+        "on words": view.is_worded[y[:, 0], x[:, 0]].mean(),
+        "on frame": (np.abs(places[:, [0, 1, 0, 1]] - (box.left, box.top, box.right, box.bottom)).min(1) < 2).mean(),
+        "zoom": view.scale,
+        "categories": view.scene.panel.across.is_category or view.scene.panel.up.is_category,
+    }
+
+
+def _of_agreement(index: int, candidates: Sequence[Candidate], overlaps: Floats) -> dict[str, float]:
+    own = candidates[index]
+    is_other = np.arange(len(candidates)) != index
+    by_other_reader = np.array([(each.source is None) != (own.source is None) for each in candidates])
+    same_name = np.array([each.series.name == own.series.name for each in candidates])
+    same_kind = np.array([each.series.kind == own.series.kind for each in candidates])
+    within, holds = overlaps[index], overlaps[:, index]
+    alike = 2 * within * holds / (within + holds + 1e-9) * same_kind
+    rival = int(((alike + same_name) * same_kind * by_other_reader + ~is_other / 1e3).argmax())  # itself, if none
+    return {
+        "agreement": alike[by_other_reader].max(initial=0),
+        "named agreement": alike[by_other_reader & same_name].max(initial=-1),
+        "within other": within[by_other_reader & same_name].max(initial=-1),
+        "holds other": holds[by_other_reader & same_name].max(initial=-1),
+        "more marks": np.log(len(own.series.marks) / len(candidates[rival].series.marks)),
+        "within rival": within[rival],
+        "holds rival": holds[rival],
+        "twin": alike[is_other & ~by_other_reader].max(initial=0),
+        "within another": within[is_other & ~by_other_reader].max(initial=0),
+        "namesakes": (same_name & ~by_other_reader).sum(),
+        "rivals of its kind": (same_kind & by_other_reader).sum() / max(by_other_reader.sum(), 1),
+        "fellows of its kind": (same_kind & ~by_other_reader).sum() / (~by_other_reader).sum(),
+    }

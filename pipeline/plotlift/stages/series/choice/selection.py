@@ -1,0 +1,79 @@
+"""Candidates are taken in the order of their chance. A second model says what each adds to those already kept."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from math import dist
+
+import numpy as np
+
+from plotlift.model.series import Series
+from plotlift.stages.series.prompted.view import Floats
+
+LEAST_CHANCE, LEAST_GAIN = 0.4, 0.3  # shares of a series that a candidate is expected to have, and to add
+LEAST_AWAITED = 0.15  # both of those, for the first series of a name: the legend says that it is there
+SAME_MARKS, AS_LIKELY = 0.85, 0.15  # shares of two candidates on each other, and the gap in chance, between equals
+NO_COLOUR = 500  # levels; farther than any two colours
+
+
+@dataclass(frozen=True)
+class Offers:
+    series: list[Series]
+    by_network: list[bool]
+    looks: list[int]  # the drawing that is most like each
+    overlaps: Floats  # row i, column j: the share of i that lies on j
+    evidence: Floats  # a row each
+
+
+Gain = Callable[[int, Sequence[int], Floats], float]  # of a candidate, given those kept and the evidence on it
+
+
+def select(offers: Offers, chances: Floats, gain: Gain) -> list[int]:
+    kept: list[int] = []
+    for index in np.argsort(-chances, kind="stable").tolist():
+        name = offers.series[index].name
+        is_awaited = name and all(offers.series[other].name != name for other in kept)
+        if chances[index] > (LEAST_AWAITED if is_awaited else LEAST_CHANCE):
+            row = np.r_[offers.evidence[index], _beside(offers, chances, index, kept)].astype(np.float32)
+            if gain(index, kept, row) > (LEAST_AWAITED if is_awaited else LEAST_GAIN):
+                kept.append(index)
+    return sorted({_fullest(offers, chances, index) for index in kept})
+
+
+def _beside(offers: Offers, chances: Floats, index: int, kept: list[int]) -> list[float]:
+    """How a candidate stands to those kept, and to the one of them that it most lies on."""
+    own, others = offers.series[index], [offers.series[other] for other in kept]
+    within, holds = offers.overlaps[index, kept], offers.overlaps[kept, index]
+    shared = np.maximum(within, holds)
+    colours = np.array([dist(own.style.colour, other.style.colour) for other in others])
+    same_name = np.array([bool(own.name) and other.name == own.name for other in others], bool)
+    same_look = np.array([offers.looks[other] == offers.looks[index] for other in kept], bool)
+    same_kind = np.array([other.kind == own.kind for other in others], bool)
+    could_be = np.array([not (own.name and other.name) for other in others], bool) | same_name
+    nearest = np.argsort(colours / NO_COLOUR - shared * could_be)[:1]
+    return [
+        chances[index],
+        len(kept),
+        sum(bool(other.name) for other in others),
+        same_name.sum(),
+        same_look.sum(),
+        same_kind.sum() / max(len(kept), 1),
+        within[could_be].sum(),
+        colours.min(initial=NO_COLOUR),
+        *(shared[each].max(initial=0) for each in (could_be, same_name, same_look, same_kind & could_be)),
+        *(each[nearest].max(initial=-1) for each in (within, holds, colours, same_kind * 1, chances[kept])),
+        (shared * could_be * (1 - colours / NO_COLOUR) ** 4).max(initial=0),
+    ]
+
+
+def _fullest(offers: Offers, chances: Floats, index: int) -> int:
+    """Of candidates with the same marks, one with error bars or a band. The rules still measure those better."""
+    own, overlaps = offers.series[index], offers.overlaps
+    equals = [
+        other
+        for other, series in enumerate(offers.series)
+        if (series.name, series.kind, offers.looks[other]) == (own.name, own.kind, offers.looks[index])
+        and min(overlaps[index, other], overlaps[other, index]) > SAME_MARKS
+        and chances[other] > chances[index] - AS_LIKELY
+        and series.spread
+    ]
+    return max(equals, key=lambda other: (not offers.by_network[other], chances[other]), default=index)

@@ -1,0 +1,41 @@
+"""The series network: prompted with a series, it draws that series. Geometry then measures what it drew."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from plotlift.model.geometry import Colour as Colour
+from plotlift.model.series import Mark as Mark
+from plotlift.model.series import Series
+from plotlift.model.series import SeriesKind as SeriesKind
+from plotlift.model.series import Spread as Spread
+from plotlift.model.series import Style as Style
+from plotlift.stages.series.prompted import channels as channels
+from plotlift.stages.series.prompted.bars import Bars as Bars
+from plotlift.stages.series.prompted.bars import find_bars
+from plotlift.stages.series.prompted.fills import as_bars, as_boxes
+from plotlift.stages.series.prompted.lines import trace_lines as trace_lines
+from plotlift.stages.series.prompted.spread import band_edges as band_edges
+from plotlift.stages.series.prompted.spread import error_bars as error_bars
+from plotlift.stages.series.prompted.spread import stem_places as stem_places
+from plotlift.stages.series.prompted.strokes import strokes_in
+from plotlift.stages.series.prompted.view import FAINT as FAINT
+from plotlift.stages.series.prompted.view import Drawn, View
+from plotlift.stages.series.prompted.view import Floats as Floats
+from plotlift.stages.series.prompted.view import places_of as places_of
+from plotlift.stages.series.prompted.view import sampled as sampled
+
+MOST_BARS = 1000
+BOX_SIDE = 1.5  # pixels of fill on both sides of a median
+
+
+def series_in(view: View, drawings: Sequence[Drawn]) -> Iterator[tuple[Series, Drawn]]:
+    """Every series that each drawing may stand for."""
+    filled = {drawn: bars for drawn in drawings if (bars := find_bars(drawn)) and len(bars.levels) <= MOST_BARS}
+    for drawn in drawings:
+        if bars := filled.get(drawn):
+            is_boxes = np.median(np.minimum(bars.before, bars.after)) > BOX_SIDE
+            beneath = np.vstack([bars.levels[:0], *(each.levels for each in filled.values() if each is not bars)])
+            yield as_boxes(view, drawn, bars) if is_boxes else as_bars(view, drawn, bars, beneath), drawn
+        if not bars or drawn.kind not in ("bars", "boxes"):
+            yield from ((series, drawn) for series in strokes_in(view, drawn))

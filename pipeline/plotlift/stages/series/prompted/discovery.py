@@ -1,0 +1,86 @@
+"""Which prompts to draw: each sample of the legends, and then the strongest ink that nothing has claimed."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from plotlift.model.legend import Entry
+from plotlift.stages.series.prompted.view import Drawn, Floats, Map, Prompt, View, dilated, peaks, places_of, sampled
+
+MOST_DISCOVERED, MOST_MISSES = 16, 3
+SURE = 0.4  # probability
+WINDOW = 15  # cells on a side, over which unclaimed ink is summed
+LEAST_INK = {"bar": 10.0, "point": 1.2, "line": 11.0}  # cells in that window that are worth a prompt, in this order
+CLAIM = {"bar": 0.5, "point": 0.25, "line": 0.25}  # probability from which a drawing claims a cell
+ALONG = 0.75  # of a series' markers that lie on its line
+NEW_SHARE = 0.25  # of a drawing's ink that no other has
+
+
+def draw_all(view: View) -> list[Drawn]:
+    prompts = list(view.legend_prompts)
+    known = [view.draw(prompt, prompts) for prompt in prompts]
+    unclaimed = {name: view.shared[name] * ~view.is_worded[::2, ::2] for name in LEAST_INK}
+    for drawn in known:
+        _claim(unclaimed, drawn)
+    found: list[Prompt] = []
+    misses = 0
+    while len(found) < MOST_DISCOVERED and misses < MOST_MISSES and (place := _strongest(unclaimed)) is not None:
+        drawn = view.draw(view.prompt_at(place[None]), prompts + found)
+        if _claim(unclaimed, drawn) > NEW_SHARE:
+            found.append(replace(view.prompt_at(own_places(drawn, place)), entry=_entry_along(drawn, known)))
+        else:
+            misses += 1
+        for ink in unclaimed.values():
+            cv2.circle(ink, (place // 2).astype(int).tolist(), WINDOW // 2, 0, cv2.FILLED)
+    everyone = prompts + found
+    rivals = {own: [other for other in everyone if not own.entry or other.entry != own.entry] for own in found}
+    return known + [view.draw(prompt, rivals[prompt]) for prompt in found]
+
+
+def own_places(drawn: Drawn, first: Floats) -> Floats:
+    """Sure places all over a drawing. They prompt its series better than the one that began it."""
+    inner = cv2.erode(drawn.bar, np.ones((3, 3), np.uint8))
+    points, strength = peaks(drawn.point, SURE)
+    if inner.max() > SURE:
+        return places_of(inner > 0.95 * inner.max(), 2)
+    if len(points) > 1:
+        return points[strength >= np.median(strength)]
+    if drawn.line.max() > SURE:
+        return places_of(drawn.line > 0.8 * drawn.line.max())
+    return first[None]
+
+
+def _entry_along(drawn: Drawn, known: list[Drawn]) -> Entry | None:
+    """A legend's sample may show only the line of its series, or only the markers."""
+
+    def share(markers: Drawn, line: Drawn) -> float:
+        points, strength = markers.peaks
+        on_line = sampled(line.near_line, points[strength > SURE]) > SURE
+        return float(on_line.mean()) if len(on_line) > 2 else 0.0
+
+    shares = [max(share(drawn, other), share(other, drawn)) for other in known]
+    return known[int(np.argmax(shares))].prompt.entry if max(shares, default=0) > ALONG else None
+
+
+def _strongest(unclaimed: dict[str, Map]) -> Floats | None:
+    for name, least in LEAST_INK.items():
+        ink = unclaimed[name] * (unclaimed[name] > SURE)
+        around = cv2.boxFilter(ink, -1, (WINDOW, WINDOW), normalize=False)
+        # A bar shows best in its middle. A cell in a crowd shows several series, so more ink is no better there.
+        worth = around if name == "bar" else np.minimum(around, 2 * least)
+        _, strength, _, cell = cv2.minMaxLoc(ink * worth * (around > least))
+        if strength > 0:
+            return np.array(cell) * 2.0 + 1
+    return None
+
+
+def _claim(unclaimed: dict[str, Map], drawn: Drawn) -> float:
+    """Takes a drawing's ink off the maps, and gives the greatest share of it that was still there."""
+    share = 0.0
+    for name, ink in unclaimed.items():
+        own = {"line": drawn.near_line[::2, ::2], "point": drawn.near_point[::2, ::2], "bar": drawn.bar}[name]
+        if (amount := float(own[own > SURE].sum())) > LEAST_INK[name]:
+            share = max(share, float(np.minimum(own, dilated(ink))[own > SURE].sum()) / amount)
+        ink *= dilated(own, 5) < CLAIM[name]
+    return share

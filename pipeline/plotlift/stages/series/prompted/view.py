@@ -1,0 +1,176 @@
+"""One plot area as the series network sees it, and what the network draws there for a prompt.
+
+Positions in this folder are working pixels, until `View.to_picture` maps them back.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import expit
+
+from plotlift.model.geometry import Box
+from plotlift.model.legend import Entry
+from plotlift.model.picture import Pixels
+from plotlift.model.scene import Scene
+from plotlift.networks import open_network
+from plotlift.stages.series.prompted import channels
+from plotlift.stages.series.prompted.prompts import Cells, cells_at, cut_sample, lay_samples, resized
+from plotlift.stages.series.prompted.zoom import MARGIN, is_dark, working_zoom
+
+Floats = NDArray[np.floating]
+Map = NDArray[np.float32]  # a probability for each pixel, or for each cell
+
+FAINT = 0.1  # probability from which a peak is worth a look
+SURE_WORD = 0.9  # the recogniser's confidence
+OVERHANG = 0.3  # text heights by which a mark's centre may lie outside the plot area
+
+
+@dataclass(frozen=True, eq=False)
+class Prompt:
+    code: Map
+    style: Map
+    entry: Entry | None = None  # whose sample it is
+
+
+@dataclass(frozen=True, eq=False)
+class Drawn:
+    """What the network drew for one prompt. The first three maps are by pixel, the others by cell."""
+
+    prompt: Prompt
+    line: Map
+    point: Map
+    end: Map
+    stem_up: Map
+    stem_across: Map
+    band: Map
+    bar: Map
+
+    @property
+    def name(self) -> str:
+        return self.prompt.entry.name if self.prompt.entry else ""
+
+    @property
+    def kind(self) -> str:
+        return channels.KINDS[self.prompt.style[channels.KIND].argmax()]
+
+    @cached_property
+    def near_line(self) -> Map:
+        return dilated(self.line)
+
+    @cached_property
+    def near_point(self) -> Map:
+        return dilated(self.point)
+
+    @cached_property
+    def peaks(self) -> tuple[Floats, Map]:
+        return peaks(self.point, FAINT)
+
+
+class View:
+    def __init__(self, scene: Scene) -> None:
+        area, picture = scene.panel.box, scene.picture.pixels
+        self.scale, self.negative = working_zoom(area, scene.text_height), is_dark(picture, area)
+        rows, columns = area.grown(MARGIN * scene.text_height).slices
+        size = np.array(picture[rows, columns].shape[1::-1])
+        width, height = (int(side) for side in np.maximum(np.rint(size * self.scale), 2))
+        self._origin, self._zoom = np.array([columns.start, rows.start]), (width, height) / size
+        self.scene, self.unit, self.box = scene, scene.text_height * self.scale, self.box_from_picture(area)
+
+        entries = [entry for entry in scene.entries if entry.sample]
+        samples = [cut_sample(picture, entry.sample, self.scale) for entry in entries if entry.sample]
+        across, down = channels.SAMPLE_PATCH
+        top, breadth = _padded(height), _padded(max(width, across))
+        strip = -(-len(samples) // (breadth // across)) * down
+        canvas = np.full((_padded(top + strip), breadth, 3), 0 if self.negative else 255, np.uint8)
+        canvas[:height, :width] = resized(picture[rows, columns], (width, height))
+        sample_cells = lay_samples(canvas, top, samples)
+        self.pixels: Pixels = 255 - canvas if self.negative else canvas
+        shared, self._looks, self._salience, *self._features = open_network("series-body").run(
+            cv2.dnn.blobFromImage(255 - self.pixels, 1 / 255)
+        )
+        self.shared = dict(zip(channels.SHARED_MAPS, expit(shared[0]) * self._is_open[::2, ::2], strict=True))
+        self.legend_prompts = [self._prompt(*each) for each in zip(sample_cells, entries, strict=True)]
+
+    def to_picture(self, points: ArrayLike) -> Floats:
+        return np.asarray(np.asarray(points, float) / self._zoom + self._origin)
+
+    def from_picture(self, points: ArrayLike) -> Floats:
+        return np.asarray((np.asarray(points, float) - self._origin) * self._zoom)
+
+    def box_from_picture(self, box: Box) -> Box:
+        return Box.around(self.from_picture([(box.left, box.top), (box.right, box.bottom)]).tolist())
+
+    def prompt_at(self, places: Floats) -> Prompt:
+        return self._prompt(cells_at(places, self.pixels.shape))
+
+    def draw(self, prompt: Prompt, rivals: Sequence[Prompt]) -> Drawn:
+        codes = np.array([[each.code for each in (prompt, *rivals)]])
+        is_rival = np.array([[[0] + [each is not prompt for each in rivals]]], np.float32)
+        fine, coarse = open_network("series-head").run(codes, is_rival, self._looks, *self._features)
+        line, point, end = fine[0]
+        return Drawn(prompt, line * self._is_open, point * self._is_open, end, *coarse[0])
+
+    def _prompt(self, cells: Cells, entry: Entry | None = None) -> Prompt:
+        codes, styles = open_network("series-prompts").run(cells[None], self._looks, self._salience)
+        return Prompt(codes[0], styles[0], entry)
+
+    @cached_property
+    def is_worded(self) -> NDArray[np.bool_]:
+        """Under words that markers are unlikely to be misread as."""
+        is_worded = np.zeros(self.pixels.shape[:2], bool)
+        for word in self.scene.words:
+            if word.confidence > SURE_WORD and len(set(word.text)) > 1:
+                is_worded[self.box_from_picture(word.box).slices] = True
+        return is_worded
+
+    @cached_property
+    def _is_open(self) -> Map:
+        """1 where data may lie: in the plot area, and in no legend entry, inset or colour bar."""
+        scene, is_open = self.scene, np.zeros(self.pixels.shape[:2], np.float32)
+        is_open[self.box.grown(OVERHANG * self.unit).slices] = 1
+        entries = (box for entry in scene.entries for box in (entry.sample, entry.text_box) if box)
+        for box in (*entries, *scene.insets, *(bar.box for bar in scene.colour_bars)):
+            is_open[self.box_from_picture(box).grown(2).slices] = 0
+        return is_open
+
+
+def _padded(side: int) -> int:
+    return side + -side % channels.STRIDE
+
+
+def sampled(odds: Map, points: Floats, cell: int = 1) -> Map:
+    """A map between its pixels, or between its cells of this side."""
+    places = (points.reshape(-1, 2) / cell - 0.5).astype(np.float32)
+    if not len(places):
+        return np.empty(points.shape[:-1], np.float32)
+    grid = np.resize(places, (-(-len(places) // 1024), min(len(places), 1024), 2))  # OpenCV bounds a side
+    values = cv2.remap(odds, grid[..., 0], grid[..., 1], cv2.INTER_LINEAR)
+    return np.asarray(values.ravel()[: len(places)].reshape(points.shape[:-1]), np.float32)
+
+
+def places_of(mask: NDArray[np.bool_], cell: int = 1) -> Floats:
+    """The centres of the pixels that are set, or of the cells of this side, from left to right."""
+    return np.asarray((np.argwhere(mask.T) + 0.5) * cell)
+
+
+def dilated(odds: Map, side: int = 3) -> Map:
+    return np.asarray(cv2.dilate(odds, np.ones((side, side), np.uint8)), np.float32)
+
+
+def peaks(odds: Map, floor: float) -> tuple[Floats, Map]:
+    """Positions to a fraction of a pixel, by increasing x, and heights."""
+    is_peak = (odds >= dilated(odds)) & (odds > floor)
+    rows, columns = (places + 1 for places in np.divmod(np.flatnonzero(is_peak[1:-1, 1:-1]), odds.shape[1] - 2))
+
+    def shift(down: int, across: int) -> Floats:
+        """To the top of the bell curve through three neighbouring pixels."""
+        before, at, after = (np.log(odds[rows + k * down, columns + k * across] + 1e-6) for k in (-1, 0, 1))
+        return np.asarray(np.clip((after - before) / np.maximum(2 * (2 * at - before - after), 1e-6), -0.5, 0.5))
+
+    points = np.column_stack([columns + 0.5 + shift(0, 1), rows + 0.5 + shift(1, 0)])
+    order = np.argsort(points[:, 0], kind="stable")
+    return points[order], odds[rows, columns][order]

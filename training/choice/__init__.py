@@ -1,0 +1,1 @@
+"""The two models that choose among candidate series."""

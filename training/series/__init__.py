@@ -1,0 +1,1 @@
+"""The series network: its examples, its layers and its training."""

@@ -1,0 +1,216 @@
+"""One example: a piece of a panel over a strip of legend samples, its prompts, and the maps that they should give."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from plotlift.model.picture import Pixels
+from plotlift.stages.series.prompted import channels
+from plotlift.stages.series.prompted.prompts import PLACES, cells_at, cut_sample, lay_samples, resized
+from plotlift.stages.series.prompted.zoom import MARGIN, working_zoom
+from training.series.panels import Drawn, Floats, Panel
+
+COLUMNS, ROWS, STRIP = 256, 176, 48  # pixels
+PROMPTS, DRAWN = 8, 3  # the others only compete
+SHIFT = 4  # bits of a pixel in OpenCV's coordinates
+PEAK_SIGMA = 1.15  # pixels
+WINDOW = np.array(list(np.ndindex(7, 7))) - 3
+STYLE_PARTS = "kind", "shape", "dash", "hollow", "width", "size"
+
+Map = NDArray[np.uint8]
+
+
+@dataclass(frozen=True)
+class Example:
+    pixels: Pixels
+    cells: NDArray[np.int64]  # by prompt
+    rivals: NDArray[np.float32]  # by drawn prompt and prompt
+    maps: Map  # by drawn prompt, row, column and channel
+    shared: Map
+    knows_line: NDArray[np.bool_]  # for each drawn prompt, and last for the shared map
+    styles: NDArray[np.float32]  # by prompt and STYLE_PARTS; NaN where not known
+
+
+@dataclass(frozen=True)
+class _View:
+    origin: Floats
+    factor: Floats  # negative for a mirror image
+
+    def __call__(self, points: Floats) -> Floats:
+        return (np.reshape(points, (-1, 2)) - self.origin) * self.factor
+
+    def fixed(self, shapes: list[Floats]) -> list[NDArray[np.int32]]:
+        return [np.rint((self(shape).clip(-3e4, 3e4) - 0.5) * 2**SHIFT).astype(np.int32) for shape in shapes]
+
+    def lines(self, lines: list[Floats]) -> Map:
+        drawn = cv2.polylines(_blank(), self.fixed(lines), False, 255, 1, cv2.LINE_AA, SHIFT)
+        return cv2.convertScaleAbs(cv2.GaussianBlur(drawn, (3, 3), 0.7), alpha=1.5) if lines else drawn
+
+    def fills(self, outlines: list[Floats]) -> Map:
+        drawn = _blank()
+        for outline in self.fixed(outlines):
+            cv2.fillPoly(drawn, [outline], 255, cv2.LINE_8, SHIFT)
+        return drawn
+
+    def peaks(self, points: Floats) -> Map:
+        places, drawn = _inside(self(points), -2), _blank()
+        pixels = places.astype(int)[:, None] + WINDOW
+        heights = 255 * np.exp(-((pixels + 0.5 - places[:, None]) ** 2).sum(2) / (2 * PEAK_SIGMA**2))
+        shown = ((pixels >= 0) & (pixels < (COLUMNS, ROWS))).all(2)
+        np.maximum.at(drawn, tuple(pixels[shown].T[::-1]), heights[shown].astype(np.uint8))
+        return drawn
+
+
+def _blank() -> Map:
+    return np.zeros((ROWS, COLUMNS), np.uint8)
+
+
+def _inside(places: Floats, margin: float) -> Floats:
+    return places[((places > margin) & (places < (COLUMNS - margin, ROWS - margin))).all(1)]
+
+
+def _folded(fine: Map) -> Map:
+    return fine.reshape(ROWS // 2, 2, COLUMNS // 2, 2).transpose(0, 2, 1, 3).reshape(ROWS // 2, COLUMNS // 2, 4)
+
+
+def _halved(fine: Map) -> Map:
+    return cv2.resize(fine, (COLUMNS // 2, ROWS // 2), interpolation=cv2.INTER_AREA)
+
+
+def _strongest(fine: Map) -> Map:
+    return cv2.dilate(fine, np.ones((2, 2), np.uint8), anchor=(0, 0))[::2, ::2]
+
+
+def _outlines(boxes: Floats) -> list[Floats]:
+    return list(boxes[:, [0, 1, 2, 1, 2, 3, 0, 3]])
+
+
+def _maps(view: _View, alike: list[Drawn], line: Map) -> Map:
+    stems = np.vstack([each.stems for each in alike])
+    is_upright = np.abs(stems[:, 0] - stems[:, 2]) < np.abs(stems[:, 1] - stems[:, 3])
+    line = np.maximum(line, view.lines([level for each in alike for level in each.levels]))
+    fine = line, view.peaks(np.vstack([each.markers for each in alike])), view.peaks(stems[:, 2:])
+    coarse = (
+        *(_strongest(view.lines(list(stems[way]))) for way in (is_upright, ~is_upright)),
+        _halved(view.fills([outline for each in alike for outline in each.band])),
+        _halved(view.fills(_outlines(np.vstack([each.bars for each in alike])))),
+    )
+    return np.dstack([*map(_folded, fine), *coarse])
+
+
+def _window(rng: Generator, panel: Panel, zoom: float) -> tuple[Pixels, _View]:
+    """Around a place on some series."""
+    series = panel.series[rng.integers(len(panel.series))]
+    places = np.vstack([series.points, *(series.line or []), [panel.area.centre]])
+    size = np.rint(np.array([COLUMNS, ROWS]) / zoom).astype(int)
+    bounds = panel.area.grown(MARGIN * panel.text_height)
+    low = np.maximum((bounds.left, bounds.top), 0).astype(int)
+    high = np.minimum((bounds.right, bounds.bottom), panel.pixels.shape[1::-1]).astype(int)
+    corner = places[rng.integers(len(places))] - size * rng.uniform(0.1, 0.9, 2)
+    left, top = corner = np.maximum(np.minimum(corner, high - size), low).astype(int)
+    piece = panel.pixels[top : min(top + size[1], high[1]), left : min(left + size[0], high[0])]
+    below, beside = size[1] - piece.shape[0], size[0] - piece.shape[1]
+    piece = cv2.copyMakeBorder(piece, 0, below, 0, beside, cv2.BORDER_CONSTANT, value=(255, 255, 255))
+    mirrored = (rng.random(2) < (0.2, 0.1)) & panel.is_clean  # real figures are few
+    piece = resized(piece, (COLUMNS, ROWS))[:: -1 if mirrored[1] else 1, :: -1 if mirrored[0] else 1]
+    return piece, _View(corner + size * mirrored, (COLUMNS, ROWS) / size * np.where(mirrored, -1, 1))
+
+
+def _worn(rng: Generator, pixels: Pixels, is_clean: bool) -> Pixels:
+    if rng.random() < 0.5:
+        pixels = pixels[..., rng.permutation(3)]
+    if is_clean and rng.random() < 0.4:
+        size = pixels.shape[1::-1]
+        shrink = rng.choice([1, rng.uniform(0.6, 0.9)])
+        pixels = resized(np.ascontiguousarray(pixels), (round(size[0] * shrink), round(size[1] * shrink)))
+        if rng.random() < 0.75:
+            _, packed = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 95))])
+            pixels = cv2.imdecode(packed, cv2.IMREAD_COLOR)
+        pixels = resized(pixels, size)
+    return pixels
+
+
+def _places(rng: Generator, view: _View, series: Drawn, line: Map, crowd: NDArray[np.uint8]) -> Floats:
+    """One place that stands clear of the other series, as a click gives; or many, as a first reading does."""
+    if len(series.bars):
+        corners = np.repeat(series.bars, 4, axis=0)
+        places = view(corners[:, :2] + (corners[:, 2:] - corners[:, :2]) * rng.uniform(0.25, 0.75, (len(corners), 2)))
+    elif len(series.points):
+        places = view(series.points)
+    else:
+        places = np.argwhere(line > 190)[:, ::-1] + 0.5
+    places = _inside(places, 3)
+    places = places[rng.permutation(len(places))[:40]]
+    is_clear = crowd[tuple(places.astype(int).T[::-1])] <= 1
+    count = rng.choice([1, 3, PLACES], p=[0.45, 0.1, 0.45])
+    places = (places[is_clear] if is_clear.any() or count < PLACES else places)[:count]
+    return places + rng.normal(0, 0.6, places.shape)
+
+
+def _style(series: Drawn, view: _View) -> list[float]:
+    known = {"kind": channels.KINDS.index(series.kind), **series.style}
+    known |= {part: np.log(known[part] * abs(view.factor[0])) for part in ("width", "size") if part in known}
+    if (view.factor < 0).any():
+        known.pop("shape", None)
+    return [known.get(part, np.nan) for part in STYLE_PARTS]
+
+
+def draw_example(rng: Generator, panel: Panel) -> Example | None:
+    """None where the piece shows no series that can be prompted."""
+    zoom = working_zoom(panel.area, panel.text_height) * rng.uniform(*((0.6, 1.05) if panel.is_clean else (0.8, 1.15)))
+    canvas = np.full((ROWS + STRIP, COLUMNS, 3), 255, np.uint8)
+    canvas[:ROWS], view = _window(rng, panel, zoom)
+    series = panel.series
+    lines = [view.lines(each.line or []) for each in series]
+    points = [view.peaks(each.markers) for each in series]
+    marks = [np.maximum(*pair) > 100 for pair in zip(lines, points, strict=True)]
+    crowd = sum(cv2.dilate(mark.view(np.uint8), np.ones((5, 5), np.uint8)) for mark in marks)
+
+    by_legend, chosen, places = rng.random() < 0.6, [], []
+    order = sorted(
+        rng.permutation(len(series)), key=lambda i: not (marks[i].any() or len(series[i].bars)) and rng.random() < 0.8
+    )
+    for turn, index in enumerate(order + [order[0]] * 2 * DRAWN):
+        if len(chosen) == PROMPTS or (turn >= len(order) and len(chosen) >= DRAWN):
+            break
+        has_sample = series[index].sample is not None and turn < len(order)
+        found = None if has_sample and by_legend else _places(rng, view, series[index], lines[index], crowd)
+        if found is None or len(found) or has_sample:
+            chosen.append(index)
+            places.append(found if found is not None and len(found) else None)
+    if len(chosen) < DRAWN:
+        return None
+    sampled = [series[index].sample for index, found in zip(chosen, places, strict=True) if found is None]
+    patches = [cut_sample(panel.pixels, box.moved(*rng.normal(0, 0.5, 2)), zoom) for box in sampled]
+    for patch, _ in patches:
+        patch[:] = patch[:: int(np.sign(view.factor[1])), :: int(np.sign(view.factor[0]))].copy()
+    laid = iter(lay_samples(canvas, ROWS, patches))
+    cells = [next(laid) if found is None else cells_at(found, canvas.shape) for found in places]
+
+    alike = [[i for i, other in enumerate(series) if other.looks_like(series[index])] for index in chosen[:DRAWN]]
+    maps = [_maps(view, [series[i] for i in same], np.maximum.reduce([lines[i] for i in same])) for same in alike]
+    rivals = np.zeros((DRAWN, PROMPTS), np.float32)
+    for row, same in enumerate(alike):
+        # While series are being discovered, some rivals are not known yet, and one may be a twin.
+        known, twins = rng.choice([1, 0.5, 0], p=[0.75, 0.15, 0.1]), rng.random() < 0.1
+        rivals[row, : len(chosen)] = [(twins or i not in same) and rng.random() < known for i in chosen]
+        rivals[row, row] = 0
+    shared = (
+        *(_strongest(np.maximum.reduce(each)) for each in (lines, points)),
+        _halved(view.fills(_outlines(np.vstack([each.bars for each in series])))),
+        _strongest(view.lines(panel.rules)),
+    )
+    knows_line = [all(series[i].line is not None for i in same) for same in [*alike, range(len(series))]]
+    spare = PROMPTS - len(chosen)
+    return Example(
+        _worn(rng, canvas, panel.is_clean),
+        np.array(cells + cells[:1] * spare),
+        rivals,
+        np.array(maps),
+        np.dstack(shared),
+        np.array(knows_line),
+        np.array([_style(series[i], view) for i in chosen] + [[np.nan] * len(STYLE_PARTS)] * spare, np.float32),
+    )
