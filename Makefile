@@ -3,6 +3,8 @@
 # make test                                           run the tests, on every core
 # make lint                                           ruff, mypy and import-linter
 # make bench BENCH=dir                                read a benchmark folder and score it
+# make bench PART=valid|test                          the same for a part of the corpus, as pictures and as paths
+# make train MODEL=series|choice|ink|legends|text     train a model, going on from its checkpoint
 # make speed FIGURES=dir                              time it beside a plain OCR pass
 # make lock                                           renew constraints.txt (needs uv)
 
@@ -10,14 +12,18 @@ PYTHON ?= python3
 FIGURES = figures
 OUT = outputs
 BENCH = ../shared/bench
+CORPUS = ../shared/corpus
+DATA = outputs/training
 FLAGS =
 BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
 # The shell reads these from its environment, so a path may hold spaces and quotes.
-export FIGURES OUT BENCH
+export FIGURES OUT BENCH DATA
+export PLOTLIFT_CORPUS = $(CORPUS)
+SCORE = PATH="$(CURDIR)/$(BIN):$$PATH" sh benchmarks/score.sh
 
-.PHONY: digitize review test lint bench speed lock
+.PHONY: digitize review test lint bench train speed lock
 
 digitize: .venv/installed
 	$(BIN)/plotlift digitize "$$FIGURES" --out "$$OUT" $(FLAGS)
@@ -38,7 +44,29 @@ lint: .venv/installed-dev
 
 bench: OUT = outputs/bench
 bench: .venv/installed
-	PATH="$(CURDIR)/$(BIN):$$PATH" sh benchmarks/score.sh "$$BENCH" "$$OUT" $(FLAGS)
+ifdef PART
+	$(BIN)/python -m benchmarks.corpus $(PART) outputs/corpus/$(PART)
+	$(SCORE) outputs/corpus/$(PART) "$$OUT-$(PART)-images" $(FLAGS)
+	$(SCORE) outputs/corpus/$(PART)/vector "$$OUT-$(PART)-vector" $(FLAGS)
+else
+	$(SCORE) "$$BENCH" "$$OUT" $(FLAGS)
+endif
+
+train: .venv/installed-train
+ifeq ($(MODEL),choice)
+	$(BIN)/python -m benchmarks.corpus valid outputs/corpus/valid
+	test -d "$$DATA/pictures" || $(BIN)/python benchmarks/render_cases.py "$(CORPUS)/train" "$$DATA/pictures" --most 330
+	test -d "$$DATA/kinds" || $(BIN)/python -m training.generator "$$DATA/kinds" --count 110 --seed 77 --programs matplotlib \
+		--kinds box violin strip survival forest area histogram stacked bars error-bars
+	OMP_NUM_THREADS=1 $(BIN)/python -m training.choice.train outputs/corpus/valid "$$DATA/pictures" "$$DATA/kinds" $(FLAGS)
+else
+ifeq ($(MODEL),series)
+	for part in train valid; do \
+		test -d "$$DATA/$$part" || $(BIN)/plotlift digitize "$(CORPUS)/$$part" --out "$$DATA/$$part" || [ $$? -eq 1 ]; done
+	test -d "$$DATA/generated" || $(BIN)/python -m training.generator "$$DATA/generated" --count 4000 --seed 1
+endif
+	OMP_NUM_THREADS=1 $(BIN)/python -m training.$(MODEL).train training/checkpoints/$(MODEL).pt $(FLAGS)
+endif
 
 speed: .venv/installed-speed
 	$(BIN)/python benchmarks/speed.py "$$FIGURES" $(FLAGS)

@@ -131,12 +131,16 @@ def write_case(path, out, digit, quality, engine):
 )
 @click.option("--jpeg", type=click.FloatRange(0, 1), default=0.25, help="The share of cases saved as JPEG.")
 @click.option("--quality", type=click.IntRange(1, 100), default=80, help="Of the JPEGs.")
-def main(figures, out, digit, jpeg, quality):
+@click.option("--most", type=click.IntRange(1), help="So many cases, from files drawn at random.")
+def main(figures, out, digit, jpeg, quality, most):
     for folder in ("images", "truth"):
         (out / folder).mkdir(parents=True, exist_ok=True)
     paths = sorted(path for path in figures.iterdir() if path.suffix.lower() in (".pdf", ".svg"))
     engine, written = open_engine(), 0
+    random.Random(0).shuffle(paths)
     for path in paths:
+        if written == most:
+            break
         chance = random.Random(path.stem)
         try:
             written += write_case(path, out, chance.uniform(*digit), quality * (chance.random() < jpeg), engine)

@@ -36,7 +36,10 @@ class Chart:
         x = [mark.x for mark in series.marks]
         return [self.to_data(x, [getattr(mark, end) for mark in series.marks])[1] for end in ("bottom", "top")]
 
-    def read(self, jpeg=False, hints=(), shared=False):
+    def read(self, **options):
+        return read_from_pixels(self.scene(**options))
+
+    def scene(self, jpeg=False, hints=(), shared=False):
         key = self.axes.legend(loc=(1.03, 0.3), frameon=False) if self.axes.get_legend_handles_labels()[0] else None
         saved = io.BytesIO()
         self.figure.savefig(saved, format="jpg" if jpeg else "png")
@@ -47,7 +50,7 @@ class Chart:
         entries = tuple(_entry(text, pixels) for text in key.get_texts()) if key else ()
         areas = (panel.box, Box(0, 0, 1, 1)) if shared else (panel.box,)
         legends = (Legend(entries, _box(key), areas),) if key else ()
-        return read_from_pixels(Scene(Picture(pixels), panel, TEXT_HEIGHT, legends, hints=tuple(hints)))
+        return Scene(Picture(pixels), panel, TEXT_HEIGHT, legends, hints=tuple(hints))
 
     def misses(self, series, x, y):
         """The height by which a traced line misses a curve, at each of the curve's points."""

@@ -30,9 +30,9 @@ EVENNESS = 0.6  # 1 would weigh every figure alike, and 0 every candidate
 Figures = dict[str, list[Example]]
 
 
-def examples_of(referee: Path, truths: Path, image: Path) -> list[Example]:
+def examples_of(referee: Path, image: Path, truth_file: Path) -> list[Example]:
     truth, judge, engine = (
-        json.loads((truths / f"{image.stem}.json").read_bytes()),
+        json.loads(truth_file.read_bytes()),
         load_referee(referee),
         open_engine(),
     )
@@ -106,9 +106,10 @@ def save(figures: Figures, out: Path) -> None:
 @click.option("--out", type=click.Path(exists=True, path_type=Path), default="pipeline/plotlift/networks")
 @click.option("--referee", type=click.Path(exists=True, path_type=Path), default="../shared/bench/score.py")
 def main(benches: tuple[Path, ...], out: Path, referee: Path) -> None:
-    images = [image for bench in benches for image in sorted((bench / "images").iterdir())]
+    truths = {path.stem: path for bench in benches for path in bench.rglob("*.json")}
+    images = sorted(path for bench in benches for kind in ("*.png", "*.jpg") for path in bench.rglob(kind))
     with Pool() as pool:
-        found = pool.starmap(examples_of, [(referee, image.parents[1] / "truth", image) for image in images], 1)
+        found = pool.starmap(examples_of, [(referee, image, truths[image.stem]) for image in images], 1)
     save({image.stem: examples for image, examples in zip(images, found, strict=True)}, out)
 
 

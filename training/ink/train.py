@@ -1,4 +1,4 @@
-"""Train the ink network and save it as ONNX: python -m training.ink.train OUT.onnx --minutes 90."""
+"""Train the ink network and save it as ONNX: make train MODEL=ink."""
 
 from pathlib import Path
 

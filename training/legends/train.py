@@ -1,4 +1,4 @@
-"""Train the legend network and save it as ONNX: python -m training.legends.train OUT.onnx --minutes 20."""
+"""Train the legend network and save it as ONNX: make train MODEL=legends."""
 
 from collections import deque
 from pathlib import Path

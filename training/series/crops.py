@@ -15,6 +15,7 @@ from training.series.panels import Drawn, Floats, Panel
 
 COLUMNS, ROWS, STRIP = 256, 176, 48  # pixels
 PROMPTS, DRAWN = 8, 3  # the others only compete
+WIDE_BOXES = 1.7  # the most that a box plot is enlarged; published ones have wider boxes than generated ones
 SHIFT = 4  # bits of a pixel in OpenCV's coordinates
 PEAK_SIGMA = 1.15  # pixels
 WINDOW = np.array(list(np.ndindex(7, 7))) - 3
@@ -161,6 +162,7 @@ def _style(series: Drawn, view: _View) -> list[float]:
 def draw_example(rng: Generator, panel: Panel) -> Example | None:
     """None where the piece shows no series that can be prompted."""
     zoom = working_zoom(panel.area, panel.text_height) * rng.uniform(*((0.6, 1.05) if panel.is_clean else (0.8, 1.15)))
+    zoom *= rng.uniform(1, WIDE_BOXES) if panel.series[0].kind == "boxes" else 1
     canvas = np.full((ROWS + STRIP, COLUMNS, 3), 255, np.uint8)
     canvas[:ROWS], view = _window(rng, panel, zoom)
     series = panel.series

@@ -17,11 +17,11 @@ from training.series.export import export
 from training.series.network import SeriesNetwork
 from training.series.panels import figures_in, load_panels
 
-DATA = Path(os.environ.get("DATA", "outputs/training"))  # `make training-data` fills it
+DATA = Path(os.environ.get("DATA", "outputs/training"))  # `make train` fills it
 BATCH = 4
 PEAK_RATES = 0.005, 0.001
 AVERAGING = 0.01
-REAL_SHARE = 0.42
+SHARES = 0.4, 0.48, 0.12  # of real figures, generated ones, and generated box plots, which are otherwise too few
 CROWDED = 5  # series; a panel with fewer is drawn less often
 VALID_BATCHES = 24
 MAP_WEIGHTS = {"line": 14, "point": 90, "end": 45, "stem_up": 8, "stem_across": 8, "band": 1.5, "bar": 2}
@@ -33,11 +33,12 @@ POOLING = torch.tensor([[MAP_WEIGHTS[m] * (c == m) / CHANNELS.count(m) for m in 
 panels_of = cache(load_panels)
 
 
-def random_example(rng: Generator, figures: list[Path]) -> Example:
+def random_example(rng: Generator, figures: list[Path], kind: str | None = None) -> Example:
     while True:
         if panels := panels_of(figures[rng.integers(len(figures))]):
             panel = panels[rng.integers(len(panels))]
-            if rng.random() ** 2 < len(panel.series) / CROWDED and (example := draw_example(rng, panel)):
+            is_wanted = panel.series[0].kind == kind if kind else rng.random() ** 2 < len(panel.series) / CROWDED
+            if is_wanted and (example := draw_example(rng, panel)):
                 return example
 
 
@@ -105,7 +106,9 @@ def recipe(_is_new: bool) -> Recipe:
     def batch_losses(rng: Generator, step: int) -> dict[str, Tensor]:
         if not sources or step % 500 == 0:  # the folders may still be filling
             sources[:] = figures_in(DATA / "train"), figures_in(DATA / "generated")
-        return losses(network, [random_example(rng, sources[int(rng.random() > REAL_SHARE)]) for _ in range(BATCH)])
+        real, generated = sources
+        choices = [((real,), (generated,), (generated, "boxes"))[i] for i in rng.choice(3, BATCH, p=SHARES)]
+        return losses(network, [random_example(rng, *choice) for choice in choices])
 
     return Recipe(network, batch_losses, export, PEAK_RATES, AVERAGING, lambda network: overlaps(network, valid))
 

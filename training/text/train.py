@@ -1,4 +1,4 @@
-"""Train the quick reader and save it as ONNX: python -m training.text.train OUT.onnx --minutes 60."""
+"""Train the quick reader and save it as ONNX: make train MODEL=text."""
 
 from collections import deque
 from pathlib import Path

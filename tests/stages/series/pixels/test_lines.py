@@ -20,7 +20,7 @@ def test_crossing_curves_are_read_to_a_fraction_of_a_pixel(jpeg):
     chart, curves = Chart(), {"a": 5 + 3 * np.sin(X / 2), "b": 1 + 0.8 * X, "c": 9 - 0.7 * X}
     for name, y in curves.items():
         chart.axes.plot(X, y, label=name)
-    plot = chart.read(jpeg)
+    plot = chart.read(jpeg=jpeg)
     assert_traces(chart, plot, curves)
     assert np.median(chart.misses(plot.series[0], X, curves["a"])) < 0.3 * PIXEL
 

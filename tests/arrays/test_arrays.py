@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from plotlift import planes
+from plotlift.arrays import planes
 from plotlift.arrays.components import components
 from plotlift.arrays.ranks import median, median_colour, percentile
 from plotlift.arrays.runs import row_runs

@@ -1,0 +1,36 @@
+import numpy as np
+
+from plotlift.model.series import Mark, Series
+from plotlift.stages.series.choice.selection import Offers, select
+
+
+def offers(*series, overlap=0.0):
+    count = len(series)
+    overlaps = np.where(np.eye(count), 1, overlap)
+    return Offers(list(series), [True] * count, [0] * count, overlaps, np.zeros((count, 1)))
+
+
+def points(name="", spread=""):
+    return Series("points", (Mark(0, 0),), name=name, spread=spread)
+
+
+def test_the_likeliest_is_asked_about_first_and_later_ones_know_what_is_kept():
+    asked = []
+
+    def gain(index, kept, _):
+        asked.append((index, list(kept)))
+        return 0.0 if kept else 1.0
+
+    assert select(offers(points(), points(), points()), np.array([0.6, 0.9, 0.7]), gain) == [1]
+    assert asked == [(1, []), (2, [1]), (0, [1])]
+
+
+def test_a_weak_candidate_is_kept_only_for_a_name_that_has_no_series_yet():
+    weak = offers(points(), points("a"), points("a"))
+    assert select(weak, np.array([0.3, 0.25, 0.2]), lambda *_: 1.0) == [1]
+
+
+def test_of_two_with_the_same_marks_the_one_with_error_bars_is_kept():
+    chances, only_first = np.array([0.9, 0.85]), lambda _, kept, __: float(not kept)
+    assert select(offers(points("a"), points("a", "bars"), overlap=1), chances, only_first) == [1]
+    assert select(offers(points("a"), points("a", "bars"), overlap=0.5), chances, only_first) == [0]

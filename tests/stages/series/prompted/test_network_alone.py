@@ -1,0 +1,55 @@
+"""What the series network offers with no help from the rules."""
+
+import numpy as np
+import pytest
+
+from pixel_charts import Chart
+from plotlift.stages.series.prompted import series_in
+from plotlift.stages.series.prompted.discovery import draw_all
+from plotlift.stages.series.prompted.view import View
+
+X = np.linspace(0.5, 9.5, 60)
+
+
+def offered(chart, kind):
+    view = View(chart.scene())
+    return [series for series, _ in series_in(view, draw_all(view)) if series.kind == kind]
+
+
+def test_each_sample_of_a_legend_draws_its_own_line():
+    chart, curves = Chart(), {"rise": 1 + 0.8 * X, "fall": 9 - 0.7 * X, "wave": 5 + 2 * np.sin(X)}
+    for name, y in curves.items():
+        chart.axes.plot(X, y, label=name)
+    lines = offered(chart, "line")
+    assert [line.name for line in lines] == list(curves)
+    for line in lines:
+        assert chart.misses(line, X, curves[line.name]).max() < 0.1
+
+
+def test_series_with_no_legend_are_discovered():
+    chart, x = Chart(), np.arange(1, 10)
+    chart.axes.plot(x, 1 + 0.5 * x, "o")
+    chart.axes.plot(x, 9.5 - 0.3 * x, "^")
+    low, high = sorted(offered(chart, "points"), key=lambda series: -series.marks[0].y)
+    assert chart.points(low) == pytest.approx(np.array([x, 1 + 0.5 * x]), abs=0.05)
+    assert chart.points(high) == pytest.approx(np.array([x, 9.5 - 0.3 * x]), abs=0.06)
+
+
+def test_touching_bins_of_one_colour_are_told_apart():
+    chart, heights = Chart(), [1, 3, 6, 9, 7, 4, 2]
+    chart.axes.bar(np.arange(2, 9), heights, width=1)
+    (bars,) = offered(chart, "bars")
+    assert chart.points(bars) == pytest.approx(np.array([np.arange(2, 9), heights]), abs=0.1)
+
+
+def test_a_box_gives_its_median_quartiles_and_whiskers():
+    chart, table = Chart(), np.array([[1, 3, 4, 6, 8], [2, 4, 6, 7, 9], [1.5, 2.5, 3.5, 5.5, 7]])
+    stats = [dict(zip(("whislo", "q1", "med", "q3", "whishi"), row, strict=True)) for row in table]
+    black = {"color": "black"}
+    chart.axes.bxp(
+        stats, [2, 5, 8], widths=0.9, showfliers=False, patch_artist=True, manage_ticks=False, medianprops=black
+    )
+    (boxes,) = offered(chart, "boxes")
+    for mark, row in zip(boxes.marks, table, strict=True):
+        levels = chart.to_data([0] * 5, [mark.bottom, mark.q3, mark.y, mark.q1, mark.top])[1]
+        assert levels == pytest.approx(row, abs=0.1)
