@@ -22,6 +22,7 @@ def with_y_axis(**changes):
 
 @pytest.mark.parametrize("draw", [curves, lone_curve, markers, bars, two_panels])
 def test_a_right_reading_is_ok(draw):
+    assert reasons(verdict(draw).reading) == []
 
 
 @pytest.mark.parametrize("form", ["png", "pdf"])
