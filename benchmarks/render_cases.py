@@ -16,11 +16,12 @@ from PIL import Image
 from plotlift.errors import InputError
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Hints
+from plotlift.stages.load.svg import svg_as_pdf
 from plotlift.stages.load.vector.graphics import drawings_of
 from plotlift.stages.load.vector.objects import Matrix, page_objects
-from plotlift.stages.load.vector.paper import find_figures
-from plotlift.stages.load.vector.sheet import Sheet, picture_of, picture_scale, render
-from plotlift.stages.load.vector.svg import svg_as_pdf
+from plotlift.stages.load.vector.pdf import figures_of
+from plotlift.stages.load.vector.rendering import render
+from plotlift.stages.load.vector.sheet import Sheet, picture_of, picture_scale
 from plotlift.stages.run import read_figure
 from plotlift.stages.text import open_engine
 from plotlift.stages.values import axes_of, place_of, rows_of
@@ -94,10 +95,10 @@ def is_truth(reading):
 def write_case(path, out, digit, quality, engine):
     """False where the file's first figure cannot serve."""
     data = path.read_bytes()
-    page = pdfium.PdfDocument(svg_as_pdf(data) if path.suffix.lower() == ".svg" else data)[0]
+    page = pdfium.PdfDocument(svg_as_pdf(data)[0] if path.suffix.lower() == ".svg" else data)[0]
     objects = page_objects(page)
     sheet = Sheet.read(page, objects)
-    figures = find_figures(sheet, drawings_of(objects, Box(0, 0, *page.get_size())))
+    figures = figures_of(sheet, drawings_of(objects, Box(0, 0, *page.get_size())))
     picture = picture_of(sheet, figures[0].box, pixels_only=False) if figures else None
     if not picture or not picture.paths or picture.images:
         return False

@@ -16,7 +16,7 @@ from plotlift.batch.inputs import Input
 from plotlift.batch.job import run_job
 from plotlift.batch.options import Options
 from plotlift.batch.plan import make_job
-from plotlift.stages.load.vector import load_pdf
+from plotlift.stages.load.vector.pdf import load_pdf
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 

@@ -34,14 +34,19 @@ class Scale:
     values: tuple[float, ...]
     sigma: float = 0.0  # pixels: standard error of the calibration
 
+    @property
+    def _sign(self) -> float:
+        """A log axis may lie wholly below zero."""
+        return -1.0 if self.values[0] < 0 else 1.0
+
     def to_value(self, pixel: ArrayLike) -> NDArray[np.float64]:
         if self.kind == "log":
-            return np.power(10.0, _through(pixel, self.pixels, np.log10(self.values)))
+            return self._sign * np.power(10.0, _through(pixel, self.pixels, np.log10(np.abs(self.values))))
         return _through(pixel, self.pixels, self.values)
 
     def to_pixel(self, value: ArrayLike) -> NDArray[np.float64]:
         if self.kind == "log":
-            return _through(np.log10(value), np.log10(self.values), self.pixels)
+            return _through(np.log10(self._sign * np.asarray(value)), np.log10(np.abs(self.values)), self.pixels)
         return _through(value, self.values, self.pixels)
 
 

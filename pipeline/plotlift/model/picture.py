@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box, Colour
 from plotlift.model.reading import Reading
 from plotlift.model.text import Word
@@ -42,4 +43,5 @@ class Picture:
     unread: tuple[Word, ...] = ()  # text of the file with glyphs that it does not name; each is UNNAMED in `text`
     lettering: tuple[Path, ...] = ()  # text drawn as outlines; these are not among `paths`
     images: tuple[Box, ...] = ()  # pictures embedded in a vector file
+    doubts: tuple[Doubt, ...] = ()  # what the file holds that could not be drawn
     reading: Reading | None = None  # where the file brings its own, as a WebPlotDigitizer project does

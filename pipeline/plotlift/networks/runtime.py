@@ -2,6 +2,7 @@
 
 import os
 from functools import cache
+from threading import Lock
 from types import ModuleType
 
 import numpy as np
@@ -16,6 +17,8 @@ SETTINGS = {
     "session.use_device_allocator_for_initializers": "1",  # weights stay out of the arena, where they would split it
     "session.intra_op.allow_spinning": "0",
 }
+
+_starting = Lock()  # the arena can be registered only once
 
 
 @cache
@@ -34,7 +37,8 @@ class Network:
     """A network with one input."""
 
     def __init__(self, model: bytes) -> None:
-        options = _runtime().SessionOptions()
+        with _starting:
+            options = _runtime().SessionOptions()
         threads = os.environ.get(THREADS, "")
         options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
         options.log_severity_level = FATAL_ONLY

@@ -1,6 +1,6 @@
 """The stages in order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from plotlift.hints import apply_edits, blank_ignored, straighten_hints
 from plotlift.model.hints import Hints
@@ -9,6 +9,7 @@ from plotlift.model.reading import Reading
 from plotlift.model.text import Text
 from plotlift.stages.axes import find_panels, straighten
 from plotlift.stages.legend import read_keys
+from plotlift.stages.load.upright import SIDEWAYS, quarter_turn
 from plotlift.stages.proposal import with_proposal
 from plotlift.stages.series import read_plots
 from plotlift.stages.text import Engine, read_text
@@ -39,7 +40,14 @@ def run_stages(picture: Picture, hints: Hints, engine: Engine) -> Working:
         return verify(picture, text, Reading((width, height), text.height, plots, keys, turn), hints)
 
     reading = best_of_two(attempt, hints, from_pixels=not picture.paths).reading
-    return Working(picture, text, with_proposal(picture, text, reading, hints))
+    return Working(picture, text, _with_file_doubts(with_proposal(picture, text, reading, hints), picture, text))
+
+
+def _with_file_doubts(reading: Reading, picture: Picture, text: Text) -> Reading:
+    rows, columns = picture.pixels.shape[:2]
+    doubts = picture.doubts + (SIDEWAYS,) * bool(quarter_turn(text.words, (columns / 2, rows / 2)))
+    status = "review" if doubts and reading.status == "ok" else reading.status
+    return replace(reading, status=status, doubts=reading.doubts + doubts)
 
 
 def read_figure(picture: Picture, hints: Hints, engine: Engine) -> Reading:

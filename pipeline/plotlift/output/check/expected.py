@@ -1,13 +1,12 @@
 """A table of known values, as a spreadsheet saves it."""
 
+import codecs
 import csv
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path
-
-from bs4.dammit import UnicodeDammit
 
 from plotlift.errors import UsageError
 from plotlift.stages.axes.numbers import plain, value_of
@@ -54,10 +53,12 @@ def _text(path: Path) -> str:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise ValueError(f"larger than the limit of {MAX_BYTES // 10**6} MB")
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup  # a byte order mark comes first
-    if text is None or data.startswith(b"PK\3\4"):
+    if data.startswith(b"PK\3\4"):
         raise ValueError("not text; save it as CSV (UTF-8)")
-    return text
+    try:
+        return data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")  # as Excel saves a plain CSV
 
 
 def _split(text: str) -> tuple[str, list[Line]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from plotlift.errors import InputError
 from plotlift.model.picture import Picture
 from plotlift.stages.load.raster import load_raster
-from plotlift.stages.load.vector import load_pdf, load_svg
+from plotlift.stages.load.vector.pdf import load_pdf
 from plotlift.stages.load.wpd import is_project, load_project
 from plotlift.stages.load.wpd.archive import is_tar
 
@@ -30,7 +30,9 @@ def load(data: bytes, pages: Container[int] | None = None, pixels: bool = False)
         if PDF.match(head):
             return load_pdf(data, pages, pixels)
         if XML.match(head):
-            return load_svg(data, pages, pixels)
+            from plotlift.stages.load.svg import load_svg  # its CSS libraries are slow to import
+
+            return load_svg(data, pixels)
     return load_raster(data, pages)
 
 

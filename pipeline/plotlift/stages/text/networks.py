@@ -1,22 +1,12 @@
-"""The PP-OCRv6 networks that ship in the rapidocr wheel."""
+"""The two PP-OCRv6 networks."""
 
-from functools import cache
-from importlib.metadata import distribution
-from pathlib import Path
-
+from plotlift.networks import open_network
 from plotlift.networks.runtime import Network
-from plotlift.stages.text.short_crops import quickened
 
 
-def _model(name: str) -> bytes:
-    return Path(str(distribution("rapidocr").locate_file(f"rapidocr/models/{name}"))).read_bytes()
-
-
-@cache
 def detector() -> Network:
-    return Network(_model("PP-OCRv6_det_small.onnx"))
+    return open_network("ppocr-detector")
 
 
-@cache
 def recogniser() -> Network:
-    return Network(quickened(_model("PP-OCRv6_rec_small.onnx")))
+    return open_network("ppocr-recogniser")

@@ -73,6 +73,8 @@ def read_glyphs(text: pdfium.PdfTextPage, objects: Sequence[Placed], to_page: Ma
             indices[sources.get(addressof(handle.contents))].append(index)
     glyphs = []
     for i, each in enumerate(objects):
+        if each.hidden:
+            continue
         if each.is_glyph:
             glyphs.append(_whole_object(each, i, each.outer, GLYPH_UNITS))
         elif each.kind == TEXT and _shows(each.handle):

@@ -72,6 +72,7 @@ class Placed:
     box: Box  # of the part that its clip leaves
     clip: Box
     is_glyph: bool = False  # a path that stands for a character
+    hidden: bool = False  # under a cover, or in a layer that is off
 
 
 def page_matrix(page: pdfium.PdfPage) -> Matrix:

@@ -7,10 +7,9 @@ from functools import reduce
 import numpy as np
 
 from plotlift.model.geometry import Box
-from plotlift.stages.load.vector.graphics import TEXT_SHARE, is_ink
-from plotlift.stages.load.vector.objects import TEXT, overlap
-from plotlift.stages.load.vector.prose import Paragraph, paragraphs_of
-from plotlift.stages.load.vector.sheet import Sheet
+from plotlift.stages.load.vector.graphics import TEXT_SHARE
+from plotlift.stages.load.vector.objects import overlap
+from plotlift.stages.load.vector.prose import Paragraph
 
 # Lengths are in points.
 LABEL_GAP = 13.0  # from a drawing to its labels, and from one label to the next
@@ -32,16 +31,20 @@ class PageFigure:
 Gap = Callable[[Box, Box], Box | None]  # the space between a drawing and a caption, if it lies that way
 
 
-def find_figures(sheet: Sheet, drawings: list[Box]) -> list[PageFigure]:
-    """In reading order."""
-    page = Box(0, 0, *sheet.page.get_size())
+def labels_of(figures: Sequence[PageFigure], page: int | None, alone: bool) -> list[str]:
+    """What tells them from the file's other figures. `alone`: the file has no other page."""
+    if alone and len(figures) == 1:
+        return [""]
+    names = ["-".join(filter(None, [f"p{page or 1}", figure.name])) for figure in figures]
+    return [f"{name}-{count + 1}" if (count := names[:i].count(name)) else name for i, name in enumerate(names)]
+
+
+def find_figures(page: Box, drawings: list[Box], paragraphs: list[Paragraph], ink: list[Box]) -> list[PageFigure]:
+    """In reading order. `ink` has the box of every shape and word."""
     if len(drawings) > MAX_DRAWINGS:
         drawings = [reduce(Box.union, drawings)]
-    paragraphs = paragraphs_of(sheet.words)
     captions = [each for each in paragraphs if each.figure_name]
     prose = [each for each in paragraphs if each.is_prose and not each.figure_name and not _is_on(each.box, drawings)]
-    ink = [each.box for each in sheet.objects if each.kind != TEXT and is_ink(each, page)]
-    ink += [word.box for word in sheet.words]
     walls = [each.box for each in (*captions, *prose)]
     owned, rest = _share_out(drawings, captions, walls)
     if not owned and sum(len(each.lines) for each in prose) < MIN_PAPER_LINES:

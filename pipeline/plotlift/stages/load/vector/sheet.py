@@ -1,20 +1,27 @@
 """One page of a PDF, read; and any region of it as a picture."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import ceil, hypot, sqrt
+from math import ceil, cos, hypot, radians, sin, sqrt
 from statistics import median
 
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from plotlift.arrays.ranks import median_colour
+from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
 from plotlift.model.picture import UNNAMED, Path, Picture, Pixels
 from plotlift.model.text import Word
+from plotlift.stages.load.upright import quarter_turn
+from plotlift.stages.load.vector.covers import Cover, find_hidden
 from plotlift.stages.load.vector.glyphs import Glyph, read_glyphs
 from plotlift.stages.load.vector.lettering import split_lettering
 from plotlift.stages.load.vector.objects import IMAGE, PATH, SHADING, Matrix, Placed, overlap, own_matrix, page_matrix
+from plotlift.stages.load.vector.painted import STEP, keep_painted
 from plotlift.stages.load.vector.paths import read_paths, shading_path, with_seen_fill
+from plotlift.stages.load.vector.rendering import Backdrop, render, render_rgba, switched
 from plotlift.stages.load.vector.symbols import symbol_path
 from plotlift.stages.load.vector.words import join_words
 
@@ -24,6 +31,7 @@ OUTLINED_SIDE = 1400  # where the text is outlines, whose size is unknown
 MIN_DIGIT_PIXELS, MAX_SIDE = 9, 3200  # the picture outgrows SIDE to keep a digit this tall, but only so far
 MAX_IMAGE_PIXELS = 25e6  # an embedded picture with more is scaled down
 IMAGE_SHARE = 0.3  # of a figure; pictures that cover more set its resolution
+SHEET_SHARE = 0.35  # of a figure; a legend, an inset or a bar covers less
 MIN_CONTRAST = 24  # grey levels from a word's ink to its ground
 MIN_INK = 0.1  # of a word's box; with less it is covered, or white on white
 
@@ -34,9 +42,11 @@ class Sheet:
     objects: list[Placed]
     words: list[Word]
     symbols: list[Glyph]
+    covers: list[Cover]
 
     @staticmethod
     def read(page: pdfium.PdfPage, objects: list[Placed]) -> "Sheet":
+        objects, covers = find_hidden(page, objects)
         glyphs = read_glyphs(page.get_textpage(), objects, page_matrix(page))
         symbols = [glyph for glyph in glyphs if glyph.is_symbol and glyph.box.area]
         sources = {glyph.source for glyph in glyphs}
@@ -44,28 +54,33 @@ class Sheet:
             replace(each, is_glyph=True) if i in sources and each.kind == PATH else each
             for i, each in enumerate(objects)
         ]
-        return Sheet(page, objects, join_words(glyph for glyph in glyphs if not glyph.is_symbol), symbols)
+        return Sheet(page, objects, join_words(glyph for glyph in glyphs if not glyph.is_symbol), symbols, covers)
 
     def words_in(self, region: Box) -> list[Word]:
         return [word for word in self.words if region.contains(word.box.centre)]
 
     def images_in(self, region: Box) -> list[Placed]:
-        return [each for each in self.objects if each.kind == IMAGE and each.box.shared_area(region)]
+        return [
+            each for each in self.objects if each.kind == IMAGE and not each.hidden and each.box.shared_area(region)
+        ]
 
 
 def picture_of(sheet: Sheet, region: Box, pixels_only: bool) -> Picture:
-    inside = {i: each for i, each in enumerate(sheet.objects) if overlap(each.box, region)}
+    inside = {i: each for i, each in enumerate(sheet.objects) if overlap(each.box, region) and not each.hidden}
     words, images = sheet.words_in(region), sheet.images_in(region)
     if len(images) == 1 and not words and _stands_alone(images[0], list(inside.values())):
         return Picture(_own_pixels(sheet.page, images[0]))
-    scale = picture_scale(sheet, region)
-    view = Matrix(scale, 0, 0, scale, -region.left * scale, -region.top * scale)
-    pixels = render(sheet.page, view, ceil(region.width * scale), ceil(region.height * scale))
+    turn, scale = quarter_turn(words, region.centre), picture_scale(sheet, region)
+    c, s = scale * round(cos(radians(turn))), scale * round(sin(radians(turn)))
+    frame = Matrix(c, s, -s, c, 0, 0).place(region)
+    view = Matrix(c, s, -s, c, -frame.left, -frame.top)
+    pixels = render(sheet.page, view, ceil(frame.width), ceil(frame.height))
     if pixels_only:
         return Picture(pixels)
-    placed = (_placed(word, view) for word in words)
+    placed = (_placed(word, view, turn) for word in words)
     shown = [word for word in placed if _shows(word.box, word.height, pixels)]
-    drawn = [with_seen_fill(path, pixels) if path.texture else path for path in _paths(sheet, inside, view)]
+    drawn, doubts = _paths(sheet, inside, view, pixels, shown)
+    drawn = [with_seen_fill(path, pixels) if path.texture else path for path in drawn]
     paths, lettering = split_lettering(drawn, max(pixels.shape))
     return Picture(
         pixels,
@@ -74,29 +89,49 @@ def picture_of(sheet: Sheet, region: Box, pixels_only: bool) -> Picture:
         lettering=tuple(path for path in lettering if _shows(path.box, path.box.height, pixels)),
         unread=tuple(word for word in shown if UNNAMED in word.text),
         images=tuple(view.place(each.box) for each in images),
+        doubts=tuple(doubts),
     )
 
 
-def render(page: pdfium.PdfPage, view: Matrix, width: int, height: int) -> Pixels:
-    width, height = max(width, 1), max(height, 1)
-    bitmap = pdfium.PdfBitmap.new_native(width, height, raw.FPDFBitmap_BGR, rev_byteorder=True)
-    bitmap.fill_rect((255, 255, 255, 255), 0, 0, width, height)
-    whole = raw.FS_RECTF(0, 0, width, height)
-    raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, raw.FS_MATRIX(*view), whole, raw.FPDF_REVERSE_BYTE_ORDER)
-    return np.array(bitmap.to_numpy())
+def _paths(
+    sheet: Sheet, inside: dict[int, Placed], view: Matrix, pixels: Pixels, words: list[Word]
+) -> tuple[list[Path], list[Doubt]]:
+    def draw_alone(indices: Sequence[int], backdrop: Backdrop) -> Pixels:
+        with switched((inside[i] for i in indices), on=True):
+            return render_rgba(sheet.page, view, pixels.shape[1], pixels.shape[0], backdrop)
 
-
-def _paths(sheet: Sheet, inside: dict[int, Placed], view: Matrix) -> list[Path]:
     plain = {i: each for i, each in inside.items() if each.kind == PATH and not each.is_glyph}
-    drawn = list(zip(plain, read_paths(sheet.page.pdf, list(plain.values()), view), strict=True))
-    drawn += [(i, shading_path(each, view)) for i, each in inside.items() if each.kind == SHADING]
+    read = zip(plain, read_paths(sheet.page.pdf, list(plain.values()), view), strict=True)
+    paths = {i: path for i, path in read if path}
+    erasers = _erasers([(each.index, view.place(each.box)) for each in sheet.covers], paths, words, pixels)
+    with switched(sheet.objects, on=False):
+        paths, doubts = keep_painted(paths, pixels, draw_alone, erasers)
+    drawn = [*paths.items(), *((i, shading_path(each, view)) for i, each in inside.items() if each.kind == SHADING)]
     drawn += [(g.source, symbol_path(g, inside[g.source], view)) for g in sheet.symbols if g.source in inside]
-    return [path for _, path in sorted(drawn, key=lambda pair: pair[0]) if path]
+    return [path for _, path in sorted(drawn, key=lambda pair: pair[0])], doubts
 
 
-def _placed(word: Word, view: Matrix) -> Word:
-    parts = tuple(_placed(part, view) for part in word.parts)
-    return replace(word, box=view.place(word.box), height=word.height * view.scale, parts=parts)
+def _erasers(
+    covers: list[tuple[int, Box]], paths: dict[int, Path], words: list[Word], pixels: Pixels
+) -> list[tuple[int, Box]]:
+    """The covers that start the drawing afresh, or are blank paper. What a legend or a bar covers is still data."""
+    rows, columns = pixels.shape[:2]
+    paper = tuple(median_colour(pixels[::8, ::8]).astype(int).tolist())
+    erasers = []
+    for index, box in covers:
+        own, after = paths.get(index), paths.get(index + 1)
+        is_blank = own is not None and own.fill == paper and own.stroke in (None, paper)
+        is_outlined = after is not None and box.grown(STEP).shared_area(after.box) > 0.9 * max(after.box.area, box.area)
+        is_patch = is_blank and not is_outlined and not any(box.contains(word.box.centre) for word in words)
+        if is_patch or box.shared_area(Box(0, 0, columns, rows)) > SHEET_SHARE * rows * columns:
+            erasers.append((index, box))
+    return erasers
+
+
+def _placed(word: Word, view: Matrix, turn: int) -> Word:
+    parts = tuple(_placed(part, view, turn) for part in word.parts)
+    angle = 180 - (180 - word.angle + turn) % 360
+    return replace(word, box=view.place(word.box), height=word.height * view.scale, angle=angle, parts=parts)
 
 
 def _shows(box: Box, height: float, pixels: Pixels) -> bool:

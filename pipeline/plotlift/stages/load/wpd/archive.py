@@ -3,16 +3,19 @@
 import tarfile
 from dataclasses import dataclass
 from io import BytesIO
+from math import ceil
 from pathlib import PurePosixPath
 
 import msgspec
-import numpy as np
 import pypdfium2
 
 from plotlift.errors import InputError, LimitError
 from plotlift.limits import MAX_PAGES, MAX_PIXELS
 from plotlift.model.picture import Pixels
 from plotlift.stages.load.raster import TOO_MANY_PIXELS, load_raster
+from plotlift.stages.load.vector.objects import Matrix
+from plotlift.stages.load.vector.rendering import PDFIUM, render
+from plotlift.stages.load.wpd.project import text_of
 
 PDF_SCALE = 3  # WebPlotDigitizer draws a PDF at 216 dpi
 
@@ -47,7 +50,7 @@ def is_tar(data: bytes) -> bool:
 def open_archive(data: bytes) -> Archive:
     try:
         members = _members(data)
-        info = msgspec.json.decode(members["info.json"], type=Info)
+        info = msgspec.json.decode(text_of(members["info.json"]), type=Info)
         return Archive(members[info.json], tuple(members[name] for name in info.images or filter(None, [info.image])))
     except KeyError as error:
         raise InputError(f"the archive is no whole WebPlotDigitizer project: it has no {error.args[0]}") from None
@@ -57,20 +60,23 @@ def open_archive(data: bytes) -> Archive:
 
 def _members(data: bytes) -> dict[str, bytes]:
     members = {}
-    with tarfile.open(fileobj=BytesIO(data), mode="r:", encoding="utf-8") as archive:
+    with tarfile.open(fileobj=BytesIO(data), mode="r:", encoding="latin-1") as archive:
         for count, member in enumerate(archive):
             if count > MAX_PAGES:
                 raise LimitError(f"the archive holds more than {MAX_PAGES:,} files, the limit")
             if member.isfile() and not member.issparse() and (content := archive.extractfile(member)):
-                members[PurePosixPath(member.name).name] = content.read()
+                name = member.pax_headers.get("path") or text_of(member.name.encode("latin-1"))
+                members[PurePosixPath(name).name] = content.read()
     return members
 
 
 def _pdf_page(data: bytes, page: int) -> Pixels:
     try:
-        sheet = pypdfium2.PdfDocument(data)[page - 1]
-        if sheet.get_width() * sheet.get_height() * PDF_SCALE**2 > MAX_PIXELS:
-            raise LimitError(TOO_MANY_PIXELS)
-        return np.array(sheet.render(scale=PDF_SCALE).to_pil().convert("RGB"))
+        with PDFIUM, pypdfium2.PdfDocument(data) as document:
+            sheet = document[page - 1]
+            width, height = (ceil(side * PDF_SCALE) for side in sheet.get_size())
+            if width * height > MAX_PIXELS:
+                raise LimitError(TOO_MANY_PIXELS)
+            return render(sheet, Matrix(PDF_SCALE, 0, 0, PDF_SCALE, 0, 0), width, height)
     except pypdfium2.PdfiumError as error:
         raise InputError(f"page {page} of the project's PDF cannot be drawn ({error})") from error

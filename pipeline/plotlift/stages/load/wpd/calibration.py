@@ -19,6 +19,7 @@ UNREAD_TYPES = {
     "ImageAxes": "image",
     "CircularChartRecorderAxes": "circular recorder",
 }
+NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 MIN_SPAN = 1e-3  # pixels between an axis' two points, measured square to the other axis
 TURN_DECIMALS = 6  # so that panels which lie alike share one turn; a thousandth of a pixel on any picture
 
@@ -83,8 +84,8 @@ def _axis(pair: list[CalibrationPoint], turn: Turn, coordinate: int, field: str,
     values = [_days(text) if is_date else _number(text) for text in texts]
     if abs(pixels[0] - pixels[1]) < MIN_SPAN or values[0] == values[1]:
         raise InputError("an axis' two calibration points have one place or one value")
-    if is_log and min(values) <= 0:
-        raise InputError(f"a log axis is calibrated with {min(values):g}, which is not above zero")
+    if is_log and min(values) <= 0 <= max(values):
+        raise InputError(f"a log axis is calibrated from {min(values):g} to {max(values):g}, which takes in zero")
     first, last = sorted(map(Tick, pixels, texts, values), key=lambda tick: tick.pixel)
     kind: ScaleKind = "date" if is_date else "log" if is_log else "linear"
     ordered = tuple(values if pixels[0] < pixels[1] else values[::-1])
@@ -100,18 +101,22 @@ def as_number(text: str) -> float | None:
 
 
 def _number(text: str) -> float:
-    if (number := as_number(text)) is None:
+    """The number that the text starts with."""
+    start = NUMBER.match(text)
+    if not start or "^" in text or (number := as_number(start[0])) is None:
         raise InputError(f"the calibration value {text!r} is no number")
     return number
 
 
 def _days(text: str) -> float:
-    """From 1970. The year and month are needed; the parts after them may be left out."""
+    """From 1970, which is also the day of a bare time. Fields may be left out from the end."""
+    fields = re.split("[/ :]", text)
     try:
-        date, _, time = text.partition(" ")
-        year, month, day = map(int, [*date.split("/"), "1"][:3])
-        hours, minutes, seconds = map(float, [*(time or "0").split(":"), "0", "0"][:3])
-        moment = datetime(year, month, day) + timedelta(hours=hours, minutes=minutes, seconds=seconds)
-    except (ValueError, OverflowError):
+        numbers = [*([] if "/" in text else [1970, 1, 1]), *map(_number, fields)]
+        year, month, day, hours, minutes, seconds = numbers + [1, 1, 1, 0, 0, 0][len(numbers) :]
+        time = timedelta(days=int(day) - 1, hours=int(hours), minutes=int(minutes), seconds=seconds)
+        if not 1 <= day <= 31:
+            raise ValueError
+        return (datetime(int(year), int(month), 1) + time - datetime(1970, 1, 1)) / timedelta(days=1)
+    except (InputError, ValueError, OverflowError):
         raise InputError(f"the calibration value {text!r} is no date of the form yyyy/mm/dd hh:mm:ss") from None
-    return (moment - datetime(1970, 1, 1)) / timedelta(days=1)

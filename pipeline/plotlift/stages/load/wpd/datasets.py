@@ -14,6 +14,7 @@ from plotlift.stages.load.wpd.calibration import Calibration, as_number
 from plotlift.stages.load.wpd.project import OWN_KEY, Axes, DataPoint, Dataset
 
 END_GROUPS = ("y_low", "y_high", "x_low", "x_high", "base")  # point groups that belong to the first group's point
+BAR_STEP = 1e-3  # pixels between bars that share a place: too little to see
 MILLISECONDS_A_DAY = 86_400_000
 
 
@@ -35,6 +36,8 @@ class PanelNotes(msgspec.Struct):
 
 def plot_of(axes: Axes, calibration: Calibration, datasets: list[Dataset]) -> Plot:
     series = [each for dataset in datasets for each in _series_of(dataset, calibration)]
+    if not (calibration.across and calibration.up):
+        series = _apart(series, "y" if calibration.across else "x")
     across, up = calibration.across or _categories(series, 0), calibration.up or _categories(series, 1)
     if axes.type == "BarAxes":
         series = [replace(each, marks=tuple(replace(mark, label="") for mark in each.marks)) for each in series]
@@ -101,7 +104,7 @@ def _overridden(mark: Mark, typed: dict[str, Any], calibration: Calibration) -> 
     place = [mark.x, mark.y]
     for index, (key, axis) in enumerate(((x_key, calibration.across), ("y", calibration.up))):
         if axis and axis.scale and (value := as_number(str(typed.get(key)))) is not None:
-            if axis.scale.kind == "log" and value <= 0:
+            if axis.scale.kind == "log" and value * axis.scale.values[0] <= 0:
                 raise InputError(f"the typed value {value:g} cannot lie on a log axis")
             place[index] = float(axis.scale.to_pixel(value / (MILLISECONDS_A_DAY if axis.scale.kind == "date" else 1)))
     return replace(mark, x=place[0], y=place[1], evidence="edited")
@@ -119,13 +122,23 @@ def _with_ends(mark: Mark, ends: dict[str, Mark], calibration: Calibration) -> M
     return replace(mark, **fields)
 
 
+def _apart(series: list[Series], along: str) -> list[Series]:
+    """Bars of different labels that were clicked in one place each get a place of their own."""
+    labels: dict[float, list[str]] = {}
+
+    def moved(mark: Mark, index: int) -> Mark:
+        label, place = mark.label or f"Bar{index}", getattr(mark, along)
+        if label not in (here := labels.setdefault(place, [])):
+            here.append(label)
+        changes: dict[str, Any] = {"label": label, along: place + BAR_STEP * here.index(label)}
+        return replace(mark, **changes)
+
+    return [replace(each, marks=tuple(moved(mark, i) for i, mark in enumerate(each.marks))) for each in series]
+
+
 def _categories(series: list[Series], coordinate: int) -> Axis:
     """Each bar has a tick of its own, with its label."""
-    labels = {
-        (mark.x, mark.y)[coordinate]: mark.label or f"Bar{index}"
-        for each in series
-        for index, mark in enumerate(each.marks)
-    }
+    labels = {(mark.x, mark.y)[coordinate]: mark.label for each in series for mark in each.marks}
     ticks = tuple(Tick(pixel, text, as_number(text)) for pixel, text in sorted(labels.items()))
     pixels = [tick.pixel for tick in ticks] if len(ticks) > 1 else [ticks[0].pixel, ticks[0].pixel + 1]
     return Axis(Scale("category", tuple(pixels), tuple(map(float, range(len(pixels))))), ticks)

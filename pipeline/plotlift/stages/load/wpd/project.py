@@ -73,13 +73,21 @@ class _Version3(_Object, kw_only=True):
     data_series: list[Dataset] = []
 
 
+def text_of(data: bytes) -> str:
+    """Until 2022 its archives held text as one byte a character."""
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("latin-1")
+
+
 def decode_project(data: bytes) -> Project:
     try:
-        document = msgspec.json.decode(data.decode("utf-8-sig"), type=dict)
+        document = msgspec.json.decode(text_of(data), type=dict)
         if "wpd" in document:
             return _from_version_3(msgspec.convert(document["wpd"], _Version3))
         return msgspec.convert(document, Project, strict=False)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+    except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"the WebPlotDigitizer project is damaged or cut off ({error})") from error
 
 
