@@ -10,9 +10,9 @@ from plotlift.stages.load import load
 FONTS = "<< /F << /Subtype /Type1 /BaseFont /Helvetica >> /Z << /Subtype /Type1 /BaseFont /ZapfDingbats >> >>"
 
 
-def pdf(*contents, size=(300, 200), page="", resources="", extra=(), trailer=""):
+def pdf(*contents, size=(300, 200), page="", resources="", extra=(), trailer="", catalogue=""):
     """A page for each content stream. The `extra` objects are numbered from 3."""
-    objects = ["<< /Type /Catalog /Pages 2 0 R >>", None, *extra]
+    objects = [f"<< /Type /Catalog /Pages 2 0 R {catalogue} >>", None, *extra]
     kids = []
     for content in contents:
         objects.append(stream(content))
@@ -69,3 +69,8 @@ def saved(draw, format="pdf", **settings):
 def only_picture(data, **options):
     (picture,) = load(data, **options)
     return picture
+
+
+def strokes_of(picture, colour):
+    """The pieces that are drawn in this colour."""
+    return [piece for path in picture.paths if path.stroke == colour for piece in path.pieces]

@@ -118,3 +118,40 @@ def test_damage_gives_a_picture_or_our_error(variant, at, byte):
         assert str(error)
     else:
         assert picture.pixels.shape[2] == 3
+
+
+def with_chunk(kind, content, checksum=None):
+    data, checksum = saved(strokes()), checksum or zlib.crc32(kind + content)
+    return data[:33] + struct.pack(">I", len(content)) + kind + content + struct.pack(">I", checksum) + data[33:]
+
+
+def with_odd_tag():
+    tags = struct.pack(">HHIHH", 0x0112, 3, 1, 6, 0) + struct.pack(">HHI4s", 0x011A, 2, 3, b"72")
+    exif = b"Exif\0\0MM\0*" + struct.pack(">IH", 8, 2) + tags + bytes(4)
+    return saved(strokes().rotate(90, expand=True), "JPEG", quality=100, exif=exif)
+
+
+def in_levels(white, kind):
+    return saved(Image.fromarray((np.asarray(strokes().convert("L")) / 255 * white).astype(kind)), "TIFF")
+
+
+ODD = {
+    "broken EXIF": with_chunk(b"eXIf", b"garbage!"),
+    "long text": with_chunk(b"zTXt", b"XML\0\0" + zlib.compress(bytes(2_000_000))),
+    "wrong checksum": with_chunk(b"tEXt", b"a\0b", 1),
+    "short resolution": with_chunk(b"pHYs", b"\1"),
+    "odd EXIF tag": with_odd_tag(),
+    "12 bits in 16": in_levels(4080, np.uint16),
+    "just above one": in_levels(1.02, np.float32),
+}
+
+
+@pytest.mark.parametrize("case", ODD)
+def test_sound_pixels_are_read_whatever_the_metadata_says(case):
+    (picture,) = load(ODD[case])
+    assert np.abs(picture.pixels - np.asarray(strokes(), int)).max() <= 2
+
+
+def test_a_tiff_is_turned_once():
+    (picture,) = load(saved(strokes().rotate(90, expand=True), "TIFF", tiffinfo={0x0112: 6}))
+    assert np.array_equal(picture.pixels, strokes())

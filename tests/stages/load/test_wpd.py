@@ -159,3 +159,28 @@ def test_in_a_folder_only_projects_are_taken(tmp_path):
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)
     assert [name for name in files if is_input(tmp_path / name)] == ["a.tar", "b.json"]
+
+
+def halfway(start, end, **axes):
+    points = calibration((100, 300, start), (300, 300, end), (100, 300, "0"), (100, 100, "100"))
+    (row,) = rows(project([(200, 200)], calibrationPoints=points, **axes))
+    return row.x_text or row.x
+
+
+def test_calibration_values_mean_what_they_mean_in_webplotdigitizer():
+    assert halfway("2020/01/01/06:00", "2020/01/03/06:00") == "2020-01-02T06:00:00"
+    assert halfway("08:00", "16:30").endswith("T12:15:00")
+    assert halfway("0%", "1e2 mm") == pytest.approx(50)
+    assert halfway("-1", "-100", isLogX=True) == pytest.approx(-10)
+
+
+def test_bars_clicked_in_one_column_keep_their_labels():
+    points = [{"x": 200, "y": y, "metadata": {"label": label}} for y, label in ((250, "low"), (150, "high"))]
+    found = rows(project(points, type="BarAxes", calibrationPoints=UPRIGHT[2:]))
+    assert [(row.x_text, row.y) for row in found] == [("low", 25), ("high", 75)]
+
+
+def test_an_old_archive_holds_latin_1():
+    data = tar_of(project([(200, 200)], {"name": "37 ?C"}), {}).replace(b"37 ?C", b"37 \xb0C")
+    (picture,) = load(data)
+    assert picture.reading.plots[0].series[0].name == "37 °C"

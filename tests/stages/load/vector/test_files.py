@@ -73,11 +73,11 @@ def test_a_page_past_a_limit_loses_no_other(monkeypatch):
 
 
 def test_too_many_objects_are_refused(monkeypatch):
-    for reader in ("objects", "svg"):
-        monkeypatch.setattr(f"plotlift.stages.load.vector.{reader}.MAX_PAGE_OBJECTS", 50)
+    for reader in ("vector.objects", "svg.document"):
+        monkeypatch.setattr(f"plotlift.stages.load.{reader}.MAX_PAGE_OBJECTS", 50)
     (page,) = load(pdf(axes() + line((40, 100), (50, 110)) * 60))
     assert "more than 50 objects" in str(page)
-    with pytest.raises(LimitError, match="more than 50 objects"):
+    with pytest.raises(LimitError, match="objects, the limit"):
         list(load(b'<svg xmlns="http://www.w3.org/2000/svg">' + b'<path d="M0 0L9 9"/>' * 60 + b"</svg>"))
 
 

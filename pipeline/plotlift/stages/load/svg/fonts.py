@@ -26,6 +26,7 @@ GREEK = "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ", "αβχδεφγ�
 SYMBOLS = {char: first + i for first, chars in zip((65, 97), GREEK, strict=True) for i, char in enumerate(chars)}
 SYMBOLS |= dict(zip("∼′≤∞←↑→↓≥∝∂≠≡≈∇√⋅∑∫∗∈", bytes.fromhex("7ea2a3a5acadaeafb3b5b6b9babbd1d6d7e5f22ace"), strict=True))
 DINGBATS = dict(zip("●○■□▲△▼▽◆◇★☆", b"lmnossttuuHI", strict=True))
+ADOBE_SIGNS = str.maketrans("ΔΩμ", "\N{INCREMENT}\N{OHM SIGN}\N{MICRO SIGN}")  # as the Symbol font knows them
 LOOK_ALIKES = str.maketrans("−‐‑‒", "–--–")
 
 Glyph = tuple[str, str]  # a standard font, and the character that is drawn in it
@@ -59,7 +60,7 @@ def width_of(glyph: Glyph) -> float:
     width = c_float()
     with PDFIUM, pdfium.PdfDocument.new() as document:
         font = raw.FPDFText_LoadStandardFont(document, glyph[0].encode())
-        raw.FPDFFont_GetGlyphWidth(font, ord(glyph[1]), 1, width)
+        raw.FPDFFont_GetGlyphWidth(font, ord(glyph[1].translate(ADOBE_SIGNS if glyph[0] == "Symbol" else {})), 1, width)
         raw.FPDFFont_Close(font)
     return width.value or width_of(("Helvetica", "O"))
 

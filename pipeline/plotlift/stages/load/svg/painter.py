@@ -210,6 +210,8 @@ class Painter:
         links = [self._scene.linked(node.style.get(f"marker-{which}", "")) for which in ("start", "mid", "end")]
         if links == [None] * 3 or node.tag in ("rect", "circle", "ellipse"):
             return ""
+        if links[1] is not None and re.search(r"[\d\s][aA]", node.style.get("d", "")):
+            self.undrawn.add("markers between arcs")
         places, content = shapes.vertices(node.outline), []
         for i, (place, heading) in enumerate(places):
             if (marker := links[2 if i == len(places) - 1 else bool(i)]) is None:
