@@ -25,6 +25,7 @@ LINE_HEIGHTS = 4.0, 16.0
 MIN_LINE = 20.0  # across "Fig. 1"
 HEAD = 110.0  # of a line: enough for "Supplementary Figure 12."
 LEADING = 0.75  # line heights between two lines of a paragraph
+REACH = 24.0  # from a drawing to its labels; a scan loses the pale grid that joins them
 UNREAD = "x"
 
 
@@ -83,7 +84,7 @@ def _find(pixels: Pixels, layout: Layout, engine: Engine) -> list[PageFigure]:
         elif OTHER_FLOAT.match(head) or head.startswith("("):
             texts[0] = head + texts[0][len(head) :]
         paragraphs.append(Paragraph([Word(text, box, box.height) for text, box in zip(texts, block, strict=True)]))
-    return find_figures(layout.page, layout.drawings, paragraphs, layout.drawings + layout.lines)
+    return find_figures(layout.page, layout.drawings, paragraphs, layout.drawings + layout.lines, REACH)
 
 
 def _blocks(lines: list[Box]) -> list[list[Box]]:

@@ -15,11 +15,13 @@ from plotlift.stages.load.vector.graphics import MIN_SIDE
 PAGE_LENGTH = 815.0  # between Letter and A4; a scan's stated resolution is often wrong
 SEEN_SCALE = 2.0  # pixels to a point, at which the page is looked at
 MAX_LETTER = 20.0  # in height
-WORD_GAP = 8.0  # the widest space in a justified line; columns stand further apart
+WORD_GAP = 8.0  # between words; columns stand further apart
+WIDE_SPACE = 20.0  # after a full stop in a justified line
 MIN_SPECK = 2.0  # smaller ink is dust
 INK_CONTRAST = 0.3  # of the paper's lightness
 TINT_CONTRAST = 10  # grey levels, once the noise is smoothed: a pale panel or grid
 RIM = 0.01  # of the page's length; what reaches this far out is the scanner's lid or the book's fold
+MAX_LINES = 600  # the longest are kept; a halftone has thousands of specks
 LINE_SHAPE = 12  # heights in the length of a line of prose
 
 
@@ -60,7 +62,24 @@ def find_layout(pixels: Pixels) -> Layout:
     parts = cv2.dilate(is_large[labels].view(np.uint8), _kernel(WORD_GAP, WORD_GAP))
     drawings = [box.grown(-WORD_GAP / 2) for box in _boxes(parts)]
     drawings = [box for box in drawings if min(box.width, box.height) > MIN_SIDE]
-    return Layout(page, sorted(lines, key=lambda box: box.top), drawings)
+    lines = sorted(lines, key=lambda box: -box.width)[:MAX_LINES]
+    return Layout(page, sorted(_rejoined(lines), key=lambda box: box.top), drawings)
+
+
+def _rejoined(pieces: list[Box]) -> list[Box]:
+    """A wide space parts no line if the line over or under it runs across, as none does between columns."""
+    full = [box for box in pieces if box.width > LINE_SHAPE * box.height]
+    lines: list[Box] = []
+    for piece in sorted(pieces, key=lambda box: box.left):
+        for i, line in enumerate(lines):
+            if 0 <= piece.left - line.right < WIDE_SPACE and line.top < piece.centre[1] < line.bottom:
+                near = (box for box in full if abs(box.centre[1] - line.centre[1]) < 2 * line.height)
+                if any(box.left < line.right and piece.left < box.right for box in near):
+                    lines[i] = line.union(piece)
+                    break
+        else:
+            lines.append(piece)
+    return lines
 
 
 def _kernel(width: float, height: float) -> NDArray[np.uint8]:

@@ -39,8 +39,10 @@ def labels_of(figures: Sequence[PageFigure], page: int | None, alone: bool) -> l
     return [f"{name}-{count + 1}" if (count := names[:i].count(name)) else name for i, name in enumerate(names)]
 
 
-def find_figures(page: Box, drawings: list[Box], paragraphs: list[Paragraph], ink: list[Box]) -> list[PageFigure]:
-    """In reading order. `ink` has the box of every shape and word."""
+def find_figures(
+    page: Box, drawings: list[Box], paragraphs: list[Paragraph], ink: list[Box], reach: float = LABEL_GAP
+) -> list[PageFigure]:
+    """In reading order. `ink` has the box of every shape and word; a figure takes in what is within `reach`."""
     if len(drawings) > MAX_DRAWINGS:
         drawings = [reduce(Box.union, drawings)]
     captions = [each for each in paragraphs if each.figure_name]
@@ -60,7 +62,7 @@ def find_figures(page: Box, drawings: list[Box], paragraphs: list[Paragraph], in
     figures = []
     for box, name, text in found:
         others = [*walls, *(other for other, *_ in found if other is not box)]
-        figures.append(PageFigure(_with_margin(_with_labels(box, ink, others), others, page), name, text))
+        figures.append(PageFigure(_with_margin(_with_labels(box, ink, others, reach), others, page), name, text))
     return figures
 
 
@@ -147,14 +149,14 @@ def _uncaptioned(drawings: list[Box], walls: list[Box], paragraphs: list[Paragra
     return [box for box in large if sum(box.shared_area(line) for line in lines) < TEXT_SHARE * box.area]
 
 
-def _with_labels(box: Box, ink: list[Box], walls: list[Box]) -> Box:
+def _with_labels(box: Box, ink: list[Box], walls: list[Box], reach: float) -> Box:
     """Take in the words and the small marks around a drawing, as far as they follow each other closely."""
     edges = np.array([(each.left, each.top, each.right, each.bottom) for each in ink])
     for _ in range(MAX_GROWTH):
         beyond = np.hstack([(box.left, box.top) - edges[:, :2], edges[:, 2:] - (box.right, box.bottom)]).max(axis=1)
         gap = np.hstack([(box.left, box.top) - edges[:, 2:], edges[:, :2] - (box.right, box.bottom)]).max(axis=1)
         before = box
-        for each in (ink[i] for i in np.flatnonzero((beyond > 0) & (gap < LABEL_GAP))):
+        for each in (ink[i] for i in np.flatnonzero((beyond > 0) & (gap < reach))):
             if each.width < 1.2 * box.width and not _is_on(each, walls) and not _walled(box, box.union(each), walls):
                 box = box.union(each)
         if box == before:
