@@ -123,7 +123,7 @@ def test_other_axes_are_refused_by_name_and_the_rest_is_read():
 @pytest.mark.parametrize(
     "axes, cause",
     [
-        ({"isLogX": True}, "not above zero"),
+        ({"isLogX": True}, "takes in zero"),
         ({"calibrationPoints": UPRIGHT[:2] * 2}, "do not span two directions"),
         ({"calibrationPoints": calibration((1, 1, "1"), (9, 1, "2,5")) + UPRIGHT[2:]}, "'2,5' is no number"),
     ],

@@ -20,6 +20,7 @@ UNREAD_TYPES = {
     "CircularChartRecorderAxes": "circular recorder",
 }
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
+AMBIGUOUS = re.compile(r"\^|\d[,-]\d")  # "2,5" would be taken for 2, which nobody means
 MIN_SPAN = 1e-3  # pixels between an axis' two points, measured square to the other axis
 TURN_DECIMALS = 6  # so that panels which lie alike share one turn; a thousandth of a pixel on any picture
 
@@ -103,7 +104,7 @@ def as_number(text: str) -> float | None:
 def _number(text: str) -> float:
     """The number that the text starts with."""
     start = NUMBER.match(text)
-    if not start or "^" in text or (number := as_number(start[0])) is None:
+    if not start or AMBIGUOUS.search(text) or (number := as_number(start[0])) is None:
         raise InputError(f"the calibration value {text!r} is no number")
     return number
 
