@@ -12,9 +12,11 @@ from plotlift.stages.text import open_engine
 
 
 def prose(left, top, lines):
-    return "".join(
-        text(left, top - 11 * i, "Words of running text fill this line from side to side") for i in range(lines)
+    words, random = (
+        ["Words", "of", "running", "text", "fill", "this", "line", "from", "side", "to", "side"],
+        np.random.default_rng(top),
     )
+    return "".join(text(left, top - 11 * i, " ".join(random.permutation(words))) for i in range(lines))
 
 
 def chart(left, bottom, colour):
@@ -39,7 +41,10 @@ def test_each_chart_of_a_scan_has_its_page_and_caption(kind, turn):
     left = prose(50, 740, 10) + chart(70, 440, "1 0 0") + text(50, 400, "Figure 1: Growth of the treated group")
     left += text(50, 389, "over ten weeks.") + prose(50, 360, 12)
     right = chart(340, 560, "0 0 1") + text(320, 520, "Fig. 2. Controls.") + prose(320, 490, 20)
-    one, two = sorted(figures(kind, prose(50, 740, 30), left + right, turn=turn), key=lambda each: each.label)
+    first = chart(70, 440, "0 0 0") if turn else prose(50, 740, 30)
+    found = figures(kind, first, left + right, turn=turn)
+    assert len(found) == 2 + bool(turn)
+    one, two = sorted(found[-2:], key=lambda each: each.label)
     assert (one.page, one.label, two.label) == (2, "p2-fig1", "p2-fig2")
     assert (one.caption, two.caption) == ("Figure 1: Growth of the treated group over ten weeks.", "Fig. 2. Controls.")
     assert [holds(each, channel) for each in (one, two) for channel in (0, 2)] == [True, False, False, True]

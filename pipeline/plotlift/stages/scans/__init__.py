@@ -53,7 +53,7 @@ def _figures(picture: Picture, engine: Engine) -> Iterator[Picture]:
         for quarters in (-1, 1) if picture.page is not None else ():  # a landscape page
             turned = np.ascontiguousarray(np.rot90(straight, quarters))
             other = find_layout(turned)
-            if other.long_lines <= layout.long_lines:
+            if not other.long_lines:
                 break
             found = _find(turned, other, engine)
             if any(figure.caption for figure in found):

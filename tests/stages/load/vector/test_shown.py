@@ -75,9 +75,14 @@ def test_labels_under_a_sheet_or_in_a_layer_that_is_off_are_left_out():
     assert not picture.unread
 
 
-@pytest.mark.parametrize(("keys", "count"), [("", 1), ("/F 2", 0), ("/F 32", 0), ("/OC 3 0 R", 0)])
+@pytest.mark.parametrize(("keys", "count"), [("", 1), ("/F 2", 0), ("/F 32", 0)])
 def test_an_annotation_is_read_if_it_is_shown(keys, count):
     assert len(strokes_of(annotated(keys), GREEN)) == count
+
+
+@pytest.mark.parametrize(("keys", "named"), [("/OC 3 0 R", ["an annotation is read"]), ("", [])])
+def test_an_annotation_in_a_layer_is_doubted(keys, named):
+    assert [doubt.text[:21] for doubt in annotated(keys).doubts] == named
 
 
 def test_a_gradient_stroke_has_the_colour_that_shows():

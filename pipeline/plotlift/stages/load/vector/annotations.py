@@ -1,19 +1,17 @@
 """A page's annotations, made part of its content: a viewer shows a stamp or a drawn line like any other path."""
 
-import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
-from plotlift.stages.load.vector.objects import Handle
 from plotlift.stages.load.vector.rendering import WHITE, thumbnail
 
 _REMARKS = "LINK", "POPUP", "TEXT", "HIGHLIGHT", "UNDERLINE", "SQUIGGLY", "STRIKEOUT"
 REMARKS = {getattr(raw, f"FPDF_ANNOT_{name}") for name in _REMARKS}  # these mark up text, and are no part of a figure
 LINES = {raw.FPDF_ANNOT_LINE, raw.FPDF_ANNOT_POLYLINE, raw.FPDF_ANNOT_POLYGON}
 UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
-PROBE_SIDE = 256  # pixels
+IN_LAYER = Doubt("an annotation is read that belongs to a layer, which may be switched off")  # PDFium does not tell
 UNDRAWN = Doubt("the page has a line as an annotation with no appearance, which is not drawn")
 
 
@@ -23,9 +21,11 @@ def flatten_annotations(page: pdfium.PdfPage) -> tuple[bool, tuple[Doubt, ...]]:
     for index in reversed(range(raw.FPDFPage_GetAnnotCount(page))):
         annotation = raw.FPDFPage_GetAnnot(page, index)
         kind = raw.FPDFAnnot_GetSubtype(annotation)
-        shown = kind not in REMARKS and _is_shown(page, annotation)
+        shown = kind not in REMARKS and not raw.FPDFAnnot_GetFlags(annotation) & UNSEEN
         if shown and kind in LINES and not raw.FPDFAnnot_HasKey(annotation, b"AP"):
             doubts = (UNDRAWN,)
+        elif shown and raw.FPDFAnnot_HasKey(annotation, b"OC"):
+            doubts = (IN_LAYER,)
         raw.FPDFPage_CloseAnnot(annotation)
         if not shown:
             raw.FPDFPage_RemoveAnnot(page, index)
@@ -33,15 +33,3 @@ def flatten_annotations(page: pdfium.PdfPage) -> tuple[bool, tuple[Doubt, ...]]:
         return False, ()
     thumbnail(page, Box(0, 0, 1, 1), 1, WHITE, raw.FPDF_ANNOT)  # gives an appearance to those that have none
     return raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS, doubts
-
-
-def _is_shown(page: pdfium.PdfPage, annotation: Handle) -> bool:
-    """Only the renderer knows whether an annotation's layer is on."""
-    flags = raw.FPDFAnnot_GetFlags(annotation)
-    if flags & UNSEEN or not raw.FPDFAnnot_HasKey(annotation, b"OC"):
-        return not flags & UNSEEN
-    looks = []
-    for each in (flags | UNSEEN, flags):
-        raw.FPDFAnnot_SetFlags(annotation, each)
-        looks.append(thumbnail(page, Box(0, 0, *page.get_size()), PROBE_SIDE, WHITE, raw.FPDF_ANNOT))
-    return not np.array_equal(looks[0], looks[1])

@@ -47,7 +47,9 @@ class Sheet:
     @staticmethod
     def read(page: pdfium.PdfPage, objects: list[Placed]) -> "Sheet":
         objects, covers = find_hidden(page, objects)
-        glyphs = read_glyphs(page.get_textpage(), objects, page_matrix(page))
+        with switched((each for each in objects if each.hidden), on=False):  # PDFium drops a letter that repeats one
+            text = page.get_textpage()
+        glyphs = read_glyphs(text, objects, page_matrix(page))
         symbols = [glyph for glyph in glyphs if glyph.is_symbol and glyph.box.area]
         sources = {glyph.source for glyph in glyphs}
         objects = [
