@@ -9,6 +9,7 @@ from plotlift.stages.load.vector.rendering import PDFIUM
 
 GREEN = (0, 255, 0)
 LINE = "q 0 1 0 RG " + line(at(1, 5), at(5, 6), at(9, 5)) + "Q\n"
+LETTER = (130, 125), (136, 125), (136, 126), (131, 126), (131, 133), (130, 133)  # an L
 FORM = "/Subtype /Form /BBox [0 0 300 200]"
 LAYER = "<< /Type /OCG /Name (draft) >>"
 LAYER_OFF = "/OCProperties << /OCGs [3 0 R] /D << /OFF [3 0 R] >> >>"
@@ -45,6 +46,8 @@ HIDDEN = {
 COVERED = {
     "another line": [LINE + LINE.replace("0 1 0 RG", "1 0 0 RG 4 w")],
     "a legend": [f"{LINE} 1 g 120 100 60 40 re f 0 g {text(130, 125, 'name')}"],
+    "a legend in outlines": [f"{LINE} 1 g 120 100 60 40 re f 0 g {line(*LETTER, paint='h f')}"],
+    "an inset": [f"{LINE} 1 g 120 100 60 40 re f {line((130, 110), (170, 130))} {line((120, 100), (120, 140))}"],
     "a bar": [f"{LINE} 0 0 1 rg 120 30 40 120 re f"],
     "a sheet that lets it through": [f"{LINE} /G gs 1 g 0 0 300 200 re f", "null", "<< /BM /Multiply >>"],
     "the gaps of its dash": [f"[1 8] 0 d {LINE}"],

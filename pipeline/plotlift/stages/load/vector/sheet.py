@@ -121,13 +121,21 @@ def _erasers(
     paper = tuple(median_colour(pixels[::8, ::8]).astype(int).tolist())
     erasers = []
     for index, box in covers:
-        own, after = paths.get(index), paths.get(index + 1)
+        own = paths.get(index)
         is_blank = own is not None and own.fill == paper and own.stroke in (None, paper)
-        is_outlined = after is not None and box.grown(STEP).shared_area(after.box) > 0.9 * max(after.box.area, box.area)
-        is_patch = is_blank and not is_outlined and not any(box.contains(word.box.centre) for word in words)
+        is_patch = is_blank and not _holds_something(box, [path for i, path in paths.items() if i > index], words)
         if is_patch or box.shared_area(Box(0, 0, columns, rows)) > SHEET_SHARE * rows * columns:
             erasers.append((index, box))
     return erasers
+
+
+def _holds_something(box: Box, later: list[Path], words: list[Word]) -> bool:
+    """Text, stored or in outlines, or a frame: the ground of a legend, an inset or a white bar."""
+    rim, core = box.grown(STEP), box.grown(-STEP)
+    inside = [path for path in later if rim.union(path.box) == rim]
+    frames = (path for path in inside if path.stroke and not any(core.contains(tuple(p)) for p in path.pieces[0][:5]))
+    has_text = any(box.contains(word.box.centre) for word in words) or split_lettering(inside, SIDE[1])[1]
+    return bool(has_text) or any(path.box.height > core.height for path in frames)
 
 
 def _placed(word: Word, view: Matrix, turn: int) -> Word:
