@@ -17,8 +17,9 @@ from plotlift.model.outlines import box_of, cut, is_rectangle, name_outline
 from plotlift.model.picture import Path
 from plotlift.stages.load.vector.graphics import drawings_of
 from plotlift.stages.load.vector.objects import Matrix, page_objects
-from plotlift.stages.load.vector.paper import find_figures
-from plotlift.stages.load.vector.sheet import Sheet, picture_of, picture_scale, render
+from plotlift.stages.load.vector.pdf import figures_of
+from plotlift.stages.load.vector.rendering import render
+from plotlift.stages.load.vector.sheet import Sheet, picture_of, picture_scale
 from training.corpus import store
 
 VIEW_SIDE, VIEW_AREA = 1500, 1.1e6  # pixels; an image viewer shows this much unscaled
@@ -146,7 +147,7 @@ def _read(name: str, page: pdfium.PdfPage) -> Page:
     words, split = ([(w.text, _rect(w.box, factor), w.angle) for w in each] for each in (words, split))
     size = round(whole.width * scale), round(whole.height * scale)
     read = Page(name, size, scale, groups, words, split, images=[_rect(i.box, scale) for i in sheet.images_in(whole)])
-    for figure in find_figures(sheet, drawings_of(objects, whole)):
+    for figure in figures_of(sheet, drawings_of(objects, whole)):
         own = picture_scale(sheet, figure.box)
         size = ceil(figure.box.width * own), ceil(figure.box.height * own)
         left, top = figure.box.left * scale, figure.box.top * scale
@@ -215,6 +216,7 @@ def _chained(shapes: list[Shape]) -> list[Shape]:
             points = np.vstack([run[0].points, *(shape.points[1:] for shape in run[1:])])
             box = box_of(points)
             kind = "rect" if len(points) in (4, 5) and box.area and is_rectangle(points, box) else "line"
-            run = [replace(run[0], kind=kind, points=points, box=_rect(box), centre=box.centre)]
+            clip = _rect(box_of(np.reshape([shape.clip for shape in run], (-1, 2))))
+            run = [replace(run[0], kind=kind, points=points, box=_rect(box), centre=box.centre, clip=clip)]
         joined += run
     return joined
