@@ -7,7 +7,7 @@ from PIL import Image
 
 from plotlift.model.picture import Picture
 from plotlift.stages.axes import straighten
-from plotlift.stages.load.vector import load_pdf
+from plotlift.stages.load.vector.pdf import load_pdf
 from plots import TOLERANCE, assert_calibrated, chart, error, panels_in, panels_of, picture_of, pixel_of, texts
 
 
