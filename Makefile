@@ -72,7 +72,7 @@ speed: .venv/installed-speed
 	$(BIN)/python benchmarks/speed.py "$$FIGURES" $(FLAGS)
 
 lock:
-	uv pip compile --quiet --all-extras --universal --python-version 3.11 --no-header --no-annotate \
+	uv pip compile --quiet --extra dev --extra speed --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml --output-file constraints.txt
 
 $(BIN)/python:
