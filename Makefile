@@ -56,8 +56,8 @@ train: .venv/installed-train
 ifeq ($(MODEL),choice)
 	$(BIN)/python -m benchmarks.corpus valid outputs/corpus/valid
 	test -d "$$DATA/pictures" || $(BIN)/python benchmarks/render_cases.py "$(CORPUS)/train" "$$DATA/pictures" --most 330
-	test -d "$$DATA/kinds" || $(BIN)/python -m training.generator "$$DATA/kinds" --count 110 --seed 77 --programs matplotlib \
-		--kinds box violin strip survival forest area histogram stacked bars error-bars
+	test -d "$$DATA/kinds" || $(BIN)/python -m training.generator "$$DATA/kinds" --count 240 --seed 77 --programs matplotlib \
+		--kinds box violin strip survival forest area histogram stacked bars error-bars markers lines bands scatter
 	OMP_NUM_THREADS=1 $(BIN)/python -m training.choice.train outputs/corpus/valid "$$DATA/pictures" "$$DATA/kinds" $(FLAGS)
 else
 ifeq ($(MODEL),series)

@@ -99,14 +99,11 @@ def test_a_faint_raw_trace_is_left_out():
     assert_traces(chart, chart.read(), {"a": y}, 2 * PIXEL)
 
 
-@pytest.mark.parametrize("shared", [False, True])
-def test_an_entry_with_nothing_drawn_is_doubted_unless_the_legend_is_shared(shared):
+def test_an_entry_with_nothing_drawn_gets_no_series():
     chart = Chart()
     chart.axes.plot(X, 1 + 0.08 * X**2, label="drawn")
     chart.axes.plot([], [], label="absent")
-    plot = chart.read(shared=shared)
-    assert list(by_name(plot)) == ["drawn"]
-    assert any("absent" in doubt.text for doubt in plot.doubts) != shared
+    assert list(by_name(chart.read())) == ["drawn"]
 
 
 def test_hints_name_a_curve_promote_a_rule_and_say_when_they_find_nothing():

@@ -8,7 +8,7 @@ import numpy as np
 from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
 from plotlift.model.scene import Scene
-from plotlift.model.series import Annotation, Plot, Series
+from plotlift.model.series import Annotation, Mark, Plot, Series
 from plotlift.networks import open_network
 from plotlift.stages.series.choice.candidate import Candidate, Coverage
 from plotlift.stages.series.choice.evidence import drawing_of, evidence
@@ -19,15 +19,17 @@ from plotlift.stages.series.prompted.discovery import draw_all
 from plotlift.stages.series.prompted.view import Drawn, View
 
 SURE = 0.8  # the expected share of a series that is right, below which it is doubted; set on the corpus's `valid`
-ON_SERIES = 0.7  # of an annotation that a series lies on, from which it is that series
+ON_SERIES = 0.7  # of a series or an annotation that lies on the other, from which they are one
 
 
-def gather_offers(view: View, by_rules: Sequence[Series]) -> tuple[Offers, list[Candidate], list[Drawn]]:
+def gather_offers(view: View, by_rules: Plot) -> tuple[Offers, list[Candidate], list[Drawn]]:
     drawings = draw_all(view)
-    candidates = [Candidate.of(view, series) for series in by_rules if series.marks]
+    candidates = [Candidate.of(view, series) for series in by_rules.series if series.marks]
     if candidates and not drawings:
         drawings = [view.draw(view.prompt_at(candidates[0].places), ())]
-    candidates += [Candidate.of(view, *each) for each in series_in(view, drawings)]
+    drawn = [Candidate.of(view, *each) for each in series_in(view, drawings)]
+    notes = Coverage(view, [_course(view, note) for note in by_rules.annotations])
+    candidates += [each for each in drawn if each.series.name or notes.shares(each.places).sum() < ON_SERIES]
     coverage, own = Coverage(view, candidates), [drawing_of(candidate, drawings) for candidate in candidates]
     offers = Offers(
         [candidate.series for candidate in candidates],
@@ -41,7 +43,7 @@ def gather_offers(view: View, by_rules: Sequence[Series]) -> tuple[Offers, list[
 
 def choose_series(scene: Scene, by_rules: Plot) -> Plot:
     view = View(scene)
-    offers, candidates, drawings = gather_offers(view, by_rules.series)
+    offers, candidates, drawings = gather_offers(view, by_rules)
     chances = open_network("choice-chance").run(offers.evidence)[0].ravel() if candidates else np.empty(0)
     indices = select(offers, chances, lambda _, __, row: open_network("choice-gain").run(row[None])[0].item())
     kept = [_doubted(candidates[index], chances[index]) for index in indices]
@@ -66,7 +68,8 @@ def _doubted(candidate: Candidate, chance: float) -> Candidate:
 
 def _not_series(view: View, notes: Sequence[Annotation], kept: Sequence[Candidate]) -> tuple[Annotation, ...]:
     coverage = Coverage(view, kept)
-    courses = (view.from_picture(np.linspace(note.start, note.end or note.start)) for note in notes)
-    return tuple(
-        n for n, course in zip(notes, courses, strict=True) if coverage.shares(course).max(initial=0) < ON_SERIES
-    )
+    return tuple(note for note in notes if coverage.shares(_course(view, note).places).max(initial=0) < ON_SERIES)
+
+
+def _course(view: View, note: Annotation) -> Candidate:
+    return Candidate.of(view, Series("line", (Mark(*note.start), Mark(*(note.end or note.start)))))

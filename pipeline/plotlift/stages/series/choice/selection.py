@@ -11,6 +11,8 @@ from plotlift.stages.series.prompted.view import Floats
 
 LEAST_CHANCE, LEAST_GAIN = 0.4, 0.3  # shares of a series that a candidate is expected to have, and to add
 LEAST_AWAITED = 0.15  # both of those, for the first series of a name: the legend says that it is there
+LEAST_NAMESAKE = 0.6  # the chance of a further series of one name
+RULES_LEAD = 0.1  # the chance by which the network must beat the rules; smaller gaps are the model's own noise
 SAME_MARKS, AS_LIKELY = 0.85, 0.15  # shares of two candidates on each other, and the gap in chance, between equals
 NO_COLOUR = 500  # levels; farther than any two colours
 
@@ -29,14 +31,20 @@ Gain = Callable[[int, Sequence[int], Floats], float]  # of a candidate, given th
 
 def select(offers: Offers, chances: Floats, gain: Gain) -> list[int]:
     kept: list[int] = []
-    for index in np.argsort(-chances, kind="stable").tolist():
+    standings = chances + RULES_LEAD * np.logical_not(offers.by_network)
+    for index in np.argsort(-standings, kind="stable").tolist():
         name = offers.series[index].name
-        is_awaited = name and all(offers.series[other].name != name for other in kept)
-        if chances[index] > (LEAST_AWAITED if is_awaited else LEAST_CHANCE):
+        is_awaited = name and not any(_has_name(offers.series[other], name) for other in kept)
+        if standings[index] > (LEAST_AWAITED if is_awaited else LEAST_NAMESAKE if name else LEAST_CHANCE):
             row = np.r_[offers.evidence[index], _beside(offers, chances, index, kept)].astype(np.float32)
             if gain(index, kept, row) > (LEAST_AWAITED if is_awaited else LEAST_GAIN):
                 kept.append(index)
     return sorted({_fullest(offers, chances, index) for index in kept})
+
+
+def _has_name(series: Series, name: str) -> bool:
+    """Its own may join the entries of two legends."""
+    return f", {name}, " in f", {series.name}, "
 
 
 def _beside(offers: Offers, chances: Floats, index: int, kept: list[int]) -> list[float]:
@@ -45,7 +53,7 @@ def _beside(offers: Offers, chances: Floats, index: int, kept: list[int]) -> lis
     within, holds = offers.overlaps[index, kept], offers.overlaps[kept, index]
     shared = np.maximum(within, holds)
     colours = np.array([dist(own.style.colour, other.style.colour) for other in others])
-    same_name = np.array([bool(own.name) and other.name == own.name for other in others], bool)
+    same_name = np.array([bool(own.name) and _has_name(other, own.name) for other in others], bool)
     same_look = np.array([offers.looks[other] == offers.looks[index] for other in kept], bool)
     same_kind = np.array([other.kind == own.kind for other in others], bool)
     could_be = np.array([not (own.name and other.name) for other in others], bool) | same_name
@@ -66,8 +74,11 @@ def _beside(offers: Offers, chances: Floats, index: int, kept: list[int]) -> lis
 
 
 def _fullest(offers: Offers, chances: Floats, index: int) -> int:
-    """Of candidates with the same marks, one with error bars or a band. The rules still measure those better."""
+    """Of candidates with the same marks, one with error bars or a band. The rules still measure those better,
+    so the network's are borrowed only where the rules found none at all.
+    """
     own, overlaps = offers.series[index], offers.overlaps
+    has_rules_spread = any(each.spread for each, net in zip(offers.series, offers.by_network, strict=True) if not net)
     equals = [
         other
         for other, series in enumerate(offers.series)
@@ -75,5 +86,6 @@ def _fullest(offers: Offers, chances: Floats, index: int) -> int:
         and min(overlaps[index, other], overlaps[other, index]) > SAME_MARKS
         and chances[other] > chances[index] - AS_LIKELY
         and series.spread
+        and not (offers.by_network[other] and has_rules_spread)
     ]
     return max(equals, key=lambda other: (not offers.by_network[other], chances[other]), default=index)
