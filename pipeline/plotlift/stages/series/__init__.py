@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from plotlift.marks import doubt_marks
 from plotlift.model.axes import Panel
 from plotlift.model.hints import Hints
 from plotlift.model.legend import Keys
@@ -11,26 +12,32 @@ from plotlift.model.scene import Scene
 from plotlift.model.series import Plot
 from plotlift.model.text import Text
 from plotlift.stages.series.bars import read_bars
+from plotlift.stages.series.categories import join_categories
 from plotlift.stages.series.labels import apply_labels
 from plotlift.stages.series.pixels import read_pixels
+from plotlift.stages.series.printed import with_printed
 from plotlift.stages.series.scenes import scene_of, without_marker_words
+from plotlift.stages.series.survival import with_survival
 from plotlift.stages.series.twin import split_twin
-from plotlift.stages.series.vector import read_vector
+from plotlift.stages.series.vector import read_unframed, read_vector
 
 
 def read_plots(
     picture: Picture, text: Text, panels: Sequence[Panel], keys: Keys, hints: Hints, magnification: float = 1.0
 ) -> tuple[Plot, ...]:
+    unframed = read_unframed(picture, text, panels, keys) if picture.paths else {}
     plots: list[Plot] = []
     for panel, following in zip(panels, [*panels[1:], None], strict=False):
-        if panel.second:
+        if panel.second or panel in unframed:
             continue
         twin = following if following and following.second else None
         scene = replace(scene_of(panel, picture, text, panels, keys, hints), magnification=magnification)
         plot = _read_plot(scene, twin is not None)
+        plot = plot if twin else join_categories(plot)
         plot = apply_labels(without_marker_words(scene, plot), plot)
         plots += split_twin(scene, plot, twin) if twin else [plot]
-    return tuple(plots)
+    plots = [*with_printed(with_survival(plots, text), text), *dict.fromkeys(unframed.values())]
+    return tuple(map(doubt_marks, plots))
 
 
 def _read_plot(scene: Scene, has_twin: bool) -> Plot:

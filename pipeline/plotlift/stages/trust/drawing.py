@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.arrays.ranks import median, median_colour, percentile
+from plotlift.marks import kind_of
 from plotlift.model.axes import Panel
 from plotlift.model.geometry import Box
 from plotlift.model.scene import Scene
@@ -21,6 +22,7 @@ COURSE_PLACES = 600  # along a line, where it is compared with another
 SURE_TEXT = 0.5  # the recogniser's confidence
 MARKER_LIKE = "oOxX口"
 JOINED = 0.6  # of the way between markers, inked; dashes leave gaps
+TRACED = "points", "line", "bars"  # other kinds are drawn as they say themselves
 EXACT = 0.05  # pixels: marks so sure come from a vector file's paths
 
 
@@ -31,7 +33,11 @@ class Drawn:
     series: Series
     ink: Ink
     area: Box
-    panel: Panel
+    plot: Plot
+
+    @property
+    def panel(self) -> Panel:
+        return self.plot.panel
 
     @cached_property
     def points(self) -> Floats:
@@ -136,7 +142,13 @@ class Drawn:
         ink, style = self.ink, self.series.style
         for bar in self.bars:
             grid[ink.slices(bar.grown(slack * ink.step))] = 1
-        if self.is_joined:
+        if self.series.kind not in TRACED:
+            for shape in kind_of(self.plot, self.series).shapes():
+                outlines = [ink.cells(path) for path in shape.paths if path]
+                for outline in outlines if shape.form in ("fill", "band") else ():
+                    cv2.fillPoly(grid, [outline], 1)
+                cv2.polylines(grid, outlines, shape.form in ("fill", "band"), 1, round(4 * slack))
+        elif self.is_joined:
             thickness = max(round(style.width / ink.step + 2 * slack), 1)
             cv2.polylines(grid, [ink.cells(piece) for piece in self.pieces], False, 1, thickness)
         if self.series.kind == "points":
@@ -169,7 +181,7 @@ class Drawing:
     def of(scene: Scene, plots: list[Plot]) -> "Drawing":
         area = scene.panel.box
         ink = Ink.of(scene.picture.pixels, area, scene.text_height, 0.5 * scene.text_height)
-        drawn = (Drawn(s, ink, area, plot.panel) for plot in plots for s in plot.series if s.marks)
+        drawn = (Drawn(s, ink, area, plot) for plot in plots for s in plot.series if s.marks)
         return Drawing(scene, ink, tuple(drawn), tuple(each for plot in plots for each in plot.annotations))
 
     @property
@@ -219,6 +231,8 @@ class Drawing:
     def noted(self) -> Grid:
         """The strokes of its annotations."""
         grid = self.ink.blank()
+        for note in (note for drawn in self.series for note in drawn.series.annotations if note.kind == "censored"):
+            grid[self.ink.slices(Box.around([note.start]).grown(self.scene.text_height / 2))] = 1
         for note in self.annotations:
             if note.end:
                 start, end = self.ink.cells([note.start, note.end]).tolist()
@@ -237,7 +251,7 @@ def along(series: Series, count: int) -> tuple[Floats, NDArray[np.bool_]]:
 
 
 def is_exact(series: Series) -> bool:
-    return all(0 < mark.sigma < EXACT for mark in series.marks[:1])
+    return series.kind == "cells" or all(0 < mark.sigma < EXACT for mark in series.marks[:1])
 
 
 def _is_text(text: str, confidence: float) -> bool:

@@ -13,6 +13,7 @@ from plotlift.stages.trust.drawing import Drawing, Drawn
 from plotlift.stages.trust.findings import Finding, called
 from plotlift.stages.trust.ink import size_of
 
+FILLING = "cells", "slices", "area"  # kinds that are fields of colour when they are read right
 FLAT = 12  # levels within which two colours are one
 FIELD_COLOURS = 6  # a chart's ground and bars have fewer flat colours than a heat map or a photo
 FIELD_PAPER = 0.2  # of the plot area: a chart leaves more of it bare
@@ -27,6 +28,8 @@ def refusal(drawings: Sequence[Drawing]) -> str:
     """Why this is no chart; nothing if it may be one."""
     if not drawings:
         return "no pair of axes was found"
+    if any(drawn.series.kind in FILLING[:2] for drawing in drawings for drawn in drawing.series):
+        return ""
     if all(_is_diagram(drawing.scene.panel) for drawing in drawings):
         return "no axis with numbers along it was found"
     are_fields = [_is_field(drawing) for drawing in drawings]
@@ -48,6 +51,8 @@ def _is_diagram(panel: Panel) -> bool:
 
 
 def _is_field(drawing: Drawing) -> bool:
+    if any(drawn.series.kind in FILLING for drawn in drawing.series):
+        return False
     ink = drawing.ink
     page = drawing.scene.picture.pixels[0, 0].astype(int)
     part = ink.pixels[ink.slices(drawing.area)]
@@ -79,6 +84,8 @@ def other_kinds(drawing: Drawing) -> Iterator[Finding]:
     if _is_field(drawing):
         yield Finding(1, "the plot area is a field of colours, as in a heat map, which is not read", drawing.area)
     for drawn in drawing.series:
+        if drawn.is_exact or drawn.series.kind == "area":
+            continue
         if drawn.is_line and drawn.series.spread != "band" or drawn.series.style.dash and not drawn.series.spread:
             text = (
                 f"{called(drawn.series)} is the edge of a filled area; area charts, which may be stacked, are not read"

@@ -27,11 +27,13 @@ TWO_TICKS = 0.45  # the weight of a scale that any two numbers would fit
 
 def doubtful_scales(plot: Plot, text: Text, spare: Sequence[Word]) -> Iterator[Finding]:
     panel, box, unit = plot.panel, plot.panel.box, text.height
+    if any(series.kind == "slices" for series in plot.series):
+        return
     up = "second y axis" if panel.second else "y axis"
     for name, axis, side, index in (("x axis", panel.across, box.width, 0), (up, panel.up, box.height, 1)):
         if axis.scale is None:
             yield Finding(1, f"the {name} could not be read", box)
-        elif axis.ticks:
+        elif axis.ticks and not panel.centre:
             places = np.array([(mark.x, mark.y)[index] for series in plot.series for mark in series.marks])
             if axis.is_category:
                 yield from _categories(name, axis, places, plot)

@@ -8,8 +8,7 @@ import numpy as np
 from plotlift.model.geometry import Point
 from plotlift.model.outlines import Points
 from plotlift.model.series import Annotation
-from plotlift.stages.series.vector.parts import TOUCH, Marker, Parts, Stroke
-from plotlift.stages.series.vector.sorting import Part
+from plotlift.stages.series.vector.parts import TOUCH, Marker, Part, Parts, Stroke
 
 MAX_HEAD = 3.0  # text heights
 NEAR_IN_ORDER = 4  # paths
@@ -26,7 +25,7 @@ def take_arrows(parts: Parts, unit: float) -> list[Annotation]:
         is_marker = isinstance(part, Marker) and copies[part.look, round(part.size)] > MAX_COPIES
         if not is_marker and _may_be_head(part) and max(part.box.width, part.box.height) < MAX_HEAD * unit:
             heads[part.order].append(part)
-    arrows, taken = [], set()
+    arrows, taken = [], set[Part]()
     for shaft in parts.strokes if heads else ():
         if shaft in taken or len(shaft.points) > MAX_SHAFT and not shaft.curved:
             continue
@@ -41,9 +40,7 @@ def take_arrows(parts: Parts, unit: float) -> list[Annotation]:
         if pointed[1] or pointed[0] and not _is_stub(shaft, next(iter(pointed[0]))):
             taken.update([shaft, *pointed[0], *pointed[1]])
             arrows.append(Annotation("arrow", "", *(ends if pointed[1] else ends[::-1])))
-    parts.markers = [part for part in parts.markers if part not in taken]
-    parts.patches = [part for part in parts.patches if part not in taken]
-    parts.strokes = [part for part in parts.strokes if part not in taken]
+    parts.remove(taken)
     return arrows
 
 

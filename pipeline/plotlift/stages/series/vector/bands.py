@@ -1,28 +1,31 @@
 """Filled areas: bands around a series, areas under a curve, and lines whose stroke was turned into a fill."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from plotlift.model.outlines import Points, area_of, corners
-from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Parts, Patch, Pen, Stroke
+from plotlift.model.outlines import Points, corners
+from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Patch
 from plotlift.stages.series.vector.strokes import evenly
 from plotlift.stages.series.vector.traces import BASE, BOTTOM, TOP, Look, Trace
 
 MIN_HELD = 0.6  # share of a series' points within a band's width that the band holds
 MIN_ONWARD = 0.9  # share of an edge's sideways travel that goes from left to right
 ON_EDGE = 0.6  # pixels
-MAX_THICKNESS = 0.6  # text heights, of a line drawn as a fill
-EVEN_THICKNESS = 1.6  # its thickest part over its thinnest
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Band:
     patch: Patch
     upper: Points  # both run from left to right
     lower: Points
+
+    @cached_property
+    def vertices(self) -> KDTree:
+        return KDTree(self.patch.outline)
 
     def edges_at(self, xs: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """NaN beyond the band's ends."""
@@ -34,7 +37,7 @@ class Band:
 def band_of(patch: Patch) -> Band | None:
     """None for an outline that doubles back."""
     edges = []
-    for edge in _two_sides(corners(patch.box) if patch.is_rectangle else patch.outline):
+    for edge in two_sides(corners(patch.box) if patch.is_rectangle else patch.outline):
         steps = np.diff(edge[:, 0])
         if not len(steps) or steps.sum() <= MIN_ONWARD * np.abs(steps).sum():
             return None
@@ -47,52 +50,21 @@ def band_of(patch: Patch) -> Band | None:
     return Band(patch, upper, lower)
 
 
-def _two_sides(outline: Points) -> tuple[Points, Points]:
+def two_sides(outline: Points) -> tuple[Points, Points]:
     ring = np.roll(outline, -int(outline[:, 0].argmin()), axis=0)
     turn = int(ring[:, 0].argmax())
     return ring[: turn + 1], np.vstack([ring[turn:], ring[:1]])[::-1]
 
 
-def thin_fills_to_strokes(parts: Parts, unit: float) -> None:
-    lines = {patch: line for patch in parts.patches if (line := _centre_line(patch, unit))}
-    parts.patches = [patch for patch in parts.patches if patch not in lines]
-    parts.strokes = sorted([*parts.strokes, *lines.values()], key=lambda stroke: stroke.order)
-
-
-def _centre_line(patch: Patch, unit: float) -> Stroke | None:
-    box, outline = patch.box, patch.outline
-    if patch.fill is None or patch.edge or patch.fill.opacity < 0.7:
-        return None
-    length = np.hypot(*np.diff(outline, axis=0, append=outline[:1]).T).sum() / 2
-    thickness = area_of(outline) / max(length, LEVEL)
-    if not LEVEL < thickness < min(MAX_THICKNESS * unit, length / 5):
-        return None
-    pen = Pen(patch.fill, round(thickness, 1))
-    if len(outline) <= 5:
-        quad = np.resize(outline, (4, 2))
-        quad = quad if np.hypot(*(quad[1] - quad[0])) < np.hypot(*(quad[2] - quad[1])) else np.roll(quad, 1, axis=0)
-        return Stroke((quad[::2] + quad[1::2]) / 2, pen, patch.order, patch.clip)
-    one, other = _two_sides(outline)
-    if box.width < unit or min(len(one), len(other)) < 2:
-        return None
-    opposite = evenly(other, thickness / 4)
-    distance = KDTree(opposite).query(evenly(one, length / 50))[0]
-    thin, thick = np.percentile(distance, [15, 85])
-    if thick > EVEN_THICKNESS * thin:
-        return None
-    nearest = KDTree(opposite).query(one)[1]
-    return Stroke((one + opposite[nearest]) / 2, pen, patch.order, patch.clip)
-
-
 def attach_bands(bands: list[Band], traces: list[Trace]) -> tuple[list[Trace], list[Band]]:
     """Give each band to the series that it holds. Returns the traces that are no band's edge, and the free bands."""
-    candidates = [trace for trace in traces if trace.kind != "bars" and len(trace.points) > 1]
+    candidates = [trace for trace in traces if trace.kind in ("line", "points") and len(trace.points) > 1]
     offers: list[tuple[float, int, Band, Trace]] = []
     rims = {}
     for band in bands:
         for trace in candidates:
             held, on_rim, lopsided = _fit(band, trace)
-            if on_rim:
+            if on_rim or _is_outline(trace, band):
                 rims[trace] = band
             elif held >= MIN_HELD and (cost := _cost(band, trace, held, lopsided)) is not None:
                 offers.append((cost, len(offers), band, trace))
@@ -103,6 +75,13 @@ def attach_bands(bands: list[Band], traces: list[Trace]) -> tuple[list[Trace], l
     edges = {trace for trace, band in rims.items() if band in used and not trace.spread and not trace.markers}
     explained = {offer[2] for offer in offers} | set(rims.values())
     return [trace for trace in traces if trace not in edges], [band for band in bands if band not in explained]
+
+
+def _is_outline(trace: Trace, band: Band) -> bool:
+    """Whether its vertices are the band's, which also holds for steps and for a line all round."""
+    if trace.markers or band.patch.is_rectangle or not band.patch.box.grown(ON_EDGE).contains(trace.points[-1]):
+        return False
+    return bool(np.mean(band.vertices.query(trace.points[:: len(trace.points) // 50 + 1])[0] < TOUCH) > 0.9)
 
 
 def _fit(band: Band, trace: Trace) -> tuple[float, bool, float]:
@@ -179,7 +158,7 @@ def area_traces(bands: list[Band]) -> list[Trace]:
         on_baseline = np.ptp(floor) < TOUCH
         stacked = i > 0 and np.nanmax(np.abs(bands[i - 1].edges_at(outer[:, 0])[0] - floor), initial=0) < ON_EDGE
         aside = band.patch.is_rectangle or len(outer) < 4 or not (on_baseline or stacked)
-        trace = Trace("line", outer, Look(patch=band.patch), band.patch.order, is_aside=aside)
+        trace = Trace("area", outer, Look(patch=band.patch), band.patch.order, is_aside=aside)
         if stacked and not on_baseline:
             trace.ends[:, BASE] = floor
         traces.append(trace)

@@ -2,19 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from math import atan2, degrees
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from plotlift.model.axes import Axis, Panel
 from plotlift.model.geometry import Box
 from plotlift.model.outlines import box_of, corners, cut, within
-from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Marker, Parts, Patch, Pen, Stroke
-from plotlift.stages.series.vector.traces import BASE, Look, Trace
+from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Marker, Parts, Patch, Stroke
+from plotlift.stages.series.vector.rectangles import FLUSH, as_patch, rectangles
+from plotlift.stages.series.vector.traces import BASE, WIDTH, Look, Trace
 
-FLUSH = 1.2  # pixels between a bar and what it stands on, beyond its outline's width
 NEAR_EDGE = 0.06  # of the plot's side: a baseline this near its edge needs no further proof
 MAX_THICKNESS = 0.93  # of the plot's side; a wider rectangle shades a range
 EMPTY = 1e-3  # pixels; a layer of a stack so short is not there
@@ -36,50 +36,60 @@ class _Bar:
         return FLUSH + (self.patch.edge.width / 2 if self.patch.edge else 0)
 
 
-def take_bars(parts: Parts, panel: Panel) -> list[Trace]:
-    boxy: dict[Patch, Patch | Marker | Stroke] = {patch: patch for patch in parts.patches if patch.is_rectangle}
-    boxy |= {_open_box(stroke): stroke for stroke in parts.strokes if _is_open_box(stroke)}
+def take_bars(parts: Parts, panel: Panel, unit: float) -> list[Trace]:
+    boxy = rectangles(parts)
     boxy |= {patch: patch for patch in _hatched_clips(parts.strokes, list(boxy), panel.box)}
+    parts.remove({boxy.pop(patch) for patch in _ticks(list(boxy), unit)})
     if not boxy and not (panel.across.is_category or panel.up.is_category):
         return []
     boxy |= {as_patch(marker): marker for marker in _squares_like_bars(parts.markers, list(boxy))}
     choices = [(_bars(list(boxy), panel, sideways), sideways) for sideways in (False, True)]
     bars, sideways = max(choices, key=lambda choice: _merit(choice[0], choice[1], panel))
-    taken = {boxy[bar.patch] for bar in bars}
-    parts.patches = [patch for patch in parts.patches if patch not in taken]
-    parts.markers = [marker for marker in parts.markers if marker not in taken]
-    patches = [bar.patch for bar in bars]
-    parts.strokes = take_hatching(_without_outlines([s for s in parts.strokes if s not in taken], patches), patches)
+    parts.remove({boxy[bar.patch] for bar in bars})
+    parts.strokes = take_hatching(parts.strokes, [bar.patch for bar in bars])
     if any(bar.stacked for bar in bars):
         bars = [bar for bar in bars if abs(bar.far - bar.near) > EMPTY]
     styles: dict[Hashable, dict[tuple[float, float], _Bar]] = defaultdict(dict)
+    solid = sorted((bar.patch for bar in bars if abs(bar.far - bar.near) > TOUCH), key=lambda patch: patch.order)
     for bar in sorted(bars, key=lambda bar: bar.patch.order):
-        styles[_style(bar.patch)][round(sum(bar.sides), 1), round(bar.far, 2)] = bar  # one that is drawn twice is one
-    return [_trace(sorted(members.values(), key=lambda bar: bar.sides), sideways) for members in styles.values()]
+        if (
+            solid and bar.patch.fill is None and abs(bar.far - bar.near) <= TOUCH
+        ):  # of a zero, only the outline is drawn
+            bar.patch = replace(
+                min(solid, key=lambda p: abs(p.order - bar.patch.order)), outline=bar.patch.outline, box=bar.patch.box
+            )
+        styles[style_of(bar.patch)][round(sum(bar.sides), 1), round(bar.far, 2)] = bar  # one that is drawn twice is one
+    is_binned = not (panel.up if sideways else panel.across).is_category
+    return [_trace(sorted(own.values(), key=lambda bar: bar.sides), sideways, is_binned) for own in styles.values()]
 
 
-def _style(patch: Patch) -> Hashable:
+def _ticks(patches: list[Patch], unit: float) -> list[Patch]:
+    """Slivers of one size, which their outline makes solid."""
+    slivers = defaultdict(list)
+    for patch in patches:
+        short, long = sorted((patch.box.width, patch.box.height))
+        if patch.edge and LEVEL < short < patch.edge.width and long < unit:
+            slivers[round(long)].append(patch)
+    return [patch for group in slivers.values() if len(group) > 2 for patch in group]
+
+
+def style_of(patch: Patch) -> Hashable:
     """A tile's checksum holds its colours. A faint outline tells no series from another."""
     if patch.texture > MAX_HATCH:
         return patch.texture
     return (
         patch.paint,
         patch.texture,
-        patch.fill is None,
+        patch.is_hollow,
         patch.edge and not patch.edge.paint.is_grey and patch.edge.paint,
     )
 
 
-def as_patch(square: Marker) -> Patch:
-    edge = Pen(square.edge, 1.0) if square.edge else None
-    return Patch(square.outline, square.box, square.fill, edge, square.order, square.clip, True, square.texture)
-
-
-def _squares_like_bars(markers: list[Marker], rectangles: list[Patch]) -> list[Marker]:
+def _squares_like_bars(markers: list[Marker], patches: list[Patch]) -> list[Marker]:
     """A short bar looks like a square marker, but is as thick as other bars, or has no equal."""
     squares = [marker for marker in markers if marker.shape == "square"]
     sides = {
-        round(side) + off for patch in rectangles for side in (patch.box.width, patch.box.height) for off in (-1, 0, 1)
+        round(side) + off for patch in patches for side in (patch.box.width, patch.box.height) for off in (-1, 0, 1)
     }
     sizes = Counter((round(square.box.width, 1), round(square.box.height, 1)) for square in squares)
     return [
@@ -87,32 +97,20 @@ def _squares_like_bars(markers: list[Marker], rectangles: list[Patch]) -> list[M
         for square in squares
         if sizes[round(square.box.width, 1), round(square.box.height, 1)] < 3
         or abs(square.box.width - square.box.height) > 1
-        or len(squares) < len(rectangles) / 2
+        or len(squares) < len(patches) / 2
         and round(square.size) in sides
     ]
 
 
-def _hatched_clips(strokes: list[Stroke], rectangles: list[Patch], area: Box) -> list[Patch]:
+def _hatched_clips(strokes: list[Stroke], patches: list[Patch], area: Box) -> list[Patch]:
     """A bar with no face and no outline is only the clip of its hatching."""
     by_clip = defaultdict(list)
     for stroke in strokes:
         if stroke.clip.area < area.area / 2 and stroke.is_straight and not within(stroke.box, stroke.clip, -TOUCH):
             by_clip[stroke.clip].append(stroke)
-    drawn = {tuple(map(round, patch.box.centre)) for patch in rectangles}
+    drawn = {tuple(map(round, patch.box.centre)) for patch in patches}
     bare = {clip: own[0] for clip, own in by_clip.items() if tuple(map(round, clip.centre)) not in drawn}
     return [Patch(corners(clip), clip, None, first.pen, first.order, clip, True) for clip, first in bare.items()]
-
-
-def _is_open_box(stroke: Stroke) -> bool:
-    """An outline without its foot."""
-    if len(stroke.points) != 4 or min(stroke.box.width, stroke.box.height) <= LEVEL:
-        return False
-    steps = np.diff(stroke.points, axis=0)
-    return bool(np.abs(steps).min(axis=1).max() < LEVEL and np.abs(steps[0] + steps[2]).max() < TOUCH)
-
-
-def _open_box(stroke: Stroke) -> Patch:
-    return Patch(corners(stroke.box), stroke.box, None, stroke.pen, stroke.order, stroke.clip, True)
 
 
 def _spans(box: Box, sideways: bool) -> tuple[tuple[float, float], tuple[float, float]]:
@@ -174,7 +172,7 @@ def _merit(bars: list[_Bar], sideways: bool, panel: Panel) -> float:
     return len(bars) * (1 + places.is_category - 0.8 * values.is_category)
 
 
-def _trace(bars: list[_Bar], sideways: bool) -> Trace:
+def _trace(bars: list[_Bar], sideways: bool, may_be_bins: bool) -> Trace:
     # A bar that the frame cuts short still has its true length in the file.
     wholes = [_spans(box_of(bar.patch.outline), sideways)[1][int(bar.far > bar.near)] for bar in bars]
     points = np.array([(sum(bar.sides) / 2, whole) for bar, whole in zip(bars, wholes, strict=True)])
@@ -182,16 +180,11 @@ def _trace(bars: list[_Bar], sideways: bool) -> Trace:
     order = min(bar.patch.order for bar in bars)
     trace = Trace("bars", points[:, ::-1] if sideways else points, Look(patch=usual), order, sideways=sideways)
     trace.ends[:, BASE] = [bar.near if bar.stacked else np.nan for bar in bars]
+    touching = [abs(before.sides[1] - after.sides[0]) < FLUSH for before, after in pairwise(bars)]
+    if may_be_bins and 3 * sum(touching) > len(touching):
+        trace.ends[:, WIDTH] = [bar.sides[1] - bar.sides[0] for bar in bars]
     trace.hidden = np.abs(points[:, 1] - [bar.far for bar in bars]) > FLUSH
     return trace
-
-
-def _without_outlines(strokes: list[Stroke], patches: list[Patch]) -> list[Stroke]:
-    """Some programs outline their bars with loose strokes, from corner to corner."""
-    if not patches:
-        return strokes
-    tree = KDTree(np.vstack([corners(patch.box) for patch in patches]))
-    return [s for s in strokes if tree.query(s.points[0])[0] > TOUCH or tree.query(s.points)[0].max() > TOUCH]
 
 
 def take_hatching(strokes: list[Stroke], patches: list[Patch]) -> list[Stroke]:

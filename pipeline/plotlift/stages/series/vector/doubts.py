@@ -10,10 +10,10 @@ from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
 from plotlift.model.outlines import box_of, within
 from plotlift.model.scene import Scene
-from plotlift.stages.series.vector.bars import FLUSH
 from plotlift.stages.series.vector.furniture import spans
 from plotlift.stages.series.vector.naming import Key
 from plotlift.stages.series.vector.parts import Paint, Patch, Pen, Stroke
+from plotlift.stages.series.vector.rectangles import FLUSH
 from plotlift.stages.series.vector.selection import data_window
 from plotlift.stages.series.vector.traces import BASE, Trace
 

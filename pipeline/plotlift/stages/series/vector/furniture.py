@@ -27,6 +27,7 @@ def strip_furniture(parts: Parts, panel: Panel, unit: float, keyed: Sequence[Pen
     area = panel.box
     parts.patches = [patch for patch in parts.patches if not _is_backdrop(patch, area, unit)]
     parts.markers = [marker for marker in parts.markers if not _ends_axis(marker, area, unit)]
+    parts.remove(_crossed_ticks(parts.markers, panel, unit))
     rules = [patch for patch in parts.patches if _is_rule(patch, area, unit)]
     parts.patches = [patch for patch in parts.patches if patch not in rules]
     every = [*parts.strokes, *map(_as_stroke, rules)]
@@ -74,6 +75,14 @@ def _ends_axis(marker: Marker, area: Box, unit: float) -> bool:
     """Whether it is the arrow head at the far end of an axis."""
     ends = {"triangle": (area.left, area.top), "triangle right": (area.right, area.bottom)}
     return marker.shape in ends and marker.paint.is_grey and marker.box.distance_to(ends[marker.shape]) < unit / 2
+
+
+def _crossed_ticks(markers: list[Marker], panel: Panel, unit: float) -> set[Marker]:
+    """Crosses and specks on the frame, in a look that is drawn nowhere else."""
+    inner = panel.box.grown(-ON_EDGE * unit)
+    inside = {marker.look for marker in markers if inner.contains((marker.x, marker.y))}
+    grey = (marker for marker in markers if marker.look not in inside and marker.paint.is_grey)
+    return {marker for marker in grey if marker.shape == "plus" or marker.size < ON_EDGE * unit}
 
 
 def _is_rule(patch: Patch, area: Box, unit: float) -> bool:

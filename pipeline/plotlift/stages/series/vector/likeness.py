@@ -3,13 +3,15 @@
 from math import log
 
 from plotlift.model.legend import Entry
-from plotlift.stages.series.vector.bars import MAX_HATCH, as_patch, take_hatching
+from plotlift.stages.series.vector.bars import MAX_HATCH, take_hatching
 from plotlift.stages.series.vector.parts import SAME_COLOUR, Marker, Paint, Parts, Patch, Pen
+from plotlift.stages.series.vector.rectangles import as_patch
 from plotlift.stages.series.vector.strokes import dash_name, join_dashes
 from plotlift.stages.series.vector.traces import Look
 
 CLASH = 2.0  # the cost of another shape, dash or hatch: what a reader would call another style
 MISSING = 0.7  # of a line or a marker that only one of the two has
+DOT = 0.25  # of a square: a smaller marker in its middle is a part of it
 MIN_SAMPLE_LINE = 0.5  # share of the sample's width
 
 
@@ -21,9 +23,13 @@ def look_of_sample(entry: Entry, parts: Parts, unit: float) -> Look | None:
     patches += [as_patch(m) for m in parts.markers if m.shape == "square" and m.box.width > 0.8 * entry.sample.width]
     patch = patches[-1] if patches else None
     markers = [m for m in parts.markers if not m.paint.is_white and not (patch and m.order <= patch.order)]
+    markers = [m for m in markers if not (patch and m.size < DOT * patch.box.width)]
     strokes = join_dashes(take_hatching(parts.strokes, patches), unit, least=2)
     lines = [s for s in strokes if s.box.width > max(MIN_SAMPLE_LINE * entry.sample.width, 2 * s.box.height)]
     pen = max(lines, key=lambda stroke: (round(stroke.box.width), stroke.order)).pen if lines else None
+    if pen and markers and len(own := [s for s in parts.strokes if s.is_level]) == 2 and not own[0].pen.dash:
+        gap = max(s.box.left for s in own) - min(s.box.right for s in own)
+        pen = own[0].pen if gap < 2 * markers[0].size else pen  # a solid line that stops for its marker
     if patch and not markers and not pen:
         markers = [m for m in parts.markers if m.order == patch.order]
     marker = max(markers, key=lambda m: (m.fill is not None, m.order)) if markers else None
@@ -51,7 +57,7 @@ def style_distance(look: Look, sample: Look) -> float:
         return _patch_distance(look.patch, sample.patch) if sample.patch else 2 * MISSING
     cost = 0.0
     if look.marker and sample.marker:
-        cost += _marker_distance(look.marker, sample.marker)
+        cost += marker_distance(look.marker, sample.marker)
     elif look.marker or sample.marker:
         cost += MISSING
     if look.pen and sample.pen:
@@ -61,7 +67,7 @@ def style_distance(look: Look, sample: Look) -> float:
     return cost + MISSING * (not (sample.pen or sample.marker))
 
 
-def _marker_distance(marker: Marker, sample: Marker) -> float:
+def marker_distance(marker: Marker, sample: Marker) -> float:
     cost = CLASH * (marker.shape != sample.shape) + CLASH * (marker.is_hollow != sample.is_hollow)
     if marker.edge and sample.edge and marker.edge.distance(sample.edge) > SAME_COLOUR:
         cost += 0.3
@@ -80,6 +86,7 @@ def _pen_distance(pen: Pen, sample: Pen) -> float:
 
 def _patch_distance(patch: Patch, sample: Patch) -> float:
     cost = CLASH * (bool(patch.texture) != bool(sample.texture)) + MISSING * (patch.texture != sample.texture)
+    cost += 1.5 * MISSING * (patch.is_hollow != sample.is_hollow and not patch.texture)
     if patch.edge and sample.edge and patch.edge.paint.distance(sample.edge.paint) > SAME_COLOUR:
         cost += 0.3
     return cost + abs(patch.paint.opacity - sample.paint.opacity)

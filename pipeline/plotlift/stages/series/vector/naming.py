@@ -11,7 +11,7 @@ from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
 from plotlift.model.hints import SeriesHint
 from plotlift.model.legend import Entry, Legend
-from plotlift.stages.series.vector.likeness import CLASH, MISSING, colour_distance, style_distance
+from plotlift.stages.series.vector.likeness import CLASH, MISSING, colour_distance, marker_distance, style_distance
 from plotlift.stages.series.vector.parts import SAME_COLOUR
 from plotlift.stages.series.vector.traces import Look, Trace
 
@@ -70,12 +70,19 @@ def _match(traces: list[Trace], looks: dict[Key, Look]) -> None:
     aside = np.array([trace.is_aside for trace in traces])[:, None]
     # Lines in a legend name no bars.
     colours[
-        np.outer([t.look.patch is not None and t.kind == "bars" for t in traces], [_is_line(s) for s in samples])
+        np.outer(
+            [t.look.patch is not None and t.kind in ("bars", "boxes") for t in traces], [_is_line(s) for s in samples]
+        )
     ] = NO_MATCH
     lent = np.array([len(key.legend.plot_areas) > 1 for key in keys])
+    # Black is every panel's usual ink, so another panel's black entry names only what is drawn like it.
+    alone &= ~(lent & [sample.paint.is_grey for sample in samples])
     nearest = colours <= colours.min(axis=1, keepdims=True) + SAME_COLOUR / 2
     exact = colours < SAME_COLOUR
     allowed = nearest & np.where(exact & alone & ~aside, True, (styles < CLASH) & (colours < NEAR_COLOUR))
+    # A marker that only one entry of its colour has names a series too, whatever the dash.
+    marked = exact & [[_same_marker(trace.look, sample) for sample in samples] for trace in traces]
+    allowed |= marked & (marked.sum(axis=1, keepdims=True) == 1) & (marked.sum(axis=0) == 1)
     allowed &= ~aside | exact & (styles < 1.5 * MISSING)
     costs = np.where(allowed, colours / SAME_COLOUR + styles + 0.3 * aside + LENT * lent, NO_MATCH)
     # Of two series that look the same, the one drawn first has the first entry.
@@ -88,6 +95,10 @@ def _match(traces: list[Trace], looks: dict[Key, Look]) -> None:
             trace.name, trace.rank = keys[k].entry.name, keys[k].rank
             trace.is_aside, trace.is_lodger = False, i not in pairs
             keys[k].used = True
+
+
+def _same_marker(look: Look, sample: Look) -> bool:
+    return look.marker is not None and sample.marker is not None and marker_distance(look.marker, sample.marker) < CLASH
 
 
 def _is_line(sample: Look) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import dist
@@ -130,11 +131,18 @@ class Patch:
     texture: int = 0
 
     @property
+    def is_hollow(self) -> bool:
+        return self.fill is None or self.fill.is_white
+
+    @property
     def paint(self) -> Paint:
-        if self.edge and (self.fill is None or self.fill.is_white):
+        if self.edge and self.is_hollow:
             return self.edge.paint
         assert self.fill is not None
         return self.fill
+
+
+Part = Stroke | Marker | Patch
 
 
 @dataclass(slots=True)
@@ -144,3 +152,8 @@ class Parts:
     strokes: list[Stroke] = field(default_factory=list)
     markers: list[Marker] = field(default_factory=list)
     patches: list[Patch] = field(default_factory=list)
+
+    def remove(self, taken: Container[Part]) -> None:
+        self.strokes = [part for part in self.strokes if part not in taken]
+        self.markers = [part for part in self.markers if part not in taken]
+        self.patches = [part for part in self.patches if part not in taken]

@@ -10,24 +10,30 @@ from plotlift.model.outlines import box_of
 from plotlift.model.scene import Scene
 from plotlift.model.series import Annotation, Plot
 from plotlift.stages.series.vector.arrows import take_arrows
-from plotlift.stages.series.vector.bands import area_traces, attach_bands, band_of, thin_fills_to_strokes
+from plotlift.stages.series.vector.bands import area_traces, attach_bands, band_of
 from plotlift.stages.series.vector.bars import take_bars
+from plotlift.stages.series.vector.boxes import take_boxes
+from plotlift.stages.series.vector.censoring import censor_ticks_to_markers, is_survival_curve
+from plotlift.stages.series.vector.connectors import join_connectors
 from plotlift.stages.series.vector.doubts import doubt_cut_bars, doubt_names, unexplained, unmatched_entries
 from plotlift.stages.series.vector.furniture import strip_furniture, strip_label_boxes
 from plotlift.stages.series.vector.likeness import MISSING, colour_distance, look_of_sample, style_distance
 from plotlift.stages.series.vector.linking import StyleKey, link, mark_covered
 from plotlift.stages.series.vector.naming import Key, name_by_hints, name_by_legend
 from plotlift.stages.series.vector.parts import LEVEL, SAME_COLOUR, Marker, Parts, Stroke
+from plotlift.stages.series.vector.rectangles import is_bracket, join_sides
 from plotlift.stages.series.vector.selection import data_window, parts_in_plot, parts_in_samples
-from plotlift.stages.series.vector.strokes import join_dashes, join_stretches
+from plotlift.stages.series.vector.strokes import is_rule, join_dashes, join_stretches
+from plotlift.stages.series.vector.summaries import lines_to_means, take_diamonds
 from plotlift.stages.series.vector.tidying import tidied
 from plotlift.stages.series.vector.traces import Look, Trace, series_of
-from plotlift.stages.series.vector.whiskers import Stem, attach_stems, is_rule, take_impulses, take_stems
+from plotlift.stages.series.vector.whiskers import Stem, attach_stems, take_impulses, take_stems
 
 MIN_LINE = 0.3  # of the plot's width: a shorter straight line points at something
 MIN_CURVE = 2.0  # text heights: a shorter curve is a flourish
 MAX_POLYGON = 9  # vertices of a closed line that only frames something
 MIN_LOOP = 0.15  # of the plot area; a smaller closed line rings some points, a larger one is a cycle of data
+SPECK, MAX_SPECKS = 0.15, 12  # text heights, and a count: so small and few shapes are the joints of outlined strokes
 PALETTE = 10  # colours that plotting programs cycle through
 MAX_COLOURS = 24  # of one shape of marker; with more, colour is a third value and no series
 
@@ -37,20 +43,26 @@ def read_vector(scene: Scene) -> Plot:
     keys = _keys(scene)
     parts = parts_in_plot(scene)
     frame = strip_furniture(parts, panel, unit, [key.look.pen for key in keys if key.look and key.look.pen])
-    bars = take_bars(parts, panel)
+    join_sides(parts)
+    boxes = take_boxes(parts, unit)
+    bars = take_bars(parts, panel, unit)
     strip_label_boxes(parts, scene.words)
-    thin_fills_to_strokes(parts, unit)
+    diamonds = take_diamonds(parts, panel)
+    join_connectors(parts)
     arrows = take_arrows(parts, unit)
+    if not bars and not boxes:
+        lines_to_means(parts, panel)
+    censor_ticks_to_markers(parts, unit)
     stems = take_stems(parts, bars)
     spread_paints = [*(patch.paint for patch in parts.patches), *(s.stroke.pen.paint for s in stems if s.capped)]
-    traces = [*bars, *_lines_and_points(parts, keys, scene)]
+    traces = [*boxes, *bars, *diamonds, *_lines_and_points(parts, keys, scene)]
     traces += _with_stems(traces, [*stems, *map(Stem.of, parts.strokes)])
     traces = _with_fills(traces, parts, scene)
     mark_covered(traces)
 
     name_by_legend(traces, keys)
     doubts = name_by_hints(traces, scene.hints, unit)
-    series = tidied([trace for trace in traces if not trace.is_aside], panel)
+    series = tidied([trace for trace in traces if not trace.is_aside])
     asides = [trace for trace in traces if trace.is_aside]
 
     doubt_names(series, keys)
@@ -91,13 +103,18 @@ def _keys(scene: Scene) -> list[Key]:
 def _lines_and_points(parts: Parts, keys: list[Key], scene: Scene) -> list[Trace]:
     """Leaves in `parts.strokes` the level and upright ones that carry no markers."""
     samples = [key.look for key in keys if key.look]
-    strokes = join_dashes(parts.strokes, scene.text_height)
+    brackets = set(filter(is_bracket, parts.strokes))
+    strokes = join_dashes([stroke for stroke in parts.strokes if stroke not in brackets], scene.text_height)
     curves = join_stretches([stroke for stroke in strokes if not is_rule(stroke)])
+    curves += [stroke for stroke in parts.strokes if stroke in brackets]
     level = [stroke for stroke in strokes if is_rule(stroke) and stroke.is_level]
     upright = [stroke for stroke in strokes if is_rule(stroke) and not stroke.is_level]
-    markers = _plausible(parts.markers, samples)
+    markers = _plausible(parts.markers, samples, scene.text_height)
     style, window = _marker_style(markers, samples), data_window(scene)
-    marked, bare = link([*curves, *level], markers, style, lambda look: _apart(look, samples), window)
+    steps = [curve for curve in curves if is_survival_curve(curve, markers, scene.panel)]
+    lines = [stroke for stroke in (*curves, *level) if stroke not in steps]
+    marked, bare = link(lines, markers, style, lambda look: _apart(look, samples), window)
+    bare += steps
     parts.strokes = [*upright, *(stroke for stroke in bare if is_rule(stroke))]
     return [*(Trace.of_stroke(stroke) for stroke in bare if not is_rule(stroke)), *_labelled_singly(marked, scene)]
 
@@ -113,12 +130,17 @@ def _labelled_singly(traces: list[Trace], scene: Scene) -> list[Trace]:
     return [*(trace for trace in traces if trace not in pairs), *apart]
 
 
-def _plausible(markers: list[Marker], samples: list[Look]) -> list[Marker]:
+def _plausible(markers: list[Marker], samples: list[Look], unit: float) -> list[Marker]:
     """Without white ones, which blank out what is under them, and without lone shapes that have no name."""
     counts = Counter((marker.look, round(marker.size)) for marker in markers if not marker.shape)
     keyed = {sample.marker.look for sample in samples if sample.marker}
     named = (m for m in markers if m.shape or counts[m.look, round(m.size)] > 2 or m.look in keyed)
-    return [marker for marker in named if not marker.paint.is_white]
+    looks = Counter(marker.look for marker in markers)
+    return [
+        m
+        for m in named
+        if not m.paint.is_white and (m.size > SPECK * unit or m.shape == "circle" or looks[m.look] > MAX_SPECKS)
+    ]
 
 
 def _marker_style(markers: list[Marker], samples: list[Look]) -> StyleKey:
@@ -159,7 +181,7 @@ def _marks_only(trace: Trace, panel: Panel, unit: float) -> bool:
     count = len(trace.points)
     is_closed = count > 3 and np.abs(trace.points[0] - trace.points[-1]).max() < 1
     is_ring = is_closed and (count <= MAX_POLYGON or box.area < MIN_LOOP * panel.box.area)
-    is_squared = count <= 5 and np.abs(np.diff(trace.points, axis=0)).min(axis=1).max() < LEVEL
+    is_squared = count <= 5 and np.abs(np.diff(trace.points, axis=0)).min(axis=1).max() < LEVEL or is_bracket(stroke)
     is_pointer = count <= 3 and stroke.is_straight and box.width < MIN_LINE * panel.box.width
     return bool(is_ring or is_squared or is_pointer)
 

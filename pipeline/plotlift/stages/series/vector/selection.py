@@ -9,8 +9,9 @@ from plotlift.model.legend import Legend
 from plotlift.model.outlines import alike, cut, meets, within
 from plotlift.model.picture import Path
 from plotlift.model.scene import Scene
-from plotlift.stages.series.vector.parts import TOUCH, Marker, Parts, Patch, Stroke
-from plotlift.stages.series.vector.sorting import Part, sort_paths
+from plotlift.stages.series.vector.outlined import fills_to_strokes
+from plotlift.stages.series.vector.parts import TOUCH, Marker, Part, Parts, Patch, Stroke
+from plotlift.stages.series.vector.sorting import sort_paths
 from plotlift.stages.series.vector.strokes import clipped
 
 MARGIN = 0.6  # text heights by which marks may stand outside the plot area that the axes suggest
@@ -38,6 +39,7 @@ def parts_in_plot(scene: Scene) -> Parts:
     near = data_window(scene)
     paths = [each for each in _paths_at(scene, near.grown(REACH * unit)) if not _is_foreign(each[1], scene)]
     parts = sort_paths(paths, unit)
+    fills_to_strokes(parts, unit)
     for legend in scene.legends:
         if meets(legend.box, near, REACH * unit):
             parts = _kept(parts, _outside_legend(scene, legend))
@@ -57,6 +59,7 @@ def parts_in_samples(scene: Scene, legend: Legend) -> list[Parts]:
     first = frame[0] if frame else -1
     paths = [(order, path) for order, path in _paths_at(scene, legend.box.grown(unit)) if order > first]
     parts = sort_paths(paths, unit)
+    fills_to_strokes(parts, unit)
     return [_kept(parts, _inside(entry.sample, unit)) if entry.sample else Parts() for entry in legend.entries]
 
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from math import dist
 
+import cv2
 import numpy as np
 
 from plotlift.model.geometry import Box
 from plotlift.model.outlines import Points, alike, area_of, box_of, is_rectangle, name_outline, within
 from plotlift.model.picture import Path
-from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Marker, Paint, Parts, Patch, Pen, Stroke
-from plotlift.stages.series.vector.strokes import chain
+from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Marker, Paint, Part, Parts, Patch, Pen, Stroke
+from plotlift.stages.series.vector.strokes import chain, retraced_rules
 from plotlift.stages.series.vector.welding import weld
 
 MAX_MARKER = 4.0  # text heights across; only circles are drawn larger, as bubbles
@@ -18,8 +19,6 @@ MAX_CROSS = 2.6  # text heights; longer strokes that cross are error bars
 MIN_ASPECT = 0.45  # a marker's shorter side over its longer
 CONCENTRIC = 0.15  # of a marker's size: how far the centres of its parts may differ
 EVERYWHERE = Box(-1e9, -1e9, 1e9, 1e9)
-
-Part = Stroke | Marker | Patch
 
 
 def sort_paths(paths: Iterable[tuple[int, Path]], unit: float) -> Parts:
@@ -57,6 +56,8 @@ def _parts_of(path: Path, order: int, unit: float) -> Iterator[Part]:
         if size < LEVEL:
             if pen and path.round_ends:
                 yield Marker(*box.centre, box.grown(pen.width / 2), "circle", pen.paint, None, order, clip, piece)
+        elif pen and (rules := retraced_rules(piece)):
+            yield from (Stroke(rule, pen, order, clip) for rule in rules)
         elif closed or fill and len(piece) > 2 and (not pen or area_of(piece) > TOUCH):
             if marker := _marker(piece, box, unit):
                 yield Marker(
@@ -86,6 +87,8 @@ def _marker(outline: Points, box: Box, unit: float) -> tuple[str, tuple[float, f
     name, centre = name_outline(outline, box)
     if size > MAX_MARKER * unit and name not in ("circle", "star") or not name and is_rectangle(outline, box):
         return None
+    if not name and min(sides := cv2.minAreaRect(outline.astype(np.float32))[1]) <= MIN_ASPECT * max(sides):
+        return None  # a slanted dash
     return name, centre
 
 
@@ -143,6 +146,8 @@ def _adds_to_marker(marker: Marker, part: Marker) -> bool:
         return True
     if min(marker.size, part.size) < 0.6 * size or part.fill and marker.edge:
         return False
+    if marker.shape == "square" != part.shape and marker.fill and not marker.edge and part.size < 0.9 * size:
+        return False  # the ground of a legend's sample
     if part.fill is None and marker.edge is None:
         marker.edge = part.edge
     elif part.fill and part.edge is None and part.size != marker.size and marker.shape == part.shape:

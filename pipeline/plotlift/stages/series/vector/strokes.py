@@ -2,13 +2,16 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from itertools import pairwise
 from math import dist
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
 
 from plotlift.model.geometry import Box
 from plotlift.model.outlines import Points, within
-from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Pen, Stroke
+from plotlift.stages.series.vector.parts import TOUCH, Pen, Stroke
 
 JOINT = 0.12  # pixels between the end of one chunk and the start of the next
 MAX_DASH_GAP = 2.5  # text heights
@@ -16,7 +19,45 @@ MIN_ONWARD = 0.25  # cosine between a dash and the gap after it
 UNEVEN = 0.35  # share by which the gaps between dashes differ
 MAX_DASH = 8  # gaps; a longer piece is a solid line that stops for its markers
 MAX_SAMPLES = 50_000
+SQUARE = 0.15  # pixels by which a side of a hand-drawn shape may stray
+MAX_RETRACED = 10  # vertices
+CLIP_MARGIN = 0.005  # pixels; a line along the edge of its clip is inside
 DOT = 2.2  # stroke widths: a dash no longer is a dot
+
+
+def is_rule(stroke: Stroke) -> bool:
+    return (stroke.is_level or stroke.is_upright) and len(stroke.points) <= 4
+
+
+def turning_points(points: Points, most: int) -> Points | None:
+    """The ends and corners of a line that runs only level and upright; None for another, or one with more of them."""
+    if len(points) > 3 * most:
+        return None
+    turns, before = [points[0].tolist()], None
+    for x, y in points[1:].tolist():
+        across, down = x - turns[-1][0], y - turns[-1][1]
+        if min(abs(across), abs(down)) > SQUARE:
+            return None
+        if max(abs(across), abs(down)) > SQUARE:
+            way = (0, across > 0) if abs(across) > SQUARE else (1, down > 0)
+            turns[len(turns) - (way == before) :], before = [[x, y]], way
+    return np.array(turns) if 1 < len(turns) <= most else None
+
+
+def retraced_rules(points: Points) -> list[Points]:
+    """The stem and the caps of an error bar that was drawn without lifting the pen; none for any other line."""
+    turns = turning_points(points, MAX_RETRACED) if len(points) > 3 else None
+    if turns is None:
+        return []
+    is_level = np.abs(np.diff(turns[:, 0])) > SQUARE
+    starts = np.flatnonzero(np.diff(is_level, prepend=~is_level[0])).tolist()
+    if len(starts) in (1, len(is_level)) or len(starts) > 4:
+        return []
+    runs = [turns[start : end + 1] for start, end in pairwise([*starts, len(is_level)])]
+    rules = [np.array([run.min(axis=0), run.max(axis=0)]) for run in runs]
+    for rule, level in zip(rules, is_level[starts], strict=True):
+        rule[:, int(level)] = rule[:, int(level)].mean()
+    return rules
 
 
 def chain(strokes: list[Stroke]) -> list[Stroke]:
@@ -37,6 +78,8 @@ def chain(strokes: list[Stroke]) -> list[Stroke]:
 
 def _carries_on(before: Points, after: Points) -> bool:
     """Chunks may also share their last step."""
+    if len(before) == 2 == len(after) and dist(before[0], after[1]) < JOINT:
+        return False  # the same stroke, drawn back
     shared = len(before) > 2 < len(after) and dist(before[-2], after[0]) + dist(before[-1], after[1]) < JOINT
     return shared or dist(before[-1], after[0]) < JOINT
 
@@ -92,6 +135,16 @@ def _dashed(run: list[Stroke]) -> Stroke:
     return replace(run[0], points=np.vstack([stroke.points for stroke in run]), pen=pen, gap=gap)
 
 
+def with_dashes(pieces: list[Stroke], stretches: int) -> Pen:
+    """The pen of a line with so many straight stretches. If it has far more pieces, they are its dashes."""
+    pen, pieces = pieces[0].pen, sorted(pieces, key=lambda piece: piece.box.left)
+    if pen.dash or len(pieces) < 1.5 * stretches:
+        return pen
+    gap = np.median([cdist(a.points[[0, -1]], b.points[[0, -1]]).min() for a, b in pairwise(pieces)])
+    length = np.median([piece.length for piece in pieces])
+    return replace(pen, dash=(round(length), round(gap))) if gap > pen.width / 2 + TOUCH else pen
+
+
 def dash_name(pen: Pen) -> str:
     marks = pen.dash[::2]
     if not marks:
@@ -137,7 +190,7 @@ def clipped(stroke: Stroke, window: Box) -> Stroke | None:
     """The part inside the window, with a vertex wherever the stroke crosses its edge."""
     if within(stroke.box, window, TOUCH):
         return stroke
-    window = window.grown(LEVEL / 10)
+    window = window.grown(CLIP_MARGIN)
     starts, steps = stroke.points[:-1], np.diff(stroke.points, axis=0)
     safe = np.where(np.abs(steps) < 1e-12, 1e-12, steps)
     one, other = ((window.left, window.top) - starts) / safe, ((window.right, window.bottom) - starts) / safe
@@ -154,3 +207,10 @@ def clipped(stroke: Stroke, window: Box) -> Stroke | None:
     keep = np.column_stack([fresh, np.ones_like(fresh)])
     first = (np.cumsum(keep.sum(axis=1)) - 2)[fresh]
     return replace(stroke, points=ends[keep], breaks=tuple(first[1:].tolist()))
+
+
+def made_by_clip(points: Points, window: Box) -> NDArray[np.bool_]:
+    """Which vertices `clipped` has added."""
+    edge = window.grown(CLIP_MARGIN)
+    gaps = np.abs(points[:, None] - [(edge.left, edge.top), (edge.right, edge.bottom)])
+    return np.asarray(gaps.min(axis=(1, 2)) < 1e-6)

@@ -3,7 +3,6 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from plotlift.model.axes import Panel
 from plotlift.stages.series.vector.parts import SAME_COLOUR, TOUCH
 from plotlift.stages.series.vector.traces import Trace, merged
 
@@ -13,11 +12,10 @@ MIN_SINGLES = 3  # lone markers of one name that differ only in shape
 MAX_COMPARED = 300  # traces; each pair is looked at
 
 
-def tidied(series: list[Trace], panel: Panel) -> list[Trace]:
+def tidied(series: list[Trace]) -> list[Trace]:
     """In legend order, and else in drawing order."""
     series = _without_copies(series) if len(series) <= MAX_COMPARED else series
-    series = _one_row_of_bars(_singles_merged(series), panel)
-    return sorted(series, key=lambda trace: (trace.rank, trace.is_lodger, trace.order))
+    return sorted(_singles_merged(series), key=lambda trace: (trace.rank, trace.is_lodger, trace.order))
 
 
 def _without_copies(series: list[Trace]) -> list[Trace]:
@@ -34,7 +32,7 @@ def _without_copies(series: list[Trace]) -> list[Trace]:
 
 
 def _is_copy(trace: Trace, other: Trace) -> bool:
-    if trace.name not in ("", other.name) or (trace.kind == "bars") != (other.kind == "bars"):
+    if trace.name not in ("", other.name) or trace.kind != other.kind and {trace.kind, other.kind} & {"bars", "boxes"}:
         return False
     if (
         len(trace.points) > len(other.points)
@@ -61,20 +59,3 @@ def _singles_merged(series: list[Trace]) -> list[Trace]:
     many = [group for group in groups.values() if len(group) >= MIN_SINGLES]
     gone = {trace for group in many for trace in group}
     return [*(trace for trace in series if trace not in gone), *map(merged, many)]
-
-
-def _one_row_of_bars(series: list[Trace], panel: Panel) -> list[Trace]:
-    """Unnamed bars of several colours are one series if each has a category to itself."""
-    bars = [trace for trace in series if trace.kind == "bars"]
-    if len(bars) < 2 or any(trace.name for trace in bars):
-        return series
-    axis = panel.up if bars[0].sideways else panel.across
-    places = np.concatenate([trace.points[:, int(trace.sideways)] for trace in bars])
-    slots = places.round()
-    if axis.is_category:
-        slots = np.abs(places[:, None] - [tick.pixel for tick in axis.ticks]).argmin(axis=1)
-    elif any(len(trace.points) > 1 for trace in bars):
-        return series
-    if len(set(slots.tolist())) < len(places):
-        return series
-    return [merged(bars), *(trace for trace in series if trace.kind != "bars")]

@@ -8,13 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.model.doubt import Doubt
+from plotlift.model.geometry import Box
 from plotlift.model.outlines import Points
-from plotlift.model.series import Mark, Series, SeriesKind, Spread, Style
+from plotlift.model.series import Mark, Role, Series, SeriesKind, Spread, Style
 from plotlift.stages.series.vector.parts import Marker, Paint, Patch, Pen, Stroke
-from plotlift.stages.series.vector.strokes import dash_name
+from plotlift.stages.series.vector.strokes import dash_name, made_by_clip
 
 SIGMA = 0.01  # pixels; what a file's own rounding adds shows in the fit of its ticks
-TOP, BOTTOM, LEFT, RIGHT, BASE = range(5)
+ENDS = "top", "bottom", "left", "right", "base", "q1", "q3", "width"
+TOP, BOTTOM, LEFT, RIGHT, BASE, Q1, Q3, WIDTH = range(len(ENDS))
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,17 +53,21 @@ class Trace:
     rank: float = np.inf  # its place in the legend
     is_lodger: bool = False  # it has the name of an entry that fits another series better
     spread: Spread = ""
+    role: Role = ""
+    clip: Box | None = None  # that a line was cut to
     doubts: list[Doubt] = field(default_factory=list)
-    ends: NDArray[np.float64] = field(init=False)  # a row a point, TOP to BASE; NaN for none
+    ends: NDArray[np.float64] = field(init=False)  # a row a point, TOP to WIDTH; NaN for none
     hidden: NDArray[np.bool_] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.ends = np.full((len(self.points), 5), np.nan)
+        self.ends = np.full((len(self.points), len(ENDS)), np.nan)
         self.hidden = np.zeros(len(self.points), bool)
 
     @staticmethod
     def of_stroke(stroke: Stroke, is_aside: bool = False) -> Trace:
-        return Trace("line", stroke.points, Look(stroke.pen), stroke.order, stroke.breaks, is_aside=is_aside)
+        return Trace(
+            "line", stroke.points, Look(stroke.pen), stroke.order, stroke.breaks, is_aside=is_aside, clip=stroke.clip
+        )
 
     @staticmethod
     def of_markers(markers: list[Marker], pen: Pen | None = None, breaks: tuple[int, ...] = ()) -> Trace:
@@ -85,14 +91,18 @@ def merged(traces: list[Trace]) -> Trace:
 def series_of(trace: Trace, drawn_for: int) -> Series:
     segments = (np.searchsorted(trace.breaks, np.arange(len(trace.points)), side="right") + 1).tolist()
     ends = np.where(np.isnan(trace.ends), None, trace.ends).tolist()  # type: ignore[call-overload]
+    evidence = np.where(trace.hidden, "hidden", "seen").astype(object)
+    if trace.clip:
+        evidence[made_by_clip(trace.points, trace.clip)] = "clipped"
     marks = tuple(
-        Mark(x, y, SIGMA, "hidden" if hidden else "seen", segment, *end)
-        for (x, y), hidden, segment, end in zip(
-            trace.points.tolist(), trace.hidden.tolist(), segments, ends, strict=True
+        Mark(x, y, SIGMA, seen, segment, top, bottom, left, right, base, q1=q1, q3=q3, width=width)
+        for (x, y), seen, segment, (top, bottom, left, right, base, q1, q3, width) in zip(
+            trace.points.tolist(), evidence.tolist(), segments, ends, strict=True
         )
     )
+    doubts = tuple(trace.doubts)
     return Series(
-        trace.kind, marks, _style(trace), trace.name, trace.spread, trace.sideways, tuple(trace.doubts), drawn_for
+        trace.kind, marks, _style(trace), trace.name, trace.spread, trace.sideways, doubts, drawn_for, trace.role
     )
 
 
@@ -103,6 +113,6 @@ def _style(trace: Trace) -> Style:
     if marker:
         hollow = marker.is_hollow and marker.shape not in ("plus", "cross", "asterisk", "dash")
         return Style(colour, "hollow " * hollow + (marker.shape or "other"), dash, width, marker.size)
-    if patch and trace.kind == "bars":
+    if patch and trace.kind in ("bars", "boxes"):
         return Style(colour, size=patch.box.height if trace.sideways else patch.box.width)
     return Style(colour, dash=dash or "solid", width=width)

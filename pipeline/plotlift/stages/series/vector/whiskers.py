@@ -8,6 +8,7 @@ from scipy.spatial import KDTree
 
 from plotlift.model.outlines import Points
 from plotlift.stages.series.vector.parts import SAME_COLOUR, TOUCH, Marker, Parts, Stroke
+from plotlift.stages.series.vector.strokes import is_rule
 from plotlift.stages.series.vector.traces import BOTTOM, LEFT, RIGHT, TOP, Look, Trace
 
 ON_STEM = 0.7  # pixels between a stem and the middle of its mark or its cap
@@ -17,6 +18,7 @@ MIN_ON_LINE = 4  # error bars on a line with no markers; fewer meet its vertices
 OTHER_COLOUR = 0.3  # costs; being wholly lopsided costs 0.5
 ONE_SIDED = 0.25
 VERTEX_ONLY = 0.1
+BY_CHANCE = 0.6
 
 
 @dataclass(eq=False, slots=True)
@@ -28,16 +30,20 @@ class Stem:
     high: float
     capped: bool = False
 
+    @property
+    def length(self) -> float:
+        return self.high - self.low
+
+    @property
+    def middle(self) -> float:
+        return (self.low + self.high) / 2
+
     @staticmethod
     def of(stroke: Stroke) -> "Stem":
         box = stroke.box
         if box.height >= box.width:
             return Stem(stroke, 1, box.centre[0], box.top, box.bottom)
         return Stem(stroke, 0, box.centre[1], box.left, box.right)
-
-
-def is_rule(stroke: Stroke) -> bool:
-    return (stroke.is_level or stroke.is_upright) and len(stroke.points) <= 4
 
 
 def take_stems(parts: Parts, bars: list[Trace]) -> list[Stem]:
@@ -113,7 +119,7 @@ def take_impulses(stems: list[Stem]) -> tuple[list[Trace], list[Stem]]:
 
 def attach_stems(stems: list[Stem], traces: list[Trace]) -> list[Stem]:
     """Give each stem to the mark that it fits best, and return those that pass through none."""
-    traces = [trace for trace in traces if not trace.is_aside]
+    traces = [trace for trace in traces if not trace.is_aside and trace.kind != "boxes"]
     if not stems or not traces:
         return stems
     owners = [(trace, i) for trace in traces for i in range(len(trace.points))]
@@ -126,7 +132,10 @@ def attach_stems(stems: list[Stem], traces: list[Trace]) -> list[Stem]:
                 offers.append((offer[0], len(offers), stem, trace, i, offer[1]))
     used: set[Stem] = set()
     claimed: set[tuple[Trace, int, int]] = set()
-    for _, _, stem, trace, i, sides in sorted(offers):
+    # A series has error bars on all its marks or on none: observations lie on their summary's by chance.
+    met = Counter(trace for trace, _ in {(offer[3], offer[4]) for offer in offers})
+    offers.sort(key=lambda offer: (offer[0] - BY_CHANCE * met[offer[3]] / len(offer[3].points), offer[1]))
+    for _, _, stem, trace, i, sides in offers:
         if stem not in used and not any((trace, i, side) in claimed for side in sides):
             used.add(stem)
             claimed.update((trace, i, side) for side in sides)
@@ -150,7 +159,8 @@ def _offer(stem: Stem, trace: Trace, i: int) -> tuple[float, tuple[int, ...]] | 
         return None
     if trace.kind == "line" and not (stem.axis or stem.capped):
         return None
-    if min(before, after) < TOUCH / 2 < max(before, after) / 3:
+    overshoot = max(TOUCH / 2, min(stem.stroke.pen.width, max(before, after) / 6))
+    if min(before, after) < overshoot < max(before, after) / 3:
         cost, sides = ONE_SIDED + abs(min(before, after)) / 100, (low_side,) if before > after else (high_side,)
     else:
         cost, sides = abs(before - after) / (2 * (abs(before) + abs(after))), (low_side, high_side)  # type: ignore[assignment]
@@ -164,7 +174,7 @@ def _offer(stem: Stem, trace: Trace, i: int) -> tuple[float, tuple[int, ...]] | 
 
 def _reach(marker: Marker | None) -> float:
     """How far from a mark's centre a stub may start."""
-    return TOUCH + (0.75 * marker.size if marker else 0)
+    return TOUCH + (0.75 * marker.size if marker and marker.shape != "dash" else 0)
 
 
 def _end(stem: Stem, side: int) -> float:

@@ -1,0 +1,117 @@
+"""Series on an axis of categories: which are one, and which sum up which."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from plotlift.marks.kind import SLACK, is_sideways
+from plotlift.marks.ticks import nearest, tick_pixels
+from plotlift.model.axes import Axis
+from plotlift.model.series import Plot, Series
+
+MIN_CLOUD = 3  # marks in one category that make a series observations
+SAME_SIZE = 1.35  # larger over smaller, among markers of several shapes that look as large
+
+
+def join_categories(plot: Plot) -> Plot:
+    """Marks that are coloured by their category are one series, also where a legend repeats the categories."""
+    for kind in ("bars", "boxes"):
+        plot = _joined_if_apart(plot, [series for series in plot.series if series.kind == kind])
+    if not _axis(plot).is_category:
+        return plot
+    for is_summary in (True, False):
+        plot = _joined_if_apart(plot, [s for s in plot.series if _is_loose(s) and _sums_up(s) == is_summary])
+    return _with_roles(_observations_joined(plot))
+
+
+def _axis(plot: Plot) -> Axis:
+    return plot.panel.up if is_sideways(plot) else plot.panel.across
+
+
+def _slots(plot: Plot, series: Series) -> list[int]:
+    """The category of each mark. On an axis of numbers, each place is one."""
+    axis, along = _axis(plot), int(is_sideways(plot))
+    places = np.array([(mark.x, mark.y)[along] for mark in series.marks])
+    return list((nearest(places, tick_pixels(axis)) if axis.is_category else places.round().astype(int)).tolist())
+
+
+def _is_loose(series: Series) -> bool:
+    return series.kind == "points" and not series.style.dash
+
+
+def _sums_up(series: Series) -> bool:
+    return series.kind in ("bars", "boxes") or bool(series.spread) or series.style.marker == "dash"
+
+
+def _joined_if_apart(plot: Plot, members: Sequence[Series]) -> Plot:
+    axis = _axis(plot)
+    if len(members) < 2 or not axis.is_category and any(len(series.marks) > 1 for series in members):
+        return plot
+    slots = [set(_slots(plot, series)) for series in members]
+    if sum(map(len, slots)) > len(set().union(*slots)):
+        return plot
+    for series, own in zip(members, slots, strict=True):
+        if series.name and not (axis.is_category and len(own) == 1):
+            return plot
+    return _replaced(plot, members)
+
+
+def _observations_joined(plot: Plot) -> Plot:
+    """Beside their summary, unnamed markers of one size are one series: a colour then tells a replicate."""
+    if not any(map(_sums_up, plot.series)):
+        return plot
+    loose = sorted(
+        (s for s in plot.series if _is_loose(s) and not _sums_up(s) and not s.name), key=lambda s: s.style.size
+    )
+    while loose:
+        group = [series for series in loose if series.style.size <= SAME_SIZE * loose[0].style.size]
+        plot, loose = _replaced(plot, group) if len(group) > 1 else plot, loose[len(group) :]
+    return plot
+
+
+def _replaced(plot: Plot, members: Sequence[Series]) -> Plot:
+    """With one series for these. Each mark keeps its colour, and its role."""
+    first, along = max(members, key=lambda series: len(series.marks)), int(is_sideways(plot))
+    marks = [
+        replace(mark, colour=series.style.colour, role=series.role if series.role != first.role else "")
+        for series in members
+        for mark in series.marks
+    ]
+    whole = replace(
+        first,
+        marks=tuple(sorted(marks, key=lambda mark: (mark.x, mark.y)[along])),
+        name="",
+        spread=max(series.spread for series in members),
+        doubts=tuple(doubt for series in members for doubt in series.doubts if doubt.text != UNMATCHED),
+    )
+    gone = {id(series) for series in members}
+    kept = (whole if series is first else series for series in plot.series if series is first or id(series) not in gone)
+    return replace(plot, series=tuple(kept))
+
+
+UNMATCHED = "a series matches no legend entry"
+
+
+def _with_roles(plot: Plot) -> Plot:
+    boxes = [mark for series in plot.series if series.kind == "boxes" for mark in series.marks]
+    loose = [series for series in plot.series if _is_loose(series) and not _sums_up(series) and series.marks]
+    has_cloud = any(max(Counter(_slots(plot, series)).values()) >= MIN_CLOUD for series in loose)
+    along = int(is_sideways(plot))
+
+    def with_role(series: Series) -> Series:
+        if series.kind != "boxes" and _sums_up(series) and has_cloud and not series.role:
+            return replace(series, role="summary")
+        if boxes and any(series is each for each in loose):
+            places = np.array([(box.x, box.y)[along] for box in boxes])
+            for mark in series.marks:
+                place, value = (mark.y, mark.x) if along else (mark.x, mark.y)
+                box = boxes[int(np.abs(places - place).argmin())]
+                ends = [end for end in (box.q1, box.q3, box.top, box.bottom, box.left, box.right) if end is not None]
+                if min(ends, default=value) + SLACK < value < max(ends, default=value) - SLACK:
+                    return series
+            return replace(series, role="outliers")
+        return series
+
+    return replace(plot, series=tuple(map(with_role, plot.series)))

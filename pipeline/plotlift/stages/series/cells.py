@@ -1,0 +1,122 @@
+"""Heat maps: the labels and values of a lattice of cells, however it was found."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+import numpy as np
+
+from plotlift.marks.kind import agrees
+from plotlift.model.axes import Axis, Panel, Scale, Tick
+from plotlift.model.doubt import Doubt
+from plotlift.model.geometry import Box, Colour
+from plotlift.model.legend import ColourBar
+from plotlift.model.series import Mark, Plot, Series, Style
+from plotlift.model.text import Text, Word
+from plotlift.stages.axes.numbers import value_of
+
+LABEL_GAP = 2.5  # text heights between the map and its labels
+IN_LINE = 0.8  # text heights between the near ends of one side's labels
+ON_BAR = 16  # levels between a cell's colour and the nearest on the colour bar
+MOST = 0.8  # share of the cells
+LEVEL_SIGMA = 0.5  # steps along the colour bar
+
+
+@dataclass(frozen=True, slots=True)
+class Lattice:
+    box: Box
+    rows: int
+    columns: int
+    colours: dict[tuple[int, int], Colour]  # by row and column; a blank cell has none
+
+    def cell(self, row: int, column: int) -> Box:
+        width, height = self.box.width / self.columns, self.box.height / self.rows
+        return Box(0, 0, width, height).moved(self.box.left + column * width, self.box.top + row * height)
+
+
+def read_cells(lattice: Lattice, text: Text, bars: Sequence[ColourBar]) -> Plot | None:
+    """None where the rows have no names, or neither a colour bar nor printed numbers give the values."""
+    box = lattice.box
+    up = _axis(side_labels(box, text, 1), box.top, box.height, lattice.rows, 1)
+    across = _axis(side_labels(box, text, 0), box.left, box.width, lattice.columns, 0)
+    inside = [word for word in text.words if box.contains(word.box.centre)]
+    numbers = _numbers(lattice, inside)
+    bar = min(bars, key=lambda each: box.distance_to(each.box.centre), default=None)
+    levels, scale = _levels(lattice, bar) if bar else ({}, None)
+    checked = [agrees(numbers[at], levels[at], scale) for at in numbers.keys() & levels.keys()]
+    if len(levels) < MOST * len(lattice.colours) or sum(checked) < MOST * len(checked):
+        levels, scale = {}, None  # the bar is another map's, or the colours show something else than the numbers
+    if max(len(numbers), len(levels)) < MOST * len(lattice.colours) or not any(tick.text for tick in up.ticks):
+        return None
+    rows: dict[int, list[Mark]] = {}
+    for at, colour in sorted(lattice.colours.items()):
+        cell = lattice.cell(*at)
+        mark = Mark(*cell.centre, LEVEL_SIGMA, width=cell.width, level=levels.get(at), colour=colour)
+        rows.setdefault(at[0], []).append(replace(mark, printed=numbers.get(at)))
+    style = Style(size=box.height / lattice.rows)
+    series = tuple(Series("cells", tuple(marks), style, up.ticks[row].text) for row, marks in rows.items())
+    ticks = (*across.ticks, *up.ticks)
+    boxes = (*(tick.box for tick in ticks if tick.box), *(word.box for word in inside), *([bar.box] if bar else ()))
+    doubts = () if all(tick.text for tick in ticks) else (Doubt("a row or a column of cells has no label", box),)
+    colour_bar = Axis(scale, label=bar.label if bar and scale else "")
+    return Plot(Panel(box, across, up, text_boxes=boxes, colour_bar=colour_bar), series, doubts=doubts)
+
+
+def side_labels(box: Box, text: Text, axis: int) -> list[Word]:
+    """Those of the columns (0) or the rows (1): the words nearest to the side that has more of them."""
+    words = [part for word in text.words for part in (() if axis or word.angle else word.parts) or (word,)]
+    sides = []
+    for before in (axis == 1, axis == 0):  # left before right, but bottom before top
+        gaps = {}
+        for word in words:
+            own, at = word.box, _place(word, axis)
+            gap = (
+                (box.left - own.right if before else own.left - box.right)
+                if axis
+                else (box.top - own.bottom if before else own.top - box.bottom)
+            )
+            is_beside = box.top < at < box.bottom if axis else box.left < at < box.right
+            if is_beside and -text.height / 4 < gap < LABEL_GAP * text.height:
+                gaps[word] = gap
+        sides.append([word for word, gap in gaps.items() if gap < min(gaps.values()) + IN_LINE * text.height])
+    return sides[len(sides[1]) > 2 * len(sides[0])]
+
+
+def _place(word: Word, axis: int) -> float:
+    """A slanted label under a map points at its column with its upper end."""
+    if axis or not word.angle % 90:
+        return word.box.centre[axis]
+    return word.box.right - word.height / 2 if word.angle % 180 < 90 else word.box.left + word.height / 2
+
+
+def _axis(words: Sequence[Word], start: float, length: float, count: int, axis: int) -> Axis:
+    ticks = []
+    for i in range(count):
+        own = [word for word in words if int((_place(word, axis) - start) / length * count) == i]
+        name = " ".join(word.text for word in own)
+        box = reduce(Box.union, (word.box for word in own)) if own else None
+        ticks.append(Tick(start + (i + 0.5) * length / count, name, value_of(name) if name else None, box))
+    return Axis(Scale("category", (ticks[0].pixel, ticks[-1].pixel), (0.0, count - 1.0)), tuple(ticks))
+
+
+def _numbers(lattice: Lattice, words: Sequence[Word]) -> dict[tuple[int, int], float]:
+    """The first in each cell."""
+    box, numbers = lattice.box, dict[tuple[int, int], float]()
+    for word in sorted((part for word in words for part in word.parts or (word,)), key=lambda word: word.box.top):
+        x, y = word.box.centre
+        at = int((y - box.top) / box.height * lattice.rows), int((x - box.left) / box.width * lattice.columns)
+        if at in lattice.colours and (value := value_of(word.text.rstrip("*"))) is not None:
+            numbers.setdefault(at, value)
+    return numbers
+
+
+def _levels(lattice: Lattice, bar: ColourBar) -> tuple[dict[tuple[int, int], float], Scale]:
+    gaps = np.linalg.norm(np.array(list(lattice.colours.values()))[:, None] - np.array(bar.colours), axis=2)
+    nearest = gaps <= gaps.min(axis=1, keepdims=True)
+    middles = (nearest @ np.arange(len(bar.colours)) / nearest.sum(axis=1)).tolist()
+    levels = {
+        at: level for at, level, gap in zip(lattice.colours, middles, gaps.min(axis=1), strict=True) if gap < ON_BAR
+    }
+    steps = np.diff(bar.values)
+    ends = bar.values[0], bar.values[-1]
+    return levels, Scale("linear" if np.allclose(steps, steps[0]) else "log", (0.0, len(steps)), ends)

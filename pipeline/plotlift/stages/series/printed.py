@@ -1,0 +1,99 @@
+"""Numbers that a figure prints for its marks: on bars, and in the rows of a forest plot."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from plotlift.marks.kind import agrees
+from plotlift.model.axes import Axis, Scale, Tick
+from plotlift.model.geometry import Box
+from plotlift.model.series import Mark, Plot, Series
+from plotlift.model.text import Text, Word
+from plotlift.stages.axes.numbers import value_of
+
+AS_DRAWN = 0.004  # share of the plot's side; a number that is rounded more coarsely says less than the mark
+MIN_STUDIES = 2
+ON_ROW = 0.6  # text heights between the middles of a mark and of a word
+COLUMN_GAP = 1.5  # text heights
+_NUMBER = r"([-−–]?\d+(?:[.·]\d+)?)"
+INTERVAL = re.compile(rf"{_NUMBER}%?\s*[(\[]\s*{_NUMBER}%?\s*(?:[,;–−-]|to)\s*{_NUMBER}%?\s*[)\]]")
+
+
+def with_printed(plots: Sequence[Plot], text: Text) -> list[Plot]:
+    areas = [plot.panel.box for plot in plots]
+    return [_forest(plot, text, areas) if _is_forest(plot, text.height) else _labelled(plot) for plot in plots]
+
+
+def _labelled(plot: Plot) -> Plot:
+    """A bar's label is its value, if it says what the bar says."""
+
+    def with_value(mark: Mark, series: Series) -> Mark:
+        box, scale = plot.panel.box, (plot.panel.across if series.sideways else plot.panel.up).scale
+        number = value_of(mark.label) if mark.label else None
+        if number is None or scale is None or scale.kind == "category":
+            return mark
+        place, side = (mark.x, box.width) if series.sideways else (mark.y, box.height)
+        ends = scale.to_value([place - AS_DRAWN * side, place + AS_DRAWN * side])
+        ends -= 0 if mark.base is None else scale.to_value(mark.base)
+        return replace(mark, printed=number) if ends.min() <= number <= ends.max() else mark
+
+    series = (
+        replace(s, marks=tuple(with_value(m, s) for m in s.marks)) if s.kind == "bars" else s for s in plot.series
+    )
+    return replace(plot, series=tuple(series))
+
+
+def _is_forest(plot: Plot, unit: float) -> bool:
+    """Whether each mark has a row to itself, with an interval across it, and the rows are no numbers."""
+    up = plot.panel.up
+    if up.scale and not up.is_category or any(s.kind != "points" or s.style.dash for s in plot.series):
+        return False
+    marks = [mark for series in plot.series for mark in series.marks]
+    intervals = sum((mark.left, mark.right) != (None, None) for mark in marks)
+    is_spaced = np.diff(sorted(mark.y for mark in marks)).min(initial=np.inf) > ON_ROW * unit
+    return intervals >= max(MIN_STUDIES, len(marks) / 2) and bool(is_spaced)
+
+
+def _forest(plot: Plot, text: Text, areas: Sequence[Box]) -> Plot:
+    panel, area = plot.panel, plot.panel.box
+    others = [box for box in areas if box != area and box.top < area.centre[1] < box.bottom]
+    left = max((box.right for box in others if box.right <= area.left), default=-np.inf)
+    right = min((box.left for box in others if box.left >= area.right), default=np.inf)
+    words = sorted((w for w in text.words if not w.angle and left < w.box.centre[0] < right), key=lambda w: w.box.left)
+    marks = sorted((mark for series in plot.series for mark in series.marks), key=lambda mark: mark.y)
+    rows = {m: [word for word in words if abs(word.box.centre[1] - m.y) < ON_ROW * text.height] for m in marks}
+    panel = replace(panel, text_boxes=(*panel.text_boxes, *(word.box for row in rows.values() for word in row)))
+    ticks = [_study(mark, row, text.height) for mark, row in rows.items()]
+    known = [tick.text for tick in panel.up.ticks if any(map(str.isalpha, tick.text))]
+    if all(tick.text for tick in ticks) and (not others or len(known) < len(ticks) / 2):
+        scale = Scale("category", (ticks[0].pixel, ticks[-1].pixel), (0.0, len(ticks) - 1.0))
+        panel = replace(panel, up=Axis(scale, tuple(ticks), panel.up.label))
+    printed = {mark: _with_interval(mark, row, panel.across.scale) for mark, row in rows.items()}
+    agreeing = [m for m in printed.values() if m.printed is not None and agrees(m.printed, m.x, panel.across.scale)]
+    if 2 * len(agreeing) < len(marks):  # then the numbers are of something else
+        return replace(plot, panel=panel)
+    series = (replace(each, marks=tuple(printed[mark] for mark in each.marks)) for each in plot.series)
+    return replace(plot, panel=panel, series=tuple(series))
+
+
+def _study(mark: Mark, row: Sequence[Word], unit: float) -> Tick:
+    """Its name is the first column."""
+    first: list[Word] = []
+    for word in row:
+        if word.box.right > mark.x or first and word.box.left - first[-1].box.right > COLUMN_GAP * unit:
+            break
+        first.append(word)
+    name = " ".join(word.text for word in first)
+    return Tick(mark.y, name, None, first[0].box.union(first[-1].box) if first else None)
+
+
+def _with_interval(mark: Mark, row: Sequence[Word], scale: Scale | None) -> Mark:
+    """With the row's first interval that fits the mark, or else with its last."""
+    found = INTERVAL.findall(" ".join(word.text for word in row))
+    intervals = [[float(re.sub("[−–]", "-", number).replace("·", ".")) for number in each] for each in found]
+    if not intervals:
+        return mark
+    value, low, high = next((each for each in intervals if agrees(each[0], mark.x, scale)), intervals[-1])
+    return replace(mark, printed=value, printed_ends=(low, high))

@@ -1,0 +1,106 @@
+"""The table of numbers at risk under a survival plot."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from itertools import pairwise
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from plotlift.model.axes import Panel
+from plotlift.model.doubt import Doubt
+from plotlift.model.geometry import Box
+from plotlift.model.series import Annotation, Series
+from plotlift.model.text import Text, Word
+
+# In text heights.
+FIRST_ROW = 12.0  # from the plot area down to the table
+NEXT_ROW = 4.5
+OVERHANG = 2.0  # of a count past the plot area's side
+LABEL_REACH = 25.0
+
+MIN_COUNTS = 3
+SAME_NAME = 0.6  # likeness of a row's label and a curve's name
+COLOURED = 45  # levels of chroma from which text has a colour of its own
+SAME_COLOUR = 60  # levels
+COUNT = re.compile(r"\d[\d,]*( ?\(\d+\))?")
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    label: tuple[Word, ...]
+    counts: tuple[Word, ...]
+
+    @property
+    def name(self) -> str:
+        return " ".join(word.text for word in self.label)
+
+
+def find_rows(panel: Panel, text: Text, drawn: Sequence[Box]) -> list[Row]:
+    """From the top down. `drawn` are the plot areas that hold series."""
+    area, unit = panel.box, text.height
+    beneath = (box.top for box in drawn if box.top > area.bottom and box.left < area.centre[0] < box.right)
+    beside = (box.right for box in drawn if box.right < area.left and box.top < area.centre[1] < box.bottom)
+    left = max([area.left - LABEL_REACH * unit, *(edge + OVERHANG * unit for edge in beside)])
+    room = Box(left, area.bottom, area.right + OVERHANG * unit, min(beneath, default=np.inf))
+    words = [part for word in text.words if not word.angle for part in word.parts or (word,)]
+    rows, last, reach = [], area.bottom, FIRST_ROW
+    for line in lines_of([word for word in words if room.contains(word.box.centre)], unit):
+        under = [
+            word
+            for word in line
+            if word.box.right > area.left - unit and word.box.centre[0] > area.left - OVERHANG * unit
+        ]
+        counts = tuple(word for word in under if COUNT.fullmatch(word.text))
+        numbers = [int(re.sub(r",| ?\(.*", "", word.text)) for word in counts]
+        falls = sum(before >= after for before, after in pairwise(numbers))
+        if len(counts) < MIN_COUNTS or falls < 0.75 * (len(numbers) - 1) or numbers[0] < max(numbers[-1], 1):
+            continue
+        if line[0].box.top - last > reach * unit:
+            break
+        rows.append(Row(tuple(word for word in line if word.box.right < counts[0].box.left), counts))
+        last, reach = line[0].box.bottom, NEXT_ROW
+    return rows
+
+
+def lines_of(words: Sequence[Word], unit: float) -> list[list[Word]]:
+    """Words whose middles are level, from the top down and from left to right."""
+    lines: list[list[Word]] = []
+    for word in sorted(words, key=lambda word: word.box.centre[1]):
+        if not lines or word.box.centre[1] - lines[-1][0].box.centre[1] > unit / 2:
+            lines.append([])
+        lines[-1].append(word)
+    return [sorted(line, key=lambda word: word.box.left) for line in lines]
+
+
+def with_counts(curves: Sequence[Series], rows: Sequence[Row]) -> list[Series]:
+    """Each curve takes the row with its name or its colour; failing that, the row in its place."""
+    if not rows:
+        return list(curves)
+    likeness = np.array([[_likeness(curve, row) for row in rows] for curve in curves])
+    in_order = np.abs(np.subtract.outer(np.arange(len(curves)), np.arange(len(rows)))) / 1000
+    pairs = dict(zip(*linear_sum_assignment(in_order - likeness), strict=True))
+    guessed = [i for i, k in pairs.items() if not likeness[i, k]]
+    result = []
+    for i, curve in enumerate(curves):
+        if i in pairs:
+            row = rows[pairs[i]]
+            notes = tuple(Annotation("at-risk", word.text, word.box.centre) for word in row.counts)
+            is_sure = i not in guessed or len(guessed) == 1 and len(rows) == len(curves)
+            doubt = Doubt("nothing but their order tells which numbers at risk are this curve's", row.counts[0].box)
+            name = curve.name or (row.name if is_sure and len(curves) > 1 else "")
+            doubts = curve.doubts if is_sure else (*curve.doubts, doubt)
+            curve = replace(curve, name=name, annotations=curve.annotations + notes, doubts=doubts)
+        result.append(curve)
+    return result
+
+
+def _likeness(curve: Series, row: Row) -> float:
+    """0 for none. "HCQ" is in "No HCQ" as well, so the longer match counts for more."""
+    name, label = curve.name.casefold(), row.name.casefold()
+    ratio = SequenceMatcher(None, name, label).ratio()
+    by_name = (1 + ratio) * bool(name and label and (label in name or name in label or ratio > SAME_NAME))
+    colours = (word.colour for word in (*row.label, *row.counts) if np.ptp(word.colour) > COLOURED)
+    return by_name + any(np.linalg.norm(np.subtract(colour, curve.style.colour)) < SAME_COLOUR for colour in colours)

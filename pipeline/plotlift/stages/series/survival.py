@@ -1,0 +1,135 @@
+"""Kaplan-Meier curves: which lines are such, their censor marks, and their numbers at risk."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from plotlift.marks.kind import SLACK
+from plotlift.model.axes import Panel
+from plotlift.model.geometry import Box, Point
+from plotlift.model.outlines import Points
+from plotlift.model.series import Annotation, Plot, Series
+from plotlift.model.text import Text, Word
+from plotlift.stages.series.risk_table import find_rows, with_counts
+
+SQUARE = 0.1  # the slope, or its inverse, up to which a stretch is level or upright
+STEPPED = 0.9  # share of a curve's length
+AT_WHOLE = 0.02  # share by which a curve's first value may miss 1 or 100
+ON_CURVE = 0.35  # text heights between a censor mark's middle and its curve
+MOST = 0.8  # share of a series' markers that lie on the curves, if they are censor marks
+MIN_EVENTS = 4  # markers; fewer may all stand at drops by chance
+CROSSES = re.compile(r"[+|]+")  # R draws its censor marks as text
+
+
+def is_staircase(points: Points) -> bool:
+    """Whether a line runs in steps, and only down or only up."""
+    steps = np.abs(np.diff(points, axis=0))
+    lengths, is_square = steps.max(axis=1), steps.min(axis=1) <= SQUARE * steps.max(axis=1)
+    is_stepped = lengths[is_square].sum() > STEPPED * lengths.sum() and steps[is_square].sum(axis=0).min() > SLACK
+    return len(points) > 3 and bool(is_stepped) and _is_monotone(points)
+
+
+def _is_monotone(points: Points) -> bool:
+    ways = np.where(points[-1] >= points[0], 1, -1)
+    return bool((np.maximum.accumulate(points * ways) - points * ways).max() <= SLACK)
+
+
+def with_survival(plots: Sequence[Plot], text: Text) -> list[Plot]:
+    """A table of numbers at risk that was taken for a panel is one no longer."""
+    drawn = [plot.panel.box for plot in plots if plot.series]
+    read = [_read(plot, text, drawn) for plot in plots]
+    counts = [note.start for plot in read for s in plot.series for note in s.annotations if note.kind == "at-risk"]
+    tables = [plot for plot in read if not plot.series and any(map(plot.panel.box.contains, counts))]
+    boxes = tuple(box for table in tables for box in (table.panel.box, *table.panel.text_boxes))
+    return [
+        replace(plot, panel=replace(plot.panel, text_boxes=plot.panel.text_boxes + boxes)) if boxes else plot
+        for plot in read
+        if not any(plot is table for table in tables)
+    ]
+
+
+def _read(plot: Plot, text: Text, drawn: Sequence[Box]) -> Plot:
+    panel = plot.panel
+    if panel.up.is_category or panel.across.is_category:
+        return plot
+    lines = {i: _points(s) for i, s in enumerate(plot.series) if s.kind == "line" and s.spread != "bars" and s.marks}
+    curves = {i: points for i, points in lines.items() if _is_monotone(points)}
+    if not curves or 2 * len(curves) < len(lines):
+        return plot
+    rows = find_rows(panel, text, drawn)
+    falling = {i for i, points in curves.items() if starts_whole(points, panel)}
+    stepped = {i for i, points in curves.items() if is_staircase(points)}
+    if not rows and not stepped:
+        return plot
+    if falling:
+        curves = {i: curves[i] for i in sorted(falling)}
+    censored, spent = _censor_marks(plot, curves, text)
+    if not (rows or falling & stepped or any(censored.values())):
+        return plot
+    arms = [replace(plot.series[i], survival=i in falling, annotations=tuple(censored[i])) for i in curves]
+    series = dict(enumerate(plot.series)) | dict(zip(curves, with_counts(arms, rows), strict=True))
+    boxes = tuple(word.box for row in rows for word in (*row.label, *row.counts))
+    return replace(
+        plot,
+        panel=replace(panel, text_boxes=panel.text_boxes + boxes),
+        series=tuple(each for i, each in series.items() if i not in spent),
+    )
+
+
+def _points(series: Series) -> Points:
+    return np.array([(mark.x, mark.y) for mark in series.marks])
+
+
+def starts_whole(points: Points, panel: Panel) -> bool:
+    if panel.up.scale is None:
+        return False
+    first, last = panel.up.scale.to_value(points[[0, -1], 1][:: 1 if points[0, 0] <= points[-1, 0] else -1])
+    return bool(last <= first and np.isclose(first, (1, 100), rtol=AT_WHOLE).any())
+
+
+def _censor_marks(plot: Plot, curves: dict[int, Points], text: Text) -> tuple[dict[int, list[Annotation]], set[int]]:
+    """Those of each curve, and the series of markers that were nothing else."""
+    found: dict[int, list[Annotation]] = {i: [] for i in curves}
+    spent = set()
+    keys = [(i, s.style.colour, _points(s)) for i, s in enumerate(plot.series) if s.kind == "points" and s.marks]
+    words = (word for word in text.words if CROSSES.fullmatch(word.text) and plot.panel.box.contains(word.box.centre))
+    for i, colour, places in (*keys, *((-1, word.colour, np.array(list(_crosses(word)))) for word in words)):
+        gaps = np.array([gaps_to(places, points) for points in curves.values()]) / text.height
+        on = gaps.min(axis=0) < ON_CURVE
+        if on.mean() < MOST:
+            continue
+        spent.add(i)
+        hues = np.array([np.linalg.norm(np.subtract(colour, plot.series[k].style.colour)) for k in curves]) / 255
+        owners = np.array(list(curves))[np.where(gaps < ON_CURVE, gaps + hues[:, None], np.inf).argmin(axis=0)]
+        marks = list(zip(owners[on].tolist(), places[on].tolist(), strict=True))
+        if len(marks) > MIN_EVENTS and all(_is_at_drop(x, curves[owner]) for owner, (x, _) in marks[1:-1]):
+            continue  # a marker at each event
+        for owner, (x, y) in marks:
+            found[owner].append(Annotation("censored", "", (x, _height_at(x, y, curves[owner]))))
+    return found, spent
+
+
+def _crosses(word: Word) -> Iterator[Point]:
+    box, count = word.box, len(word.text)
+    half = min(box.height, box.width / count) / 2 if word.text[0] == "|" else box.height / 2
+    return ((x, box.centre[1]) for x in np.linspace(box.left + half, box.right - half, count).tolist())
+
+
+def gaps_to(places: Points, curve: Points) -> Points:
+    """From each place to the nearest step; a tick may stand on its curve as well as cross it."""
+    low, high = np.minimum(curve[:-1], curve[1:]), np.maximum(curve[:-1], curve[1:])
+    outside = np.maximum(low - places[:, None], places[:, None] - high).clip(0)
+    return np.asarray(np.hypot(outside[..., 0], outside[..., 1]).min(axis=1, initial=np.inf))
+
+
+def _is_at_drop(x: float, curve: Points) -> bool:
+    drops = curve[1:][np.abs(np.diff(curve[:, 1])) > SQUARE, 0]
+    return bool(np.abs(drops - x).min(initial=np.inf) < SLACK / 3)
+
+
+def _height_at(x: float, y: float, curve: Points) -> float:
+    curve = curve[np.argsort(curve[:, 0], kind="stable")]
+    sides = np.interp([x - SLACK / 3, x + SLACK / 3], *curve.T)
+    return float(sides[np.abs(sides - y).argmin()])

@@ -1,0 +1,212 @@
+"""Box plots and violins: a body, a median across it, and whiskers along its middle."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from plotlift.model.geometry import Box
+from plotlift.model.outlines import area_of, corners
+from plotlift.stages.series.vector.bars import style_of
+from plotlift.stages.series.vector.parts import TOUCH, Marker, Part, Parts, Patch, Stroke
+from plotlift.stages.series.vector.rectangles import FLUSH, as_patch, rectangles
+from plotlift.stages.series.vector.strokes import is_rule
+from plotlift.stages.series.vector.traces import BOTTOM, LEFT, Q1, Q3, RIGHT, TOP, Look, Trace
+
+MEDIAN = 0.8  # of the box's breadth; a cap is shorter
+NOTCHED = 0.3  # the same where the box has a waist
+MAX_NOTCHED = 12  # vertices; a violin has more
+DASH_GAP = 0.7  # text heights between the dashes of a whisker
+THICK = 2.0  # a stroke this many times as wide as its whisker is a box
+MAX_BODIES = 600
+
+
+@dataclass(eq=False, slots=True)
+class _Span:
+    """A part, measured across the boxes (`place`, `breadth`) and along them (`low`, `high`)."""
+
+    part: Part
+    place: float
+    breadth: float
+    low: float
+    high: float
+
+    @staticmethod
+    def of(part: Part, box: Box, sideways: bool) -> "_Span":
+        if sideways:
+            return _Span(part, box.centre[1], box.height, box.left, box.right)
+        return _Span(part, box.centre[0], box.width, box.top, box.bottom)
+
+    @property
+    def middle(self) -> float:
+        return (self.low + self.high) / 2
+
+
+@dataclass(eq=False, slots=True)
+class _Box:
+    patch: Patch
+    body: _Span
+    median: float
+    ends: list[float]  # of the whiskers
+    parts: list[Part] = field(default_factory=list)
+
+    @property
+    def whiskers(self) -> int:
+        return (self.body.low - self.ends[0] > FLUSH) + (self.ends[1] - self.body.high > FLUSH)
+
+
+def take_boxes(parts: Parts, unit: float) -> list[Trace]:
+    choices = [(_plausible(list(_boxes(parts, unit, sideways))), sideways) for sideways in (False, True)]
+    boxes, sideways = max(choices, key=lambda choice: len(choice[0]))
+    parts.remove({part for box in boxes for part in box.parts})
+    styles: dict[Hashable, dict[int, _Box]] = defaultdict(dict)
+    for box in boxes:
+        styles[style_of(box.patch)][round(box.body.place), round(box.median)] = box  # type: ignore[index]
+    return [_trace(sorted(own.values(), key=lambda box: box.body.place), sideways) for own in styles.values()]
+
+
+def _plausible(boxes: list[_Box]) -> list[_Box]:
+    """Bars, stacked or with error bars, share a baseline; markers share a size."""
+    if not boxes:
+        return []
+    ends = np.array([(box.body.low, box.body.high) for box in boxes])
+    both = sum(box.whiskers == 2 for box in boxes)
+    floating = np.ptp(ends, axis=0).min() > FLUSH and all(box.whiskers for box in boxes)
+    all_alike = len(boxes) > 2 and np.ptp(np.diff(ends)) < TOUCH
+    return boxes if (3 * both >= len(boxes) or floating and both) and not all_alike else []
+
+
+def _boxes(parts: Parts, unit: float, sideways: bool) -> Iterator[_Box]:
+    rules = [_Span.of(stroke, stroke.box, sideways) for stroke in parts.strokes if is_rule(stroke)]
+    if not rules:
+        return
+    rules.sort(key=lambda rule: rule.place)
+    places = np.array([rule.place for rule in rules])
+    shapes = [_Span.of(patch, patch.box, sideways) for patch in parts.patches if not patch.is_rectangle]
+    bodies = _bodies(parts, rules, sideways)
+    taken: set[Part] = set()
+    for patch, body in bodies.items() if len(bodies) <= MAX_BODIES else ():
+        first, last = np.searchsorted(places, (body.place - FLUSH, body.place + FLUSH))
+        if first == last or body.part in taken:
+            continue
+        own = [rule for rule in rules[first:last] if rule.part is not body.part]
+        halves = [other for other in bodies.values() if _is_other_half(body, other)]
+        if box := _box(patch, body, own, halves, parts.markers, unit, sideways):
+            violins = [shape for shape in shapes if _surrounds(shape, body)]
+            box.parts += [violin.part for violin in violins]
+            if violins and isinstance(violin := violins[0].part, Patch) and box.patch.paint.is_grey:
+                box.patch = replace(box.patch, fill=violin.fill, edge=violin.edge)
+            taken.update(box.parts)
+            yield box
+    for shape in shapes:
+        if shape.part not in taken and (box := _quartile_lines(shape, rules, sideways)):
+            yield box
+
+
+def _bodies(parts: Parts, rules: list[_Span], sideways: bool) -> dict[Patch, _Span]:
+    """Rectangles, notched ones, and thick strokes."""
+    found = rectangles(parts)
+    squares = [marker for marker in parts.markers if marker.shape in ("square", "")]
+    found |= {replace(as_patch(m), is_rectangle=bool(m.shape)): m for m in squares if len(m.outline) <= MAX_NOTCHED}
+    found |= {patch: patch for patch in parts.patches if 9 < len(patch.outline) <= MAX_NOTCHED}
+    for stroke in parts.strokes:
+        if 9 < len(stroke.points) <= MAX_NOTCHED and np.abs(stroke.points[0] - stroke.points[-1]).max() < TOUCH:
+            found[Patch(stroke.points, stroke.box, None, stroke.pen, stroke.order, stroke.clip, False)] = stroke
+    bodies = {patch: _Span.of(part, patch.box, sideways) for patch, part in found.items()}
+    along = [(rule, rule.part) for rule in rules if rule.breadth < TOUCH and isinstance(rule.part, Stroke)]
+    thinnest = min((stroke.pen.width for _, stroke in along), default=0)
+    for rule, stroke in along:
+        if stroke.pen.width > THICK * thinnest > 0:
+            half = stroke.pen.width / 2
+            box = stroke.box.moved(0, -half).union(stroke.box.moved(0, half))
+            box = box if sideways else stroke.box.moved(-half, 0).union(stroke.box.moved(half, 0))
+            patch = Patch(corners(box), box, stroke.pen.paint, None, stroke.order, stroke.clip, False)
+            bodies[patch] = replace(rule, breadth=stroke.pen.width)
+    return bodies
+
+
+def _is_other_half(body: _Span, other: _Span) -> bool:
+    in_line = abs(other.place - body.place) < TOUCH and abs(other.breadth - body.breadth) < TOUCH
+    return in_line and other is not body and min(abs(other.low - body.high), abs(body.low - other.high)) < TOUCH
+
+
+def _box(
+    patch: Patch,
+    body: _Span,
+    rules: list[_Span],
+    halves: list[_Span],
+    markers: list[Marker],
+    unit: float,
+    sideways: bool,
+) -> _Box | None:
+    """`rules` are those whose middles are on the body's centre line."""
+    stems, across = ([rule for rule in rules if (rule.breadth < TOUCH) == way] for way in (True, False))
+    least = (MEDIAN if patch.is_rectangle else NOTCHED) * body.breadth
+    medians = [r for r in across if least < r.breadth < 1.3 * body.breadth + FLUSH and _holds(body, r.middle, FLUSH)]
+    medians.sort(key=lambda r: (not _holds(body, r.middle, -TOUCH), _is_dashed(r), -r.breadth // FLUSH, r.part.order))
+    own = [body.part, *(rule.part for rule in medians)]
+    if len(halves) == 1 and not (medians and _holds(body, medians[0].middle, -TOUCH)):
+        median = max(body.low, halves[0].low)
+        body = replace(body, low=min(body.low, halves[0].low), high=max(body.high, halves[0].high))
+        own.append(halves[0].part)
+    elif medians:
+        median = medians[0].middle
+    elif stems and body.breadth < unit and (dot := _dot(body, markers, sideways)):
+        median = dot.middle
+        own.append(dot.part)
+    else:
+        return None
+    low, high = body.low, body.high
+    for stem in sorted(stems, key=lambda stem: max(stem.low - body.high, body.low - stem.high)):
+        if stem.low < high + DASH_GAP * unit and stem.high > low - DASH_GAP * unit:
+            low, high = min(low, stem.low), max(high, stem.high)
+            own.append(stem.part)
+    caps = [rule for rule in across if low - DASH_GAP * unit / 2 < rule.middle < high + DASH_GAP * unit / 2]
+    levels = [low, high, *(cap.middle for cap in caps if cap.breadth < 1.3 * body.breadth)]
+    return _Box(patch, body, median, [min(levels), max(levels)], [*own, *(cap.part for cap in caps)])
+
+
+def _dot(body: _Span, markers: list[Marker], sideways: bool) -> _Span | None:
+    """In a violin the median is often a white dot."""
+    dots = (_Span.of(m, m.box, sideways) for m in markers if m.fill and m.fill.is_white and m is not body.part)
+    return next((dot for dot in dots if abs(dot.place - body.place) < FLUSH and _holds(body, dot.middle, TOUCH)), None)
+
+
+def _quartile_lines(shape: _Span, rules: list[_Span], sideways: bool) -> _Box | None:
+    """A violin with three lines across it and no box."""
+    patch = shape.part
+    own = [r for r in rules if abs(r.place - shape.place) < FLUSH and _holds(shape, r.middle, -FLUSH)]
+    if len(own) != 3 or not isinstance(patch, Patch) or not all(TOUCH < r.breadth < shape.breadth + FLUSH for r in own):
+        return None
+    if len(patch.outline) <= MAX_NOTCHED or not area_of(patch.outline):
+        return None
+    first, median, last = sorted(rule.middle for rule in own)
+    return _Box(patch, replace(shape, low=first, high=last), median, [-np.inf, np.inf], [patch, *(r.part for r in own)])
+
+
+def _holds(body: _Span, level: float, slack: float) -> bool:
+    return body.low - slack <= level <= body.high + slack
+
+
+def _is_dashed(rule: _Span) -> bool:
+    """A mean is often drawn beside the median, with dashes."""
+    return isinstance(rule.part, Stroke) and bool(rule.part.pen.dash)
+
+
+def _surrounds(shape: _Span, body: _Span) -> bool:
+    is_longer = _holds(shape, body.low, FLUSH) and _holds(shape, body.high, FLUSH)
+    return shape.part is not body.part and abs(shape.place - body.place) < FLUSH and is_longer
+
+
+def _trace(boxes: list[_Box], sideways: bool) -> Trace:
+    points = np.array([(box.body.place, box.median) for box in boxes])
+    patch, order = boxes[0].patch, min(box.patch.order for box in boxes)
+    trace = Trace("boxes", points[:, ::-1] if sideways else points, Look(patch=patch), order, sideways=sideways)
+    clip = (patch.clip.left, patch.clip.right) if sideways else (patch.clip.top, patch.clip.bottom)
+    ends = np.array([box.ends for box in boxes])
+    ends[np.isinf(ends) | (np.abs(ends - clip) < TOUCH / 10)] = np.nan  # none drawn, or cut off by the frame
+    trace.ends[:, [LEFT, RIGHT] if sideways else [TOP, BOTTOM]] = ends
+    trace.ends[:, [Q1, Q3]] = [(box.body.low, box.body.high) for box in boxes]
+    trace.spread = "bars" if np.isfinite(ends).any() else ""
+    return trace

@@ -1,0 +1,94 @@
+"""Marks that are drawn as no marker, on an axis of categories: a line for a group's mean, a diamond for a pooled effect."""
+
+from itertools import groupby
+
+import numpy as np
+
+from plotlift.marks.ticks import tick_step
+from plotlift.model.axes import Panel
+from plotlift.stages.series.vector.parts import TOUCH, Marker, Part, Parts, Patch, Stroke
+from plotlift.stages.series.vector.strokes import is_rule
+from plotlift.stages.series.vector.traces import LEFT, RIGHT, Look, Trace
+from plotlift.stages.series.vector.whiskers import ON_STEM, Stem
+
+LONGER = 1.2  # a mean's line over the cap of its one-sided error bar
+MIN_OBSERVATIONS = 3  # around a line with no error bar
+OBLONG = 1.15  # a pooled effect's diamond is wider or narrower than a marker
+
+
+def lines_to_means(parts: Parts, panel: Panel) -> None:
+    """Such a line becomes a marker with the shape "dash"."""
+    if not (panel.across.is_category or panel.up.is_category):
+        return
+    along = int(panel.across.is_category)  # the axis of the values
+    room = min(tick_step(panel.across if along else panel.up), panel.box.width if along else panel.box.height)
+    rules = [Stem.of(stroke) for stroke in parts.strokes if is_rule(stroke)]
+    lines = sorted((rule for rule in rules if rule.axis != along and rule.length < room), key=lambda rule: rule.middle)
+    columns = np.cumsum(np.diff([line.middle for line in lines], prepend=-np.inf) > ON_STEM).tolist()
+    centres = np.reshape([(m.x, m.y) if along else (m.y, m.x) for m in parts.markers], (-1, 2))
+    for _, group in groupby(zip(columns, lines, strict=True), lambda each: each[0]):
+        own = [line for _, line in group]
+        stems = [rule for rule in rules if rule.axis == along and abs(rule.place - own[0].middle) < ON_STEM]
+        if mean := _mean(own, stems, centres):
+            parts.remove(
+                {line.stroke for line in own if abs(line.place - mean.place) < TOUCH and line.length > mean.length - 1}
+            )
+            parts.markers.append(_dash(mean.stroke))
+
+
+def _mean(lines: list[Stem], stems: list[Stem], centres: np.ndarray) -> Stem | None:
+    """Among the lines with one middle; the others are caps."""
+    lines = sorted({(round(line.place, 1), round(line.length)): line for line in lines}.values(), key=lambda s: s.place)
+    longest = max(lines, key=lambda line: line.length)
+    levels = centres[np.abs(centres[:, 0] - longest.middle) < longest.length, 1]
+    if not stems:
+        among = len(levels) >= MIN_OBSERVATIONS and levels.min() - TOUCH <= longest.place <= levels.max() + TOUCH
+        stands_out = all(line is longest or LONGER * line.length < longest.length for line in lines)
+        return longest if among and stands_out and np.abs(levels - longest.place).max() > ON_STEM else None
+    low, high = min(stem.low for stem in stems), max(stem.high for stem in stems)
+    lines = [line for line in lines if low - ON_STEM < line.place < high + ON_STEM]
+    inner = [line for line in lines if low + ON_STEM < line.place < high - ON_STEM]
+    if len(inner) == 1 and len(lines) in (1, 3):
+        return inner[0]
+    stands_out = all(line is longest or LONGER * line.length < longest.length for line in lines)
+    return longest if 1 < len(lines) <= 3 and longest in lines and stands_out else None
+
+
+def _dash(line: Stroke) -> Marker:
+    return Marker(*line.box.centre, line.box, "dash", None, line.pen.paint, line.order, line.clip, line.points)
+
+
+def take_diamonds(parts: Parts, panel: Panel) -> list[Trace]:
+    """A forest plot's pooled effects: the tips are the ends of the interval."""
+    if panel.across.is_category or panel.up.scale and not panel.up.is_category:
+        return []
+    shapes: list[Patch | Marker] = [patch for patch in parts.patches if not patch.is_rectangle]
+    sizes = [round(marker.box.width, 1) for marker in parts.markers]
+    shapes += [
+        m
+        for m, size in zip(parts.markers, sizes, strict=True)
+        if "diamond" in (m.shape or "diamond") and sizes.count(size) < 3 and m.box.width > OBLONG * m.box.height
+    ]
+    traces, taken = [], set[Part]()
+    for shape in shapes:
+        tips = np.unique(shape.outline.round(1), axis=0)
+        if len(tips) == 4 and abs(tips[0, 1] - tips[3, 1]) < TOUCH and abs(tips[1, 0] - tips[2, 0]) < TOUCH:
+            x, y, height = tips[1, 0], tips[0, 1], shape.box.height
+            box = shape.box
+            marker = Marker(
+                x,
+                y,
+                type(box)(x, y, x, y).grown(height / 2),
+                "diamond",
+                shape.paint,
+                None,
+                shape.order,
+                shape.clip,
+                tips,
+            )
+            trace = Trace("points", np.array([(x, y)]), Look(marker=marker), shape.order, spread="bars", role="summary")
+            trace.ends[0, [LEFT, RIGHT]] = box.left, box.right
+            traces.append(trace)
+            taken.add(shape)
+    parts.remove(taken)
+    return traces
