@@ -148,6 +148,9 @@ class Drawn:
                 for outline in outlines if shape.form in ("fill", "band") else ():
                     cv2.fillPoly(grid, [outline], 1)
                 cv2.polylines(grid, outlines, shape.form in ("fill", "band"), 1, round(4 * slack))
+        elif self.panel.centre:  # a radar chart's line is closed, and often filled
+            cv2.fillPoly(grid, [ink.cells(self.points)], 1)
+            cv2.polylines(grid, [ink.cells(self.points)], True, 1, round(style.width / ink.step + 2 * slack))
         elif self.is_joined:
             thickness = max(round(style.width / ink.step + 2 * slack), 1)
             cv2.polylines(grid, [ink.cells(piece) for piece in self.pieces], False, 1, thickness)

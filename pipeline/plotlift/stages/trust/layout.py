@@ -106,6 +106,10 @@ def unread_names(plot: Plot, words: Sequence[Word], reading: Reading) -> Iterato
     """Series that look different have names somewhere, and spare words are the likely place."""
     if len(plot.series) < 2 or any(series.name for series in plot.series):
         return
+    if len({(series.kind, series.role) for series in plot.series}) == len(plot.series) and any(
+        series.role or series.kind == "boxes" for series in plot.series
+    ):
+        return  # observations and their summary
     area = plot.panel.box
     names = [word for word in words if sum(map(str.isalnum, word.text)) > 1]
     if nearest := min(names, key=lambda word: area.distance_to(word.box.centre), default=None):

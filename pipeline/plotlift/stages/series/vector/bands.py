@@ -123,7 +123,10 @@ def _give(band: Band, trace: Trace) -> bool:
     if not trace.markers and not taken.any():
         _add_vertices(trace, np.union1d(band.upper[:, 0], band.lower[:, 0]))
     clip = band.patch.clip
-    for side, edge in zip((TOP, BOTTOM), band.edges_at(trace.points[:, 0]), strict=True):
+    xs = trace.points[:, 0]
+    upright = np.abs(np.diff(xs)) < LEVEL  # at a step, one corner has the band before it and one the band after
+    xs = xs + TOUCH * (np.append(False, upright).astype(int) - np.append(upright, False))
+    for side, edge in zip((TOP, BOTTOM), band.edges_at(xs), strict=True):
         shown = (clip.top - LEVEL <= edge) & (edge <= clip.bottom + LEVEL)
         trace.ends[shown, side] = edge[shown]
     trace.spread = "band"

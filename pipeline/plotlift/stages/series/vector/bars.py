@@ -11,7 +11,7 @@ import numpy as np
 from plotlift.model.axes import Axis, Panel
 from plotlift.model.geometry import Box
 from plotlift.model.outlines import box_of, corners, cut, within
-from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Marker, Parts, Patch, Stroke
+from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Marker, Part, Parts, Patch, Stroke
 from plotlift.stages.series.vector.rectangles import FLUSH, as_patch, rectangles
 from plotlift.stages.series.vector.traces import BASE, WIDTH, Look, Trace
 
@@ -44,9 +44,11 @@ def take_bars(parts: Parts, panel: Panel, unit: float) -> list[Trace]:
         return []
     boxy |= {as_patch(marker): marker for marker in _squares_like_bars(parts.markers, list(boxy))}
     choices = [(_bars(list(boxy), panel, sideways), sideways) for sideways in (False, True)]
+    choices = [([bar for bar in bars if _opens_down(boxy[bar.patch], bar, way)], way) for bars, way in choices]
     bars, sideways = max(choices, key=lambda choice: _merit(choice[0], choice[1], panel))
     parts.remove({boxy[bar.patch] for bar in bars})
     parts.strokes = take_hatching(parts.strokes, [bar.patch for bar in bars])
+    bars = [bar for bar in bars if bar.patch.texture or bar.patch.fill or not bar.patch.paint.is_white]
     if any(bar.stacked for bar in bars):
         bars = [bar for bar in bars if abs(bar.far - bar.near) > EMPTY]
     styles: dict[Hashable, dict[tuple[float, float], _Bar]] = defaultdict(dict)
@@ -61,6 +63,13 @@ def take_bars(parts: Parts, panel: Panel, unit: float) -> list[Trace]:
         styles[style_of(bar.patch)][round(sum(bar.sides), 1), round(bar.far, 2)] = bar  # one that is drawn twice is one
     is_binned = not (panel.up if sideways else panel.across).is_category
     return [_trace(sorted(own.values(), key=lambda bar: bar.sides), sideways, is_binned) for own in styles.values()]
+
+
+def _opens_down(part: Part, bar: _Bar, sideways: bool) -> bool:
+    """An outline that lacks another side than its foot is a bracket."""
+    if not isinstance(part, Stroke) or np.abs(part.points[0] - part.points[-1]).max() < bar.slack:
+        return True
+    return bool(np.abs(part.points[[0, -1], int(not sideways)] - bar.near).max() < bar.slack)
 
 
 def _ticks(patches: list[Patch], unit: float) -> list[Patch]:

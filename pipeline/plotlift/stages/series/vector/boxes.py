@@ -1,8 +1,8 @@
 """Box plots and violins: a body, a median across it, and whiskers along its middle."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,6 +19,7 @@ NOTCHED = 0.3  # the same where the box has a waist
 MAX_NOTCHED = 12  # vertices; a violin has more
 DASH_GAP = 0.7  # text heights between the dashes of a whisker
 THICK = 2.0  # a stroke this many times as wide as its whisker is a box
+MIN_BREADTH = 0.2  # text heights
 MAX_BODIES = 600
 
 
@@ -49,7 +50,8 @@ class _Box:
     body: _Span
     median: float
     ends: list[float]  # of the whiskers
-    parts: list[Part] = field(default_factory=list)
+    parts: list[Part]
+    has_median: bool = True  # a line inside it that is no cap of an error bar
 
     @property
     def whiskers(self) -> int:
@@ -57,38 +59,37 @@ class _Box:
 
 
 def take_boxes(parts: Parts, unit: float) -> list[Trace]:
-    choices = [(_plausible(list(_boxes(parts, unit, sideways))), sideways) for sideways in (False, True)]
+    choices = [(_boxes(parts, unit, sideways), sideways) for sideways in (False, True)]
     boxes, sideways = max(choices, key=lambda choice: len(choice[0]))
     parts.remove({part for box in boxes for part in box.parts})
-    styles: dict[Hashable, dict[int, _Box]] = defaultdict(dict)
+    styles: dict[Hashable, dict[Hashable, _Box]] = defaultdict(dict)
     for box in boxes:
-        styles[style_of(box.patch)][round(box.body.place), round(box.median)] = box  # type: ignore[index]
+        styles[style_of(box.patch)][round(box.body.place), round(box.median)] = box
     return [_trace(sorted(own.values(), key=lambda box: box.body.place), sideways) for own in styles.values()]
 
 
-def _plausible(boxes: list[_Box]) -> list[_Box]:
-    """Bars, stacked or with error bars, share a baseline; markers share a size."""
-    if not boxes:
-        return []
-    ends = np.array([(box.body.low, box.body.high) for box in boxes])
-    both = sum(box.whiskers == 2 for box in boxes)
-    floating = np.ptp(ends, axis=0).min() > FLUSH and all(box.whiskers for box in boxes)
-    all_alike = len(boxes) > 2 and np.ptp(np.diff(ends)) < TOUCH
-    return boxes if (3 * both >= len(boxes) or floating and both) and not all_alike else []
+def _plausible(boxes: list[_Box], bodies: Iterable[_Span]) -> list[_Box]:
+    """Among bars or square markers with error bars, one may look like a box by chance; but most do not."""
+    sure = [box for box in boxes if box.whiskers + box.has_median > 1]
+    sides = {round(side) for box in sure for side in (box.body.breadth, box.body.high - box.body.low)}
+    peers = {(round(b.place), round(b.middle)) for b in bodies if {round(b.breadth), round(b.high - b.low)} & sides}
+    all_alike = len(boxes) > 2 and np.ptp([box.body.high - box.body.low for box in boxes]) < TOUCH
+    return boxes if 2 * len(sure) >= max(len(peers), 1) and not all_alike else []
 
 
-def _boxes(parts: Parts, unit: float, sideways: bool) -> Iterator[_Box]:
+def _boxes(parts: Parts, unit: float, sideways: bool) -> list[_Box]:
     rules = [_Span.of(stroke, stroke.box, sideways) for stroke in parts.strokes if is_rule(stroke)]
     if not rules:
-        return
+        return []
     rules.sort(key=lambda rule: rule.place)
     places = np.array([rule.place for rule in rules])
     shapes = [_Span.of(patch, patch.box, sideways) for patch in parts.patches if not patch.is_rectangle]
     bodies = _bodies(parts, rules, sideways)
     taken: set[Part] = set()
+    boxes = []
     for patch, body in bodies.items() if len(bodies) <= MAX_BODIES else ():
         first, last = np.searchsorted(places, (body.place - FLUSH, body.place + FLUSH))
-        if first == last or body.part in taken:
+        if first == last or body.part in taken or body.breadth < MIN_BREADTH * unit:
             continue
         own = [rule for rule in rules[first:last] if rule.part is not body.part]
         halves = [other for other in bodies.values() if _is_other_half(body, other)]
@@ -98,10 +99,9 @@ def _boxes(parts: Parts, unit: float, sideways: bool) -> Iterator[_Box]:
             if violins and isinstance(violin := violins[0].part, Patch) and box.patch.paint.is_grey:
                 box.patch = replace(box.patch, fill=violin.fill, edge=violin.edge)
             taken.update(box.parts)
-            yield box
-    for shape in shapes:
-        if shape.part not in taken and (box := _quartile_lines(shape, rules, sideways)):
-            yield box
+            boxes.append(box)
+    lined = (_quartile_lines(shape, rules) for shape in shapes if shape.part not in taken)
+    return [*_plausible(boxes, bodies.values()), *filter(None, lined)]
 
 
 def _bodies(parts: Parts, rules: list[_Span], sideways: bool) -> dict[Patch, _Span]:
@@ -152,7 +152,12 @@ def _box(
         own.append(halves[0].part)
     elif medians:
         median = medians[0].middle
-    elif stems and body.breadth < unit and (dot := _dot(body, markers, sideways)):
+    elif (
+        stems
+        and isinstance(body.part, Stroke | Patch)
+        and body.breadth < 2 * unit
+        and (dot := _dot(body, markers, sideways))
+    ):
         median = dot.middle
         own.append(dot.part)
     else:
@@ -164,7 +169,9 @@ def _box(
             own.append(stem.part)
     caps = [rule for rule in across if low - DASH_GAP * unit / 2 < rule.middle < high + DASH_GAP * unit / 2]
     levels = [low, high, *(cap.middle for cap in caps if cap.breadth < 1.3 * body.breadth)]
-    return _Box(patch, body, median, [min(levels), max(levels)], [*own, *(cap.part for cap in caps)])
+    is_cap = any(abs(end - median) < TOUCH for stem in stems for end in (stem.low, stem.high))
+    has_median = bool(medians) and _holds(body, median, -TOUCH) and not is_cap
+    return _Box(patch, body, median, [min(levels), max(levels)], [*own, *(cap.part for cap in caps)], has_median)
 
 
 def _dot(body: _Span, markers: list[Marker], sideways: bool) -> _Span | None:
@@ -173,7 +180,7 @@ def _dot(body: _Span, markers: list[Marker], sideways: bool) -> _Span | None:
     return next((dot for dot in dots if abs(dot.place - body.place) < FLUSH and _holds(body, dot.middle, TOUCH)), None)
 
 
-def _quartile_lines(shape: _Span, rules: list[_Span], sideways: bool) -> _Box | None:
+def _quartile_lines(shape: _Span, rules: list[_Span]) -> _Box | None:
     """A violin with three lines across it and no box."""
     patch = shape.part
     own = [r for r in rules if abs(r.place - shape.place) < FLUSH and _holds(shape, r.middle, -FLUSH)]

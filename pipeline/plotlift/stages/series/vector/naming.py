@@ -83,6 +83,7 @@ def _match(traces: list[Trace], looks: dict[Key, Look]) -> None:
     # A marker that only one entry of its colour has names a series too, whatever the dash.
     marked = exact & [[_same_marker(trace.look, sample) for sample in samples] for trace in traces]
     allowed |= marked & (marked.sum(axis=1, keepdims=True) == 1) & (marked.sum(axis=0) == 1)
+    allowed &= ~np.array([trace.is_bracket for trace in traces])[:, None]
     allowed &= ~aside | exact & (styles < 1.5 * MISSING)
     costs = np.where(allowed, colours / SAME_COLOUR + styles + 0.3 * aside + LENT * lent, NO_MATCH)
     # Of two series that look the same, the one drawn first has the first entry.

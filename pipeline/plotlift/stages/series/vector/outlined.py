@@ -15,7 +15,7 @@ from plotlift.stages.series.vector.strokes import evenly
 
 MAX_THICKNESS = 0.6  # text heights
 MAX_RULE = 0.35  # the same for a rectangle, which may also be a bar
-MIN_LENGTH = 2.0  # thicknesses
+MIN_LENGTH = 1.5  # thicknesses
 STRAIGHT = 0.75  # share of the tightest rectangle around it that a straight stroke fills
 EVEN_THICKNESS = 1.6  # a curve's thickest part over its thinnest
 SAME_WIDTH = 0.25  # share by which the measured widths of one pen differ
@@ -44,15 +44,16 @@ def _thin_bars(parts: Parts, unit: float) -> set[Patch]:
     thick = [p.box for p in rectangles if p not in thin] + [m.box for m in parts.markers if m.shape == "square"]
     bars = set(rectangles) - thin
     for axis in (0, 1) if thin else ():
-        breadths = {round(_sides(box, axis)[0] / TOUCH) + off for box in thick for off in (-1, 0, 1)}
+        peers = defaultdict(list)
+        for box in thick:
+            for off in (-1, 0, 1):
+                peers[round(_sides(box, axis)[0] / TOUCH) + off].append(box.grown(-TOUCH))
         narrow = defaultdict(list)
         for patch in thin:
             breadth, length = _sides(patch.box, axis)
             if breadth < length:
                 narrow[round(breadth / TOUCH / 2)].append(patch)
-            elif round(breadth / TOUCH) in breadths and not any(
-                box.grown(-TOUCH).contains(patch.box.centre) for box in thick
-            ):
+            elif (own := peers.get(round(breadth / TOUCH))) and not any(box.contains(patch.box.centre) for box in own):
                 bars.add(patch)
         for breadth, group in narrow.items():
             spans = [(p.box.left, p.box.right) if axis else (p.box.top, p.box.bottom) for p in group]

@@ -11,7 +11,7 @@ from plotlift.marks.shapes import on_circle
 from plotlift.model.axes import Axis, Panel, Scale, Tick
 from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box, Point
-from plotlift.model.outlines import Points
+from plotlift.model.outlines import Points, is_rectangle
 from plotlift.model.picture import Path, Picture
 from plotlift.model.series import Mark, Plot, Series, Style
 from plotlift.model.text import Text, Word
@@ -25,6 +25,7 @@ MIN_SIZE = 3.0  # text heights
 SPOKES = range(3, 41)
 NAME_REACH = 4.0  # text heights from a spoke's end
 LABEL_SHIFT = 1.6  # text heights from a ring to the middle of its number
+OFF_SPOKE = 1.0  # pixels
 FIRST_SPOKES = 0, 90  # degrees clockwise from the top
 
 
@@ -45,14 +46,19 @@ def _fit(path: Path, unit: float) -> tuple[Point, list[float]] | None:
         return None
     if dist(corners[0], path.pieces[0][-1]) > TOUCH or len(path.pieces) > 1:
         return None
-    for first, way in product(FIRST_SPOKES, (1, -1)):
-        angles = (first + way * 360 * np.arange(len(corners)) / len(corners)) % 360
+    if is_rectangle(path.pieces[0], path.box):
+        return None
+    step = 360 / len(corners)
+    across, down = corners[0] - corners.mean(axis=0)
+    for first, way, off in product(FIRST_SPOKES, (1, -1), (0, -1, 1)):
+        start = first + step * (round((np.degrees(np.arctan2(across, -down)) - first) / step) + off)
+        angles = (start + way * step * np.arange(len(corners))) % 360
         sin, cos = np.sin(np.radians(angles)), np.cos(np.radians(angles))
         normals = np.column_stack([cos, sin])
         centre = np.linalg.lstsq(normals, (normals * corners).sum(axis=1))[0]
         radii = ((corners - centre) * np.column_stack([sin, -cos])).sum(axis=1)
         if (
-            np.abs(((corners - centre) * normals).sum(axis=1)).max() < TOUCH
+            np.abs(((corners - centre) * normals).sum(axis=1)).max() < OFF_SPOKE
             and radii.min() > -TOUCH
             and np.ptp(radii) > 1
         ):

@@ -16,7 +16,7 @@ from plotlift.stages.series.vector.boxes import take_boxes
 from plotlift.stages.series.vector.censoring import censor_ticks_to_markers, is_survival_curve
 from plotlift.stages.series.vector.connectors import join_connectors
 from plotlift.stages.series.vector.doubts import doubt_cut_bars, doubt_names, unexplained, unmatched_entries
-from plotlift.stages.series.vector.furniture import strip_furniture, strip_label_boxes
+from plotlift.stages.series.vector.furniture import SPANS, strip_furniture, strip_label_boxes
 from plotlift.stages.series.vector.likeness import MISSING, colour_distance, look_of_sample, style_distance
 from plotlift.stages.series.vector.linking import StyleKey, link, mark_covered
 from plotlift.stages.series.vector.naming import Key, name_by_hints, name_by_legend
@@ -83,13 +83,20 @@ def _with_fills(traces: list[Trace], parts: Parts, scene: Scene) -> list[Trace]:
     bands = {patch: band for patch in parts.patches if patch.fill and (band := band_of(patch))}
     parts.patches = [patch for patch in parts.patches if patch not in bands]
     traces, free = attach_bands(list(bands.values()), traces)
+    has_groups = any(trace.kind in ("bars", "boxes") for trace in traces)
     for trace in traces:
         trace.is_aside = trace.is_aside or _marks_only(trace, scene.panel, scene.text_height)
+        trace.is_bracket = trace.is_aside and (len(trace.points) > 3 or has_groups) and _is_short(trace, scene)
     areas = area_traces(free)
     if not all(trace.is_aside for trace in traces):
         for area in areas:
             area.is_aside = True
     return sorted([*traces, *areas], key=lambda trace: trace.order)
+
+
+def _is_short(trace: Trace, scene: Scene) -> bool:
+    box, area = box_of(trace.points), scene.panel.box
+    return box.width < SPANS * area.width and box.height < SPANS * area.height and trace.look.paint.is_grey
 
 
 def _keys(scene: Scene) -> list[Key]:
@@ -110,7 +117,7 @@ def _lines_and_points(parts: Parts, keys: list[Key], scene: Scene) -> list[Trace
     level = [stroke for stroke in strokes if is_rule(stroke) and stroke.is_level]
     upright = [stroke for stroke in strokes if is_rule(stroke) and not stroke.is_level]
     markers = _plausible(parts.markers, samples, scene.text_height)
-    style, window = _marker_style(markers, samples), data_window(scene)
+    style, window = _marker_style(markers, samples, bool(scene.colour_bars)), data_window(scene)
     steps = [curve for curve in curves if is_survival_curve(curve, markers, scene.panel)]
     lines = [stroke for stroke in (*curves, *level) if stroke not in steps]
     marked, bare = link(lines, markers, style, lambda look: _apart(look, samples), window)
@@ -143,7 +150,7 @@ def _plausible(markers: list[Marker], samples: list[Look], unit: float) -> list[
     ]
 
 
-def _marker_style(markers: list[Marker], samples: list[Look]) -> StyleKey:
+def _marker_style(markers: list[Marker], samples: list[Look], has_colour_bar: bool) -> StyleKey:
     """What tells the markers of one series from another's. Size does so only where the legend says it does."""
     keyed = [sample.marker for sample in samples if sample.marker]
     sizes = {one.look: sorted({round(two.size) for two in keyed if two.look == one.look}) for one in keyed}
@@ -153,8 +160,11 @@ def _marker_style(markers: list[Marker], samples: list[Look]) -> StyleKey:
     }
     colours = Counter(look[0] for look in unkeyed)
 
+    counts = Counter(marker.shape for marker in markers)
+
     def style(marker: Marker) -> Hashable:
-        if colours[marker.shape] > MAX_COLOURS:
+        is_scale = has_colour_bar and colours[marker.shape] > max(counts[marker.shape] / 3, 3)
+        if is_scale or colours[marker.shape] > MAX_COLOURS:
             return marker.shape
         return marker.look, min(sizes.get(marker.look, [0]), key=lambda size: abs(size - marker.size))
 

@@ -6,11 +6,12 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from plotlift.model.outlines import corners
-from plotlift.stages.series.vector.parts import TOUCH, Marker, Parts, Patch, Pen, Stroke
+from plotlift.stages.series.vector.parts import TOUCH, Marker, Part, Parts, Patch, Pen, Stroke
 from plotlift.stages.series.vector.strokes import is_rule, turning_points
 
 FLUSH = 1.2  # pixels between a shape and what it stands on, beyond its outline's width
 MAX_SIDES = 5
+MIN_SIDE = 0.98  # of a square; a shorter stroke along it is the cap of an error bar
 
 
 def join_sides(parts: Parts) -> None:
@@ -31,6 +32,7 @@ def _without_edges(parts: Parts) -> list[Stroke]:
         if turns is not None and stroke.length > 2 * slack:
             near = (k // 4 for k in tree.query_ball_point(turns[0], slack))
             owners = [shapes[i] for i in near if np.abs(turns[:, None] - rings[i]).max(2).min(1).max() < slack]
+            owners = [shape for shape in owners if isinstance(shape, Patch) or stroke.length > MIN_SIDE * shape.size]
         if not owners:
             kept.append(stroke)
         for shape in owners:
@@ -74,9 +76,9 @@ def is_bracket(stroke: Stroke) -> bool:
     return turns is not None and len(turns) > 3 and float((turns[1] - turns[0]) @ (turns[3] - turns[2])) < 0
 
 
-def rectangles(parts: Parts) -> dict[Patch, Patch | Marker | Stroke]:
+def rectangles(parts: Parts) -> dict[Patch, Part]:
     """Each with the part that it stands for. A bar's outline often has no foot."""
-    found: dict[Patch, Patch | Marker | Stroke] = {patch: patch for patch in parts.patches if patch.is_rectangle}
+    found: dict[Patch, Part] = {patch: patch for patch in parts.patches if patch.is_rectangle}
     for stroke in filter(is_bracket, parts.strokes):
         if np.abs(stroke.points[[0, -1], None] - corners(stroke.box)).max(2).min(1).max() < TOUCH + stroke.pen.width:
             found[Patch(corners(stroke.box), stroke.box, None, stroke.pen, stroke.order, stroke.clip, True)] = stroke

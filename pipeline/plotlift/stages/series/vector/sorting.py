@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from plotlift.model.geometry import Box
-from plotlift.model.outlines import Points, alike, area_of, box_of, is_rectangle, name_outline, within
+from plotlift.model.outlines import Points, alike, area_of, box_of, corners, is_rectangle, name_outline, within
 from plotlift.model.picture import Path
 from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Marker, Paint, Part, Parts, Patch, Pen, Stroke
 from plotlift.stages.series.vector.strokes import chain, retraced_rules
@@ -16,6 +16,7 @@ from plotlift.stages.series.vector.welding import weld
 MAX_MARKER = 4.0  # text heights across; only circles are drawn larger, as bubbles
 MAX_BUBBLE = 15.0
 MAX_CROSS = 2.6  # text heights; longer strokes that cross are error bars
+MAX_FRAME = 0.35  # text heights, the width of an outline
 MIN_ASPECT = 0.45  # a marker's shorter side over its longer
 CONCENTRIC = 0.15  # of a marker's size: how far the centres of its parts may differ
 EVERYWHERE = Box(-1e9, -1e9, 1e9, 1e9)
@@ -49,6 +50,9 @@ def _parts_of(path: Path, order: int, unit: float) -> Iterator[Part]:
     if fill and not pen and (ring := _ring(path)) is not None and (marker := _marker(ring, path.box, unit)):
         yield Marker(*marker[1], path.box, marker[0], None, fill, order, clip, ring)
         return
+    if fill and not pen and (frames := _frames(path, unit)):
+        yield from (Patch(corners(box), box, None, Pen(fill, width), order, clip, True) for box, width in frames)
+        return
     for piece in path.pieces:
         box = path.box if len(path.pieces) == 1 else box_of(piece)
         size = max(box.width, box.height)
@@ -78,6 +82,20 @@ def _ring(path: Path) -> Points | None:
     (inner, _), (outer, piece) = sorted(((box_of(p), p) for p in path.pieces), key=lambda pair: pair[0].area)
     centred = dist(inner.centre, outer.centre) < CONCENTRIC * outer.width
     return piece if centred and within(inner, outer, -LEVEL) else None
+
+
+def _frames(path: Path, unit: float) -> list[tuple[Box, float]]:
+    """The middle and the width of each rectangle's outline, if the path is such outlines turned into fills."""
+    frames = []
+    for pair in zip(path.pieces[::2], path.pieces[1::2], strict=True) if len(path.pieces) % 2 == 0 else ():
+        (inner, piece), (outer, _) = sorted(((box_of(p), p) for p in pair), key=lambda each: each[0].area)
+        width = (outer.width - inner.width) / 2
+        if not (
+            LEVEL < width < MAX_FRAME * unit and alike(inner.grown(width), outer, TOUCH) and is_rectangle(piece, inner)
+        ):
+            return []
+        frames.append((inner.grown(width / 2), round(width, 1)))
+    return frames
 
 
 def _marker(outline: Points, box: Box, unit: float) -> tuple[str, tuple[float, float]] | None:

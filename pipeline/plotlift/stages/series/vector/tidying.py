@@ -41,10 +41,11 @@ def _is_copy(trace: Trace, other: Trace) -> bool:
     ):
         return False
     same_ink = min(a.distance(b) for a in trace.look.paints for b in other.look.paints) < SAME_COLOUR
-    picks_out = trace.kind == "points" and len(trace.points) <= MAX_HIGHLIGHTS < len(other.points)
+    picks_out = trace.kind == "points" and not trace.spread and len(trace.points) <= MAX_HIGHLIGHTS < len(other.points)
     if not (same_ink or picks_out or trace.look.paint.is_white):
         return False
-    slack = TOUCH + ON_MARKER * (trace.look.marker.size if trace.look.marker else 0)
+    marker = trace.look.marker
+    slack = TOUCH + ON_MARKER * (min(marker.box.width, marker.box.height) if marker else 0)
     if np.abs(other.points - trace.points[0]).max(axis=1).min() > slack:
         return False
     return bool(KDTree(other.points).query(trace.points)[0].max() <= slack)

@@ -48,6 +48,7 @@ class Trace:
     breaks: tuple[int, ...] = ()
     markers: list[Marker] = field(default_factory=list)  # one for each point, where it has any
     is_aside: bool = False  # marks rather than measures: a series only if something names it
+    is_bracket: bool = False  # it compares groups, and no legend names it
     sideways: bool = False
     name: str = ""
     rank: float = np.inf  # its place in the legend

@@ -1,7 +1,7 @@
 """Error bars: stems, their caps, and the marks that they belong to."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -17,6 +17,7 @@ MIN_IMPULSES = 5
 MIN_ON_LINE = 4  # error bars on a line with no markers; fewer meet its vertices by chance
 OTHER_COLOUR = 0.3  # costs; being wholly lopsided costs 0.5
 ONE_SIDED = 0.25
+WRONG_END = 0.5
 VERTEX_ONLY = 0.1
 BY_CHANCE = 0.6
 
@@ -28,7 +29,11 @@ class Stem:
     place: float  # across it
     low: float
     high: float
-    capped: bool = False
+    caps: set[int] = field(default_factory=set)  # the ends that have one: 0 for `low`, 1 for `high`
+
+    @property
+    def capped(self) -> bool:
+        return bool(self.caps)
 
     @property
     def length(self) -> float:
@@ -85,7 +90,7 @@ def _caps(stems: list[Stem]) -> set[Stroke]:
             same_ink = cap.stroke.pen.paint.distance(stem.stroke.pen.paint) < SAME_COLOUR
             tiny = cap.high - cap.low < 2 * ON_STEM  # a stem so short has its middle at its caps' middles
             if cap.axis != stem.axis and same_ink and not tiny:
-                stem.capped = True
+                stem.caps.add(i % 2)
                 caps.add(cap.stroke)
     # The caps of a bar that has no length have no stem to find them by.
     sizes = Counter((cap.pen, cap.is_level, round(cap.length, 1)) for cap in caps)
@@ -164,6 +169,8 @@ def _offer(stem: Stem, trace: Trace, i: int) -> tuple[float, tuple[int, ...]] | 
         cost, sides = ONE_SIDED + abs(min(before, after)) / 100, (low_side,) if before > after else (high_side,)
     else:
         cost, sides = abs(before - after) / (2 * (abs(before) + abs(after))), (low_side, high_side)  # type: ignore[assignment]
+    if len(stem.caps) == 1 and (len(sides) == 2 or (before > after) == (1 in stem.caps)):
+        cost += WRONG_END  # a stem with one cap starts at its mark with the other end
     same_ink = min(paint.distance(stem.stroke.pen.paint) for paint in trace.look.paints) < SAME_COLOUR
     if lopsided and not (same_ink or stem.capped or stem.axis and stem.stroke.pen.paint.is_grey):
         return None  # a rule that starts at a point
