@@ -7,8 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from plotlift.marks.kind import agrees
-from plotlift.model.axes import Axis, Scale, Tick
-from plotlift.model.geometry import Box
+from plotlift.model.axes import Axis, Panel, Scale, Tick
 from plotlift.model.series import Mark, Plot, Series
 from plotlift.model.text import Text, Word
 from plotlift.stages.axes.numbers import value_of
@@ -22,8 +21,8 @@ INTERVAL = re.compile(rf"{_NUMBER}%?\s*[(\[]\s*{_NUMBER}%?\s*(?:[,;–−-]|to)\
 
 
 def with_printed(plots: Sequence[Plot], text: Text) -> list[Plot]:
-    areas = [plot.panel.box for plot in plots]
-    return [_forest(plot, text, areas) if _is_forest(plot, text.height) else _labelled(plot) for plot in plots]
+    panels = [plot.panel for plot in plots]
+    return [_forest(plot, text, panels) if _is_forest(plot, text.height) else _labelled(plot) for plot in plots]
 
 
 def _labelled(plot: Plot) -> Plot:
@@ -56,9 +55,12 @@ def _is_forest(plot: Plot, unit: float) -> bool:
     return intervals >= max(MIN_STUDIES, len(marks) / 2) and bool(is_spaced)
 
 
-def _forest(plot: Plot, text: Text, areas: Sequence[Box]) -> Plot:
+def _forest(plot: Plot, text: Text, panels: Sequence[Panel]) -> Plot:
     panel, area = plot.panel, plot.panel.box
-    others = [box for box in areas if box != area and box.top < area.centre[1] < box.bottom]
+    beside = [each for each in panels if each.box != area and each.box.top < area.centre[1] < each.box.bottom]
+    others = [each.box for each in beside]
+    if not panel.up.is_category:  # the panels of one table share its rows
+        panel = replace(panel, up=next((each.up for each in beside if each.up.is_category), panel.up))
     left = max((box.right for box in others if box.right <= area.left), default=-np.inf)
     right = min((box.left for box in others if box.left >= area.right), default=np.inf)
     words = sorted((w for w in text.words if not w.angle and left < w.box.centre[0] < right), key=lambda w: w.box.left)

@@ -15,7 +15,7 @@ from plotlift.model.text import Text, Word
 from plotlift.stages.series.risk_table import find_rows, with_counts
 
 SQUARE = 0.1  # the slope, or its inverse, up to which a stretch is level or upright
-STEPPED = 0.9  # share of a curve's length
+STEPPED = 0.8  # share of a curve's width, and of its height
 AT_WHOLE = 0.02  # share by which a curve's first value may miss 1 or 100
 ON_CURVE = 0.35  # text heights between a censor mark's middle and its curve
 MOST = 0.8  # share of a series' markers that lie on the curves, if they are censor marks
@@ -26,8 +26,8 @@ CROSSES = re.compile(r"[+|]+")  # R draws its censor marks as text
 def is_staircase(points: Points) -> bool:
     """Whether a line runs in steps, and only down or only up."""
     steps = np.abs(np.diff(points, axis=0))
-    lengths, is_square = steps.max(axis=1), steps.min(axis=1) <= SQUARE * steps.max(axis=1)
-    is_stepped = lengths[is_square].sum() > STEPPED * lengths.sum() and steps[is_square].sum(axis=0).min() > SLACK
+    square = np.where(steps[:, ::-1] <= SQUARE * steps, steps, 0).sum(axis=0)  # the way across when level, and down
+    is_stepped = (square > np.maximum(STEPPED * steps.sum(axis=0), SLACK)).all()
     return len(points) > 3 and bool(is_stepped) and _is_monotone(points)
 
 

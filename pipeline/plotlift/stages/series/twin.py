@@ -54,7 +54,10 @@ def _by_colour(series: Series, first: Axis, second: Axis) -> int:
 
 
 def _by_label(series: Series, first: Axis, second: Axis) -> int:
-    """Words of the name that only one axis label has."""
+    """The name, or else words of it, that only one axis label has."""
+    whole = [re.search(rf"\b{re.escape(series.name)}\b", axis.label, re.IGNORECASE) for axis in (first, second)]
+    if series.name and any(whole) and not all(whole):
+        return 3 if whole[1] else -3
     name, one, other = (_stems(text) for text in (series.name, first.label, second.label))
     return int(np.sign(len(name & other - one) - len(name & one - other)))
 

@@ -14,6 +14,7 @@ from plotlift.stages.series.vector.traces import BASE, BOTTOM, TOP, Look, Trace
 
 MIN_HELD = 0.6  # share of a series' points within a band's width that the band holds
 MIN_ONWARD = 0.9  # share of an edge's sideways travel that goes from left to right
+MAX_LAYERS = 60
 ON_EDGE = 0.6  # pixels
 
 
@@ -147,22 +148,43 @@ def _add_vertices(trace: Trace, xs: NDArray[np.float64]) -> None:
     trace.hidden = np.insert(trace.hidden, at[new], False)
 
 
-def area_traces(bands: list[Band]) -> list[Trace]:
-    """An area is read by its outline. One that rests on another is a layer of a stack."""
-    traces = []
-    for i, band in enumerate(bands):
-        hangs = np.ptp(band.upper[:, 1]) < TOUCH < np.ptp(band.lower[:, 1])
-        outer, inner = (band.lower, band.upper) if hangs else (band.upper, band.lower)
-        clip = band.patch.clip
-        outer = outer[(clip.left - TOUCH <= outer[:, 0]) & (outer[:, 0] <= clip.right + TOUCH)]
-        if len(outer) < 2:
-            continue
-        floor = np.interp(outer[:, 0], *inner.T)
-        on_baseline = np.ptp(floor) < TOUCH
-        stacked = i > 0 and np.nanmax(np.abs(bands[i - 1].edges_at(outer[:, 0])[0] - floor), initial=0) < ON_EDGE
-        aside = band.patch.is_rectangle or len(outer) < 4 or not (on_baseline or stacked)
-        trace = Trace("area", outer, Look(patch=band.patch), band.patch.order, is_aside=aside)
-        if stacked and not on_baseline:
-            trace.ends[:, BASE] = floor
-        traces.append(trace)
-    return traces
+def take_stack(bands: list[Band], traces: list[Trace]) -> tuple[list[Trace], list[Band]]:
+    """Layers that rest on each other, from a level foot up. Returns all traces but their edges, and the other bands."""
+    free = [band for band in bands if not band.patch.is_rectangle]
+    stack = [band for band in free if np.ptp(band.lower[:, 1]) < TOUCH][:1] if len(free) <= MAX_LAYERS else []
+    while stack and (layer := next((band for band in free if band not in stack and _rests_on(band, stack[-1])), None)):
+        stack.append(layer)
+    if len(stack) < 2:
+        return traces, bands
+    layers = [layer for band in stack if (layer := _layer(band, band.upper))]
+    for layer, band in zip(layers[1:], stack[1:], strict=False):
+        layer.ends[:, BASE] = np.interp(layer.points[:, 0], *band.lower.T)
+    kept = (trace for trace in traces if trace.markers or not any(_is_outline(trace, band) for band in stack))
+    return [*kept, *layers], [band for band in bands if band not in stack]
+
+
+def _rests_on(band: Band, under: Band) -> bool:
+    gaps = np.abs(under.edges_at(band.lower[:, 0])[0] - band.lower[:, 1])
+    return bool(np.mean(gaps < ON_EDGE) > 0.9)
+
+
+def _layer(band: Band, edge: Points) -> Trace | None:
+    """With a vertex wherever either edge of the band has one."""
+    clip, xs = band.patch.clip, edge[:, 0]
+    extra = np.setdiff1d(np.union1d(band.upper[:, 0], band.lower[:, 0]).round(1), xs.round(1))
+    edge = np.insert(edge, np.searchsorted(xs, extra), np.column_stack([extra, np.interp(extra, *edge.T)]), axis=0)
+    edge = edge[(clip.left - TOUCH <= edge[:, 0]) & (edge[:, 0] <= clip.right + TOUCH)]
+    return Trace("area", edge, Look(patch=band.patch), band.patch.order) if len(edge) > 1 else None
+
+
+def area_trace(band: Band) -> Trace | None:
+    """An area with one level edge is read by the other. Any other band is read by its middle, if something names it."""
+    is_level = [np.ptp(edge[:, 1]) < TOUCH for edge in (band.lower, band.upper)]
+    trace = _layer(band, band.lower if is_level == [False, True] else band.upper)
+    if trace:
+        trace.is_aside = band.patch.is_rectangle or len(trace.points) < 4 or not any(is_level)
+    if trace and not any(is_level):
+        trace.ends[:, TOP], trace.ends[:, BOTTOM] = band.edges_at(trace.points[:, 0])
+        trace.points[:, 1] = trace.ends[:, [TOP, BOTTOM]].mean(axis=1)
+        trace.kind, trace.spread = "line", "band"
+    return trace

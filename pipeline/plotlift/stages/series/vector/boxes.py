@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from plotlift.model.axes import Panel
 from plotlift.model.geometry import Box
 from plotlift.model.outlines import area_of, corners
 from plotlift.stages.series.vector.bars import style_of
@@ -58,9 +59,11 @@ class _Box:
         return (self.body.low - self.ends[0] > FLUSH) + (self.ends[1] - self.body.high > FLUSH)
 
 
-def take_boxes(parts: Parts, unit: float) -> list[Trace]:
+def take_boxes(parts: Parts, panel: Panel, unit: float) -> list[Trace]:
     choices = [(_boxes(parts, unit, sideways), sideways) for sideways in (False, True)]
     boxes, sideways = max(choices, key=lambda choice: len(choice[0]))
+    if len(boxes) < 2 and (axis := panel.up if sideways else panel.across).scale and not axis.is_category:
+        return []
     parts.remove({part for box in boxes for part in box.parts})
     styles: dict[Hashable, dict[Hashable, _Box]] = defaultdict(dict)
     for box in boxes:

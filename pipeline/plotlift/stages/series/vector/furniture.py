@@ -13,6 +13,7 @@ from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Marker, Parts, Pat
 from plotlift.stages.series.vector.strokes import join_dashes
 
 ON_EDGE = 0.2  # text heights between a side of the plot area and what is drawn on it
+ASKEW = 0.004  # the slope of an axis whose ends were rounded to pixels
 MAX_TICK = 1.5  # text heights
 SPANS = 0.85  # of the plot area's side
 ON_TICK = 1.0  # pixels
@@ -105,7 +106,13 @@ def _sides(area: Box) -> list[Box]:
 
 def _is_frame(stroke: Stroke, area: Box, unit: float) -> bool:
     """Whether it runs along the edge of the plot area, or outside it, as no coloured series does."""
-    if len(stroke.points) > 6 or np.abs(np.diff(stroke.points, axis=0)).min(axis=1).max() > LEVEL:
+    steps = np.abs(np.diff(stroke.points, axis=0))
+    if (
+        len(steps) > 5
+        or (
+            steps.min(axis=1) > LEVEL + ASKEW * steps.max(axis=1) * (len(steps) == 1 and stroke.pen.paint.is_grey)
+        ).any()
+    ):
         return False
     if not stroke.pen.paint.is_grey and len(stroke.points) > 2 and stroke.is_straight:
         return False

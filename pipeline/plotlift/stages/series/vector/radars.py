@@ -40,7 +40,7 @@ def find_radars(picture: Picture, text: Text) -> Iterator[Plot]:
 
 
 def _fit(path: Path, unit: float) -> tuple[Point, list[float]] | None:
-    """The centre, and the angle of each corner. A regular polygon is a ring of the grid."""
+    """The centre, and the angle of each corner. A ring of the grid has one radius, and a star two."""
     corners = path.pieces[0][:-1]
     if len(corners) not in SPOKES or min(path.box.width, path.box.height) < MIN_SIZE * unit or path.curved:
         return None
@@ -60,7 +60,7 @@ def _fit(path: Path, unit: float) -> tuple[Point, list[float]] | None:
         if (
             np.abs(((corners - centre) * normals).sum(axis=1)).max() < OFF_SPOKE
             and radii.min() > -TOUCH
-            and np.ptp(radii) > 1
+            and len(set(radii.round().tolist())) > 2
         ):
             return (float(centre[0]), float(centre[1])), angles.tolist()
     return None
@@ -84,6 +84,8 @@ def _plot(paths: Sequence[Path], centre: Point, angles: list[float], picture: Pi
         style = Style(Paint(colour).on_white, dash="dashed" if path.dash else "solid", width=path.width)
         series[path.pieces[0].round().tobytes()] = Series("line", marks, style, name.text if name else "")
     spokes = _spokes([word for word in words if word not in used], centre, rings.max(), angles, unit)
+    if 2 * sum(bool(tick.text) for tick in spokes) < len(spokes):
+        return None
     across = Axis(Scale("category", (angles[0], angles[-1]), (0.0, len(angles) - 1.0)), spokes)
     boxes = (*(word.box for word in used), *(tick.box for tick in spokes if tick.box))
     doubts = [Doubt("a spoke has no name", box)] * (not all(tick.text for tick in spokes))

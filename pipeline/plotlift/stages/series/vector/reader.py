@@ -10,7 +10,7 @@ from plotlift.model.outlines import box_of
 from plotlift.model.scene import Scene
 from plotlift.model.series import Annotation, Plot
 from plotlift.stages.series.vector.arrows import take_arrows
-from plotlift.stages.series.vector.bands import area_traces, attach_bands, band_of
+from plotlift.stages.series.vector.bands import area_trace, attach_bands, band_of, take_stack
 from plotlift.stages.series.vector.bars import take_bars
 from plotlift.stages.series.vector.boxes import take_boxes
 from plotlift.stages.series.vector.censoring import censor_ticks_to_markers, is_survival_curve
@@ -20,7 +20,7 @@ from plotlift.stages.series.vector.furniture import SPANS, strip_furniture, stri
 from plotlift.stages.series.vector.likeness import MISSING, colour_distance, look_of_sample, style_distance
 from plotlift.stages.series.vector.linking import StyleKey, link, mark_covered
 from plotlift.stages.series.vector.naming import Key, name_by_hints, name_by_legend
-from plotlift.stages.series.vector.parts import LEVEL, SAME_COLOUR, Marker, Parts, Stroke
+from plotlift.stages.series.vector.parts import LEVEL, SAME_COLOUR, TOUCH, Marker, Parts, Stroke
 from plotlift.stages.series.vector.rectangles import is_bracket, join_sides
 from plotlift.stages.series.vector.selection import data_window, parts_in_plot, parts_in_samples
 from plotlift.stages.series.vector.strokes import is_rule, join_dashes, join_stretches
@@ -44,7 +44,7 @@ def read_vector(scene: Scene) -> Plot:
     parts = parts_in_plot(scene)
     frame = strip_furniture(parts, panel, unit, [key.look.pen for key in keys if key.look and key.look.pen])
     join_sides(parts)
-    boxes = take_boxes(parts, unit)
+    boxes = take_boxes(parts, panel, unit)
     bars = take_bars(parts, panel, unit)
     strip_label_boxes(parts, scene.words)
     diamonds = take_diamonds(parts, panel)
@@ -82,16 +82,30 @@ def _with_fills(traces: list[Trace], parts: Parts, scene: Scene) -> list[Trace]:
     """The traces with their bands, and the areas, in drawing order. An area is data only where nothing else is."""
     bands = {patch: band for patch in parts.patches if patch.fill and (band := band_of(patch))}
     parts.patches = [patch for patch in parts.patches if patch not in bands]
-    traces, free = attach_bands(list(bands.values()), traces)
+    traces, loose = take_stack(list(bands.values()), traces)
+    traces, free = attach_bands(loose, traces)
     has_groups = any(trace.kind in ("bars", "boxes") for trace in traces)
     for trace in traces:
         trace.is_aside = trace.is_aside or _marks_only(trace, scene.panel, scene.text_height)
         trace.is_bracket = trace.is_aside and (len(trace.points) > 3 or has_groups) and _is_short(trace, scene)
-    areas = area_traces(free)
+    _flat_series(traces, scene.panel)
+    areas = [area for band in free if (area := area_trace(band))]
     if not all(trace.is_aside for trace in traces):
         for area in areas:
             area.is_aside = True
     return sorted([*traces, *areas], key=lambda trace: trace.order)
+
+
+def _flat_series(traces: list[Trace], panel: Panel) -> None:
+    """A level line is data if it is solid, has a colour, and runs as far as the other lines do, not from frame to frame."""
+    boxes = [box_of(trace.points) for trace in traces if not trace.is_aside]
+    for trace in traces:
+        pen = trace.look.pen
+        if trace.is_aside and pen and not (pen.dash or pen.paint.is_grey or trace.breaks):
+            box = box_of(trace.points)
+            is_level = box.height < TOUCH and MIN_LINE * panel.box.width < box.width < panel.box.width - 1
+            as_far = any(abs(box.left - each.left) + abs(box.right - each.right) < 1 for each in boxes)
+            trace.is_aside = not (is_level and (as_far or not boxes))
 
 
 def _is_short(trace: Trace, scene: Scene) -> bool:

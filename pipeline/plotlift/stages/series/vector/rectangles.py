@@ -11,12 +11,12 @@ from plotlift.stages.series.vector.strokes import is_rule, turning_points
 
 FLUSH = 1.2  # pixels between a shape and what it stands on, beyond its outline's width
 MAX_SIDES = 5
-MIN_SIDE = 0.98  # of a square; a shorter stroke along it is the cap of an error bar
 
 
 def join_sides(parts: Parts) -> None:
     """Strokes around a fill become its edge, and three that meet at their ends one stroke."""
-    parts.strokes = _with_brackets(_without_edges(parts))
+    parts.strokes = _with_brackets(parts.strokes)
+    parts.strokes = _without_edges(parts)
 
 
 def _without_edges(parts: Parts) -> list[Stroke]:
@@ -32,7 +32,7 @@ def _without_edges(parts: Parts) -> list[Stroke]:
         if turns is not None and stroke.length > 2 * slack:
             near = (k // 4 for k in tree.query_ball_point(turns[0], slack))
             owners = [shapes[i] for i in near if np.abs(turns[:, None] - rings[i]).max(2).min(1).max() < slack]
-            owners = [shape for shape in owners if isinstance(shape, Patch) or stroke.length > MIN_SIDE * shape.size]
+            owners = [shape for shape in owners if isinstance(shape, Patch) or len(turns) > 2]  # else a cap
         if not owners:
             kept.append(stroke)
         for shape in owners:

@@ -46,7 +46,7 @@ def _mean(lines: list[Stem], stems: list[Stem], centres: np.ndarray) -> Stem | N
         stands_out = all(line is longest or LONGER * line.length < longest.length for line in lines)
         return longest if among and stands_out and np.abs(levels - longest.place).max() > ON_STEM else None
     low, high = min(stem.low for stem in stems), max(stem.high for stem in stems)
-    lines = [line for line in lines if low - ON_STEM < line.place < high + ON_STEM]
+    lines = [line for line in lines if any(stem.low - ON_STEM < line.place < stem.high + ON_STEM for stem in stems)]
     inner = [line for line in lines if low + ON_STEM < line.place < high - ON_STEM]
     if len(inner) == 1 and len(lines) in (1, 3):
         return inner[0]

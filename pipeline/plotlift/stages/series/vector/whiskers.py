@@ -132,7 +132,7 @@ def attach_stems(stems: list[Stem], traces: list[Trace]) -> list[Stem]:
     gap = max((trace.look.marker.size for trace in traces if trace.look.marker), default=0)
     offers: list[tuple[float, int, Stem, Trace, int, tuple[int, ...]]] = []
     for stem in stems:
-        for trace, i in (owners[k] for k in lookup.along(stem, gap + TOUCH)):
+        for trace, i in (owners[k] for k in lookup.along(stem, 1.5 * gap + TOUCH)):
             if (offer := _offer(stem, trace, i)) is not None:
                 offers.append((offer[0], len(offers), stem, trace, i, offer[1]))
     used: set[Stem] = set()
@@ -157,7 +157,11 @@ def _offer(stem: Stem, trace: Trace, i: int) -> tuple[float, tuple[int, ...]] | 
     at, marker = float(trace.points[i, stem.axis]), trace.look.marker
     before, after = at - stem.low, stem.high - at
     low_side, high_side = (TOP, BOTTOM) if stem.axis else (LEFT, RIGHT)
-    if min(before, after) < -_reach(marker) or trace.kind == "bars" and trace.sideways == bool(stem.axis):
+    if (
+        min(before, after) < -_reach(marker) * (1 + (len(stem.caps) == 1))
+        or trace.kind == "bars"
+        and trace.sideways == bool(stem.axis)
+    ):
         return None
     lopsided = min(before, after) < max(before, after) / 3
     if stem.stroke.pen.dash and not stem.capped and (lopsided or trace.kind == "line"):  # it leads the eye to an axis
