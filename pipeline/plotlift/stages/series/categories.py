@@ -8,7 +8,7 @@ import numpy as np
 
 from plotlift.marks.kind import SLACK, is_sideways
 from plotlift.marks.ticks import nearest, tick_pixels
-from plotlift.model.axes import Axis
+from plotlift.model.axes import Axis, Scale, Tick
 from plotlift.model.series import Plot, Series
 
 MIN_CLOUD = 3  # marks in one category that make a series observations
@@ -18,7 +18,8 @@ SAME_SIZE = 1.35  # larger over smaller, among markers of several shapes that lo
 def join_categories(plot: Plot) -> Plot:
     """Marks that are coloured by their category are one series, also where a legend repeats the categories."""
     for kind in ("bars", "boxes"):
-        plot = _joined_if_apart(plot, [series for series in plot.series if series.kind == kind])
+        members = [series for series in plot.series if series.kind == kind]
+        plot = _joined_if_apart(_with_legend_as_axis(plot, members), members)
     if not _axis(plot).is_category:
         return plot
     for is_summary in (True, False):
@@ -28,6 +29,19 @@ def join_categories(plot: Plot) -> Plot:
 
 def _axis(plot: Plot) -> Axis:
     return plot.panel.up if is_sideways(plot) else plot.panel.across
+
+
+def _with_legend_as_axis(plot: Plot, members: Sequence[Series]) -> Plot:
+    """Where each bar has an entry of its own, and the axis no labels."""
+    if len(members) < 2 or _axis(plot).ticks or not all(series.name and len(series.marks) == 1 for series in members):
+        return plot
+    along = int(is_sideways(plot))
+    places = sorted(((series.marks[0].x, series.marks[0].y)[along], series.name) for series in members)
+    if np.diff([place for place, _ in places]).min() < SLACK:  # one stack
+        return plot
+    scale = Scale("category", (places[0][0], places[-1][0]), (0.0, len(places) - 1.0))
+    axis = replace(_axis(plot), scale=scale, ticks=tuple(Tick(place, name, None) for place, name in places))
+    return replace(plot, panel=replace(plot.panel, up=axis) if along else replace(plot.panel, across=axis))
 
 
 def _slots(plot: Plot, series: Series) -> list[int]:
@@ -72,10 +86,12 @@ def _observations_joined(plot: Plot) -> Plot:
 
 
 def _replaced(plot: Plot, members: Sequence[Series]) -> Plot:
-    """With one series for these. Each mark keeps its colour, and its role."""
+    """With one series for these. Each mark keeps its colour and its role, and has its old name as its label."""
     first, along = max(members, key=lambda series: len(series.marks)), int(is_sideways(plot))
     marks = [
-        replace(mark, colour=series.style.colour, role=series.role if series.role != first.role else "")
+        replace(
+            mark, colour=series.style.colour, label=series.name, role=series.role if series.role != first.role else ""
+        )
         for series in members
         for mark in series.marks
     ]
@@ -84,14 +100,11 @@ def _replaced(plot: Plot, members: Sequence[Series]) -> Plot:
         marks=tuple(sorted(marks, key=lambda mark: (mark.x, mark.y)[along])),
         name="",
         spread=max(series.spread for series in members),
-        doubts=tuple(doubt for series in members for doubt in series.doubts if doubt.text != UNMATCHED),
+        doubts=tuple(doubt for series in members for doubt in series.doubts),
     )
     gone = {id(series) for series in members}
     kept = (whole if series is first else series for series in plot.series if series is first or id(series) not in gone)
     return replace(plot, series=tuple(kept))
-
-
-UNMATCHED = "a series matches no legend entry"
 
 
 def _with_roles(plot: Plot) -> Plot:

@@ -45,6 +45,8 @@ def find_rows(panel: Panel, text: Text, drawn: Sequence[Box]) -> list[Row]:
     beside = (box.right for box in drawn if box.right < area.left and box.top < area.centre[1] < box.bottom)
     left = max([area.left - LABEL_REACH * unit, *(edge + OVERHANG * unit for edge in beside)])
     room = Box(left, area.bottom, area.right + OVERHANG * unit, min(beneath, default=np.inf))
+    ticks = [tick.box for tick in panel.across.ticks if tick.box]
+    room = replace(room, top=max((box.bottom for box in ticks if box.top > area.centre[1]), default=room.top))
     words = [part for word in text.words if not word.angle for part in word.parts or (word,)]
     rows, last, reach = [], area.bottom, FIRST_ROW
     for line in lines_of([word for word in words if room.contains(word.box.centre)], unit):

@@ -20,6 +20,7 @@ AT_WHOLE = 0.02  # share by which a curve's first value may miss 1 or 100
 ON_CURVE = 0.35  # text heights between a censor mark's middle and its curve
 MOST = 0.8  # share of a series' markers that lie on the curves, if they are censor marks
 MIN_EVENTS = 4  # markers; fewer may all stand at drops by chance
+TICKS = "plus", "dash"
 CROSSES = re.compile(r"[+|]+")  # R draws its censor marks as text
 
 
@@ -61,12 +62,13 @@ def _read(plot: Plot, text: Text, drawn: Sequence[Box]) -> Plot:
     rows = find_rows(panel, text, drawn)
     falling = {i for i, points in curves.items() if starts_whole(points, panel)}
     stepped = {i for i, points in curves.items() if is_staircase(points)}
-    if not rows and not stepped:
+    if not (stepped or rows and falling):
         return plot
     if falling:
         curves = {i: curves[i] for i in sorted(falling)}
     censored, spent = _censor_marks(plot, curves, text)
-    if not (rows or falling & stepped or any(censored.values())):
+    is_ticked = any(censored.values()) and all(plot.series[i].style.marker in TICKS for i in spent if i >= 0)
+    if not (rows or falling & stepped or is_ticked):
         return plot
     arms = [replace(plot.series[i], survival=i in falling, annotations=tuple(censored[i])) for i in curves]
     series = dict(enumerate(plot.series)) | dict(zip(curves, with_counts(arms, rows), strict=True))

@@ -24,7 +24,9 @@ STRAY_SIGN = re.compile(r"[A-Za-z],(?![ \w])|,$|[(\[][,.]?[)\]]|^[,;:'’·]")
 
 
 def bears(series: Series, entry: Entry) -> bool:
-    """A name may join the entries of two legends."""
+    """A name may join the entries of two legends, and an entry may stand for one category of a series."""
+    if not series.name:
+        return any(mark.label == entry.name for mark in series.marks if mark.colour)
     return f", {entry.name}, " in f", {series.name}, "
 
 

@@ -30,6 +30,8 @@ RINGS, RING_WORDS = re.compile("[08oO^]+"), 5  # what hollow markers read as, an
 
 
 def unexplained_ink(drawing: Drawing) -> Iterator[Finding]:
+    if any(drawn.is_exact and drawn.series.kind == "boxes" for drawn in drawing.series):
+        return  # the reading lacks the outlines of violins, and the reader of paths has said what it left over
     groups: dict[tuple[str, Drawn | str], list[Piece]] = defaultdict(list)
     for piece in find_leftovers(drawing):
         if not _is_raw_trace(piece, drawing):

@@ -122,3 +122,43 @@ def test_bars_that_are_no_plain_rectangle(draw):
 def test_a_bar_that_was_shortened_to_the_frame_is_doubted():
     ((series, _),) = read("0.5 g 60 30 20 40 re 120 30 20 150 re 180 30 20 90 re f")
     assert "may be cut off" in series.doubts[0].text
+
+
+def as_fill(start, end, width=0.6):
+    """A stroke as its outline."""
+    side = np.subtract(end, start)[::-1] * (1, -1)
+    side = side / np.hypot(*side) * width / 2
+    return line(start + side, end + side, end - side, start - side, paint="h f")
+
+
+def test_error_bars_ticks_and_a_line_whose_strokes_became_fills():
+    ticks = "".join(as_fill(at(x, 0), at(x, 0.3)) for x in range(1, 10))
+    stems = each(lambda x, y: as_fill((x, y - 15), (x, y + 15)) + as_fill((x - 3, y + 15), (x + 3, y + 15)))
+    pieces = "".join(as_fill(*pair) for pair in pairwise(PLACES))
+    ((series, rows),) = read(ticks + stems + pieces + each(lambda x, y: square(x, y, "f")))
+    assert_points(rows)
+    assert [row.y_high - row.y for row in rows] == pytest.approx([1] * 5, abs=0.01)
+    assert series.style.dash == "solid"
+
+
+def test_dashes_that_run_backwards_between_markers_are_their_line():
+    shares = [(0.8, 0.7), (0.55, 0.45), (0.3, 0.2)]
+    dashes = (
+        line(*(np.add(a, share * np.subtract(b, a)) for share in pair)) for a, b in pairwise(PLACES) for pair in shares
+    )
+    ((series, rows),) = read("".join(dashes) + each(lambda x, y: square(x, y, "f")))
+    assert_points(rows)
+    assert series.style.dash in ("dashed", "dotted")
+
+
+def test_bars_with_loose_sides_and_error_bars_drawn_without_lifting_the_pen():
+    def bar(x, y):
+        face = f"0.6 g {x - 8} 30 16 {y - 30} re f\n"
+        corners = [(x - 8, 30), (x - 8, y), (x + 8, y), (x + 8, 30)]
+        sides = "".join(line(*pair) for pair in list(pairwise(corners))[::-1])
+        return face + sides + line((x - 4, y + 15), (x + 4, y + 15), (x, y + 15), (x, y - 0.3))
+
+    ((series, rows),) = read(each(bar) + line(at(1, 9.3), at(1, 9.6), at(5, 9.6), at(5, 9.3)))
+    assert series.kind == "bars"
+    assert_points(rows)
+    assert [(row.y_low, round(row.y_high - row.y, 2)) for row in rows] == [(None, 1)] * 5

@@ -36,7 +36,8 @@ def join_connectors(parts: Parts) -> None:
         near = np.maximum.reduceat(_distances(places, course), starts) < OFF_LINE * size + widths / 2
         by_pen = defaultdict(list)
         for piece in (pieces[i] for i in np.flatnonzero(near)):
-            if piece not in taken and np.abs(course - piece.box.centre).max(axis=1).min() > OFF_LINE * size:
+            is_cap = piece.is_level and np.abs(course[:, 0] - piece.box.centre[0]).min() < TOUCH
+            if piece not in taken and not is_cap:
                 by_pen[piece.pen].append(piece)
         own = max(by_pen.values(), key=lambda group: sum(piece.length for piece in group), default=[])
         way = np.hypot(*np.diff(course, axis=0).T)

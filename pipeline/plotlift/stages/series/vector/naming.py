@@ -75,8 +75,8 @@ def _match(traces: list[Trace], looks: dict[Key, Look]) -> None:
         )
     ] = NO_MATCH
     lent = np.array([len(key.legend.plot_areas) > 1 for key in keys])
-    # Black is every panel's usual ink, so another panel's black entry names only what is drawn like it.
-    alone &= ~(lent & [sample.paint.is_grey for sample in samples])
+    if any(trace.kind in ("bars", "boxes") for trace in traces):  # their observations are often black, whatever else is
+        alone &= ~(lent & [sample.paint.is_grey and not sample.patch for sample in samples])
     nearest = colours <= colours.min(axis=1, keepdims=True) + SAME_COLOUR / 2
     exact = colours < SAME_COLOUR
     allowed = nearest & np.where(exact & alone & ~aside, True, (styles < CLASH) & (colours < NEAR_COLOUR))

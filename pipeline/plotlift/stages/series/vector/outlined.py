@@ -84,7 +84,11 @@ def _centre_line(patch: Patch, unit: float) -> Stroke | None:
         points, thickness = (ends if long > MIN_LENGTH * short else None), short
     else:
         thickness = area / length
-        points = _middle(outline, thickness, length) if patch.box.width > unit and length > 5 * thickness else None
+        points = (
+            _middle(outline, thickness, length)
+            if not edge and patch.box.width > unit and length > 5 * thickness
+            else None
+        )
     if points is None:
         return None
     return Stroke(points, Pen(fill, round(thickness + (edge.width if edge else 0), 1)), patch.order, patch.clip)

@@ -79,7 +79,7 @@ def is_bracket(stroke: Stroke) -> bool:
 def rectangles(parts: Parts) -> dict[Patch, Part]:
     """Each with the part that it stands for. A bar's outline often has no foot."""
     found: dict[Patch, Part] = {patch: patch for patch in parts.patches if patch.is_rectangle}
-    for stroke in filter(is_bracket, parts.strokes):
+    for stroke in (s for s in parts.strokes if is_bracket(s) and s.length > 4 * s.pen.width):
         if np.abs(stroke.points[[0, -1], None] - corners(stroke.box)).max(2).min(1).max() < TOUCH + stroke.pen.width:
             found[Patch(corners(stroke.box), stroke.box, None, stroke.pen, stroke.order, stroke.clip, True)] = stroke
     return found
