@@ -39,10 +39,10 @@ def _is_monotone(points: Points) -> bool:
 
 def with_survival(plots: Sequence[Plot], text: Text) -> list[Plot]:
     """A table of numbers at risk that was taken for a panel is one no longer."""
-    drawn = [plot.panel.box for plot in plots if plot.series]
+    drawn = [plot.panel.box for plot in plots if plot.series and not plot.panel.up.is_category]
     read = [_read(plot, text, drawn) for plot in plots]
     counts = [note.start for plot in read for s in plot.series for note in s.annotations if note.kind == "at-risk"]
-    tables = [plot for plot in read if not plot.series and any(map(plot.panel.box.contains, counts))]
+    tables = [plot for plot in read if plot.panel.box not in drawn and any(map(plot.panel.box.contains, counts))]
     boxes = tuple(box for table in tables for box in (table.panel.box, *table.panel.text_boxes))
     return [
         replace(plot, panel=replace(plot.panel, text_boxes=plot.panel.text_boxes + boxes)) if boxes else plot

@@ -15,11 +15,11 @@ from plotlift.stages.series.vector.strokes import evenly
 
 MAX_THICKNESS = 0.6  # text heights
 MAX_RULE = 0.35  # the same for a rectangle, which may also be a bar
-MIN_LENGTH = 1.5  # thicknesses
+MIN_LENGTH = 2.0  # thicknesses
 STRAIGHT = 0.75  # share of the tightest rectangle around it that a straight stroke fills
 EVEN_THICKNESS = 1.6  # a curve's thickest part over its thinnest
 SAME_WIDTH = 0.25  # share by which the measured widths of one pen differ
-MIN_THIN_BARS = 3  # lengths among thin rectangles on one baseline; ticks have only two
+MIN_THIN_BARS = 4  # lengths among thin rectangles on one baseline; an axis and its ticks have three
 
 
 def fills_to_strokes(parts: Parts, unit: float) -> None:

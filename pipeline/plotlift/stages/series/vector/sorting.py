@@ -19,6 +19,7 @@ MAX_CROSS = 2.6  # text heights; longer strokes that cross are error bars
 MAX_FRAME = 0.35  # text heights, the width of an outline
 MIN_ASPECT = 0.45  # a marker's shorter side over its longer
 CONCENTRIC = 0.15  # of a marker's size: how far the centres of its parts may differ
+CENTRE_DOT = 0.3  # the same: the dot in its middle
 EVERYWHERE = Box(-1e9, -1e9, 1e9, 1e9)
 
 
@@ -178,7 +179,7 @@ def _adds_to_marker(marker: Marker, part: Marker) -> bool:
 
 
 def _pair_layers(markers: list[Marker]) -> list[Marker]:
-    """Some programs draw all the faces of a series, and then all the outlines."""
+    """Some programs draw all the faces of a series, and then all the outlines, or the dots in their middles."""
     faces: dict[tuple[str, int, int], Marker] = {}
     kept = []
     for marker in markers:
@@ -190,7 +191,10 @@ def _pair_layers(markers: list[Marker]) -> list[Marker]:
         if marker.edge is None:
             faces[key] = marker
         kept.append(marker)
-    return kept
+    hollow = {(round(m.x), round(m.y), m.paint): m.size for m in kept if m.is_hollow}
+    return (
+        [m for m in kept if m.size > CENTRE_DOT * hollow.get((round(m.x), round(m.y), m.paint), 0)] if hollow else kept
+    )
 
 
 def _pair_outlines(patches: list[Patch]) -> list[Patch]:

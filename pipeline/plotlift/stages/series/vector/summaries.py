@@ -40,11 +40,14 @@ def _mean(lines: list[Stem], stems: list[Stem], centres: np.ndarray) -> Stem | N
     """Among the lines with one middle; the others are caps."""
     lines = sorted({(round(line.place, 1), round(line.length)): line for line in lines}.values(), key=lambda s: s.place)
     longest = max(lines, key=lambda line: line.length)
-    levels = centres[np.abs(centres[:, 0] - longest.middle) < longest.length, 1]
+    near = np.unique(centres[np.abs(centres[:, 0] - longest.middle) < longest.length], axis=0)
+    levels = near[:, 1]
     if not stems:
         among = len(levels) >= MIN_OBSERVATIONS and levels.min() - TOUCH <= longest.place <= levels.max() + TOUCH
         stands_out = all(line is longest or LONGER * line.length < longest.length for line in lines)
         return longest if among and stands_out and np.abs(levels - longest.place).max() > ON_STEM else None
+    if 0 < len(near) < MIN_OBSERVATIONS and np.abs(near[:, 0] - longest.middle).max() < ON_STEM:
+        return None  # the error bars of these markers
     low, high = min(stem.low for stem in stems), max(stem.high for stem in stems)
     lines = [line for line in lines if any(stem.low - ON_STEM < line.place < stem.high + ON_STEM for stem in stems)]
     inner = [line for line in lines if low + ON_STEM < line.place < high - ON_STEM]

@@ -1,21 +1,25 @@
 """Traces merged or dropped, where the paths have more of them than a reader sees."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.spatial import KDTree
 
 from plotlift.stages.series.vector.parts import SAME_COLOUR, TOUCH
+from plotlift.stages.series.vector.strokes import evenly
 from plotlift.stages.series.vector.traces import Trace, merged
 
 ON_MARKER = 0.25  # of a marker's size: how far off its centre a copy or a halo may be
 MAX_HIGHLIGHTS = 2  # marks of another style that are drawn over points of a series to pick them out
 MIN_SINGLES = 3  # lone markers of one name that differ only in shape
+SPANNED = 0.7  # share of a line's width
 MAX_COMPARED = 300  # traces; each pair is looked at
 
 
 def tidied(series: list[Trace]) -> list[Trace]:
     """In legend order, and else in drawing order."""
     series = _without_copies(series) if len(series) <= MAX_COMPARED else series
-    return sorted(_singles_merged(series), key=lambda trace: (trace.rank, trace.is_lodger, trace.order))
+    return sorted(_singles_merged(_lines_joined(series)), key=lambda trace: (trace.rank, trace.is_lodger, trace.order))
 
 
 def _without_copies(series: list[Trace]) -> list[Trace]:
@@ -49,6 +53,25 @@ def _is_copy(trace: Trace, other: Trace) -> bool:
     if np.abs(other.points - trace.points[0]).max(axis=1).min() > slack:
         return False
     return bool(KDTree(other.points).query(trace.points)[0].max() <= slack)
+
+
+def _lines_joined(series: list[Trace]) -> list[Trace]:
+    """A line is that of the loose markers with its name and colour, if it runs through them all, however coarsely."""
+    lines = [trace for trace in series if trace.kind == "line" and trace.name and not trace.spread]
+    for trace in series:
+        marker = trace.look.marker
+        if not marker or trace.look.pen or len(trace.points) < MIN_SINGLES:
+            continue
+        for line in (line for line in lines if line.name == trace.name and (line.is_lodger or trace.is_lodger)):
+            gaps = KDTree(evenly(line.points, 1.0)).query(trace.points)[0]
+            if gaps.max() < ON_MARKER * marker.size and np.ptp(trace.points[:, 0]) > SPANNED * np.ptp(
+                line.points[:, 0]
+            ):
+                trace.look, trace.is_lodger = replace(trace.look, pen=line.look.pen), False
+                lines.remove(line)
+                series = [each for each in series if each is not line]
+                break
+    return series
 
 
 def _singles_merged(series: list[Trace]) -> list[Trace]:
