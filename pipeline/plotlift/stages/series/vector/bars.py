@@ -19,6 +19,7 @@ NEAR_EDGE = 0.06  # of the plot's side: a baseline this near its edge needs no f
 MAX_THICKNESS = 0.93  # of the plot's side; a wider rectangle shades a range
 EMPTY = 1e-3  # pixels; a layer of a stack so short is not there
 MAX_HATCH = 4000  # textures up to this number the directions of hatch strokes; those above are checksums
+MIN_PATTERN = 40  # shapes
 HATCH_STEP = 15  # degrees to which a hatch's direction is rounded
 
 
@@ -48,6 +49,7 @@ def take_bars(parts: Parts, panel: Panel, unit: float) -> list[Trace]:
     bars, sideways = max(choices, key=lambda choice: _merit(choice[0], choice[1], panel))
     parts.remove({boxy[bar.patch] for bar in bars})
     parts.strokes = take_hatching(parts.strokes, [bar.patch for bar in bars])
+    _take_patterns(parts, [bar.patch for bar in bars])
     bars = [bar for bar in bars if bar.patch.texture or bar.patch.fill or not bar.patch.paint.is_white]
     if any(bar.stacked for bar in bars):
         bars = [bar for bar in bars if abs(bar.far - bar.near) > EMPTY]
@@ -194,6 +196,23 @@ def _trace(bars: list[_Bar], sideways: bool, may_be_bins: bool) -> Trace:
         trace.ends[:, WIDTH] = [bar.sides[1] - bar.sides[0] for bar in bars]
     trace.hidden = np.abs(points[:, 1] - [bar.far for bar in bars]) > FLUSH
     return trace
+
+
+def _take_patterns(parts: Parts, patches: list[Patch]) -> None:
+    """Many small shapes that fill a bar, and are drawn nowhere else, become its texture."""
+    looks: dict[Hashable, list[Marker]] = defaultdict(list)
+    for marker in parts.markers if patches else ():
+        looks[marker.look].append(marker)
+    boxes = np.reshape([(p.box.left, p.box.top, p.box.right, p.box.bottom) for p in patches], (-1, 1, 4))
+    for group in (group for group in looks.values() if len(group) >= MIN_PATTERN):
+        centres, size = np.array([(marker.x, marker.y) for marker in group]), group[0].size
+        inside = ((boxes[..., :2] - size <= centres) & (centres <= boxes[..., 2:] + size)).all(axis=2)
+        if inside.any(axis=0).all() and len(set(centres[:, 1].round(1))) < len(group) / 2:  # in rows
+            filled = [patch for patch, own in zip(patches, inside, strict=True) if own.sum() >= MIN_PATTERN / 4]
+            cut_off = (p for p in parts.patches if any(within(p.box, patch.box, size) for patch in filled))
+            parts.remove({*group, *cut_off})
+            for patch in filled:
+                patch.texture = patch.texture or 1
 
 
 def take_hatching(strokes: list[Stroke], patches: list[Patch]) -> list[Stroke]:

@@ -155,12 +155,7 @@ def _box(
         own.append(halves[0].part)
     elif medians:
         median = medians[0].middle
-    elif (
-        stems
-        and isinstance(body.part, Stroke | Patch)
-        and body.breadth < 2 * unit
-        and (dot := _dot(body, markers, sideways))
-    ):
+    elif stems and not isinstance(body.part, Marker) and (dot := _dot(body, markers, sideways)):
         median = dot.middle
         own.append(dot.part)
     else:
@@ -178,9 +173,11 @@ def _box(
 
 
 def _dot(body: _Span, markers: list[Marker], sideways: bool) -> _Span | None:
-    """In a violin the median is often a white dot."""
-    dots = (_Span.of(m, m.box, sideways) for m in markers if m.fill and m.fill.is_white and m is not body.part)
-    return next((dot for dot in dots if abs(dot.place - body.place) < FLUSH and _holds(body, dot.middle, TOUCH)), None)
+    """The median may be a dot, if it is the only one in the box."""
+    near = body.part.box.grown(body.breadth / 2)
+    dots = (_Span.of(marker, marker.box, sideways) for marker in markers if near.contains((marker.x, marker.y)))
+    own = [dot for dot in dots if abs(dot.place - body.place) < body.breadth / 2 and _holds(body, dot.middle, TOUCH)]
+    return own[0] if len(own) == 1 and abs(own[0].place - body.place) < FLUSH else None
 
 
 def _quartile_lines(shape: _Span, rules: list[_Span]) -> _Box | None:

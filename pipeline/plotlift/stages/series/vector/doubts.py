@@ -12,7 +12,7 @@ from plotlift.model.outlines import box_of, within
 from plotlift.model.scene import Scene
 from plotlift.stages.series.vector.furniture import spans
 from plotlift.stages.series.vector.naming import Key
-from plotlift.stages.series.vector.parts import Paint, Patch, Pen, Stroke
+from plotlift.stages.series.vector.parts import SAME_HUE, Paint, Patch, Pen, Stroke
 from plotlift.stages.series.vector.rectangles import FLUSH
 from plotlift.stages.series.vector.selection import data_window
 from plotlift.stages.series.vector.traces import BASE, Trace
@@ -21,7 +21,6 @@ MANY = 3  # shapes of one kind that are no series: a pattern, and so probably da
 MANY_STROKES = 5
 LARGE = 0.03  # of the plot area
 PICTURED = 0.05  # of the plot area, covered by an embedded picture
-SAME_HUE = 0.15
 OVERHANG = 1.5  # text heights by which a series may leave the plot area
 
 

@@ -1,6 +1,6 @@
 """What a program draws around the data: backdrops, the frame, ticks and the grid."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +9,7 @@ from plotlift.model.axes import Panel
 from plotlift.model.geometry import Box
 from plotlift.model.outlines import box_of, corners, within
 from plotlift.model.text import Word
-from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Marker, Parts, Patch, Pen, Stroke
+from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Marker, Part, Parts, Patch, Pen, Stroke
 from plotlift.stages.series.vector.strokes import join_dashes
 
 ON_EDGE = 0.2  # text heights between a side of the plot area and what is drawn on it
@@ -18,6 +18,7 @@ MAX_TICK = 1.5  # text heights
 SPANS = 0.85  # of the plot area's side
 ON_TICK = 1.0  # pixels
 MAX_RULE = 0.3  # text heights; a thinner rectangle is a line drawn as a fill
+SPECK, MAX_SPECKS = 0.2, 12  # text heights, and a count
 MIN_GUIDES = 4
 LABEL_SHARE = 0.1  # of its box, the least that a label fills
 PALE = 150  # grey level of a line that can only be a grid
@@ -29,6 +30,7 @@ def strip_furniture(parts: Parts, panel: Panel, unit: float, keyed: Sequence[Pen
     parts.patches = [patch for patch in parts.patches if not _is_backdrop(patch, area, unit)]
     parts.markers = [marker for marker in parts.markers if not _ends_axis(marker, area, unit)]
     parts.remove(_crossed_ticks(parts.markers, panel, unit))
+    parts.remove(_specks(parts, unit))
     rules = [patch for patch in parts.patches if _is_rule(patch, area, unit)]
     parts.patches = [patch for patch in parts.patches if patch not in rules]
     every = [*parts.strokes, *map(_as_stroke, rules)]
@@ -78,6 +80,15 @@ def _ends_axis(marker: Marker, area: Box, unit: float) -> bool:
     return marker.shape in ends and marker.paint.is_grey and marker.box.distance_to(ends[marker.shape]) < unit / 2
 
 
+def _specks(parts: Parts, unit: float) -> set[Part]:
+    """What is left where a publisher's tool cut crossing shapes apart. Tiny markers are many, and of one size."""
+    tiny = [marker for marker in parts.markers if marker.size < SPECK * unit and marker.shape != "circle"]
+    sizes = Counter((marker.shape, round(marker.size, 1)) for marker in tiny)
+    patches = (patch for patch in parts.patches if max(patch.box.width, patch.box.height) < SPECK * unit)
+    specks = [*(marker for marker in tiny if sizes[marker.shape, round(marker.size, 1)] <= MAX_SPECKS), *patches]
+    return set(specks) if len(specks) < MAX_SPECKS**2 else set()
+
+
 def _crossed_ticks(markers: list[Marker], panel: Panel, unit: float) -> set[Marker]:
     """Crosses and specks on the frame, in a look that is drawn nowhere else."""
     inner = panel.box.grown(-ON_EDGE * unit)
@@ -118,7 +129,15 @@ def _is_frame(stroke: Stroke, area: Box, unit: float) -> bool:
         return False
     inner = area.grown(-ON_EDGE * unit)
     middles = (stroke.points[1:] + stroke.points[:-1]) / 2
-    return stroke.length > MAX_TICK * unit and not any(inner.contains(middle) for middle in middles.tolist())
+    along = area.left if stroke.is_upright else area.bottom  # what is left of a short one is a joint of the axis
+    is_joint = (
+        stroke.pen.paint.is_grey
+        and stroke.length < ON_EDGE * unit
+        and abs(stroke.points[0, int(stroke.is_level)] - along) < ON_TICK
+    )
+    return (is_joint or stroke.length > MAX_TICK * unit) and not any(
+        inner.contains(middle) for middle in middles.tolist()
+    )
 
 
 def _without_ticks(strokes: list[Stroke], panel: Panel, unit: float) -> list[Stroke]:
@@ -136,7 +155,9 @@ def _without_ticks(strokes: list[Stroke], panel: Panel, unit: float) -> list[Str
         slack = MAX_TICK * unit / 2 * (len(row) >= 4)
         at_edge = start <= low + slack or end >= high - slack
         on_ticks = _count_on_ticks(row, panel)
-        if (
+        steps = np.diff(sorted(stroke.points[0, int(level)] for stroke in row))
+        is_even = len(row) > MIN_GUIDES and pen.paint.is_grey and steps.min() > unit / 2 and np.ptp(steps) < 2 * ON_TICK
+        if is_even or (
             at_edge
             and (pen.paint.is_grey or len(row) > 1)
             or on_ticks >= 3

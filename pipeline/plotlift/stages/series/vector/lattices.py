@@ -1,4 +1,4 @@
-"""The cells of heat maps: equal rectangles side by side, or an embedded picture with a label for each row and column."""
+"""A heat map's cells: equal rectangles side by side, or an embedded picture with a label for each row and column."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -15,6 +15,7 @@ from plotlift.model.outlines import Points, box_of
 TOUCH = 0.35  # pixels: two positions that a program meant to be one, after its rounding
 LEVEL = 0.05  # pixels by which a level or upright stroke may stray
 SAME_COLOUR = 8  # distance in RGB; conversions between colour spaces round a little
+SAME_HUE = 0.15  # in `Paint.hue_distance`
 GREY = 24  # a colour whose channels differ by less has no hue
 
 
@@ -114,7 +115,7 @@ class Marker:
 
     @property
     def look(self) -> tuple[str, Paint | None, Paint | None]:
-        return self.shape, self.fill, self.edge
+        return self.shape, None if self.is_hollow else self.fill, self.edge
 
 
 @dataclass(eq=False, slots=True)

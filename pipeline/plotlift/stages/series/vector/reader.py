@@ -5,22 +5,21 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from plotlift.model.axes import Panel
-from plotlift.model.outlines import box_of
 from plotlift.model.scene import Scene
-from plotlift.model.series import Annotation, Plot
+from plotlift.model.series import Plot
 from plotlift.stages.series.vector.arrows import take_arrows
+from plotlift.stages.series.vector.asides import annotation_of, set_aside
 from plotlift.stages.series.vector.bands import area_trace, attach_bands, band_of, take_stack
 from plotlift.stages.series.vector.bars import take_bars
 from plotlift.stages.series.vector.boxes import take_boxes
 from plotlift.stages.series.vector.censoring import censor_ticks_to_markers, is_survival_curve
 from plotlift.stages.series.vector.connectors import join_connectors
 from plotlift.stages.series.vector.doubts import doubt_cut_bars, doubt_names, unexplained, unmatched_entries
-from plotlift.stages.series.vector.furniture import SPANS, strip_furniture, strip_label_boxes
+from plotlift.stages.series.vector.furniture import strip_furniture, strip_label_boxes
 from plotlift.stages.series.vector.likeness import MISSING, colour_distance, look_of_sample, style_distance
 from plotlift.stages.series.vector.linking import StyleKey, link, mark_covered
 from plotlift.stages.series.vector.naming import Key, name_by_hints, name_by_legend
-from plotlift.stages.series.vector.parts import LEVEL, SAME_COLOUR, TOUCH, Marker, Parts, Stroke
+from plotlift.stages.series.vector.parts import SAME_COLOUR, Marker, Parts
 from plotlift.stages.series.vector.rectangles import is_bracket, join_sides
 from plotlift.stages.series.vector.selection import data_window, parts_in_plot, parts_in_samples
 from plotlift.stages.series.vector.strokes import is_rule, join_dashes, join_stretches
@@ -29,11 +28,6 @@ from plotlift.stages.series.vector.tidying import tidied
 from plotlift.stages.series.vector.traces import Look, Trace, series_of
 from plotlift.stages.series.vector.whiskers import Stem, attach_stems, take_impulses, take_stems
 
-MIN_LINE = 0.3  # of the plot's width: a shorter straight line points at something
-MIN_CURVE = 2.0  # text heights: a shorter curve is a flourish
-MAX_POLYGON = 9  # vertices of a closed line that only frames something
-MIN_LOOP = 0.15  # of the plot area; a smaller closed line rings some points, a larger one is a cycle of data
-SPECK, MAX_SPECKS = 0.15, 12  # text heights, and a count: so small and few shapes are the joints of outlined strokes
 PALETTE = 10  # colours that plotting programs cycle through
 MAX_COLOURS = 24  # of one shape of marker; with more, colour is a third value and no series
 
@@ -68,7 +62,7 @@ def read_vector(scene: Scene) -> Plot:
     doubt_names(series, keys)
     doubt_cut_bars(series, panel.box)
     doubts += [*unmatched_entries(keys, series, spread_paints), *unexplained(scene, series, asides, parts.patches)]
-    annotations = [*(each for trace in asides if (each := _annotation(trace, unit))), *arrows]
+    annotations = [*(each for trace in asides if (each := annotation_of(trace, unit))), *arrows]
     return Plot(panel, tuple(map(series_of, series, _sides(series, frame))), tuple(annotations), tuple(doubts))
 
 
@@ -84,33 +78,12 @@ def _with_fills(traces: list[Trace], parts: Parts, scene: Scene) -> list[Trace]:
     parts.patches = [patch for patch in parts.patches if patch not in bands]
     traces, loose = take_stack(list(bands.values()), traces)
     traces, free = attach_bands(loose, traces)
-    has_groups = any(trace.kind in ("bars", "boxes") for trace in traces)
-    for trace in traces:
-        trace.is_aside = trace.is_aside or _marks_only(trace, scene.panel, scene.text_height)
-        trace.is_bracket = trace.is_aside and (len(trace.points) > 3 or has_groups) and _is_short(trace, scene)
-    _flat_series(traces, scene.panel)
+    set_aside(traces, scene)
     areas = [area for band in free if (area := area_trace(band))]
     if not all(trace.is_aside for trace in traces):
         for area in areas:
             area.is_aside = True
     return sorted([*traces, *areas], key=lambda trace: trace.order)
-
-
-def _flat_series(traces: list[Trace], panel: Panel) -> None:
-    """A level line is data if it is solid, has a colour, and runs as far as the other lines do, not from frame to frame."""
-    boxes = [box_of(trace.points) for trace in traces if not trace.is_aside]
-    for trace in traces:
-        pen = trace.look.pen
-        if trace.is_aside and pen and not (pen.dash or pen.paint.is_grey or trace.breaks):
-            box = box_of(trace.points)
-            is_level = box.height < TOUCH and MIN_LINE * panel.box.width < box.width < panel.box.width - 1
-            as_far = any(abs(box.left - each.left) + abs(box.right - each.right) < 1 for each in boxes)
-            trace.is_aside = not (is_level and (as_far or not boxes))
-
-
-def _is_short(trace: Trace, scene: Scene) -> bool:
-    box, area = box_of(trace.points), scene.panel.box
-    return box.width < SPANS * area.width and box.height < SPANS * area.height and trace.look.paint.is_grey
 
 
 def _keys(scene: Scene) -> list[Key]:
@@ -130,7 +103,7 @@ def _lines_and_points(parts: Parts, keys: list[Key], scene: Scene) -> list[Trace
     curves += [stroke for stroke in parts.strokes if stroke in brackets]
     level = [stroke for stroke in strokes if is_rule(stroke) and stroke.is_level]
     upright = [stroke for stroke in strokes if is_rule(stroke) and not stroke.is_level]
-    markers = _plausible(parts.markers, samples, scene.text_height)
+    markers = _plausible(parts.markers, samples)
     style, window = _marker_style(markers, samples, bool(scene.colour_bars)), data_window(scene)
     steps = [curve for curve in curves if is_survival_curve(curve, markers, scene.panel)]
     lines = [stroke for stroke in (*curves, *level) if stroke not in steps]
@@ -151,17 +124,12 @@ def _labelled_singly(traces: list[Trace], scene: Scene) -> list[Trace]:
     return [*(trace for trace in traces if trace not in pairs), *apart]
 
 
-def _plausible(markers: list[Marker], samples: list[Look], unit: float) -> list[Marker]:
+def _plausible(markers: list[Marker], samples: list[Look]) -> list[Marker]:
     """Without white ones, which blank out what is under them, and without lone shapes that have no name."""
     counts = Counter((marker.look, round(marker.size)) for marker in markers if not marker.shape)
     keyed = {sample.marker.look for sample in samples if sample.marker}
     named = (m for m in markers if m.shape or counts[m.look, round(m.size)] > 2 or m.look in keyed)
-    looks = Counter(marker.look for marker in markers)
-    return [
-        m
-        for m in named
-        if not m.paint.is_white and (m.size > SPECK * unit or m.shape == "circle" or looks[m.look] > MAX_SPECKS)
-    ]
+    return [marker for marker in named if not marker.paint.is_white]
 
 
 def _marker_style(markers: list[Marker], samples: list[Look], has_colour_bar: bool) -> StyleKey:
@@ -192,37 +160,7 @@ def _apart(look: Look, samples: list[Look]) -> bool:
     return has_entry(Look(pen=look.pen)) and has_entry(Look(marker=look.marker)) and not has_entry(look)
 
 
-def _marks_only(trace: Trace, panel: Panel, unit: float) -> bool:
-    """Whether a line is a rule, a pointer, a bracket or a box."""
-    if trace.kind != "line" or trace.spread or trace.look.pen is None:
-        return False
-    stroke = Stroke(trace.points, trace.look.pen, trace.order, panel.box)
-    box = stroke.box
-    if stroke.is_level or box.width < unit / 2 or max(box.width, box.height) < MIN_CURVE * unit:
-        return True
-    if len(trace.points) == 2 * (len(trace.breaks) + 1) and trace.breaks:
-        return True
-    count = len(trace.points)
-    is_closed = count > 3 and np.abs(trace.points[0] - trace.points[-1]).max() < 1
-    is_ring = is_closed and (count <= MAX_POLYGON or box.area < MIN_LOOP * panel.box.area)
-    is_squared = count <= 5 and np.abs(np.diff(trace.points, axis=0)).min(axis=1).max() < LEVEL or is_bracket(stroke)
-    is_pointer = count <= 3 and stroke.is_straight and box.width < MIN_LINE * panel.box.width
-    return bool(is_ring or is_squared or is_pointer)
-
-
 def _sides(series: list[Trace], frame: list[int]) -> list[int]:
     """With two y axes, many programs draw one plot whole and then the other: axes part the series in two."""
     layers = np.searchsorted(frame, [trace.order for trace in series]).tolist()
     return [0 if len(set(layers)) != 2 else 1 if layer == max(layers) else -1 for layer in layers]
-
-
-def _annotation(trace: Trace, unit: float) -> Annotation | None:
-    patch, box = trace.look.patch, box_of(trace.points)
-    if patch:
-        return Annotation("region", "", (patch.box.left, patch.box.top), (patch.box.right, patch.box.bottom))
-    if max(box.width, box.height) < MIN_CURVE * unit:
-        return None
-    (x, y), (x_end, y_end) = trace.points[[0, -1]].tolist()
-    if len(trace.points) > 3 and (x, y) == (x_end, y_end):
-        return Annotation("region", "", (box.left, box.top), (box.right, box.bottom))
-    return Annotation("bracket" if len(trace.points) == 4 and box.area > unit else "line", "", (x, y), (x_end, y_end))

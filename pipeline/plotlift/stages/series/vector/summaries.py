@@ -1,4 +1,4 @@
-"""Marks that are drawn as no marker, on an axis of categories: a line for a group's mean, a diamond for a pooled effect."""
+"""Summaries that are drawn as no marker: a line for a group's mean, a diamond for a pooled effect."""
 
 from itertools import groupby
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial import KDTree
 
-from plotlift.stages.series.vector.parts import SAME_COLOUR, TOUCH
+from plotlift.stages.series.vector.parts import SAME_COLOUR, SAME_HUE, TOUCH
 from plotlift.stages.series.vector.strokes import evenly
 from plotlift.stages.series.vector.traces import Trace, merged
 
@@ -18,8 +18,8 @@ MAX_COMPARED = 300  # traces; each pair is looked at
 
 def tidied(series: list[Trace]) -> list[Trace]:
     """In legend order, and else in drawing order."""
-    series = _without_copies(series) if len(series) <= MAX_COMPARED else series
-    return sorted(_singles_merged(_lines_joined(series)), key=lambda trace: (trace.rank, trace.is_lodger, trace.order))
+    series = _lines_joined(_without_copies(series)) if len(series) <= MAX_COMPARED else series
+    return sorted(_singles_merged(_without_stars(series)), key=lambda trace: (trace.rank, trace.is_lodger, trace.order))
 
 
 def _without_copies(series: list[Trace]) -> list[Trace]:
@@ -57,12 +57,12 @@ def _is_copy(trace: Trace, other: Trace) -> bool:
 
 def _lines_joined(series: list[Trace]) -> list[Trace]:
     """A line is that of the loose markers with its name and colour, if it runs through them all, however coarsely."""
-    lines = [trace for trace in series if trace.kind == "line" and trace.name and not trace.spread]
+    lines = [trace for trace in series if trace.kind == "line" and not trace.spread]
     for trace in series:
         marker = trace.look.marker
         if not marker or trace.look.pen or len(trace.points) < MIN_SINGLES:
             continue
-        for line in (line for line in lines if line.name == trace.name and (line.is_lodger or trace.is_lodger)):
+        for line in (line for line in lines if line.name == trace.name and _may_join(line, trace)):
             gaps = KDTree(evenly(line.points, 1.0)).query(trace.points)[0]
             if gaps.max() < ON_MARKER * marker.size and np.ptp(trace.points[:, 0]) > SPANNED * np.ptp(
                 line.points[:, 0]
@@ -72,6 +72,24 @@ def _lines_joined(series: list[Trace]) -> list[Trace]:
                 series = [each for each in series if each is not line]
                 break
     return series
+
+
+def _without_stars(series: list[Trace]) -> list[Trace]:
+    """Over bars, black stars with no name mark significance."""
+    if not any(trace.kind == "bars" for trace in series):
+        return series
+    loose = (trace for trace in series if not (trace.name or trace.look.pen or trace.spread))
+    stars = [
+        t for t in loose if t.look.marker and t.look.marker.shape in ("", "star", "asterisk") and t.look.paint.is_grey
+    ]
+    return [trace for trace in series if trace not in stars]
+
+
+def _may_join(line: Trace, markers: Trace) -> bool:
+    if line.name:
+        return line.is_lodger or markers.is_lodger
+    is_coarse = len(line.points) <= 3 * len(markers.points)  # a fit has many more vertices
+    return is_coarse and line.look.paint.hue_distance(markers.look.paint) < SAME_HUE
 
 
 def _singles_merged(series: list[Trace]) -> list[Trace]:

@@ -11,7 +11,7 @@ from plotlift.stages.series.vector.parts import SAME_COLOUR, TOUCH, Marker, Part
 from plotlift.stages.series.vector.strokes import is_rule
 from plotlift.stages.series.vector.traces import BOTTOM, LEFT, RIGHT, TOP, Look, Trace
 
-ON_STEM = 0.7  # pixels between a stem and the middle of its mark or its cap
+ON_STEM = 1.1  # pixels between a stem and the middle of its mark or its cap
 MAX_RIVALS = 200  # marks on one stem's line that are weighed as its owner
 MIN_IMPULSES = 5
 MIN_ON_LINE = 4  # error bars on a line with no markers; fewer meet its vertices by chance
@@ -88,7 +88,7 @@ def _caps(stems: list[Stem]) -> set[Stroke]:
         stem = stems[i // 2]
         for cap in (stems[k] for k in near[:MAX_RIVALS]):
             same_ink = cap.stroke.pen.paint.distance(stem.stroke.pen.paint) < SAME_COLOUR
-            tiny = cap.high - cap.low < 2 * ON_STEM  # a stem so short has its middle at its caps' middles
+            tiny = cap.length < 2 * ON_STEM  # a stem so short has its middle at its caps' middles
             if cap.axis != stem.axis and same_ink and not tiny:
                 stem.caps.add(i % 2)
                 caps.add(cap.stroke)
