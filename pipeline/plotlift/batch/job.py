@@ -179,7 +179,9 @@ def _load(job: Job, pages: Container[int] | None) -> Iterator[Picture | InputErr
     try:
         if job.problem:
             raise InputError(job.problem)
-        yield from load(job.data, pages, job.options.pixels)
+        from plotlift.stages.scans import split_scans  # only workers need the stages
+
+        yield from split_scans(load(job.data, pages, job.options.pixels), _engine(job.options.ocr))
     except Exception as error:
         yield InputError(explain(error), job.only_page)
 

@@ -7,10 +7,9 @@ from functools import reduce
 import numpy as np
 
 from plotlift.model.geometry import Box
-from plotlift.stages.load.vector.graphics import TEXT_SHARE, is_ink
-from plotlift.stages.load.vector.objects import TEXT, overlap
-from plotlift.stages.load.vector.prose import Paragraph, paragraphs_of
-from plotlift.stages.load.vector.sheet import Sheet
+from plotlift.stages.load.vector.graphics import TEXT_SHARE
+from plotlift.stages.load.vector.objects import overlap
+from plotlift.stages.load.vector.prose import Paragraph
 
 # Lengths are in points.
 LABEL_GAP = 13.0  # from a drawing to its labels, and from one label to the next
@@ -32,16 +31,22 @@ class PageFigure:
 Gap = Callable[[Box, Box], Box | None]  # the space between a drawing and a caption, if it lies that way
 
 
-def find_figures(sheet: Sheet, drawings: list[Box]) -> list[PageFigure]:
-    """In reading order."""
-    page = Box(0, 0, *sheet.page.get_size())
+def labels_of(figures: Sequence[PageFigure], page: int | None, alone: bool) -> list[str]:
+    """What tells them from the file's other figures. `alone`: the file has no other page."""
+    if alone and len(figures) == 1:
+        return [""]
+    names = ["-".join(filter(None, [f"p{page or 1}", figure.name])) for figure in figures]
+    return [f"{name}-{count + 1}" if (count := names[:i].count(name)) else name for i, name in enumerate(names)]
+
+
+def find_figures(
+    page: Box, drawings: list[Box], paragraphs: list[Paragraph], ink: list[Box], reach: float = LABEL_GAP
+) -> list[PageFigure]:
+    """In reading order. `ink` has the box of every shape and word; a figure takes in what is within `reach`."""
     if len(drawings) > MAX_DRAWINGS:
         drawings = [reduce(Box.union, drawings)]
-    paragraphs = paragraphs_of(sheet.words)
     captions = [each for each in paragraphs if each.figure_name]
     prose = [each for each in paragraphs if each.is_prose and not each.figure_name and not _is_on(each.box, drawings)]
-    ink = [each.box for each in sheet.objects if each.kind != TEXT and is_ink(each, page)]
-    ink += [word.box for word in sheet.words]
     walls = [each.box for each in (*captions, *prose)]
     owned, rest = _share_out(drawings, captions, walls)
     if not owned and sum(len(each.lines) for each in prose) < MIN_PAPER_LINES:
@@ -57,7 +62,7 @@ def find_figures(sheet: Sheet, drawings: list[Box]) -> list[PageFigure]:
     figures = []
     for box, name, text in found:
         others = [*walls, *(other for other, *_ in found if other is not box)]
-        figures.append(PageFigure(_with_margin(_with_labels(box, ink, others), others, page), name, text))
+        figures.append(PageFigure(_with_margin(_with_labels(box, ink, others, reach), others, page), name, text))
     return figures
 
 
@@ -144,14 +149,14 @@ def _uncaptioned(drawings: list[Box], walls: list[Box], paragraphs: list[Paragra
     return [box for box in large if sum(box.shared_area(line) for line in lines) < TEXT_SHARE * box.area]
 
 
-def _with_labels(box: Box, ink: list[Box], walls: list[Box]) -> Box:
+def _with_labels(box: Box, ink: list[Box], walls: list[Box], reach: float) -> Box:
     """Take in the words and the small marks around a drawing, as far as they follow each other closely."""
     edges = np.array([(each.left, each.top, each.right, each.bottom) for each in ink])
     for _ in range(MAX_GROWTH):
         beyond = np.hstack([(box.left, box.top) - edges[:, :2], edges[:, 2:] - (box.right, box.bottom)]).max(axis=1)
         gap = np.hstack([(box.left, box.top) - edges[:, 2:], edges[:, :2] - (box.right, box.bottom)]).max(axis=1)
         before = box
-        for each in (ink[i] for i in np.flatnonzero((beyond > 0) & (gap < LABEL_GAP))):
+        for each in (ink[i] for i in np.flatnonzero((beyond > 0) & (gap < reach))):
             if each.width < 1.2 * box.width and not _is_on(each, walls) and not _walled(box, box.union(each), walls):
                 box = box.union(each)
         if box == before:
