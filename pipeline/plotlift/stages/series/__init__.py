@@ -20,7 +20,7 @@ from plotlift.stages.series.printed import with_printed
 from plotlift.stages.series.scenes import scene_of, without_marker_words
 from plotlift.stages.series.survival import with_survival
 from plotlift.stages.series.twin import split_twin
-from plotlift.stages.series.vector import read_unframed, read_vector
+from plotlift.stages.series.vector import read_unframed, read_vector, with_unframed
 
 
 def read_plots(picture: Picture, text: Text, panels: Sequence[Panel], keys: Keys, hints: Hints) -> tuple[Plot, ...]:
@@ -30,10 +30,10 @@ def read_plots(picture: Picture, text: Text, panels: Sequence[Panel], keys: Keys
         if scene.panel in unframed:
             continue
         plot = _read_plot(scene, twin is not None)
-        plot = plot if twin else join_categories(plot)
+        plot = plot if twin or scene.hints else join_categories(plot)
         plot = apply_labels(without_marker_words(scene, plot), plot)
         plots += split_twin(scene, plot, twin) if twin else [plot]
-    plots = [*with_printed(with_survival(plots, text), text), *dict.fromkeys(unframed.values())]
+    plots = with_unframed(with_printed(with_survival(plots, text), text), unframed)
     return tuple(map(doubt_marks, plots))
 
 

@@ -72,9 +72,14 @@ def _joined_if_apart(plot: Plot, members: Sequence[Series]) -> Plot:
     return _replaced(plot, members)
 
 
+def _has_cloud(plot: Plot) -> bool:
+    loose = (series for series in plot.series if _is_loose(series) and not _sums_up(series))
+    return any(max(Counter(_slots(plot, series)).values(), default=0) >= MIN_CLOUD for series in loose)
+
+
 def _observations_joined(plot: Plot) -> Plot:
-    """Beside their summary, unnamed markers of one size are one series: a colour then tells a replicate."""
-    if not any(map(_sums_up, plot.series)):
+    """Beside their one summary, unnamed markers of one size are one series: a colour then tells a replicate."""
+    if sum(map(_sums_up, plot.series)) != 1 or not _has_cloud(plot):
         return plot
     loose = sorted(
         (s for s in plot.series if _is_loose(s) and not _sums_up(s) and not s.name), key=lambda s: s.style.size
@@ -110,11 +115,11 @@ def _replaced(plot: Plot, members: Sequence[Series]) -> Plot:
 def _with_roles(plot: Plot) -> Plot:
     boxes = [mark for series in plot.series if series.kind == "boxes" for mark in series.marks]
     loose = [series for series in plot.series if _is_loose(series) and not _sums_up(series) and series.marks]
-    has_cloud = any(max(Counter(_slots(plot, series)).values()) >= MIN_CLOUD for series in loose)
+    has_cloud = _has_cloud(plot)
     along = int(is_sideways(plot))
 
     def with_role(series: Series) -> Series:
-        if series.kind != "boxes" and _sums_up(series) and has_cloud and not series.role:
+        if series.kind in ("bars", "points") and _sums_up(series) and has_cloud and not series.role:
             return replace(series, role="summary")
         if boxes and any(series is each for each in loose):
             places = np.array([(box.x, box.y)[along] for box in boxes])

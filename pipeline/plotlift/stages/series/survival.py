@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from plotlift.marks.kind import SLACK
 from plotlift.model.axes import Panel
@@ -18,6 +19,7 @@ SQUARE = 0.1  # the slope, or its inverse, up to which a stretch is level or upr
 STEPPED = 0.8  # share of a curve's width, and of its height
 AT_WHOLE = 0.02  # share by which a curve's first value may miss 1 or 100
 ON_CURVE = 0.35  # text heights between a censor mark's middle and its curve
+FINE = 0.25  # pixels between the places at which a curve is measured
 MOST = 0.8  # share of a series' markers that lie on the curves, if they are censor marks
 MIN_EVENTS = 4  # markers; fewer may all stand at drops by chance
 TICKS = "plus", "dash"
@@ -120,10 +122,10 @@ def _crosses(word: Word) -> Iterator[Point]:
 
 
 def gaps_to(places: Points, curve: Points) -> Points:
-    """From each place to the nearest step; a tick may stand on its curve as well as cross it."""
-    low, high = np.minimum(curve[:-1], curve[1:]), np.maximum(curve[:-1], curve[1:])
-    outside = np.maximum(low - places[:, None], places[:, None] - high).clip(0)
-    return np.asarray(np.hypot(outside[..., 0], outside[..., 1]).min(axis=1, initial=np.inf))
+    """From each place to the curve."""
+    reach = np.append(0, np.cumsum(np.hypot(*np.diff(curve, axis=0).T)))
+    at = np.arange(0, reach[-1] + FINE, FINE)
+    return np.asarray(KDTree(np.column_stack([np.interp(at, reach, side) for side in curve.T])).query(places)[0])
 
 
 def _is_at_drop(x: float, curve: Points) -> bool:

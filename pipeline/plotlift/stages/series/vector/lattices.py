@@ -29,7 +29,8 @@ def find_lattices(picture: Picture, text: Text) -> Iterator[Lattice]:
         box = path.box
         if path.fill and min(box.width, box.height) > MIN_CELL * text.height and is_rectangle(path.pieces[0], box):
             size = round(box.width), round(box.height)
-            size = next((each for each in sizes if max(abs(each[0] - size[0]), abs(each[1] - size[1])) <= 1), size)
+            near = ((size[0] + i, size[1] + k) for i in (0, -1, 1) for k in (0, -1, 1))
+            size = next((each for each in near if each in sizes), size)
             sizes[size][box] = Paint(path.fill, path.fill_opacity).on_white
     for size, cells in sizes.items():
         if len(set(cells.values())) >= MIN_COLOURS:

@@ -132,7 +132,7 @@ def name_by_hints(traces: list[Trace], hints: Sequence[SeriesHint], unit: float)
         if costs:
             trace = min(costs, key=lambda each: costs[each] + 0.1 * (hint.kind not in (None, each.kind)))
             trace.name, trace.is_aside = trace.name if hint.name is None else hint.name, False
-            if hint.kind and "bars" not in (hint.kind, trace.kind):
+            if hint.kind and not {hint.kind, trace.kind} & {"bars", "boxes"}:
                 trace.kind = hint.kind
         elif hint.through:
             x, y = hint.through[0]

@@ -1,11 +1,13 @@
 """Summaries that are drawn as no marker: a line for a group's mean, a diamond for a pooled effect."""
 
+from collections import Counter
 from itertools import groupby
 
 import numpy as np
 
 from plotlift.marks.ticks import tick_step
 from plotlift.model.axes import Panel
+from plotlift.model.geometry import Box
 from plotlift.stages.series.vector.parts import TOUCH, Marker, Part, Parts, Patch, Stroke
 from plotlift.stages.series.vector.strokes import is_rule
 from plotlift.stages.series.vector.traces import LEFT, RIGHT, Look, Trace
@@ -13,7 +15,8 @@ from plotlift.stages.series.vector.whiskers import ON_STEM, Stem
 
 LONGER = 1.2  # a mean's line over the cap of its one-sided error bar
 MIN_OBSERVATIONS = 3  # around a line with no error bar
-OBLONG = 1.15  # a pooled effect's diamond is wider or narrower than a marker
+DIAMONDS = "", "diamond", "thin diamond"  # a lopsided one has no name
+OBLONG = 1.15  # a pooled effect's diamond is so much wider than it is high
 
 
 def lines_to_means(parts: Parts, panel: Panel) -> None:
@@ -66,12 +69,9 @@ def take_diamonds(parts: Parts, panel: Panel) -> list[Trace]:
     if panel.across.is_category or panel.up.scale and not panel.up.is_category:
         return []
     shapes: list[Patch | Marker] = [patch for patch in parts.patches if not patch.is_rectangle]
-    sizes = [round(marker.box.width, 1) for marker in parts.markers]
-    shapes += [
-        m
-        for m, size in zip(parts.markers, sizes, strict=True)
-        if "diamond" in (m.shape or "diamond") and sizes.count(size) < 3 and m.box.width > OBLONG * m.box.height
-    ]
+    widths = Counter(round(marker.box.width, 1) for marker in parts.markers)
+    rare = (m for m in parts.markers if m.shape in DIAMONDS and widths[round(m.box.width, 1)] < 3)
+    shapes += [marker for marker in rare if marker.box.width > OBLONG * marker.box.height]
     traces, taken = [], set[Part]()
     for shape in shapes:
         tips = np.unique(shape.outline.round(1), axis=0)
@@ -81,7 +81,7 @@ def take_diamonds(parts: Parts, panel: Panel) -> list[Trace]:
             marker = Marker(
                 x,
                 y,
-                type(box)(x, y, x, y).grown(height / 2),
+                Box(x, y, x, y).grown(height / 2),
                 "diamond",
                 shape.paint,
                 None,

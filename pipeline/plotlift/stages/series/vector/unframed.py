@@ -34,3 +34,13 @@ def read_unframed(picture: Picture, text: Text, panels: Sequence[Panel], keys: K
             plot = replace(plot, panel=replace(own, across=across, up=up, title=first.title, text_boxes=boxes))
         found |= dict.fromkeys(old or [plot.panel], plot)
     return found
+
+
+def with_unframed(plots: Sequence[Plot], unframed: dict[Panel, Plot]) -> list[Plot]:
+    """All in reading order."""
+    ordered = list(plots)
+    for plot in dict.fromkeys(unframed.values()):
+        (x, y), boxes = plot.panel.box.centre, [each.panel.box for each in ordered]
+        later = (i for i, box in enumerate(boxes) if box.top > y or box.bottom > y and box.left > x)
+        ordered.insert(next(later, len(ordered)), plot)
+    return ordered
