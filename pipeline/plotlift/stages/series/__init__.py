@@ -50,7 +50,7 @@ def scenes_of(
 
 
 def _read_plot(scene: Scene, has_twin: bool) -> Plot:
-    if scene.picture.paths and ((plot := read_vector(scene)).series or not plot.doubts):
+    if scene.picture.paths and (plot := read_vector(scene)).series:
         return plot
     return read_from_pixels(scene, has_twin)
 

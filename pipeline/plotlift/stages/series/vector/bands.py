@@ -152,8 +152,8 @@ def take_stack(bands: list[Band], traces: list[Trace]) -> tuple[list[Trace], lis
     """Layers that rest on each other, from a level foot up. Returns all traces but their edges, and the other bands."""
     free = [band for band in bands if not band.patch.is_rectangle]
     stack = [band for band in free if np.ptp(band.lower[:, 1]) < TOUCH][:1] if len(free) <= MAX_LAYERS else []
-    while stack and (layer := next((band for band in free if band not in stack and _rests_on(band, stack[-1])), None)):
-        stack.append(layer)
+    while stack and (above := next((band for band in free if band not in stack and _rests_on(band, stack[-1])), None)):
+        stack.append(above)
     if len(stack) < 2:
         return traces, bands
     layers = [layer for band in stack if (layer := _layer(band, band.upper))]

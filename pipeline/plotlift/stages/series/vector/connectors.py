@@ -44,9 +44,7 @@ def join_connectors(parts: Parts) -> None:
         reach = max((p.box.right for p in own), default=0) - min((p.box.left for p in own), default=0)
         is_whole = any(piece.length > 0.95 * way.sum() for piece in own)
         is_drawn = reach > 0.7 * np.ptp(course[:, 0]) and sum(piece.length for piece in own) > MIN_DRAWN * way.sum()
-        is_own_ink = (
-            bool(own) and not own[0].pen.paint.is_grey and own[0].pen.paint.distance(markers[0].paint) < SAME_COLOUR
-        )
+        is_own_ink = bool(own) and not own[0].is_level and own[0].pen.paint.distance(markers[0].paint) < SAME_COLOUR
         if not is_whole and (len(own) > 1 and is_drawn or is_own_ink and all(_links(p, course, size) for p in own)):
             taken.update(own)
             pen, breaks = with_dashes(own, len(way)), _gaps(own, course, size)

@@ -85,7 +85,10 @@ def _specks(parts: Parts, unit: float) -> set[Part]:
     tiny = [marker for marker in parts.markers if marker.size < SPECK * unit and marker.shape != "circle"]
     sizes = Counter((marker.shape, round(marker.size, 1)) for marker in tiny)
     patches = (patch for patch in parts.patches if max(patch.box.width, patch.box.height) < SPECK * unit)
-    specks = [*(marker for marker in tiny if sizes[marker.shape, round(marker.size, 1)] <= MAX_SPECKS), *patches]
+    specks: list[Part] = [
+        *(marker for marker in tiny if sizes[marker.shape, round(marker.size, 1)] <= MAX_SPECKS),
+        *patches,
+    ]
     return set(specks) if len(specks) < MAX_SPECKS**2 else set()
 
 
@@ -121,7 +124,7 @@ def _is_frame(stroke: Stroke, area: Box, unit: float) -> bool:
     if (
         len(steps) > 5
         or (
-            steps.min(axis=1) > LEVEL + ASKEW * steps.max(axis=1) * (len(steps) == 1 and stroke.pen.paint.is_grey)
+            steps.min(axis=1) > LEVEL + ASKEW * steps.max(axis=1) * (len(steps) <= 2 and stroke.pen.paint.is_grey)
         ).any()
     ):
         return False

@@ -41,7 +41,9 @@ def _thin_bars(parts: Parts, unit: float) -> set[Patch]:
     """Bars that are very short, beside others as wide; and very narrow ones, which share a baseline."""
     rectangles = [patch for patch in parts.patches if patch.is_rectangle]
     thin = {patch for patch in rectangles if min(patch.box.width, patch.box.height) < MAX_RULE * unit}
-    thick = [p.box for p in rectangles if p not in thin] + [m.box for m in parts.markers if m.shape == "square"]
+    thick = [p.box for p in rectangles if p not in thin and not p.paint.is_white] + [
+        m.box for m in parts.markers if m.shape == "square"
+    ]
     bars = set(rectangles) - thin
     for axis in (0, 1) if thin else ():
         peers = defaultdict(list)
