@@ -1,28 +1,32 @@
 """Filled areas: bands around a series, areas under a curve, and lines whose stroke was turned into a fill."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from plotlift.model.outlines import Points, area_of, corners
-from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Parts, Patch, Pen, Stroke
+from plotlift.model.outlines import Points, corners
+from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Patch
 from plotlift.stages.series.vector.strokes import evenly
 from plotlift.stages.series.vector.traces import BASE, BOTTOM, TOP, Look, Trace
 
 MIN_HELD = 0.6  # share of a series' points within a band's width that the band holds
 MIN_ONWARD = 0.9  # share of an edge's sideways travel that goes from left to right
+MAX_LAYERS = 60
 ON_EDGE = 0.6  # pixels
-MAX_THICKNESS = 0.6  # text heights, of a line drawn as a fill
-EVEN_THICKNESS = 1.6  # its thickest part over its thinnest
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Band:
     patch: Patch
     upper: Points  # both run from left to right
     lower: Points
+
+    @cached_property
+    def vertices(self) -> KDTree:
+        return KDTree(self.patch.outline)
 
     def edges_at(self, xs: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """NaN beyond the band's ends."""
@@ -34,7 +38,7 @@ class Band:
 def band_of(patch: Patch) -> Band | None:
     """None for an outline that doubles back."""
     edges = []
-    for edge in _two_sides(corners(patch.box) if patch.is_rectangle else patch.outline):
+    for edge in two_sides(corners(patch.box) if patch.is_rectangle else patch.outline):
         steps = np.diff(edge[:, 0])
         if not len(steps) or steps.sum() <= MIN_ONWARD * np.abs(steps).sum():
             return None
@@ -47,52 +51,21 @@ def band_of(patch: Patch) -> Band | None:
     return Band(patch, upper, lower)
 
 
-def _two_sides(outline: Points) -> tuple[Points, Points]:
+def two_sides(outline: Points) -> tuple[Points, Points]:
     ring = np.roll(outline, -int(outline[:, 0].argmin()), axis=0)
     turn = int(ring[:, 0].argmax())
     return ring[: turn + 1], np.vstack([ring[turn:], ring[:1]])[::-1]
 
 
-def thin_fills_to_strokes(parts: Parts, unit: float) -> None:
-    lines = {patch: line for patch in parts.patches if (line := _centre_line(patch, unit))}
-    parts.patches = [patch for patch in parts.patches if patch not in lines]
-    parts.strokes = sorted([*parts.strokes, *lines.values()], key=lambda stroke: stroke.order)
-
-
-def _centre_line(patch: Patch, unit: float) -> Stroke | None:
-    box, outline = patch.box, patch.outline
-    if patch.fill is None or patch.edge or patch.fill.opacity < 0.7:
-        return None
-    length = np.hypot(*np.diff(outline, axis=0, append=outline[:1]).T).sum() / 2
-    thickness = area_of(outline) / max(length, LEVEL)
-    if not LEVEL < thickness < min(MAX_THICKNESS * unit, length / 5):
-        return None
-    pen = Pen(patch.fill, round(thickness, 1))
-    if len(outline) <= 5:
-        quad = np.resize(outline, (4, 2))
-        quad = quad if np.hypot(*(quad[1] - quad[0])) < np.hypot(*(quad[2] - quad[1])) else np.roll(quad, 1, axis=0)
-        return Stroke((quad[::2] + quad[1::2]) / 2, pen, patch.order, patch.clip)
-    one, other = _two_sides(outline)
-    if box.width < unit or min(len(one), len(other)) < 2:
-        return None
-    opposite = evenly(other, thickness / 4)
-    distance = KDTree(opposite).query(evenly(one, length / 50))[0]
-    thin, thick = np.percentile(distance, [15, 85])
-    if thick > EVEN_THICKNESS * thin:
-        return None
-    nearest = KDTree(opposite).query(one)[1]
-    return Stroke((one + opposite[nearest]) / 2, pen, patch.order, patch.clip)
-
-
 def attach_bands(bands: list[Band], traces: list[Trace]) -> tuple[list[Trace], list[Band]]:
     """Give each band to the series that it holds. Returns the traces that are no band's edge, and the free bands."""
-    candidates = [trace for trace in traces if trace.kind != "bars" and len(trace.points) > 1]
+    candidates = [trace for trace in traces if trace.kind in ("line", "points") and len(trace.points) > 1]
     offers: list[tuple[float, int, Band, Trace]] = []
     rims = {}
     for band in bands:
         for trace in candidates:
             held, on_rim, lopsided = _fit(band, trace)
-            if on_rim:
+            if on_rim or _is_outline(trace, band):
                 rims[trace] = band
             elif held >= MIN_HELD and (cost := _cost(band, trace, held, lopsided)) is not None:
                 offers.append((cost, len(offers), band, trace))
@@ -103,6 +76,13 @@ def attach_bands(bands: list[Band], traces: list[Trace]) -> tuple[list[Trace], l
     edges = {trace for trace, band in rims.items() if band in used and not trace.spread and not trace.markers}
     explained = {offer[2] for offer in offers} | set(rims.values())
     return [trace for trace in traces if trace not in edges], [band for band in bands if band not in explained]
+
+
+def _is_outline(trace: Trace, band: Band) -> bool:
+    """Whether its vertices are the band's, which also holds for steps and for a line all round."""
+    if trace.markers or band.patch.is_rectangle or not band.patch.box.grown(ON_EDGE).contains(trace.points[-1]):
+        return False
+    return bool(np.mean(band.vertices.query(trace.points[:: len(trace.points) // 50 + 1])[0] < TOUCH) > 0.9)
 
 
 def _fit(band: Band, trace: Trace) -> tuple[float, bool, float]:
@@ -144,7 +124,10 @@ def _give(band: Band, trace: Trace) -> bool:
     if not trace.markers and not taken.any():
         _add_vertices(trace, np.union1d(band.upper[:, 0], band.lower[:, 0]))
     clip = band.patch.clip
-    for side, edge in zip((TOP, BOTTOM), band.edges_at(trace.points[:, 0]), strict=True):
+    xs = trace.points[:, 0]
+    upright = np.abs(np.diff(xs)) < LEVEL  # at a step, one corner has the band before it and one the band after
+    xs = xs + TOUCH * (np.append(False, upright).astype(int) - np.append(upright, False))
+    for side, edge in zip((TOP, BOTTOM), band.edges_at(xs), strict=True):
         shown = (clip.top - LEVEL <= edge) & (edge <= clip.bottom + LEVEL)
         trace.ends[shown, side] = edge[shown]
     trace.spread = "band"
@@ -165,22 +148,43 @@ def _add_vertices(trace: Trace, xs: NDArray[np.float64]) -> None:
     trace.hidden = np.insert(trace.hidden, at[new], False)
 
 
-def area_traces(bands: list[Band]) -> list[Trace]:
-    """An area is read by its outline. One that rests on another is a layer of a stack."""
-    traces = []
-    for i, band in enumerate(bands):
-        hangs = np.ptp(band.upper[:, 1]) < TOUCH < np.ptp(band.lower[:, 1])
-        outer, inner = (band.lower, band.upper) if hangs else (band.upper, band.lower)
-        clip = band.patch.clip
-        outer = outer[(clip.left - TOUCH <= outer[:, 0]) & (outer[:, 0] <= clip.right + TOUCH)]
-        if len(outer) < 2:
-            continue
-        floor = np.interp(outer[:, 0], *inner.T)
-        on_baseline = np.ptp(floor) < TOUCH
-        stacked = i > 0 and np.nanmax(np.abs(bands[i - 1].edges_at(outer[:, 0])[0] - floor), initial=0) < ON_EDGE
-        aside = band.patch.is_rectangle or len(outer) < 4 or not (on_baseline or stacked)
-        trace = Trace("line", outer, Look(patch=band.patch), band.patch.order, is_aside=aside)
-        if stacked and not on_baseline:
-            trace.ends[:, BASE] = floor
-        traces.append(trace)
-    return traces
+def take_stack(bands: list[Band], traces: list[Trace]) -> tuple[list[Trace], list[Band]]:
+    """Layers that rest on each other, from a level foot up. Returns all traces but their edges, and the other bands."""
+    free = [band for band in bands if not band.patch.is_rectangle]
+    stack = [band for band in free if np.ptp(band.lower[:, 1]) < TOUCH][:1] if len(free) <= MAX_LAYERS else []
+    while stack and (above := next((band for band in free if band not in stack and _rests_on(band, stack[-1])), None)):
+        stack.append(above)
+    if len(stack) < 2:
+        return traces, bands
+    layers = [layer for band in stack if (layer := _layer(band, band.upper))]
+    for layer, band in zip(layers[1:], stack[1:], strict=False):
+        layer.ends[:, BASE] = np.interp(layer.points[:, 0], *band.lower.T)
+    kept = (trace for trace in traces if trace.markers or not any(_is_outline(trace, band) for band in stack))
+    return [*kept, *layers], [band for band in bands if band not in stack]
+
+
+def _rests_on(band: Band, under: Band) -> bool:
+    gaps = np.abs(under.edges_at(band.lower[:, 0])[0] - band.lower[:, 1])
+    return bool(np.mean(gaps < ON_EDGE) > 0.9)
+
+
+def _layer(band: Band, edge: Points) -> Trace | None:
+    """With a vertex wherever either edge of the band has one."""
+    clip, xs = band.patch.clip, edge[:, 0]
+    extra = np.setdiff1d(np.union1d(band.upper[:, 0], band.lower[:, 0]).round(1), xs.round(1))
+    edge = np.insert(edge, np.searchsorted(xs, extra), np.column_stack([extra, np.interp(extra, *edge.T)]), axis=0)
+    edge = edge[(clip.left - TOUCH <= edge[:, 0]) & (edge[:, 0] <= clip.right + TOUCH)]
+    return Trace("area", edge, Look(patch=band.patch), band.patch.order) if len(edge) > 1 else None
+
+
+def area_trace(band: Band) -> Trace | None:
+    """An area with one level edge is read by the other. Any other band is read by its middle, if something names it."""
+    is_level = [np.ptp(edge[:, 1]) < TOUCH for edge in (band.lower, band.upper)]
+    trace = _layer(band, band.lower if is_level == [False, True] else band.upper)
+    if trace:
+        trace.is_aside = band.patch.is_rectangle or len(trace.points) < 4 or not any(is_level)
+    if trace and not any(is_level):
+        trace.ends[:, TOP], trace.ends[:, BOTTOM] = band.edges_at(trace.points[:, 0])
+        trace.points[:, 1] = trace.ends[:, [TOP, BOTTOM]].mean(axis=1)
+        trace.kind, trace.spread = "line", "band"
+    return trace

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import dist
@@ -14,6 +15,7 @@ from plotlift.model.outlines import Points, box_of
 TOUCH = 0.35  # pixels: two positions that a program meant to be one, after its rounding
 LEVEL = 0.05  # pixels by which a level or upright stroke may stray
 SAME_COLOUR = 8  # distance in RGB; conversions between colour spaces round a little
+SAME_HUE = 0.15  # in `Paint.hue_distance`
 GREY = 24  # a colour whose channels differ by less has no hue
 
 
@@ -113,7 +115,7 @@ class Marker:
 
     @property
     def look(self) -> tuple[str, Paint | None, Paint | None]:
-        return self.shape, self.fill, self.edge
+        return self.shape, None if self.is_hollow else self.fill, self.edge
 
 
 @dataclass(eq=False, slots=True)
@@ -130,11 +132,18 @@ class Patch:
     texture: int = 0
 
     @property
+    def is_hollow(self) -> bool:
+        return self.fill is None or self.fill.is_white
+
+    @property
     def paint(self) -> Paint:
-        if self.edge and (self.fill is None or self.fill.is_white):
+        if self.edge and self.is_hollow:
             return self.edge.paint
         assert self.fill is not None
         return self.fill
+
+
+Part = Stroke | Marker | Patch
 
 
 @dataclass(slots=True)
@@ -144,3 +153,8 @@ class Parts:
     strokes: list[Stroke] = field(default_factory=list)
     markers: list[Marker] = field(default_factory=list)
     patches: list[Patch] = field(default_factory=list)
+
+    def remove(self, taken: Container[Part]) -> None:
+        self.strokes = [part for part in self.strokes if part not in taken]
+        self.markers = [part for part in self.markers if part not in taken]
+        self.patches = [part for part in self.patches if part not in taken]

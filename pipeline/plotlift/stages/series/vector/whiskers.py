@@ -1,22 +1,25 @@
 """Error bars: stems, their caps, and the marks that they belong to."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from plotlift.model.outlines import Points
 from plotlift.stages.series.vector.parts import SAME_COLOUR, TOUCH, Marker, Parts, Stroke
+from plotlift.stages.series.vector.strokes import is_rule
 from plotlift.stages.series.vector.traces import BOTTOM, LEFT, RIGHT, TOP, Look, Trace
 
-ON_STEM = 0.7  # pixels between a stem and the middle of its mark or its cap
+ON_STEM = 1.1  # pixels between a stem and the middle of its mark or its cap
 MAX_RIVALS = 200  # marks on one stem's line that are weighed as its owner
 MIN_IMPULSES = 5
 MIN_ON_LINE = 4  # error bars on a line with no markers; fewer meet its vertices by chance
 OTHER_COLOUR = 0.3  # costs; being wholly lopsided costs 0.5
 ONE_SIDED = 0.25
+WRONG_END = 0.5
 VERTEX_ONLY = 0.1
+BY_CHANCE = 0.6
 
 
 @dataclass(eq=False, slots=True)
@@ -26,7 +29,19 @@ class Stem:
     place: float  # across it
     low: float
     high: float
-    capped: bool = False
+    caps: set[int] = field(default_factory=set)  # the ends that have one: 0 for `low`, 1 for `high`
+
+    @property
+    def capped(self) -> bool:
+        return bool(self.caps)
+
+    @property
+    def length(self) -> float:
+        return self.high - self.low
+
+    @property
+    def middle(self) -> float:
+        return (self.low + self.high) / 2
 
     @staticmethod
     def of(stroke: Stroke) -> "Stem":
@@ -34,10 +49,6 @@ class Stem:
         if box.height >= box.width:
             return Stem(stroke, 1, box.centre[0], box.top, box.bottom)
         return Stem(stroke, 0, box.centre[1], box.left, box.right)
-
-
-def is_rule(stroke: Stroke) -> bool:
-    return (stroke.is_level or stroke.is_upright) and len(stroke.points) <= 4
 
 
 def take_stems(parts: Parts, bars: list[Trace]) -> list[Stem]:
@@ -77,9 +88,9 @@ def _caps(stems: list[Stem]) -> set[Stroke]:
         stem = stems[i // 2]
         for cap in (stems[k] for k in near[:MAX_RIVALS]):
             same_ink = cap.stroke.pen.paint.distance(stem.stroke.pen.paint) < SAME_COLOUR
-            tiny = cap.high - cap.low < 2 * ON_STEM  # a stem so short has its middle at its caps' middles
+            tiny = cap.length < 2 * ON_STEM  # a stem so short has its middle at its caps' middles
             if cap.axis != stem.axis and same_ink and not tiny:
-                stem.capped = True
+                stem.caps.add(i % 2)
                 caps.add(cap.stroke)
     # The caps of a bar that has no length have no stem to find them by.
     sizes = Counter((cap.pen, cap.is_level, round(cap.length, 1)) for cap in caps)
@@ -113,7 +124,7 @@ def take_impulses(stems: list[Stem]) -> tuple[list[Trace], list[Stem]]:
 
 def attach_stems(stems: list[Stem], traces: list[Trace]) -> list[Stem]:
     """Give each stem to the mark that it fits best, and return those that pass through none."""
-    traces = [trace for trace in traces if not trace.is_aside]
+    traces = [trace for trace in traces if not trace.is_aside and trace.kind != "boxes"]
     if not stems or not traces:
         return stems
     owners = [(trace, i) for trace in traces for i in range(len(trace.points))]
@@ -121,12 +132,15 @@ def attach_stems(stems: list[Stem], traces: list[Trace]) -> list[Stem]:
     gap = max((trace.look.marker.size for trace in traces if trace.look.marker), default=0)
     offers: list[tuple[float, int, Stem, Trace, int, tuple[int, ...]]] = []
     for stem in stems:
-        for trace, i in (owners[k] for k in lookup.along(stem, gap + TOUCH)):
+        for trace, i in (owners[k] for k in lookup.along(stem, 1.5 * gap + TOUCH)):
             if (offer := _offer(stem, trace, i)) is not None:
                 offers.append((offer[0], len(offers), stem, trace, i, offer[1]))
     used: set[Stem] = set()
     claimed: set[tuple[Trace, int, int]] = set()
-    for _, _, stem, trace, i, sides in sorted(offers):
+    # A series has error bars on all its marks or on none: observations lie on their summary's by chance.
+    met = Counter(trace for trace, _ in {(offer[3], offer[4]) for offer in offers})
+    offers.sort(key=lambda offer: (offer[0] - BY_CHANCE * met[offer[3]] / len(offer[3].points), offer[1]))
+    for _, _, stem, trace, i, sides in offers:
         if stem not in used and not any((trace, i, side) in claimed for side in sides):
             used.add(stem)
             claimed.update((trace, i, side) for side in sides)
@@ -143,17 +157,24 @@ def _offer(stem: Stem, trace: Trace, i: int) -> tuple[float, tuple[int, ...]] | 
     at, marker = float(trace.points[i, stem.axis]), trace.look.marker
     before, after = at - stem.low, stem.high - at
     low_side, high_side = (TOP, BOTTOM) if stem.axis else (LEFT, RIGHT)
-    if min(before, after) < -_reach(marker) or trace.kind == "bars" and trace.sideways == bool(stem.axis):
+    if (
+        min(before, after) < -_reach(marker) * (1 + (len(stem.caps) == 1))
+        or trace.kind == "bars"
+        and trace.sideways == bool(stem.axis)
+    ):
         return None
     lopsided = min(before, after) < max(before, after) / 3
     if stem.stroke.pen.dash and not stem.capped and (lopsided or trace.kind == "line"):  # it leads the eye to an axis
         return None
     if trace.kind == "line" and not (stem.axis or stem.capped):
         return None
-    if min(before, after) < TOUCH / 2 < max(before, after) / 3:
+    overshoot = max(TOUCH / 2, min(stem.stroke.pen.width, max(before, after) / 6))
+    if min(before, after) < overshoot < max(before, after) / 3:
         cost, sides = ONE_SIDED + abs(min(before, after)) / 100, (low_side,) if before > after else (high_side,)
     else:
         cost, sides = abs(before - after) / (2 * (abs(before) + abs(after))), (low_side, high_side)  # type: ignore[assignment]
+    if len(stem.caps) == 1 and (len(sides) == 2 or (before > after) == (1 in stem.caps)):
+        cost += WRONG_END  # a stem with one cap starts at its mark with the other end
     same_ink = min(paint.distance(stem.stroke.pen.paint) for paint in trace.look.paints) < SAME_COLOUR
     if lopsided and not (same_ink or stem.capped or stem.axis and stem.stroke.pen.paint.is_grey):
         return None  # a rule that starts at a point
@@ -164,7 +185,7 @@ def _offer(stem: Stem, trace: Trace, i: int) -> tuple[float, tuple[int, ...]] | 
 
 def _reach(marker: Marker | None) -> float:
     """How far from a mark's centre a stub may start."""
-    return TOUCH + (0.75 * marker.size if marker else 0)
+    return TOUCH + (0.75 * marker.size if marker and marker.shape != "dash" else 0)
 
 
 def _end(stem: Stem, side: int) -> float:
