@@ -183,12 +183,6 @@ def find_inner_title(sheet: Sheet, words: Sequence[Word], box: Box) -> list[Word
     return []
 
 
-def find_panel_letter(sheet: Sheet, words: Sequence[Word], box: Box) -> list[Word]:
-    """The letter by a plot area's top left corner, by which a caption refers to it."""
-    letters = [word for word in words if PANEL_LETTER.fullmatch(word.text) and word.box.top < box.top + sheet.height]
-    return [word for word in letters if word.box.distance_to((box.left, box.top)) < REACH * sheet.height][:1]
-
-
 def find_label_at_end(sheet: Sheet, words: Sequence[Word], direction: Direction, box: Box, line: float) -> list[Word]:
     """A level label above the top of a y axis, or past the right end of an x axis."""
     height = sheet.height

@@ -4,14 +4,17 @@ import re
 from collections.abc import Sequence
 from datetime import date, datetime
 
+import numpy as np
+
 from plotlift.stages.axes.numbers import Reading
 
 EPOCH = date(1970, 1, 1)
 FORMS = (
     *("%Y-%m-%d", "%Y/%m/%d", "%Y-%m", "%Y/%m", "%m/%Y", "%m-%Y", "%Y %b", "%b %Y", "%B %Y", "%b-%Y", "%b '%y"),
     *("%b-%y", "%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y"),
-    *("%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%m/%d/%y", "%d/%m/%y"),
+    *("%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%m/%d/%y", "%d/%m/%y", "%d.%m.%y", "%d-%m-%Y", "%m-%d-%Y", "%Y.%m.%d"),
 )
+CLOCK = re.compile(r"(?<![\d:])([01]?\d|2[0-4]):([0-5]\d)(?::([0-5]\d))?(?: ?([ap])\.?m\.?)?$", re.IGNORECASE)
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 LATER_FORM = 0.01  # cost of each later form, so that 1/2/2020 is read one way throughout
 
@@ -34,7 +37,24 @@ def date_readings(texts: Sequence[str]) -> list[tuple[Reading, ...]]:
     return found
 
 
+def clock_readings(texts: Sequence[str]) -> list[tuple[Reading, ...]]:
+    """Times of day as hours from the first midnight. Ratios such as "1:10" and "1:20" share their first number."""
+    times = [CLOCK.fullmatch(text) for text in texts]
+    if not all(times) or {time[1] for time in times if time} == {"1"}:
+        return [() for _ in texts]
+    hours = np.array([_hours(time) for time in times if time])
+    return [(Reading(hour),) for hour in (hours + 24 * np.r_[0, np.diff(hours) <= 0].cumsum()).tolist()]
+
+
+def _hours(time: re.Match[str]) -> float:
+    hour = int(time[1]) % 12 + 12 * (time[4].lower() == "p") if time[4] else int(time[1])
+    return hour + int(time[2]) / 60 + int(time[3] or 0) / 3600
+
+
 def parse_date(text: str) -> tuple[Reading, ...]:
+    if time := CLOCK.search(text):
+        days_alone = parse_date(text[: time.start()].rstrip(" T,"))
+        return tuple(day._replace(value=day.value + _hours(time) / 24) for day in days_alone)
     if not re.search(r"\d\d", text) or not 5 < len(text) < 20:
         return ()
     text = re.sub(r"(?<=[a-z])\.?(?=['\d])|[,\s]+", " ", text.replace("’", "'")).strip()

@@ -8,12 +8,13 @@ from plotlift.model.text import Word
 from plotlift.stages.axes.numbers import parse
 
 AS_DIGITS = str.maketrans("Il|Oo", "11100")
+AS_LETTERS = str.maketrans("1l|0", "IIIO")
 SETTLED = 0.5  # share of the doubt about a label that lay between its look-alike readings
 
 
 def in_one_form(labels: Sequence[Word]) -> list[Word]:
     texts = [word.text for word in labels]
-    for mend in (_as_digits, _as_powers, _with_points, _with_dollars):
+    for mend in (_as_digits, _as_letters, _as_powers, _with_points, _with_dollars):
         texts = mend(texts)
     return [_settled(word, text) for word, text in zip(labels, texts, strict=True)]
 
@@ -32,6 +33,17 @@ def _as_digits(texts: list[str]) -> list[str]:
         for text in texts
         for mended in [text.translate(AS_DIGITS)]
     ]
+
+
+def _as_letters(texts: list[str]) -> list[str]:
+    """Among single capitals, "1" is "I"; among Roman numerals, "11" is "II"."""
+    mended = [text.translate(AS_LETTERS) if len(text) == 1 else text for text in texts]
+    if all(re.fullmatch("[A-Z]", text) for text in mended) and sum(map(str.isupper, texts)) > max(len(texts) - 3, 2):
+        return mended if mended == sorted(set(mended)) else texts
+    roman = [re.sub(r"(?<!\S)[Il1|VX]+$", lambda numeral: numeral[0].translate(AS_LETTERS), text) for text in texts]
+    numerals = [re.search(r"(?<!\S)[IVX]+$", text) for text in roman]
+    is_shown = any(re.search(r"(?<!\S)(?=\S*[IVXl])[Il1|VX]{2,}$", text) for text in texts)
+    return roman if is_shown and sum(map(bool, numerals)) > max(len(texts) / 2, 1) else texts
 
 
 def _as_powers(texts: list[str]) -> list[str]:

@@ -7,7 +7,10 @@ from typing import NamedTuple
 
 SUFFIXES = {"k": 1e3, "K": 1e3, "M": 1e6, "m": 1e6, "mn": 1e6, "B": 1e9, "b": 1e9, "bn": 1e9, "G": 1e9, "T": 1e12}
 SUFFIXES |= {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
-UNITS = r"%|°[CFNE]?|[x×]|[$€£]|s|h|min|d|Hz|[µμnc]m"
+UNITS = (
+    r"%|°[CFNE]?|[x×]|[$€£]|s|sec|h|hrs?|min|d|days?|wks?|weeks?|yrs?|years?|pp[mb]?|dB|[kM]?(?:Hz|Pa|Da|eV)|GHz"
+    r"|[µμncmk]m|[µμnmk](?:g|V|A|W)|[µμnm][ML]|[VW]|mmHg"
+)
 # A unit that may change along one axis, and the factors it may stand for, the likeliest first.
 CHANGING_UNITS: dict[str, tuple[float, ...]] = {"ms": (1, 1e-3), "ns": (1, 1e-9), "B": (1e9, 1)}
 CHANGING_UNITS |= {f"{micro}s": (1, 1e-6) for micro in "uµμ"}
@@ -26,7 +29,7 @@ MAX_READINGS = 6
 
 _NUMBER = re.compile(
     rf"(?P<sign>[-+]?)[$€£¥]?(?P<late_sign>-?)(?P<digits>[.,]?\d[\d.,']*)"
-    rf"(?:[x×]?[eE](?P<exponent>[-+]?\d+)|[x×X·*]10\^(?P<power>[-+]?\d+))?"
+    rf"(?:[x×]?[eE]\^?(?P<exponent>[-+]?\d+)|[x×X·*]10\^(?P<power>[-+]?\d+))?"
     rf"(?P<suffix>{'|'.join(sorted(SUFFIXES, key=len, reverse=True))})?(?:{UNITS})?"
 )
 _POWER = re.compile(r"(?P<sign>-?)(?P<base>10|2|e)\^(?P<exponent>[-+]?\d+(?:\.\d+)?)")
@@ -41,7 +44,8 @@ class Reading(NamedTuple):
 
 
 def plain(text: str) -> str:
-    return re.sub(r"\s", "", re.sub("[−–—‐]", "-", text))
+    """Without spaces, and with one minus sign. A raised dot between digits is a decimal point, as in "0·5"."""
+    return re.sub(r"(?<=\d)[·•∙⋅](?=\d)(?!10\^)", ".", re.sub(r"\s", "", re.sub("[−–—‐]", "-", text)))
 
 
 @lru_cache(maxsize=4096)
@@ -52,6 +56,8 @@ def parse(text: str) -> tuple[Reading, ...]:
         base = e if power["base"] == "e" else float(power["base"])
         exponent = float(power["exponent"])
         return (Reading(base**exponent * (-1 if power["sign"] else 1)),) if abs(exponent) < MAX_EXPONENT else ()
+    if re.fullmatch(r"10-[1-9]", text):  # no range runs downward: the exponent was not seen to be raised
+        return (Reading(10.0 ** int(text[2:]), RARE_FORM),)
     if fraction := _FRACTION.fullmatch(text):
         return (Reading(int(fraction[1]) / int(fraction[2]), RARE_FORM),)
     if angle := _OF_PI.fullmatch(text):

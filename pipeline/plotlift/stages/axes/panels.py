@@ -20,13 +20,14 @@ from plotlift.stages.axes.captions import (
     find_heading,
     find_inner_title,
     find_label_at_end,
-    find_panel_letter,
 )
 from plotlift.stages.axes.extents import SAME_EDGE
 from plotlift.stages.axes.fit import THREE_LABELS
 from plotlift.stages.axes.hinted import hints_for, hints_on_side
+from plotlift.stages.axes.letters import after_letter, as_printed, find_letters
 from plotlift.stages.axes.margins import find_margin
-from plotlift.stages.axes.sheet import OTHER, OUTWARD, Sheet, across, along, end, overlap
+from plotlift.stages.axes.numbers import multiplier
+from plotlift.stages.axes.sheet import OTHER, OUTWARD, Sheet, across, along, distance, end, overlap
 from plotlift.stages.axes.sides import Side, SideReader
 
 MAX_LABEL_WORDS = 12  # in area; the box of a slanted label is larger, and may hold another word
@@ -39,8 +40,9 @@ class Draft:
 
     area: Area
     sides: dict[str, Side]  # "x", "y", and perhaps "second"
-    captions: dict[str, list[Word]] = field(default_factory=dict)  # of its sides, and "title"
+    captions: dict[str, list[Word]] = field(default_factory=dict)  # of its sides, "title" and "letter"
     lenders: dict[str, "Draft"] = field(default_factory=dict)
+    letter: str = ""
 
     @property
     def box(self) -> Box:
@@ -57,9 +59,9 @@ def build_panels(reader: SideReader, areas: Sequence[Area], hints: Hints) -> tup
 
 
 def _kept_to(reader: SideReader, area: Area, areas: Sequence[Area]) -> SideReader:
-    """The reader without the words that lie in other plot areas."""
+    """The reader without the words that lie in other plot areas. Where panels touch, its multiplier may."""
     others = [other.box for other in areas if other.box.shared_area(area.box) < 0.5 * area.box.area]
-    free = [word for word in reader.free if not any(box.contains(word.box.centre) for box in others)]
+    free = [w for w in reader.free if not any(box.contains(w.box.centre) for box in others) or multiplier(w.text)]
     return replace(reader, free=free, others=others)
 
 
@@ -111,11 +113,24 @@ def _lend_axes(drafts: Sequence[Draft], direction: Direction, height: float) -> 
     ]
     for draft in drafts:
         if _is_unlabelled(draft.sides[direction]):
-            for lender in _neighbours(draft, labelled, direction, height)[:1]:
+            lenders = _neighbours(draft, labelled, direction, height) or _on_one_base(draft, labelled, direction, height)
+            for lender in lenders[:1]:
                 if _contradicts(draft.sides[direction], lender.sides[direction], height):
                     continue
                 draft.sides[direction] = replace(lender.sides[direction], boxes=())
                 draft.lenders[direction] = lender
+
+
+def _on_one_base(draft: Draft, drafts: Sequence[Draft], direction: Direction, height: float) -> list[Draft]:
+    """Panels whose categories could be this one's: both start on one line, and no frame says where they end."""
+    span, base = along(draft.box, direction), OUTWARD[OTHER[direction]]
+    return [
+        other
+        for other in drafts
+        if (axis := other.sides[direction].axis).is_category and not draft.sides[direction].axis.ticks
+        if abs(end(along(other.box, direction), base) - end(span, base)) < SAME_EDGE * height
+        if all(distance(tick.pixel, span) == 0 for tick in axis.ticks) and direction == "y"
+    ]
 
 
 def _contradicts(own: Side, lent: Side, height: float) -> bool:
@@ -149,6 +164,7 @@ def _find_captions(reader: SideReader, drafts: Sequence[Draft]) -> None:
         touched = (edges < (word.box.right + 1, word.box.bottom + 1, 1 - word.box.left, 1 - word.box.top)).all(axis=1)
         if not any(_is_part_of(word, taken[i]) for i in np.flatnonzero(touched)):
             free.append(word)
+    free = _take_letters(free, drafts, sheet.height)
     for draft in drafts if not sheet.picture.words else ():
         free = _with_whole_labels(reader, free, draft, drafts)
     for name in ("y", "second", "x"):
@@ -163,8 +179,22 @@ def _find_captions(reader: SideReader, drafts: Sequence[Draft]) -> None:
         draft.captions["title"] = (
             find_heading(sheet, free, _caption(sheet, free, draft, drafts, "x", -1, above))
             or find_inner_title(sheet, free, draft.box)
-            or find_panel_letter(sheet, free, draft.box)
+            or draft.captions["letter"]
         )
+
+
+def _take_letters(words: list[Word], drafts: Sequence[Draft], height: float) -> list[Word]:
+    """Give each panel its letter. Text after one stays among the words if it is above the panel, as a title is."""
+    letters = find_letters(words, [draft.box for draft in drafts], height)
+    rests: dict[Word, list[Word]] = {}
+    for draft, word in zip(drafts, letters, strict=True):
+        draft.captions["letter"] = []
+        if word:
+            draft.letter = as_printed(word, [each for each in letters if each])
+            rest = replace(word, text=after_letter(word), parts=())
+            draft.captions["letter"] = [rest]
+            rests.setdefault(word, [rest] if rest.text and word.box.top < draft.box.bottom else [])
+    return [each for word in words for each in rests.get(word, [word])]
 
 
 def _with_whole_labels(reader: SideReader, words: list[Word], draft: Draft, drafts: Sequence[Draft]) -> list[Word]:
@@ -274,7 +304,7 @@ def _finish(draft: Draft, reader: SideReader) -> Iterator[Panel]:
                 for what, side in named
                 if side.doubt
             )
-            yield Panel(box, axes["x"], axes[name], title, name == "second", text_boxes, doubts)
+            yield Panel(box, axes["x"], axes[name], title, name == "second", text_boxes, doubts, draft.letter)
 
 
 def _repeats(first: Side, second: Side, box: Box) -> bool:

@@ -10,7 +10,7 @@ from plotlift.arrays.ranks import median
 from plotlift.model.axes import Axis, Scale, ScaleKind, Tick
 from plotlift.model.hints import Direction
 from plotlift.model.text import Word
-from plotlift.stages.axes.dates import date_readings
+from plotlift.stages.axes.dates import clock_readings, date_readings
 from plotlift.stages.axes.fit import TOLERANCE, Fit, Floats, fit_scale
 from plotlift.stages.axes.forms import in_one_form
 from plotlift.stages.axes.labels import anchors
@@ -29,7 +29,8 @@ MAX_RESIDUAL = 0.006  # of the labelled span
 MARK_SIGMA = 0.05  # pixels: the least error of a scale read from drawn marks
 LABEL_SIGMA = 0.08  # text heights between a label's middle and its tick, where none is drawn
 BROKEN_SIGMA = 0.5  # pixels: each piece rests on single ticks
-JUMP = 1.15  # how much faster values run across a break than beside it
+JUMP = 1.5  # how much faster values run across a break than beside it
+ROUND = 0.1  # of a step: how near the scale's value at a label lies to one that would be printed
 ON_MINOR = 1.2  # pixels between a minor tick and its place on a log scale
 CONFUSED = ("0689", "17", "38", "56", "27")  # digits that small print mixes up
 
@@ -55,6 +56,10 @@ def read_scale(ticks: Ticks, may_be_categories: bool, kind: ScaleKind | None = N
         dated = _fit(ticks, date_readings([word.text for word in ticks.labels]), (False,))
         if dated and dated.count >= (2 if kind else max(3, 0.75 * len(options))):
             return _continuous(ticks, dated, "date")
+        timed = _fit(ticks, clock_readings([word.text for word in ticks.labels]), (False,))
+        if kind is None and timed and timed.count == len(options) > 2:
+            axis, doubt = _continuous(ticks, timed, "linear")
+            return replace(axis, unit="h"), doubt
     if kind == "category" or (kind is None and may_be_categories and _are_categories(ticks, fit)):
         return _categories(ticks), "" if kind else _category_weakness(ticks)
     if fit is None and len(options) == 1:
@@ -134,6 +139,8 @@ def _weakness(ticks: Ticks, fit: Fit) -> str:
     literal, numbers = _count_literal(ticks, fit), sum(bool(readings(word.text)) for word in ticks.labels)
     if literal < numbers and (literal < MIN_LITERAL or literal <= numbers / 2):
         return "rests on few labels, and others disagree with them"
+    if len(believed := np.flatnonzero(_believed(ticks, fit) & ~fit.agrees)):
+        return f'disagrees with its label "{ticks.labels[believed[0]].text}"'
     if fit.count == 2:
         pair = [word for word, agrees in zip(ticks.labels, fit.agrees, strict=True) if agrees and word.box.area]
         if pair and fit.slope * RISING[ticks.direction] < 0:
@@ -173,8 +180,12 @@ def _looks_like(text: str, value: float, fit: Fit) -> bool:
     """Whether a label differs from a value by a lost mark, a lost digit, or one digit that is easily confused."""
     digits = "".join(filter(str.isdigit, plain(text)))
     decimals = len(plain(text).partition(".")[2])
-    step = np.abs(np.diff(fit.values[fit.agrees])).min()
-    wanted = f"{abs(round(value / step) * step if step and not fit.log else value):.{decimals}f}".replace(".", "")
+    step = 10 ** np.floor(np.log10(value) + 0.01) if fit.log else np.abs(np.diff(fit.values[fit.agrees])).min()
+    origin = 0.0 if fit.log else np.nanmin(fit.values)
+    nearest = origin + round((value - origin) / step) * step if step else value
+    if abs(nearest - value) > ROUND * (value if fit.log else step):
+        return False
+    wanted = f"{abs(nearest):.{decimals}f}".replace(".", "")
     if len(digits) != len(wanted):
         return len(digits) < len(wanted) and digits in wanted and len(digits) > 1
     differing = [(a, b) for a, b in zip(digits, wanted, strict=True) if a != b]
@@ -260,7 +271,7 @@ def _broken(ticks: Ticks, fit: Fit) -> Axis | None:
     known = ~np.isnan(values)
     if not odd.any() or abs(np.sign(np.diff(values[known])).sum()) != known.sum() - 1:
         return None
-    log = fit.log and fit.count > 2
+    log = fit.log and fit.count > 2 and _grows_by_factors(values[known])
     known &= (values > 0) | (not log)
     places, straight = ticks.match.places[known], np.log10(values[known]) if log else values[known]
     if (np.diff(places) <= 0).any():
@@ -273,6 +284,12 @@ def _broken(ticks: Ticks, fit: Fit) -> Axis | None:
         BROKEN_SIGMA,
     )
     return Axis(scale, _ticks(ticks, np.where(known, values, np.nan)))
+
+
+def _grows_by_factors(values: Floats) -> bool:
+    """Whether labels are spaced as a log axis's are, and not mostly by one step."""
+    steps = np.abs(np.diff(values))
+    return bool(np.isclose(steps, median(steps)).mean() < MIN_AGREEING)
 
 
 def _knots(places: Floats, values: Floats) -> Floats:

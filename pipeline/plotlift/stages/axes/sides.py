@@ -1,5 +1,6 @@
 """Reading one side of a plot area: its labels, their marks and its scale."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -18,7 +19,7 @@ from plotlift.stages.axes.groups import with_groups
 from plotlift.stages.axes.hinted import read_hinted_scale
 from plotlift.stages.axes.labels import ALIGNED, anchors, place, split_numbers
 from plotlift.stages.axes.marks import Marks, Match, marks_across, match_ends, match_marks
-from plotlift.stages.axes.numbers import multiplier, parse
+from plotlift.stages.axes.numbers import multiplier, parse, value_of
 from plotlift.stages.axes.reread import DEPTH, major_marks, read_at_mark
 from plotlift.stages.axes.rules import Rule, unseen_rule
 from plotlift.stages.axes.scales import SURE, Ticks, rescaled
@@ -207,7 +208,7 @@ class SideReader:
         return self.strokes.snap_ticks(match, direction, edge.line.position, crosswise, sheet.height)
 
     def _with_multiplier(self, side: Side, box: Box, direction: Direction) -> Side:
-        if side.axis.scale is None or side.axis.is_category or any("^" in tick.text for tick in side.axis.ticks):
+        if side.axis.scale is None or side.axis.is_category or any("^" in t.text and t.agrees for t in side.axis.ticks):
             return side
         if direction == "y":
             corner = end((box.left, box.right), side.outward), box.top
@@ -221,11 +222,22 @@ class SideReader:
                 if direction == "y"
                 else not box.contains(word.box.centre)
             )
-            if outside and word.box not in side.boxes and (note := multiplier(word.text)):
+            own = "" if word.box in side.boxes else word.text
+            if outside and (note := multiplier(own) or _multiplier_after_tick(word, side, direction)):
                 rivals = {multiplier(text) for text in word.alternatives[:1] if "^" in text} - {note, None}
                 doubt = f"has a multiplier that may be misread as {word.text}" if rivals else side.doubt
                 return Side(rescaled(side.axis, *note), side.outward, (*side.boxes, word.box), doubt, note=word.box)
         return side
+
+
+def _multiplier_after_tick(word: Word, side: Side, direction: Direction) -> tuple[float, float] | None:
+    """MATLAB sets its multiplier so close to the top label that the two are read as one: "14×10^4"."""
+    glued = re.fullmatch(r"(-?[\d.]+) ?([x×] ?10\^.*)", word.text)
+    if direction == "x" or not glued or not side.axis.scale or (value := value_of(glued[1])) is None:
+        return None
+    with np.errstate(all="ignore"):
+        is_in_place = distance(float(side.axis.scale.to_pixel(value)), along(word.box, "y")) == 0
+    return multiplier(glued[2]) if is_in_place else None
 
 
 def _are_spread(labels: Sequence[Word], match: Match, edge: Edge) -> bool:

@@ -91,7 +91,9 @@ def _with(words: tuple[Word, ...], labels: list[Word]) -> tuple[Word, ...]:
 
 
 def _needs_more(run: Run | None) -> bool:
-    return run is None or not run.is_sound or len(run.labels) < ENOUGH_LABELS
+    if run is None or not run.is_sound or len(run.labels) < ENOUGH_LABELS:
+        return True
+    return run.span[0] - run.extent[0] > run.step  # room for a label before the first, as for a control dose
 
 
 def _down_the_side(margin: Margin, words: list[Word], run: Run | None, engine: Engine) -> Iterator[Word]:
@@ -177,7 +179,9 @@ def _in_clusters(margin: Margin, words: list[Word], run: Run | None, engine: Eng
         holders = [word for word, cover in zip(words, covers, strict=True) if cover[cluster].any()]
         is_read = any(abs(abs(word.angle) - abs(angle)) < SAME_ANGLE or "10^" in word.text for word in holders)
         is_whole = covered[cluster].mean() > 0.5
-        if is_whole and (is_read or not angle):
+        # A short level label with its tick mark is often read as a turned one.
+        is_wide = (box := margin.box(cluster)).width > box.height
+        if is_whole and (is_read or not (angle or (is_wide and all(len(word.text) <= 3 for word in holders)))):
             continue
         if DIGIT[0] < _thickness(margin, cluster, angle) / height < MAX_LABEL:
             word = margin.read(cluster, angle, engine)

@@ -1,9 +1,10 @@
 """The legend stage: where a figure names its series. Series readers take each style from its sample's box."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import cache, partial, reduce
 
 from plotlift.model.axes import Panel
 from plotlift.model.geometry import Box
@@ -15,6 +16,7 @@ from plotlift.stages.legend.coloured import find_coloured_stacks
 from plotlift.stages.legend.entries import SURE, to_legend
 from plotlift.stages.legend.from_paths import has_drawn_samples
 from plotlift.stages.legend.from_pixels import find_seen_legends
+from plotlift.stages.legend.hues import hue_counts, share_shown
 from plotlift.stages.legend.lines import find_lines, outside
 from plotlift.stages.legend.page import Page
 from plotlift.stages.legend.scope import share_out
@@ -22,6 +24,8 @@ from plotlift.stages.legend.search import find_blocks
 from plotlift.stages.text import Engine
 
 TICK_REACH = 3.0  # text heights
+LONG_AXIS = 6  # labels
+RINGS = re.compile(r"[0Oo8°\s.]+")
 MIN_REPEATS = 3  # panels with one x label
 MAX_LINES = 600  # with more text than this, only the lines nearest a plot area are tried
 
@@ -46,11 +50,18 @@ def read_keys(picture: Picture, text: Text, panels: Sequence[Panel], engine: Eng
         legends = [to_legend(found.page, found.block, found.frame, lines) for found in blocks]
     else:
         legends = find_seen_legends(
-            page, lines, blocks, [*ticks, *labels, *turned, *(bar.box for bar in bars)], areas, text.height
+            page, lines, words, blocks, [*ticks, *labels, *turned, *(bar.box for bar in bars)], areas, text.height
         )
     legends += _without_samples(outside(lines, [legend.box for legend in legends]), areas)
+    legends = [legend for legend in legends if not _is_misread_data(legend)]
     legends.sort(key=lambda legend: (legend.box.top, legend.box.left))
-    spoken = share_out([(legend.box, len(legend.entries)) for legend in legends], areas, text.height)
+    hues = cache(partial(hue_counts, picture.pixels))
+    spoken = share_out(
+        [(legend.box, len(legend.entries)) for legend in legends],
+        areas,
+        text.height,
+        lambda i, area: share_shown(picture.pixels, legends[i], hues(area), text.height),
+    )
     spoken_by_bars = share_out([(bar.box, len(bar.values)) for bar in bars], areas, text.height)
     return Keys(
         tuple(replace(legend, plot_areas=own) for legend, own in zip(legends, spoken, strict=True)),
@@ -59,16 +70,25 @@ def read_keys(picture: Picture, text: Text, panels: Sequence[Panel], engine: Eng
 
 
 def _plain_ticks(panels: Sequence[Panel], areas: Sequence[Box], unit: float) -> list[Box]:
-    """Tick labels close by a first axis. Any other may be a legend's entry: a column of numbers looks like an axis."""
+    """Tick labels of a first axis that is close by or long. A legend's column of numbers may look like any other."""
     return [
         tick.box
         for panel in panels
         for axis in (panel.across, panel.up)
         for tick in axis.ticks
         if tick.box
-        and not any(area.contains(tick.box.centre) for area in areas)
-        and (tick.box.right < panel.box.left + unit or 0 < tick.box.top - panel.box.bottom + unit < TICK_REACH * unit)
+        if (tick.agrees and len(axis.ticks) >= LONG_AXIS and not (panel.second or axis.is_category))
+        or (
+            not any(area.contains(tick.box.centre) for area in areas)
+            and (tick.box.right < panel.box.left + unit or 0 < tick.box.top - panel.box.bottom + unit < TICK_REACH * unit)
+        )
     ]
+
+
+def _is_misread_data(legend: Legend) -> bool:
+    """Whether the names are rings that OCR took for text, and no two numbers."""
+    names = [entry.name for entry in legend.entries]
+    return all(RINGS.fullmatch(name) for name in names) and not (len(set(names)) == len(names) > 1 and "".join(names).isdigit())
 
 
 def _repeated_labels(panels: Sequence[Panel], text: Text) -> list[Box]:

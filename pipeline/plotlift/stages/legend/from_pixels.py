@@ -1,5 +1,6 @@
 """Legends in pixels: what the network sees, pooled with what the search from the text finds."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
@@ -30,6 +31,8 @@ UNALIGNED = 0.4  # of its chance is left to a bare marker that is set in line wi
 NO_NAME = 0.35  # and to an entry whose name may be a marker or a printed value
 UNCONFIRMED = 0.7  # and to a marker or a lone entry among the data that only the network saw
 
+SURELY_READ = 0.9  # confidence
+SPELT = re.compile("[A-NP-WYZ][a-z]")  # the start of a word; a ring or a cross may be read as O or X
 EXACT = 0.06  # text heights
 OTHER_SIZE = 1.22  # ratio of a legend's text to the figure's from which the network looks again
 
@@ -37,12 +40,16 @@ OTHER_SIZE = 1.22  # ratio of a legend's text to the figure's from which the net
 def find_seen_legends(
     page: Page,
     words: Sequence[Word],
+    read: Sequence[Word],
     blocks: Sequence[Candidate],
     taken: Sequence[Box],
     areas: Sequence[Box],
     unit: float,
 ) -> list[Legend]:
-    """`taken` are the boxes of tick labels and other text that can be no entry."""
+    """`words` are the lines that were made of the words as `read`.
+
+    `taken` are the boxes of tick labels and other text that can be no entry.
+    """
     sight, seen = _look(page, taken, unit)
     own = _text_height(
         [*(found.box for found in seen if found.chance >= LIKELY), *(b.box for b in blocks)], words, unit
@@ -52,6 +59,7 @@ def find_seen_legends(
         sight, seen = _look(page, taken, unit)
     measured = [each for found in pooled(seen, blocks, sight, unit) if (each := fitted(page, found, unit))]
     measured = [found for found in measured if found.searched or found.chance >= LIKELY or not _is_worded(found, words)]
+    measured = [found for found in measured if not _is_spelt(found.sample, read, unit)]
     texts = [word.box for word in words]
     measured = with_skipped(page, with_twins(page, sight, measured, unit), texts, unit)
     measured = [cut_short(found, measured, unit) for found in measured]
@@ -79,6 +87,18 @@ def _lies_on(found: Sighting, box: Box) -> bool:
 
 def _is_worded(found: Sighting, words: Sequence[Word]) -> bool:
     return any(word.box.contains(found.sample.centre) and word.text[:3].isalpha() for word in words)
+
+
+def _is_spelt(sample: Box, words: Sequence[Word], unit: float) -> bool:
+    """Whether a sample is a letter of a word that was read surely, or the equals sign of a setting."""
+    for word in words if sample.width < LINE_LENGTH * unit else ():
+        if word.confidence > SURELY_READ and not word.angle and word.box.contains(sample.centre):
+            parts = word.parts or (word,)
+            part = min(parts, key=lambda part: part.box.distance_to(sample.centre))
+            is_within = word.box.left + unit / 2 < sample.left
+            if SPELT.match(part.text) or (is_within and "=" in part.text and part.text[0] not in "-·•"):
+                return True
+    return False
 
 
 def _text_height(entries: Sequence[Box], words: Sequence[Word], usual: float) -> float:

@@ -24,7 +24,7 @@ SUPERSAMPLE = 4
 
 
 def given_text(picture: Picture, engine: Engine) -> Text:
-    words = [*picture.words, *_completed(picture.unread[:MAX_STRIPS], picture.pixels, engine)]
+    words = [*_without_doubles(picture.words), *_completed(picture.unread[:MAX_STRIPS], picture.pixels, engine)]
     rows, columns = picture.pixels.shape[:2]
     pictured = sum(box.area for box in picture.images) > MIN_IMAGE_SHARE * rows * columns
     if pictured or len(words) + len(picture.lettering) < MIN_WORDS:
@@ -32,6 +32,11 @@ def given_text(picture: Picture, engine: Engine) -> Text:
     if len(picture.lettering) > 1:
         return _with_found(words, search_text(_draw(picture.lettering, rows, columns), engine))
     return Text(_from_top(words), _usual_height(words))
+
+
+def _without_doubles(words: tuple[Word, ...]) -> list[Word]:
+    """Some programs draw a text twice in one place."""
+    return list({(word.text, round(word.box.left), round(word.box.top)): word for word in words}.values())
 
 
 def _with_found(words: list[Word], found: Text) -> Text:
@@ -76,7 +81,7 @@ def _filled(known: str, read: str) -> str:
     for _, start, end, first, last in SequenceMatcher(None, known, read, autojunk=False).get_opcodes():
         own, seen = known[start:end], read[first:last].strip()
         if UNNAMED in own:
-            named = own.replace(UNNAMED, "").strip(" ^")
+            named = own.replace(UNNAMED, "").strip(" ^_")
             own = own.replace(UNNAMED, "") if named else own.replace(UNNAMED, seen, 1).replace(UNNAMED, "")
         text += own
     return text.strip()

@@ -131,20 +131,21 @@ def _ink_of(strip: Strip, mask: np.ndarray) -> Ink:
 
 
 def with_carets(line: Line, spans: Spans) -> Line:
-    """The line with a caret before each superscript, whether its place or the recogniser says that it is one."""
+    """The line with ^ before each superscript and _ before each subscript, by its place or by the recogniser."""
     letters: list[str] = []
     places: list[float] = []
     was_raised = False
-    for letter, place in zip(_with_lowered_digits(line, spans), line.places, strict=True):
+    subscripts = _subscript_starts(line, spans)
+    for i, (letter, place) in enumerate(zip(_with_lowered_digits(line, spans), line.places, strict=True)):
         plain = letter.translate(RAISED_LETTERS)
         placed = any(start <= place <= stop for start, stop, is_raised in spans if is_raised)
         raised = plain != letter or (placed and (letter.isalnum() or letter in "+-−–"))
         if letter == " " and was_raised and placed:
             continue
-        if raised and not was_raised and letters and letters[-1] != "^":
+        if ((raised and not was_raised) or i in subscripts) and letters and letters[-1] not in "^_":
             if letters[-1] == " ":
                 del letters[-1], places[-1]
-            letters.append("^")
+            letters.append("^" if raised else "_")
             places.append(place)
         letters.append(plain.translate(LOWERED_LETTERS))
         places.append(place)
@@ -152,6 +153,19 @@ def with_carets(line: Line, spans: Spans) -> Line:
     text = re.sub(r"(?<=\d)([-−])\^", r"^\1", "".join(letters))
     text = re.sub(r"(?<=10\^)[-−]?[\doOlI|]+$", lambda exponent: exponent[0].translate(AS_DIGITS), text)
     return Line(text, tuple(places), line.confidence, line.alternatives)
+
+
+def _subscript_starts(line: Line, spans: Spans) -> set[int]:
+    """Only a letter takes a subscript, and the tail of a word's "g" or "y" is none."""
+    starts = {found.start() for found in re.finditer("(?<=[^\\W\\d])[₀-₉]", line.text)}
+    for start, stop, is_raised in spans:
+        held = [i for i, place in enumerate(line.places) if start <= place <= stop and line.text[i] != " "]
+        if held and not is_raised and line.text[held[0]].isalnum():
+            before, own = line.text[: held[0]].rstrip(), line.text[held[0] : held[-1] + 1]
+            is_tail = set(own) <= set("gpqyjμ") and re.search("[A-Za-z]{2}$|[a-z] ?$", before)
+            if before[-1:].isalpha() and not is_tail:
+                starts.add(held[0])
+    return starts
 
 
 def _with_lowered_digits(line: Line, spans: Spans) -> str:

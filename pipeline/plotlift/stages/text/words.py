@@ -31,6 +31,7 @@ MENDS = (
     (r"^10(\d)\^(\d)$", r"10^\1\2"),  # the exponent's first digit touched the base
     (r"(?<![\d.])1\^0(?=-?\d)", "10^"),
     (r"\^-[-^]+", "^-"),
+    (r"(?<![\d.])(?!10\^|2\^)(\d+(?:\.\d+)?)\.?\^[0oO°](?![\d.])", r"\1°"),  # no other number is raised to nought
     ("[△∆]", "Δ"),
     (r"(?<=[a-z])\^(?=[a-z]{2})|(?<=\bp)\^(?=H)", ""),  # a word's letters that seemed raised
     (r"[1I](?=og(\d|\(|\b))", "l"),
@@ -75,8 +76,8 @@ def _fuller(word: Word, moved: Word | None) -> Word:
         return word
     if moved.text.replace(" ", "") == word.text.replace(" ", ""):  # the gaps around a moved script are no spaces
         moved = replace(moved, text=word.text)
-    gained = len(re.sub(r"[\s^,]", "", moved.text)) - len(
-        re.sub(r"[\s^,]", "", word.text)
+    gained = len(re.sub(r"[\s^_,]", "", moved.text)) - len(
+        re.sub(r"[\s^_,]", "", word.text)
     )  # a subscript reads as a comma
     gained += bool(POWER.fullmatch(moved.text)) - bool(POWER.fullmatch(word.text))
     best, other = (

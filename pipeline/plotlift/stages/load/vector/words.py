@@ -29,6 +29,8 @@ TALL = re.compile("[0-9A-PR-Zbdhk]")  # as tall as a digit, and on the baseline
 DIGITS = re.compile(r"[\d.,%]")
 PLAIN = str.maketrans(dict.fromkeys("−‐‑‒–\xad", "-") | {"∗": "*", "´": "'"})
 RAISED_DIGITS = re.compile("[⁰¹²³⁴-⁹⁺⁻]+")
+LOWERED_DIGITS = re.compile("[₀-₉]+")
+SCRIPT_MARKS = {1: "^", -1: "_"}
 
 
 @dataclass(slots=True)
@@ -158,9 +160,9 @@ def _word(run: _Run) -> Word:
 def _spelt(parts: list[tuple[_String, int, bool]]) -> Word:
     text, before = "", 0
     for string, level, spaced in parts:
-        text += " " * (spaced and not (level and level != before)) + "^" * (level == 1 and before != 1) + string.text
+        text += (SCRIPT_MARKS[level] if level and level != before else " " * spaced) + string.text
         before = level
-    text = RAISED_DIGITS.sub(r"^\g<0>", text.lstrip())
+    text = LOWERED_DIGITS.sub(r"_\g<0>", RAISED_DIGITS.sub(r"^\g<0>", text.lstrip()))
     text = unicodedata.normalize("NFKC", text.translate(PLAIN)).translate(PLAIN)
     box = reduce(Box.union, (glyph.box for string, *_ in parts for glyph in string.glyphs))
     on_line = [glyph for string, level, _ in parts if level == 0 for glyph in string.glyphs]

@@ -33,6 +33,7 @@ LABELLED_SHARE = 0.5  # of a curve's markers: with so many labels, they are the 
 LEGIBLE = 0.85  # the least confidence in a label of one or two characters
 MIN_SINGLES = 3  # series of one point that show the figure to be of that kind
 MAX_LEADERS = 30  # labels whose leaders are looked for in the pixels
+SIGNIFICANCE = re.compile(r"n\.? ?s\.?|N\.S\.?|\*+|\** ?[pP] ?[<≤] ?0?\.\d+")
 STATISTIC = re.compile(r"\b([pPnNrR](\^?2|²)?|y) ?[=<>]")
 
 
@@ -81,8 +82,8 @@ def singled_out(series: Sequence[Series], labels: Sequence[Label], unit: float) 
 
 
 def _may_name(label: Label) -> bool:
-    """Markers and dashes are often read as a letter or two."""
-    letters = sum(map(str.isalnum, label.text))
+    """Markers and dashes are often read as a letter or two. The result of a test names nothing."""
+    letters = 0 if SIGNIFICANCE.fullmatch(label.text) else sum(map(str.isalnum, label.text))
     return letters > 2 or (letters > 0 and label.confidence >= LEGIBLE)
 
 

@@ -15,10 +15,11 @@ from plotlift.model.text import Word
 
 # In text heights.
 LINE_GAP = 0.75  # between the lines of one label
+TINTED_GAP = 2.2  # the same, where they have a colour of their own and the lower cannot start a name
 ALIGNED = 0.6
 
 COLOURED = 45  # levels of chroma from which text has a colour of its own
-NUMBER = re.compile(r"[-+$€£]?\d[\d., ]*[%kKMBTx×]?")
+NUMBER = re.compile(r"[-+$€£]?\d[\d., ]*(?:[%kKMBTx×]|°[CF]?)?")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -48,7 +49,7 @@ def to_labels(words: Sequence[Word]) -> list[Label]:
     stacks: list[list[Word]] = []
     recent: list[list[Word]] = []
     for word in sorted(words, key=lambda word: word.box.top):
-        recent = [stack for stack in recent if word.box.top - stack[-1].box.bottom < LINE_GAP * word.height]
+        recent = [stack for stack in recent if word.box.top - stack[-1].box.bottom < TINTED_GAP * word.height]
         stack = next((stack for stack in recent if _wraps(stack[-1], word)), None)
         if stack:
             stack.append(word)
@@ -78,7 +79,9 @@ def _wraps(above: Word, word: Word) -> bool:
     tinted = np.ptp(word.colour) > COLOURED and np.abs(shift).max() < COLOURED / 2
     goes_on = word.text[:1].islower() or word.text[:1] == "(" or (centred and not flush) or tinted
     listed = min(len(above.text), len(word.text)) == 1 or above.text[:3] == word.text[:3]
-    return bool((flush or centred) and goes_on and alike and not listed and b.top > a.centre[1])
+    reach = TINTED_GAP if tinted and word.text[0] in "+&(" else LINE_GAP
+    listed &= not word.text.startswith("+ ") or not tinted
+    return bool(b.top - a.bottom < reach * word.height and (flush or centred) and goes_on and alike and not listed and b.top > a.centre[1])
 
 
 def distances_from(annotation: Annotation, places: NDArray[np.float64]) -> NDArray[np.float64]:
