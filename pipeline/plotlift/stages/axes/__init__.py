@@ -10,6 +10,7 @@ from plotlift.stages.axes.areas import Area, find_areas
 from plotlift.stages.axes.exact import find_strokes
 from plotlift.stages.axes.hinted import with_hinted_areas
 from plotlift.stages.axes.panels import build_panels
+from plotlift.stages.axes.printed import printed_areas
 from plotlift.stages.axes.runs import find_runs
 from plotlift.stages.axes.sheet import Sheet, make_sheet
 from plotlift.stages.axes.siblings import add_siblings
@@ -27,7 +28,7 @@ def find_panels(picture: Picture, text: Text, hints: Hints, engine: Engine) -> t
     sheet, runs, areas = _survey(picture, text)
     if not picture.words and (words := mend_tick_labels(sheet, areas, engine)) is not text.words:
         sheet, runs, areas = _survey(picture, replace(text, words=words))
-    areas = with_hinted_areas(sheet, areas, runs, hints)
+    areas = with_hinted_areas(sheet, areas, runs, hints) or printed_areas(sheet)
     used = (run for area in areas for run in (*area.runs.values(), area.second, area.far) if run)
     numbers = {word.box for run in used for word in run.labels}
     free = [word for word in sheet.words if word.box not in numbers]

@@ -11,6 +11,7 @@ from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction
 from plotlift.model.text import Word
 from plotlift.stages.axes.fit import Floats
+from plotlift.stages.axes.labels import split_at_spaces
 from plotlift.stages.axes.marks import marks_on
 from plotlift.stages.axes.rules import Rule
 from plotlift.stages.axes.sheet import Sheet, Span, across, along, distance, end, middle, overlap
@@ -19,6 +20,7 @@ FIRST_ROW = 4.0  # text heights from an axis to its labels, at most
 SPACE = 0.7  # letter heights; a wider gap is likelier to part two labels
 LINE_GAP = 1.2  # letter heights between the lines of one wrapped label
 LINE_PITCH = 1.85  # letter heights from one of its lines to the next
+FULL_PITCH = 0.85  # of the step between labels
 ROW_DEPTH = 0.9  # text heights by which the near edges of one row's labels differ
 OFF_CENTRE = 0.6  # text heights
 MAX_CATEGORIES = 60  # tried as even cells
@@ -59,8 +61,14 @@ def find_categories(
     turned = [word for word in first if word.angle]
     if 2 * sum(len(word.text) for word in turned) > sum(len(word.text) for word in first):
         return _turned_labels(first, beside, turned, rail)
-    rows = _with_wrapped_rows(first, beside, rail)
+    rows = _with_wrapped_rows([_in_parts(word, rail) for word in first], beside, rail)
     return _group(_parts(rows), rail, rows)
+
+
+def _in_parts(word: Word, rail: Rail) -> Word:
+    """A row of labels that was read as one word may not know where its spaces lie."""
+    is_row = not word.parts and not word.angle and word.box.width > (rail.extent[1] - rail.extent[0]) / 2
+    return replace(word, parts=tuple(split_at_spaces(word))) if is_row and " " in word.text else word
 
 
 def _parts(words: Sequence[Word]) -> list[Word]:
@@ -115,6 +123,11 @@ def _with_slanted_lines_joined(lines: list[Word], angle: float) -> list[Word]:
     lines = sorted(lines, key=lambda word: normal @ word.box.centre)
     steps = np.diff([normal @ word.box.centre for word in lines]) / median([word.height for word in lines])
     parted = steps > min(LINE_PITCH, 0.75 * percentile(steps, 75)) if len(steps) else steps
+    pitch, run = median(steps[parted]) if parted.any() else np.inf, 0.0
+    for i, step in enumerate(steps):  # labels of two lines may touch, but none is as thick as the pitch
+        run = 0.0 if parted[i] else run + step
+        if run > FULL_PITCH * pitch:
+            parted[i], run = True, 0.0
     starts = [0, *(np.flatnonzero(parted) + 1), len(lines)]
     return [_as_one(lines[a:b], ()) for a, b in zip(starts, starts[1:], strict=False)]
 
@@ -129,7 +142,8 @@ def _with_wrapped_rows(first: list[Word], beside: list[Word], rail: Rail) -> lis
     flush = 0.25 * height * (len(labels) > 2 and np.ptp(np.diff(lefts)) < np.ptp(np.diff(centres)))
     while row:
         baseline = float(median([word.box.bottom for word in row]))
-        below = (word for word in beside if word not in taken and not word.angle and word.height < 1.3 * height)
+        below = (word for word in beside if not word.angle and word.height < 1.3 * height)
+        below = (word for word in below if all(word.box != other.box for other in taken))
         row = [word for word in below if -0.4 < (word.box.top - baseline) / height < LINE_GAP]
         row = [
             word for word in row if _is_centred(word, centres, height) or np.abs(lefts - word.box.left).min() < flush

@@ -15,7 +15,7 @@ from plotlift.stages.axes.spines import GRID, GRID_DEPTH, Run
 from plotlift.stages.text import Engine
 
 FIRST_ROW = 2.0  # text heights from an axis to its labels
-OFF_CENTRE = 0.3  # text heights
+OFF_CENTRE = 0.45  # text heights
 MIN_WIDTH = 0.9  # text heights; narrower labels have no cause to touch
 SURE = 0.8  # confidence
 
@@ -27,12 +27,13 @@ def parted_at_marks(margin: Margin, words: list[Word], run: Run | None, engine: 
         word
         for word in words
         if not word.angle and word.box.width > 3 * height and 0 < margin.depth_of(word.box)[0] < FIRST_ROW * height
-        if not (run and word in run.labels) and not (word.parts and all(parse(part.text) for part in word.parts))
+        if not (word.parts and all(parse(part.text) for part in word.parts))
     ]
     marks = _marks(margin) if suspects else np.zeros(0)
     for word in suspects:
         own = marks[(marks > word.box.left) & (marks < word.box.right)]
-        if len(own) >= 2 and not _has_part_at_each(word, own, height):
+        is_tick = run and word in run.labels and (np.abs(own - word.box.centre[0]) < OFF_CENTRE * height).any()
+        if len(own) >= 2 and not is_tick and not _has_part_at_each(word, own, height):
             labels = [margin.read(piece, 0, engine) for piece in _pieces(margin, word, own)]
             if all(label and label.confidence > SURE for label in labels):
                 yield from filter(None, labels)
@@ -60,11 +61,11 @@ def _pieces(margin: Margin, word: Word, marks: Floats) -> list[Members]:
         if not len(rest):
             return []
         start = spans[rest, 0].min()
-        inside = spans[rest].mean(axis=1) < 2 * mark - start
+        inside = spans[rest].mean(axis=1) < (2 * mark - start if mark < marks[-1] else np.inf)
         piece, rest = rest[inside], rest[~inside]
         if mark - start < MIN_WIDTH * height / 2 or not len(piece):
             return []
         if abs((start + spans[piece, 1].max()) / 2 - mark) > OFF_CENTRE * height:
             return []
         pieces.append(piece)
-    return [] if len(rest) else pieces
+    return pieces

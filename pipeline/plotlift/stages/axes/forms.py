@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from plotlift.model.text import Word
-from plotlift.stages.axes.numbers import parse
+from plotlift.stages.axes.numbers import parse, value_of
 
 AS_DIGITS = str.maketrans("Il|Oo", "11100")
 AS_LETTERS = str.maketrans("1l|0", "IIIO")
@@ -17,6 +17,17 @@ def in_one_form(labels: Sequence[Word]) -> list[Word]:
     for mend in (_as_digits, _as_letters, _as_powers, _with_points, _with_dollars):
         texts = mend(texts)
     return [_settled(word, text) for word, text in zip(labels, texts, strict=True)]
+
+
+def with_signs(labels: Sequence[Word], rising: int) -> list[Word]:
+    """Labels that fall to zero and rise again, with the minus signs that a missing font lost. Else none."""
+    values = [value_of(word.text) for word in labels[::rising]]
+    if values.count(0) != 1 or any(value is None or value < 0 for value in values) or 0 in (values[0], values[-1]):
+        return []
+    zero = values.index(0)
+    if values[zero - 1] != values[zero + 1]:
+        return []
+    return [replace(word, text="-" * (i < zero) + word.text) for i, word in enumerate(labels[::rising])][::rising]
 
 
 def _settled(word: Word, text: str) -> Word:

@@ -54,8 +54,12 @@ def split_numbers(word: Word, direction: Direction) -> list[Word]:
         return [word]
     if SPACED_THOUSANDS.fullmatch(word.text):
         return [word]
-    if len(word.parts) == len(pieces):
-        return list(word.parts)
+    return list(word.parts) if len(word.parts) == len(pieces) else split_at_spaces(word)
+
+
+def split_at_spaces(word: Word) -> list[Word]:
+    """The pieces of a level or plumb word, placed as if all its letters were as wide."""
+    direction: Direction = "y" if word.angle else "x"
     start, stop = along(word.box, direction)[:: 1 if word.angle <= 0 else -1]
     found = []
     for piece in re.finditer(r"\S+", word.text):

@@ -72,7 +72,9 @@ def _remoteness(word: Word, area: Box, height: float) -> float:
         options += [
             ELSEWHERE + hypot(off_centre, area.top - box.top) / height,
             ELSEWHERE + hypot(off_centre, box.top - area.bottom) / height if box.top > area.bottom else inf,
-            ELSEWHERE + hypot(box.right - area.right, box.top - area.top) / height if right < area.width / height else inf,
+            ELSEWHERE + hypot(box.right - area.right, box.top - area.top) / height
+            if right < area.width / height
+            else inf,
         ]
     return min(options) if not (area.contains(box.centre) and ")" not in word.text and word.height < height) else inf
 

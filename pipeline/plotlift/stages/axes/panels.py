@@ -27,6 +27,7 @@ from plotlift.stages.axes.hinted import hints_for, hints_on_side
 from plotlift.stages.axes.letters import after_letter, as_printed, find_letters
 from plotlift.stages.axes.margins import find_margin
 from plotlift.stages.axes.numbers import multiplier
+from plotlift.stages.axes.siblings import facets_of
 from plotlift.stages.axes.sheet import OTHER, OUTWARD, Sheet, across, along, distance, end, overlap
 from plotlift.stages.axes.sides import Side, SideReader
 
@@ -50,7 +51,12 @@ class Draft:
 
 
 def build_panels(reader: SideReader, areas: Sequence[Area], hints: Hints) -> tuple[Panel, ...]:
-    drafts = [_read_sides(_kept_to(reader, area, areas), area, hints_for(area, areas, hints)) for area in areas]
+    def read(area: Area) -> Draft:
+        return _read_sides(_kept_to(reader, area, areas), area, hints_for(area, areas, hints))
+
+    drafts = []
+    for draft in map(read, areas):
+        drafts += [read(facet) for facet in facets_of(reader.sheet, draft.area, draft.sides["x"].axis)] or [draft]
     for direction in OTHER:
         _lend_axes(drafts, direction, reader.sheet.height)
     drafts = [draft for draft in drafts if _is_chart(draft)]
@@ -110,10 +116,12 @@ def _neighbours(draft: Draft, drafts: Sequence[Draft], direction: Direction, hei
 def _lend_axes(drafts: Sequence[Draft], direction: Direction, height: float) -> None:
     labelled = [
         draft for draft in drafts if draft.sides[direction].axis.scale and not _is_unlabelled(draft.sides[direction])
-    ]
+    ] or [draft for draft in drafts if _is_measured(draft.sides[direction])]  # by one label and its minor ticks
     for draft in drafts:
-        if _is_unlabelled(draft.sides[direction]):
-            lenders = _neighbours(draft, labelled, direction, height) or _on_one_base(draft, labelled, direction, height)
+        if draft not in labelled and _is_unlabelled(draft.sides[direction]):
+            lenders = _neighbours(draft, labelled, direction, height) or _on_one_base(
+                draft, labelled, direction, height
+            )
             for lender in lenders[:1]:
                 if _contradicts(draft.sides[direction], lender.sides[direction], height):
                     continue

@@ -78,16 +78,16 @@ def _misses(values: Floats, places: Floats, kept: NDArray[np.bool_]) -> Floats:
 
 
 def decade_length(marks: Floats, at: float, extent: tuple[float, float], rising: int) -> float | None:
-    """Pixels from a power of ten to the next, if the marks are just the minor ticks of some log scale."""
+    """Pixels from a power of ten to the next, if nearly all marks are the minor ticks of some log scale."""
     offsets = (marks[(marks > extent[0] + 2) & (marks < extent[1] - 2)] - at) * rising
     if len(offsets) < MIN_MINORS:
         return None
     minors = np.log10(np.r_[2:10, 10:100:10] / 10)
     low, high = sorted((end - at) * rising for end in extent)
-    furthest = offsets[np.abs(offsets).argmax()]
-    for length in furthest / minors[minors * furthest > 0]:
-        expected = length * minors[(length * minors > low + 3) & (length * minors < high - 3)]
-        misses = np.abs(offsets[:, None] - length * minors).min(axis=1)
-        if misses.max() < 1.5 * ON_LINE and len(expected) <= len(offsets):
-            return float(length * rising)
+    for far in offsets[np.argsort(-np.abs(offsets))[:2]]:  # the furthest may be a curve that meets the axis
+        for length in far / minors[minors * far > 0]:
+            expected = length * minors[(length * minors > low + 3) & (length * minors < high - 3)]
+            met = (np.abs(offsets[:, None] - length * minors).min(axis=1) < 1.5 * ON_LINE).sum()
+            if met >= max(MOST * len(offsets), len(expected), MIN_MINORS):
+                return float(length * rising)
     return None

@@ -19,6 +19,7 @@ MIN_MARKED = 0.5  # quality of the marks without which two labels are no run
 MAX_LABELS = 200  # in one row or column; more is a table
 FURTHER_LABEL = 0.9  # what each label beyond the full score adds, when two runs claim the same ones
 TOUCHING = 0.8  # text heights; a wider gap in a line parts two frames, or is a break
+WIDE_BREAK = 3.0  # text heights between two labelled pieces of one axis
 WALL_LENGTH = 0.9  # of the frame; a bar's edge is shorter
 WALL_CONTRAST = 0.6  # of the axis line's; a grid line is paler
 
@@ -65,7 +66,10 @@ def _candidates(sheet: Sheet, numbers: dict[Direction, list[Word]]) -> Iterator[
 
 
 def _straddles_frames(sheet: Sheet, labels: Sequence[Word], direction: Direction) -> bool:
-    """Whether the first and the last label lie beside frames that stand well apart; pieces of a broken axis do not."""
+    """Whether the first and the last label lie in or beside frames well apart; pieces of a broken axis do not."""
+    homes = [{frame for frame in sheet.frames if frame.contains(word.box.centre)} for word in (labels[0], labels[-1])]
+    if any(not one.shared_area(other) for one in homes[0] for other in homes[1]):
+        return True
     frames = []
     for word in (labels[0], labels[-1]):
         at, edge = place(word, direction), end(across(word.box, direction), -OUTWARD[direction])
@@ -128,7 +132,7 @@ def _share_spines(sheet: Sheet, runs: list[Run]) -> list[Run]:
 
 def _adjoin(before: Run, after: Run, height: float) -> bool:
     in_line = before.outward == after.outward and abs(before.line - after.line) <= SAME_LINE
-    close = before.span[1] <= after.span[0] and after.extent[0] - before.extent[1] < BREAK * height
+    close = before.span[1] <= after.span[0] and after.extent[0] - before.extent[1] < WIDE_BREAK * height
     apart = before.frame and after.frame and before.frame != after.frame
     return bool(before.spine and after.spine and in_line and close and not apart)
 

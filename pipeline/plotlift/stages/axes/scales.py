@@ -12,7 +12,7 @@ from plotlift.model.hints import Direction
 from plotlift.model.text import Word
 from plotlift.stages.axes.dates import clock_readings, date_readings
 from plotlift.stages.axes.fit import TOLERANCE, Fit, Floats, fit_scale
-from plotlift.stages.axes.forms import in_one_form
+from plotlift.stages.axes.forms import in_one_form, with_signs
 from plotlift.stages.axes.labels import anchors
 from plotlift.stages.axes.marks import Match
 from plotlift.stages.axes.numbers import ALTERNATIVE, LETTERS_FOR_DIGIT, Reading, parse, plain, readings, value_of
@@ -48,6 +48,10 @@ class Ticks:
 
 def read_scale(ticks: Ticks, may_be_categories: bool, kind: ScaleKind | None = None) -> tuple[Axis, str]:
     """The axis, and what is doubtful about it, if anything. `kind` is given by a hint."""
+    if signed := with_signs(ticks.labels, RISING[ticks.direction]):
+        axis, doubt = read_scale(replace(ticks, labels=signed), may_be_categories, kind)
+        if not axis.is_category:
+            return axis, doubt or "has no minus signs on one side of its zero, and was read as if it had"
     ticks = replace(ticks, labels=in_one_form(ticks.labels))
     options = [readings(word.text, word.alternatives) for word in ticks.labels]
     logs = (kind == "log",) if kind else (False, True)
@@ -314,6 +318,10 @@ def _log_if_shown(ticks: Ticks, fit: Fit, options: Sequence[Sequence[Reading]]) 
     log = _fit(ticks, options, (True,))
     if log is None or log.score < fit.score - 0.1:
         return fit
+    powers = np.log10(log.values[log.agrees])
+    is_count = ticks.direction == "x" and powers.min() == 0  # as from 1 to 10
+    if np.allclose(powers, powers.round()) and np.ptp(powers) < 1.5 and not is_count:
+        return log
     if all("^" in word.text for word, agrees in zip(ticks.labels, log.agrees, strict=True) if agrees):
         return log
     marks = ticks.match.marks.places if ticks.match.marks else np.zeros(0)

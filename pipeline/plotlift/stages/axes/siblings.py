@@ -1,13 +1,16 @@
 """Plot areas in a grid that leave their numbers to a neighbour."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
+from plotlift.model.axes import Axis
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction
 from plotlift.stages.axes.areas import Area
 from plotlift.stages.axes.extents import MIN_SIDE, SAME_EDGE, closing_rule, to_closing_rules
+from plotlift.stages.axes.runs import WALL_CONTRAST, WALL_LENGTH
 from plotlift.stages.axes.sheet import OTHER, Sheet, across, along, box_of, distance, overlap
 
 MAX_LETTERED = 0.1  # share of a plot area that text covers; a fuller frame is a legend's
@@ -38,6 +41,26 @@ def add_siblings(sheet: Sheet, areas: list[Area]) -> list[Area]:
                 if is_free and not any(grown.contains(word.box.centre) for word in labels):
                     areas.append(Area(box, {}))
     return areas
+
+
+def facets_of(sheet: Sheet, area: Area, axis: Axis) -> list[Area]:
+    """The panels that touch in an area: each has the same categories, and an axis line parts it from the next."""
+    texts, run = [tick.text for tick in axis.ticks], area.runs.get("y")
+    count = len(set(texts))
+    if not (axis.is_category and run and run.spine and 1 < count < len(texts)) or area.hinted or area.second:
+        return []
+    walls = [area.box.left]
+    for before, after in zip(axis.ticks[count - 1 :: count], axis.ticks[count::count], strict=False):
+        walls += [
+            rule.position
+            for rule in sheet.rules["y"]
+            if before.pixel < rule.position < after.pixel and rule.contrast > WALL_CONTRAST * run.spine.contrast
+            if rule.width and rule.overlap(*along(area.box, "y")) > WALL_LENGTH * area.box.height
+        ][:1]
+    if texts != texts[:count] * len(walls):
+        return []
+    boxes = [replace(area.box, left=left, right=right) for left, right in pairwise([*walls, area.box.right])]
+    return [Area(box, {} if i else {"y": run}) for i, box in enumerate(boxes)]
 
 
 def _level_frames(sheet: Sheet, box: Box, direction: Direction) -> list[Box]:

@@ -20,10 +20,11 @@ from plotlift.stages.axes.hinted import read_hinted_scale
 from plotlift.stages.axes.labels import ALIGNED, anchors, place, split_numbers
 from plotlift.stages.axes.marks import Marks, Match, marks_across, match_ends, match_marks
 from plotlift.stages.axes.numbers import multiplier, parse, value_of
+from plotlift.stages.axes.precision import decade_length
 from plotlift.stages.axes.reread import DEPTH, major_marks, read_at_mark
 from plotlift.stages.axes.rules import Rule, unseen_rule
 from plotlift.stages.axes.scales import SURE, Ticks, rescaled
-from plotlift.stages.axes.sheet import OTHER, OUTWARD, Sheet, Span, across, along, box_of, distance, end, middle
+from plotlift.stages.axes.sheet import OTHER, OUTWARD, RISING, Sheet, Span, across, along, box_of, distance, end, middle
 from plotlift.stages.axes.spines import Run, mark_sources
 from plotlift.stages.text import Engine
 
@@ -151,6 +152,8 @@ class SideReader:
         spans = np.array([across(word.box, direction) for word in run.labels])
         edges = median(np.column_stack([spans, spans.mean(axis=1)]), axis=0)
         labels = list(run.labels)
+        if not run.labels[0].box.area:  # values that are printed on bars
+            return labels
         for word in (piece for whole in self.free for piece in split_numbers(whole, direction)):
             span = across(word.box, direction)
             in_line = np.abs(edges - (*span, middle(span))).min() < 1.5 * ALIGNED * height
@@ -199,9 +202,13 @@ class SideReader:
             yield from mark_sources(sheet, direction, edge.line, edge.outward, edge.extent)
             yield from marks_across(sheet, direction, crosswise, edge.extent, 0.9)
 
+        if not labels[0].box.area:
+            return Match(anchors(labels, direction)[0], np.ones(len(labels), bool))
         match = match_marks(anchors(labels, direction), sources(), direction, sheet.height)
         if len(labels) == 1:  # its minor ticks may give the scale
-            match = replace(match, marks=max(sources(), key=lambda marks: len(marks.places)))
+            at, rising = float(match.places[0]), RISING[direction]
+            minors = (marks for marks in sources() if decade_length(marks.places, at, edge.extent, rising))
+            match = replace(match, marks=next(minors, None))
         ends = [rule.position for at in edge.extent if (rule := closing_rule(sheet, direction, at, crosswise))]
         if ends and not match.marked.any():
             match = match_ends(match.places, ends, direction, sheet.height)

@@ -91,9 +91,7 @@ def _with(words: tuple[Word, ...], labels: list[Word]) -> tuple[Word, ...]:
 
 
 def _needs_more(run: Run | None) -> bool:
-    if run is None or not run.is_sound or len(run.labels) < ENOUGH_LABELS:
-        return True
-    return run.span[0] - run.extent[0] > run.step  # room for a label before the first, as for a control dose
+    return run is None or not run.is_sound or len(run.labels) < ENOUGH_LABELS
 
 
 def _down_the_side(margin: Margin, words: list[Word], run: Run | None, engine: Engine) -> Iterator[Word]:
@@ -169,7 +167,9 @@ def _is_clean(word: Word, margin: Margin) -> bool:
 def _in_clusters(margin: Margin, words: list[Word], run: Run | None, engine: Engine) -> Iterator[Word]:
     """Labels that stand clear of each other, read at the angle that makes them all thinnest."""
     height = margin.sheet.height
-    if run and (any("^" in word.text and parse(word.text) for word in run.labels) or not _needs_more(run)):
+    if run and any("^" in word.text and parse(word.text) for word in run.labels):
+        return
+    if run and not _needs_more(run) and run.span[0] - run.extent[0] < run.step / 2:  # no room for a control dose
         return
     clusters = _first_clusters(margin)
     angle = _common_angle(margin, clusters) if margin.direction == "x" else 90
@@ -181,7 +181,9 @@ def _in_clusters(margin: Margin, words: list[Word], run: Run | None, engine: Eng
         is_whole = covered[cluster].mean() > 0.5
         # A short level label with its tick mark is often read as a turned one.
         is_wide = (box := margin.box(cluster)).width > box.height
-        if is_whole and (is_read or not (angle or (is_wide and all(len(word.text) <= 3 for word in holders)))):
+        if is_whole and (
+            is_read or not _needs_more(run) or not (angle or (is_wide and all(len(word.text) <= 3 for word in holders)))
+        ):
             continue
         if DIGIT[0] < _thickness(margin, cluster, angle) / height < MAX_LABEL:
             word = margin.read(cluster, angle, engine)

@@ -80,7 +80,9 @@ def _plain_ticks(panels: Sequence[Panel], areas: Sequence[Box], unit: float) -> 
         if (tick.agrees and len(axis.ticks) >= LONG_AXIS and not (panel.second or axis.is_category))
         or (
             not any(area.contains(tick.box.centre) for area in areas)
-            and (tick.box.right < panel.box.left + unit or 0 < tick.box.top - panel.box.bottom + unit < TICK_REACH * unit)
+            and (
+                tick.box.right < panel.box.left + unit or 0 < tick.box.top - panel.box.bottom + unit < TICK_REACH * unit
+            )
         )
     ]
 
@@ -88,7 +90,9 @@ def _plain_ticks(panels: Sequence[Panel], areas: Sequence[Box], unit: float) -> 
 def _is_misread_data(legend: Legend) -> bool:
     """Whether the names are rings that OCR took for text, and no two numbers."""
     names = [entry.name for entry in legend.entries]
-    return all(RINGS.fullmatch(name) for name in names) and not (len(set(names)) == len(names) > 1 and "".join(names).isdigit())
+    return all(RINGS.fullmatch(name) for name in names) and not (
+        len(set(names)) == len(names) > 1 and "".join(names).isdigit()
+    )
 
 
 def _repeated_labels(panels: Sequence[Panel], text: Text) -> list[Box]:

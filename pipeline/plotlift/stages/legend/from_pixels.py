@@ -9,6 +9,7 @@ from statistics import median
 from plotlift.model.geometry import Box
 from plotlift.model.legend import Legend
 from plotlift.model.text import Word
+from plotlift.stages.axes.labels import split_at_spaces
 from plotlift.stages.legend.blocks import LINE_LENGTH, REPEATED, find_frame, look_alike, look_of
 from plotlift.stages.legend.columns import LEGIBLE, TIGHTER
 from plotlift.stages.legend.detections import Sighting, find_sightings
@@ -93,7 +94,7 @@ def _is_spelt(sample: Box, words: Sequence[Word], unit: float) -> bool:
     """Whether a sample is a letter of a word that was read surely, or the equals sign of a setting."""
     for word in words if sample.width < LINE_LENGTH * unit else ():
         if word.confidence > SURELY_READ and not word.angle and word.box.contains(sample.centre):
-            parts = word.parts or (word,)
+            parts = [piece for part in word.parts or (word,) for piece in split_at_spaces(part)]
             part = min(parts, key=lambda part: part.box.distance_to(sample.centre))
             is_within = word.box.left + unit / 2 < sample.left
             if SPELT.match(part.text) or (is_within and "=" in part.text and part.text[0] not in "-·•"):

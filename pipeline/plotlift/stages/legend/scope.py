@@ -29,11 +29,13 @@ def share_out(
     shared = all(_distance(keys[i][0], keys[outer[0]][0]) < 3 * TOGETHER * unit for i in outer)
     spoken: list[list[Box]] = [[] for _ in keys]
     for area in plot_areas:
-        chosen = {i for i, home in enumerate(homes) if home == area} | set(outer if shared else ())
-        if all(keys[i][1] == 1 for i in chosen):
-            lenders = [i for i in range(len(keys)) if i not in chosen and (keys[i][1] > 1 or not chosen)]
-            shares = {i: shown(i, area) for i in lenders}
-            lenders = [i for i in lenders if shares[i] > max(max(shares.values()) - ALIKE, 0)]
+        chosen = {i for i, home in enumerate(homes) if home == area} | {i for i in outer if shared and shown(i, area)}
+        own = [i for i in chosen if keys[i][1] > 1]
+        others = [i for i in range(len(keys)) if i not in chosen and (keys[i][1] > 1 or not chosen)]
+        if others and not any(inside[i] for i in own):
+            shares = {i: shown(i, area) for i in others}
+            least = max(max(shares.values()) - ALIKE, 0, *(shown(i, area) + ALIKE for i in own))
+            lenders = [i for i in others if shares[i] > least]
             first = _nearest(area, lenders, keys, homes)
             chosen |= {i for i in shares if first is not None and _are_together(i, first, keys, homes, unit)}
         for i in sorted(chosen):

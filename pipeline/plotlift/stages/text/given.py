@@ -11,6 +11,7 @@ import numpy as np
 from plotlift.model.picture import UNNAMED, Path, Picture, Pixels
 from plotlift.model.text import Text, Word
 from plotlift.stages.text.engine import Engine
+from plotlift.stages.text.lines import join_decimals
 from plotlift.stages.text.regions import Region
 from plotlift.stages.text.search import MAX_STRIPS, search_text
 from plotlift.stages.text.strips import cut_strip
@@ -24,7 +25,8 @@ SUPERSAMPLE = 4
 
 
 def given_text(picture: Picture, engine: Engine) -> Text:
-    words = [*_without_doubles(picture.words), *_completed(picture.unread[:MAX_STRIPS], picture.pixels, engine)]
+    words = join_decimals(_without_doubles(picture.words))
+    words += _completed(picture.unread[:MAX_STRIPS], picture.pixels, engine)
     rows, columns = picture.pixels.shape[:2]
     pictured = sum(box.area for box in picture.images) > MIN_IMAGE_SHARE * rows * columns
     if pictured or len(words) + len(picture.lettering) < MIN_WORDS:

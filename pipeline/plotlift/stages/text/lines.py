@@ -18,6 +18,7 @@ LONE_HEIGHTS = 0.55, 2.6
 MIN_SQUARE_CONFIDENCE = 0.85
 MAX_COLOURED_LONE = 2.0  # text heights
 JOIN_GAP = 0.9  # letter heights; a space is narrower
+DECIMAL_GAP = 0.55  # letter heights beside a decimal point
 CHAIN = re.compile("(?=[0oO]|888)[08oO°]{4,}")  # two rings side by side read as an 8
 NUMBER = re.compile(r"[-+]?[\d.,]+(\^-?\d+|[%kKMBT])?")
 
@@ -99,6 +100,21 @@ def join_lines(words: Sequence[Word]) -> list[Word]:
                     taken.add(last)
                     word = _joined(word, level[last])
             joined.append(word)
+    return joined
+
+
+def join_decimals(words: Sequence[Word]) -> list[Word]:
+    """Join the halves of a number that was parted at its point."""
+    joined = list(words)
+    for half in [word for word in words if not word.angle % 90 and re.fullmatch(r"-?\d+\.|\.\d+", word.text)]:
+        for other in joined if half in joined else ():
+            first, second = (half, other) if half.text.endswith(".") else (other, half)
+            text, a, b = (first.text + second.text).replace("..", "."), along(first), along(second)
+            is_next = -0.4 < (b.left - a.right) / first.height < DECIMAL_GAP and a.top < b.centre[1] < a.bottom
+            if is_next and first.angle == second.angle and re.fullmatch(r"-?\d+\.\d+", text):
+                whole = replace(_joined(first, second), text=text, parts=())
+                joined = [whole if word is first else word for word in joined if word is not second]
+                break
     return joined
 
 

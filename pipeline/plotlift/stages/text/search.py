@@ -14,7 +14,7 @@ from plotlift.stages.text.blocks import split_block
 from plotlift.stages.text.completion import complete_words
 from plotlift.stages.text.engine import Engine
 from plotlift.stages.text.glyphs import Blots, chains, find_blots, guess_height, height_by_size
-from plotlift.stages.text.lines import is_text, join_lines, usual_height
+from plotlift.stages.text.lines import is_text, join_decimals, join_lines, usual_height
 from plotlift.stages.text.regions import Region, detect_regions
 from plotlift.stages.text.samples import split_at_samples
 from plotlift.stages.text.strips import Strip, cut_strip
@@ -51,7 +51,7 @@ def _search_at(pixels: Pixels, blots: Blots, height: float, engine: Engine) -> T
     words = _turn_like_neighbours(reads + found + strays, height, engine)
     spare = _unclaimed(blots, [word for word in words if len(word.text) > 1], pixels.shape, height)
     words = complete_words(pixels, words, blots, spare, engine)
-    words = agreed(join_lines([word for word in words if is_text(word, height)]))
+    words = agreed(join_lines(join_decimals([word for word in words if is_text(word, height)])))
     return Text(tuple(sorted(words, key=lambda word: (word.box.top, word.box.left))), height)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -23,7 +23,7 @@ MOST_TRIMS = 3  # of one strip; a row of hatching would lose a stroke at a time,
 SPACE = 0.3  # letter heights
 X_HEIGHT, DESCENT, SUPERSCRIPT = 0.73, 0.27, 0.25  # digit heights, in usual fonts
 FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-MENDS = (
+MENDS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     ("[−–—一]", "-"),
     ("℃", "°C"),
     ("(?<=log)1[oO]", "10"),
@@ -35,6 +35,10 @@ MENDS = (
     ("[△∆]", "Δ"),
     (r"(?<=[a-z])\^(?=[a-z]{2})|(?<=\bp)\^(?=H)", ""),  # a word's letters that seemed raised
     (r"[1I](?=og(\d|\(|\b))", "l"),
+    # Without serifs, "I" and "l" look the same. These places hold no "l".
+    (r"(?<=\w )(?:[Il]{2,3}|l[VX]|[VX][Il]{1,3})(?![\w-])", lambda numeral: numeral[0].replace("l", "I")),
+    (r"(?<=[b-df-hj-kmnp-tv-xz])(?:lI|Il|ll)[Il]?(?![a-z])", lambda numeral: numeral[0].replace("l", "I")),
+    (r"\bl(?=[A-Z]{2}|[A-Z]-?\d|g[AEGM])|(?<=[A-Z][BD-Z])l(?![a-z])|(?<=[BD-Z])l(?=[A-Z])|(?<=% C)l\b", "I"),
     (r"(\^-?\d)[.·]\^(?=\d)", r"\1."),  # a raised point does not end the exponent
     (r"(\^-?\d(?:\.\d+)?)\^(?=\d)", r"\1"),
     (r"(\^-?0)(?=\d\d)", r"\1."),  # so small a point is often lost

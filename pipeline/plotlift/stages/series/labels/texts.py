@@ -81,7 +81,14 @@ def _wraps(above: Word, word: Word) -> bool:
     listed = min(len(above.text), len(word.text)) == 1 or above.text[:3] == word.text[:3]
     reach = TINTED_GAP if tinted and word.text[0] in "+&(" else LINE_GAP
     listed &= not word.text.startswith("+ ") or not tinted
-    return bool(b.top - a.bottom < reach * word.height and (flush or centred) and goes_on and alike and not listed and b.top > a.centre[1])
+    return bool(
+        b.top - a.bottom < reach * word.height
+        and (flush or centred)
+        and goes_on
+        and alike
+        and not listed
+        and b.top > a.centre[1]
+    )
 
 
 def distances_from(annotation: Annotation, places: NDArray[np.float64]) -> NDArray[np.float64]:
