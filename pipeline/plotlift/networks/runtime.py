@@ -2,6 +2,7 @@
 
 import os
 from functools import cache
+from threading import Lock
 from types import ModuleType
 
 import numpy as np
@@ -17,6 +18,8 @@ SETTINGS = {
     "session.intra_op.allow_spinning": "0",
 }
 
+_starting = Lock()  # the arena can be registered only once
+
 
 @cache
 def _runtime() -> ModuleType:
@@ -31,10 +34,9 @@ def _runtime() -> ModuleType:
 
 
 class Network:
-    """A network with one input."""
-
     def __init__(self, model: bytes) -> None:
-        options = _runtime().SessionOptions()
+        with _starting:
+            options = _runtime().SessionOptions()
         threads = os.environ.get(THREADS, "")
         options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
         options.log_severity_level = FATAL_ONLY
@@ -42,12 +44,12 @@ class Network:
         for key, value in SETTINGS.items():
             options.add_session_config_entry(key, value)
         self._session = _runtime().InferenceSession(model, options, providers=["CPUExecutionProvider"])
-        self._input = self._session.get_inputs()[0].name
+        self._inputs = [each.name for each in self._session.get_inputs()]
 
-    def run(self, batch: NDArray[np.generic]) -> list[NDArray[np.float32]]:
-        """The outputs, in the model's order."""
+    def run(self, *inputs: NDArray[np.generic]) -> list[NDArray[np.float32]]:
+        """Inputs and outputs are in the model's order."""
         try:
-            return list(self._session.run(None, {self._input: batch}))
+            return list(self._session.run(None, dict(zip(self._inputs, inputs, strict=True))))
         except Exception as error:  # the runtime's errors share no class, and none is for memory
             if any(sign in str(error) for sign in OUT_OF_MEMORY):
                 raise MemoryError from error
