@@ -8,25 +8,19 @@ from plotlift.model.geometry import Box
 from plotlift.model.text import Word
 
 LETTER = re.compile(r"\( ?(?P<bracketed>[A-Za-z]) ?\)(?: (?P<rest>.*))?|(?P<bare>[A-Za-z])(?P<mark>[.)]?)")
+PLACES = "top left", "below", "above", "top right"  # the likeliest first
 LARGE = 1.2  # text heights; a capital so large is a panel's letter even if it is the only one
 MAX_MISSED = 2  # letters of the alphabet in a row that may be unread
 
 # In text heights.
 REACH = 12.0  # from a plot area to its letter, past tick labels, an axis label and a title
 INSIDE = 3.0  # by which a letter may stand within the corner
-ELSEWHERE = 2.0  # added to the distance of a letter that is not at the top left
 
 
 def find_letters(words: Sequence[Word], areas: Sequence[Box], height: float) -> list[Word | None]:
     """For each plot area, the word that starts with its letter. The areas of one lettered part share it."""
     letters = _in_sequence([word for word in words if not word.angle and LETTER.fullmatch(word.text)], height)
-    pairs = sorted(
-        (_remoteness(word, area, height), i, j) for i, area in enumerate(areas) for j, word in enumerate(letters)
-    )
-    own: dict[int, Word] = {}
-    for remoteness, i, j in pairs:
-        if remoteness < REACH and i not in own and letter_of(letters[j]) not in map(letter_of, own.values()):
-            own[i] = letters[j]
+    own = max((_paired(letters, areas, height, place) for place in PLACES), key=len)  # one place serves all panels
     return [own.get(i) or _shared(area, letters, list(own.values()), height) for i, area in enumerate(areas)]
 
 
@@ -62,21 +56,30 @@ def _in_sequence(words: Sequence[Word], height: float) -> list[Word]:
     ]
 
 
-def _remoteness(word: Word, area: Box, height: float) -> float:
-    """In text heights. A bracketed letter may also stand centred above or below, or in the top right corner."""
-    box = word.box
-    right, down = (box.left - area.left) / height, (box.top - area.top) / height
-    options = [hypot(right, down) if max(right, down) < INSIDE else inf]
-    if "(" in word.text:
-        off_centre = 2 * abs(box.centre[0] - area.centre[0])
-        options += [
-            ELSEWHERE + hypot(off_centre, area.top - box.top) / height,
-            ELSEWHERE + hypot(off_centre, box.top - area.bottom) / height if box.top > area.bottom else inf,
-            ELSEWHERE + hypot(box.right - area.right, box.top - area.top) / height
-            if right < area.width / height
-            else inf,
-        ]
-    return min(options) if not (area.contains(box.centre) and ")" not in word.text and word.height < height) else inf
+def _paired(letters: Sequence[Word], areas: Sequence[Box], height: float, place: str) -> dict[int, Word]:
+    """The closest pairs first."""
+    pairs = [(_distance(word, area, height, place), i, word) for i, area in enumerate(areas) for word in letters]
+    own: dict[int, Word] = {}
+    for distance, i, word in sorted(pairs, key=lambda pair: pair[:2]):
+        if distance < REACH * height and i not in own and letter_of(word) not in map(letter_of, own.values()):
+            own[i] = word
+    return own
+
+
+def _distance(word: Word, area: Box, height: float, place: str) -> float:
+    """From a letter to a place by a plot area. Bare letters stand only at the top left: others mark significance."""
+    box, slack = word.box, INSIDE * height
+    down, off_centre = box.top - area.top, 2 * abs(box.centre[0] - area.centre[0])
+    if place == "top left":
+        is_remark = area.contains(box.centre) and ")" not in word.text and word.height < height
+        return hypot(box.left - area.left, down) if max(box.left - area.left, down) < slack and not is_remark else inf
+    if "(" not in word.text:
+        return inf
+    if place == "below":
+        return hypot(off_centre, box.top - area.bottom) if box.top > area.bottom else inf
+    if place == "above":
+        return hypot(off_centre, down) if down < slack else inf
+    return hypot(box.right - area.right, down) if box.left < area.right else inf
 
 
 def _shared(area: Box, letters: Sequence[Word], taken: Sequence[Word], height: float) -> Word | None:

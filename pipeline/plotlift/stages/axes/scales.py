@@ -143,7 +143,8 @@ def _weakness(ticks: Ticks, fit: Fit) -> str:
     literal, numbers = _count_literal(ticks, fit), sum(bool(readings(word.text)) for word in ticks.labels)
     if literal < numbers and (literal < MIN_LITERAL or literal <= numbers / 2):
         return "rests on few labels, and others disagree with them"
-    if len(believed := np.flatnonzero(_believed(ticks, fit) & ~fit.agrees)):
+    zeros = np.array([fit.log and word.text == "0" for word in ticks.labels])  # a ring is never read surely
+    if len(believed := np.flatnonzero((_believed(ticks, fit) | zeros) & ~fit.agrees)):
         return f'disagrees with its label "{ticks.labels[believed[0]].text}"'
     if fit.count == 2:
         pair = [word for word, agrees in zip(ticks.labels, fit.agrees, strict=True) if agrees and word.box.area]

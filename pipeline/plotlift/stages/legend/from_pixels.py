@@ -97,7 +97,9 @@ def _is_spelt(sample: Box, words: Sequence[Word], unit: float) -> bool:
             parts = [piece for part in word.parts or (word,) for piece in split_at_spaces(part)]
             part = min(parts, key=lambda part: part.box.distance_to(sample.centre))
             is_within = word.box.left + unit / 2 < sample.left
-            if SPELT.match(part.text) or (is_within and "=" in part.text and part.text[0] not in "-·•"):
+            if (SPELT.match(part.text) and part.box.contains(sample.centre)) or (
+                is_within and "=" in part.text and part.text[0] not in "-·•"
+            ):
                 return True
     return False
 

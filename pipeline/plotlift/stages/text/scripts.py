@@ -25,6 +25,7 @@ INKED = 0.45  # of full ink
 MAX_POWER_LENGTH = 6  # of the ink's height
 RAISED_LETTERS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
 LOWERED_LETTERS = str.maketrans("₀₁₂₃₄₅₆₇₈₉₊₋", "0123456789+-")
+SYMBOL = re.compile(r"(?<![A-Za-z])(?:[^\W\d]|[A-Z]{2,4})$")
 AS_DIGITS = str.maketrans("oOlI|", "00111")
 
 Spans = list[tuple[float, float, bool]]  # each script's ends, as shares of a crop's width, and whether it is raised
@@ -156,14 +157,14 @@ def with_carets(line: Line, spans: Spans) -> Line:
 
 
 def _subscript_starts(line: Line, spans: Spans) -> set[int]:
-    """Only a letter takes a subscript, and the tail of a word's "g" or "y" is none."""
+    """Only a letter takes a subscript. Small letters may be a word's own, so theirs must be a symbol and end it."""
     starts = {found.start() for found in re.finditer("(?<=[^\\W\\d])[₀-₉]", line.text)}
     for start, stop, is_raised in spans:
         held = [i for i, place in enumerate(line.places) if start <= place <= stop and line.text[i] != " "]
         if held and not is_raised and line.text[held[0]].isalnum():
             before, own = line.text[: held[0]].rstrip(), line.text[held[0] : held[-1] + 1]
-            is_tail = set(own) <= set("gpqyjμ") and re.search("[A-Za-z]{2}$|[a-z] ?$", before)
-            if before[-1:].isalpha() and not is_tail:
+            is_whole = SYMBOL.search(before) and not line.text[held[-1] + 1 :][:1].islower()
+            if before[-1:].isalpha() and (is_whole or not own[0].islower()):
                 starts.add(held[0])
     return starts
 
