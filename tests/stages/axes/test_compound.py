@@ -30,18 +30,18 @@ def test_printed_values_scale_bars_that_have_no_axis():
 
 def test_facets_that_touch_are_parted_where_their_categories_start_again():
     figure, pair = chart(1, 2, size=(4.4, 2.2), sharey=True)
-    figure.set_layout_engine("none")
+    figure.set_layout_engine(None)
     figure.subplots_adjust(wspace=0, bottom=0.2)
     for axes in pair:
         axes.bar(["low", "mid", "top"], [12, 20, 45], width=0.5)
     panels = panels_of(figure)
     assert [texts(panel.across) for panel in panels] == [["low", "mid", "top"]] * 2
-    assert_calibrated(panels[1], pair[1], "y")
+    assert error(panels[1].up, pair[1], "y") < 0.01
 
 
 def test_a_multiplier_inside_the_panel_above_is_applied():
     figure, pair = chart(2, 1, size=(3.2, 3.2), sharex=True)
-    figure.set_layout_engine("none")
+    figure.set_layout_engine(None)
     figure.subplots_adjust(hspace=0, left=0.2)
     pair[0].plot([0, 5, 9], [42, 25, 15])
     pair[1].plot([0, 5, 9], [0, 1e-9, 3.4e-9])

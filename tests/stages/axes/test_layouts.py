@@ -24,7 +24,7 @@ def test_the_title_below_is_no_row_of_categories():
         axes.set_title(title, loc="left")
     upper, lower = panels_of(figure)
     assert_calibrated(upper, pair[0], "x")
-    assert lower.title == "(b) With memory"
+    assert (lower.label, lower.title) == ("b", "With memory")
 
 
 def test_tick_marks_do_not_join_two_pale_frames():

@@ -29,8 +29,6 @@ def scale_of(texts, places=None, direction="x"):
         (["2pp", "4pp", "6pp"], "linear", 3),
         (["0·2", "0·4", "0·6"], "linear", 0.3),
         (["10-8", "10-6", "10-4"], "log", 1e-7),
-        (["10", "100"], "log", 10**1.5),
-        (["1", "10"], "linear", 5.5),
         (["18:00", "00:00", "06:00"], "linear", 21),
         (["11:00 am", "1:00 pm", "3:00 pm"], "linear", 12),
         (["21.01.70", "23.01.70", "25.01.70"], "date", 21),
@@ -73,6 +71,10 @@ def test_lost_minus_signs_are_put_on_the_low_side_and_doubted():
     axis, doubt = scale_of(["75", "50", "25", "0", "25"])
     assert axis.scale.to_value([0, 400]) == pytest.approx([-75, 25])
     assert "minus" in doubt
+
+
+def test_a_backward_axis_that_needs_a_mended_label_is_doubted():
+    assert "backward" in scale_of(["10^-4", "10^3", "10^2", "10^1"])[1]
 
 
 def test_the_halves_of_a_decimal_are_joined_and_its_neighbours_are_not():

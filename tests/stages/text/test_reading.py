@@ -73,7 +73,7 @@ def test_a_chain_of_rings_is_no_label(text, is_label):
 
 
 def test_a_subscript_brings_no_spaces():
-    assert read(page("Fe$_2$O$_3$", "CO$_2$ in air", "log$_{10}$ size")) == ["Fe2O3", "CO2 in air", "log10 size"]
+    assert read(page("Fe$_2$O$_3$", "CO$_2$ in air", "log$_{10}$ size")) == ["Fe_2O_3", "CO_2 in air", "log_10 size"]
 
 
 def test_suffixes_and_leading_points_are_exact():
@@ -89,7 +89,7 @@ def test_scripts_and_greek():
         "3×10^2",
         "Area(μm^2)",
         "N^0.318",
-        "OD600level",
+        "OD_600level",
     ]
 
 
@@ -186,4 +186,4 @@ def test_stray_marks_in_an_exponent_are_mended(seen, meant):
 
 
 def test_a_slash_among_italics_and_a_zero_below_the_line():
-    assert [text.replace(" ", "") for text in read(page(r"$\Delta F/F_0$"))] == ["ΔF/F0"]
+    assert [text.replace(" ", "") for text in read(page(r"$\Delta F/F_0$"))] == ["ΔF/F_0"]

@@ -15,7 +15,8 @@ from plotlift.stages.axes.spines import GRID, GRID_DEPTH, Run
 from plotlift.stages.text import Engine
 
 FIRST_ROW = 2.0  # text heights from an axis to its labels
-OFF_CENTRE = 0.45  # text heights
+OFF_CENTRE = 0.3  # text heights
+NUMBER_OFF_CENTRE = 0.45  # a "1" or an exponent shifts its ink, and a row of digits is no title to be cut up
 MIN_WIDTH = 0.9  # text heights; narrower labels have no cause to touch
 SURE = 0.8  # confidence
 
@@ -56,16 +57,17 @@ def _has_part_at_each(word: Word, marks: Floats, height: float) -> bool:
 def _pieces(margin: Margin, word: Word, marks: Floats) -> list[Members]:
     """Each label ends as far past its mark as it began before it. Empty unless that takes up the whole word."""
     height, spans = margin.sheet.height, margin.spans
+    is_numeric = 2 * sum(map(str.isdigit, word.text)) > len(word.text)
     rest, pieces = np.flatnonzero(margin.covered_by(word)), []
     for mark in marks:
         if not len(rest):
             return []
         start = spans[rest, 0].min()
-        inside = spans[rest].mean(axis=1) < (2 * mark - start if mark < marks[-1] else np.inf)
+        inside = spans[rest].mean(axis=1) < (2 * mark - start if mark < marks[-1] or not is_numeric else np.inf)
         piece, rest = rest[inside], rest[~inside]
         if mark - start < MIN_WIDTH * height / 2 or not len(piece):
             return []
-        if abs((start + spans[piece, 1].max()) / 2 - mark) > OFF_CENTRE * height:
+        if abs((start + spans[piece, 1].max()) / 2 - mark) > (NUMBER_OFF_CENTRE if is_numeric else OFF_CENTRE) * height:
             return []
         pieces.append(piece)
-    return pieces
+    return [] if len(rest) else pieces

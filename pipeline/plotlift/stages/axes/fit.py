@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from plotlift.model.hints import Direction
-from plotlift.stages.axes.numbers import LOST_MARK, Reading
+from plotlift.stages.axes.numbers import Reading
 
 Floats = NDArray[np.float64]
 
@@ -16,7 +16,6 @@ TOLERANCE: dict[Direction, float] = {"x": 0.6, "y": 0.45}  # text heights betwee
 THREE_LABELS = 2.3  # a fit scores more only if over two labels agree, which is no longer chance
 SKIPPED = 0.4  # cost of a label that disagrees between two that agree
 BACKWARD = 0.2  # cost of an axis that runs against the usual way
-MENDED_BACKWARD = 1.0  # and more if that needs a mark put back: lost minus signs make an axis seem to run so
 LOGARITHMIC = 0.03  # cost of a log scale, which any two labels fit as well as a straight one
 EVEN_LOGARITHMIC = 0.1  # and of one whose labels go up in equal steps
 MAX_PAIR_COST = 0.95
@@ -91,9 +90,7 @@ def _consensus(pixels: Floats, values: Floats, costs: Floats, tolerance: float, 
         earned = np.maximum(gains.max(axis=2), 0)
         agree = earned > 0
         spanned = len(pixels) - agree.argmax(axis=1) - agree[:, ::-1].argmax(axis=1)
-        mended = (agree & (costs[np.arange(len(pixels)), gains.argmax(axis=2)] >= LOST_MARK)).any(axis=1)
-        scores = earned.sum(axis=1) - SKIPPED * (spanned - agree.sum(axis=1))
-        scores -= (BACKWARD + MENDED_BACKWARD * mended) * (lines[:, 1] * rising < 0)
+        scores = earned.sum(axis=1) - SKIPPED * (spanned - agree.sum(axis=1)) - BACKWARD * (lines[:, 1] * rising < 0)
         best = int(scores.argmax())
         chosen = np.arange(len(pixels)), gains[best].argmax(axis=1)
         line, kept = lines[best], agree[best]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from string import ascii_uppercase
 
 from plotlift.model.text import Word
 from plotlift.stages.axes.numbers import parse, value_of
@@ -47,10 +48,10 @@ def _as_digits(texts: list[str]) -> list[str]:
 
 
 def _as_letters(texts: list[str]) -> list[str]:
-    """Among single capitals, "1" is "I"; among Roman numerals, "11" is "II"."""
+    """In a stretch of the alphabet, "1" is "I"; among Roman numerals, "11" is "II"."""
     mended = [text.translate(AS_LETTERS) if len(text) == 1 else text for text in texts]
     if all(re.fullmatch("[A-Z]", text) for text in mended) and sum(map(str.isupper, texts)) > max(len(texts) - 3, 2):
-        return mended if mended == sorted(set(mended)) else texts
+        return mended if "".join(mended) in ascii_uppercase else texts
     roman = [re.sub(r"(?<!\S)[Il1|VX]+$", lambda numeral: numeral[0].translate(AS_LETTERS), text) for text in texts]
     numerals = [re.search(r"(?<!\S)[IVX]+$", text) for text in roman]
     is_shown = any(re.search(r"(?<!\S)(?=\S*[IVXl])[Il1|VX]{2,}$", text) for text in texts)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 SUFFIXES = {"k": 1e3, "K": 1e3, "M": 1e6, "m": 1e6, "mn": 1e6, "B": 1e9, "b": 1e9, "bn": 1e9, "G": 1e9, "T": 1e12}
 SUFFIXES |= {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 UNITS = (
-    r"%|°[CFNE]?|[x×]|[$€£]|s|sec|h|hrs?|min|d|days?|wks?|weeks?|yrs?|years?|pp[mb]?|dB|[kM]?(?:Hz|Pa|Da|eV)|GHz"
+    r"%|°[CFNE]?|[x×]|[$€£]|s|sec|h|hrs?|min|d|days?|wks?|weeks?|yrs?|years?|pp[mb]?|dB|Hz|[kM]?(?:Pa|Da|eV)"
     r"|[µμncmk]m|[µμnmk](?:g|V|A|W)|[µμnm][ML]|[VW]|mmHg"
 )
 # A unit that may change along one axis, and the factors it may stand for, the likeliest first.
@@ -30,7 +30,7 @@ MAX_READINGS = 6
 _NUMBER = re.compile(
     rf"(?P<sign>[-+]?)[$€£¥]?(?P<late_sign>-?)(?P<digits>[.,]?\d[\d.,']*)"
     rf"(?:[x×]?[eE]\^?(?P<exponent>[-+]?\d+)|[x×X·*]10\^(?P<power>[-+]?\d+))?"
-    rf"(?P<suffix>{'|'.join(sorted(SUFFIXES, key=len, reverse=True))})?(?:{UNITS})?"
+    rf"(?P<suffix>{'|'.join(sorted(SUFFIXES, key=len, reverse=True))})??(?:{UNITS})?"  # "mV" is no million
 )
 _POWER = re.compile(r"(?P<sign>-?)(?P<base>10|2|e)\^(?P<exponent>[-+]?\d+(?:\.\d+)?)")
 _FRACTION = re.compile(r"(-?1)/([1-9]\d*)")

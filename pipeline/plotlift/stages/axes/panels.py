@@ -27,8 +27,8 @@ from plotlift.stages.axes.hinted import hints_for, hints_on_side
 from plotlift.stages.axes.letters import after_letter, as_printed, find_letters
 from plotlift.stages.axes.margins import find_margin
 from plotlift.stages.axes.numbers import multiplier
-from plotlift.stages.axes.siblings import facets_of
 from plotlift.stages.axes.sheet import OTHER, OUTWARD, Sheet, across, along, distance, end, overlap
+from plotlift.stages.axes.siblings import facets_of
 from plotlift.stages.axes.sides import Side, SideReader
 
 MAX_LABEL_WORDS = 12  # in area; the box of a slanted label is larger, and may hold another word

@@ -143,6 +143,8 @@ def _weakness(ticks: Ticks, fit: Fit) -> str:
     literal, numbers = _count_literal(ticks, fit), sum(bool(readings(word.text)) for word in ticks.labels)
     if literal < numbers and (literal < MIN_LITERAL or literal <= numbers / 2):
         return "rests on few labels, and others disagree with them"
+    if literal < fit.count and fit.slope * RISING[ticks.direction] < 0:  # as it seems to where minus signs were lost
+        return "runs backward, and not all its labels agree as they were read"
     zeros = np.array([fit.log and word.text == "0" for word in ticks.labels])  # a ring is never read surely
     if len(believed := np.flatnonzero((_believed(ticks, fit) | zeros) & ~fit.agrees)):
         return f'disagrees with its label "{ticks.labels[believed[0]].text}"'
@@ -319,10 +321,6 @@ def _log_if_shown(ticks: Ticks, fit: Fit, options: Sequence[Sequence[Reading]]) 
     log = _fit(ticks, options, (True,))
     if log is None or log.score < fit.score - 0.1:
         return fit
-    powers = np.log10(log.values[log.agrees])
-    is_count = ticks.direction == "x" and powers.min() == 0  # as from 1 to 10
-    if np.allclose(powers, powers.round()) and np.ptp(powers) < 1.5 and not is_count:
-        return log
     if all("^" in word.text for word, agrees in zip(ticks.labels, log.agrees, strict=True) if agrees):
         return log
     marks = ticks.match.marks.places if ticks.match.marks else np.zeros(0)
