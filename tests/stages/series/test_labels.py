@@ -109,3 +109,17 @@ def test_labelled_points_that_share_a_colour_among_points_that_do_not():
     cities = ["Oslo", "Rome", "Bern", "Riga", "Kyiv"]
     words = [word(city, x + 8, y) for city, (x, y) in zip(cities, sum(groups, []), strict=True)]
     assert names(labelled(series, words)) == cities
+
+
+def test_a_word_names_a_curve_that_also_has_a_number():
+    words = [word("Oak", 150, 88), word("63°C", 330, 90), word("Ash", 150, 245), word("88°C", 330, 190)]
+    assert names(labelled([level(100), level(200)], words)) == ["Oak", "Ash"]
+
+
+def test_the_result_of_a_test_names_nothing():
+    assert names(labelled([level(100), level(200)], [word("n.s.", 150, 90), word("P < 0.05", 150, 190)])) == ["", ""]
+
+
+def test_a_coloured_name_goes_on_in_lines_that_start_with_a_plus():
+    words = [word(text, 150, y, RED) for text, y in (("resin", 250), ("+ salt", 275), ("+ water", 300))]
+    assert names(labelled([level(100, RED), level(200, BLUE)], words)) == ["resin + salt + water", ""]

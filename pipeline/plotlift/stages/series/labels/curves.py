@@ -51,6 +51,11 @@ def name_curves(
     cost = _costs(scene, own, names, [leader[1] if leader else None for leader in leaders], drawn)[unnamed]
     pairs = _assigned(cost, REACH)
     reach = WIDER_REACH if len(unnamed) > len(pairs) >= max(len(unnamed) / 2, 2) else REACH
+    numbers = np.array([label.is_number for label in names])
+    by_words, by_numbers = np.where(numbers, np.inf, cost), np.where(numbers, cost, np.inf)
+    have_both = all(len(_assigned(each, WIDER_REACH)) == len(unnamed) > 1 for each in (by_words, by_numbers))
+    if have_both and _assigned(by_words, REACH):  # then the numbers are remarks
+        cost, reach = by_words, WIDER_REACH
     series, used = list(series), set()
     for row, column in (pairs := _assigned(cost, reach)):
         label, i = names[column], shown[unnamed[row]]
