@@ -8,9 +8,9 @@ from msgspec import structs
 from plotlift.assist.replay import read_assisted
 from plotlift.assist.reply import Reply
 from plotlift.hints import HintsFile, apply_edits, hints_for
-from plotlift.hints.apply import REACH
 from plotlift.hints.compare import contradictions, is_alike
 from plotlift.hints.gather import STALE_EDITS, digest_of, is_stale
+from plotlift.hints.targets import REACH
 from plotlift.model.doubt import Doubt
 from plotlift.model.hints import Hints
 from plotlift.model.picture import Picture

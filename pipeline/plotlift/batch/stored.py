@@ -50,11 +50,9 @@ def reopen(out: Path, figure: str) -> Reopened:
     """Raises `InputError` if the source has changed, or has gone and held more than its pixels."""
     record, entry = load_record(out / figure), _entry_of(out, figure)
     options = entry.options if entry else Options()
-    hints = read_shared_hints(path_of(entry.hints) if entry and entry.hints else None)
+    hints = typed_hints(out, record)
     reply = stored_replies(out, [figure], record.assisted_by).get(figure)
     source = path_of(entry.path) if entry else Path(record.source)
-    beside = entry.beside if entry and entry.beside is not None else map(read_hints, hints_beside(source))
-    hints += tuple(beside)
     if source_has_changed(out, record):
         raise InputError(f"{record.source} has changed since it was read; run digitize again")
     if (pixels := stored_pixels(out / figure)) is None:
@@ -67,6 +65,14 @@ def reopen(out: Path, figure: str) -> Reopened:
         if isinstance(item, Picture) and item.label == record.label and item.pixels.shape == pixels.shape:
             return Reopened(record, item, options, hints, reply)
     raise InputError(f"{record.source} no longer gives this picture; run digitize --force")
+
+
+def typed_hints(out: Path, record: Record) -> tuple[HintsFile, ...]:
+    """Those of `--hints`, then those beside the source."""
+    entry = _entry_of(out, record.figure)
+    source = path_of(entry.path) if entry else Path(record.source)
+    beside = entry.beside if entry and entry.beside is not None else map(read_hints, hints_beside(source))
+    return (*read_shared_hints(path_of(entry.hints) if entry and entry.hints else None), *beside)
 
 
 def stored_pixels(folder: Path) -> Pixels | None:

@@ -55,11 +55,11 @@ def _is_same_series(one: Series, other: Series, reach: float) -> bool:
     if (one.name, one.kind) != (other.name, other.kind):
         return False
     if one.kind == "line":  # its vertices differ from one tracing to the next
-        return _runs_along(one, other, reach) and _runs_along(other, one, reach)
+        return runs_along(one, other, reach) and runs_along(other, one, reach)
     a, b = (np.array([(m.x, m.y, m.top, m.bottom, m.left, m.right) for m in s.marks], float) for s in (one, other))
     return a.shape == b.shape and np.allclose(a, b, rtol=0, atol=reach, equal_nan=True)
 
 
-def _runs_along(one: Series, other: Series, reach: float) -> bool:
+def runs_along(one: Series, other: Series, reach: float) -> bool:
     marks = (*one.marks[:: max(len(one.marks) // SAMPLED_POINTS, 1)], *one.marks[-1:])
     return max(distances(other, [(mark.x, mark.y) for mark in marks]), default=0.0) <= reach

@@ -33,7 +33,7 @@ def distances_to_steps(points: NDArray[np.float64], place: Point) -> NDArray[np.
 def distances(series: Series, places: Sequence[Point]) -> list[float]:
     """A line is met anywhere along it, as its vertices differ from one tracing to the next."""
     points = positions(series)
-    if series.kind == "line" and len(points) > 1:
+    if series.kind in ("line", "area") and len(points) > 1:
         return [float(distances_to_steps(points, place).min()) for place in places]
     return [float(np.linalg.norm(points - place, axis=1).min(initial=np.inf)) for place in places]
 

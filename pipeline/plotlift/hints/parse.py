@@ -15,7 +15,8 @@ from PIL import ImageColor
 from plotlift.errors import InputError
 from plotlift.hints import form
 from plotlift.hints.form import FORMAT_VERSION, HintsFile
-from plotlift.model.edits import Edit
+from plotlift.hints.found import unpack_plots, unpack_series
+from plotlift.model.edits import AddSeries, Edit
 
 MAX_BYTES = 4_000_000  # some 40,000 edits
 
@@ -136,6 +137,11 @@ def _check_entry(kind: Any, table: dict[str, Any]) -> Any:
             raise HintsError(f"{field.name} is missing: expected {_describe(inspect.type_info(field.type))}")
     if kind is form.Series and not (values.get("colour") or values.get("through")):
         raise HintsError("colour or through is needed, to tell which series is meant")
+    if values.get("found"):
+        try:
+            (unpack_series if kind is AddSeries else unpack_plots)(values["found"])
+        except msgspec.DecodeError as error:
+            raise HintsError(f"found: {error}") from None
     return kind(**values)
 
 
@@ -166,11 +172,11 @@ def _as_meant(key: str, typed: Any) -> Any:
     """Other ways to type a value that can mean only one thing."""
     is_number = type(typed) is int or (type(typed) is float and isfinite(typed))
     match key, typed:
-        case "axis" | "kind" | "end" | "part" | "colour", str():
+        case "axis" | "kind" | "end" | "part" | "column" | "colour", str():
             return typed.strip().lower()
         case "value" | "figure", str():
             return typed.strip()
-        case "value" | "name" | "named" | "text" | "figure", _ if is_number or isinstance(typed, date):
+        case "value" | "name" | "named" | "text" | "label" | "figure", _ if is_number or isinstance(typed, date):
             return str(typed)
         case "colour", [int(), int(), int()] if all(0 <= part <= 255 for part in typed):
             return "#{:02x}{:02x}{:02x}".format(*typed)
@@ -187,10 +193,14 @@ def _describe(wanted: inspect.Type) -> str:
             return " or ".join(f'"{value}"' for value in values)
         case inspect.TupleType(item_types=parts):
             return _SHAPES[len(parts)]
+        case inspect.VarTupleType(item_type=inspect.TupleType(item_types=[inspect.StrType(), _])):
+            return 'a list of labels with their numbers, as in [["10k", 10000]]'
         case inspect.VarTupleType():
             return "a list of places, as in [[120, 85], [300, 40]]"
         case inspect.BoolType():
             return "true or false"
         case inspect.IntType():
             return "a count"
+        case inspect.FloatType():
+            return "a number"
     return "text"

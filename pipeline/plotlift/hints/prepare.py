@@ -18,16 +18,17 @@ def straight_point(point: Point, turn: Turn) -> Point:
     return float(x), float(y)
 
 
+def straight_box(box: Box, turn: Turn) -> Box:
+    return Box.around(straight_point(corner, turn) for corner in ((box.left, box.top), (box.right, box.bottom)))
+
+
 def straighten_hints(hints: Hints, turn: Turn) -> Hints:
     """The hints for the stages that see the straightened picture. Ignored regions and edits stay as they are."""
     if not turn.degrees:
         return hints
     return replace(
         hints,
-        plot_areas=tuple(
-            Box.around(straight_point(corner, turn) for corner in ((box.left, box.top), (box.right, box.bottom)))
-            for box in hints.plot_areas
-        ),
+        plot_areas=tuple(straight_box(box, turn) for box in hints.plot_areas),
         ticks=tuple(replace(tick, at=straight_point(tick.at, turn)) for tick in hints.ticks),
         scales=tuple(replace(scale, at=scale.at and straight_point(scale.at, turn)) for scale in hints.scales),
         series=tuple(

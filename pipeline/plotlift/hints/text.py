@@ -12,10 +12,10 @@ TABLE_START = re.compile(r"^[ \t]*\[\[?\s*[A-Za-z_]", re.MULTILINE)
 HASH_LINE = re.compile(r"^[ \t]*source_sha256\s*=.*$", re.MULTILINE)
 
 
-def with_entry(text: str, table: str, entry: Struct, sha256: str) -> str:
-    fields = {key: value for key, value in to_builtins(entry).items() if value is not None}
+def with_entry(text: str, edit: Struct, sha256: str) -> str:
+    fields = {key: value for key, value in to_builtins(edit).items() if value is not None}
     start = text if text.strip() else f"{HEADER}version = {FORMAT_VERSION}\n"
-    return f"{with_hash(start, sha256).rstrip()}\n\n[[{table}]]\n{tomlkit.dumps(fields)}"
+    return f"{with_hash(start, sha256).rstrip()}\n\n[[edit]]\n{tomlkit.dumps(fields)}"
 
 
 def with_hash(text: str, sha256: str) -> str:

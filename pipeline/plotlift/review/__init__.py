@@ -8,8 +8,10 @@ from pathlib import Path
 from waitress import create_server
 
 from plotlift.batch.job import read_picture
+from plotlift.batch.options import Bounds
+from plotlift.batch.workers import WorkerSettings, local_runner
 from plotlift.errors import UsageError
-from plotlift.output.folder import require_results
+from plotlift.limits import MAX_FILE_BYTES
 from plotlift.review.app import create_app
 from plotlift.review.folder import ReviewFolder
 
@@ -19,16 +21,18 @@ SECRET_BYTES = 24
 
 def serve(out: Path, port: int, on_ready: Callable[[str], object]) -> None:
     """Until interrupted. Port 0 is any free one; `on_ready` is given the page's address."""
-    require_results(out)
-    reviewed, secret = ReviewFolder(out, read_picture), secrets.token_hex(SECRET_BYTES)
+    secret = secrets.token_hex(SECRET_BYTES)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page's first requests always queue
-    try:
-        server = create_server(create_app(reviewed, secret), host=LOOPBACK, port=port)
-    except OSError as error:
-        raise UsageError(f"cannot listen on port {port}: {error.strerror}") from error
-    try:
-        on_ready(f"http://{LOOPBACK}:{server.effective_port}/{secret}/")
-        server.run()
-    finally:
-        server.close()
-        reviewed.join_tables()
+    with local_runner(1, WorkerSettings(Bounds())) as runner:
+        reviewed = ReviewFolder(out, read_picture, runner)
+        app = create_app(reviewed, secret)
+        try:
+            server = create_server(app, host=LOOPBACK, port=port, max_request_body_size=MAX_FILE_BYTES + 1)
+        except OSError as error:
+            raise UsageError(f"cannot listen on port {port}: {error.strerror}") from error
+        try:
+            on_ready(f"http://{LOOPBACK}:{server.effective_port}/{secret}/")
+            server.run()
+        finally:
+            server.close()
+            reviewed.join_tables()

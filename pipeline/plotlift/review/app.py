@@ -2,6 +2,7 @@
 
 import mimetypes
 import secrets
+from collections.abc import Callable
 from importlib.resources import files
 from urllib.parse import urlsplit
 
@@ -9,9 +10,13 @@ import msgspec
 from flask import Blueprint, Flask, Response, abort, request, send_file
 from werkzeug.exceptions import HTTPException
 
+from plotlift.batch.inputs import as_text
 from plotlift.batch.job import explain
-from plotlift.errors import PlotliftError
+from plotlift.errors import InputError, PlotliftError
+from plotlift.limits import MAX_FILE_BYTES
+from plotlift.output.tables import plots_of
 from plotlift.review.changes import Change
+from plotlift.review.downloads import DOWNLOADS
 from plotlift.review.figure import OpenFigure
 from plotlift.review.folder import ReviewFolder
 from plotlift.review.view import view_of
@@ -25,16 +30,13 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
-STEPS = {
-    "undo": OpenFigure.undo,
-    "redo": OpenFigure.redo,
-    "keep-edits": OpenFigure.keep_stale_edits,
-    "set-edits-aside": OpenFigure.set_stale_edits_aside,
+STEPS: dict[str, Callable[[OpenFigure, Change], None]] = {
+    "change": OpenFigure.change,
+    "undo": lambda opened, _: opened.undo(),
+    "redo": lambda opened, _: opened.redo(),
+    "keep-edits": lambda opened, _: opened.keep_stale_edits(),
+    "set-edits-aside": lambda opened, _: opened.set_stale_edits_aside(),
 }
-
-
-class Step(msgspec.Struct):
-    revision: str
 
 
 def create_app(reviewed: ReviewFolder, secret: str) -> Flask:
@@ -47,13 +49,10 @@ def create_app(reviewed: ReviewFolder, secret: str) -> Flask:
     app.register_error_handler(Exception, _explain)
     routes = Blueprint("review", __name__, url_prefix=f"/{secret}")
 
-    def open_figure(figure: str, revision: str | None = None) -> OpenFigure:
+    def open_figure(figure: str) -> OpenFigure:
         if not reviewed.holds(figure):
             abort(404, "there is no such figure in this folder")
-        opened = reviewed.open(figure)
-        if revision not in (None, opened.revision):
-            abort(409, "the figure has changed meanwhile, so that was not done; this is how it stands now")
-        return opened
+        return reviewed.open(figure)
 
     @routes.get("/")
     def page() -> Response:
@@ -66,7 +65,7 @@ def create_app(reviewed: ReviewFolder, secret: str) -> Flask:
     @routes.get("/api/figures")
     def figures() -> Response:
         with reviewed.lock:
-            return _json(reviewed.figures())
+            return _json({"figures": reviewed.figures(), "folder": as_text(str(reviewed.out)), "limit": MAX_FILE_BYTES})
 
     @routes.get("/api/figures/<figure>")
     def figure(figure: str) -> Response:
@@ -79,21 +78,35 @@ def create_app(reviewed: ReviewFolder, secret: str) -> Flask:
         with reviewed.lock:
             return send_file(path) if reviewed.holds(figure) and path.is_file() else abort(404, "there is no picture")
 
-    @routes.post("/api/figures/<figure>/change")
-    def change(figure: str) -> Response:
-        asked = msgspec.convert(request.get_json(), Change)
+    @routes.get(f"/api/figures/<figure>/data.<any({', '.join(DOWNLOADS)}):form>")
+    def download(figure: str, form: str) -> Response:
         with reviewed.lock:
-            opened = open_figure(figure, asked.revision)
-            opened.change(asked)
-            return _json(view_of(opened))
+            record = open_figure(figure).state.record
+            if not any(plot.series for plot in plots_of(record)):
+                abort(404, "this figure has no values yet")
+            return Response(DOWNLOADS[form](record, reviewed.out / figure), mimetype="application/octet-stream")
 
     @routes.post(f"/api/figures/<figure>/<any({', '.join(map(repr, STEPS))}):step>")
     def step(figure: str, step: str) -> Response:
-        asked = msgspec.convert(request.get_json(), Step)
+        change = msgspec.convert(request.get_json(), Change)
         with reviewed.lock:
-            opened = open_figure(figure, asked.revision)
-            STEPS[step](opened)
+            opened = open_figure(figure)
+            if not change.token or change.token != opened.last_token:  # else only its answer was lost
+                if change.revision != opened.revision:
+                    abort(409, "the figure has changed meanwhile, so that was not done; this is how it stands now")
+                STEPS[step](opened, change)
+                opened.last_token = change.token
             return _json(view_of(opened))
+
+    @routes.post("/api/files")
+    def add() -> Response:
+        if request.mimetype != "application/octet-stream":  # which no form on another site can send
+            abort(415)
+        if (request.content_length or 0) > MAX_FILE_BYTES:
+            abort(413, f"the file is larger than {MAX_FILE_BYTES // 10**6} MB, the limit")
+        request.max_content_length = MAX_FILE_BYTES
+        with reviewed.lock:
+            return _json(reviewed.add(request.args.get("name", ""), request.stream))
 
     app.register_blueprint(routes)
     return app
@@ -117,13 +130,16 @@ def _add_headers(response: Response) -> Response:
 
 
 def _explain(error: Exception) -> Response:
+    """The page keeps a change that got a status from 500, to send it again; a lower one is the last word."""
     match error:
         case HTTPException():
             return _json({"error": error.description}, error.code or 500)
-        case PlotliftError() | msgspec.ValidationError():
+        case InputError() | msgspec.ValidationError():
             return _json({"error": str(error)}, 400)
+        case PlotliftError():
+            return _json({"error": str(error)}, 503)
         case OSError():
-            return _json({"error": f"the output folder cannot be read or written: {error.strerror}"}, 500)
+            return _json({"error": f"the output folder cannot be read or written: {error.strerror}"}, 503)
     return _json({"error": explain(error)}, 500)
 
 

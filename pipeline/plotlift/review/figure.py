@@ -10,16 +10,22 @@ from pathlib import Path
 
 from plotlift.batch.job import Reader
 from plotlift.batch.mending import with_edits
-from plotlift.batch.stored import reopen, set_edits_aside, source_has_changed, store, stored_pixels
-from plotlift.errors import InputError
-from plotlift.hints import EDITS_FILE, HintsFile, parse_hints
-from plotlift.hints.apply import LostEdit, apply_edit
+from plotlift.batch.stored import reopen, set_edits_aside, source_has_changed, store, stored_pixels, typed_hints
+from plotlift.batch.options import Options
+from plotlift.errors import InputError, PlotliftError
+from plotlift.hints import EDITS_FILE, HintsFile, hints_for, parse_hints
+from plotlift.hints.apply import apply_edit
 from plotlift.hints.gather import digest_of, is_stale
+from plotlift.hints.targets import LostEdit
 from plotlift.hints.text import with_entry, with_hash, without_last_entry
-from plotlift.model.picture import Pixels
+from plotlift.model.edits import ClearRegion
+from plotlift.model.geometry import Box
+from plotlift.model.picture import Picture, Pixels
 from plotlift.output.folder import OutputFolder
+from plotlift.output.layout import checksum
 from plotlift.output.record import RECORD_FILE, Record, load_record
-from plotlift.review.changes import Change, entry_for
+from plotlift.review.changes import Change, edit_for
+from plotlift.review.reader import PanelReader
 
 LOCK_WAIT = 10.0  # seconds; enough for the tables of a large folder to be joined, not for a batch to end
 QUICK_UNDOS = 100  # states kept in memory; going back further makes the edits again
@@ -39,6 +45,8 @@ class OpenFigure:
         self._past: deque[State] = deque(maxlen=QUICK_UNDOS)
         self._undone: list[State] = []
         self._stamp = self._stamp_on_disk()
+        self._last_reader: tuple[tuple[Box, ...], PanelReader] | None = None
+        self.last_token = ""  # of the last change that was made
         self.state = State("", load_record(out / figure))
         self.problem = ""  # why nothing can be changed here
         try:
@@ -48,7 +56,16 @@ class OpenFigure:
 
     @property
     def revision(self) -> str:
-        return hashlib.sha256(repr(self._stamp).encode()).hexdigest()[:16]
+        """By content, so that a change which failed can be sent again, also to a server that was started anew."""
+        stored = checksum(self._out / self._figure / RECORD_FILE)
+        return hashlib.sha256(f"{stored}{self.state.text}".encode()).hexdigest()[:16]
+
+    @property
+    def ignored(self) -> tuple[Box, ...]:
+        record = self.state.record
+        own = () if self.problem else (_parse(self.state.text),)
+        hints = hints_for([*self._typed_hints, *own], {record.label, record.figure}, record.sha256)
+        return (*hints.ignore, *(Box(*edit.box) for edit in hints.edits if isinstance(edit, ClearRegion)))
 
     @property
     def is_current(self) -> bool:
@@ -70,14 +87,12 @@ class OpenFigure:
     def change(self, change: Change) -> None:
         self._require_editable()
         record = self.state.record
-        entry = entry_for(change, record.reading)
-        text = with_entry(self.state.text, change.table, entry, record.sha256)
-        if change.table == "edit":
-            try:
-                apply_edit(record.reading, entry)
-            except LostEdit as lost:
-                raise InputError(str(lost)) from None
-        self._advance(self._state_for(text))
+        try:
+            edit = edit_for(change, record.reading, self._reader)
+            apply_edit(record.reading, edit)
+        except LostEdit as lost:
+            raise InputError(str(lost)) from None
+        self._advance(self._state_for(with_entry(self.state.text, edit, record.sha256)))
 
     def undo(self) -> None:
         self._require_editable()
@@ -144,17 +159,46 @@ class OpenFigure:
         self._undone.clear()
 
     def _save(self, state: State) -> None:
-        """The edits go first: all else follows from them."""
+        """The edits go first: all else follows from them. If the rest cannot be written, they are taken back."""
         with OutputFolder(self._out, LOCK_WAIT) as folder:
             if not self.is_current:
                 raise InputError("the figure's files have changed meanwhile; load the page again")
-            if state.text != self.state.text:
-                folder.replace(f"{self._figure}/{EDITS_FILE}", [state.text.encode()])
-            store(folder, state.record, self._pixels)
-            self.state, self._stamp = state, self._stamp_on_disk()
+            try:
+                self._write_edits(folder, state.text, self.state.text)
+                store(folder, state.record, self._pixels)
+                self.state = state
+            except (OSError, PlotliftError):
+                self._write_edits(folder, self.state.text, state.text)
+                raise
+            finally:
+                self._stamp = self._stamp_on_disk()
         for note in folder.notes:
             log.warning(note)
         self._on_save()
+
+    def _write_edits(self, folder: OutputFolder, text: str, unless: str) -> None:
+        if text != unless:
+            folder.replace(f"{self._figure}/{EDITS_FILE}", [text.encode()])
+
+    def _reader(self) -> PanelReader:
+        ignored = self.ignored
+        if self._last_reader is None or self._last_reader[0] != ignored:
+            try:
+                source = reopen(self._out, self._figure)
+                picture, options = source.picture, source.options
+            except PlotliftError:  # a paper that has gone still has its picture here
+                if self._pixels is None:
+                    raise
+                picture, options = Picture(self._pixels), Options()
+            self._last_reader = ignored, PanelReader(picture, ignored, self.state.record.reading.turn, options.ocr)
+        return self._last_reader[1]
+
+    @cached_property
+    def _typed_hints(self) -> tuple[HintsFile, ...]:
+        try:
+            return typed_hints(self._out, self.state.record)
+        except PlotliftError:  # the stored reading can be mended without them
+            return ()
 
     @cached_property
     def _pixels(self) -> Pixels | None:

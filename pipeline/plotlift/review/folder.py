@@ -4,13 +4,16 @@ import logging
 import threading
 import time
 from pathlib import Path
+from typing import IO
 
 from plotlift.batch.job import Reader
 from plotlift.batch.stored import write_top_files
+from plotlift.batch.workers import Runner
 from plotlift.errors import PlotliftError
 from plotlift.output.folder import OutputFolder
 from plotlift.output.report import ORDER
 from plotlift.review.figure import LOCK_WAIT, OpenFigure
+from plotlift.review.uploads import add_file
 
 OPEN_FIGURES = 8  # whose way back is kept in memory
 JOIN_DELAY = 5  # the joined tables wait this many times as long as joining took, so a large folder slows no edit
@@ -19,10 +22,11 @@ log = logging.getLogger(__name__)
 
 
 class ReviewFolder:
-    def __init__(self, out: Path, read: Reader) -> None:
+    def __init__(self, out: Path, read: Reader, runner: Runner) -> None:
+        """`runner` reads the files that are added, within the limits of a batch."""
         self.out = out.resolve()
         self.lock = threading.RLock()  # one thing at a time: PDFium allows no more
-        self._read = read
+        self._read, self._runner = read, runner
         self._opened: dict[str, OpenFigure] = {}
         self._joining: threading.Timer | None = None
         self._join_seconds = 0.0
@@ -30,10 +34,13 @@ class ReviewFolder:
 
     def figures(self) -> list[dict[str, str]]:
         self.join_tables()
-        statuses = OutputFolder(self.out).statuses()
+        statuses = OutputFolder(self.out).statuses() if (self.out / "figures.csv").exists() else {}
         self._names = set(statuses)
         doubtful_first = sorted(statuses.items(), key=lambda each: ORDER.index(each[1]))
         return [{"figure": figure, "status": status} for figure, status in doubtful_first]
+
+    def add(self, name: str, content: IO[bytes]) -> list[str]:
+        return add_file(self.out, name, content, self._runner, LOCK_WAIT)
 
     def holds(self, figure: str) -> bool:
         """Whether it is one of the folder's figures, with no link that leads out of the folder."""

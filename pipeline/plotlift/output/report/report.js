@@ -13,7 +13,7 @@ const figures = byId("figures")
   .filter(Boolean)
   .map((line) => JSON.parse(line));
 const texts = figures.map((row) => [row.figure, row.source, row.caption, row.reason].join("\n").toLowerCase());
-let status = "";
+let status = history.state?.status ?? ""; // Back returns to the same filter
 let matches = [];
 
 const copy = (template) => byId(template).content.firstElementChild.cloneNode(true);
@@ -66,6 +66,7 @@ function showMore() {
 function filter() {
   const words = byId("search").value.toLowerCase().split(/\s+/);
   matches = figures.filter((row, i) => (!status || row.status === status) && words.every((w) => texts[i].includes(w)));
+  history.replaceState({ status, words: byId("search").value }, "");
   const all = counted(figures.length, "figure");
   byId("shown").textContent =
     matches.length < figures.length ? `${matches.length.toLocaleString("en")} of ${all}` : all;
@@ -85,5 +86,6 @@ for (const button of byId("statuses").children) {
     filter();
   });
 }
+byId("search").value = history.state?.words ?? "";
 byId("search").addEventListener("input", filter);
 filter();

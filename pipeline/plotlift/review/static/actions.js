@@ -3,25 +3,40 @@ import { bringIntoView, fit, zoomBy } from "./camera.js";
 import { byId } from "./dom.js";
 import * as edits from "./edits.js";
 import { goToNextDoubtful, step } from "./figures.js";
-import { startRenaming } from "./inspector.js";
+import { copyTable } from "./files.js";
+import { placeOf } from "./handles.js";
+import { startRenaming } from "./series.js";
 import { post, SAVING } from "./server.js";
-import { choose, on, placeOf, state, update } from "./state.js";
+import { choose, on, state, update } from "./state.js";
 import { TOOLS } from "./tools.js";
 
 const [NUDGE, SHOVE] = [0.25, 2]; // pixels of the picture
 const ZOOM_STEP = 1.4;
 const ARROWS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrowdown: [0, 1] };
+const GLANCE = 600; // milliseconds; a second Enter or click within this is a slip
 
 const around = (index, length) => (index + length) % length;
+const button = (action) => document.querySelector(`[data-action="${action}"]`);
 
-let accepting = false;
+let [judging, glance, seen, isTyping] = [false, 0, "", false];
 
-/** Never while a reading is on its way: a person accepts what they have seen. */
-async function accept() {
-  if (accepting || (state.busy && state.busy !== SAVING)) return;
-  accepting = true;
-  if (state.view.status !== "review" || (await edits.accept())) goToNextDoubtful();
-  accepting = false;
+function waitAGlance() {
+  clearTimeout(glance);
+  glance = setTimeout(() => {
+    glance = 0;
+    showButtons();
+  }, GLANCE);
+  showButtons();
+}
+
+/** Accepts or rejects once, and goes on unless the person has gone elsewhere meanwhile. */
+async function judge(verdict) {
+  const here = location.hash;
+  judging = true;
+  waitAGlance();
+  if ((await verdict()) && location.hash === here) goToNextDoubtful();
+  judging = false;
+  waitAGlance();
 }
 
 function stepSeries(by) {
@@ -31,31 +46,33 @@ function stepSeries(by) {
 
 function stepPoint(by) {
   const { series, chosen } = state;
-  if (!series) return;
-  choose(series, { series, mark: around(chosen ? chosen.mark + by : 0, series.marks.length) });
+  if (!series?.marks.length) return;
+  const { marks } = series;
+  choose(series, { series, mark: marks[around(chosen ? marks.indexOf(chosen.mark) + by : 0, marks.length)] });
   bringIntoView(placeOf(state.chosen));
 }
 
 function nudge(direction, length) {
   const [handle, from] = [state.chosen, placeOf(state.chosen)];
-  edits.moveHandle(
-    handle,
-    from.map((value, i) => value + direction[i] * length),
-  );
+  edits.moveHandle(handle, [0, 1].map((i) => from[i] + direction[i] * length));
   edits.saveMove(handle, from);
 }
 
 const ACTIONS = {
-  accept,
-  reject: async () => (await edits.reject()) && goToNextDoubtful(),
-  undo: () => post("undo"),
-  redo: () => post("redo"),
-  keepEdits: () => post("keep-edits"),
-  setAside: () => post("set-edits-aside"),
+  accept: () => judge(() => state.view.status !== "review" && !state.busy ? true : edits.accept()),
+  reject: () => judge(edits.reject),
+  undo: () => post({ route: "undo" }),
+  redo: () => post({ route: "redo" }),
+  keepEdits: () => post({ route: "keep-edits" }),
+  setAside: () => post({ route: "set-edits-aside" }),
   deleteSeries: () => state.series && edits.deleteSeries(state.series),
-  deletePanel: edits.deletePanel,
+  deletePanel: () => edits.deletePanel(state.view.panels[state.panel]),
+  readAgain: () => edits.readPanelAgain(state.view.panels[state.panel]),
+  drawArea: () => update({ tool: "area" }),
   solo: () => update({ solo: !state.solo }),
   hide: () => update({ hidden: !state.hidden }),
+  allColumns: () => update({ allColumns: !state.allColumns }),
+  copy: copyTable,
   fit: () => fit(),
   help: () => byId("help").showModal(),
 };
@@ -64,7 +81,7 @@ const remove = ({ shiftKey }) => (shiftKey ? ACTIONS.deleteSeries() : state.chos
 
 const KEYS = {
   ...Object.fromEntries(Object.entries(TOOLS).map(([tool, { key }]) => [key, () => update({ tool })])),
-  enter: ({ repeat }) => repeat || accept(),
+  enter: ({ repeat }) => repeat || button("accept").click(),
   escape: () => update({ tool: "select", chosen: null }),
   delete: remove,
   backspace: remove,
@@ -93,12 +110,32 @@ function actionFor(event) {
   return ARROWS[key] && state.chosen ? () => nudge(ARROWS[key], event.shiftKey ? SHOVE : NUDGE) : KEYS[key];
 }
 
-function leaveField({ key, target }) {
+function leaveField({ key, target, isComposing }) {
+  if (isComposing) return;
   if (key === "Escape" && target.matches("input")) target.value = target.defaultValue;
   if (key === "Escape" || (key === "Enter" && target.matches("input"))) target.blur();
+  if (key === "Enter" && state.view) waitAGlance();
+}
+
+function showButtons() {
+  const { view, busy, failure } = state;
+  const locked = !view || Boolean(view.problem) || view.stale;
+  // A person judges what they have seen: no reading that is on its way, and no figure that has only just come.
+  const unseen = !view || judging || Boolean(glance || failure) || (Boolean(busy) && busy !== SAVING);
+  button("accept").disabled = unseen;
+  button("reject").disabled = locked || unseen || view.status === "not-a-chart";
+  button("undo").disabled = locked || !(view.canUndo || busy || failure);
+  button("redo").disabled = locked || !view.canRedo;
+  button("deletePanel").disabled = button("readAgain").disabled = locked;
+  button("accept").firstChild.textContent = view?.status === "review" ? "Accept and next " : "Next doubtful ";
+  button("keepEdits").hidden = button("setAside").hidden = !view?.stale;
+  button("solo").ariaPressed = state.solo;
+  button("hide").ariaPressed = state.hidden;
+  button("allColumns").ariaPressed = state.allColumns;
 }
 
 addEventListener("keydown", (event) => {
+  isTyping = true;
   if (event.target.matches("input, select")) return leaveField(event);
   const action = state.view && !byId("help").open && actionFor(event);
   if (action) event.preventDefault();
@@ -106,23 +143,23 @@ addEventListener("keydown", (event) => {
 });
 
 // After the mouse has used a control, the keys belong to the page again.
+addEventListener("pointerdown", () => (isTyping = false));
 addEventListener("click", ({ target, detail }) => detail && target.closest("button, a")?.blur());
-addEventListener("change", ({ target }) => target.matches("select") && target.blur());
+addEventListener("change", ({ target }) => target.matches("select") && !isTyping && target.blur());
 
-const button = (action) => document.querySelector(`[data-action="${action}"]`);
-for (const [name, action] of Object.entries(ACTIONS))
-  button(name).addEventListener("click", () => state.view && action());
+for (const [name, action] of Object.entries(ACTIONS)) {
+  const mayRepeat = ["undo", "redo"].includes(name);
+  button(name).addEventListener("click", ({ detail }) => {
+    if (name.startsWith("delete")) {
+      button(name).blur(); // or a second Enter would delete the next
+      waitAGlance();
+    }
+    if ((state.view || name === "help") && (mayRepeat || detail < 2)) action();
+  });
+}
 
-on(["view", "series", "solo", "hidden"], () => {
-  const { view } = state;
-  const locked = Boolean(view.problem) || view.stale;
-  button("undo").disabled = locked || !view.canUndo;
-  button("redo").disabled = locked || !view.canRedo;
-  button("reject").disabled = locked || view.status === "not-a-chart";
-  button("deleteSeries").disabled = locked || !state.series;
-  button("deletePanel").disabled = locked;
-  button("accept").firstChild.textContent = view.status === "review" ? "Accept and next " : "Next doubtful ";
-  button("keepEdits").hidden = button("setAside").hidden = !view.stale;
-  button("solo").ariaPressed = state.solo;
-  button("hide").ariaPressed = state.hidden;
+on(["view", "busy", "failure", "solo", "hidden", "allColumns"], showButtons);
+on(["view"], () => {
+  if (seen !== state.view.figure) waitAGlance();
+  seen = state.view.figure;
 });

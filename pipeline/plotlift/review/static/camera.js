@@ -39,3 +39,8 @@ export function bringIntoView(place) {
   const [[x, y], [width, height]] = [toScreen(place), stageSize()];
   if (x < 0 || y < 0 || x > width || y > height) panBy(width / 2 - x, height / 2 - y);
 }
+
+export function inWindow(place) {
+  const [[x, y], { left, top }] = [toScreen(place), byId("stage").getBoundingClientRect()];
+  return [left + x, top + y];
+}

@@ -12,3 +12,17 @@ export function swatch(colour) {
   made.style.background = colour;
   return made;
 }
+
+export const option = (text, value = text, more = {}) => element("option", { value, ...more }, text);
+
+/** What is typed is saved for what the field showed when it got the focus, whatever is selected by then. */
+export function onTyped(input, owner, save) {
+  let own = null;
+  input.addEventListener("focus", () => (own = owner()));
+  input.addEventListener("change", () => own && save(own, input.value.trim()));
+}
+
+/** Leaves alone what is being typed. */
+export function fill(input, text) {
+  if (input !== document.activeElement) input.value = input.defaultValue = text;
+}

@@ -1,78 +1,92 @@
-// Every change that the page can make, as an entry of edits.toml.
+// Every change that the page can make, as an entry of edits.toml. What it can, the page shows before the answer.
+import { directionOf, placeOf } from "./handles.js";
 import { post } from "./server.js";
-import { placeOf, state, update } from "./state.js";
+import { choose, state, update } from "./state.js";
+import { newId } from "./views.js";
 
-const rounded = (numbers) => numbers.map((number) => Math.round(number * 100) / 100);
+const READING = "Reading…";
 
-function edit(entry, { series, into, chosen } = {}) {
-  return post("change", { table: "edit", entry, series: series?.address, into: into?.address }, { chosen });
-}
+const rounded = (numbers) => numbers && numbers.map((number) => Math.round(number * 100) / 100);
+const edit = (entry, series, more = {}) => post({ entry, series: series?.id, ...more });
 
-const hint = (table, entry) => post("change", { table, entry }, { busy: "Reading the figure again…" });
-
-/** Shows a move at once; `saveMove` makes it last. */
+/** Moves it on the page; `saveMove` makes that last. */
 export function moveHandle(handle, to) {
-  const mark = handle.series.marks[handle.mark];
-  if (handle.end) {
-    mark.ends[handle.end] = ["top", "bottom"].includes(handle.end) ? [mark.at[0], to[1]] : [to[0], mark.at[1]];
-  } else {
-    for (const end of Object.values(mark.ends)) [0, 1].forEach((i) => (end[i] += to[i] - mark.at[i]));
+  const { series, mark, end, note } = handle;
+  if (note) note.at = rounded(to);
+  else if (end) (mark.ends ??= {})[end] = directionOf(series, end) ? [mark.at[0], to[1]] : [to[0], mark.at[1]];
+  else {
+    for (const [name, place] of Object.entries(mark.ends ?? {})) {
+      if (name !== "base") for (const i of [0, 1]) place[i] += to[i] - mark.at[i];
+    }
     mark.at = rounded(to);
   }
   update({ chosen: handle });
 }
 
 export function saveMove(handle, from) {
-  const { series, end } = handle;
-  if (end) return setEnd(handle, end, placeOf(handle));
-  const to = placeOf(handle);
-  return edit({ do: "move-point", at: from, to }, { series, chosen: { address: series.address, at: to } });
+  const { series, mark, end, note } = handle;
+  const to = rounded(placeOf(handle));
+  update({ sketch: series });
+  if (note) return edit({ do: "annotate", kind: note.kind, text: note.text, at: from, to }, series);
+  return edit(end ? { do: "error-bar", at: mark.at, end, to } : { do: "move-point", at: from, to }, series);
 }
 
-export function setEnd({ series, mark }, end, to) {
-  const { at } = series.marks[mark];
-  return edit(
-    { do: "error-bar", at, end, to: to && rounded(to) },
-    { series, chosen: { address: series.address, at, end } },
-  );
-}
-
-export function deleteHandle(handle) {
-  update({ chosen: null });
-  if (handle.end) return setEnd(handle, handle.end, undefined);
-  return edit({ do: "delete-point", at: placeOf(handle) }, { series: handle.series });
+export function deleteHandle({ series, mark, end, note }) {
+  if (note) series.notes = series.notes.filter((each) => each !== note);
+  else if (end) delete mark.ends[end];
+  else series.marks = series.marks.filter((each) => each !== mark);
+  update({ sketch: series, chosen: null, lit: null });
+  if (note) return edit({ do: "annotate", kind: note.kind, at: note.at }, series);
+  return edit(end ? { do: "error-bar", at: mark.at, end } : { do: "delete-point", at: mark.at }, series);
 }
 
 export function addPoint(series, place) {
-  const at = rounded(place);
-  return edit({ do: "add-point", at }, { series, chosen: { address: series.address, at } });
+  const mark = { at: rounded(place), evidence: "edited" };
+  series.marks.push(mark);
+  update({ sketch: series, chosen: { series, mark } });
+  return edit({ do: "add-point", at: mark.at }, series);
 }
 
+/** Chosen at once, so that what is done next is done to it. Without a kind, the series there is read. */
 export function addSeries(place, panel, kind) {
   const at = rounded(place);
-  const address = [panel, state.view.series.filter((each) => each.address[0] === panel).length];
-  return edit({ do: "add-series", at, kind, second: state.view.panels[panel].second }, { chosen: { address, at } });
+  const blank = { name: "", ink: "#000000", shapes: [], labels: [], notes: [], dotted: true };
+  const series = { ...blank, id: newId(), address: [panel, -1], kind, marks: [{ at, evidence: "edited" }] };
+  series.sideways = state.view.panels[panel].y.kind === "category";
+  choose(series);
+  const entry = { do: "add-series", at, kind, second: state.view.panels[panel].second };
+  return post({ entry, adds: series.id, read: !kind }, kind ? undefined : READING);
 }
 
-export function setLabel(part, text) {
-  const { x, second } = state.view.panels[state.panel];
-  return edit({ do: "label", at: x.at, part, text, second });
+function remove(series, entry, into) {
+  if (state.series === series) choose(into ?? null);
+  return edit(entry, series, { into: into?.id, removes: series.id });
 }
 
-export function deletePanel() {
-  const { x, second } = state.view.panels[state.panel];
-  return edit({ do: "delete-panel", at: x.at, second });
+export function setPanel(box, read = false) {
+  update({ awaited: { at: [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2], second: false } });
+  return post({ entry: { do: "set-panel", box: rounded(box) }, read }, READING);
 }
 
-export const deletePoints = (series, box) => edit({ do: "delete-points", box: rounded(box) }, { series });
-export const rename = (series, name) => edit({ do: "rename-series", name }, { series });
-export const merge = (series, into) => edit({ do: "merge-series" }, { series, into });
-export const deleteSeries = (series) => edit({ do: "delete-series" }, { series });
+export function readPanelAgain({ corners }) {
+  return setPanel([...corners[0], ...corners[2]], true);
+}
+
+/** `fields` are those of set-tick, delete-tick or set-scale. */
+export function editAxis({ panel, name, second }, fields) {
+  const places = { at: rounded(fields.at), was: rounded(fields.was) };
+  return edit({ ...fields, ...places, panel: panel.at, axis: name, second });
+}
+
+export const annotate = (series, kind, to, text, at) => edit({ do: "annotate", kind, to: rounded(to), text, at }, series);
+export const setValue = ({ series, mark }, column, text) => edit({ do: "set-value", at: mark.at, column, text }, series);
+export const setLabel = ({ at, second }, part, text) => edit({ do: "label", at, part, text, second });
+export const deletePanel = ({ at, second }) => edit({ do: "delete-panel", at, second });
+export const deletePoints = (series, box) => edit({ do: "delete-points", box: rounded(box) }, series);
+export const rename = (series, name) => edit({ do: "rename-series", name }, series);
+export const describe = (series, fields) => edit({ do: "set-series", ...fields }, series);
+export const merge = (series, into) => remove(series, { do: "merge-series" }, into);
+export const deleteSeries = (series) => remove(series, { do: "delete-series" });
+export const ignore = (box) => edit({ do: "ignore", box: rounded(box) });
 export const accept = () => edit({ do: "accept" });
 export const reject = () => edit({ do: "not-a-chart" });
-
-export const setTick = (axis, at, value) => hint("tick", { axis, at: rounded(at), value });
-export const setScale = (axis, kind) => hint("scale", { axis, kind, at: state.view.panels[state.panel][axis].at });
-export const trace = (at) => hint("series", { through: [rounded(at)] });
-export const setPlotArea = (box) => hint("plot_area", { box: rounded(box) });
-export const ignore = (box) => hint("ignore", { box: rounded(box) });

@@ -2,12 +2,12 @@
 import { byId, element } from "./dom.js";
 import { Rows } from "./rows.js";
 import { open } from "./server.js";
-import { on, state, update } from "./state.js";
+import { on, say, state } from "./state.js";
 
 const ROW_HEIGHT = 30;
 const TAIL = 9; // letters that always show: the figures of one paper differ only at the end
 
-const linkTo = (figure) => `#${encodeURIComponent(figure)}`;
+export const linkTo = (figure) => `#${encodeURIComponent(figure)}`;
 const position = (rows) => rows.findIndex((row) => linkTo(row.figure) === location.hash);
 
 const list = new Rows(byId("figures"), ROW_HEIGHT, ({ figure, status }) => {
@@ -25,7 +25,7 @@ function showList() {
   list.set(state.figures.filter(({ figure }) => figure.toLowerCase().includes(wanted)));
   list.reveal(position(list.items));
   const left = state.figures.filter(({ status }) => status === "review").length;
-  byId("progress").textContent = `${left || "None"} of ${state.figures.length} left to review`;
+  byId("progress").textContent = state.figures.length ? `${left || "None"} of ${state.figures.length} left to review` : "";
 }
 
 export function step(by) {
@@ -38,16 +38,16 @@ export function goToNextDoubtful() {
   const onward = [...state.figures.slice(here + 1), ...state.figures.slice(0, here)];
   const next = onward.find(({ status }) => status === "review");
   if (next) location.hash = linkTo(next.figure);
-  else update({ message: "no doubtful figure is left; the tables hold every change" });
+  else say("no doubtful figure is left; the tables hold every change");
 }
 
 export function openAddressed() {
   const row = state.figures[position(state.figures)] ?? state.figures[0];
-  if (!row) return;
+  if (!row) return undefined;
   history.replaceState(null, "", linkTo(row.figure));
-  open(row.figure);
+  return open(row.figure);
 }
 
-on(["figures"], showList);
+on(["figures", "view"], showList);
 byId("search").addEventListener("input", showList);
 addEventListener("hashchange", openAddressed);

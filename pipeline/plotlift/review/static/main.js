@@ -2,9 +2,12 @@ import "./actions.js";
 import { fit } from "./camera.js";
 import { byId } from "./dom.js";
 import { openAddressed } from "./figures.js";
+import "./magnifier.js";
 import "./painter.js";
+import "./panel.js";
 import "./pointer.js";
-import { addressOf, loadFigures } from "./server.js";
+import { takeOver } from "./saving.js";
+import { addressOf, loadFolder } from "./server.js";
 import { on, state, update } from "./state.js";
 import "./table.js";
 
@@ -32,16 +35,13 @@ function showFigure() {
 }
 
 on(["view"], showFigure);
-on(["busy", "view"], () => {
-  byId("saving").textContent = state.busy || (state.view?.canUndo && !state.view.stale ? "Saved" : "");
-  document.body.classList.toggle("busy", Boolean(state.busy));
-});
+on(["figures", "view"], () => document.body.classList.toggle("empty", !state.figures.length));
 on(["message"], () => {
   Object.assign(byId("message"), { textContent: state.message, hidden: !state.message });
   clearTimeout(fading);
   fading = setTimeout(() => (byId("message").hidden = true), MESSAGE_TIME);
 });
 byId("picture").addEventListener("load", () => (byId("picture").hidden = false));
-addEventListener("beforeunload", (event) => state.busy && event.preventDefault());
 
-if (await loadFigures()) openAddressed();
+const sendHandedOver = takeOver();
+if ((await loadFolder()) && (await openAddressed())) sendHandedOver();

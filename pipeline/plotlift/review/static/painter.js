@@ -1,148 +1,136 @@
-// Draws the reading over the picture. Lengths are screen pixels.
+// Draws the reading over the picture, and on a canvas above that whatever follows the pointer.
+// Lengths are screen pixels.
 import { stageSize, toScreen } from "./camera.js";
 import { byId } from "./dom.js";
-import { on, placeOf, shownSeries, state } from "./state.js";
+import { placeOf } from "./handles.js";
+import { on, shownSeries, state } from "./state.js";
 
-const [ACCENT, DOUBT, LIT] = ["#0b7a75", "#e6003c", "#f79009"];
+const [ACCENT, DOUBT, LIT, DARK] = ["#0b7a75", "#e6003c", "#f79009", "#101828"];
 const VEIL = "rgb(255 255 255 / 55%)"; // pales the picture, so that the reading stands out from it
+const WIDTHS = { line: 1.5, rule: 1, edge: 2.5, fill: 1, band: 1 };
 const VERTEX_ROOM = 9; // a line shows its vertices once they lie this far apart, on average
 const CLOSE_ZOOM = 4; // from which the picture's pixels show as squares
+const MANY_MARKS = 2000; // from which panning moves the finished drawing, and it is drawn anew on a pause
+const PAUSE = 150; // milliseconds
 
-const canvas = byId("marks");
-const pen = canvas.getContext("2d");
-let pending = false;
+const [reading, marks] = [byId("reading"), byId("marks")];
+let [pen, drawnFor, pause] = [null, state.camera, 0];
 
-function stroke(points, colour, width, closed = false) {
+function stroke(paths, colour, width, { closed = false, fill = "", dash = [] } = {}) {
   pen.beginPath();
-  for (const point of points) pen.lineTo(...point);
-  if (closed) pen.closePath();
-  Object.assign(pen, { strokeStyle: colour, lineWidth: width, lineJoin: "round" }).stroke();
+  for (const path of paths) {
+    path.forEach((place, i) => (i ? pen.lineTo(...toScreen(place)) : pen.moveTo(...toScreen(place))));
+    if (closed) pen.closePath();
+  }
+  pen.setLineDash(dash);
+  if (fill) Object.assign(pen, { fillStyle: fill }).fill();
+  Object.assign(pen, { strokeStyle: colour, lineWidth: width, lineJoin: "bevel" }).stroke();
 }
 
-function dot([x, y], radius, fill, rim, width = 1.25) {
-  if (x < -radius || y < -radius || x > canvas.width || y > canvas.height) return;
-  pen.beginPath();
-  pen.arc(x, y, radius, 0, 2 * Math.PI);
-  if (fill) Object.assign(pen, { fillStyle: fill }).fill();
-  Object.assign(pen, { strokeStyle: rim, lineWidth: width }).stroke();
+/** One is drawn and then copied, which is many times quicker than drawing each. */
+function dots(places, radius, fill, rim, width = 1.25) {
+  if (!places.length) return;
+  const [half, [right, bottom]] = [Math.ceil(radius + width), stageSize()];
+  const side = Math.ceil(2 * half * devicePixelRatio);
+  const stamp = Object.assign(document.createElement("canvas"), { width: side, height: side }).getContext("2d");
+  stamp.arc(side / 2, side / 2, radius * devicePixelRatio, 0, 2 * Math.PI);
+  Object.assign(stamp, { fillStyle: fill }).fill();
+  Object.assign(stamp, { strokeStyle: rim, lineWidth: width * devicePixelRatio }).stroke();
+  for (const [x, y] of places.map(toScreen)) {
+    if (x > -half && y > -half && x < right + half && y < bottom + half) {
+      pen.drawImage(stamp.canvas, x - half, y - half, 2 * half, 2 * half);
+    }
+  }
+}
+
+function write(text, place, colour) {
+  const [x, y] = toScreen(place);
+  Object.assign(pen, { font: "600 12px system-ui", textAlign: "center", textBaseline: "top", lineJoin: "round" });
+  pen.setLineDash([]);
+  Object.assign(pen, { strokeStyle: "#fff", lineWidth: 4 }).strokeText(text, x, y + 7);
+  Object.assign(pen, { fillStyle: colour }).fillText(text, x, y + 7);
 }
 
 function paintPanel(panel, isOpen) {
-  stroke(panel.corners.map(toScreen), isOpen ? ACCENT : `${ACCENT}55`, 1, true);
-  if (!isOpen) return;
-  for (const [x, y] of panel.x.ticks.map((tick) => toScreen(tick.at)))
-    stroke(
-      [
-        [x, y - 6],
-        [x, y + 6],
-      ],
-      ACCENT,
-      1.5,
-    );
-  for (const [x, y] of panel.y.ticks.map((tick) => toScreen(tick.at)))
-    stroke(
-      [
-        [x - 6, y],
-        [x + 6, y],
-      ],
-      ACCENT,
-      1.5,
-    );
-}
-
-function paintErrorBars(mark, ink) {
-  for (const [end, place] of Object.entries(mark.ends)) {
-    const [x, y] = toScreen(place);
-    stroke([toScreen(mark.at), [x, y]], ink, 1);
-    stroke(
-      end === "top" || end === "bottom"
-        ? [
-            [x - 5, y],
-            [x + 5, y],
-          ]
-        : [
-            [x, y - 5],
-            [x, y + 5],
-          ],
-      ink,
-      1.5,
-    );
-  }
+  stroke([panel.corners], isOpen ? ACCENT : `${ACCENT}55`, 1, { closed: true });
+  const half = 6 / state.camera.zoom;
+  const across = ({ at }, i) => [-half, half].map((offset) => at.with(i, at[i] + offset));
+  const ticks = [...panel.x.ticks.map((tick) => across(tick, 1)), ...panel.y.ticks.map((tick) => across(tick, 0))];
+  if (isOpen) stroke(ticks, ACCENT, 1.5);
 }
 
 function paintSeries(series) {
-  const { marks, ink } = series;
+  const { ink, dotted } = series;
   const isChosen = series === state.series;
-  for (const run of Map.groupBy(marks, (mark) => mark.segment).values()) {
-    if (series.joined)
-      stroke(
-        run.map((mark) => toScreen(mark.at)),
-        ink,
-        isChosen ? 2 : 1.25,
-      );
-    for (const end of series.spread === "band" ? ["top", "bottom"] : []) {
-      stroke(
-        run.filter((mark) => mark.ends[end]).map((mark) => toScreen(mark.ends[end])),
-        `${ink}99`,
-        1,
-      );
-    }
+  for (const { form, paths } of series.shapes) {
+    const closed = form === "fill" || form === "band";
+    const width = WIDTHS[form] + (isChosen && form === "line" ? 0.75 : 0);
+    stroke(paths, closed ? `${ink}99` : ink, width, { closed, fill: closed && isChosen ? `${ink}22` : "" });
   }
-  if (series.spread === "bars") for (const mark of marks) paintErrorBars(mark, ink);
-  const roomy = marks.length * VERTEX_ROOM < state.view.size[0] * state.camera.zoom;
-  const radius = series.kind === "line" ? 2.5 : isChosen ? 4 : 3.25;
-  for (const { at, evidence } of marks) {
-    if (evidence === "edited") dot(toScreen(at), radius + 0.75, ink, "#101828", 1.75);
-    else if (series.kind === "line" && !(isChosen && roomy)) continue;
-    else if (evidence === "hidden") dot(toScreen(at), radius, "#fff", ink);
-    else dot(toScreen(at), radius, ink, "#fff");
+  const isRoomy = isChosen && series.marks.length * VERTEX_ROOM < state.view.size[0] * state.camera.zoom;
+  const radius = !dotted || series.marks.length > MANY_MARKS ? 2.5 : isChosen ? 4 : 3.25;
+  const placesOf = (...wanted) => series.marks.filter(({ evidence }) => wanted.includes(evidence)).map(({ at }) => at);
+  if (dotted || isRoomy) {
+    dots(placesOf("seen", "clipped", "printed"), radius, ink, "#fff", radius / 3);
+    dots(placesOf("hidden"), radius, "#fff", ink);
   }
+  if (isRoomy) dots(series.marks.flatMap(({ ends }) => Object.values(ends ?? {})), 2, "#fff", ink);
+  dots(series.notes.map(({ at }) => at), 2.5, "#fff", ink);
+  dots(placesOf("edited"), radius + 0.75, ink, DARK, 1.75);
+  for (const { text, at } of series.labels) write(text, at, ink);
 }
 
 function paintReading() {
-  const { view, box, chosen, lit } = state;
-  pen.fillStyle = VEIL;
-  pen.fillRect(...toScreen([0, 0]), ...view.size.map((side) => side * state.camera.zoom));
+  const { view } = state;
+  [drawnFor, reading.style.transform] = [state.camera, ""];
+  if (state.hidden) return;
+  Object.assign(pen, { fillStyle: VEIL }).fillRect(...toScreen([0, 0]), ...view.size.map((s) => s * state.camera.zoom));
+  stroke(view.ignored, "#667085", 1, { closed: true, fill: "#66708544", dash: [3, 3] });
+  for (const [corner, , opposite] of view.ignored) write("ignored", [(corner[0] + opposite[0]) / 2, corner[1]], "#475467");
   view.panels.forEach((panel, index) => paintPanel(panel, index === state.panel));
   for (const series of shownSeries()) if (series !== state.series) paintSeries(series);
   if (state.series) paintSeries(state.series);
-  pen.setLineDash([5, 4]);
-  for (const { corners } of view.doubts) if (corners) stroke(corners.map(toScreen), DOUBT, 1.5, true);
-  if (box) {
-    const [[left, top], [right, bottom]] = box.map(toScreen);
-    stroke(
-      [
-        [left, top],
-        [right, top],
-        [right, bottom],
-        [left, bottom],
-      ],
-      ACCENT,
-      1.5,
-      true,
-    );
-  }
-  pen.setLineDash([]);
-  if (lit) dot(toScreen(placeOf(lit)), 9, null, LIT, 2.5);
-  if (chosen) dot(toScreen(placeOf(chosen)), 9, null, ACCENT, 2);
+  stroke(view.doubts.map(({ corners }) => corners ?? []), `${DOUBT}99`, 1, { closed: true, dash: [4, 5] });
 }
 
-function paint() {
-  pending = false;
-  [canvas.width, canvas.height] = stageSize().map((side) => side * devicePixelRatio);
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  if (state.view && !state.hidden) paintReading();
+function paintPointer() {
+  const { box, chosen, lit, doubt, aim } = state;
+  if (box) stroke([[box[0], [box[1][0], box[0][1]], box[1], [box[0][0], box[1][1]]]], ACCENT, 1.5, { closed: true });
+  if (doubt?.corners) stroke([doubt.corners], DOUBT, 2, { closed: true });
+  if (aim) dots([aim], 2, DOUBT, "#fff");
+  if (state.hidden) return;
+  if (lit) dots([placeOf(lit)], 9, "transparent", LIT, 2.5);
+  if (chosen) dots([placeOf(chosen)], 9, "transparent", ACCENT, 2);
 }
 
-function paintSoon() {
-  if (!pending) requestAnimationFrame(paint);
-  pending = true;
+/** Gives a function that has the canvas painted with the next frame. */
+function painterOf(canvas, paint) {
+  let pending = false;
+  return () => {
+    if (pending) return;
+    pending = true;
+    requestAnimationFrame(() => {
+      pending = false;
+      [canvas.width, canvas.height] = stageSize().map((side) => side * devicePixelRatio);
+      pen = canvas.getContext("2d");
+      pen.scale(devicePixelRatio, devicePixelRatio);
+      if (state.view) paint();
+    });
+  };
 }
 
-on(["view", "panel", "series", "chosen", "lit", "box", "solo", "hidden", "camera"], paintSoon);
+const [repaintReading, repaintPointer] = [painterOf(reading, paintReading), painterOf(marks, paintPointer)];
+
+on(["view", "sketch", "panel", "series", "solo", "hidden"], repaintReading);
+on(["chosen", "lit", "box", "doubt", "aim", "hidden", "camera"], repaintPointer);
 on(["camera"], () => {
   const { zoom, x, y } = state.camera;
   byId("picture").style.transform = `translate(${x}px, ${y}px) scale(${zoom})`;
   byId("picture").classList.toggle("close", zoom >= CLOSE_ZOOM);
+  if (shownSeries().reduce((count, series) => count + series.marks.length, 0) < MANY_MARKS) return repaintReading();
+  const ratio = zoom / drawnFor.zoom;
+  reading.style.transform = `translate(${x - drawnFor.x * ratio}px, ${y - drawnFor.y * ratio}px) scale(${ratio})`;
+  clearTimeout(pause);
+  return (pause = setTimeout(repaintReading, PAUSE));
 });
-new ResizeObserver(paintSoon).observe(byId("stage"));
+new ResizeObserver(() => [repaintReading(), repaintPointer()]).observe(byId("stage"));

@@ -2,8 +2,9 @@
 import { boundsOf, panBy, toPicture, zoomBy } from "./camera.js";
 import { byId } from "./dom.js";
 import { moveHandle, saveMove } from "./edits.js";
-import { choose, placeOf, sameMark, state, update } from "./state.js";
-import { handleAt, TOOLS } from "./tools.js";
+import { distance, handleAt, placeOf, sameHandle } from "./handles.js";
+import { choose, state, update } from "./state.js";
+import { TOOLS } from "./tools.js";
 
 const SLIP = 3; // screen pixels that a click may move
 const WHEEL_STEP = 1.0015; // zoom for one pixel of scrolling
@@ -17,52 +18,65 @@ function onStage({ clientX, clientY }) {
   return [clientX - left, clientY - top];
 }
 
-function hover(place) {
-  const lit = handleAt(place);
+function aimOf(event) {
+  const [place, { snap }] = [toPicture(onStage(event)), TOOLS[state.tool]];
+  return snap && !event.altKey ? snap(place) : place;
+}
+
+function hover(event) {
+  const lit = handleAt(toPicture(onStage(event)));
   canvas.style.cursor = state.tool !== "select" ? "crosshair" : lit ? "move" : "grab";
-  if (lit ? !sameMark(lit, state.lit) || lit.end !== state.lit.end : state.lit) update({ lit });
+  if (!sameHandle(lit, state.lit)) update({ lit });
+  if (state.tool !== "select") update({ aim: aimOf(event) });
 }
 
 function drag(now) {
   const [place, start] = [toPicture(now), toPicture(press.start)];
-  if (press.handle)
-    moveHandle(
-      press.handle,
-      press.from.map((value, i) => value + place[i] - start[i]),
-    );
-  else if (press.tool?.box) update({ box: [start, place] });
+  if (press.handle) {
+    moveHandle(press.handle, [0, 1].map((i) => press.from[i] + place[i] - start[i]));
+    update({ aim: placeOf(press.handle) });
+  } else if (press.tool?.box) update({ box: [start, place], aim: place });
   else panBy(now[0] - press.last[0], now[1] - press.last[1]);
   press.last = now;
 }
 
 canvas.addEventListener("pointerdown", (event) => {
   if (!state.view || event.button > 1) return;
+  document.activeElement.blur(); // what was being typed belongs to what was selected until now
   const start = onStage(event);
   const tool = event.button ? null : TOOLS[state.tool];
   const handle = tool === TOOLS.select ? handleAt(toPicture(start)) : null;
   press = { start, last: start, tool, handle, from: handle && placeOf(handle), moved: false };
   if (handle) choose(handle.series, handle);
+  update({ pressed: true });
   canvas.setPointerCapture(event.pointerId);
 });
 
 canvas.addEventListener("pointermove", (event) => {
-  const now = onStage(event);
-  if (!press) return state.view && hover(toPicture(now));
-  press.moved ||= Math.hypot(now[0] - press.start[0], now[1] - press.start[1]) > SLIP;
-  return press.moved && drag(now);
+  if (!press) return state.view && hover(event);
+  press.moved ||= distance(onStage(event), press.start) > SLIP;
+  return press.moved && drag(onStage(event));
 });
 
-canvas.addEventListener("pointerup", (event) => {
-  if (!press) return;
-  const [{ tool, handle, from, moved }, { box }] = [press, state];
+function release() {
   press = null;
-  update({ box: null });
-  if (!moved) tool?.click?.(toPicture(onStage(event)), event);
-  else if (handle) saveMove(handle, from);
-  else if (box) tool.box(boundsOf(box));
-});
+  update({ box: null, aim: null, pressed: false });
+}
 
-canvas.addEventListener("pointerleave", () => update({ lit: null }));
+function endDrag(event) {
+  if (press.handle) saveMove(press.handle, press.from);
+  else if (state.box) press.tool.box(boundsOf(state.box), event.altKey);
+  release();
+}
+
+canvas.addEventListener("pointerup", (event) => press && (press.moved || !press.tool) && endDrag(event));
+canvas.addEventListener("pointercancel", (event) => press && (press.moved ? endDrag(event) : release()));
+// Only this event counts clicks, and the second of a double click must not add a second point.
+canvas.addEventListener("click", (event) => {
+  if (press && event.detail < 2) press.tool.click?.(aimOf(event), toPicture(onStage(event)));
+  release();
+});
+canvas.addEventListener("pointerleave", () => update({ lit: null, aim: null }));
 
 byId("stage").addEventListener(
   "wheel",

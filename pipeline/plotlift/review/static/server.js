@@ -1,82 +1,117 @@
-// Requests go one at a time, so that each change sees the reading that the one before it left.
-import { state, update } from "./state.js";
+// Requests wait in one queue and go in order. A change names its series by id, so it lands on what was selected when
+// it was asked for. If one cannot be saved the queue stops, and nothing in it is lost.
+import { on, say, state, update } from "./state.js";
+import { identify, show } from "./views.js";
 
 export const SAVING = "Saving…";
 
-let queue = Promise.resolve();
-let waiting = 0;
+const queue = []; // { label, run, resolve, keep, change }
+const latest = new Map(); // the server's last view of each figure that has been open since the queue was empty
+let [opened, working] = ["", false];
+
+/** May succeed at another try, unlike a refusal. */
+class Failure extends Error {}
 
 export const addressOf = (figure) => `api/figures/${encodeURIComponent(figure)}`;
+export const waiting = () => queue.filter((task) => task.keep);
+export const latestView = (figure) => latest.get(figure);
 
-async function ask(address, body) {
-  const options = body && {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-  };
-  const response = await fetch(address, options).catch(() => {
-    throw new Error("the server does not answer, so nothing was saved; start plotlift review again");
-  });
-  const content = await response.json();
-  if (!response.ok) throw new Error(content.error);
-  return content;
+export async function ask(address, options, form = "json") {
+  const silence = () => Promise.reject(new Failure("the server does not answer"));
+  const response = await fetch(address, options).catch(silence);
+  if (response.ok) return response[form]().catch(silence);
+  const { error } = await response.json().catch(() => ({ error: `the server answered with ${response.status}` }));
+  throw response.status >= 500 || response.status === 403 ? new Failure(error) : new Error(error);
 }
 
-/** Resolves to whether the task succeeded. */
-function inTurn(busy, task) {
-  waiting += 1;
-  update({ busy: busy === SAVING ? state.busy || busy : busy, message: "" });
-  queue = queue
-    .then(task)
-    .then(
-      () => true,
-      (error) => (update({ message: error.message }), false),
-    )
-    .finally(() => --waiting || update({ busy: "" }));
-  return queue;
+/** Not while more is to come, nor under a drag: the page is then ahead of the server. */
+function showLatest() {
+  const view = latest.get(opened);
+  if (queue.length || state.pressed || !view) return;
+  latest.clear();
+  latest.set(opened, view);
+  if (view !== state.view) show(view);
 }
 
-function firstDoubtful(view) {
-  const panel = (view.doubts.find((doubt) => doubt.panel)?.panel ?? 1) - 1;
-  return { panel, series: view.series.find((each) => each.address[0] === panel && each.doubtful) };
-}
-
-/** The chosen series and point outlive a change, unless `chosen` names others. */
-function show(view, chosen = {}) {
-  const before = state.view?.figure === view.figure ? state : firstDoubtful(view);
-  const address = String(chosen.address ?? before.series?.address);
-  const panel = Math.max(Math.min(before.panel, view.panels.length - 1), 0);
-  const series =
-    view.series.find((each) => String(each.address) === address) ??
-    view.series.find((each) => each.address[0] === panel) ??
-    null;
-  const mark = chosen.at
-    ? series?.marks.findIndex(({ at }) => Math.hypot(at[0] - chosen.at[0], at[1] - chosen.at[1]) < 0.05)
-    : -1;
-  const handle = mark >= 0 ? { series, mark, end: series.marks[mark].ends[chosen.end] && chosen.end } : null;
-  const figures = state.figures.map((row) => (row.figure === view.figure ? { ...row, status: view.status } : row));
-  update({ view, figures, panel: series?.address[0] ?? panel, series, chosen: handle, lit: null });
-}
-
-export const loadFigures = () => inTurn("Loading…", async () => update({ figures: await ask("api/figures") }));
-export const open = (figure) => inTurn("Loading…", async () => show(await ask(addressOf(figure))));
-
-/** A change made just before its series' number shifted is dropped, as it might land on another series. */
-export function post(route, body = {}, { chosen, busy = SAVING } = {}) {
-  const seen = state.view;
-  return inTurn(busy, async () => {
-    const { figure, revision, series } = state.view;
-    if (figure !== seen.figure || (body.series && series.length !== seen.series.length)) {
-      throw new Error("the figure changed just then; please do that again");
-    }
+async function work() {
+  if (working) return;
+  working = true;
+  update({ failure: "" });
+  while (queue.length && !state.failure) {
+    const [task] = queue;
+    update({ busy: (queue.find(({ label }) => label !== SAVING) ?? task).label });
     try {
-      const view = await ask(`${addressOf(figure)}/${route}`, { ...body, revision });
-      if (waiting > 1 && body.entry?.do === "move-point")
-        state.view.revision = view.revision; // more nudges follow
-      else show(view, chosen);
+      const result = await task.run();
+      queue.shift().resolve(result ?? true);
     } catch (error) {
-      await ask(addressOf(figure)).then(show, () => {});
-      throw error;
+      if (error instanceof Failure && task.keep) update({ failure: error.message });
+      else {
+        say(error.message);
+        queue.shift().resolve(false);
+      }
     }
+  }
+  working = false;
+  showLatest();
+  update({ busy: "" });
+}
+
+/** Resolves to the result, or to false if it was refused or discarded. */
+export function inTurn(label, run, more = {}) {
+  return new Promise((resolve) => {
+    queue.push({ label, run, resolve, ...more });
+    update({ message: "", busy: state.failure ? "" : label === SAVING ? state.busy || label : label });
+    if (!state.failure) work();
   });
 }
+
+function received(view, change) {
+  latest.set(view.figure, identify(view, latest.get(view.figure), change));
+  update({ figures: state.figures.map((row) => (row.figure === view.figure ? { ...row, status: view.status } : row)) });
+}
+
+const load = async (figure) => received(await ask(addressOf(figure)));
+
+export const loadFolder = () => inTurn("Loading…", async () => update(await ask("api/figures")));
+
+export function open(figure) {
+  return inTurn("Loading…", async () => {
+    await load(figure);
+    opened = figure;
+  });
+}
+
+async function send(change) {
+  const { figure, route, token, entry, read } = change;
+  const view = latest.get(figure);
+  const [series, into] = [change.series, change.into].map((id) => view.series.find((each) => each.id === id)?.address);
+  try {
+    if ((change.series && !series) || (change.into && !into)) throw new Error("that series is no longer there");
+    if (change.outdated) throw new Error(change.outdated);
+    const body = JSON.stringify({ revision: view.revision, token, entry, series, into, read });
+    const headers = { "Content-Type": "application/json" };
+    received(await ask(`${addressOf(figure)}/${route}`, { method: "POST", headers, body }), change);
+  } catch (error) {
+    if (error instanceof Failure) throw error;
+    for (const task of queue) if (task.change?.entry?.do === "accept") task.change.outdated = error.message;
+    await load(figure).catch(() => {}); // takes back what the page had already shown
+    throw error;
+  }
+}
+
+/** `change` holds an `entry` of edits.toml, or another `route`. Its series are ids. */
+export function post(change, label = SAVING) {
+  const bound = { figure: state.view.figure, route: "change", token: crypto.randomUUID(), ...change };
+  return inTurn(label, () => send(bound), { keep: true, change: bound });
+}
+
+export const retry = work;
+
+export function discard() {
+  if (working) return;
+  for (const task of queue.splice(0)) task.resolve(false);
+  update({ failure: "" });
+  if (state.view) open(state.view.figure);
+}
+
+on(["pressed"], showLatest);

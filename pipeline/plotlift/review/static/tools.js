@@ -1,50 +1,16 @@
-// What a click or a dragged box does on the picture. Places are the picture's pixels.
-import { boundsOf } from "./camera.js";
+// What a click or a dragged box does on the picture, and what it snaps to. Places are the picture's pixels.
+import { inWindow } from "./camera.js";
 import { byId, element } from "./dom.js";
 import * as edits from "./edits.js";
-import { post } from "./server.js";
-import { choose, on, shownSeries, state, update } from "./state.js";
-import { askForTick } from "./ticks.js";
+import { distance, handleAt, panelAt } from "./handles.js";
+import { askFor } from "./prompt.js";
+import { toFrame, toLine, toMarker } from "./snap.js";
+import { choose, on, openPanel, panelOf, sameArea, say, state, update } from "./state.js";
+import { addTick, toTick } from "./ticks.js";
 
-const REACH = 9; // screen pixels within which the pointer finds a handle
-const SAME = 0.5; // screen pixels; of handles that coincide, the chosen series' own wins
+const IN_LINE = 4; // screen pixels by which the end of an error bar may miss its point's own line
 
-const say = (message) => update({ message });
-const backToSelect = () => update({ tool: "select" });
-
-export function handleAt([x, y]) {
-  let [found, least] = [null, REACH / state.camera.zoom];
-  for (const series of state.hidden ? [] : shownSeries()) {
-    const handicap = series === state.series ? 0 : SAME / state.camera.zoom;
-    const consider = (place, mark, end) => {
-      const gap = Math.hypot(place[0] - x, place[1] - y) + handicap;
-      if (gap < least) [found, least] = [{ series, mark, end }, gap];
-    };
-    series.marks.forEach(({ at, ends }, mark) => {
-      consider(at, mark);
-      for (const end in ends) consider(ends[end], mark, end);
-    });
-  }
-  return found;
-}
-
-/** The open panel if it holds the place, which is how a second y axis is chosen; else the smallest that does. */
-function panelAt([x, y]) {
-  const around = state.view.panels
-    .map((panel, index) => ({ index, bounds: boundsOf(panel.corners) }))
-    .filter(({ bounds: [left, top, right, bottom] }) => left <= x && x <= right && top <= y && y <= bottom)
-    .sort(
-      (a, b) =>
-        a.bounds[2] - a.bounds[0] - (b.bounds[2] - b.bounds[0]) ||
-        (b.index === state.panel) - (a.index === state.panel),
-    );
-  return around[0]?.index ?? state.panel;
-}
-
-export function openPanel(panel) {
-  const series = state.view.series.find((each) => each.address[0] === panel) ?? null;
-  update(panel === state.panel ? { chosen: null } : { panel, series, chosen: null });
-}
+const hasLength = (series) => ["bars", "boxes"].includes(series.kind);
 
 function select(place) {
   const handle = handleAt(place);
@@ -52,94 +18,139 @@ function select(place) {
   else openPanel(panelAt(place));
 }
 
-function addPoint(place) {
-  if (state.series && panelAt(place) === state.panel) edits.addPoint(state.series, place);
-  else
-    say(state.series ? "that place is in another panel than the chosen series" : "choose a series first, or start one");
+const inPanel = (action) => (place) => {
+  if (state.view.panels.length) return action(place);
+  return say(state.busy ? "the plot area is still being read" : "there is no plot area yet: drag one out with Plot area");
+};
+const inSeries = (action) => (place) => (state.series ? action(state.series, place) : say("choose a series first"));
+
+function toMark(place, { kind, sideways } = state.series ?? {}) {
+  if (["cells", "slices"].includes(kind)) return place;
+  return ["bars", "boxes", "area"].includes(kind) ? toLine(place, Number(!sideways), true) : toMarker(place);
 }
 
-function addEnd(place) {
-  if (!state.chosen) return select(place);
-  const { at } = state.chosen.series.marks[state.chosen.mark];
-  const [across, down] = [place[0] - at[0], place[1] - at[1]];
-  const end = Math.abs(down) >= Math.abs(across) ? (down < 0 ? "top" : "bottom") : across < 0 ? "left" : "right";
+function addPoint(series, place) {
+  if (sameArea(state.view.panels[panelAt(place)], panelOf(series))) edits.addPoint(series, place);
+  else say("that place is in another panel than the chosen series");
+}
+
+function addSeries(place) {
+  edits.addSeries(place, panelAt(place), byId("new-kind").value);
+  update({ tool: "add" });
+}
+
+/** The end of the chosen point that a click here sets; none if it picks another point. */
+function endAt(place) {
+  const { series, mark } = state.chosen ?? {};
+  if (!mark || distance(place, mark.at) * state.camera.zoom < 1) return null;
+  const offset = place.map((value, i) => value - mark.at[i]);
+  const along = Number(!series.sideways);
   const other = handleAt(place);
-  return other && !other.end ? choose(other.series, other) : edits.setEnd(state.chosen, end, place);
+  const isInLine = Math.abs(offset[1 - along]) * state.camera.zoom < IN_LINE;
+  if (other?.mark && other.mark !== mark && !other.end && !isInLine) return null;
+  const direction = hasLength(series) ? along : Number(Math.abs(offset[1]) >= Math.abs(offset[0]));
+  const isOnThisSide = (end) => (mark.ends?.[end]?.[direction] - mark.at[direction]) * offset[direction] > 0;
+  const quartile = series.kind === "boxes" && !["q1", "q3"].some(isOnThisSide) && (mark.ends?.q1 ? "q3" : "q1");
+  return { direction, end: quartile || ["left", "right", "top", "bottom"][2 * direction + (offset[direction] > 0)] };
 }
 
-const inPanel = (action) => (place, event) =>
-  state.view.panels.length ? action(place, event) : say("there is no plot area yet: drag one out with Plot area");
-
-async function addSeries(place, { shiftKey, altKey }) {
-  const kind = shiftKey ? "line" : altKey ? "bars" : "points";
-  if (await edits.addSeries(place, panelAt(place), kind)) update({ tool: "add" });
+function setEnd(place, aimed) {
+  const { end } = endAt(aimed) ?? {};
+  if (!end) return select(aimed);
+  const handle = { ...state.chosen, end };
+  edits.moveHandle(handle, place);
+  return edits.saveMove(handle);
 }
 
-/** A trace that finds nothing is taken back, or its hint would stay behind as a doubt. */
-async function trace(place) {
-  const counts = () => String(state.view.series.map((series) => series.marks.length));
-  const [{ figure }, before] = [state.view, counts()];
-  backToSelect();
-  if (!(await edits.trace(place)) || state.busy || state.view.figure !== figure || counts() !== before) return;
-  if (await post("undo")) say("nothing new was found there; New series adds points by hand");
+function setAtRisk(series, place) {
+  const { note } = handleAt(place, [series]) ?? {};
+  const own = note?.kind === "at-risk" ? note : null;
+  askFor({
+    at: inWindow(place),
+    caption: "number at risk",
+    text: own?.text,
+    save: (text) => edits.annotate(series, "at-risk", own?.at ?? place, text, own?.at),
+    remove: own && (() => edits.deleteHandle({ series, note })),
+  });
 }
+
+const tickTool = (name, advice) => ({
+  name: `${name} tick`,
+  key: name,
+  snap: (place) => (state.view.panels.length ? toTick(name, place) : place),
+  click: inPanel((place) => addTick(name, place)),
+  advice: `Click a tick and type its number, date or name. Two set a scale. ${advice}`,
+});
 
 export const TOOLS = {
   select: {
     name: "Select",
     key: "v",
     click: select,
-    advice:
-      "Drag a point or an error-bar end to move it. Click a tick's value to correct it. Scroll to zoom, drag to pan.",
-  },
-  add: { name: "Add point", key: "a", click: addPoint, advice: "Click to add a point to the chosen series." },
-  bar: {
-    name: "Error bar",
-    key: "b",
-    click: addEnd,
-    advice: "Click a point, then where each end of its error bar lies.",
-  },
-  erase: {
-    name: "Erase",
-    key: "e",
-    advice: "Drag a box to delete the chosen series' points inside it.",
-    box: (box) => (state.series ? edits.deletePoints(state.series, box) : say("choose a series first")),
-  },
-  trace: {
-    name: "Trace",
-    key: "t",
-    click: inPanel(trace),
-    advice: "Click a missed curve or marker to have its series read.",
-  },
-  series: {
-    name: "New series",
-    key: "n",
-    click: inPanel(addSeries),
-    advice: "Click the first point of a series to add by hand. With Shift it is a line, with Alt bars.",
-  },
-  x: {
-    name: "x tick",
-    key: "x",
-    click: inPanel((place) => askForTick("x", place)),
-    advice: "Click a tick of the horizontal axis and type its value. Two ticks calibrate an axis.",
-  },
-  y: {
-    name: "y tick",
-    key: "y",
-    click: inPanel((place) => askForTick("y", place)),
-    advice: "Click a tick of the vertical axis and type its value. Two ticks calibrate an axis.",
+    advice: "Drag a point, an end or a tick to move it. Click a tick to correct it. Scroll to zoom, drag to pan.",
   },
   area: {
     name: "Plot area",
     key: "p",
     advice: "Drag from corner to corner of a panel that was missed or misplaced.",
-    box: (box) => edits.setPlotArea(box).then(backToSelect),
+    box: (box, isFree) => (update({ tool: "select" }), edits.setPanel(isFree ? box : toFrame(box))),
+  },
+  x: tickTool("x", ""),
+  y: tickTool("y", "On the right side they make a second axis."),
+  trace: {
+    name: "Trace",
+    key: "t",
+    click: inPanel((place) => edits.addSeries(place, panelAt(place))),
+    advice: "Click a curve, a marker or a bar to have its series read. Nothing else changes.",
+  },
+  series: {
+    name: "New series",
+    key: "n",
+    snap: (place) => {
+      const sideways = state.view.panels[panelAt(place)]?.y.kind === "category";
+      return toMark(place, { kind: byId("new-kind").value, sideways });
+    },
+    click: inPanel(addSeries),
+    advice: "Click the first point, bar end, median, cell or slice edge of a series of",
+  },
+  add: {
+    name: "Add point",
+    key: "a",
+    snap: (place) => toMark(place),
+    click: inSeries(addPoint),
+    advice: "Click to add a point to the chosen series; in a pie, click the edge of a slice. Alt turns snapping off.",
+  },
+  bar: {
+    name: "Error bar",
+    key: "b",
+    snap: (place) => (endAt(place) ? toLine(place, endAt(place).direction, true) : place),
+    click: setEnd,
+    advice: "Click a point, then each end of its error bar. For a box: each quartile, then each whisker.",
+  },
+  erase: {
+    name: "Erase",
+    key: "e",
+    advice: "Drag a box to delete the chosen series' points inside it.",
+    box: inSeries(edits.deletePoints),
   },
   ignore: {
     name: "Ignore",
     key: "i",
-    advice: "Drag a box over anything that misleads the reading.",
-    box: (box) => edits.ignore(box).then(backToSelect),
+    advice: "Drag a box over a logo or a note. All that was read there goes, and nothing more is.",
+    box: (box) => (update({ tool: "select" }), edits.ignore(box)),
+  },
+  censor: {
+    name: "Censor",
+    key: "c",
+    snap: toMarker,
+    click: inSeries((series, place) => edits.annotate(series, "censored", place)),
+    advice: "Click a censor mark on the chosen survival curve.",
+  },
+  risk: {
+    name: "At risk",
+    key: "u",
+    click: inSeries(setAtRisk),
+    advice: "Click a number at risk of the chosen survival curve, and type it.",
   },
 };
 
@@ -149,4 +160,8 @@ for (const [tool, { name, key }] of Object.entries(TOOLS)) {
   on(["tool"], () => (button.ariaPressed = state.tool === tool));
   byId("tools").append(button);
 }
-on(["tool"], () => (byId("advice").textContent = TOOLS[state.tool].advice));
+on(["tool"], () => {
+  byId("advice").textContent = TOOLS[state.tool].advice;
+  byId("new-kind").hidden = state.tool !== "series";
+  update({ aim: null });
+});

@@ -1,22 +1,25 @@
 """What hints say about plot areas, ticks and scales."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from plotlift.model.axes import Axis, ScaleKind
+from plotlift.model.axes import Axis, ScaleKind, Tick
 from plotlift.model.geometry import Box, Point
 from plotlift.model.hints import Direction, Hints, TickHint
 from plotlift.model.text import Word
 from plotlift.stages.axes.areas import Area
+from plotlift.stages.axes.dates import parse_date
 from plotlift.stages.axes.marks import Match
-from plotlift.stages.axes.numbers import parse
+from plotlift.stages.axes.numbers import parse, value_of
 from plotlift.stages.axes.scales import Ticks, read_scale
 from plotlift.stages.axes.sheet import OTHER, Sheet, across, along, distance, end, overlap
 from plotlift.stages.axes.spines import SPINE_REACH, Run
 
 SAME_TICK = 1.0  # text heights within which a hint names a tick that was found
+MEASURE = re.compile(r"(.*?\d)\s*((?:[^\W\d]|[%°‰])\D*)")  # a number and its unit
 
 
 def with_hinted_areas(sheet: Sheet, areas: list[Area], runs: Sequence[Run], hints: Hints) -> list[Area]:
@@ -88,11 +91,20 @@ def read_hinted_scale(ticks: Ticks, may_be_categories: bool, hints: Hints) -> tu
     given = {round(hint.at[ticks.direction == "y"], 6): hint.text for hint in hints.ticks}
     if not given:
         return read_scale(ticks, may_be_categories, kind) if ticks.labels else (Axis(), "has no labels")
+    has_names = kind == "category" or (bool(ticks.labels) and read_scale(ticks, may_be_categories)[0].is_category)
+    if not has_names:
+        given = {place: without_unit(text) for place, text in given.items()}
+        kind = kind or ("date" if all(map(is_date, given.values())) and len(given) > 1 else None)
+    if len(given) == 1 and not ticks.labels:
+        ((place, text),) = given.items()
+        return Axis(ticks=(Tick(place, text, value_of(text)),)), "has one hinted tick, and needs a second"
     if len(given) >= 2 and kind != "category":
         alone = _with_labels(ticks, {place: _said(text, place, ticks) for place, text in given.items()})
-        axis, doubt = read_scale(alone, False, kind or _kind_of_labels(ticks, list(given.values())))
+        known = kind or _kind_of_labels(ticks, list(given.values()))
+        axis, doubt = read_scale(alone, False, known)
         if axis.scale is not None:
-            return axis, doubt
+            is_guess = not known and axis.scale.kind == "log" and len(given) == 2 and "^" not in "".join(given.values())
+            return axis, doubt or ("was taken as log, though two ticks fit any scale; hint its scale" * is_guess)
     labels = dict(zip(ticks.match.places.tolist(), ticks.labels, strict=True))
     marked = set(ticks.match.places[ticks.match.marked].tolist())
     for place, text in given.items():
@@ -105,6 +117,16 @@ def read_hinted_scale(ticks: Ticks, may_be_categories: bool, hints: Hints) -> tu
     axis, doubt = read_scale(_with_labels(ticks, labels, marked), may_be_categories, kind)
     overruled = any(not tick.agrees and tick.text in given.values() for tick in axis.ticks)
     return axis, "has a hinted tick that its other labels contradict; hint a second one" if overruled else doubt
+
+
+def without_unit(text: str) -> str:
+    """Makes "40" of "40 mV"."""
+    measure = None if parse(text) else MEASURE.fullmatch(text)
+    return measure[1] if measure and parse(measure[1]) else text
+
+
+def is_date(text: str) -> bool:
+    return not parse(text) and bool(parse_date(text))
 
 
 def _least_step(ticks: Ticks) -> float:
