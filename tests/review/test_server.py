@@ -15,6 +15,7 @@ from plotlift.review.folder import ReviewFolder
 from readings import plot_of, record_of, series_at
 
 MOVE = {"do": "move-point", "at": [200, 200], "to": [200, 150]}
+TICK = {"do": "set-tick", "panel": [250, 200], "axis": "x", "at": [100, 350]}
 
 
 class Review:
@@ -37,7 +38,7 @@ class Review:
         run(self.source.parent, self.out, Here(self.read), **settings)
 
     def restart(self):
-        self.reviewed = ReviewFolder(self.out, self.read)
+        self.reviewed = ReviewFolder(self.out, self.read, Here(self.read))
         self.client = create_app(self.reviewed, "key").test_client()
 
     def view(self):
@@ -49,10 +50,19 @@ class Review:
         return response
 
     def edit(self, entry, **body):
-        return self.post("change", table="edit", entry=entry, **body)
+        return self.post("change", entry=entry, **body)
 
     def tick(self, value):
-        return self.post("change", table="tick", entry={"axis": "x", "at": [100, 350], "value": value})
+        """A hint, as earlier releases wrote them."""
+        with self.edits.open("a") as file:
+            file.write(f'[[tick]]\naxis = "x"\nat = [100, 350]\nvalue = "{value}"\n')
+        self.view()
+        self.reviewed.join_tables()
+
+    def add(self, name, content, content_type="application/octet-stream", **more):
+        return self.client.post(
+            "/key/api/files", query_string={"name": name}, data=content, content_type=content_type, **more
+        )
 
     def rows(self, *columns):
         return table(self.out, "data")[list(columns)].to_numpy().tolist()
@@ -82,14 +92,14 @@ def test_a_hint_reads_the_figure_again_and_earlier_edits_stay(review):
 def test_undo_and_redo(review):
     before = (review.out / "data.csv").read_bytes()
     review.edit(MOVE)
-    review.tick("7")
+    review.edit(TICK | {"label": "7"})
     after = (review.out / "data.csv").read_bytes()
     review.post("undo")
     assert not review.post("undo").json["canUndo"]
     assert (review.out / "data.csv").read_bytes() == before
     review.post("redo")
     assert not review.post("redo").json["canRedo"]
-    assert ((review.out / "data.csv").read_bytes(), review.reads) == (after, 2)
+    assert ((review.out / "data.csv").read_bytes(), review.reads) == (after, 1)
 
 
 def test_undo_reaches_the_changes_of_an_earlier_day(review):
@@ -162,6 +172,13 @@ def test_a_change_made_on_an_outdated_page_is_refused(review):
         (MOVE | {"to": [1]}, {}, "to: expected [x, y]"),
         ({"do": "delete-series"}, {"series": [0, -1]}, "no such series"),
         (MOVE, {"series": "a"}, "Expected `array"),
+        (TICK | {"label": "high"}, {}, "is no number"),
+        (TICK | {"label": "40 m"}, {}, "a unit or a multiple"),
+        (TICK | {"label": "1,500"}, {}, "may be 1500 or 1.5"),
+        (TICK | {"label": "1/2/2020"}, {}, "more than one date"),
+        (TICK | {"label": "0", "kind": "log"}, {}, "a log axis has no 0"),
+        ({"do": "set-value", "at": [100, 300], "column": "n", "text": "2.5"}, {"series": [0, 0]}, "whole number"),
+        ({"do": "set-panel", "box": [10, 10, 12, 300]}, {}, "from one corner"),
     ],
 )
 def test_a_change_that_cannot_be_made_says_why_and_saves_nothing(review, entry, body, message):
@@ -172,7 +189,8 @@ def test_a_change_that_cannot_be_made_says_why_and_saves_nothing(review, entry, 
 def test_nothing_changes_while_a_batch_holds_the_folder(review, monkeypatch):
     monkeypatch.setattr(figure, "LOCK_WAIT", 0)
     with OutputFolder(review.out):
-        assert "another plotlift is writing" in review.edit(MOVE).json["error"]
+        response = review.edit(MOVE)
+    assert response.status_code == 503 and "another plotlift is writing" in response.json["error"]
     assert not review.view()["canUndo"] and not review.edits.exists()
 
 
@@ -189,16 +207,17 @@ def test_nothing_changes_while_a_batch_holds_the_folder(review, monkeypatch):
     ],
 )
 def test_only_its_own_page_is_answered(review, headers, status):
-    body = {"revision": review.view()["revision"], "table": "edit", "entry": MOVE}
+    body = {"revision": review.view()["revision"], "entry": MOVE}
     assert review.client.get("/key/api/figures", headers=headers).status_code == status
     assert review.client.post("/key/api/figures/fig/change", json=body, headers=headers).status_code == status
+    assert review.add("new.png", review.source.read_bytes(), headers=headers).status_code == status
     review.reviewed.join_tables()
-    assert review.edits.exists() == (status == 200)
+    assert review.edits.exists() == (review.out / "new").exists() == (status == 200)
 
 
 @pytest.mark.parametrize("start", ["", "/kez", "/ke", "/k%C3%A9y"])
 def test_nothing_is_answered_without_the_secret(review, start):
-    body = {"revision": review.view()["revision"], "table": "edit", "entry": MOVE}
+    body = {"revision": review.view()["revision"], "entry": MOVE}
     for route in ("/", "/static/main.js", "/api/figures", "/api/figures/fig/picture.png"):
         assert review.client.get(start + route).status_code == 403
     assert review.client.post(f"{start}/api/figures/fig/change", json=body).status_code == 403
@@ -219,6 +238,40 @@ def test_the_browser_gets_the_secret_through_a_private_file(review, monkeypatch)
 
 def test_a_form_cannot_make_a_change(review):
     assert review.client.post("/key/api/figures/fig/undo", data="{}", content_type="text/plain").status_code == 415
+    assert review.add("new.png", b"x", "text/plain").status_code == 415
+
+
+def test_a_change_that_could_not_be_stored_is_made_once_when_sent_again(review, monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    sent = {"revision": review.view()["revision"], "token": "t", "series": [0, 0]}
+    with monkeypatch.context() as patch:
+        patch.setattr(figure, "store", full)
+        assert review.edit({"do": "delete-series"}, **sent).status_code == 503
+    review.restart()
+    assert [len(review.edit({"do": "delete-series"}, **sent).json["series"]) for _ in range(2)] == [1, 1]
+
+
+def test_added_files_join_the_tables_and_none_replaces_another(review, tmp_path):
+    one, other = (put(tmp_path / f"{shade}.png", shade).read_bytes() for shade in (1, 2))
+    names = [
+        review.add(name, content).json for name, content in [("a.png", one), ("../../a.png", other), ("a.png", one)]
+    ]
+    assert names == [["a"], ["a-2"], ["a"]]
+    assert review.add("fig.png", b"no picture").json == ["fig-png"]
+    assert table(review.out)[["figure", "status"]].to_numpy().tolist() == [
+        *([name, "review"] for name in ("fig", "a", "a-2")),
+        ["fig-png", "failed"],
+    ]
+    assert (review.out / "added files/a-2.png").read_bytes() == other
+
+
+def test_a_file_past_the_limit_is_refused_and_a_large_one_below_it_is_not(review, monkeypatch):
+    monkeypatch.setattr("plotlift.review.app.MAX_FILE_BYTES", 2_000_000)
+    assert "larger than 2 MB" in review.add("a.png", bytes(2_000_001)).json["error"]
+    assert not (review.out / "added files").exists()
+    assert review.add("a.png", review.source.read_bytes() + bytes(1_000_000)).json == ["a"]
 
 
 def test_nothing_outside_the_output_folder_is_served(review, tmp_path):

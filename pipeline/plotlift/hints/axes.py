@@ -27,6 +27,8 @@ def edit_axis(reading: Reading, edit: edits.AxisEdit) -> Reading:
         reading = with_second_axis(reading, edit.panel)
     index = panel_at(reading, edit.panel, second)
     panel = reading.plots[index].panel
+    if panel.centre:
+        raise LostEdit("there is no straight axis to the panel", edit.panel)
     old = panel.across if is_x else panel.up
     ticks = _ticks_after(old, edit, reading)
     axis, fault = _calibrated(old, ticks, edit.kind, ON_SCALE * reading.text_height)

@@ -73,7 +73,9 @@ def set_panel(reading: Reading, edit: edits.SetPanel) -> Reading:
     own = [replace(reading.plots[i], panel=replace(reading.plots[i].panel, box=box)) for i in there]
     found = unpack_plots(edit.found or "[]")
     plots = [plot for i, plot in enumerate(reading.plots) if i not in there]
-    place = there[0] if there else next((i for i, plot in enumerate(plots) if _follows(plot.panel.box, box)), len(plots))
+    place = (
+        there[0] if there else next((i for i, plot in enumerate(plots) if _follows(plot.panel.box, box)), len(plots))
+    )
     plots[place:place] = found or own or [Plot(Panel(box, Axis(), Axis(), doubts=unread))]
     near = box.grown(4 * reading.text_height)  # with its labels
     doubts = tuple(doubt for doubt in reading.doubts if there or not (doubt.box and near.contains(doubt.box.centre)))

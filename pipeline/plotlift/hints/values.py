@@ -1,5 +1,7 @@
 """A value typed in the table, as the place that gives it."""
 
+from decimal import Decimal
+
 from plotlift.hints.marks import with_end, with_mark
 from plotlift.hints.targets import LostEdit
 from plotlift.marks.kind import Kind, rising
@@ -7,6 +9,8 @@ from plotlift.marks.shapes import angle_of, on_circle
 from plotlift.model.axes import Axis
 from plotlift.model.edits import FARTHEST, End, SetValue
 from plotlift.model.series import Series
+
+DIGIT_SIGMAS = 5  # last digits; twice this is the error at 95%, and digits are kept down to half of that
 
 
 def with_value(kind: Kind, series: Series, index: int, edit: SetValue) -> Series:
@@ -21,12 +25,12 @@ def with_value(kind: Kind, series: Series, index: int, edit: SetValue) -> Series
             return with_mark(series, index, n=round(number or 0) or None, evidence=mark.evidence)
         case "x" | "y" if number is None:
             raise LostEdit(f"{edit.column} cannot be empty for the point", edit.at)
-    series = with_mark(series, index, sigma=0.0)
+    axis = kind.axes()[edit.column.startswith("y")]
+    series = with_mark(series, index, sigma=min(mark.sigma, _sigma_for(axis, number)))
     if kind.is_cartesian:
         return _on_axes(kind, series, index, edit)
     if edit.column != "y" or number is None:
         raise LostEdit(f"there is no {edit.column} to the mark", edit.at)
-    axis = kind.axes()[1]
     if series.kind == "cells" and axis.scale is None:
         return with_mark(series, index, printed=number, evidence="printed")
     level = _pixel(axis, number, edit)
@@ -55,6 +59,14 @@ def _on_axes(kind: Kind, series: Series, index: int, edit: SetValue) -> Series:
         pair = ("q3", "q1") if mark.q1 is not None and mark.q3 is not None and mark.q1 > mark.q3 else ("q1", "q3")
     is_low = column.endswith(("low", "q1"))
     return with_end(series, index, pair[is_low != (rising(axis) > 0)], level)
+
+
+def _sigma_for(axis: Axis, number: float | None) -> float:
+    """In pixels: the largest at which the table, which drops false digits, still gives all that were typed."""
+    if axis.scale is None or number is None or (axis.scale.kind == "log" and number <= 0):
+        return FARTHEST
+    last_digit = 10.0 ** int(Decimal(f"{number:.12g}").as_tuple().exponent)
+    return float(abs(axis.scale.to_pixel(number + last_digit) - axis.scale.to_pixel(number))) * DIGIT_SIGMAS
 
 
 def _value(axis: Axis, pixel: float) -> float:

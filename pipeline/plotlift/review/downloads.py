@@ -44,4 +44,9 @@ def _project(record: Record, folder: Path) -> bytes:
     return project_archive(record.reading, (folder / "picture.png").read_bytes())
 
 
-DOWNLOADS: dict[str, Callable[[Record, Path], bytes]] = {"csv": _csv, "tsv": _copied, "xlsx": _workbook, "tar": _project}
+DOWNLOADS: dict[str, Callable[[Record, Path], bytes]] = {
+    "csv": _csv,
+    "tsv": _copied,
+    "xlsx": _workbook,
+    "tar": _project,
+}

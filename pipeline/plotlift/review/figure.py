@@ -10,8 +10,8 @@ from pathlib import Path
 
 from plotlift.batch.job import Reader
 from plotlift.batch.mending import with_edits
-from plotlift.batch.stored import reopen, set_edits_aside, source_has_changed, store, stored_pixels, typed_hints
 from plotlift.batch.options import Options
+from plotlift.batch.stored import reopen, set_edits_aside, source_has_changed, store, stored_pixels, typed_hints
 from plotlift.errors import InputError, PlotliftError
 from plotlift.hints import EDITS_FILE, HintsFile, hints_for, parse_hints
 from plotlift.hints.apply import apply_edit

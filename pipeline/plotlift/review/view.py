@@ -92,7 +92,9 @@ def _axis(panel: Panel, name: str, reading: Reading) -> View:
     else:
         side = "right" if panel.second or (labels and labels.centre[0] > box.centre[0]) else "left"
     edge, outward = getattr(box, side), 1 if side in ("right", "bottom") else -1
-    beyond = edge + outward * (max(outward * (getattr(labels, side) - edge), 0) if labels else LABEL_ROOM[name] * height)
+    beyond = edge + outward * (
+        max(outward * (getattr(labels, side) - edge), 0) if labels else LABEL_ROOM[name] * height
+    )
 
     def at(tick: Tick, level: float) -> Any:
         return _places((tick.pixel, level) if name == "x" else (level, tick.pixel), reading.turn)

@@ -54,12 +54,15 @@ function stepPoint(by) {
 
 function nudge(direction, length) {
   const [handle, from] = [state.chosen, placeOf(state.chosen)];
-  edits.moveHandle(handle, [0, 1].map((i) => from[i] + direction[i] * length));
+  edits.moveHandle(
+    handle,
+    [0, 1].map((i) => from[i] + direction[i] * length),
+  );
   edits.saveMove(handle, from);
 }
 
 const ACTIONS = {
-  accept: () => judge(() => state.view.status !== "review" && !state.busy ? true : edits.accept()),
+  accept: () => judge(() => (state.view.status !== "review" && !state.busy ? true : edits.accept())),
   reject: () => judge(edits.reject),
   undo: () => post({ route: "undo" }),
   redo: () => post({ route: "redo" }),

@@ -78,8 +78,10 @@ export function editAxis({ panel, name, second }, fields) {
   return edit({ ...fields, ...places, panel: panel.at, axis: name, second });
 }
 
-export const annotate = (series, kind, to, text, at) => edit({ do: "annotate", kind, to: rounded(to), text, at }, series);
-export const setValue = ({ series, mark }, column, text) => edit({ do: "set-value", at: mark.at, column, text }, series);
+export const annotate = (series, kind, to, text, at) =>
+  edit({ do: "annotate", kind, to: rounded(to), text, at }, series);
+export const setValue = ({ series, mark }, column, text) =>
+  edit({ do: "set-value", at: mark.at, column, text }, series);
 export const setLabel = ({ at, second }, part, text) => edit({ do: "label", at, part, text, second });
 export const deletePanel = ({ at, second }) => edit({ do: "delete-panel", at, second });
 export const deletePoints = (series, box) => edit({ do: "delete-points", box: rounded(box) }, series);

@@ -25,7 +25,9 @@ function showList() {
   list.set(state.figures.filter(({ figure }) => figure.toLowerCase().includes(wanted)));
   list.reveal(position(list.items));
   const left = state.figures.filter(({ status }) => status === "review").length;
-  byId("progress").textContent = state.figures.length ? `${left || "None"} of ${state.figures.length} left to review` : "";
+  byId("progress").textContent = state.figures.length
+    ? `${left || "None"} of ${state.figures.length} left to review`
+    : "";
 }
 
 export function step(by) {

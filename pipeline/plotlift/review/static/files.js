@@ -65,6 +65,7 @@ addEventListener("drop", (event) => {
   if (!event.dataTransfer.files.length) return;
   event.preventDefault();
   const isFolder = (item) => item.webkitGetAsEntry?.()?.isDirectory;
-  if ([...event.dataTransfer.items].some(isFolder)) say("drop the files themselves, or run plotlift digitize on the folder");
+  if ([...event.dataTransfer.items].some(isFolder))
+    say("drop the files themselves, or run plotlift digitize on the folder");
   else add([...event.dataTransfer.files]);
 });

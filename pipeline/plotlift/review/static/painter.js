@@ -74,8 +74,19 @@ function paintSeries(series) {
     dots(placesOf("seen", "clipped", "printed"), radius, ink, "#fff", radius / 3);
     dots(placesOf("hidden"), radius, "#fff", ink);
   }
-  if (isRoomy) dots(series.marks.flatMap(({ ends }) => Object.values(ends ?? {})), 2, "#fff", ink);
-  dots(series.notes.map(({ at }) => at), 2.5, "#fff", ink);
+  if (isRoomy)
+    dots(
+      series.marks.flatMap(({ ends }) => Object.values(ends ?? {})),
+      2,
+      "#fff",
+      ink,
+    );
+  dots(
+    series.notes.map(({ at }) => at),
+    2.5,
+    "#fff",
+    ink,
+  );
   dots(placesOf("edited"), radius + 0.75, ink, DARK, 1.75);
   for (const { text, at } of series.labels) write(text, at, ink);
 }
@@ -83,14 +94,20 @@ function paintSeries(series) {
 function paintReading() {
   const { view } = state;
   [drawnFor, reading.style.transform] = [state.camera, ""];
-  if (state.hidden) return;
+  if (state.hidden || !(view.panels.length || view.ignored.length)) return;
   Object.assign(pen, { fillStyle: VEIL }).fillRect(...toScreen([0, 0]), ...view.size.map((s) => s * state.camera.zoom));
   stroke(view.ignored, "#667085", 1, { closed: true, fill: "#66708544", dash: [3, 3] });
-  for (const [corner, , opposite] of view.ignored) write("ignored", [(corner[0] + opposite[0]) / 2, corner[1]], "#475467");
+  for (const [corner, , opposite] of view.ignored)
+    write("ignored", [(corner[0] + opposite[0]) / 2, corner[1]], "#475467");
   view.panels.forEach((panel, index) => paintPanel(panel, index === state.panel));
   for (const series of shownSeries()) if (series !== state.series) paintSeries(series);
   if (state.series) paintSeries(state.series);
-  stroke(view.doubts.map(({ corners }) => corners ?? []), `${DOUBT}99`, 1, { closed: true, dash: [4, 5] });
+  stroke(
+    view.doubts.map(({ corners }) => corners ?? []),
+    `${DOUBT}99`,
+    1,
+    { closed: true, dash: [4, 5] },
+  );
 }
 
 function paintPointer() {

@@ -15,7 +15,11 @@ const openOne = () => state.view.panels[state.panel];
 function doubtItem(doubt) {
   const { panel, text, corners } = doubt;
   const isOneOfMany = panel && state.view.panels.length > 1;
-  const button = element("button", { disabled: !corners && !isOneOfMany }, isOneOfMany ? `panel ${panel}: ${text}` : text);
+  const button = element(
+    "button",
+    { disabled: !corners && !isOneOfMany },
+    isOneOfMany ? `panel ${panel}: ${text}` : text,
+  );
   button.addEventListener("click", () => {
     if (panel) openPanel(panel - 1);
     const margin = AROUND_DOUBT * state.view.size[0];

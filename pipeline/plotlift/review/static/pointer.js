@@ -18,22 +18,26 @@ function onStage({ clientX, clientY }) {
   return [clientX - left, clientY - top];
 }
 
-function aimOf(event) {
-  const [place, { snap }] = [toPicture(onStage(event)), TOOLS[state.tool]];
-  return snap && !event.altKey ? snap(place) : place;
+function aimOf(place, { altKey }) {
+  const { snap } = TOOLS[state.tool];
+  return snap && !altKey ? snap(place) : place;
 }
 
 function hover(event) {
-  const lit = handleAt(toPicture(onStage(event)));
+  const place = toPicture(onStage(event));
+  const lit = handleAt(place);
   canvas.style.cursor = state.tool !== "select" ? "crosshair" : lit ? "move" : "grab";
   if (!sameHandle(lit, state.lit)) update({ lit });
-  if (state.tool !== "select") update({ aim: aimOf(event) });
+  if (state.tool !== "select") update({ aim: aimOf(place, event) });
 }
 
 function drag(now) {
   const [place, start] = [toPicture(now), toPicture(press.start)];
   if (press.handle) {
-    moveHandle(press.handle, [0, 1].map((i) => press.from[i] + place[i] - start[i]));
+    moveHandle(
+      press.handle,
+      [0, 1].map((i) => press.from[i] + place[i] - start[i]),
+    );
     update({ aim: placeOf(press.handle) });
   } else if (press.tool?.box) update({ box: [start, place], aim: place });
   else panBy(now[0] - press.last[0], now[1] - press.last[1]);
@@ -73,7 +77,8 @@ canvas.addEventListener("pointerup", (event) => press && (press.moved || !press.
 canvas.addEventListener("pointercancel", (event) => press && (press.moved ? endDrag(event) : release()));
 // Only this event counts clicks, and the second of a double click must not add a second point.
 canvas.addEventListener("click", (event) => {
-  if (press && event.detail < 2) press.tool.click?.(aimOf(event), toPicture(onStage(event)));
+  const place = press && toPicture(press.start);
+  if (press && event.detail < 2) press.tool.click?.(aimOf(place, event), place);
   release();
 });
 canvas.addEventListener("pointerleave", () => update({ lit: null, aim: null }));

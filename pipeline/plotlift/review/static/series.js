@@ -42,7 +42,7 @@ function showChosen() {
   byId("chosen-series").disabled = !series;
   const [merge, wanted] = [byId("merge"), byId("merge").value];
   const targets = inArea().filter((each) => each !== series);
-  merge.replaceChildren(option("Merge into…", ""), ...targets.map((each) => option(titleOf(each), each.id)));
+  merge.replaceChildren(option("into…", ""), ...targets.map((each) => option(titleOf(each), each.id)));
   Object.assign(merge, { disabled: !targets.length, value: targets.some(({ id }) => id === +wanted) ? wanted : "" });
   byId("do-merge").disabled = !merge.value;
   fill(byId("size"), String(series?.n ?? ""));
@@ -64,6 +64,10 @@ onChosen("kind", (kind) => ({ kind }));
 onChosen("role", (role) => ({ role }));
 onChosen("spread-is", (name) => ({ spread_is: name === "range" ? "min to max" : name }));
 onChosen("which-axis", (axis) => ({ second: axis === "second" }));
-onTyped(byId("size"), () => state.series, (series, text) => edits.describe(series, { n: text || 0 }));
+onTyped(
+  byId("size"),
+  () => state.series,
+  (series, text) => edits.describe(series, { n: text || 0 }),
+);
 byId("merge").addEventListener("change", ({ target }) => (byId("do-merge").disabled = !target.value));
 byId("do-merge").addEventListener("click", () => edits.merge(state.series, withId(Number(byId("merge").value))));

@@ -7,7 +7,7 @@ export const SAVING = "Saving…";
 
 const queue = []; // { label, run, resolve, keep, change }
 const latest = new Map(); // the server's last view of each figure that has been open since the queue was empty
-let [opened, working] = ["", false];
+let [opened, working, isDue] = ["", false, false];
 
 /** May succeed at another try, unlike a refusal. */
 class Failure extends Error {}
@@ -27,10 +27,11 @@ export async function ask(address, options, form = "json") {
 /** Not while more is to come, nor under a drag: the page is then ahead of the server. */
 function showLatest() {
   const view = latest.get(opened);
-  if (queue.length || state.pressed || !view) return;
+  if (queue.length || state.pressed || !view || !isDue) return;
   latest.clear();
   latest.set(opened, view);
-  if (view !== state.view) show(view);
+  isDue = false;
+  show(structuredClone(view)); // the page changes its copy ahead of the server
 }
 
 async function work() {
@@ -66,6 +67,7 @@ export function inTurn(label, run, more = {}) {
 }
 
 function received(view, change) {
+  isDue = true;
   latest.set(view.figure, identify(view, latest.get(view.figure), change));
   update({ figures: state.figures.map((row) => (row.figure === view.figure ? { ...row, status: view.status } : row)) });
 }
@@ -94,7 +96,8 @@ async function send(change) {
   } catch (error) {
     if (error instanceof Failure) throw error;
     for (const task of queue) if (task.change?.entry?.do === "accept") task.change.outdated = error.message;
-    await load(figure).catch(() => {}); // takes back what the page had already shown
+    isDue = true; // takes back what the page had already shown
+    await load(figure).catch(() => {});
     throw error;
   }
 }
@@ -109,9 +112,10 @@ export const retry = work;
 
 export function discard() {
   if (working) return;
-  for (const task of queue.splice(0)) task.resolve(false);
-  update({ failure: "" });
-  if (state.view) open(state.view.figure);
+  for (const task of waiting()) queue.splice(queue.indexOf(task), 1)[0].resolve(false);
+  isDue = true;
+  if (opened) queue.unshift({ label: "Loading…", run: () => load(opened), resolve() {} }); // the first may have got there
+  work();
 }
 
 on(["pressed"], showLatest);

@@ -46,21 +46,45 @@ export function toLine(place, direction, edges = false) {
     return Math.max(Math.min(apart(own, before), apart(own, after)) - apart(before, after) / 2, 0);
   };
   const line = peakOf(profile(ridge), flank - 1);
-  const edge = edges && peakOf(profile((i, j) => apart(colour(i - 1, j), colour(i, j))), 1);
+  const edge =
+    edges &&
+    peakOf(
+      profile((i, j) => apart(colour(i - 1, j), colour(i, j))),
+      1,
+    );
   const isEdge = edge && line.height < edge.height / 2;
   if ((isEdge ? edge : line).height < CONTRAST) return place;
   return place.with(direction, Math.floor(place[direction]) + (isEdge ? edge.offset : line.offset + 0.5));
 }
 
-/** To the point that the ink is most symmetrical about: a marker's centre, or the middle of a line. */
+/** By rows: how far each pixel around a place is from the commonest colour there. */
+function inkAround(place, radius, step) {
+  const patch = patchAround(place, radius, step);
+  const colours = range(-radius, radius).map((y) => range(-radius, radius).map((x) => patch(x, y)));
+  const median = (numbers) => numbers.sort((a, b) => a - b)[numbers.length >> 1];
+  const paper = [0, 1, 2].map((channel) => median(colours.flat().map((colour) => colour[channel])));
+  return colours.map((row) => row.map((colour) => apart(colour, paper)));
+}
+
+/** Straight up or down onto a curve, so that a corner stays a corner. A steep stretch is left as clicked. */
+export function toStroke(place) {
+  const radius = reach() + Math.round(textHeight() / 2);
+  const column = inkAround(place, radius, 1).map((row) => (row[radius] > CONTRAST ? row[radius] : 0));
+  const inked = range(radius - reach(), radius + reach()).filter((i) => column[i]);
+  const [nearest] = inked.sort((a, b) => Math.abs(a - radius) - Math.abs(b - radius));
+  const [above, below] = [column.lastIndexOf(0, nearest), column.indexOf(0, nearest)];
+  if (!inked.length || above < 0 || below < 0) return place;
+  const run = range(above, below);
+  const middle = sum(run.map((i) => i * column[i])) / sum(run.map((i) => column[i]));
+  return [Math.floor(place[0]) + 0.5, Math.floor(place[1]) + 0.5 + middle - radius];
+}
+
+/** To the point that the ink is most symmetrical about. */
 export function toMarker(place) {
   const step = Math.max(Math.round(textHeight() / WORKING_HEIGHT), 1);
   const [far, radius] = [Math.ceil(reach() / step), Math.round((0.6 * textHeight()) / step)];
   const size = far + radius + 1;
-  const patch = patchAround(place, size, step);
-  const colours = range(-size, size).map((y) => range(-size, size).map((x) => patch(x, y)));
-  const paper = [0, 1, 2].map((c) => colours.flat().map((each) => each[c]).sort((a, b) => a - b)[2 * size * size]);
-  const ink = colours.map((row) => row.map((each) => apart(each, paper)));
+  const ink = inkAround(place, size, step);
   let [best, most] = [null, CONTRAST * radius];
   // In half pixels from the patch's corner, so that a centre may lie between two pixels.
   for (let down = 2 * (size - far); down <= 2 * (size + far); down++) {
@@ -85,5 +109,10 @@ export function toFrame([left, top, right, bottom]) {
     const places = [0.23, 0.47, 0.71].map((share) => [first + share * (last - first), first + share * (last - first)]);
     return places.map((place) => toLine(place.with(direction, level), direction)[direction]).sort((a, b) => a - b)[1];
   };
-  return [side(left, 0, top, bottom), side(top, 1, left, right), side(right, 0, top, bottom), side(bottom, 1, left, right)];
+  return [
+    side(left, 0, top, bottom),
+    side(top, 1, left, right),
+    side(right, 0, top, bottom),
+    side(bottom, 1, left, right),
+  ];
 }

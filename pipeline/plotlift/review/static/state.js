@@ -41,7 +41,12 @@ export const sameArea = (one, other) => String(one?.at) === String(other?.at);
 
 export function choose(series, chosen = null) {
   const panel = series?.address[0] ?? state.panel;
-  update({ ...(series !== state.series && { series }), ...(panel !== state.panel && { panel }), chosen, awaited: null });
+  update({
+    ...(series !== state.series && { series }),
+    ...(panel !== state.panel && { panel }),
+    chosen,
+    awaited: null,
+  });
 }
 
 export function openPanel(panel) {

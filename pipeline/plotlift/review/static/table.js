@@ -73,7 +73,11 @@ on(["lit", "chosen"], () => {
 });
 let revealed = null;
 on(["series"], () => {
-  if (!state.chosen && state.series?.id !== revealed) rows.reveal(rows.items.findIndex((row) => row.series === state.series), 0);
+  if (!state.chosen && state.series?.id !== revealed)
+    rows.reveal(
+      rows.items.findIndex((row) => row.series === state.series),
+      0,
+    );
   revealed = state.series?.id;
 });
 byId("table").addEventListener("pointerleave", () => update({ lit: null }));

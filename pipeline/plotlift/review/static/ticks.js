@@ -90,7 +90,11 @@ function makeDraggable(made, axis, tick) {
 }
 
 function button(axis, tick) {
-  const made = element("button", { className: axis.side, ariaLabel: `${axis.name} tick ${tick.text}` }, tick.text || "?");
+  const made = element(
+    "button",
+    { className: axis.side, ariaLabel: `${axis.name} tick ${tick.text}` },
+    tick.text || "?",
+  );
   made.title = `${tick.agrees ? "" : "The other ticks overrule this one. "}Click to correct or delete it, drag to move it`;
   made.classList.toggle("overruled", !tick.agrees);
   makeDraggable(made, axis, tick);

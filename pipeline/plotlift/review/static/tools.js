@@ -4,7 +4,7 @@ import { byId, element } from "./dom.js";
 import * as edits from "./edits.js";
 import { distance, handleAt, panelAt } from "./handles.js";
 import { askFor } from "./prompt.js";
-import { toFrame, toLine, toMarker } from "./snap.js";
+import { toFrame, toLine, toMarker, toStroke } from "./snap.js";
 import { choose, on, openPanel, panelOf, sameArea, say, state, update } from "./state.js";
 import { addTick, toTick } from "./ticks.js";
 
@@ -20,12 +20,15 @@ function select(place) {
 
 const inPanel = (action) => (place) => {
   if (state.view.panels.length) return action(place);
-  return say(state.busy ? "the plot area is still being read" : "there is no plot area yet: drag one out with Plot area");
+  return say(
+    state.busy ? "the plot area is still being read" : "there is no plot area yet: drag one out with Plot area",
+  );
 };
 const inSeries = (action) => (place) => (state.series ? action(state.series, place) : say("choose a series first"));
 
 function toMark(place, { kind, sideways } = state.series ?? {}) {
   if (["cells", "slices"].includes(kind)) return place;
+  if (kind === "line") return toStroke(place);
   return ["bars", "boxes", "area"].includes(kind) ? toLine(place, Number(!sideways), true) : toMarker(place);
 }
 
