@@ -53,6 +53,11 @@ def test_a_typed_value_that_breaks_a_box_is_doubted_until_it_is_mended():
     assert edited(plot, typed("y", 24), typed("y", 16, at=(200, 110))).reading.status == "ok"
 
 
+def test_a_new_box_is_doubted_for_its_missing_quartiles():
+    after = edited(plot_of(series_at(BOX, kind="boxes")), {"do": "add-point", "series": [200, 200], "at": [300, 200]})
+    assert reasons(after.reading) == ["panel 1: a series has a box without its quartiles"]
+
+
 def test_a_value_that_no_place_gives_is_not_applied():
     after = edited(plot_of(series_at((200, 200)), up=numeric_axis((100.0, 1.0), (50.0, 350.0), "log")), typed("y", -1))
     assert cells(after, "y") == [10] and "lies nowhere on the log axis" in reasons(after.reading)[0]

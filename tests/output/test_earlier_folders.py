@@ -50,10 +50,10 @@ def test_mended_values_stay_under_a_reader_that_reads_otherwise(out, has_state):
 def test_review_and_export_open_it_with_no_run(out):
     before = mended_rows(out)
     assert export(out, "csv").files == 6
-    reviewed = ReviewFolder(out, read=None)
+    reviewed = ReviewFolder(out, read=None, runner=None)
     client = create_app(reviewed, "key").test_client()
     view = client.get("/key/api/figures/mended").json
-    body = {"revision": view["revision"], "table": "edit", "entry": {"do": "rename-series", "name": "oats"}}
+    body = {"revision": view["revision"], "entry": {"do": "rename-series", "name": "oats"}}
     assert client.post("/key/api/figures/mended/change", json=body | {"series": [0, 0]}).status_code == 200
     reviewed.join_tables()
     before.loc[before.figure == "mended", "series_name"] = "oats"

@@ -146,10 +146,10 @@ def test_a_deleted_panel_comes_back_without_what_is_ignored(person, tmp_path):
     assert person.saved("y") == pytest.approx([y for _, y in before[1:]], abs=0.01)
 
 
-def test_an_empty_page_reads_what_is_pasted_or_dropped_and_gives_its_table(person, tmp_path):
+def test_an_empty_page_reads_what_is_pasted_or_dropped_and_gives_its_table(person, tmp_path, monkeypatch):
     page, content = person.page, list(chart(tmp_path / "chart.pdf", labels=True).read_bytes())
-    start = f"import sys; sys.path.insert(0, {str(Path(plotlift.__file__).parents[1])!r}); import plotlift.__main__"
-    command = [sys.executable, "-c", start, "review", "--no-browser"]
+    command = [sys.executable, "-m", "plotlift", "review", "--no-browser"]
+    monkeypatch.setenv("PYTHONPATH", str(Path(plotlift.__file__).parents[1]))
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
         try:
             page.goto(re.search(r"http://127\.0\.0\.1:\d+/\w+/", server.stdout.readline())[0])

@@ -7,7 +7,7 @@ from plotlift.hints.locate import Address
 from plotlift.hints.targets import series_in, with_series
 from plotlift.marks import kind_of
 from plotlift.model.doubt import Doubt
-from plotlift.model.geometry import Box
+from plotlift.model.geometry import Box, Point
 from plotlift.model.reading import Reading
 from plotlift.model.series import Plot, Series
 
@@ -43,13 +43,13 @@ def settled(reading: Reading, is_settled: Callable[[Doubt], bool], plots: Collec
     return unaccepted(replace(reading, plots=after, doubts=own)) if gone and reading.status == "review" else reading
 
 
-def settled_in(reading: Reading, place: Box) -> Reading:
+def settled_in(reading: Reading, place: Box, but: Collection[Doubt] = ()) -> Reading:
     """Without the doubts about the ink there."""
     seen = place.grown(AROUND * reading.text_height)
 
     def is_covered(doubt: Doubt) -> bool:
         box = doubt.box and doubt.box.grown(1)
-        is_of_ink = " axis" not in doubt.text and not doubt.text.startswith("the edit ")
+        is_of_ink = doubt not in but and " axis" not in doubt.text and not doubt.text.startswith("the edit ")
         return box is not None and is_of_ink and box.shared_area(seen) >= COVERED * box.area
 
     return settled(reading, is_covered)
@@ -61,9 +61,9 @@ def settled_by_series(reading: Reading, address: Address) -> Reading:
     return settled(reading, lambda doubt: doubt.text == "no series was found" or entry in doubt.text, [address.plot])
 
 
-def checked(reading: Reading, address: Address, series: Series | None) -> Reading:
-    """With this series in place of the one there, and with the doubts of its kind as they stand now."""
-    if series is None or not series.marks:
+def checked(reading: Reading, address: Address, series: Series, at: Point | None = None) -> Reading:
+    """With this series, changed `at` a place, in place of the one there. The doubts of its kind follow."""
+    if not series.marks:
         return with_series(reading, address, None)
     plot, old = reading.plots[address.plot], series_in(reading, address)
     before = {doubt.text for doubt in kind_of(plot, old).doubts()}
@@ -71,4 +71,5 @@ def checked(reading: Reading, address: Address, series: Series | None) -> Readin
     now = [doubt for doubt in dict.fromkeys(kind_of(plot, series).doubts()) if doubt.text not in excused]
     doubts = (*(doubt for doubt in series.doubts if doubt.text not in before), *now)
     reading = with_series(reading, address, replace(series, doubts=doubts))
+    reading = settled_in(reading, Box.around([at]), but=now) if at else reading
     return replace(reading, status="review") if now and reading.status == "ok" else reading

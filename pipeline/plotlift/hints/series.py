@@ -53,7 +53,7 @@ def edit_point(reading: Reading, edit: edits.PointEdit) -> Reading:
             series = with_value(kind, series, index, edit)
         case _:
             series = marks.without(series, {index}, leave_gaps=is_row)
-    return settled_in(checked(reading, address, series), Box.around([at]))
+    return checked(reading, address, series, at)
 
 
 def add_point(reading: Reading, edit: edits.AddPoint) -> Reading:
@@ -64,7 +64,7 @@ def add_point(reading: Reading, edit: edits.AddPoint) -> Reading:
     at = straight_point(edit.at, reading.turn)
     if count_marks(series, at, reach) <= edit.others or series.kind == "slices":
         added = with_new_mark(plot, series, on_its_tick(kind, at))
-        return settled_in(checked(reading, address, added), Box.around([at]))
+        return checked(reading, address, added, at)
     where = Box.around([at]).grown(reading.text_height)
     doubt = Doubt(f"a point was already read at ({edit.at[0]:.0f}, {edit.at[1]:.0f}), so add-point moved it", where)
     moved = marks.moved(series, find_mark(series, at, reach) or 0, at, kind.sideways)
