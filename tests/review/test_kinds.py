@@ -38,6 +38,12 @@ def test_a_box_is_dragged_and_another_made_by_hand(opened):
         person.click(200, level)
     assert person.saved("y_low", "y_q1", "y", "y_q3", "y_high") == [near(5, 10, 15, 20, 25), near(7, 11, 15, 18, 23)]
     expect(person.page.locator("#doubts li")).to_have_count(0)
+    person.press("n")
+    person.pick("Kind of the new series", "boxes")
+    person.click(300, 200)
+    person.press("b")
+    person.click(300, 150)
+    assert person.saved("series", "y_q3")[2] == near(2, 20)
 
 
 def test_a_short_error_bar_is_set_and_its_meaning_told(opened):

@@ -53,7 +53,7 @@ export function addSeries(place, panel, kind) {
   const blank = { name: "", ink: "#000000", shapes: [], labels: [], notes: [], dotted: true };
   const series = { ...blank, id: newId(), address: [panel, -1], kind, marks: [{ at, evidence: "edited" }] };
   series.sideways = state.view.panels[panel].y.kind === "category";
-  choose(series);
+  choose(series, kind ? { series, mark: series.marks[0] } : null);
   const entry = { do: "add-series", at, kind, second: state.view.panels[panel].second };
   return post({ entry, adds: series.id, read: !kind }, kind ? undefined : READING);
 }
