@@ -39,7 +39,7 @@ class Chart:
     def read(self, **options):
         return read_from_pixels(self.scene(**options))
 
-    def scene(self, jpeg=False, hints=(), shared=False):
+    def scene(self, jpeg=False, hints=()):
         key = self.axes.legend(loc=(1.03, 0.3), frameon=False) if self.axes.get_legend_handles_labels()[0] else None
         saved = io.BytesIO()
         self.figure.savefig(saved, format="jpg" if jpeg else "png")
@@ -48,8 +48,7 @@ class Chart:
         axes = (Axis(ticks=tuple(Tick(place, "", None) for place in sorted(places))) for places in ticks)
         panel = Panel(_box(self.axes), *axes)
         entries = tuple(_entry(text, pixels) for text in key.get_texts()) if key else ()
-        areas = (panel.box, Box(0, 0, 1, 1)) if shared else (panel.box,)
-        legends = (Legend(entries, _box(key), areas),) if key else ()
+        legends = (Legend(entries, _box(key), (panel.box,)),) if key else ()
         return Scene(Picture(pixels), panel, TEXT_HEIGHT, legends, hints=tuple(hints))
 
     def misses(self, series, x, y):

@@ -7,7 +7,7 @@ from plotlift.errors import PlotliftError
 if TYPE_CHECKING:
     from plotlift.api.functions import Figure, Figures, digitize, load
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = ["Figure", "Figures", "PlotliftError", "digitize", "load"]
 
 

@@ -6,14 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from plotlift.model.geometry import Box, Colour
-from plotlift.model.hints import SeriesHint
 from plotlift.model.reading import Reading
 from plotlift.model.series import Series
-from plotlift.model.status import doubts_of
 
 HUES = (15, 45, 70, 165, 195, 255, 295, 340)  # degrees at which one name gives way to the next
 HUE_NAMES = ("red", "orange", "yellow", "green", "cyan", "blue", "purple", "pink", "red")
-HEAVIEST = 4.0  # the most that one finding adds to the misfit
 GREY = 35  # levels of chroma below which a colour has no hue
 
 
@@ -25,7 +22,6 @@ class Finding:
     text: str
     box: Box | None = None
     series: Series | None = None  # where it concerns only one
-    hint: SeriesHint | None = None  # a guess that would explain it
     is_hunch: bool = False  # it rests on counts or spelling, not on ink, so a second reader's word settles it
 
 
@@ -33,12 +29,6 @@ class Finding:
 class Verdict:
     reading: Reading  # with its status and its doubts
     findings: tuple[Finding, ...] = ()  # with those that are too slight to be doubts
-
-    @property
-    def misfit(self) -> float:
-        """How badly the reading is verified: 1 for each doubt, and more for a heavy one. 0 if it is `ok`."""
-        beyond = sum(min(finding.weight, HEAVIEST) - 1 for finding in self.findings if finding.weight > 1)
-        return len(list(doubts_of(self.reading))) + beyond
 
 
 def hunches(findings: Iterable[Finding]) -> Iterator[Finding]:

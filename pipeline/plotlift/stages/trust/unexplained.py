@@ -7,13 +7,11 @@ from functools import reduce
 
 import numpy as np
 
-from plotlift.model.geometry import Box, Point
-from plotlift.model.hints import SeriesHint
+from plotlift.model.geometry import Box
 from plotlift.stages.trust.drawing import Drawing, Drawn
 from plotlift.stages.trust.findings import Finding, called, colour_name, place
 from plotlift.stages.trust.ink import hue_distance, size_of, tint_distance
 from plotlift.stages.trust.leftovers import Piece, find_leftovers
-from plotlift.stages.trust.names import spare_entry
 
 SAME_INK = 0.2  # tint distance
 RAW = 0.6  # of a line's strength: paler ink of its hue is the raw trace that it smooths, or its band
@@ -24,8 +22,6 @@ STRAY_SPOTS = 5  # and one more for each bar, which may carry a star
 LOST_SHARE = 0.15  # of a series' markers
 MARKER_INK, MARKER_SIDE = 0.4, 0.7  # of a marker's square and of its side; a dash has less
 LEAST_SPOT = 0.12  # square text heights
-GUESSED_WIDTH = 0.25  # of the plot area: a narrower stroke is not worth a second attempt
-HINT_POINTS = 7
 RINGS, RING_WORDS = re.compile("[08oO^]+"), 5  # what hollow markers read as, and how many such words are no labels
 
 
@@ -90,22 +86,7 @@ def _curves(pieces: list[Piece], owner: Drawn | None, drawing: Drawing) -> Findi
         tolerated = min(tolerated, LOST_LENGTH * owner.length)
     weight = sum(piece.span for piece in pieces) / tolerated
     text = f"{'an' if colour == 'orange' else 'a'} {colour} curve {where} belongs to no series"
-    return Finding(weight, text, box, hint=_guess(max(pieces, key=lambda piece: piece.span), drawing))
-
-
-def _guess(piece: Piece, drawing: Drawing) -> SeriesHint | None:
-    """A line through a long stroke, with the name of the unused legend entry that looks like it."""
-    if drawing.scene.picture.paths or drawing.is_bar_chart or piece.box.width < GUESSED_WIDTH * drawing.area.width:
-        return None
-    entry = spare_entry(piece.tint, drawing)
-    return SeriesHint(entry.name if entry else None, drawing.ink.colour(piece.tint), _course(piece), "line")
-
-
-def _course(piece: Piece) -> tuple[Point, ...]:
-    """A few places on a stroke, from left to right."""
-    points = piece.points[np.lexsort(piece.points.T[::-1])]
-    picks = points[((np.arange(HINT_POINTS) + 0.5) / HINT_POINTS * len(points)).astype(int)]
-    return tuple((x, y) for x, y in picks.tolist())
+    return Finding(weight, text, box)
 
 
 def _lost_markers(pieces: list[Piece], owner: Drawn, drawing: Drawing) -> Finding:

@@ -13,12 +13,11 @@ from plotlift.networks import open_network
 from plotlift.stages.series.choice.candidate import Candidate, Coverage
 from plotlift.stages.series.choice.evidence import drawing_of, evidence
 from plotlift.stages.series.choice.hinted import follow_hints
-from plotlift.stages.series.choice.selection import Offers, select
+from plotlift.stages.series.choice.selection import Offers, is_sure, select
 from plotlift.stages.series.prompted import series_in
 from plotlift.stages.series.prompted.discovery import draw_all
 from plotlift.stages.series.prompted.view import Drawn, View
 
-SURE = 0.8  # the expected share of a series that is right, below which it is doubted; set on the corpus's `valid`
 ON_SERIES = 0.7  # of a series or an annotation that lies on the other, from which they are one
 
 
@@ -46,7 +45,7 @@ def choose_series(scene: Scene, by_rules: Plot) -> Plot:
     offers, candidates, drawings = gather_offers(view, by_rules)
     chances = open_network("choice-chance").run(offers.evidence)[0].ravel() if candidates else np.empty(0)
     indices = select(offers, chances, lambda _, __, row: open_network("choice-gain").run(row[None])[0].item())
-    kept = [_doubted(candidates[index], chances[index]) for index in indices]
+    kept = [candidates[i] if is_sure(offers, chances, i) else _doubted(candidates[i]) for i in indices]
     kept, doubts = follow_hints(view, drawings, kept)
     names = [entry.name for entry in scene.entries]
     kept.sort(key=lambda each: names.index(each.series.name) if each.series.name in names else len(names))
@@ -57,10 +56,8 @@ def choose_series(scene: Scene, by_rules: Plot) -> Plot:
     return Plot(scene.panel, tuple(each.series for each in kept), notes, tuple(doubts))
 
 
-def _doubted(candidate: Candidate, chance: float) -> Candidate:
+def _doubted(candidate: Candidate) -> Candidate:
     series = candidate.series
-    if chance >= SURE:
-        return candidate
     called = f'the series "{series.name}"' if series.name else "a series"
     doubt = Doubt(f"part of {called} may be missing or misplaced", Box.around((m.x, m.y) for m in series.marks))
     return replace(candidate, series=replace(series, doubts=(*series.doubts, doubt)))

@@ -14,6 +14,7 @@ LEAST_AWAITED = 0.15  # both of those, for the first series of a name: the legen
 LEAST_NAMESAKE = 0.6  # the chance of a further series of one name
 RULES_LEAD = 0.1  # the chance by which the network must beat the rules; smaller gaps are the model's own noise
 SAME_MARKS, AS_LIKELY = 0.85, 0.15  # shares of two candidates on each other, and the gap in chance, between equals
+SURE, AGREED = 0.8, 0.95  # a chance; and the share of each reader's series that lies on the other's
 NO_COLOUR = 500  # levels; farther than any two colours
 
 
@@ -40,6 +41,17 @@ def select(offers: Offers, chances: Floats, gain: Gain) -> list[int]:
             if gain(index, kept, row) > (LEAST_AWAITED if is_awaited else LEAST_GAIN):
                 kept.append(index)
     return sorted({_fullest(offers, chances, index) for index in kept})
+
+
+def is_sure(offers: Offers, chances: Floats, index: int) -> bool:
+    """By its chance, or because both readers have it."""
+    own, overlaps = offers.series[index], offers.overlaps
+    return bool(chances[index] >= SURE) or any(
+        offers.by_network[other] != offers.by_network[index]
+        and (series.name, series.kind) == (own.name, own.kind)
+        and min(overlaps[index, other], overlaps[other, index]) > AGREED
+        for other, series in enumerate(offers.series)
+    )
 
 
 def _has_name(series: Series, name: str) -> bool:

@@ -38,4 +38,5 @@ def series_in(view: View, drawings: Sequence[Drawn]) -> Iterator[tuple[Series, D
             beneath = np.vstack([bars.levels[:0], *(each.levels for each in filled.values() if each is not bars)])
             yield as_boxes(view, drawn, bars) if is_boxes else as_bars(view, drawn, bars, beneath), drawn
         if not bars or drawn.kind not in ("bars", "boxes"):
-            yield from ((series, drawn) for series in strokes_in(view, drawn))
+            rivals = [other for other in drawings if other.name and other.name != drawn.name]
+            yield from ((series, drawn) for series in strokes_in(view, drawn, rivals))

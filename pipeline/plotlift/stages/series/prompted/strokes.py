@@ -1,6 +1,6 @@
 """The markers, lines and layers that a drawing may stand for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import cv2
@@ -23,8 +23,8 @@ GAP = 4.0  # text heights of bare paper that part a line into segments
 ON_LINE = 3.0  # pixels
 
 
-def strokes_in(view: View, drawn: Drawn) -> Iterator[Series]:
-    points = _strong_points(drawn)
+def strokes_in(view: View, drawn: Drawn, rivals: Sequence[Drawn]) -> Iterator[Series]:
+    points = _own_points(drawn, rivals)
     lines = trace_lines(drawn.line)
     if drawn.kind == "area" and lines:
         yield _area(view, drawn, lines[0])
@@ -33,11 +33,14 @@ def strokes_in(view: View, drawn: Drawn) -> Iterator[Series]:
     yield from (_line(view, drawn, line) for line in lines)
 
 
-def _strong_points(drawn: Drawn) -> Floats:
+def _own_points(drawn: Drawn, rivals: Sequence[Drawn]) -> Floats:
+    """The strong peaks. One that a rival has more surely is the rival's, unless this series' line runs through it."""
     points, strength = drawn.peaks
     if not len(points):
         return points
-    return points[strength > POINT_SHARE * np.average(strength, weights=strength**2)]
+    claimed = np.max([np.zeros(len(points)), *(sampled(rival.near_point, points) for rival in rivals)], axis=0)
+    is_own = (sampled(drawn.near_point, points) >= claimed) | (sampled(drawn.near_line, points) > SEEN)
+    return points[is_own & (strength > POINT_SHARE * np.average(strength, weights=strength**2))]
 
 
 def _chains(points: Floats, lines: list[Floats]) -> list[tuple[Floats, bool]]:
