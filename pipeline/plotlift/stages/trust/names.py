@@ -54,13 +54,6 @@ def sample_tints(entry: Entry, drawing: Drawing) -> Floats:
     return np.array([body_tint(whole.reshape(-1, 3)), fill.mean(axis=(0, 1))])
 
 
-def spare_entry(tint: Floats, drawing: Drawing) -> Entry | None:
-    """The entry without a series whose sample is most like this stroke, if any is like it."""
-    entries = [e for e in drawing.scene.entries if e.sample and not any(bears(d.series, e) for d in drawing.series)]
-    gaps = {entry: float(tint_distance(sample_tints(entry, drawing)[0], tint)) for entry in entries}
-    return min((entry for entry in entries if gaps[entry] < UNLIKE_SAMPLE / 2), key=gaps.__getitem__, default=None)
-
-
 def _distances(drawn: Drawn, samples: Floats) -> list[Floats]:
     """To each sample, by each way of measuring the series' colour."""
     if drawn.bars:

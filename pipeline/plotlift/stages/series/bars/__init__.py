@@ -34,7 +34,9 @@ def read_bars(scene: Scene) -> Plot | None:
     bars = [whole_bar(pixels, bar) for bar in find_layout(area, scene.panel)]
     astride = any(abs(a.bar.centre - b.bar.centre) < 2 for a, b in pairwise(bars))  # as boxes are, across zero
     if (astride or not bars) and is_box_plot(area):
-        return Plot(scene.panel, doubts=(Doubt("this is a box plot, which is not read", scene.panel.box),))
+        return Plot(
+            scene.panel, doubts=(Doubt("this looks like a box plot, but its boxes were not read", scene.panel.box),)
+        )
     if not bars:
         return None
     entries = [entry for entry in scene.entries if _is_swatch(entry.sample)]

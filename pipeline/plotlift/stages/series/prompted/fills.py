@@ -5,6 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from plotlift.model.doubt import Doubt
+from plotlift.model.geometry import Box
 from plotlift.model.series import Mark, Series, SeriesKind, Style
 from plotlift.stages.series.prompted.bars import Bars
 from plotlift.stages.series.prompted.marks import POINT_SIGMA, colour_at, to_marks
@@ -36,7 +38,10 @@ def as_boxes(view: View, drawn: Drawn, boxes: Bars) -> Series:
     quartiles = (view.to_picture(edge)[:, boxes.along].tolist() for edge in edges)
     plain = to_marks(view, boxes.levels, ends, POINT_SIGMA)
     marks = [replace(mark, q1=q1, q3=q3) for mark, q1, q3 in zip(plain, *quartiles, strict=True)]
-    return _filled(view, drawn, "boxes", marks, boxes)
+    is_short = np.count_nonzero(~np.isnan(ends), axis=1) < 2
+    short = [(mark.x, mark.y) for mark, lacks in zip(marks, is_short, strict=True) if lacks]
+    doubts = (Doubt("a box may be missing a whisker", Box.around(short).grown(boxes.width / 2)),) if short else ()
+    return replace(_filled(view, drawn, "boxes", marks, boxes), doubts=doubts)
 
 
 def _filled(view: View, drawn: Drawn, kind: SeriesKind, marks: list[Mark], bars: Bars) -> Series:

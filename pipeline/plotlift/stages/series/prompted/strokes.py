@@ -38,7 +38,7 @@ def _own_points(drawn: Drawn, rivals: Sequence[Drawn]) -> Floats:
     points, strength = drawn.peaks
     if not len(points):
         return points
-    claimed = np.max([np.zeros(len(points)), *(sampled(rival.near_point, points) for rival in rivals)], axis=0)
+    claimed = np.reshape([sampled(rival.near_point, points) for rival in rivals], (-1, len(points))).max(0, initial=0)
     is_own = (sampled(drawn.near_point, points) >= claimed) | (sampled(drawn.near_line, points) > SEEN)
     return points[is_own & (strength > POINT_SHARE * np.average(strength, weights=strength**2))]
 
