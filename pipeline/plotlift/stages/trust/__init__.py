@@ -25,6 +25,7 @@ from plotlift.stages.trust.redraw import redrawn_series
 from plotlift.stages.trust.risk import doubted, telling
 from plotlift.stages.trust.samples import wrong_samples
 from plotlift.stages.trust.scales import cut_bars, doubtful_scales
+from plotlift.stages.trust.second_axis import unread_second_axes
 from plotlift.stages.trust.support import unsupported_series
 from plotlift.stages.trust.unexplained import markers_as_words, unexplained_ink
 from plotlift.stages.values.laws import doubt_laws
@@ -56,6 +57,7 @@ def verify(picture: Picture, text: Text, reading: Reading, hints: Hints | None =
     overall = [
         *(f for legend in shared for f in unused_entries(legend, reading)),
         *stray_axes(words, reading),
+        *unread_second_axes(picture, reading),
         *stray_drawings(picture, text, reading),
     ]
     if reading.proposed:
