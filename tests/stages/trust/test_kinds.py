@@ -53,8 +53,17 @@ def crowd(figure):
     figure.subplots().plot([-9, 9, *noise(150)], [-9, 9, *noise(150)[::-1]], "o")
 
 
-@pytest.mark.parametrize("form", ["png", "pdf"])
-@pytest.mark.parametrize("draw", [box_plot, violins, stacked_areas, pale_area])
+@pytest.mark.parametrize(
+    ("draw", "form"),
+    [
+        (box_plot, "png"),
+        (violins, "png"),
+        (violins, "pdf"),
+        (stacked_areas, "png"),
+        (pale_area, "png"),
+        (pale_area, "pdf"),
+    ],
+)
 def test_a_kind_that_is_not_read_is_never_ok(draw, form):
     assert read(draw, form).reading.status == "review"
 

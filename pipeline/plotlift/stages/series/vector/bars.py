@@ -93,7 +93,7 @@ def style_of(patch: Patch) -> Hashable:
         patch.paint,
         patch.texture,
         patch.is_hollow,
-        patch.edge and not patch.edge.paint.is_grey and patch.edge.paint,
+        patch.edge.paint if patch.edge and not patch.edge.paint.is_grey else None,
     )
 
 

@@ -13,6 +13,7 @@ ON_MARKER = 0.25  # of a marker's size: how far off its centre a copy or a halo 
 MAX_HIGHLIGHTS = 2  # marks of another style that are drawn over points of a series to pick them out
 MIN_SINGLES = 3  # lone markers of one name that differ only in shape
 SPANNED = 0.7  # share of a line's width
+MAX_VERTICES = 2.5  # of a line, for each of its markers; a fit has more
 MAX_COMPARED = 300  # traces; each pair is looked at
 
 
@@ -86,10 +87,11 @@ def _without_stars(series: list[Trace]) -> list[Trace]:
 
 
 def _may_join(line: Trace, markers: Trace) -> bool:
+    if len(line.points) > MAX_VERTICES * len(markers.points):
+        return False
     if line.name:
         return line.is_lodger or markers.is_lodger
-    is_coarse = len(line.points) <= 3 * len(markers.points)  # a fit has many more vertices
-    return is_coarse and line.look.paint.hue_distance(markers.look.paint) < SAME_HUE
+    return line.look.paint.hue_distance(markers.look.paint) < SAME_HUE
 
 
 def _singles_merged(series: list[Trace]) -> list[Trace]:
