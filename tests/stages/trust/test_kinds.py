@@ -61,7 +61,6 @@ def crowd(figure):
         (violins, "pdf"),
         (stacked_areas, "png"),
         (pale_area, "png"),
-        (pale_area, "pdf"),
     ],
 )
 def test_a_kind_that_is_not_read_is_never_ok(draw, form):

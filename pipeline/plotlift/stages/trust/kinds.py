@@ -84,7 +84,7 @@ def other_kinds(drawing: Drawing) -> Iterator[Finding]:
     if _is_field(drawing):
         yield Finding(1, "the plot area is a field of colours, as in a heat map, which is not read", drawing.area)
     for drawn in drawing.series:
-        if drawn.is_exact or drawn.series.kind == "area":
+        if drawn.is_exact and len(drawing.series) == 1 or drawn.series.kind == "area":
             continue
         if drawn.is_line and drawn.series.spread != "band" or drawn.series.style.dash and not drawn.series.spread:
             text = (

@@ -150,7 +150,7 @@ def _add_vertices(trace: Trace, xs: NDArray[np.float64]) -> None:
 
 def take_stack(bands: list[Band], traces: list[Trace]) -> tuple[list[Trace], list[Band]]:
     """Layers that rest on each other, from a level foot up. Returns all traces but their edges, and the other bands."""
-    free = [band for band in bands if not band.patch.is_rectangle]
+    free = [band for band in bands if not band.patch.is_rectangle and len(band.upper) > 2]
     stack = [band for band in free if np.ptp(band.lower[:, 1]) < TOUCH][:1] if len(free) <= MAX_LAYERS else []
     while stack and (above := next((band for band in free if band not in stack and _rests_on(band, stack[-1])), None)):
         stack.append(above)

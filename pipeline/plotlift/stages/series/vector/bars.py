@@ -76,13 +76,15 @@ def _opens_down(part: Part, bar: _Bar, sideways: bool) -> bool:
 
 
 def _ticks(patches: list[Patch], unit: float) -> list[Patch]:
-    """Slivers of one size, which their outline makes solid."""
-    slivers = defaultdict(list)
+    """Slivers of one size, which their outline makes solid, and which are not as broad as any bar."""
+    slivers, sides = defaultdict(list), set[int]()
     for patch in patches:
         short, long = sorted((patch.box.width, patch.box.height))
         if patch.edge and LEVEL < short < patch.edge.width and long < unit:
             slivers[round(long)].append(patch)
-    return [patch for group in slivers.values() if len(group) > 2 for patch in group]
+        else:
+            sides.update((round(short), round(long)))
+    return [patch for long, group in slivers.items() if len(group) > 2 and long not in sides for patch in group]
 
 
 def style_of(patch: Patch) -> Hashable:

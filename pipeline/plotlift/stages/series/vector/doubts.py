@@ -61,6 +61,8 @@ def unexplained(scene: Scene, series: list[Trace], asides: list[Trace], blobs: l
     seen = (trace.points[~trace.hidden] for trace in series)
     if any(len(points) and not within(box_of(points), window, OVERHANG * scene.text_height) for points in seen):
         yield Doubt("a series runs outside the plot area that was found", area)
+    if sum(trace.kind == "area" and np.isnan(trace.ends[:, BASE]).all() for trace in series) > 1:
+        yield Doubt("areas cover each other, and may be the layers of a stack", area)
     blobs = [blob for blob in blobs if not (blob.is_rectangle and blob.box.width > 0.9 * area.width)]
     patches = [*blobs, *(trace.look.patch for trace in asides if trace.look.patch)]
     shapes = [p.box for p in patches if p.box.width < 0.9 * area.width and p.box.height < 0.9 * area.height]
