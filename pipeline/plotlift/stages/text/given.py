@@ -11,6 +11,7 @@ import numpy as np
 from plotlift.model.picture import UNNAMED, Path, Picture, Pixels
 from plotlift.model.text import Text, Word
 from plotlift.stages.text.engine import Engine
+from plotlift.stages.text.lines import join_decimals
 from plotlift.stages.text.regions import Region
 from plotlift.stages.text.search import MAX_STRIPS, search_text
 from plotlift.stages.text.strips import cut_strip
@@ -24,7 +25,8 @@ SUPERSAMPLE = 4
 
 
 def given_text(picture: Picture, engine: Engine) -> Text:
-    words = [*picture.words, *_completed(picture.unread[:MAX_STRIPS], picture.pixels, engine)]
+    words = join_decimals(_without_doubles(picture.words))
+    words += _completed(picture.unread[:MAX_STRIPS], picture.pixels, engine)
     rows, columns = picture.pixels.shape[:2]
     pictured = sum(box.area for box in picture.images) > MIN_IMAGE_SHARE * rows * columns
     if pictured or len(words) + len(picture.lettering) < MIN_WORDS:
@@ -32,6 +34,11 @@ def given_text(picture: Picture, engine: Engine) -> Text:
     if len(picture.lettering) > 1:
         return _with_found(words, search_text(_draw(picture.lettering, rows, columns), engine))
     return Text(_from_top(words), _usual_height(words))
+
+
+def _without_doubles(words: tuple[Word, ...]) -> list[Word]:
+    """Some programs draw a text twice in one place."""
+    return list({(word.text, round(word.box.left), round(word.box.top)): word for word in words}.values())
 
 
 def _with_found(words: list[Word], found: Text) -> Text:
@@ -76,7 +83,7 @@ def _filled(known: str, read: str) -> str:
     for _, start, end, first, last in SequenceMatcher(None, known, read, autojunk=False).get_opcodes():
         own, seen = known[start:end], read[first:last].strip()
         if UNNAMED in own:
-            named = own.replace(UNNAMED, "").strip(" ^")
+            named = own.replace(UNNAMED, "").strip(" ^_")
             own = own.replace(UNNAMED, "") if named else own.replace(UNNAMED, seen, 1).replace(UNNAMED, "")
         text += own
     return text.strip()
