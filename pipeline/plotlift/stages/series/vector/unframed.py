@@ -23,7 +23,7 @@ def read_unframed(picture: Picture, text: Text, panels: Sequence[Panel], keys: K
     if lattices := list(find_lattices(picture, text)):
         bars = keys.colour_bars or find_colour_bars(picture.pixels, text.words)
         plots += filter(None, (read_cells(lattice, text, bars) for lattice in lattices))
-    found = {}
+    found: dict[Panel, Plot] = {}
     for plot in plots:
         box = plot.panel.box
         old = [panel for panel in panels if panel.box.shared_area(box) > SAME_PLACE * panel.box.area]
