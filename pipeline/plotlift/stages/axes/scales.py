@@ -194,7 +194,7 @@ def _looks_like(text: str, value: float, fit: Fit) -> bool:
         return False
     wanted = f"{abs(nearest):.{decimals}f}".replace(".", "")
     if len(digits) != len(wanted):
-        return len(digits) < len(wanted) and digits in wanted and len(digits) > 1
+        return 0 < len(wanted) - len(digits) <= 2 and digits in wanted and len(digits) > 1
     differing = [(a, b) for a, b in zip(digits, wanted, strict=True) if a != b]
     return not differing or (
         len(differing) == 1 and len(digits) > 1 and any(set(differing[0]) <= set(group) for group in CONFUSED)

@@ -30,7 +30,6 @@ DIGITS = re.compile(r"[\d.,%]")
 PLAIN = str.maketrans(dict.fromkeys("−‐‑‒–\xad", "-") | {"∗": "*", "´": "'"})
 RAISED_DIGITS = re.compile("[⁰¹²³⁴-⁹⁺⁻]+")
 LOWERED_DIGITS = re.compile("[₀-₉]+")
-SCRIPT_MARKS = {1: "^", -1: "_"}
 
 
 @dataclass(slots=True)
@@ -160,7 +159,8 @@ def _word(run: _Run) -> Word:
 def _spelt(parts: list[tuple[_String, int, bool]]) -> Word:
     text, before = "", 0
     for string, level, spaced in parts:
-        text += (SCRIPT_MARKS[level] if level and level != before else " " * spaced) + string.text
+        mark = "^" if level > 0 else "_" * (not text.endswith("√"))  # a root's sign stands higher than what it holds
+        text += (mark if level and level != before else " " * spaced) + string.text
         before = level
     text = LOWERED_DIGITS.sub(r"_\g<0>", RAISED_DIGITS.sub(r"^\g<0>", text.lstrip()))
     text = unicodedata.normalize("NFKC", text.translate(PLAIN)).translate(PLAIN)
