@@ -56,8 +56,9 @@ def find_seen_legends(
         [*(found.box for found in seen if found.chance >= LIKELY), *(b.box for b in blocks)], words, unit
     )
     if not 1 / OTHER_SIZE < own / unit < OTHER_SIZE:
-        unit = own
-        sight, seen = _look(page, taken, unit)
+        again = _look(page, taken, own)
+        if _worth_of(again[1]) >= _worth_of(seen) / 2:  # else markers that were read as text gave that size
+            (sight, seen), unit = again, own
     measured = [each for found in pooled(seen, blocks, sight, unit) if (each := fitted(page, found, unit))]
     measured = [found for found in measured if found.searched or found.chance >= LIKELY or not _is_worded(found, words)]
     measured = [found for found in measured if not _is_spelt(found.sample, read, unit)]
@@ -80,6 +81,10 @@ def _look(page: Page, taken: Sequence[Box], unit: float) -> tuple[Sight, list[Si
     sight = look_at(page.picture.pixels, unit)
     seen = find_sightings(sight, unit)
     return sight, [found for found in seen if not any(_lies_on(found, box) for box in taken)]
+
+
+def _worth_of(seen: Sequence[Sighting]) -> float:
+    return sum(found.chance for found in seen if found.chance >= LIKELY)
 
 
 def _lies_on(found: Sighting, box: Box) -> bool:
