@@ -5,29 +5,29 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from plotlift.model.axes import Panel
-from plotlift.model.outlines import box_of
 from plotlift.model.scene import Scene
-from plotlift.model.series import Annotation, Plot
+from plotlift.model.series import Plot
 from plotlift.stages.series.vector.arrows import take_arrows
-from plotlift.stages.series.vector.bands import area_traces, attach_bands, band_of, thin_fills_to_strokes
+from plotlift.stages.series.vector.asides import annotation_of, set_aside
+from plotlift.stages.series.vector.bands import area_trace, attach_bands, band_of, take_stack
 from plotlift.stages.series.vector.bars import take_bars
+from plotlift.stages.series.vector.boxes import take_boxes
+from plotlift.stages.series.vector.censoring import censor_ticks_to_markers, is_survival_curve
+from plotlift.stages.series.vector.connectors import join_connectors
 from plotlift.stages.series.vector.doubts import doubt_cut_bars, doubt_names, unexplained, unmatched_entries
 from plotlift.stages.series.vector.furniture import strip_furniture, strip_label_boxes
 from plotlift.stages.series.vector.likeness import MISSING, colour_distance, look_of_sample, style_distance
 from plotlift.stages.series.vector.linking import StyleKey, link, mark_covered
 from plotlift.stages.series.vector.naming import Key, name_by_hints, name_by_legend
-from plotlift.stages.series.vector.parts import LEVEL, SAME_COLOUR, Marker, Parts, Stroke
+from plotlift.stages.series.vector.parts import SAME_COLOUR, Marker, Parts
+from plotlift.stages.series.vector.rectangles import is_bracket, join_sides
 from plotlift.stages.series.vector.selection import data_window, parts_in_plot, parts_in_samples
-from plotlift.stages.series.vector.strokes import join_dashes, join_stretches
+from plotlift.stages.series.vector.strokes import is_rule, join_dashes, join_stretches
+from plotlift.stages.series.vector.summaries import lines_to_means, take_diamonds
 from plotlift.stages.series.vector.tidying import tidied
 from plotlift.stages.series.vector.traces import Look, Trace, series_of
-from plotlift.stages.series.vector.whiskers import Stem, attach_stems, is_rule, take_impulses, take_stems
+from plotlift.stages.series.vector.whiskers import Stem, attach_stems, take_impulses, take_stems
 
-MIN_LINE = 0.3  # of the plot's width: a shorter straight line points at something
-MIN_CURVE = 2.0  # text heights: a shorter curve is a flourish
-MAX_POLYGON = 9  # vertices of a closed line that only frames something
-MIN_LOOP = 0.15  # of the plot area; a smaller closed line rings some points, a larger one is a cycle of data
 PALETTE = 10  # colours that plotting programs cycle through
 MAX_COLOURS = 24  # of one shape of marker; with more, colour is a third value and no series
 
@@ -37,26 +37,32 @@ def read_vector(scene: Scene) -> Plot:
     keys = _keys(scene)
     parts = parts_in_plot(scene)
     frame = strip_furniture(parts, panel, unit, [key.look.pen for key in keys if key.look and key.look.pen])
-    bars = take_bars(parts, panel)
+    join_sides(parts)
+    boxes = take_boxes(parts, panel, unit)
+    bars = take_bars(parts, panel, unit)
     strip_label_boxes(parts, scene.words)
-    thin_fills_to_strokes(parts, unit)
+    diamonds = take_diamonds(parts, panel)
+    join_connectors(parts)
     arrows = take_arrows(parts, unit)
+    if not bars and not boxes:
+        lines_to_means(parts, panel)
+    censor_ticks_to_markers(parts, unit)
     stems = take_stems(parts, bars)
     spread_paints = [*(patch.paint for patch in parts.patches), *(s.stroke.pen.paint for s in stems if s.capped)]
-    traces = [*bars, *_lines_and_points(parts, keys, scene)]
+    traces = [*boxes, *bars, *diamonds, *_lines_and_points(parts, keys, scene)]
     traces += _with_stems(traces, [*stems, *map(Stem.of, parts.strokes)])
     traces = _with_fills(traces, parts, scene)
     mark_covered(traces)
 
     name_by_legend(traces, keys)
     doubts = name_by_hints(traces, scene.hints, unit)
-    series = tidied([trace for trace in traces if not trace.is_aside], panel)
+    series = tidied([trace for trace in traces if not trace.is_aside])
     asides = [trace for trace in traces if trace.is_aside]
 
     doubt_names(series, keys)
     doubt_cut_bars(series, panel.box)
     doubts += [*unmatched_entries(keys, series, spread_paints), *unexplained(scene, series, asides, parts.patches)]
-    annotations = [*(each for trace in asides if (each := _annotation(trace, unit))), *arrows]
+    annotations = [*(each for trace in asides if (each := annotation_of(trace, unit))), *arrows]
     return Plot(panel, tuple(map(series_of, series, _sides(series, frame))), tuple(annotations), tuple(doubts))
 
 
@@ -70,10 +76,10 @@ def _with_fills(traces: list[Trace], parts: Parts, scene: Scene) -> list[Trace]:
     """The traces with their bands, and the areas, in drawing order. An area is data only where nothing else is."""
     bands = {patch: band for patch in parts.patches if patch.fill and (band := band_of(patch))}
     parts.patches = [patch for patch in parts.patches if patch not in bands]
-    traces, free = attach_bands(list(bands.values()), traces)
-    for trace in traces:
-        trace.is_aside = trace.is_aside or _marks_only(trace, scene.panel, scene.text_height)
-    areas = area_traces(free)
+    traces, loose = take_stack(list(bands.values()), traces)
+    traces, free = attach_bands(loose, traces)
+    set_aside(traces, scene)
+    areas = [area for band in free if (area := area_trace(band))]
     if not all(trace.is_aside for trace in traces):
         for area in areas:
             area.is_aside = True
@@ -91,13 +97,18 @@ def _keys(scene: Scene) -> list[Key]:
 def _lines_and_points(parts: Parts, keys: list[Key], scene: Scene) -> list[Trace]:
     """Leaves in `parts.strokes` the level and upright ones that carry no markers."""
     samples = [key.look for key in keys if key.look]
-    strokes = join_dashes(parts.strokes, scene.text_height)
+    brackets = set(filter(is_bracket, parts.strokes))
+    strokes = join_dashes([stroke for stroke in parts.strokes if stroke not in brackets], scene.text_height)
     curves = join_stretches([stroke for stroke in strokes if not is_rule(stroke)])
+    curves += [stroke for stroke in parts.strokes if stroke in brackets]
     level = [stroke for stroke in strokes if is_rule(stroke) and stroke.is_level]
     upright = [stroke for stroke in strokes if is_rule(stroke) and not stroke.is_level]
     markers = _plausible(parts.markers, samples)
-    style, window = _marker_style(markers, samples), data_window(scene)
-    marked, bare = link([*curves, *level], markers, style, lambda look: _apart(look, samples), window)
+    style, window = _marker_style(markers, samples, bool(scene.colour_bars)), data_window(scene)
+    steps = [curve for curve in curves if is_survival_curve(curve, markers, scene.panel)]
+    lines = [stroke for stroke in (*curves, *level) if stroke not in steps]
+    marked, bare = link(lines, markers, style, lambda look: _apart(look, samples), window)
+    bare += steps
     parts.strokes = [*upright, *(stroke for stroke in bare if is_rule(stroke))]
     return [*(Trace.of_stroke(stroke) for stroke in bare if not is_rule(stroke)), *_labelled_singly(marked, scene)]
 
@@ -121,7 +132,7 @@ def _plausible(markers: list[Marker], samples: list[Look]) -> list[Marker]:
     return [marker for marker in named if not marker.paint.is_white]
 
 
-def _marker_style(markers: list[Marker], samples: list[Look]) -> StyleKey:
+def _marker_style(markers: list[Marker], samples: list[Look], has_colour_bar: bool) -> StyleKey:
     """What tells the markers of one series from another's. Size does so only where the legend says it does."""
     keyed = [sample.marker for sample in samples if sample.marker]
     sizes = {one.look: sorted({round(two.size) for two in keyed if two.look == one.look}) for one in keyed}
@@ -131,8 +142,11 @@ def _marker_style(markers: list[Marker], samples: list[Look]) -> StyleKey:
     }
     colours = Counter(look[0] for look in unkeyed)
 
+    counts = Counter(marker.shape for marker in markers)
+
     def style(marker: Marker) -> Hashable:
-        if colours[marker.shape] > MAX_COLOURS:
+        is_scale = has_colour_bar and colours[marker.shape] > max(counts[marker.shape] / 3, 3)
+        if is_scale or colours[marker.shape] > MAX_COLOURS:
             return marker.shape
         return marker.look, min(sizes.get(marker.look, [0]), key=lambda size: abs(size - marker.size))
 
@@ -146,37 +160,7 @@ def _apart(look: Look, samples: list[Look]) -> bool:
     return has_entry(Look(pen=look.pen)) and has_entry(Look(marker=look.marker)) and not has_entry(look)
 
 
-def _marks_only(trace: Trace, panel: Panel, unit: float) -> bool:
-    """Whether a line is a rule, a pointer, a bracket or a box."""
-    if trace.kind != "line" or trace.spread or trace.look.pen is None:
-        return False
-    stroke = Stroke(trace.points, trace.look.pen, trace.order, panel.box)
-    box = stroke.box
-    if stroke.is_level or box.width < unit / 2 or max(box.width, box.height) < MIN_CURVE * unit:
-        return True
-    if len(trace.points) == 2 * (len(trace.breaks) + 1) and trace.breaks:
-        return True
-    count = len(trace.points)
-    is_closed = count > 3 and np.abs(trace.points[0] - trace.points[-1]).max() < 1
-    is_ring = is_closed and (count <= MAX_POLYGON or box.area < MIN_LOOP * panel.box.area)
-    is_squared = count <= 5 and np.abs(np.diff(trace.points, axis=0)).min(axis=1).max() < LEVEL
-    is_pointer = count <= 3 and stroke.is_straight and box.width < MIN_LINE * panel.box.width
-    return bool(is_ring or is_squared or is_pointer)
-
-
 def _sides(series: list[Trace], frame: list[int]) -> list[int]:
     """With two y axes, many programs draw one plot whole and then the other: axes part the series in two."""
     layers = np.searchsorted(frame, [trace.order for trace in series]).tolist()
     return [0 if len(set(layers)) != 2 else 1 if layer == max(layers) else -1 for layer in layers]
-
-
-def _annotation(trace: Trace, unit: float) -> Annotation | None:
-    patch, box = trace.look.patch, box_of(trace.points)
-    if patch:
-        return Annotation("region", "", (patch.box.left, patch.box.top), (patch.box.right, patch.box.bottom))
-    if max(box.width, box.height) < MIN_CURVE * unit:
-        return None
-    (x, y), (x_end, y_end) = trace.points[[0, -1]].tolist()
-    if len(trace.points) > 3 and (x, y) == (x_end, y_end):
-        return Annotation("region", "", (box.left, box.top), (box.right, box.bottom))
-    return Annotation("bracket" if len(trace.points) == 4 and box.area > unit else "line", "", (x, y), (x_end, y_end))

@@ -3,23 +3,24 @@
 from collections.abc import Iterable, Iterator
 from math import dist
 
+import cv2
 import numpy as np
 
 from plotlift.model.geometry import Box
-from plotlift.model.outlines import Points, alike, area_of, box_of, is_rectangle, name_outline, within
+from plotlift.model.outlines import Points, alike, area_of, box_of, corners, is_rectangle, name_outline, within
 from plotlift.model.picture import Path
-from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Marker, Paint, Parts, Patch, Pen, Stroke
-from plotlift.stages.series.vector.strokes import chain
+from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Marker, Paint, Part, Parts, Patch, Pen, Stroke
+from plotlift.stages.series.vector.strokes import chain, retraced_rules
 from plotlift.stages.series.vector.welding import weld
 
 MAX_MARKER = 4.0  # text heights across; only circles are drawn larger, as bubbles
 MAX_BUBBLE = 15.0
 MAX_CROSS = 2.6  # text heights; longer strokes that cross are error bars
+MAX_FRAME = 0.35  # text heights, the width of an outline
 MIN_ASPECT = 0.45  # a marker's shorter side over its longer
 CONCENTRIC = 0.15  # of a marker's size: how far the centres of its parts may differ
+CENTRE_DOT = 0.3  # the same: the dot in its middle
 EVERYWHERE = Box(-1e9, -1e9, 1e9, 1e9)
-
-Part = Stroke | Marker | Patch
 
 
 def sort_paths(paths: Iterable[tuple[int, Path]], unit: float) -> Parts:
@@ -50,6 +51,9 @@ def _parts_of(path: Path, order: int, unit: float) -> Iterator[Part]:
     if fill and not pen and (ring := _ring(path)) is not None and (marker := _marker(ring, path.box, unit)):
         yield Marker(*marker[1], path.box, marker[0], None, fill, order, clip, ring)
         return
+    if fill and not pen and (frames := _frames(path, unit)):
+        yield from (Patch(corners(box), box, None, Pen(fill, width), order, clip, True) for box, width in frames)
+        return
     for piece in path.pieces:
         box = path.box if len(path.pieces) == 1 else box_of(piece)
         size = max(box.width, box.height)
@@ -57,6 +61,8 @@ def _parts_of(path: Path, order: int, unit: float) -> Iterator[Part]:
         if size < LEVEL:
             if pen and path.round_ends:
                 yield Marker(*box.centre, box.grown(pen.width / 2), "circle", pen.paint, None, order, clip, piece)
+        elif pen and (rules := retraced_rules(piece)):
+            yield from (Stroke(rule, pen, order, clip) for rule in rules)
         elif closed or fill and len(piece) > 2 and (not pen or area_of(piece) > TOUCH):
             if marker := _marker(piece, box, unit):
                 yield Marker(
@@ -79,6 +85,20 @@ def _ring(path: Path) -> Points | None:
     return piece if centred and within(inner, outer, -LEVEL) else None
 
 
+def _frames(path: Path, unit: float) -> list[tuple[Box, float]]:
+    """The middle and the width of each rectangle's outline, if the path is such outlines turned into fills."""
+    frames = []
+    for pair in zip(path.pieces[::2], path.pieces[1::2], strict=True) if len(path.pieces) % 2 == 0 else ():
+        (inner, piece), (outer, _) = sorted(((box_of(p), p) for p in pair), key=lambda each: each[0].area)
+        width = (outer.width - inner.width) / 2
+        if not (
+            LEVEL < width < MAX_FRAME * unit and alike(inner.grown(width), outer, TOUCH) and is_rectangle(piece, inner)
+        ):
+            return []
+        frames.append((inner.grown(width / 2), round(width, 1)))
+    return frames
+
+
 def _marker(outline: Points, box: Box, unit: float) -> tuple[str, tuple[float, float]] | None:
     size = max(box.width, box.height)
     if size > MAX_BUBBLE * unit or min(box.width, box.height) <= MIN_ASPECT * size:
@@ -86,6 +106,8 @@ def _marker(outline: Points, box: Box, unit: float) -> tuple[str, tuple[float, f
     name, centre = name_outline(outline, box)
     if size > MAX_MARKER * unit and name not in ("circle", "star") or not name and is_rectangle(outline, box):
         return None
+    if not name and min(sides := cv2.minAreaRect(outline.astype(np.float32))[1]) <= MIN_ASPECT * max(sides):
+        return None  # a slanted dash
     return name, centre
 
 
@@ -143,6 +165,8 @@ def _adds_to_marker(marker: Marker, part: Marker) -> bool:
         return True
     if min(marker.size, part.size) < 0.6 * size or part.fill and marker.edge:
         return False
+    if marker.shape == "square" != part.shape and marker.fill and not marker.edge and part.size < 0.9 * size:
+        return False  # the ground of a legend's sample
     if part.fill is None and marker.edge is None:
         marker.edge = part.edge
     elif part.fill and part.edge is None and part.size != marker.size and marker.shape == part.shape:
@@ -155,7 +179,7 @@ def _adds_to_marker(marker: Marker, part: Marker) -> bool:
 
 
 def _pair_layers(markers: list[Marker]) -> list[Marker]:
-    """Some programs draw all the faces of a series, and then all the outlines."""
+    """Some programs draw all the faces of a series, and then all the outlines, or the dots in their middles."""
     faces: dict[tuple[str, int, int], Marker] = {}
     kept = []
     for marker in markers:
@@ -167,7 +191,10 @@ def _pair_layers(markers: list[Marker]) -> list[Marker]:
         if marker.edge is None:
             faces[key] = marker
         kept.append(marker)
-    return kept
+    hollow = {(round(m.x), round(m.y), m.paint): m.size for m in kept if m.is_hollow}
+    return (
+        [m for m in kept if m.size > CENTRE_DOT * hollow.get((round(m.x), round(m.y), m.paint), 0)] if hollow else kept
+    )
 
 
 def _pair_outlines(patches: list[Patch]) -> list[Patch]:

@@ -1,23 +1,25 @@
 """Traces merged or dropped, where the paths have more of them than a reader sees."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.spatial import KDTree
 
-from plotlift.model.axes import Panel
-from plotlift.stages.series.vector.parts import SAME_COLOUR, TOUCH
+from plotlift.stages.series.vector.parts import SAME_COLOUR, SAME_HUE, TOUCH
+from plotlift.stages.series.vector.strokes import evenly
 from plotlift.stages.series.vector.traces import Trace, merged
 
 ON_MARKER = 0.25  # of a marker's size: how far off its centre a copy or a halo may be
 MAX_HIGHLIGHTS = 2  # marks of another style that are drawn over points of a series to pick them out
 MIN_SINGLES = 3  # lone markers of one name that differ only in shape
+SPANNED = 0.7  # share of a line's width
 MAX_COMPARED = 300  # traces; each pair is looked at
 
 
-def tidied(series: list[Trace], panel: Panel) -> list[Trace]:
+def tidied(series: list[Trace]) -> list[Trace]:
     """In legend order, and else in drawing order."""
-    series = _without_copies(series) if len(series) <= MAX_COMPARED else series
-    series = _one_row_of_bars(_singles_merged(series), panel)
-    return sorted(series, key=lambda trace: (trace.rank, trace.is_lodger, trace.order))
+    series = _lines_joined(_without_copies(series)) if len(series) <= MAX_COMPARED else series
+    return sorted(_singles_merged(_without_stars(series)), key=lambda trace: (trace.rank, trace.is_lodger, trace.order))
 
 
 def _without_copies(series: list[Trace]) -> list[Trace]:
@@ -34,7 +36,7 @@ def _without_copies(series: list[Trace]) -> list[Trace]:
 
 
 def _is_copy(trace: Trace, other: Trace) -> bool:
-    if trace.name not in ("", other.name) or (trace.kind == "bars") != (other.kind == "bars"):
+    if trace.name not in ("", other.name) or trace.kind != other.kind and {trace.kind, other.kind} & {"bars", "boxes"}:
         return False
     if (
         len(trace.points) > len(other.points)
@@ -43,13 +45,51 @@ def _is_copy(trace: Trace, other: Trace) -> bool:
     ):
         return False
     same_ink = min(a.distance(b) for a in trace.look.paints for b in other.look.paints) < SAME_COLOUR
-    picks_out = trace.kind == "points" and len(trace.points) <= MAX_HIGHLIGHTS < len(other.points)
+    picks_out = trace.kind == "points" and not trace.spread and len(trace.points) <= MAX_HIGHLIGHTS < len(other.points)
     if not (same_ink or picks_out or trace.look.paint.is_white):
         return False
-    slack = TOUCH + ON_MARKER * (trace.look.marker.size if trace.look.marker else 0)
+    marker = trace.look.marker
+    slack = TOUCH + ON_MARKER * (min(marker.box.width, marker.box.height) if marker else 0)
     if np.abs(other.points - trace.points[0]).max(axis=1).min() > slack:
         return False
     return bool(KDTree(other.points).query(trace.points)[0].max() <= slack)
+
+
+def _lines_joined(series: list[Trace]) -> list[Trace]:
+    """A line is that of the loose markers with its name and colour, if it runs through them all, however coarsely."""
+    lines = [trace for trace in series if trace.kind == "line" and not trace.spread]
+    for trace in series:
+        marker = trace.look.marker
+        if not marker or trace.look.pen or len(trace.points) < MIN_SINGLES:
+            continue
+        for line in (line for line in lines if line.name == trace.name and _may_join(line, trace)):
+            gaps = KDTree(evenly(line.points, 1.0)).query(trace.points)[0]
+            if gaps.max() < ON_MARKER * marker.size and np.ptp(trace.points[:, 0]) > SPANNED * np.ptp(
+                line.points[:, 0]
+            ):
+                trace.look, trace.is_lodger = replace(trace.look, pen=line.look.pen), False
+                lines.remove(line)
+                series = [each for each in series if each is not line]
+                break
+    return series
+
+
+def _without_stars(series: list[Trace]) -> list[Trace]:
+    """Over bars, black stars with no name mark significance."""
+    if not any(trace.kind == "bars" for trace in series):
+        return series
+    loose = (trace for trace in series if not (trace.name or trace.look.pen or trace.spread))
+    stars = [
+        t for t in loose if t.look.marker and t.look.marker.shape in ("", "star", "asterisk") and t.look.paint.is_grey
+    ]
+    return [trace for trace in series if trace not in stars]
+
+
+def _may_join(line: Trace, markers: Trace) -> bool:
+    if line.name:
+        return line.is_lodger or markers.is_lodger
+    is_coarse = len(line.points) <= 3 * len(markers.points)  # a fit has many more vertices
+    return is_coarse and line.look.paint.hue_distance(markers.look.paint) < SAME_HUE
 
 
 def _singles_merged(series: list[Trace]) -> list[Trace]:
@@ -61,20 +101,3 @@ def _singles_merged(series: list[Trace]) -> list[Trace]:
     many = [group for group in groups.values() if len(group) >= MIN_SINGLES]
     gone = {trace for group in many for trace in group}
     return [*(trace for trace in series if trace not in gone), *map(merged, many)]
-
-
-def _one_row_of_bars(series: list[Trace], panel: Panel) -> list[Trace]:
-    """Unnamed bars of several colours are one series if each has a category to itself."""
-    bars = [trace for trace in series if trace.kind == "bars"]
-    if len(bars) < 2 or any(trace.name for trace in bars):
-        return series
-    axis = panel.up if bars[0].sideways else panel.across
-    places = np.concatenate([trace.points[:, int(trace.sideways)] for trace in bars])
-    slots = places.round()
-    if axis.is_category:
-        slots = np.abs(places[:, None] - [tick.pixel for tick in axis.ticks]).argmin(axis=1)
-    elif any(len(trace.points) > 1 for trace in bars):
-        return series
-    if len(set(slots.tolist())) < len(places):
-        return series
-    return [merged(bars), *(trace for trace in series if trace.kind != "bars")]
