@@ -112,7 +112,7 @@ def lone_reach(sheet: Sheet, run: Run, reach: Span | None, runs: list[Run]) -> S
     length = run.extent[1] - run.extent[0]
     if reach is not None:
         framed = all(closing_rule(sheet, run.direction, place, reach) for place in run.extent)
-        if framed or reach[1] - reach[0] > MIN_BASE * length or _has_base_line(sheet, run, reach):
+        if framed or reach[1] - reach[0] > MIN_BASE * length:
             reach = reach if framed else _along_base(sheet, run, reach, _next_axis(sheet, run, runs))
             return to_closing_rules(sheet, OTHER[run.direction], reach, run.extent)
     base = OUTWARD[OTHER[run.direction]]
@@ -126,14 +126,6 @@ def lone_reach(sheet: Sheet, run: Run, reach: Span | None, runs: list[Run]) -> S
     gaps = np.flatnonzero(np.diff(inked) > max(0.5 * length, MAX_BLANK * height))
     far = float(columns[inked[gaps[0] if len(gaps) else -1]]) if len(inked) else run.line
     return min(far, run.line), max(far, run.line)
-
-
-def _has_base_line(sheet: Sheet, run: Run, reach: Span) -> bool:
-    """Whether a second axis line, however short, leaves the foot of this one: a panel of two bars is narrow."""
-    base = closing_rule(sheet, run.direction, end(run.extent, OUTWARD[OTHER[run.direction]]), reach)
-    if not (base and run.spine and base.width and base.contrast > WALL_CONTRAST * run.spine.contrast):
-        return False
-    return distance(run.line, (base.start, base.stop)) < SAME_EDGE * sheet.height
 
 
 def _along_base(sheet: Sheet, run: Run, reach: Span, limit: float) -> Span:
