@@ -81,7 +81,8 @@ class SideReader:
             labels, line = self._beside_box(area, direction)
         edge = Edge(area.box, direction, line, run.outward if run else OUTWARD[direction], may_be_categories, hints)
         side = self._calibrate(edge, labels)
-        if not run and side.axis.is_category and area.box.grown(-self.sheet.height).contains(labels[0].box.centre):
+        is_inside = labels and area.box.grown(-self.sheet.height).contains(labels[0].box.centre)
+        if not run and side.axis.is_category and is_inside:
             side = replace(side, is_sure=False)
         if run and side.axis.is_category:  # the numbers may be parts of longer labels
             words = [
