@@ -23,7 +23,7 @@ def test_the_likeliest_is_asked_about_first_and_later_ones_know_what_is_kept():
         asked.append((index, list(kept)))
         return 0.0 if kept else 1.0
 
-    assert select(offers(points(), points(), points()), np.array([0.6, 0.9, 0.7]), gain) == [1]
+    assert select(offers(points(), points(), points()), np.array([0.65, 0.9, 0.7]), gain) == [1]
     assert asked == [(1, []), (2, [1]), (0, [1])]
 
 
@@ -41,6 +41,6 @@ def test_of_two_with_the_same_marks_the_one_with_error_bars_is_kept():
 def test_a_weak_candidate_is_sure_only_if_the_other_reader_has_it_too():
     def sure(by_network, overlap):
         both = replace(offers(points("a"), points("a"), overlap=overlap), by_network=by_network)
-        return is_sure(both, np.array([0.6, 0.5]), 0)
+        return is_sure(both, np.array([0.6, 0.65]), 0)
 
     assert [sure([False, True], 1), sure([False, True], 0.8), sure([True, True], 1)] == [True, False, False]

@@ -11,10 +11,10 @@ from plotlift.stages.series.prompted.view import Floats
 
 LEAST_CHANCE, LEAST_GAIN = 0.4, 0.3  # shares of a series that a candidate is expected to have, and to add
 LEAST_AWAITED = 0.15  # both of those, for the first series of a name: the legend says that it is there
-LEAST_NAMESAKE = 0.6  # the chance of a further series of one name
+LEAST_NAMESAKE = 0.6  # the chance of a further series of one name, or of one that contests the rules
 RULES_LEAD = 0.1  # the chance by which the network must beat the rules; smaller gaps are the model's own noise
 SAME_MARKS, AS_LIKELY = 0.85, 0.15  # shares of two candidates on each other, and the gap in chance, between equals
-SURE, AGREED = 0.8, 0.95  # a chance; and the share of each reader's series that lies on the other's
+SURE, AGREED = 0.8, 0.9  # a chance; and the share of each reader's series that lies on the other's
 NO_COLOUR = 500  # levels; farther than any two colours
 
 
@@ -34,6 +34,8 @@ def select(offers: Offers, chances: Floats, gain: Gain) -> list[int]:
     kept: list[int] = []
     standings = chances + RULES_LEAD * np.logical_not(offers.by_network)
     for index in np.argsort(-standings, kind="stable").tolist():
+        if offers.by_network[index] and not _may_stand(offers, chances, index):
+            continue
         name = offers.series[index].name
         is_awaited = name and not any(_has_name(offers.series[other], name) for other in kept)
         if standings[index] > (LEAST_AWAITED if is_awaited else LEAST_NAMESAKE if name else LEAST_CHANCE):
@@ -44,14 +46,44 @@ def select(offers: Offers, chances: Floats, gain: Gain) -> list[int]:
 
 
 def is_sure(offers: Offers, chances: Floats, index: int) -> bool:
-    """By its chance, or because both readers have it."""
-    own, overlaps = offers.series[index], offers.overlaps
-    return bool(chances[index] >= SURE) or any(
-        offers.by_network[other] != offers.by_network[index]
-        and (series.name, series.kind) == (own.name, own.kind)
-        and min(overlaps[index, other], overlaps[other, index]) > AGREED
+    """By its chance, or because both readers have it. The rules' also stand where the network has no rival."""
+    rivals = _namesakes(offers, index)
+    if chances[index] >= SURE or any(_agree(offers, index, rival) for rival in rivals):
+        return True
+    has_rival = any(chances[rival] >= LEAST_NAMESAKE for rival in rivals)
+    return bool(not offers.by_network[index] and not has_rival and chances[index] > LEAST_GAIN)
+
+
+def _may_stand(offers: Offers, chances: Floats, index: int) -> bool:
+    """Whether a candidate of the network is good enough to be weighed at all."""
+    own, rules = offers.series[index], [s for s, net in zip(offers.series, offers.by_network, strict=True) if not net]
+    is_contested = any(series.name == own.name for series in rules) if own.name else own.kind == "points"
+    if is_contested and chances[index] < LEAST_NAMESAKE:
+        return False
+    if own.kind == "line":  # it would stray along error bars, and does not measure them
+        barred = (rival for rival in _namesakes(offers, index) if offers.series[rival].spread == "bars")
+        return not any(offers.overlaps[rival, index] > AGREED for rival in barred)
+    # With no line to show the way, a marker beneath another series' is a guess.
+    loose = (rival for rival in _namesakes(offers, index) if own.name and not offers.series[rival].style.dash)
+    return own.kind != "points" or not any(_agree(offers, index, rival) for rival in loose)
+
+
+def _namesakes(offers: Offers, index: int) -> list[int]:
+    """The other reader's candidates of the same name and kind."""
+    own = offers.series[index]
+    return [
+        other
         for other, series in enumerate(offers.series)
-    )
+        if offers.by_network[other] != offers.by_network[index] and (series.name, series.kind) == (own.name, own.kind)
+    ]
+
+
+def _agree(offers: Offers, one: int, other: int) -> bool:
+    """The network may add markers where the rules have another series', since it cannot see beneath those."""
+    drawn, ruled = (one, other) if offers.by_network[one] else (other, one)
+    is_markers = np.array([series.kind == "points" for series in offers.series]) & np.logical_not(offers.by_network)
+    known = offers.overlaps[drawn, is_markers].sum() if is_markers[ruled] else offers.overlaps[drawn, ruled]
+    return bool(min(known, offers.overlaps[ruled, drawn]) > AGREED)
 
 
 def _has_name(series: Series, name: str) -> bool:

@@ -4,26 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from plotlift.model.geometry import Colour as Colour
-from plotlift.model.series import Mark as Mark
 from plotlift.model.series import Series
-from plotlift.model.series import SeriesKind as SeriesKind
-from plotlift.model.series import Spread as Spread
-from plotlift.model.series import Style as Style
-from plotlift.stages.series.prompted import channels as channels
-from plotlift.stages.series.prompted.bars import Bars as Bars
 from plotlift.stages.series.prompted.bars import find_bars
 from plotlift.stages.series.prompted.fills import as_bars, as_boxes
-from plotlift.stages.series.prompted.lines import trace_lines as trace_lines
-from plotlift.stages.series.prompted.spread import band_edges as band_edges
-from plotlift.stages.series.prompted.spread import error_bars as error_bars
-from plotlift.stages.series.prompted.spread import stem_places as stem_places
 from plotlift.stages.series.prompted.strokes import strokes_in
-from plotlift.stages.series.prompted.view import FAINT as FAINT
 from plotlift.stages.series.prompted.view import Drawn, View
-from plotlift.stages.series.prompted.view import Floats as Floats
-from plotlift.stages.series.prompted.view import places_of as places_of
-from plotlift.stages.series.prompted.view import sampled as sampled
 
 MOST_BARS = 1000
 BOX_SIDE = 1.5  # pixels of fill on both sides of a median

@@ -1,9 +1,8 @@
 """The ends of a series' error bars, and the edges of its band. Each is a row of top, bottom, left and right."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from plotlift.stages.series.prompted.view import Drawn, Floats, View, dilated, sampled
+from plotlift.stages.series.prompted.view import Drawn, Floats, View, sampled
 
 WAYS = np.array([(0, -1), (0, 1), (-1, 0), (1, 0)])
 STEP = 0.5  # pixels between the samples along a stem
@@ -36,12 +35,6 @@ def error_bars(view: View, drawn: Drawn, points: Floats) -> Floats:
         if (strength > LIKELY_END).mean() >= LIKELY_SHARE:
             ends[:, side] = np.where(strength > FAINT_END, points @ np.abs(way) + way.sum() * length, np.nan)
     return ends
-
-
-def stem_places(drawn: Drawn, line: Floats) -> NDArray[np.intp]:
-    """The vertices at which error bars cross a line."""
-    odds = np.maximum(*(sampled(drawn.stem_up, line + (0, rise), 2) for rise in (-2, 2))).reshape(1, -1)
-    return np.flatnonzero((odds >= dilated(odds, 9)) & (odds > 1.5 * EVEN_STEM))
 
 
 def band_edges(view: View, drawn: Drawn, points: Floats) -> Floats:

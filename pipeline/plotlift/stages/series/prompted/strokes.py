@@ -12,7 +12,7 @@ from plotlift.model.series import Series, Spread, Style
 from plotlift.stages.series.prompted import channels
 from plotlift.stages.series.prompted.lines import trace_lines
 from plotlift.stages.series.prompted.marks import LINE_SIGMA, POINT_SIGMA, colour_at, to_marks
-from plotlift.stages.series.prompted.spread import band_edges, error_bars, stem_places
+from plotlift.stages.series.prompted.spread import band_edges, error_bars
 from plotlift.stages.series.prompted.view import FAINT, Drawn, Floats, View, sampled
 
 MOST_POINTS, MOST_CHAINED = 20_000, 2000
@@ -70,6 +70,8 @@ def _markers(view: View, drawn: Drawn, points: Floats, is_joined: bool) -> Serie
 
 def _spread(view: View, drawn: Drawn, points: Floats, may_have_band: bool) -> tuple[Floats, Spread]:
     ends = error_bars(view, drawn, points)
+    # One side alone is too often a piece of a line or of a neighbour's bar.
+    ends[:, np.isnan(ends).all(0).reshape(2, 2).any(1).repeat(2)] = np.nan
     if not np.isnan(ends).all():
         return ends, "bars"
     ends = band_edges(view, drawn, points) if may_have_band else ends
@@ -87,12 +89,8 @@ def _line(view: View, drawn: Drawn, line: Floats) -> Series:
             segments[last:] += 1
             segments[first:last] = 0
     line, odds, segments = line[segments > 0], odds[segments > 0], segments[segments > 0]
-    ends, stations = np.full((len(line), 4), np.nan), stem_places(drawn, line)
-    ends[stations] = error_bars(view, drawn, line[stations]) if len(stations) > 2 else np.nan
-    spread: Spread = "bars"
-    if np.isnan(ends).all():
-        ends, stations = band_edges(view, drawn, line), stations[:0]
-        spread = "" if np.isnan(ends).all() else "band"
+    ends = band_edges(view, drawn, line)
+    spread: Spread = "" if np.isnan(ends).all() else "band"
     is_kept = np.zeros(len(line), bool)
     changes = np.flatnonzero(np.diff(segments) | np.diff(odds < SEEN) | np.diff(np.isnan(ends), axis=0).any(1))
     is_kept[np.r_[0, -1, changes, changes + 1]] = True
@@ -100,16 +98,8 @@ def _line(view: View, drawn: Drawn, line: Floats) -> Series:
     if spread == "band":
         for edge in np.nan_to_num(ends[:, :2]).T:
             is_kept[_corners(np.c_[line[:, 0], edge], 2 * SHAPE_KEPT)] = True
-    elif spread == "bars":
-        is_kept = ~np.isnan(ends).all(1) if _runs_straight(line, stations) else is_kept
     marks = to_marks(view, line[is_kept], ends[is_kept], LINE_SIGMA, odds[is_kept] < SEEN, segments[is_kept])
     return Series("line", marks, _pen(view, drawn, colour), drawn.name, spread)
-
-
-def _runs_straight(line: Floats, stations: NDArray[np.intp]) -> bool:
-    """From one error bar to the next, so that they stand at its only vertices."""
-    chord = np.interp(line[:, 0], line[stations, 0], line[stations, 1], left=np.inf, right=np.inf)
-    return bool(np.mean(np.abs(chord - line[:, 1]) < ON_LINE) > 0.9)
 
 
 def _corners(line: Floats, reach: float) -> NDArray[np.intp]:
