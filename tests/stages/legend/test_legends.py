@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 from matplotlib.patches import Patch
@@ -219,3 +220,13 @@ def test_start_of_an_equation_that_the_text_stage_missed():
 
     ((name,),) = names(keys_of(figure, alter=behead))
     assert name.replace(" ", "") == "L=22.15x"
+
+
+def test_a_framed_entry_of_one_letter_in_an_enlarged_picture():
+    figure, axes = chart()
+    axes.plot([1, 3, 5, 7, 9], [5, 10, 20, 25, 35], "o-", color="0.4", label="A")
+    axes.legend(loc="upper left")
+    picture = picture_of(figure)
+    picture = replace(picture, pixels=cv2.resize(picture.pixels, None, fx=4, fy=4, interpolation=cv2.INTER_CUBIC))
+    text = read_text(picture, ENGINE)
+    assert names(read_keys(picture, text, find_panels(picture, text, Hints(), ENGINE), ENGINE)) == [["A"]]

@@ -84,7 +84,8 @@ def find_frame(page: Page, box: Box, unit: float) -> Box | None:
     if not all(gap.any() for gap in gaps):
         return None
     top, bottom, left, right = (int(gap.argmax()) + 1 for gap in gaps)
-    beyond = [max(columns.start - left - 5, 0), min(columns.stop + right + 4, ink.shape[1] - 1)]
+    past = max(round(0.4 * unit), 5)  # pixels, which clear the frame's own thickness
+    beyond = [max(columns.start - left - past, 0), min(columns.stop + right + past - 1, ink.shape[1] - 1)]
     if ink[np.ix_([rows.start - top, rows.stop + bottom - 1], beyond)].all():
         return None
     return Box(box.left - left, box.top - top, box.right + right, box.bottom + bottom).grown(2)

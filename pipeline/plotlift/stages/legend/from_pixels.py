@@ -164,7 +164,9 @@ def _worth(page: Page, names: dict[Sighting, Word], areas: Sequence[Box], unit: 
     """The entries' chances, less where they could as well be labels of points or a footer with an icon."""
     group = list(names)
     box = box_of(group)
-    among_data = any(area.contains(box.centre) for area in areas) and not find_frame(page, box, unit)
+    is_inside = any(area.contains(box.centre) for area in areas)
+    is_framed = is_inside and bool(find_frame(page, box, unit))
+    among_data = is_inside and not is_framed
     is_far = not any(area.grown(LONE_REACH * unit).shared_area(box) for area in areas)
     looks = [look_of(page, found.sample, unit) for found in group]
     total = 0.0
@@ -174,7 +176,7 @@ def _worth(page: Page, names: dict[Sighting, Word], areas: Sequence[Box], unit: 
             worth *= REPEATED
         if is_bare and (among_data or is_far) and not _is_set_with_another(found, group, unit):
             worth *= UNALIGNED
-        if not found.searched and _is_no_name(name, words_needed=len(group) == 1):
+        if not found.searched and _is_no_name(name, words_needed=len(group) == 1 and (is_bare or not is_framed)):
             worth *= NO_NAME
         total += worth * (UNCONFIRMED if among_data and not found.searched and (is_bare or len(group) == 1) else 1)
     return total

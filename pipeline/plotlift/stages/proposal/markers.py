@@ -13,7 +13,7 @@ from plotlift.stages.proposal.lines import HIDDEN_SIGMA, PLAIN_WIDTH, SIGMA, pla
 from plotlift.stages.proposal.panels import Claim
 from plotlift.stages.proposal.scales import Floats
 from plotlift.stages.series.pixels import channels
-from plotlift.stages.series.pixels.spots import find_peaks
+from plotlift.stages.series.prompted.view import peaks as find_peaks
 
 FAINT, LIKELY = 0.15, 0.5  # the network's odds for a marker that may be stated, and for one that need not be
 SAME_MARKER = 0.35  # marker sizes between two finds of one marker

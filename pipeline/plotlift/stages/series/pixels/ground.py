@@ -12,7 +12,7 @@ from plotlift.model.geometry import Box
 from plotlift.model.scene import Scene
 from plotlift.stages.series.pixels import channels
 from plotlift.stages.series.pixels.ink import Floats, Ink, look_at, marked_cells, widened
-from plotlift.stages.series.pixels.spots import find_peaks
+from plotlift.stages.series.prompted.view import peaks
 from plotlift.stages.series.prompted.zoom import MARGIN, is_dark, working_zoom
 
 RIDGE_FLOOR = 0.22  # probability from which a pixel lies on a line
@@ -92,7 +92,7 @@ class Ground:
     def in_marker(self) -> NDArray[np.bool_]:
         """Within the outline of a sure marker."""
         inside = np.zeros(self.is_open.shape, np.uint8)
-        points, _ = find_peaks(self.ink.maps["marker"], 0.35)
+        points, _ = peaks(self.ink.maps["marker"], 0.35)
         sizes = np.exp(self.ink.traits_at(points)[:, channels.MARKER_SIZE])
         for (x, y), size in zip(points.astype(int).tolist(), sizes.tolist(), strict=True):
             cv2.circle(inside, (x, y), round(size / 2 + 0.5), 1, cv2.FILLED)

@@ -9,8 +9,9 @@ from scipy.ndimage import map_coordinates
 from scipy.spatial import KDTree
 
 from plotlift.stages.series.pixels import channels
-from plotlift.stages.series.pixels.ink import Floats, Indices, Ink, marked_cells, snapped, widened
+from plotlift.stages.series.pixels.ink import Floats, Indices, Ink, snapped
 from plotlift.stages.series.pixels.traits import marker_colour_cost
+from plotlift.stages.series.prompted.view import peaks
 
 DISC = np.mgrid[-0.5:0.5:11j, -0.5:0.5:11j].reshape(2, -1)  # marker sizes from the centre
 RADII = np.hypot(*DISC).astype(np.float32)[:, None]
@@ -39,21 +40,6 @@ class Spots:
         return Spots(points, np.concatenate([self.strength, other.strength]), traits)
 
 
-def find_peaks(odds: NDArray[np.float32], floor: float) -> tuple[Floats, Floats]:
-    """Positions, by increasing x, and heights."""
-    is_peak = (odds >= widened(odds)) & (odds > floor)
-    rows, columns = (places + 1 for places in marked_cells(is_peak[1:-1, 1:-1]))
-
-    def shift(down: int, across: int) -> Floats:
-        """To the top of the bell curve through three neighbouring pixels."""
-        before, at, after = (np.log(odds[rows + k * down, columns + k * across] + 1e-6) for k in (-1, 0, 1))
-        return np.asarray(np.clip((after - before) / np.maximum(2 * (2 * at - before - after), 1e-6), -0.5, 0.5))
-
-    points = np.column_stack([columns + 0.5 + shift(0, 1), rows + 0.5 + shift(1, 0)])
-    order = np.argsort(points[:, 0], kind="stable")
-    return points[order], odds[rows, columns][order]
-
-
 def _marker_traits(ink: Ink, points: Floats) -> Floats:
     blocks = (points + BLOCK_OFFSETS[:, None]).reshape(-1, 2)
     traits = ink.traits_at(blocks).reshape(len(BLOCK_OFFSETS), len(points), channels.TRAITS).mean(axis=0)
@@ -65,7 +51,7 @@ def _marker_traits(ink: Ink, points: Floats) -> Floats:
 
 
 def find_spots(ink: Ink, floor: float) -> Spots:
-    spots = spots_at(ink, *find_peaks(ink.maps["marker"], floor))
+    spots = spots_at(ink, *peaks(ink.maps["marker"], floor))
     return spots.only(~_is_echo(spots))
 
 
