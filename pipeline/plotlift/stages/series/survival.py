@@ -19,6 +19,7 @@ SQUARE = 0.1  # the slope, or its inverse, up to which a stretch is level or upr
 STEPPED = 0.8  # share of a curve's width, and of its height
 AT_WHOLE = 0.02  # share by which a curve's first value may miss 1 or 100
 ON_CURVE = 0.35  # text heights between a censor mark's middle and its curve
+LONGEST_TICK = 1.5  # text heights: a censor mark from end to end
 FINE = 0.25  # pixels between the places at which a curve is measured
 MOST = 0.8  # share of a series' markers that lie on the curves, if they are censor marks
 MIN_EVENTS = 4  # markers; fewer may all stand at drops by chance
@@ -57,6 +58,8 @@ def _read(plot: Plot, text: Text, drawn: Sequence[Box]) -> Plot:
     panel = plot.panel
     if panel.up.is_category or panel.across.is_category:
         return plot
+    if any(series.kind == "line" and series.marks and starts_whole(_points(series), panel) for series in plot.series):
+        plot = replace(plot, series=tuple(_bars_as_censor_marks(series, text.height) for series in plot.series))
     lines = {i: _points(s) for i, s in enumerate(plot.series) if s.kind == "line" and s.spread != "bars" and s.marks}
     curves = {i: points for i, points in lines.items() if _is_monotone(points)}
     if not curves or 2 * len(curves) < len(lines):
@@ -72,13 +75,32 @@ def _read(plot: Plot, text: Text, drawn: Sequence[Box]) -> Plot:
     is_ticked = any(censored.values()) and all(plot.series[i].style.marker in TICKS for i in spent if i >= 0)
     if not (rows or falling & stepped or is_ticked):
         return plot
-    arms = [replace(plot.series[i], survival=i in falling, annotations=tuple(censored[i])) for i in curves]
+    arms = [
+        replace(plot.series[i], survival=i in falling, annotations=(*plot.series[i].annotations, *censored[i]))
+        for i in curves
+    ]
     series = dict(enumerate(plot.series)) | dict(zip(curves, with_counts(arms, rows), strict=True))
     boxes = tuple(word.box for row in rows for word in (*row.label, *row.counts))
     return replace(
         plot,
         panel=replace(panel, text_boxes=panel.text_boxes + boxes),
         series=tuple(each for i, each in series.items() if i not in spent),
+    )
+
+
+def _bars_as_censor_marks(series: Series, unit: float) -> Series:
+    """Where a curve falls from 1 or 100, short error bars all of one length are censor marks."""
+    ticked = [mark for mark in series.marks if mark.top is not None and mark.bottom is not None]
+    lengths = np.array([(mark.bottom or 0) - (mark.top or 0) for mark in ticked])
+    if series.kind != "line" or series.spread != "bars" or not ticked:
+        return series
+    if 2 * len(ticked) > len(series.marks) or lengths.max() > LONGEST_TICK * unit or np.ptp(lengths) > 2 * SLACK:
+        return series
+    return replace(
+        series,
+        marks=tuple(replace(mark, top=None, bottom=None, spread_hidden=False) for mark in series.marks),
+        spread="",
+        annotations=tuple(Annotation("censored", "", (mark.x, mark.y)) for mark in ticked),
     )
 
 
