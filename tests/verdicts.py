@@ -65,7 +65,7 @@ def verdict(draw, form="png", **changes):
 
 def spoiled(draw, form="png", **changes):
     """The reasons, after changes to the only plot."""
-    reading = verdict(draw, form, plots=(replace(plot_of(draw, form), **changes),)).reading
+    reading = verdict(draw, form, plots=(replace(plot_of(draw, form), **changes),))
     assert reading.status == "review"
     return "; ".join(reasons(reading))
 

@@ -22,7 +22,7 @@ def with_y_axis(**changes):
 
 @pytest.mark.parametrize("draw", [curves, lone_curve, markers, bars, two_panels])
 def test_a_right_reading_is_ok(draw):
-    assert reasons(verdict(draw).reading) == []
+    assert reasons(verdict(draw)) == []
 
 
 @pytest.mark.parametrize("form", ["png", "pdf"])
@@ -76,7 +76,7 @@ def test_a_series_off_its_ink_is_doubted_alone():
     plot = plot_of(curves)
     first, *rest = plot.series
     ghost = replace(first, marks=(*first.marks, Mark(first.marks[-1].x - 150, plot.panel.box.bottom - 20, 0.2)))
-    reading = verdict(curves, plots=(replace(plot, series=(ghost, *rest)),)).reading
+    reading = verdict(curves, plots=(replace(plot, series=(ghost, *rest)),))
     doubted = [series_reasons(reading, 1, series) for series in reading.plots[0].series]
     assert 'panel 1: the series "alder" has no ink of its colour at the bottom right' in doubted[0]
     assert doubted[1:] == [[], []]
@@ -110,18 +110,18 @@ def test_doubtful_digits_in_a_name():
     entries = (replace(legend.entries[0], name="1.3B", confidence=0.88), *legend.entries[1:])
     plot = plot_of(curves)
     plot = replace(plot, series=(replace(plot.series[0], name="1.3B"), *plot.series[1:]))
-    reading = verdict(curves, plots=(plot,), keys=Keys((replace(legend, entries=entries),))).reading
+    reading = verdict(curves, plots=(plot,), keys=Keys((replace(legend, entries=entries),)))
     assert reasons(reading) == ['panel 1: the digits in the name "1.3B" may be misread']
 
 
 def test_an_unread_legend():
     plot = plot_of(curves)
     plot = replace(plot, series=tuple(replace(series, name="") for series in plot.series))
-    assert "may be part of a legend" in "; ".join(reasons(verdict(curves, plots=(plot,), keys=Keys()).reading))
+    assert "may be part of a legend" in "; ".join(reasons(verdict(curves, plots=(plot,), keys=Keys())))
 
 
 def test_a_missed_panel():
-    reading = verdict(two_panels, plots=read(two_panels).reading.plots[:1]).reading
+    reading = verdict(two_panels, plots=read(two_panels).reading.plots[:1])
     assert "numbers at the bottom right look like an axis, but belong to no panel" in reasons(reading)
     assert "a drawing at the right is as large as a panel, and was not read" in reasons(reading)
 
@@ -182,7 +182,7 @@ def test_a_series_that_shows_from_under_another():
     course = np.array([(mark.x, mark.y + 4) for mark in series.marks], np.int32)
     cv2.polylines(pixels, [course], False, (230, 30, 30))
     pixels = np.where(working.picture.pixels.min(axis=2, keepdims=True) < 250, working.picture.pixels, pixels)
-    reading = verify(replace(working.picture, pixels=pixels), working.text, working.reading).reading
+    reading = verify(replace(working.picture, pixels=pixels), working.text, working.reading)
     assert "red ink in the middle shows from under the series" in "; ".join(reasons(reading))
 
 
@@ -199,7 +199,7 @@ def test_a_name_with_a_piece_of_something_else(name, why):
     (legend,), plot = read(curves).reading.keys.legends, plot_of(curves)
     keys = Keys((replace(legend, entries=(replace(legend.entries[0], name=name), *legend.entries[1:])),))
     plot = replace(plot, series=(replace(plot.series[0], name=name), *plot.series[1:]))
-    (reason,) = reasons(verdict(curves, plots=(plot,), keys=keys).reading)
+    (reason,) = reasons(verdict(curves, plots=(plot,), keys=keys))
     assert why in reason
 
 
@@ -219,5 +219,5 @@ def test_hollow_markers_that_were_read_as_words_are_doubted():
     lost = tuple(Word("8", Box.around([(mark.x, mark.y)]).grown(5), 10) for mark in series.marks[::2])
     text = replace(working.text, words=working.text.words + lost)
     plot = replace(plot, series=(replace(series, marks=series.marks[1::2]),))
-    reading = verify(working.picture, text, replace(working.reading, plots=(plot,))).reading
+    reading = verify(working.picture, text, replace(working.reading, plots=(plot,)))
     assert "may have been taken for text" in "; ".join(reasons(reading))

@@ -40,7 +40,7 @@ def with_proposal(picture: Picture, text: Text, own: Reading, hints: Hints) -> R
     keys = _joined(keys_of(frames, own.keys, text.height), own.keys, rest)
     plots = _in_reading_order(plots + rest) if rest else plots
     reading = Reading(own.size, own.text_height, tuple(plots), keys, own.turn, proposed=True)
-    proposed = verify(picture, text, reading).reading
+    proposed = verify(picture, text, reading)
     return proposed if _is_better(proposed, own, is_sound) else own
 
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
 
 from plotlift.marks import doubt_marks
 from plotlift.model.doubt import Doubt
@@ -17,7 +16,7 @@ from plotlift.model.text import Text, Word
 from plotlift.stages.series.scenes import scene_of
 from plotlift.stages.trust.drawing import Drawing
 from plotlift.stages.trust.ends import loose_ends
-from plotlift.stages.trust.findings import Finding, Verdict, hunches
+from plotlift.stages.trust.findings import Finding, hunches
 from plotlift.stages.trust.kinds import other_kinds, refusal
 from plotlift.stages.trust.layout import cut_series, spare_words, stray_axes, stray_drawings, unread_names
 from plotlift.stages.trust.names import buried_entries, doubtful_spelling, odd_names, unused_entries, wrong_colours
@@ -45,11 +44,11 @@ AREA_CHECKS = (
 )
 
 
-def verify(picture: Picture, text: Text, reading: Reading, hints: Hints | None = None) -> Verdict:
+def verify(picture: Picture, text: Text, reading: Reading, hints: Hints | None = None) -> Reading:
     """`hints` are those that the series were read with."""
     drawings = _drawings(picture, text, reading, hints or Hints())
     if why := refusal(list(drawings.values())):
-        return Verdict(replace(reading, plots=(), status="not-a-chart", doubts=(Doubt(why),)))
+        return replace(reading, plots=(), status="not-a-chart", doubts=(Doubt(why),))
     words = spare_words(text, reading)
     by_area = {area: [f for check in AREA_CHECKS for f in check(drawing)] for area, drawing in drawings.items()}
     by_plot = [[*_plot_findings(plot, text, words, reading), *by_area[plot.panel.box]] for plot in reading.plots]
@@ -65,13 +64,12 @@ def verify(picture: Picture, text: Text, reading: Reading, hints: Hints | None =
     return _judged(reading, by_plot, overall)
 
 
-def _judged(reading: Reading, by_plot: Sequence[Sequence[Finding]], overall: Sequence[Finding]) -> Verdict:
+def _judged(reading: Reading, by_plot: Sequence[Sequence[Finding]], overall: Sequence[Finding]) -> Reading:
     plots = tuple(
         doubt_marks(doubt_laws(doubted(plot, found))) for plot, found in zip(reading.plots, by_plot, strict=True)
     )
     reading = replace(reading, plots=plots, status="review", doubts=reading.doubts + telling(overall))
-    findings = tuple(dict.fromkeys(chain(overall, *by_plot)))
-    return Verdict(reading if reasons(reading) else replace(reading, status="ok"), findings)
+    return reading if reasons(reading) else replace(reading, status="ok")
 
 
 def _drawings(picture: Picture, text: Text, reading: Reading, hints: Hints) -> dict[Box, Drawing]:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from plotlift.model.geometry import Box, Colour
-from plotlift.model.reading import Reading
 from plotlift.model.series import Series
 
 HUES = (15, 45, 70, 165, 195, 255, 295, 340)  # degrees at which one name gives way to the next
@@ -23,12 +22,6 @@ class Finding:
     box: Box | None = None
     series: Series | None = None  # where it concerns only one
     is_hunch: bool = False  # it rests on counts or spelling, not on ink, so a second reader's word settles it
-
-
-@dataclass(frozen=True, slots=True)
-class Verdict:
-    reading: Reading  # with its status and its doubts
-    findings: tuple[Finding, ...] = ()  # with those that are too slight to be doubts
 
 
 def hunches(findings: Iterable[Finding]) -> Iterator[Finding]:
