@@ -23,8 +23,9 @@ PEAK_RATES = 0.005, 0.001
 AVERAGING = 0.01
 SHARES = 0.4, 0.48, 0.12  # of real figures, generated ones, and generated box plots, which are otherwise too few
 CROWDED = 5  # series; a panel with fewer is drawn less often
+COMPOUND = 3  # panels; likewise a figure
 VALID_BATCHES = 24
-MAP_WEIGHTS = {"line": 14, "point": 90, "end": 45, "stem_up": 8, "stem_across": 8, "band": 1.5, "bar": 2}
+MAP_WEIGHTS = {"line": 14, "point": 90, "end": 80, "stem_up": 8, "stem_across": 8, "band": 1.5, "bar": 2}
 SHARED_WEIGHTS = torch.tensor([1.5, 6, 0.5, 2])
 MAPS = channels.FINE_MAPS + channels.COARSE_MAPS
 CHANNELS = [name for name in MAPS for _ in range(4 if name in channels.FINE_MAPS else 1)]
@@ -38,6 +39,7 @@ def random_example(rng: Generator, figures: list[Path], kind: str | None = None)
         if panels := panels_of(figures[rng.integers(len(figures))]):
             panel = panels[rng.integers(len(panels))]
             is_wanted = panel.series[0].kind == kind if kind else rng.random() ** 2 < len(panel.series) / CROWDED
+            is_wanted &= rng.random() ** 2 < len(panels) / COMPOUND
             if is_wanted and (example := draw_example(rng, panel)):
                 return example
 
