@@ -10,7 +10,7 @@ from plotlift.model.outlines import area_of
 from training.corpus import store
 from training.corpus.axes import Axis, cats, date, lin, log, place, snap_box, split
 from training.corpus.page import Page, Rect, hex_of, load_page
-from training.corpus.panel import BASE, END1, END2, Panel, Series, U, V, rows_of
+from training.corpus.panel import BASE, EDGE1, EDGE2, END1, END2, Panel, Series, U, V, rows_of
 
 
 @dataclass
@@ -129,6 +129,8 @@ def _add_reading(figure: Figure, reading: dict, table: list[dict]) -> None:
     if not reading["plots"]:
         return
     region = next((box for box, own in page.pictures if own == size), None)
+    if region is None and not page.images:
+        return  # the draft is of a part of the page that cannot be placed
     embedded = region is None  # plotlift read an embedded picture at its own resolution
     region = np.array(region or max(page.images, key=lambda b: (b[2] - b[0]) * (b[3] - b[1])))
     origin, scale = region[:2], (region[2:] - region[:2]) / size
@@ -171,7 +173,7 @@ def _add_reading(figure: Figure, reading: dict, table: list[dict]) -> None:
 
 def _draft_rows(marks: list[dict], panel: Panel, origin: np.ndarray, scale: np.ndarray) -> np.ndarray:
     keys = ("y", "x", "base", "left", "right") if panel.horizontal else ("x", "y", "base", "top", "bottom")
-    rows = rows_of(*np.array([[mark[key] for key in keys] for mark in marks], float).reshape(-1, 5).T)
-    for k, columns in zip(panel.axes, ([U], [V, BASE, END1, END2]), strict=True):
+    rows = rows_of(*np.array([[mark[key] for key in (*keys, "q1", "q3")] for mark in marks], float).reshape(-1, 7).T)
+    for k, columns in zip(panel.axes, ([U], [V, BASE, END1, END2, EDGE1, EDGE2]), strict=True):
         rows[:, columns] = origin[k] + scale[k] * rows[:, columns]
     return np.insert(rows, np.flatnonzero(np.diff([mark["segment"] for mark in marks])) + 1, np.nan, axis=0)

@@ -8,7 +8,7 @@ import random
 from functools import cache
 from pathlib import Path
 
-COUNTS = {"test": 200, "valid": 250}
+COUNTS = {"test": 200, "valid": 401}
 PACKED = Path(__file__).parent / "truth"
 
 
