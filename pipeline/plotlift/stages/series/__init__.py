@@ -12,6 +12,7 @@ from plotlift.model.scene import Scene
 from plotlift.model.series import Plot
 from plotlift.model.text import Text
 from plotlift.stages.series.bars import read_bars
+from plotlift.stages.series.boxes import read_boxes, with_boxes
 from plotlift.stages.series.categories import join_categories
 from plotlift.stages.series.choice import choose_series
 from plotlift.stages.series.labels import apply_labels
@@ -56,6 +57,8 @@ def _read_plot(scene: Scene, has_twin: bool) -> Plot:
 
 
 def read_from_pixels(scene: Scene, has_twin: bool = False) -> Plot:
+    if boxes := read_boxes(scene):
+        return with_boxes(choose_series(scene, Plot(scene.panel)), boxes)
     plot = read_by_rules(scene, has_twin)
     if scene.hints and any(series.kind == "bars" for series in plot.series):
         # The bar reader has followed the hints that mean bars.
@@ -67,9 +70,7 @@ def read_from_pixels(scene: Scene, has_twin: bool = False) -> Plot:
 
 def read_by_rules(scene: Scene, has_twin: bool) -> Plot:
     bars = read_bars(scene)
-    if bars is None:
-        return read_pixels(scene)
-    return _with_lines_over(bars, scene, has_twin) if bars.series else bars
+    return _with_lines_over(bars, scene, has_twin) if bars else read_pixels(scene)
 
 
 def _with_lines_over(bars: Plot, scene: Scene, has_twin: bool) -> Plot:

@@ -216,16 +216,6 @@ def test_no_bars(name):
     assert read(axes, categories="") is None
 
 
-@pytest.mark.parametrize("filled", [False, True])
-def test_box_plot_is_refused(filled):
-    _, axes = chart()
-    axes.boxplot(np.random.default_rng(1).normal(size=(60, 3)) * (1, 2, 3), patch_artist=filled)
-    axes.grid(axis="y")
-    plot = read(axes)
-    assert not plot.series
-    assert "box plot" in plot.doubts[0].text
-
-
 @pytest.mark.parametrize(
     ("hatch", "width", "face", "sideways"), [("\\\\", 1, "white", False), ("*", 0.6, "0.85", True)]
 )

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 from statistics import median
 
 from plotlift.model.doubt import Doubt
@@ -10,7 +9,6 @@ from plotlift.model.geometry import Box
 from plotlift.model.legend import Entry
 from plotlift.model.scene import Scene
 from plotlift.model.series import Mark, Plot, Series, Style
-from plotlift.stages.series.bars.box_plots import is_box_plot
 from plotlift.stages.series.bars.canvas import Area
 from plotlift.stages.series.bars.fills import colour_of, swatch_fill
 from plotlift.stages.series.bars.gaps import fill_bins, fill_gaps
@@ -32,11 +30,6 @@ def read_bars(scene: Scene) -> Plot | None:
     pixels = scene.picture.pixels
     area = Area.of(scene)
     bars = [whole_bar(pixels, bar) for bar in find_layout(area, scene.panel)]
-    astride = any(abs(a.bar.centre - b.bar.centre) < 2 for a, b in pairwise(bars))  # as boxes are, across zero
-    if (astride or not bars) and is_box_plot(area):
-        return Plot(
-            scene.panel, doubts=(Doubt("this looks like a box plot, but its boxes were not read", scene.panel.box),)
-        )
     if not bars:
         return None
     entries = [entry for entry in scene.entries if _is_swatch(entry.sample)]

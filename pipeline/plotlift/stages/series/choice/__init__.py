@@ -49,9 +49,7 @@ def choose_series(scene: Scene, by_rules: Plot) -> Plot:
     kept, doubts = follow_hints(view, drawings, kept)
     names = [entry.name for entry in scene.entries]
     kept.sort(key=lambda each: names.index(each.series.name) if each.series.name in names else len(names))
-    # The bar reader's doubts stand while its bars do; and its word that this is a box plot, until boxes are read.
-    has_its_bars = any(each.source is None and each.series.kind == "bars" for each in kept)
-    if has_its_bars or not (by_rules.series or any(each.series.kind == "boxes" for each in kept)):
+    if any(each.source is None and each.series.kind == "bars" for each in kept):  # the bar reader's doubts
         doubts += by_rules.doubts
     notes = _not_series(view, by_rules.annotations, kept)
     return Plot(scene.panel, tuple(each.series for each in kept), notes, tuple(doubts))

@@ -1,0 +1,105 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from pixel_charts import Chart, by_name
+from plotlift.model.axes import Axis, Scale, Tick
+from plotlift.stages.series import read_from_pixels
+from plotlift.stages.series.boxes import read_boxes
+
+PARTS = "whislo", "q1", "med", "q3", "whishi"
+GROUPS = [(1.0, 2.5, 3.1, 5.0, 8.8), (3.0, 4.2, 6.4, 7.1, 7.9), (0.6, 1.4, 2.3, 3.3, 6.0)]
+PLACES = [2, 5, 8]
+CLOSE = 0.045  # of an axis from 0 to 10: a pixel and a half, as lines are snapped
+
+LOOKS = {
+    "hollow": {},
+    "wide, with dashed whiskers": {"widths": 2.7, "whiskerprops": {"ls": "--"}, "medianprops": {"lw": 3, "color": "k"}},
+    "dark, with a white median": {
+        "patch_artist": True, "boxprops": {"facecolor": "navy"}, "medianprops": {"color": "white", "lw": 2},
+    },
+    "no caps, no outline": {"patch_artist": True, "showcaps": False, "boxprops": {"facecolor": "pink", "lw": 0}},
+    "hatched": {"patch_artist": True, "boxprops": {"facecolor": "w", "hatch": "///"}, "medianprops": {"color": "k"}},
+}  # fmt: skip
+
+
+def draw(chart, groups=GROUPS, places=PLACES, fliers=(), **options):
+    stats = [dict(zip(PARTS, group, strict=True), fliers=fliers) for group in groups]
+    chart.axes.bxp(stats, places, **{"widths": 1.2, "manage_ticks": False} | options)
+
+
+def scene_of(chart, sideways=False, **options):
+    scene = chart.scene(**options)
+    pixels = sorted(chart.to_pixels(PLACES, PLACES)[:, int(sideways)])
+    scale = Scale("category", (pixels[0], pixels[-1]), (0.0, 2.0))
+    axis = Axis(scale, tuple(Tick(pixel, name, None) for pixel, name in zip(pixels, "abc", strict=True)))
+    return replace(scene, panel=replace(scene.panel, **{"up" if sideways else "across": axis}))
+
+
+def numbers(chart, series):
+    if series.sideways:
+        pixels = np.array([(m.left, m.q1, m.x, m.q3, m.right) for m in reversed(series.marks)])
+    else:
+        pixels = np.array([(m.bottom, m.q1, m.y, m.q3, m.top) for m in series.marks])
+    return np.sort(chart.to_data(pixels.ravel(), pixels.ravel())[int(not series.sideways)].reshape(-1, 5))
+
+
+@pytest.mark.parametrize("jpeg", [False, True])
+@pytest.mark.parametrize("look", LOOKS)
+def test_five_numbers_of_each_box(look, jpeg):
+    chart = Chart()
+    draw(chart, **LOOKS[look])
+    chart.axes.grid(axis="y", zorder=0)
+    chart.axes.set_axisbelow(True)
+    (series,) = read_boxes(scene_of(chart, jpeg=jpeg))
+    assert numbers(chart, series) == pytest.approx(np.array(GROUPS), abs=CLOSE)
+
+
+def test_boxes_that_lie_sideways():
+    chart = Chart()
+    draw(chart, orientation="horizontal")
+    (series,) = read_boxes(scene_of(chart, sideways=True))
+    assert numbers(chart, series) == pytest.approx(np.array(GROUPS), abs=CLOSE)
+
+
+def test_a_median_shown_by_a_marker():
+    chart = Chart()
+    draw(chart, medianprops={"lw": 0})
+    chart.axes.plot(PLACES, [group[2] for group in GROUPS], "s", mfc="none", mec="k", ms=5)
+    (series,) = read_boxes(scene_of(chart))
+    assert numbers(chart, series) == pytest.approx(np.array(GROUPS), abs=CLOSE)
+
+
+def test_grouped_boxes_take_their_names_from_the_legend():
+    chart, shifted = Chart(), np.add(GROUPS, 0.7)
+    draw(chart, shifted, np.add(PLACES, 0.5), widths=0.8, patch_artist=True, boxprops={"fc": "gold"}, label="after")
+    draw(chart, GROUPS, np.add(PLACES, -0.5), widths=0.8, patch_artist=True, boxprops={"fc": "teal"}, label="before")
+    found = by_name(read_from_pixels(scene_of(chart)))
+    assert numbers(chart, found["before"]) == pytest.approx(np.array(GROUPS), abs=CLOSE)
+    assert numbers(chart, found["after"]) == pytest.approx(shifted, abs=CLOSE)
+
+
+def test_outliers_are_a_series_of_their_own():
+    chart = Chart()
+    draw(chart, fliers=[9.5])
+    boxes, outliers = read_from_pixels(scene_of(chart)).series
+    assert numbers(chart, boxes) == pytest.approx(np.array(GROUPS), abs=CLOSE)
+    assert chart.points(outliers)[1] == pytest.approx([9.5] * 3, abs=CLOSE)
+
+
+NO_BOXES = {
+    "bars with error bars": lambda axes: axes.bar(PLACES, [4, 7, 5], 1.5, yerr=1, capsize=25, fc="w", ec="k"),
+    "stacked bars with error bars": lambda axes: [
+        axes.bar(PLACES, [2, 3, 1], 1.5, ec="k"),
+        axes.bar(PLACES, [3, 2, 4], 1.5, bottom=[2, 3, 1], yerr=1, ec="k"),
+    ],
+    "square markers on a level line": lambda axes: axes.errorbar(PLACES, [5] * 3, 2, fmt="s-", mfc="none", ms=12),
+}
+
+
+@pytest.mark.parametrize("name", NO_BOXES)
+def test_no_boxes(name):
+    chart = Chart()
+    NO_BOXES[name](chart.axes)
+    assert read_boxes(scene_of(chart)) == ()
