@@ -18,13 +18,14 @@ from plotlift.output.tables import COLUMNS, tables_of
 from plotlift.stages.series.choice.selection import Offers
 
 MISNAMED = 0.3  # of its worth, that a series keeps without its legend's name
+ROUGH, SPREAD = 0.15, 0.2  # of its worth, that a series can lose in these ways
 OPTIONAL = 0.4  # F1 from which a candidate is an optional series, and so neither right nor wrong
 
 
 @dataclass(frozen=True)
 class Example:
     offers: Offers
-    worth: np.ndarray  # F1 against the true series that each is most like; NaN if that is optional
+    worth: np.ndarray  # against the true series that each is most like; NaN if that is optional
     owners: np.ndarray  # that series' number
 
 
@@ -39,6 +40,16 @@ def _rows(referee: ModuleType, plot: Plot) -> pd.DataFrame:
     record = Record(figure="", source="", reading=Reading((1, 1), 1, (plot,), status="ok"))
     rows = pd.DataFrame(tables_of(record)["data"], columns=list(COLUMNS["data"]))
     return rows.assign(**{name: pd.to_numeric(rows[name]).astype(float) for name in referee.NUMERIC + referee.EXTRA})
+
+
+def _worth(referee: ModuleType, truth: object, found: object, as_line: bool, tolerance: float) -> float:
+    """The F1 of its values, less a part for being only roughly right, and a part for lost or invented error bars."""
+    match = referee.match(truth, found, as_line, tolerance)
+    if not match.f1:
+        return 0.0
+    has_spread, shows_spread = (np.isfinite(shape.points[:, 2:4]).mean() > 0.2 for shape in (truth, found))
+    spread_lost = 1 - match.spread_hits if has_spread else float(shows_spread)
+    return match.f1 * (1 - ROUGH * (match.errors > tolerance / 3).mean()) * (1 - SPREAD * spread_lost)
 
 
 def judged(referee: ModuleType, truth: dict, scene: Scene, twin: Panel | None, offers: Offers) -> Example:
@@ -58,7 +69,7 @@ def judged(referee: ModuleType, truth: dict, scene: Scene, twin: Panel | None, o
                 as_line = series["kind"] in ("line", "area") and true_panel["x"]["scale"] != "category"
                 is_listed = any(referee.same_name(series["name"], entry.name, names) for entry in scene.entries)
                 for index, each in found.items():
-                    score = referee.match(shape, each, as_line, referee.TOLERANCE[truth["truth"]]).f1
+                    score = _worth(referee, shape, each, as_line, referee.TOLERANCE[truth["truth"]])
                     if series.get("optional"):
                         optional[index] = max(optional[index], score)
                         continue

@@ -41,7 +41,7 @@ def examples_of(referee: Path, image: Path, truth_file: Path) -> list[Example]:
     panels = find_panels(picture, text, Hints(), engine)
     examples = []
     for scene, twin in scenes_of(picture, text, panels, read_keys(picture, text, panels, engine), Hints()):
-        offers = gather_offers(View(scene), read_by_rules(scene, twin is not None))[0]
+        offers = gather_offers(View.of(scene), read_by_rules(scene, twin is not None))[0]
         examples += [judged(judge, truth, scene, twin, offers)] if offers.series else []
     return examples
 

@@ -12,7 +12,7 @@ X = np.linspace(0.5, 9.5, 60)
 
 
 def offered(chart, kind):
-    view = View(chart.scene())
+    view = View.of(chart.scene())
     return [series for series, _ in series_in(view, draw_all(view)) if series.kind == kind]
 
 
@@ -53,3 +53,22 @@ def test_a_box_gives_its_median_quartiles_and_whiskers():
     for mark, row in zip(boxes.marks, table, strict=True):
         levels = chart.to_data([0] * 5, [mark.bottom, mark.q3, mark.y, mark.q1, mark.top])[1]
         assert levels == pytest.approx(row, abs=0.1)
+
+
+def test_very_thick_lines_are_read_along_their_middles():
+    chart, curves = Chart(), {"rise": 1 + 0.8 * X, "wave": 5 + 2 * np.sin(X / 1.5)}
+    for name, y in curves.items():
+        chart.axes.plot(X, y, lw=9, label=name)
+    lines = offered(chart, "line")
+    assert [line.name for line in lines] == list(curves)
+    for line in lines:
+        assert np.median(chart.misses(line, X, curves[line.name])) < 0.04
+
+
+def test_a_profile_that_runs_down_the_side_is_one_line_from_end_to_end():
+    chart, x = Chart(), 2 + 6 * np.exp(-((X - 5) ** 2))
+    chart.axes.plot(x, X, label="profile")
+    (line,) = offered(chart, "line")
+    found_x, found_y = chart.points(line)[:, ::-1]
+    assert np.abs(np.interp(X, found_y, found_x) - x).max() < 0.1
+    assert (found_y[0], found_y[-1]) == pytest.approx((X[0], X[-1]), abs=0.1)

@@ -5,15 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from plotlift.model.doubt import Doubt
-from plotlift.model.geometry import Box
 from plotlift.model.scene import Scene
 from plotlift.model.series import Annotation, Mark, Plot, Series
 from plotlift.networks import open_network
 from plotlift.stages.series.choice.candidate import Candidate, Coverage
 from plotlift.stages.series.choice.evidence import drawing_of, evidence
 from plotlift.stages.series.choice.hinted import follow_hints
-from plotlift.stages.series.choice.selection import Offers, choice_of, is_sure, select
+from plotlift.stages.series.choice.loops import join_loops
+from plotlift.stages.series.choice.selection import Offers, choice_of, select
 from plotlift.stages.series.prompted import series_in
 from plotlift.stages.series.prompted.discovery import draw_all
 from plotlift.stages.series.prompted.view import Drawn, View
@@ -32,7 +31,6 @@ def gather_offers(view: View, by_rules: Plot) -> tuple[Offers, list[Candidate], 
     coverage, own = Coverage(view, candidates), [drawing_of(candidate, drawings) for candidate in candidates]
     offers = Offers(
         [candidate.series for candidate in candidates],
-        [candidate.source is not None for candidate in candidates],
         [drawings.index(drawn) for drawn in own],
         coverage.overlaps,
         np.array([list(row.values()) for row in evidence(view, drawings, candidates, own, coverage)], np.float32),
@@ -41,28 +39,21 @@ def gather_offers(view: View, by_rules: Plot) -> tuple[Offers, list[Candidate], 
 
 
 def choose_series(scene: Scene, by_rules: Plot) -> Plot:
-    view = View(scene)
+    view = View.of(scene)
     offers, candidates, drawings = gather_offers(view, by_rules)
     chances = open_network("choice-chance").run(offers.evidence)[0].ravel() if candidates else np.empty(0)
     indices = select(offers, chances, lambda _, __, row: open_network("choice-gain").run(row[None])[0].item())
-    for i in indices:
-        series = replace(candidates[i].series, choice=choice_of(offers, chances, i, indices))
-        candidates[i] = replace(candidates[i], series=series)
-    kept = [candidates[i] if is_sure(offers, chances, i) else _doubted(candidates[i]) for i in indices]
+    kept = [
+        replace(candidates[i], series=replace(candidates[i].series, choice=choice_of(offers, chances, i, indices)))
+        for i in indices
+    ]
     kept, doubts = follow_hints(view, drawings, kept)
     names = [entry.name for entry in scene.entries]
     kept.sort(key=lambda each: names.index(each.series.name) if each.series.name in names else len(names))
     if any(each.source is None and each.series.kind == "bars" for each in kept):  # the bar reader's doubts
         doubts += by_rules.doubts
     notes = _not_series(view, by_rules.annotations, kept)
-    return Plot(scene.panel, tuple(each.series for each in kept), notes, tuple(doubts))
-
-
-def _doubted(candidate: Candidate) -> Candidate:
-    series = candidate.series
-    called = f'the series "{series.name}"' if series.name else "a series"
-    doubt = Doubt(f"part of {called} may be missing or misplaced", Box.around((m.x, m.y) for m in series.marks))
-    return replace(candidate, series=replace(series, doubts=(*series.doubts, doubt)))
+    return Plot(scene.panel, join_loops([each.series for each in kept], scene.text_height), notes, tuple(doubts))
 
 
 def _not_series(view: View, notes: Sequence[Annotation], kept: Sequence[Candidate]) -> tuple[Annotation, ...]:

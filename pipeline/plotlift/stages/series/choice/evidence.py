@@ -10,7 +10,9 @@ from plotlift.stages.series.choice.candidate import CURVES, Candidate, Coverage
 from plotlift.stages.series.prompted import channels
 from plotlift.stages.series.prompted.view import Drawn, Floats, Map, View, dilated, sampled
 
+COMPARED = "support", "fit", "unlikely", "spread", "spread support", "across", "winding", "most off colour", "hidden"
 SURE, UNLIKELY = 0.5, 0.1  # probabilities
+EDGE = 2.0  # pixels within and beyond a band's edge, at which it is looked at
 AROUND = np.array([(0, 0), (0, 1), (0, -1), (1, 0), (-1, 0), (0, 3), (0, -3), (3, 0), (-3, 0)])
 
 
@@ -40,6 +42,7 @@ def evidence(
         rows.append(
             facts
             | _of_shape(view, candidate)
+            | _of_spread(view, candidate, drawn)
             | _of_agreement(index, candidates, coverage.overlaps)
             | {f"on any {name}": sampled(each, candidate.places, 2).mean() for name, each in shared.items()}
             | {
@@ -55,7 +58,12 @@ def evidence(
                 "siblings": sum(other.source is drawn for other in candidates),
             }
         )
-    return rows
+    # The choice between two readings of one series turns on their differences.
+    rivals = [rows[_rival(index, candidates, coverage.overlaps)] for index in range(len(rows))]
+    return [
+        row | {f"more {name}": float(row[name]) - float(rival[name]) for name in COMPARED}
+        for row, rival in zip(rows, rivals, strict=True)
+    ]
 
 
 def _of_drawing(view: View, drawn: Drawn, coverage: Coverage) -> tuple[dict[str, float], Floats, Floats]:
@@ -71,6 +79,8 @@ def _of_drawing(view: View, drawn: Drawn, coverage: Coverage) -> tuple[dict[str,
         "point strength": (strength**2).sum() / (strength.sum() + UNLIKELY),
         "point haze": drawn.point.sum() / (strength.sum() + 1),
         "bar ink": drawn.bar.mean(),
+        "band ink": drawn.band.mean(),
+        "end ink": (drawn.end**2).sum() / (strength.sum() + 1),
     }
     return facts, coverage.shares(np.c_[columns, rows] * 2.0 + 0.5, ink), coverage.shares(points, strength)
 
@@ -112,6 +122,35 @@ def _of_shape(view: View, candidate: Candidate) -> dict[str, float]:
     }
 
 
+def _of_spread(view: View, candidate: Candidate, drawn: Drawn) -> dict[str, float]:
+    """How far the drawing bears out the ends of its error bars, or the edges of its band."""
+    series = candidate.series
+    x, y, top, bottom = np.array([(mark.x, mark.y, mark.top, mark.bottom) for mark in series.marks], float).T
+    ends = np.r_[np.c_[x, top], np.c_[x, bottom]]
+    is_found = ~np.isnan(ends[:, 1])
+    ends, starts = view.from_picture(ends[is_found]), view.from_picture(np.tile(np.c_[x, y], (2, 1))[is_found])
+    odds = np.zeros(1)
+    if len(ends) and series.spread == "band":
+        outward = np.sign(ends - starts) * EDGE
+        odds = sampled(drawn.band, ends - outward, 2) - sampled(drawn.band, ends + outward, 2)
+    elif len(ends):
+        odds = sampled(dilated(drawn.end), ends)
+    return {"spread": is_found.mean(), "is band": series.spread == "band", "spread support": odds.mean()}
+
+
+def _rival(index: int, candidates: Sequence[Candidate], overlaps: Floats) -> int:
+    """The other reader's candidate for the same series; or this one, if it has none."""
+    own, within, holds = candidates[index], overlaps[index], overlaps[:, index]
+    likeness = [
+        ((each.source is None) != (own.source is None))
+        * (1 if each.series.kind == own.series.kind else 0.5)
+        * (each.series.name == own.series.name != "" or alike > UNLIKELY)
+        * (alike + (each.series.name == own.series.name))
+        for each, alike in zip(candidates, 2 * within * holds / (within + holds + 1e-9), strict=True)
+    ]
+    return int(np.argmax(likeness)) if max(likeness) else index
+
+
 def _of_agreement(index: int, candidates: Sequence[Candidate], overlaps: Floats) -> dict[str, float]:
     own = candidates[index]
     is_other = np.arange(len(candidates)) != index
@@ -120,7 +159,7 @@ def _of_agreement(index: int, candidates: Sequence[Candidate], overlaps: Floats)
     same_kind = np.array([each.series.kind == own.series.kind for each in candidates])
     within, holds = overlaps[index], overlaps[:, index]
     alike = 2 * within * holds / (within + holds + 1e-9) * same_kind
-    rival = int(((alike + same_name) * same_kind * by_other_reader + ~is_other / 1e3).argmax())  # itself, if none
+    rival = _rival(index, candidates, overlaps)
     return {
         "agreement": alike[by_other_reader].max(initial=0),
         "named agreement": alike[by_other_reader & same_name].max(initial=-1),

@@ -9,12 +9,9 @@ import numpy as np
 from plotlift.model.series import Choice, Series
 from plotlift.stages.series.prompted.view import Floats
 
-LEAST_CHANCE, LEAST_GAIN = 0.4, 0.3  # shares of a series that a candidate is expected to have, and to add
-LEAST_AWAITED = 0.15  # both of those, for the first series of a name: the legend says that it is there
-LEAST_NAMESAKE = 0.6  # the chance of a further series of one name, or of one that contests the rules
-RULES_LEAD = 0.1  # the chance by which the network must beat the rules; smaller gaps are the model's own noise
-SAME_MARKS, AS_LIKELY = 0.85, 0.15  # shares of two candidates on each other, and the gap in chance, between equals
-SURE, AGREED = 0.8, 0.9  # a chance; and the share of each reader's series that lies on the other's
+LEAST_CHANCE, LEAST_GAIN = 0.3, 0.4  # shares of a series that a candidate is expected to have, and to add
+LEAST_AWAITED = 0.12  # both of those, for the first series of a name: the legend says that it is there
+SAME_MARKS = 0.85  # of two candidates on each other, from which they are one reading
 MOSTLY = 0.5  # of one candidate on another, from which they read the same ink
 NO_COLOUR = 500  # levels; farther than any two colours
 
@@ -22,7 +19,6 @@ NO_COLOUR = 500  # levels; farther than any two colours
 @dataclass(frozen=True)
 class Offers:
     series: list[Series]
-    by_network: list[bool]
     looks: list[int]  # the drawing that is most like each
     overlaps: Floats  # row i, column j: the share of i that lies on j
     evidence: Floats  # a row each
@@ -33,26 +29,14 @@ Gain = Callable[[int, Sequence[int], Floats], float]  # of a candidate, given th
 
 def select(offers: Offers, chances: Floats, gain: Gain) -> list[int]:
     kept: list[int] = []
-    standings = chances + RULES_LEAD * np.logical_not(offers.by_network)
-    for index in np.argsort(-standings, kind="stable").tolist():
-        if offers.by_network[index] and not _may_stand(offers, chances, index):
-            continue
+    for index in np.argsort(-chances, kind="stable").tolist():
         name = offers.series[index].name
         is_awaited = name and not any(_has_name(offers.series[other], name) for other in kept)
-        if standings[index] > (LEAST_AWAITED if is_awaited else LEAST_NAMESAKE if name else LEAST_CHANCE):
+        if chances[index] > (LEAST_AWAITED if is_awaited else LEAST_CHANCE):
             row = np.r_[offers.evidence[index], _beside(offers, chances, index, kept)].astype(np.float32)
             if gain(index, kept, row) > (LEAST_AWAITED if is_awaited else LEAST_GAIN):
                 kept.append(index)
-    return sorted({_fullest(offers, chances, index) for index in kept})
-
-
-def is_sure(offers: Offers, chances: Floats, index: int) -> bool:
-    """By its chance, or because both readers have it. The rules' also stand where the network has no rival."""
-    rivals = _namesakes(offers, index)
-    if chances[index] >= SURE or any(_agree(offers, index, rival) for rival in rivals):
-        return True
-    has_rival = any(chances[rival] >= LEAST_NAMESAKE for rival in rivals)
-    return bool(not offers.by_network[index] and not has_rival and chances[index] > LEAST_GAIN)
+    return sorted(kept)
 
 
 def choice_of(offers: Offers, chances: Floats, index: int, kept: Sequence[int]) -> Choice:
@@ -65,38 +49,6 @@ def choice_of(offers: Offers, chances: Floats, index: int, kept: Sequence[int]) 
     margin = chances[index] - chances[is_rival].max(initial=0)
     facts = chances[index], margin, shared[is_dropped].max(initial=0), chances[is_apart].max(initial=0)
     return Choice(*(round(float(fact), 3) for fact in facts))
-
-
-def _may_stand(offers: Offers, chances: Floats, index: int) -> bool:
-    """Whether a candidate of the network is good enough to be weighed at all."""
-    own, rules = offers.series[index], [s for s, net in zip(offers.series, offers.by_network, strict=True) if not net]
-    is_contested = any(series.name == own.name for series in rules) if own.name else own.kind == "points"
-    if is_contested and chances[index] < LEAST_NAMESAKE:
-        return False
-    if own.kind == "line":  # it would stray along error bars, and does not measure them
-        barred = (rival for rival in _namesakes(offers, index) if offers.series[rival].spread == "bars")
-        return not any(offers.overlaps[rival, index] > AGREED for rival in barred)
-    # With no line to show the way, a marker beneath another series' is a guess.
-    loose = (rival for rival in _namesakes(offers, index) if own.name and not offers.series[rival].style.dash)
-    return own.kind != "points" or not any(_agree(offers, index, rival) for rival in loose)
-
-
-def _namesakes(offers: Offers, index: int) -> list[int]:
-    """The other reader's candidates of the same name and kind."""
-    own = offers.series[index]
-    return [
-        other
-        for other, series in enumerate(offers.series)
-        if offers.by_network[other] != offers.by_network[index] and (series.name, series.kind) == (own.name, own.kind)
-    ]
-
-
-def _agree(offers: Offers, one: int, other: int) -> bool:
-    """The network may add markers where the rules have another series', since it cannot see beneath those."""
-    drawn, ruled = (one, other) if offers.by_network[one] else (other, one)
-    is_markers = np.array([series.kind == "points" for series in offers.series]) & np.logical_not(offers.by_network)
-    known = offers.overlaps[drawn, is_markers].sum() if is_markers[ruled] else offers.overlaps[drawn, ruled]
-    return bool(min(known, offers.overlaps[ruled, drawn]) > AGREED)
 
 
 def _has_name(series: Series, name: str) -> bool:
@@ -128,21 +80,3 @@ def _beside(offers: Offers, chances: Floats, index: int, kept: list[int]) -> lis
         *(each[nearest].max(initial=-1) for each in (within, holds, colours, same_kind * 1, chances[kept])),
         (shared * could_be * (1 - colours / NO_COLOUR) ** 4).max(initial=0),
     ]
-
-
-def _fullest(offers: Offers, chances: Floats, index: int) -> int:
-    """Of candidates with the same marks, one with error bars or a band. The rules still measure those better,
-    so the network's are borrowed only where the rules found none at all.
-    """
-    own, overlaps = offers.series[index], offers.overlaps
-    has_rules_spread = any(each.spread for each, net in zip(offers.series, offers.by_network, strict=True) if not net)
-    equals = [
-        other
-        for other, series in enumerate(offers.series)
-        if (series.name, series.kind, offers.looks[other]) == (own.name, own.kind, offers.looks[index])
-        and min(overlaps[index, other], overlaps[other, index]) > SAME_MARKS
-        and chances[other] > chances[index] - AS_LIKELY
-        and series.spread
-        and not (offers.by_network[other] and has_rules_spread)
-    ]
-    return max(equals, key=lambda other: (not offers.by_network[other], chances[other]), default=index)

@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from plotlift.arrays.planes import transposed
 from plotlift.stages.series.prompted.view import Floats, Map, sampled
 
 Indices = NDArray[np.intp]
@@ -22,6 +23,7 @@ MOST_LINES, MOST_RUNS = 12, 12_000
 EDGE = 1.4  # pixels from a run's end to the centre line there
 TIP = 2.0  # pixels by which a peak must stand out
 ASIDE = np.linspace(-2.5, 2.5, 11)  # pixels across a line in which its middle is sought
+SINGLE = 0.1  # the share of its columns in which noise gives one line a second stretch
 MEETING = 6.0  # pixels between the ends of two lines that are one
 
 
@@ -39,9 +41,21 @@ class _Runs:
 
 def trace_lines(odds: Map) -> list[Floats]:
     """The strongest first. Vertices are a pixel or two apart."""
-    runs = _find_runs(odds)
-    if runs is None or len(runs.x) > MOST_RUNS:
+    runs, by_rows = _find_runs(odds), _find_runs(transposed(odds))
+    if runs is None or by_rows is None or len(runs.x) > MOST_RUNS:
         return []
+    if _doubled(by_rows) < SINGLE < 2 * SINGLE < _doubled(runs):  # it runs down the side, as a depth profile does
+        return [line[:, ::-1] for line in _trace(transposed(odds), by_rows)]
+    return _trace(odds, runs)
+
+
+def _doubled(runs: _Runs) -> float:
+    """The share of the columns with a sure stretch of line that have several."""
+    _, counts = np.unique(runs.x[runs.peak > 2 * EVEN], return_counts=True)
+    return float(np.count_nonzero(counts > 1) / max(len(counts), 1))
+
+
+def _trace(odds: Map, runs: _Runs) -> list[Floats]:
     gains = (runs.peak - EVEN) * np.sqrt(np.maximum((runs.bottom - runs.top) / 4, 1))
     routes: list[Indices] = []
     least = LEAST_GAIN

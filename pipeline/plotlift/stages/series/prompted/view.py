@@ -19,7 +19,14 @@ from plotlift.model.scene import Scene
 from plotlift.networks import open_network
 from plotlift.stages.series.prompted import channels
 from plotlift.stages.series.prompted.prompts import Cells, cells_at, cut_sample, lay_samples, resized
-from plotlift.stages.series.prompted.zoom import MARGIN, is_dark, working_zoom
+from plotlift.stages.series.prompted.zoom import (
+    MARGIN,
+    THICKEST_STROKE,
+    USUAL_STROKE,
+    is_dark,
+    stroke_width,
+    working_zoom,
+)
 
 Floats = NDArray[np.floating]
 Map = NDArray[np.float32]  # a probability for each pixel, or for each cell
@@ -71,9 +78,16 @@ class Drawn:
 
 
 class View:
-    def __init__(self, scene: Scene) -> None:
+    @staticmethod
+    def of(scene: Scene) -> "View":
+        """At a scale that suits its text or, where its lines are thicker than the network knows, those."""
+        view = View(scene, working_zoom(scene.panel.box, scene.text_height))
+        stroke = stroke_width(view.pixels, view.shared["line"], view.shared["point"])
+        return View(scene, view.scale * USUAL_STROKE / stroke) if stroke > THICKEST_STROKE else view
+
+    def __init__(self, scene: Scene, scale: float) -> None:
         area, picture = scene.panel.box, scene.picture.pixels
-        self.scale, self.negative = working_zoom(area, scene.text_height), is_dark(picture, area)
+        self.scale, self.negative = scale, is_dark(picture, area)
         rows, columns = area.grown(MARGIN * scene.text_height).slices
         size = np.array(picture[rows, columns].shape[1::-1])
         width, height = (int(side) for side in np.maximum(np.rint(size * self.scale), 2))

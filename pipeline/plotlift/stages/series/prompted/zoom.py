@@ -1,7 +1,10 @@
 """The scale and the polarity at which the networks see a plot area."""
 
+import cv2
 import numpy as np
+from numpy.typing import NDArray
 
+from plotlift.arrays.planes import least
 from plotlift.model.geometry import Box
 from plotlift.model.picture import Pixels
 
@@ -9,6 +12,7 @@ TEXT_HEIGHTS = 9.0, 14.0  # pixels: the networks read best when digits are this 
 MOST_PIXELS = 600_000  # of a plot area, as a network sees it; more costs time and adds nothing
 LEAST_SIDE = 220  # pixels: shrinking stops here, however large the text
 GOOD_SIDE, MOST_ENLARGED, LARGEST_TEXT = 370, 1.45, 17.0  # a small plot is enlarged, which parts close marks
+THICKEST_STROKE, USUAL_STROKE, WIDEST_STROKE = 5.0, 3.2, 20.0  # pixels: shrunk from, and to; wider ink is a fill
 MARGIN = 1.5  # text heights around the plot area, for markers on the frame and for context
 DARK_PAPER = 100  # grey level below which a chart is light on dark, and is read as its negative
 
@@ -19,6 +23,18 @@ def working_zoom(area: Box, text_height: float) -> float:
         zoom = max(zoom, min(GOOD_SIDE / area.area**0.5, MOST_ENLARGED, LARGEST_TEXT / text_height))
     zoom = min(max(zoom, min(LEAST_SIDE / area.area**0.5, 1)), (MOST_PIXELS / area.area) ** 0.5)
     return 1.0 if 0.87 < zoom < 1.1 else zoom  # resizing blurs, so a small change is not worth it
+
+
+def stroke_width(pixels: Pixels, line: NDArray[np.float32], point: NDArray[np.float32]) -> float:
+    """The width that most lines reach, from the network's maps of all lines and markers. 0 if they do not tell."""
+    rows, columns = np.nonzero(line > 0.3)
+    if len(rows) < line.shape[1] / 2 or np.count_nonzero(point > 0.5) > len(rows) / 20:
+        return 0.0
+    ink = 255 - least(pixels)
+    is_ink = ink > np.median(ink[2 * rows, 2 * columns]) * 0.6
+    depth = cv2.dilate(cv2.distanceTransform(is_ink.view(np.uint8), cv2.DIST_L2, 3), np.ones((5, 5), np.uint8))
+    width = 2 * float(np.percentile(depth[2 * rows, 2 * columns], 30)) - 0.5
+    return width if width < WIDEST_STROKE else 0.0
 
 
 def is_dark(pixels: Pixels, box: Box) -> bool:

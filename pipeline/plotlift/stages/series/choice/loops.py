@@ -1,0 +1,54 @@
+"""Both readers trace from left to right, so they give a loop as an upper and a lower part. Here those are joined."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+from math import dist
+
+import numpy as np
+
+from plotlift.model.series import Mark, Series
+
+SAME_COLOUR = 40  # levels
+MEETING = 0.5  # text heights between two ends that are one
+HEADING = 1.2  # text heights of a line's end, that show where it is going
+ROUND = 0.3  # the least cosine of the turn at a meeting; curves that merely start together leave side by side
+
+
+def join_loops(series: Sequence[Series], text_height: float) -> tuple[Series, ...]:
+    for first in series:
+        alike = [other for other in series if other is not first and _is_alike(first, other)]
+        # In a family of curves, two may well meet.
+        if len(alike) == 1 and (marks := _joined(first.marks, alike[0].marks, text_height)):
+            whole = replace(first, marks=marks, name=first.name or alike[0].name)
+            return join_loops([whole if s is first else s for s in series if s is not alike[0]], text_height)
+    return tuple(series)
+
+
+def _is_alike(one: Series, other: Series) -> bool:
+    """Unbroken lines of one look, which no names tell apart."""
+    return (
+        all(each.style.dash and len(each.marks) > 2 and each.marks[-1].segment == 1 for each in (one, other))
+        and (one.kind, one.style.dash, one.spread) == (other.kind, other.style.dash, other.spread)
+        and dist(one.style.colour, other.style.colour) < SAME_COLOUR
+        and len({one.name, other.name} - {""}) < 2
+    )
+
+
+def _joined(first: Sequence[Mark], second: Sequence[Mark], unit: float) -> tuple[Mark, ...]:
+    """Where they meet at both ends, or run smoothly into each other at one. Else empty."""
+    for one, other in product((first, first[::-1]), (second, second[::-1])):
+        arriving, leaving = (np.array([(mark.x, mark.y) for mark in marks]) for marks in (one[::-1], other))
+        if dist(arriving[0], leaving[0]) > MEETING * unit:
+            continue
+        is_closed = dist(arriving[-1], leaving[-1]) < MEETING * unit
+        if is_closed or -_heading(arriving, unit) @ _heading(leaving, unit) > ROUND:
+            return (*one, *other[1 : len(other) - is_closed])
+    return ()
+
+
+def _heading(places: np.ndarray, unit: float) -> np.ndarray:
+    steps = places[1:] - places[0]
+    lengths = np.hypot(*steps.T) + 1e-9
+    far = int(np.argmax(lengths >= min(HEADING * unit, lengths.max())))
+    return np.asarray(steps[far] / lengths[far])
