@@ -10,7 +10,7 @@ from plotlift.model.axes import Panel
 from plotlift.model.geometry import Colour
 from plotlift.model.picture import Pixels
 from plotlift.model.series import Mark, Series, Style
-from plotlift.stages.proposal.ink import LEAST_REACH, Measured, Sight
+from plotlift.stages.proposal.ink import LEAST_REACH, AreaInk, Measured
 from plotlift.stages.proposal.lines import HIDDEN_SIGMA, SIGMA
 from plotlift.stages.proposal.panels import Claim
 from plotlift.stages.proposal.scales import Floats
@@ -24,9 +24,9 @@ SAME_STACK = 0.5  # bar widths
 PLAIN_WIDTH = 1.0  # text heights
 
 
-def snap_bars(sight: Sight, pixels: Pixels, claims: dict[int, Claim], own: Sequence[Series]) -> dict[int, Measured]:
+def snap_bars(inks: AreaInk, pixels: Pixels, claims: dict[int, Claim], own: Sequence[Series]) -> dict[int, Measured]:
     ours = [(mark, series) for series in own if series.kind == "bars" for mark in series.marks]
-    measured = {index: _series(sight, pixels, claim, ours) for index, claim in claims.items()}
+    measured = {index: _series(inks, pixels, claim, ours) for index, claim in claims.items()}
     stacked = [index for index, claim in claims.items() if claim.is_stacked]
     piles = [measured[index].series for index in stacked]
     for place, index in enumerate(stacked):
@@ -51,37 +51,37 @@ def _upright(mark: Mark, sideways: bool) -> tuple[float, float]:
     return (mark.y, mark.x) if sideways else (mark.x, mark.y)
 
 
-def _series(sight: Sight, pixels: Pixels, claim: Claim, ours: list[tuple[Mark, Series]]) -> Measured:
+def _series(inks: AreaInk, pixels: Pixels, claim: Claim, ours: list[tuple[Mark, Series]]) -> Measured:
     """Takes from `ours` the bars that it uses."""
     view = pixels.transpose(1, 0, 2) if claim.sideways else pixels
-    span = sight.area.width if claim.sideways else sight.area.height
+    span = inks.area.width if claim.sideways else inks.area.height
     marks, widths, moves, bare = [], [], [0.0], 0
     for place, end in (claim.points[:, ::-1] if claim.sideways else claim.points).tolist():
-        if known := _known(sight, claim, place, end, ours):
+        if known := _known(inks, claim, place, end, ours):
             ours.remove(known)
             marks.append(replace(known[0], base=None))
             widths.append(known[1].style.size)
-        elif found := _edge(view, sight, claim, place, end):
+        elif found := _edge(view, inks, claim, place, end):
             moves.append(abs(found[1] - end) / max(BAR_REACH * span, LEAST_REACH))
             place, end, width = found
             marks.append(Mark(end, place, SIGMA) if claim.sideways else Mark(place, end, SIGMA))
             widths.append(width)
-        elif abs(end - claim.baseline) < sight.reach / 2:  # too short to show
+        elif abs(end - claim.baseline) < inks.reach / 2:  # too short to show
             x, y = (end, place) if claim.sideways else (place, end)
             marks.append(Mark(x, y, HIDDEN_SIGMA, "hidden"))
         else:
             bare += 1
-    style = Style(claim.colour, size=float(np.median(widths or [PLAIN_WIDTH * sight.unit])))
+    style = Style(claim.colour, size=float(np.median(widths or [PLAIN_WIDTH * inks.unit])))
     series = Series("bars", tuple(marks), style, sideways=claim.sideways)
     return Measured(series, len(widths) / len(claim.points), bare / len(claim.points), max(moves))
 
 
 def _known(
-    sight: Sight, claim: Claim, place: float, end: float, ours: list[tuple[Mark, Series]]
+    inks: AreaInk, claim: Claim, place: float, end: float, ours: list[tuple[Mark, Series]]
 ) -> tuple[Mark, Series] | None:
     def cost(bar: tuple[Mark, Series]) -> float:
         (at, tip), style = _upright(bar[0], claim.sideways), bar[1].style
-        return max(abs(at - place) / max(0.6 * style.size, 1), abs(tip - end) / sight.reach)
+        return max(abs(at - place) / max(0.6 * style.size, 1), abs(tip - end) / inks.reach)
 
     near = [bar for bar in ours if bar[1].sideways == claim.sideways and cost(bar) < 1]
     near = [bar for bar in near if not claim.is_stacked or _gap(bar[1].style.colour, claim.colour) < SAME_FILL]
@@ -92,12 +92,12 @@ def _gap(one: Colour | Floats, other: Colour | Floats) -> float:
     return float(np.linalg.norm(np.subtract(one, other)))
 
 
-def _edge(view: Pixels, sight: Sight, claim: Claim, place: float, end: float) -> tuple[float, float, float] | None:
+def _edge(view: Pixels, inks: AreaInk, claim: Claim, place: float, end: float) -> tuple[float, float, float] | None:
     """The middle, end and width of the bar that ends near here, in a view where it stands upright."""
-    is_long = not claim.is_stacked and abs(end - claim.baseline) > sight.unit
-    half, depth = max(round(sight.unit / 3), 1), max(round(sight.unit * EDGE_DEPTHS[is_long]), 2)
+    is_long = not claim.is_stacked and abs(end - claim.baseline) > inks.unit
+    half, depth = max(round(inks.unit / 3), 1), max(round(inks.unit * EDGE_DEPTHS[is_long]), 2)
     outward = 1 if end > claim.baseline else -1
-    rows = np.arange(-round(sight.reach) - depth, round(sight.reach) + depth) * outward + round(end) - (outward < 0)
+    rows = np.arange(-round(inks.reach) - depth, round(inks.reach) + depth) * outward + round(end) - (outward < 0)
     rows = np.clip(rows, 0, len(view) - 1)
     columns = np.clip(np.arange(-half, half + 1) + int(place), 0, view.shape[1] - 1)
     profile = np.median(view[rows[:, None], columns], axis=1)  # an error bar is too thin to count

@@ -13,18 +13,18 @@ from plotlift.model.geometry import Box, Colour
 from plotlift.model.scene import Scene
 from plotlift.model.series import Series
 from plotlift.stages.proposal.scales import Floats
-from plotlift.stages.series.pixels.ground import look_at_plot
 from plotlift.stages.series.pixels.ink import Ink
+from plotlift.stages.series.pixels.plot_ink import look_at_plot
 
 Mask = NDArray[np.bool_]
 
 REACH = 0.02  # of the plot area's mean side: how far a stated point may be moved
 LEAST_REACH = 2.5  # pixels
-WIDEST_MARK = 2.5  # text heights; what is wider is a band or a bar, and so the ground of the marks on it
+WIDEST_MARK = 2.5  # text heights; what is wider is a band or a bar, and so the background of the marks on it
 NOISE, HUE_SLACK = 10.0, 0.2  # levels, and a share of the ink's strength, by which a pixel may miss a colour
 DARKER, PALER = 0.25, 0.9  # in the logarithm: blur makes a stroke paler than its colour, but never darker
 RIVALRY = 1.5  # how much it counts that another series' colour suits a pixel better
-INKED = 45.0  # levels from the ground at which a pixel surely holds ink
+INKED = 45.0  # levels from the background at which a pixel surely holds ink
 SEEN = 0.3  # share of a series' colour from which a pixel shows it
 
 
@@ -39,24 +39,24 @@ class Measured:
 
 
 @dataclass(frozen=True, eq=False)
-class Sight:
+class AreaInk:
     ink: Ink
     area: Box
     unit: float  # the text height
     covers: tuple[Box, ...]  # legends and labels, which may hide what is under them
-    tints: Floats  # what the ink takes from its ground, by row, column and channel
+    tints: Floats  # what the ink takes from its background, by row, column and channel
     colours: Floats  # the tint of each stated series
 
     @staticmethod
-    def of(scene: Scene, covers: Sequence[Box], colours: Sequence[Colour]) -> "Sight":
+    def of(scene: Scene, covers: Sequence[Box], colours: Sequence[Colour]) -> "AreaInk":
         ink, area = look_at_plot(scene), scene.panel.box
         side = round(WIDEST_MARK * scene.text_height * ink.scale) | 1
-        smooth = cv2.medianBlur(ink.pixels, 3)  # JPEG's bright ringing is no ground
-        ground = cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
-        tints = np.asarray(ground, np.float32) - ink.pixels
-        paper = np.median(np.asarray(ground)[::4, ::4].reshape(-1, 3), axis=0)
+        smooth = cv2.medianBlur(ink.pixels, 3)  # JPEG's bright ringing is no background
+        background = cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
+        tints = np.asarray(background, np.float32) - ink.pixels
+        paper = np.median(np.asarray(background)[::4, ::4].reshape(-1, 3), axis=0)
         stated = np.reshape([paper - 255 * ink.colour_from_picture(colour) for colour in colours], (-1, 3))
-        return Sight(ink, area, scene.text_height, tuple(covers), tints, stated)
+        return AreaInk(ink, area, scene.text_height, tuple(covers), tints, stated)
 
     @property
     def reach(self) -> float:
@@ -67,7 +67,7 @@ class Sight:
         """The side of one of the network's pixels."""
         return 1 / self.ink.scale
 
-    def with_colours_at(self, places: Sequence[Floats]) -> "Sight":
+    def with_colours_at(self, places: Sequence[Floats]) -> "AreaInk":
         """A model names a colour only roughly, so each gives way to the ink like it near its series' places."""
         around = np.mgrid[-2:3, -2:3].reshape(2, -1).T * self.pixel
         colours = self.colours.copy()
@@ -98,7 +98,7 @@ class Sight:
         return np.asarray(np.minimum(self.strength(points) / full, 1))
 
     def strength(self, points: Floats) -> Floats:
-        """Levels from the ground."""
+        """Levels from the background."""
         return self._sample(self._strength, points)
 
     def odds(self, name: str, points: Floats) -> Floats:

@@ -9,7 +9,7 @@ from scipy.ndimage import binary_closing, gaussian_filter1d
 from scipy.spatial import KDTree
 
 from plotlift.model.series import Mark, Series, Style
-from plotlift.stages.proposal.ink import SEEN, Mask, Measured, Sight
+from plotlift.stages.proposal.ink import SEEN, AreaInk, Mask, Measured
 from plotlift.stages.proposal.panels import Claim
 from plotlift.stages.proposal.scales import Floats
 
@@ -45,36 +45,36 @@ def course_of(series: Series, step: float) -> Floats:
     return np.vstack([resampled(piece, step) for piece in np.split(places_of(series), cuts)])
 
 
-def snap_line(sight: Sight, index: int, claim: Claim, own: Sequence[Series], rivals: Sequence[Floats]) -> Measured:
+def snap_line(inks: AreaInk, index: int, claim: Claim, own: Sequence[Series], rivals: Sequence[Floats]) -> Measured:
     """`rivals` are the courses of other lines of its colour, whose ink is no proof of this one."""
-    stated = resampled(claim.points, sight.pixel)
-    course = _followed(sight, index, stated)
-    seen, bare = _support(sight, index, claim, course, rivals)
+    stated = resampled(claim.points, inks.pixel)
+    course = _followed(inks, index, stated)
+    seen, bare = _support(inks, index, claim, course, rivals)
     dash = "solid" if claim.stated.dash == "none" else claim.stated.dash
-    style = Style(claim.colour, dash=dash, width=_width(sight, index, course[seen]))
-    moved = float(np.percentile(np.hypot(*(course - stated).T), 80)) / sight.reach
+    style = Style(claim.colour, dash=dash, width=_width(inks, index, course[seen]))
+    moved = float(np.percentile(np.hypot(*(course - stated).T), 80)) / inks.reach
     best = Measured(Series("line", _vertices(course, seen), style), float(seen.mean()), float(bare.mean()), moved)
     least = best.seen - WORSE
     for series in own:
-        if series.kind == "line" and _agrees(traced := course_of(series, sight.pixel), claim.points, stated, sight):
-            seen, bare = _support(sight, index, claim, traced, rivals)
+        if series.kind == "line" and _agrees(traced := course_of(series, inks.pixel), claim.points, stated, inks):
+            seen, bare = _support(inks, index, claim, traced, rivals)
             if seen.mean() >= least:
-                best = Measured(_confirmed(series, traced[seen], sight), float(seen.mean()), float(bare.mean()))
+                best = Measured(_confirmed(series, traced[seen], inks), float(seen.mean()), float(bare.mean()))
                 least = best.seen
     return best
 
 
-def _confirmed(series: Series, seen: Floats, sight: Sight) -> Series:
+def _confirmed(series: Series, seen: Floats, inks: AreaInk) -> Series:
     """Our trace without its doubts. What it only inferred is seen where it shows the stated colour."""
-    shows = KDTree(seen).query(places_of(series))[0] < sight.pixel
+    shows = KDTree(seen).query(places_of(series))[0] < inks.pixel
     marks = (replace(m, evidence="seen") if is_seen else m for m, is_seen in zip(series.marks, shows, strict=True))
     return replace(series, marks=tuple(marks), doubts=())
 
 
-def _agrees(traced: Floats, vertices: Floats, stated: Floats, sight: Sight) -> bool:
+def _agrees(traced: Floats, vertices: Floats, stated: Floats, inks: AreaInk) -> bool:
     tree = KDTree(traced)
-    passed = (tree.query(stated)[0] < sight.reach / 2).mean(), (tree.query(vertices)[0] < sight.reach / 2).mean()
-    return bool(min(max(passed), (KDTree(stated).query(traced)[0] < NOISY * sight.reach / 2).mean()) >= AGREED)
+    passed = (tree.query(stated)[0] < inks.reach / 2).mean(), (tree.query(vertices)[0] < inks.reach / 2).mean()
+    return bool(min(max(passed), (KDTree(stated).query(traced)[0] < NOISY * inks.reach / 2).mean()) >= AGREED)
 
 
 def _normals(course: Floats) -> Floats:
@@ -82,14 +82,14 @@ def _normals(course: Floats) -> Floats:
     return np.asarray(ways[:, ::-1] * (-1, 1) / np.maximum(np.hypot(*ways.T), 1e-9)[:, None])
 
 
-def _followed(sight: Sight, index: int, stated: Floats) -> Floats:
+def _followed(inks: AreaInk, index: int, stated: Floats) -> Floats:
     """The offsets across the stated line that gather most of its ink and change least, by dynamic programming."""
-    offsets = np.linspace(-sight.reach, sight.reach, OFFSETS)
+    offsets = np.linspace(-inks.reach, inks.reach, OFFSETS)
     places = stated[:, None] + _normals(stated)[:, None] * offsets[:, None]
-    centred = 0.5 + 0.5 * sight.odds("line", places)
-    gains = centred * (sight.share(places, index) + UNDER * sight.inked(places, index))
-    costs = STRAY * (offsets / sight.reach) ** 2 - gains
-    bends = BEND * np.abs(offsets[:, None] - offsets) / sight.pixel
+    centred = 0.5 + 0.5 * inks.odds("line", places)
+    gains = centred * (inks.share(places, index) + UNDER * inks.inked(places, index))
+    costs = STRAY * (offsets / inks.reach) ** 2 - gains
+    bends = BEND * np.abs(offsets[:, None] - offsets) / inks.pixel
     total, came_from = costs[0], []
     for cost in costs[1:]:
         ways = total + bends
@@ -101,26 +101,26 @@ def _followed(sight: Sight, index: int, stated: Floats) -> Floats:
     return np.asarray(gaussian_filter1d(places[np.arange(len(places)), path[::-1]], 0.7, axis=0, mode="nearest"))
 
 
-def _support(sight: Sight, index: int, claim: Claim, course: Floats, rivals: Sequence[Floats]) -> tuple[Mask, Mask]:
+def _support(inks: AreaInk, index: int, claim: Claim, course: Floats, rivals: Sequence[Floats]) -> tuple[Mask, Mask]:
     """Where it is seen, and where there is no ink at all."""
-    near = course[:, None] + np.array([(0, 0), (0.7, 0), (-0.7, 0), (0, 0.7), (0, -0.7)]) * sight.pixel
-    seen, inked = sight.share(near, index).max(axis=1) > SEEN, sight.inked(near, index).max(axis=1) > 0.6
+    near = course[:, None] + np.array([(0, 0), (0.7, 0), (-0.7, 0), (0, 0.7), (0, -0.7)]) * inks.pixel
+    seen, inked = inks.share(near, index).max(axis=1) > SEEN, inks.inked(near, index).max(axis=1) > 0.6
     is_dashed = claim.stated.dash not in ("none", "solid")
-    step = max(float(np.median(np.hypot(*np.diff(course, axis=0).T))), sight.pixel / 2)
-    gap = np.ones(int(DASH_GAP * sight.unit / step) + 1 if is_dashed else 3)
+    step = max(float(np.median(np.hypot(*np.diff(course, axis=0).T))), inks.pixel / 2)
+    gap = np.ones(int(DASH_GAP * inks.unit / step) + 1 if is_dashed else 3)
     seen, inked = (mask | binary_closing(mask, gap) for mask in (seen, inked))
-    bare = ~(seen | inked | sight.is_covered(course))
+    bare = ~(seen | inked | inks.is_covered(course))
     for rival in rivals:
-        seen &= KDTree(rival).query(course)[0] > sight.pixel
+        seen &= KDTree(rival).query(course)[0] > inks.pixel
     return seen, bare
 
 
-def _width(sight: Sight, index: int, seen: Floats) -> float:
+def _width(inks: AreaInk, index: int, seen: Floats) -> float:
     if len(seen) < 2:
-        return PLAIN_WIDTH * sight.unit
-    offsets, step = np.linspace(-sight.unit / 2, sight.unit / 2, OFFSETS, retstep=True)
-    shares = sight.share(seen[:, None] + _normals(seen)[:, None] * offsets[:, None], index)
-    return max(float(np.percentile(shares.sum(axis=1), 70) * step), sight.pixel)
+        return PLAIN_WIDTH * inks.unit
+    offsets, step = np.linspace(-inks.unit / 2, inks.unit / 2, OFFSETS, retstep=True)
+    shares = inks.share(seen[:, None] + _normals(seen)[:, None] * offsets[:, None], index)
+    return max(float(np.percentile(shares.sum(axis=1), 70) * step), inks.pixel)
 
 
 def _vertices(course: Floats, seen: Mask) -> tuple[Mark, ...]:

@@ -13,7 +13,7 @@ from plotlift.model.scene import Scene
 from plotlift.model.series import Plot, Series
 from plotlift.model.text import Text
 from plotlift.stages.proposal.bars import snap_bars, with_bars_joined
-from plotlift.stages.proposal.ink import Measured, Sight
+from plotlift.stages.proposal.ink import AreaInk, Measured
 from plotlift.stages.proposal.lines import course_of, places_of, resampled, snap_line
 from plotlift.stages.proposal.markers import snap_markers
 from plotlift.stages.proposal.notes import drawn_notes
@@ -46,19 +46,19 @@ def measure_area(frames: Sequence[Frame], picture: Picture, text: Text, own: Seq
     claims = [c for frame in frames for c in frame.claims if len(c.points) >= FEWEST_POINTS[c.stated.kind]]
     ours = [series for plot in own for series in plot.series if series.marks]
     scene = Scene(picture, frames[0].panel, text.height)
-    sight = Sight.of(scene, _covers(frames, text), [claim.colour for claim in claims])
-    courses = [resampled(c.points, sight.pixel) if c.stated.kind == "line" else c.points for c in claims]
-    sight = sight.with_colours_at([course[:: len(course) // COLOUR_PROBES + 1] for course in courses])
+    inks = AreaInk.of(scene, _covers(frames, text), [claim.colour for claim in claims])
+    courses = [resampled(c.points, inks.pixel) if c.stated.kind == "line" else c.points for c in claims]
+    inks = inks.with_colours_at([course[:: len(course) // COLOUR_PROBES + 1] for course in courses])
     kept: dict[Claim, Series] = {}
     borne_out = 0
-    for index, (claim, each) in enumerate(zip(claims, _snapped(sight, picture, claims, courses, ours), strict=True)):
+    for index, (claim, each) in enumerate(zip(claims, _snapped(inks, picture, claims, courses, ours), strict=True)):
         bare = 1 - (1 - each.bare) * len(claim.points) / len(claim.stated.points)  # with points outside the plot area
         if bare < INVENTED:
-            measured = replace(each, series=with_spread(sight, index, claim, each.series, ours), bare=bare)
+            measured = replace(each, series=with_spread(inks, index, claim, each.series, ours), bare=bare)
             kept[claim] = _judged(claim, measured, ours, text)
             borne_out += bare <= BARE and is_name_printed(claim.stated.name.strip(), text.words)
-    plots = [_plot(frame, kept, sight, text) for frame in frames]
-    accounted = dict(zip(ours, _accounted(ours, plots, sight), strict=True))
+    plots = [_plot(frame, kept, inks, text) for frame in frames]
+    accounted = dict(zip(ours, _accounted(ours, plots, inks), strict=True))
     names = {series.name for series in kept.values() if series.name}
     for plot in own:
         passed_over = (s for s in plot.series if s.marks and accounted[s] < ACCOUNTED and s.name not in names)
@@ -79,20 +79,20 @@ def _covers(frames: Sequence[Frame], text: Text) -> list[Box]:
 
 
 def _snapped(
-    sight: Sight, picture: Picture, claims: list[Claim], courses: list[Floats], ours: list[Series]
+    inks: AreaInk, picture: Picture, claims: list[Claim], courses: list[Floats], ours: list[Series]
 ) -> list[Measured]:
     def of_kind(kind: str) -> dict[int, Claim]:
         return {index: claim for index, claim in enumerate(claims) if claim.stated.kind == kind}
 
-    measured = snap_markers(sight, of_kind("points"), ours) | snap_bars(sight, picture.pixels, of_kind("bars"), ours)
+    measured = snap_markers(inks, of_kind("points"), ours) | snap_bars(inks, picture.pixels, of_kind("bars"), ours)
     lines = of_kind("line")
     for index, claim in lines.items():
         rivals = [
-            course_of(measured[other].series, sight.pixel) if other < index else courses[other]
+            course_of(measured[other].series, inks.pixel) if other < index else courses[other]
             for other in lines
-            if other != index and sight.is_alike(index, other)
+            if other != index and inks.is_alike(index, other)
         ]
-        measured[index] = snap_line(sight, index, claim, ours, rivals)
+        measured[index] = snap_line(inks, index, claim, ours, rivals)
     return [measured[index] for index in range(len(claims))]
 
 
@@ -120,21 +120,21 @@ def _judged(claim: Claim, measured: Measured, ours: Sequence[Series], text: Text
     return replace(series, name=name, doubts=tuple(Doubt(f"{_called(claim)} {fault}", box) for fault in faults))
 
 
-def _plot(frame: Frame, kept: dict[Claim, Series], sight: Sight, text: Text) -> Plot:
+def _plot(frame: Frame, kept: dict[Claim, Series], inks: AreaInk, text: Text) -> Plot:
     dropped = (claim for claim in frame.claims if claim not in kept)
     doubts = (Doubt(f"{_called(claim)} is not in the picture, and was dropped", frame.panel.box) for claim in dropped)
     series = with_bars_joined([kept[claim] for claim in frame.claims if claim in kept], frame.panel)
-    return Plot(frame.panel, series, tuple(drawn_notes(frame.notes, sight, text)), tuple(dict.fromkeys(doubts)))
+    return Plot(frame.panel, series, tuple(drawn_notes(frame.notes, inks, text)), tuple(dict.fromkeys(doubts)))
 
 
-def _accounted(ours: Sequence[Series], proposed: Sequence[Plot], sight: Sight) -> Iterator[float]:
+def _accounted(ours: Sequence[Series], proposed: Sequence[Plot], inks: AreaInk) -> Iterator[float]:
     """The share of each of our series that lies along the proposal's series and notes."""
     notes = (np.array([n.start, n.end]) for each in proposed for n in each.annotations if n.end and n.kind != "region")
-    courses = [course_of(series, sight.pixel) for each in proposed for series in each.series]
-    tree = KDTree(np.vstack([np.empty((0, 2)), *courses, *(resampled(note, sight.pixel) for note in notes)]))
+    courses = [course_of(series, inks.pixel) for each in proposed for series in each.series]
+    tree = KDTree(np.vstack([np.empty((0, 2)), *courses, *(resampled(note, inks.pixel) for note in notes)]))
     for series in ours:
-        course = course_of(series, sight.pixel)
-        yield float(((tree.query(course)[0] < sight.reach) | sight.is_covered(course)).mean())
+        course = course_of(series, inks.pixel)
+        yield float(((tree.query(course)[0] < inks.reach) | inks.is_covered(course)).mean())
 
 
 def _unclaimed(passed_over: Iterable[Series]) -> Iterator[Series]:

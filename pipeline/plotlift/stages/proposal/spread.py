@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from plotlift.model.series import Mark, Series
-from plotlift.stages.proposal.ink import Sight
+from plotlift.stages.proposal.ink import AreaInk
 from plotlift.stages.proposal.lines import course_of, places_of
 from plotlift.stages.proposal.panels import Claim
 
@@ -15,52 +15,52 @@ STEM = 0.8  # of the way from a mark to a stated end, inked
 TOGETHER = 0.7  # of a line's length
 
 
-def with_spread(sight: Sight, index: int, claim: Claim, series: Series, own: Sequence[Series]) -> Series:
-    if claim.stated.band and not series.spread and (lent := _with_band(sight, series, own)):
+def with_spread(inks: AreaInk, index: int, claim: Claim, series: Series, own: Sequence[Series]) -> Series:
+    if claim.stated.band and not series.spread and (lent := _with_band(inks, series, own)):
         return lent
     stated = np.flatnonzero(np.isfinite(claim.ends).all(axis=1))
     marks = list(series.marks)
     if marks and series.kind != "line":
         distances, nearest = KDTree(places_of(series)).query(claim.points[stated])
         for row, distance, mark in zip(stated, distances, nearest, strict=True):
-            if distance < max(sight.reach, series.style.size):
-                marks[mark] = _with_ends(sight, index, marks[mark], sorted(claim.ends[row]), claim.sideways)
+            if distance < max(inks.reach, series.style.size):
+                marks[mark] = _with_ends(inks, index, marks[mark], sorted(claim.ends[row]), claim.sideways)
     if series.spread or all((m.top, m.bottom, m.left, m.right) == (None,) * 4 for m in marks):
         return replace(series, marks=tuple(marks))
     return replace(series, marks=tuple(marks), spread="band" if claim.stated.band else "bars")
 
 
-def _with_ends(sight: Sight, index: int, mark: Mark, ends: list[float], sideways: bool) -> Mark:
+def _with_ends(inks: AreaInk, index: int, mark: Mark, ends: list[float], sideways: bool) -> Mark:
     known = (mark.left, mark.right) if sideways else (mark.top, mark.bottom)
     before, after = (
-        ours if ours is not None and abs(ours - end) < sight.reach else _stem_end(sight, index, mark, end, sideways)
+        ours if ours is not None and abs(ours - end) < inks.reach else _stem_end(inks, index, mark, end, sideways)
         for ours, end in zip(known, ends, strict=True)
     )
     return replace(mark, left=before, right=after) if sideways else replace(mark, top=before, bottom=after)
 
 
-def _stem_end(sight: Sight, index: int, mark: Mark, end: float, sideways: bool) -> float | None:
+def _stem_end(inks: AreaInk, index: int, mark: Mark, end: float, sideways: bool) -> float | None:
     """Where the ink stops near a stated end; the end itself where other ink carries on; None without a stem."""
     start, level = (mark.x, mark.y) if sideways else (mark.y, mark.x)
-    if not sight.area.contains((end, level) if sideways else (level, end)):
+    if not inks.area.contains((end, level) if sideways else (level, end)):
         return None
     way, length = np.sign(end - start), abs(end - start)
-    steps = np.arange(0, length + sight.reach / 2, sight.pixel / 2)
-    lane = np.stack(np.meshgrid(level + np.array([-1, 0, 1]) * sight.pixel, start + way * steps), axis=-1)
-    inked = sight.inked(lane[..., ::-1] if sideways else lane, index).max(axis=1) > 0.5
-    if inked[steps <= max(length - sight.reach / 2, 0)].mean() < STEM:
+    steps = np.arange(0, length + inks.reach / 2, inks.pixel / 2)
+    lane = np.stack(np.meshgrid(level + np.array([-1, 0, 1]) * inks.pixel, start + way * steps), axis=-1)
+    inked = inks.inked(lane[..., ::-1] if sideways else lane, index).max(axis=1) > 0.5
+    if inked[steps <= max(length - inks.reach / 2, 0)].mean() < STEM:
         return None
-    stops = steps[:-1][inked[:-1] & ~inked[1:] & (steps[:-1] > length - sight.reach / 2)]
-    return float(start + way * (stops[np.abs(stops - length).argmin()] - sight.pixel / 2)) if len(stops) else end
+    stops = steps[:-1][inked[:-1] & ~inked[1:] & (steps[:-1] > length - inks.reach / 2)]
+    return float(start + way * (stops[np.abs(stops - length).argmin()] - inks.pixel / 2)) if len(stops) else end
 
 
-def _with_band(sight: Sight, series: Series, own: Sequence[Series]) -> Series | None:
+def _with_band(inks: AreaInk, series: Series, own: Sequence[Series]) -> Series | None:
     """The band of our series that runs along this one."""
     if not series.marks:
         return None
     places = places_of(series)
     for other in (each for each in own if each.spread == "band"):
-        near = KDTree(course_of(other, sight.pixel)).query(places)[0] < sight.reach / 2
+        near = KDTree(course_of(other, inks.pixel)).query(places)[0] < inks.reach / 2
         if near.mean() > TOGETHER:
             x, *edges = np.array(sorted(((m.x, m.top, m.bottom) for m in other.marks), key=lambda m: m[0]), float).T
             lent = np.where(near, [np.interp(places[:, 0], x, edge) for edge in edges], np.nan).T.tolist()

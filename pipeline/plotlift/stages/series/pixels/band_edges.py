@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from plotlift.arrays.ranks import median
 from plotlift.stages.series.pixels.ink import Floats, Indices
 from plotlift.stages.series.pixels.layers import Layers, tone_keys
-from plotlift.stages.series.pixels.pale_fills import Sections, Wash
+from plotlift.stages.series.pixels.pale_fills import PaleFill, Sections
 from plotlift.stages.series.pixels.routes import GRAINS
 
 TRUSTS = (0.25, 0.7, 1.5)  # in the other bands' edges, round by round
@@ -35,9 +35,9 @@ class Tints:
     bits: NDArray[np.int64]  # one for each line
 
 
-def find_edges(wash: Wash, sections: Sections, layers: Layers) -> Belief:
+def find_edges(pale_fill: PaleFill, sections: Sections, layers: Layers) -> Belief:
     """Each round learns from the one before. One deep fill may look like several pale ones, so both are tried first."""
-    tints = _tints(wash, sections)
+    tints = _tints(pale_fill, sections)
 
     def misfit(belief: Belief) -> float:
         return belief.layers.misfit(tints.tones[::5], belief.stacks[::5, None] & tints.bits > 0)
@@ -49,13 +49,13 @@ def find_edges(wash: Wash, sections: Sections, layers: Layers) -> Belief:
     return belief
 
 
-def _tints(wash: Wash, sections: Sections) -> Tints:
-    is_met = np.zeros(wash.covered.size, bool)
+def _tints(pale_fill: PaleFill, sections: Sections) -> Tints:
+    is_met = np.zeros(pale_fill.covered.size, bool)
     is_met[sections.cells] = True
-    tinted = np.flatnonzero(is_met & wash.tinted.ravel())
+    tinted = np.flatnonzero(is_met & pale_fill.tinted.ravel())
     places = np.full(is_met.size, len(tinted), np.int32)
     places[tinted] = np.arange(len(tinted))
-    tones = wash.tones.reshape(-1, 3)[tinted]
+    tones = pale_fill.tones.reshape(-1, 3)[tinted]
     return Tints(
         sections, tones, np.where(sections.covered, -1, places[sections.cells]), 1 << np.arange(len(sections.y))
     )

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.stages.series.pixels.band_edges import Belief, find_edges
-from plotlift.stages.series.pixels.candidate import Find
-from plotlift.stages.series.pixels.ground import Ground
+from plotlift.stages.series.pixels.draft import Draft
 from plotlift.stages.series.pixels.ink import Floats, Indices
 from plotlift.stages.series.pixels.layers import fit_layers
 from plotlift.stages.series.pixels.looks import is_grey
-from plotlift.stages.series.pixels.pale_fills import Sections, Wash, cut_sections, find_wash
+from plotlift.stages.series.pixels.pale_fills import PaleFill, Sections, cut_sections, find_pale_fill
+from plotlift.stages.series.pixels.plot_ink import PlotInk
 from plotlift.stages.series.pixels.stems import WAYS
 from plotlift.stages.series.pixels.traits import line_width
 
@@ -36,26 +36,26 @@ class Band:
     covered: NDArray[np.bool_]  # whether both edges lie beneath the line
 
 
-def find_bands(ground: Ground, finds: Sequence[Find]) -> dict[Find, Band]:
-    lines = sorted((f for f in finds if f.line is not None), key=lambda f: -f.trail.width)[:MOST_BANDS]
-    lines = [find for find in finds if find in lines and find.trail.width > 2 * ground.unit]
-    if not lines or (ground.ink.maps["band"][ground.is_open] > 0.2).sum() < ground.unit**2:
+def find_bands(plot: PlotInk, drafts: Sequence[Draft]) -> dict[Draft, Band]:
+    lines = sorted((f for f in drafts if f.line is not None), key=lambda f: -f.trail.width)[:MOST_BANDS]
+    lines = [draft for draft in drafts if draft in lines and draft.trail.width > 2 * plot.unit]
+    if not lines or (plot.ink.maps["band"][plot.is_open] > 0.2).sum() < plot.unit**2:
         return {}
-    wash = find_wash(ground, finds)
-    sections = cut_sections(wash, lines)
-    tones, owners = _beside(wash, sections)
+    pale_fill = find_pale_fill(plot, drafts)
+    sections = cut_sections(pale_fill, lines)
+    tones, owners = _beside(pale_fill, sections)
     if not len(tones):
         return {}
-    fills = np.array([wash.tone_of(line.colour) for line in lines])
+    fills = np.array([pale_fill.tone_of(line.colour) for line in lines])
     coloured = [not is_grey(line.colour) for line in lines]
     if 1 < sum(coloured) < len(lines) and _suffice(fills[coloured], fills, tones):
         lines, fills = list(compress(lines, coloured)), fills[coloured]
-        sections = cut_sections(wash, lines)
-        tones, owners = _beside(wash, sections)
-    layers = fit_layers([fills, np.tile(wash.tone_of(GREY), (len(lines), 1))], tones, owners)
-    belief = find_edges(wash, sections, layers)
-    banded = np.flatnonzero(_are_banded(ground, sections, belief)).tolist()
-    return {lines[index]: _band(ground, sections, index, belief.reach[index], lines[index]) for index in banded}
+        sections = cut_sections(pale_fill, lines)
+        tones, owners = _beside(pale_fill, sections)
+    layers = fit_layers([fills, np.tile(pale_fill.tone_of(GREY), (len(lines), 1))], tones, owners)
+    belief = find_edges(pale_fill, sections, layers)
+    banded = np.flatnonzero(_are_banded(plot, sections, belief)).tolist()
+    return {lines[index]: _band(plot, sections, index, belief.reach[index], lines[index]) for index in banded}
 
 
 def _suffice(some: Floats, fills: Floats, tones: Floats) -> bool:
@@ -65,38 +65,38 @@ def _suffice(some: Floats, fills: Floats, tones: Floats) -> bool:
     return bool(fewer < every + FILL_WORTH)
 
 
-def _are_banded(ground: Ground, sections: Sections, belief: Belief) -> NDArray[np.bool_]:
+def _are_banded(plot: PlotInk, sections: Sections, belief: Belief) -> NDArray[np.bool_]:
     """One band must be beyond doubt. Then a trace of another is enough, as the rest may lie beneath its line."""
     within, length = sections.before(belief.reach), sections.inside.sum(axis=1)
     showing = (belief.cases * within).sum(axis=-1)
-    odds = (ground.ink.maps["band"].ravel()[sections.cells] * within).sum(axis=(1, 2, 3))
+    odds = (plot.ink.maps["band"].ravel()[sections.cells] * within).sum(axis=(1, 2, 3))
     is_sure = (showing.min(axis=1) > SHOWN).sum(axis=1) > BANDED * length
     is_sure &= odds > BAND_ODDS * within.sum(axis=(1, 2, 3))
     return np.asarray(is_sure.any() & ((showing.max(axis=1) > SHOWN / 2).sum(axis=1) > BANDED * length))
 
 
-def _beside(wash: Wash, sections: Sections) -> tuple[Floats, Indices]:
+def _beside(pale_fill: PaleFill, sections: Sections) -> tuple[Floats, Indices]:
     """A sample of the tones next to the lines, where both sides are tinted, and the line of each."""
     first = np.minimum((~sections.covered).argmax(axis=-1) + 1, len(sections.distances) - 1)
     cells = np.take_along_axis(sections.cells, first[..., None], axis=-1)[..., 0]
-    tinted = wash.tinted.ravel()[cells].all(axis=1) & sections.inside
+    tinted = pale_fill.tinted.ravel()[cells].all(axis=1) & sections.inside
     owners, columns = np.nonzero(tinted & (tinted.sum(axis=1) > BANDED * sections.inside.sum(axis=1))[:, None])
     step = 2 * len(owners) // (BESIDE * min(len(cells), 4)) + 1
     owners, columns = owners[::step], columns[::step]
     further = sections.cells[owners, :, columns]
-    further = further[wash.tinted.ravel()[further]]
+    further = further[pale_fill.tinted.ravel()[further]]
     further = further[:: len(further) // (2 * len(owners) + 1) + 1]
     chosen = np.concatenate([cells[owners, :, columns].ravel(), further])
-    return wash.tones.reshape(-1, 3)[chosen], np.concatenate([np.repeat(owners, 2), np.full(len(further), -1)])
+    return pale_fill.tones.reshape(-1, 3)[chosen], np.concatenate([np.repeat(owners, 2), np.full(len(further), -1)])
 
 
-def _band(ground: Ground, sections: Sections, index: int, reach: Indices, line: Find) -> Band:
+def _band(plot: PlotInk, sections: Sections, index: int, reach: Indices, line: Draft) -> Band:
     """An edge that something covers runs on between the places where it shows, as far as the cover allows."""
     assert line.line is not None
     width, (left, right) = line_width(line.line), line.trail.span
     # A line's caps stick out past its band.
     inside = sections.inside[index] & (
-        np.minimum(sections.x - left, right - sections.x) > min(width / 2 + 1, ground.unit / 2)
+        np.minimum(sections.x - left, right - sections.x) > min(width / 2 + 1, plot.unit / 2)
     )
     x, y, covered, reach = (
         sections.x[inside],
@@ -116,5 +116,5 @@ def _band(ground: Ground, sections: Sections, index: int, reach: Indices, line: 
     ):
         own[:] = np.clip(np.interp(x, x[known], own[known]) if known.any() else low, low, high)
     edges = y + WAYS[:, None] * guess
-    is_cut = ((edges < ground.box.top + 3) | (edges > ground.box.bottom - 3)) & (last_in >= 0) & (first_out >= 1e4)
+    is_cut = ((edges < plot.box.top + 3) | (edges > plot.box.bottom - 3)) & (last_in >= 0) & (first_out >= 1e4)
     return Band(x, np.where(is_cut, np.nan, guess), (last_in < 0).all(axis=0))

@@ -14,11 +14,11 @@ from scipy.spatial import KDTree
 from plotlift.arrays.planes import held
 from plotlift.arrays.ranks import median, percentile
 from plotlift.stages.series.pixels import channels
-from plotlift.stages.series.pixels.ground import Ground
 from plotlift.stages.series.pixels.ink import Floats, Indices, Ink, marked_cells, widened
 from plotlift.stages.series.pixels.links import PROBES, SAME_X, chord_points, columns_of
 from plotlift.stages.series.pixels.markers import LIKELY, LINED, Group
 from plotlift.stages.series.pixels.paths import Trail, joined, plain_trail
+from plotlift.stages.series.pixels.plot_ink import PlotInk
 from plotlift.stages.series.pixels.ridge import Ridge
 from plotlift.stages.series.pixels.spots import Spots
 from plotlift.stages.series.pixels.steps import is_common, stations_of
@@ -47,35 +47,35 @@ class _Options:
     is_station: bool = True
 
 
-def along_line(ground: Ground, ridge: Ridge, group: Group, groups: list[Group], candidates: Spots) -> Trail:
+def along_line(plot: PlotInk, ridge: Ridge, group: Group, groups: list[Group], candidates: Spots) -> Trail:
     own, line = group.spots, group.line if group.line is not None else group.look.line
     is_function = len(np.unique(columns_of(own.points[:, 0]))) >= 0.75 * len(own)
     others = np.vstack([own.points[:0], *(other.spots.points for other in groups if other is not group)])
-    if not is_function or not len(stations := stations_of(ground, group, groups)):
+    if not is_function or not len(stations := stations_of(plot, group, groups)):
         return _as_found(own)
     common = is_common(stations, group, groups)
     if line is None or (group.joined < LINED and len(own) > 3):
         return _with_beneath(own, stations[common], others, marker_size(group.traits))
-    evidence = _evidence(ground, ridge, line[channels.LINE_COLOUR])
-    near_evidence, options = widened(evidence), _all_options(ground, group, stations, common, candidates)
-    points, is_own = _best_chain(ground.ink, options, near_evidence)
-    left = own.points[0, 0] - SAME_X if _rides_along(points, is_own) else -np.inf
-    right = own.points[-1, 0] + SAME_X if _rides_along(points[::-1], is_own[::-1]) else np.inf
+    evidence = _evidence(plot, ridge, line[channels.LINE_COLOUR])
+    near_evidence, options = widened(evidence), _all_options(plot, group, stations, common, candidates)
+    points, is_own = _best_chain(plot.ink, options, near_evidence)
+    left = own.points[0, 0] - SAME_X if _runs_beside(points, is_own) else -np.inf
+    right = own.points[-1, 0] + SAME_X if _runs_beside(points[::-1], is_own[::-1]) else np.inf
     if np.isfinite([left, right]).any():
         points, is_own = _best_chain(
-            ground.ink, [o for o in options if left <= o.points[0, 0] <= right], widened(evidence)
+            plot.ink, [o for o in options if left <= o.points[0, 0] <= right], widened(evidence)
         )
     if is_own.sum() <= 0.5 * min(len(own), (own.strength > 0.4).sum()):
         return _as_found(own)  # the chain has followed another series' line
-    cells = ground.ink.cells(points)
-    could_be = is_own | ground.on_marker[cells] | (ground.near_marker[cells] > GLIMPSE / 2)
-    could_be |= (ground.depth_inside(points) < 3) | is_common(points[:, 0], group, groups)
+    cells = plot.ink.cells(points)
+    could_be = is_own | plot.on_marker[cells] | (plot.near_marker[cells] > GLIMPSE / 2)
+    could_be |= (plot.depth_inside(points) < 3) | is_common(points[:, 0], group, groups)
     points, is_own = points[could_be], is_own[could_be]
     is_own &= own.strength[KDTree(own.points).query(points)[1]] > LIKELY  # the lines place a sliver better
     for index in np.flatnonzero(~is_own).tolist():
-        points[index] = _settled(ground, evidence, points, index, marker_size(group.traits))
+        points[index] = _settled(plot, evidence, points, index, marker_size(group.traits))
     is_beneath = KDTree(others).query(points)[0] < BENEATH * marker_size(group.traits)
-    shows = ground.near_marker[ground.ink.cells(points)] > GLIMPSE
+    shows = plot.near_marker[plot.ink.cells(points)] > GLIMPSE
     return Trail(points, ~is_own & (is_beneath | ~shows), np.ones(len(points), np.intp))
 
 
@@ -97,7 +97,7 @@ def _with_beneath(own: Spots, stations: Floats, others: Floats, size: float) -> 
     return whole.only(np.argsort(whole.points[:, 0], kind="stable"))
 
 
-def _rides_along(points: Floats, is_own: NDArray[np.bool_]) -> bool:
+def _runs_beside(points: Floats, is_own: NDArray[np.bool_]) -> bool:
     """Whether the points before the first seen one are jagged. Two series never share such ups and downs."""
     head = points[: is_own.argmax() + 1]
     rises = np.diff(head[:, 1])
@@ -105,17 +105,17 @@ def _rides_along(points: Floats, is_own: NDArray[np.bool_]) -> bool:
     return bool(turns.sum() >= 2)
 
 
-def _evidence(ground: Ground, ridge: Ridge, colour: Floats) -> NDArray[np.float32]:
+def _evidence(plot: PlotInk, ridge: Ridge, colour: Floats) -> NDArray[np.float32]:
     """For each pixel: 1 on any line, and more on a line of this colour."""
     cells, traits = (ridge.rows, ridge.columns), ridge.traits
-    evidence = np.where(ground.is_closed, INKED, 0).astype(np.float32)
+    evidence = np.where(plot.is_closed, INKED, 0).astype(np.float32)
     own = np.exp(-0.5 * colour_cost(traits[:, channels.LINE_COLOUR], colour) ** 2)
-    evidence[cells] = np.minimum(ground.ink.maps["line"][cells] / 0.45, 1) * (0.9 + 0.35 * own)
+    evidence[cells] = np.minimum(plot.ink.maps["line"][cells] / 0.45, 1) * (0.9 + 0.35 * own)
     return evidence
 
 
 def _all_options(
-    ground: Ground, group: Group, stations: Floats, common: NDArray[np.bool_], candidates: Spots
+    plot: PlotInk, group: Group, stations: Floats, common: NDArray[np.bool_], candidates: Spots
 ) -> list[_Options]:
     own, size = group.spots, marker_size(group.traits)
     reach = min(max(1.5 * SAME_X, 0.4 * size), 0.45 * np.diff(stations).min(initial=np.inf) + 1)
@@ -127,7 +127,7 @@ def _all_options(
     ]
     host_stations, hosts = np.nonzero(np.abs(candidates.points[:, 0] - stations[:, None]) < reach)
     likeness = np.exp(-marker_colour_cost(candidates.traits[hosts], group.traits))
-    crossed, crossings, worth = _crossings(ground, stations, common)
+    crossed, crossings, worth = _crossings(plot, stations, common)
     mine = np.flatnonzero(home >= 0)
     numbers = np.concatenate([home[mine], host_stations, crossed])
     heights = np.concatenate([own.points[mine, 1], candidates.points[hosts, 1], crossings])
@@ -140,15 +140,15 @@ def _all_options(
     return sorted(options, key=lambda option: option.points[0, 0])
 
 
-def _crossings(ground: Ground, stations: Floats, common: NDArray[np.bool_]) -> tuple[Indices, Floats, Floats]:
+def _crossings(plot: PlotInk, stations: Floats, common: NDArray[np.bool_]) -> tuple[Indices, Floats, Floats]:
     """Where any line passes a station: its number, the y, and how well a marker could hide there."""
-    columns = held(stations, ground.is_open.shape[1])
-    odds = ground.ink.maps["line"][:, columns]
+    columns = held(stations, plot.is_open.shape[1])
+    odds = plot.ink.maps["line"][:, columns]
     rows, numbers = marked_cells((odds > 0.3) & (odds >= np.roll(odds, 1, axis=0)) & (odds > np.roll(odds, -1, axis=0)))
     cells = rows, columns[numbers]
-    is_cut = (stations <= ground.box.left + 2) | (stations >= ground.box.right - 2)
-    unmarked = np.where((ground.ink.maps["marker"][cells] > GLIMPSE / 2) | (is_cut | common)[numbers], 0.3, -1)
-    return numbers, rows + 0.5, np.where(ground.on_marker[cells], 0.9, unmarked)
+    is_cut = (stations <= plot.box.left + 2) | (stations >= plot.box.right - 2)
+    unmarked = np.where((plot.ink.maps["marker"][cells] > GLIMPSE / 2) | (is_cut | common)[numbers], 0.3, -1)
+    return numbers, rows + 0.5, np.where(plot.on_marker[cells], 0.9, unmarked)
 
 
 def _best_chain(ink: Ink, options: list[_Options], evidence: NDArray[np.float32]) -> tuple[Floats, NDArray[np.bool_]]:
@@ -185,13 +185,13 @@ def _best_chain(ink: Ink, options: list[_Options], evidence: NDArray[np.float32]
     return points[chain[::-1]], is_own[chain[::-1]]
 
 
-def _settled(ground: Ground, evidence: NDArray[np.float32], points: Floats, index: int, size: float) -> Floats:
+def _settled(plot: PlotInk, evidence: NDArray[np.float32], points: Floats, index: int, size: float) -> Floats:
     """A covered marker lies where the lines from its neighbours meet."""
     neighbours = points[[i for i in (index - 1, index + 1) if 0 <= i < len(points)]]
     if not len(neighbours):
         return np.asarray(points[index])
     places = points[index] + np.outer(size * OFFSETS, (0, 1))
-    cells = ground.ink.flat_cells(*chord_points(places[:, None], neighbours))
-    score = (ground.ink.maps["line"].take(cells) * np.maximum(evidence.take(cells) - 0.75, 0)).mean(axis=(1, 2))
+    cells = plot.ink.flat_cells(*chord_points(places[:, None], neighbours))
+    score = (plot.ink.maps["line"].take(cells) * np.maximum(evidence.take(cells) - 0.75, 0)).mean(axis=(1, 2))
     weights = np.exp(60 * (score - score.max()) - 14 * OFFSETS**2)
     return np.asarray(weights @ places / weights.sum())

@@ -9,8 +9,8 @@ from math import exp
 
 import numpy as np
 
-from plotlift.stages.series.pixels.ground import Ground
 from plotlift.stages.series.pixels.ink import LINE_TRAITS, Floats
+from plotlift.stages.series.pixels.plot_ink import PlotInk
 from plotlift.stages.series.pixels.routes import Route
 from plotlift.stages.series.pixels.traits import colour_cost, line_cost
 
@@ -33,22 +33,22 @@ class _Arm:
     traits: Floats
 
 
-def untangled(ground: Ground, routes: list[Route], colours: list[Floats]) -> list[Route]:
+def untangled(plot: PlotInk, routes: list[Route], colours: list[Floats]) -> list[Route]:
     routes = list(routes)
     pairs = [
         (i, j) for i, j in combinations(range(len(routes)), 2) if colour_cost(colours[i], colours[j]) < SAME_COLOUR
     ]
-    longer = cache(partial(_lengthened, ground))
-    traits = cache(lambda route: ground.ink.traits_at(route.seen.points, LINE_TRAITS))
+    longer = cache(partial(_lengthened, plot))
+    traits = cache(lambda route: plot.ink.traits_at(route.seen.points, LINE_TRAITS))
     tried: set[tuple[Route, Route]] = set()
     for i, j in pairs * ROUNDS:
         if (routes[i], routes[j]) in tried:
             continue
         tried.add((routes[i], routes[j]))
         for start, stop in list(_contacts(*(longer(routes[k]) for k in (i, j)))):
-            if _should_swap(ground.unit, [(routes[k].seen, traits(routes[k])) for k in (i, j)], start, stop):
+            if _should_swap(plot.unit, [(routes[k].seen, traits(routes[k])) for k in (i, j)], start, stop):
                 first, second = routes[i], routes[j]
-                cut = (start, stop) if stop - start < ground.unit else ((start + stop) // 2 + 1, (start + stop) // 2)
+                cut = (start, stop) if stop - start < plot.unit else ((start + stop) // 2 + 1, (start + stop) // 2)
                 routes[i], routes[j] = _spliced(first, second, *cut), _spliced(second, first, *cut)
     return routes
 
@@ -57,11 +57,11 @@ def _spliced(head: Route, tail: Route, start: int, stop: int) -> Route:
     return head.only(head.column < start).followed_by(tail.only(tail.column > stop))
 
 
-def _lengthened(ground: Ground, route: Route) -> Route:
+def _lengthened(plot: PlotInk, route: Route) -> Route:
     """A line that stops just short of another may still go on as that one."""
     if not len(route):
         return route
-    reach = round(SHORTFALL * ground.unit)
+    reach = round(SHORTFALL * plot.unit)
     steps = np.arange(-reach, len(route) + reach)
     longer = route.only(np.clip(steps, 0, len(route) - 1))
     slack = np.abs(steps - np.clip(steps, 0, len(route) - 1))

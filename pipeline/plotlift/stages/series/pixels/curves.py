@@ -10,10 +10,10 @@ from scipy.optimize import linear_sum_assignment
 from plotlift.arrays.ranks import median
 from plotlift.stages.series.pixels import channels
 from plotlift.stages.series.pixels.crossings import untangled
-from plotlift.stages.series.pixels.ground import Ground
 from plotlift.stages.series.pixels.ink import Floats
 from plotlift.stages.series.pixels.links import chord_support
 from plotlift.stages.series.pixels.looks import Look, line_look, stroke_colour
+from plotlift.stages.series.pixels.plot_ink import PlotInk
 from plotlift.stages.series.pixels.rhythm import rhythm_along
 from plotlift.stages.series.pixels.ridge import Ridge, with_missed
 from plotlift.stages.series.pixels.routes import Route
@@ -39,59 +39,59 @@ class Curve:
 
 
 def trace_curves(
-    ground: Ground, ridge: Ridge, promised: list[Look], known: list[tuple[Look, Floats]], spare: list[Look]
+    plot: PlotInk, ridge: Ridge, promised: list[Look], known: list[tuple[Look, Floats]], spare: list[Look]
 ) -> list[Curve]:
     """`known` holds lines that markers have placed already, with their vertices.
 
     `spare` looks show no line in the legend, but may name one that is left over.
     """
     looks = promised + [look for look, _ in known]
-    found = _new_colours(ridge, looks, ground.unit)
+    found = _new_colours(ridge, looks, plot.unit)
     if sought := promised + found:
-        ridge = with_missed(ground, ridge, sought, [look for look, _ in known])
+        ridge = with_missed(plot, ridge, sought, [look for look, _ in known])
     if not len(ridge.rows) or not looks + found:
         return []
-    tracer = Tracer(ground, ridge, looks + found)
+    tracer = Tracer(plot, ridge, looks + found)
     placed = [_joining_ink(tracer, len(promised) + number, points) for number, (_, points) in enumerate(known)]
     named = _promised_routes(tracer, len(promised), placed)
-    taken = [*placed, *(tracer.ink_of(route) for route in named.values()), _upright_ink(ground, ridge)]
+    taken = [*placed, *(tracer.ink_of(route) for route in named.values()), _upright_ink(plot, ridge)]
     if any(look.entries for look in promised) or known:
-        taken.append(~ground.on_line[ridge.rows, ridge.columns])  # beside such series it is mostly furniture
+        taken.append(~plot.on_line[ridge.rows, ridge.columns])  # beside such series it is mostly furniture
     traced = [*named.items(), *_other_routes(tracer, taken)]
-    routes = untangled(ground, [route for _, route in traced], [stroke_colour(tracer.looks[i]) for i, _ in traced])
-    curves = [_curve(ground, tracer.looks[i], r) for (i, _), r in zip(traced, routes, strict=True) if r.own.any()]
-    return _rematched(ground, curves, promised + spare)
+    routes = untangled(plot, [route for _, route in traced], [stroke_colour(tracer.looks[i]) for i, _ in traced])
+    curves = [_curve(plot, tracer.looks[i], r) for (i, _), r in zip(traced, routes, strict=True) if r.own.any()]
+    return _rematched(plot, curves, promised + spare)
 
 
 def _joining_ink(tracer: Tracer, index: int, markers: Floats) -> NDArray[np.bool_]:
     """Of the line that joins some markers, which may be drawn curved."""
     straight = tracer.ink_near(markers)
-    if len(markers) < 3 or chord_support(tracer.ground, markers[:-1], markers[1:]).min() > STRAIGHT:
+    if len(markers) < 3 or chord_support(tracer.plot, markers[:-1], markers[1:]).min() > STRAIGHT:
         return straight
     if (route := tracer.route(index, [], 0.1, True, markers)) is None:
         return straight
     return straight | tracer.ink_of(route.only((route.column > markers[0, 0]) & (route.column < markers[-1, 0])))
 
 
-def _upright_ink(ground: Ground, ridge: Ridge) -> NDArray[np.bool_]:
+def _upright_ink(plot: PlotInk, ridge: Ridge) -> NDArray[np.bool_]:
     """Of lines that mark an x: broken ones of some height, and solid ones that span the plot."""
     is_broken = ridge.traits[:, SOLID] < 0.5
     inked, broken = (np.bincount(ridge.columns, which) for which in (ridge.odds > 0.3, is_broken))
-    columns = np.flatnonzero((inked > 0.9 * ground.box.height) | (broken > 0.45 * ground.box.height))
+    columns = np.flatnonzero((inked > 0.9 * plot.box.height) | (broken > 0.45 * plot.box.height))
     return np.isin(ridge.columns, columns[:, None] + (-1, 0, 1))
 
 
-def _curve(ground: Ground, look: Look, route: Route) -> Curve:
+def _curve(plot: PlotInk, look: Look, route: Route) -> Curve:
     firm = route.only(route.own >= median(route.seen.own))
-    return Curve(look, route, typical(ground.ink.line_traits_at(firm.points)))
+    return Curve(look, route, typical(plot.ink.line_traits_at(firm.points)))
 
 
-def _rematched(ground: Ground, curves: list[Curve], promised: list[Look]) -> list[Curve]:
+def _rematched(plot: PlotInk, curves: list[Curve], promised: list[Look]) -> list[Curve]:
     """A whole line shows its style far more surely than its pixels do, so the names are dealt out again."""
     costs = np.zeros((len(curves), len(promised)))
     for row, curve in enumerate(curves if promised else []):
-        traits, rhythm = curve.traits, rhythm_along(ground.ink, curve.route.seen.points)
-        is_short = 1 - min(curve.route.length / (0.6 * ground.box.width), 1)
+        traits, rhythm = curve.traits, rhythm_along(plot.ink, curve.route.seen.points)
+        is_short = 1 - min(curve.route.length / (0.6 * plot.box.width), 1)
         for column, look in enumerate(promised):
             cost = float(colour_cost(traits[channels.LINE_COLOUR], stroke_colour(look)))
             if look is curve.look:
@@ -129,7 +129,7 @@ def _new_colours(ridge: Ridge, known: list[Look], unit: float) -> list[Look]:
 
 def _promised_routes(tracer: Tracer, count: int, placed: Taken) -> dict[int, Route]:
     """Lines of one colour share out its ink: the surest takes first, and then each is traced again given the others."""
-    least = LEAST_NAMED * tracer.ground.unit
+    least = LEAST_NAMED * tracer.plot.unit
     first = {index: route for index in range(count) if (route := tracer.route(index, placed, least))}
     rivals = {index: (first.keys() - {index}) & set(np.flatnonzero(tracer.shares_colour(index))) for index in first}
     routes = {index: route for index, route in first.items() if not rivals[index]}
@@ -149,7 +149,7 @@ def _promised_routes(tracer: Tracer, count: int, placed: Taken) -> dict[int, Rou
 
 def _other_routes(tracer: Tracer, taken: Taken) -> list[tuple[int, Route]]:
     routes: list[tuple[int, Route]] = []
-    taken, least = list(taken), LEAST_PIECE * tracer.ground.unit
+    taken, least = list(taken), LEAST_PIECE * tracer.plot.unit
     hopes = dict.fromkeys(range(len(tracer.looks)), np.inf)  # a look's gain only falls as ink is taken
     latest: dict[int, tuple[Route, NDArray[np.bool_]]] = {}
     while hopes and len(taken) < MOST_CURVES:
@@ -169,8 +169,8 @@ def _other_routes(tracer: Tracer, taken: Taken) -> list[tuple[int, Route]]:
 
 def _stands_apart(tracer: Tracer, route: Route, taken: Taken) -> bool:
     """By ink that the network saw. The fringe of a thick line, or the blend of two lines, never leaves them."""
-    spoken_for, cells = np.zeros(tracer.ground.is_open.shape, np.uint8), tracer.ground.ink.cells(route.points)
+    spoken_for, cells = np.zeros(tracer.plot.is_open.shape, np.uint8), tracer.plot.ink.cells(route.points)
     spoken_for[tracer.ridge.rows, tracer.ridge.columns] = np.any(taken, axis=0)
     is_near = cv2.dilate(spoken_for, np.ones((5, 5), np.uint8))[cells] > 0
-    apart = route.only(~is_near & tracer.ground.on_line[cells])
-    return len(apart.seen) > APART * len(route.seen) and apart.length > 0.5 * tracer.ground.unit
+    apart = route.only(~is_near & tracer.plot.on_line[cells])
+    return len(apart.seen) > APART * len(route.seen) and apart.length > 0.5 * tracer.plot.unit

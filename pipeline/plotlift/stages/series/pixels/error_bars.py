@@ -65,7 +65,7 @@ def find_bars(strokes: Strokes, holders: Sequence[Holder], colours: Floats) -> l
     schemes = [[Hue(1.02 - holder.colour, rivals) for holder in holders], [Hue(GREY, rivals)] * len(holders)]
     tried = [_ends(strokes, holders, hues) for hues in schemes[: 1 + bool(np.ptp(colours, axis=1).max() > 0.15)]]
     ends = max(tried, key=lambda scheme: sum((e.shown + e.stems.way_there).max(axis=-1).sum() for e in scheme))
-    picks = _dealt_out(strokes, ends)
+    picks = _assigned(strokes, ends)
     bars = [_bars(each, *pick) for each, pick in zip(ends, picks, strict=True)]
     if not any(_is_sure(holder, each) for holder, each in zip(holders, bars, strict=True)):
         return [None] * len(holders)
@@ -118,7 +118,7 @@ def _pairs(shown: Floats, way: Floats) -> tuple[Indices, Floats]:
     return tried[points, np.column_stack(np.divmod(merits.argmax(axis=1), tried.shape[1]))], merits.max(axis=1)
 
 
-def _dealt_out(strokes: Strokes, ends: Sequence[Ends]) -> list[tuple[Indices, Floats, Floats]]:
+def _assigned(strokes: Strokes, ends: Sequence[Ends]) -> list[tuple[Indices, Floats, Floats]]:
     """For each series: distances, how well each end shows, and merits. The clearest bars choose first."""
     picks = [(*_pairs(each.shown, each.stems.way_out), np.zeros((len(each.shown), 2))) for each in ends]
     order = sorted(

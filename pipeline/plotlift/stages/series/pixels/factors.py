@@ -6,9 +6,9 @@ from itertools import combinations
 import numpy as np
 
 from plotlift.stages.series.pixels import channels
-from plotlift.stages.series.pixels.ground import Ground
 from plotlift.stages.series.pixels.ink import Floats
 from plotlift.stages.series.pixels.looks import Look, is_grey
+from plotlift.stages.series.pixels.plot_ink import PlotInk
 from plotlift.stages.series.pixels.spots import Spots
 from plotlift.stages.series.pixels.traits import colour_cost, form_cost, pen_cost
 
@@ -16,10 +16,10 @@ OTHER_FORM = 1.2  # cost from which two samples differ in more than colour
 GREY_INK = 0.07  # share of the data's ink below which no series is drawn in the forms' own colour
 
 
-def combined(ground: Ground, looks: list[Look], spots: Spots) -> list[Look]:
+def combined(plot: PlotInk, looks: list[Look], spots: Spots) -> list[Look]:
     """Every colour in every form, where grey samples differ in form and nothing is drawn in their grey."""
     forms = [look for look in looks if is_grey(look.colour) and (look.line is not None or look.marker is not None)]
-    forms = [look for look in forms if not _is_drawn(ground, look, spots)]
+    forms = [look for look in forms if not _is_drawn(plot, look, spots)]
     tints = [look for look in looks if look not in forms]
     if (
         len(forms) < 2
@@ -43,11 +43,11 @@ def combined(ground: Ground, looks: list[Look], spots: Spots) -> list[Look]:
     ]
 
 
-def _is_drawn(ground: Ground, look: Look, spots: Spots) -> bool:
+def _is_drawn(plot: PlotInk, look: Look, spots: Spots) -> bool:
     if look.marker is not None:
         colours = spots.traits[spots.strength > 0.4, channels.MARKER_FACE]
     else:
-        colours = ground.line_ink[1][:, channels.LINE_COLOUR]
+        colours = plot.line_ink[1][:, channels.LINE_COLOUR]
     return bool(len(colours) and (colour_cost(colours, look.colour) < 1).mean() > GREY_INK)
 
 

@@ -14,13 +14,13 @@ TEXT_ODDS = 0.3  # mean probability of text over real words
 SAME_MARKER = 1.6  # marker cost
 
 
-def without_mirages(scene: Scene, ink: Ink, looks: list[Look]) -> tuple[Scene, list[Look]]:
-    legends = tuple(legend for legend in scene.legends if not _is_mirage(scene, ink, legend, looks))
+def without_false_legends(scene: Scene, ink: Ink, looks: list[Look]) -> tuple[Scene, list[Look]]:
+    legends = tuple(legend for legend in scene.legends if not _is_false_legend(scene, ink, legend, looks))
     scene = replace(scene, legends=legends)
     return scene, [look for look in looks if look.entries[0] in scene.entries]
 
 
-def _is_mirage(scene: Scene, ink: Ink, legend: Legend, looks: list[Look]) -> bool:
+def _is_false_legend(scene: Scene, ink: Ink, legend: Legend, looks: list[Look]) -> bool:
     if not legend.entries or not all(scene.panel.box.contains(entry.text_box.centre) for entry in legend.entries):
         return False
     odds = [ink.maps["text"][ink.box_from_picture(entry.text_box).slices].mean() for entry in legend.entries]

@@ -8,11 +8,11 @@ from scipy.optimize import linear_sum_assignment
 from plotlift.arrays.ranks import median
 from plotlift.stages.series.pixels import channels
 from plotlift.stages.series.pixels.crowds import CLEAR
-from plotlift.stages.series.pixels.ground import Ground
 from plotlift.stages.series.pixels.ink import Floats
 from plotlift.stages.series.pixels.links import chord_support
 from plotlift.stages.series.pixels.looks import Look, stroke_colour
 from plotlift.stages.series.pixels.markers import LIKELY, LINED, Group, group_markers
+from plotlift.stages.series.pixels.plot_ink import PlotInk
 from plotlift.stages.series.pixels.ridge import FRAME_REACH
 from plotlift.stages.series.pixels.spots import Spots
 from plotlift.stages.series.pixels.stencils import crowding
@@ -30,10 +30,10 @@ SAME_COLOUR = 2.0  # colour cost
 MERGED = 0.015  # of the plot's sides: markers closer than this are read as their line
 
 
-def find_groups(ground: Ground, looks: list[Look], candidates: Spots) -> list[Group]:
-    groups = group_markers(ground, candidates, [look for look in looks if look.marker is not None])
-    groups = _adopt_names(ground, _rejoined([g for g in groups if g.look.entries or _is_convincing(ground, g)]), looks)
-    return [group for group in groups if not _is_merged(ground, group)]
+def find_groups(plot: PlotInk, looks: list[Look], candidates: Spots) -> list[Group]:
+    groups = group_markers(plot, candidates, [look for look in looks if look.marker is not None])
+    groups = _adopt_names(plot, _rejoined([g for g in groups if g.look.entries or _is_convincing(plot, g)]), looks)
+    return [group for group in groups if not _is_merged(plot, group)]
 
 
 def _rejoined(groups: list[Group]) -> list[Group]:
@@ -55,26 +55,24 @@ def _goes_on(first: Group, second: Group) -> bool:
     return bool(gap[0] > 0 and np.hypot(*gap) < 6 * step and marker_colour_cost(first.traits, second.traits) < 0.6)
 
 
-def _is_convincing(ground: Ground, group: Group) -> bool:
+def _is_convincing(plot: PlotInk, group: Group) -> bool:
     spots, size = group.spots, marker_size(group.traits)
     seen = spots.strength[spots.strength > LIKELY]
-    if not len(seen) or (len(spots) < 3 and ground.depth_inside(spots.points).max() < FRAME_REACH):
+    if not len(seen) or (len(spots) < 3 and plot.depth_inside(spots.points).max() < FRAME_REACH):
         return False  # the arrowheads of the axes
-    is_clear = crowding(ground, spots.points, np.full(len(spots), size)) < CLEAR
-    is_alone = len(seen) > 2 and is_clear.mean() > 0.8 and ground.strokes[ground.ink.cells(spots.points)].mean() < 0.5
-    is_bold = len(seen) > 12 and size > 0.8 * ground.unit  # no lump on a line is so large
+    is_clear = crowding(plot, spots.points, np.full(len(spots), size)) < CLEAR
+    is_alone = len(seen) > 2 and is_clear.mean() > 0.8 and plot.strokes[plot.ink.cells(spots.points)].mean() < 0.5
+    is_bold = len(seen) > 12 and size > 0.8 * plot.unit  # no bump on a line is so large
     return bool(seen.mean() > (LIKELY if is_alone else LIKELY + 0.1 if is_bold else CONVINCING) + 0.13 / len(seen))
 
 
-def _is_merged(ground: Ground, group: Group) -> bool:
+def _is_merged(plot: PlotInk, group: Group) -> bool:
     if group.joined < LINED or len(group.spots) < 20:
         return False
-    return bool(
-        median(np.hypot(*np.diff(group.spots.points / (ground.box.width, ground.box.height), axis=0).T)) < MERGED
-    )
+    return bool(median(np.hypot(*np.diff(group.spots.points / (plot.box.width, plot.box.height), axis=0).T)) < MERGED)
 
 
-def _adopt_names(ground: Ground, groups: list[Group], looks: list[Look]) -> list[Group]:
+def _adopt_names(plot: PlotInk, groups: list[Group], looks: list[Look]) -> list[Group]:
     """A legend may show a series by its line or its colour alone, though it has markers in the plot."""
     free = [
         look
@@ -89,7 +87,7 @@ def _adopt_names(ground: Ground, groups: list[Group], looks: list[Look]) -> list
             return max(colour - 1.5 * (len(free) == len(nameless)), 0.5)
         if look.line is None or _is_row_of(group, look.line):
             return colour
-        if group.line is None or group.joined < 0.6 or _is_overrun(ground, group):
+        if group.line is None or group.joined < 0.6 or _is_overrun(plot, group):
             return 1e3
         return min(colour, float(colour_cost(group.line[channels.LINE_COLOUR], stroke_colour(look)))) + 0.3 * float(
             pen_cost(group.line, look.line)
@@ -111,9 +109,9 @@ def _is_row_of(group: Group, line: Floats) -> bool:
     return is_cloud and dash_name(line) == "dotted" and marker_size(group.traits) < 2.2 * line_width(line)
 
 
-def _is_overrun(ground: Ground, group: Group) -> bool:
+def _is_overrun(plot: PlotInk, group: Group) -> bool:
     """A line that goes on past the markers at both ends is a fit, and a series apart from them."""
     points, size = group.spots.points, marker_size(group.traits)
     outward = points[[0, -1]] - points[[1, -2]]
     outward *= size / np.maximum(np.hypot(*outward.T), 1e-6)[:, None]
-    return bool((chord_support(ground, points[[0, -1]] + outward, points[[0, -1]] + 2.5 * outward) > 0.6).all())
+    return bool((chord_support(plot, points[[0, -1]] + outward, points[[0, -1]] + 2.5 * outward) > 0.6).all())

@@ -6,7 +6,7 @@ from plotlift.arrays.planes import greatest
 from plotlift.arrays.ranks import median_colour
 from plotlift.model.geometry import Box
 from plotlift.model.scene import Scene
-from plotlift.stages.series.pixels.candidate import Find
+from plotlift.stages.series.pixels.draft import Draft
 from plotlift.stages.series.pixels.traits import marker_size
 
 REACH = 1.1  # text heights above and below the sample's middle
@@ -16,11 +16,11 @@ THIN = 0.33  # of the bar's length: the widest stem
 INK_SHARE = 0.4  # of the sample's deepest ink
 
 
-def has_keyed_bar(scene: Scene, find: Find, zoom: float) -> bool:
-    samples = [entry.sample for entry in find.look.entries if entry.sample]
+def has_keyed_bar(scene: Scene, draft: Draft, zoom: float) -> bool:
+    samples = [entry.sample for entry in draft.look.entries if entry.sample]
     if not samples:
         return False
-    size = 0.0 if find.marker is None else marker_size(find.marker) / zoom
+    size = 0.0 if draft.marker is None else marker_size(draft.marker) / zoom
     part = scene.picture.pixels[Box.around([samples[0].centre]).grown(REACH * scene.text_height).slices].astype(int)
     depth = greatest(np.abs(part - median_colour(part)))
     ink, (row, column) = depth > INK_SHARE * depth.max(), np.array(depth.shape) // 2

@@ -7,8 +7,8 @@ from scipy.ndimage import map_coordinates
 
 from plotlift.arrays.ranks import median
 from plotlift.stages.series.pixels import channels
-from plotlift.stages.series.pixels.ground import Ground
 from plotlift.stages.series.pixels.ink import LINE_TRAITS, Floats, Indices
+from plotlift.stages.series.pixels.plot_ink import PlotInk
 from plotlift.stages.series.pixels.spots import Spots
 
 PROBES = np.linspace(0.12, 0.88, 14)  # along a chord
@@ -33,12 +33,12 @@ def chord_points(starts: Floats, ends: Floats) -> tuple[Floats, Floats]:
     return x + (ends[..., :1] - x) * PROBES, y + (ends[..., 1:] - y) * PROBES
 
 
-def chord_support(ground: Ground, starts: Floats, ends: Floats) -> Floats:
-    odds = ground.ink.near_line.take(ground.ink.flat_cells(*chord_points(starts, ends)))
+def chord_support(plot: PlotInk, starts: Floats, ends: Floats) -> Floats:
+    odds = plot.ink.near_line.take(plot.ink.flat_cells(*chord_points(starts, ends)))
     return np.asarray(np.minimum(odds / 0.5, 1).mean(-1))
 
 
-def lift_to_line(ground: Ground, points: Floats, size: float) -> Floats:
+def lift_to_line(plot: PlotInk, points: Floats, size: float) -> Floats:
     """The shift that puts markers on their line. Some programs centre a triangle's box, and some its area."""
     is_clear = np.hypot(*np.diff(points, axis=0).T) > 1.5 * size
     if not is_clear.any():
@@ -46,17 +46,17 @@ def lift_to_line(ground: Ground, points: Floats, size: float) -> Floats:
     x, y = (each[:, 4:-4].ravel() - 0.5 for each in chord_points(points[:-1][is_clear], points[1:][is_clear]))
     lifts = LIFTS * size
     cells = np.broadcast_arrays(y + lifts[:, None], x)
-    support = map_coordinates(ground.ink.maps["line"], cells, order=1).mean(axis=1)
+    support = map_coordinates(plot.ink.maps["line"], cells, order=1).mean(axis=1)
     weights = np.maximum(support - 0.8 * support.max(), 0)
     return np.array([0, weights @ lifts / weights.sum()]) if support.max() > 0.45 else np.zeros(2)
 
 
-def find_links(ground: Ground, spots: Spots) -> Links:
+def find_links(plot: PlotInk, spots: Spots) -> Links:
     count, points = len(spots), spots.points
     left = np.repeat(np.arange(count), LOOK_AHEAD)
     right = left + np.tile(np.arange(1, LOOK_AHEAD + 1), count)
     left, right = left[right < count], right[right < count]
-    support = chord_support(ground, points[left], points[right])
+    support = chord_support(plot, points[left], points[right])
     kept = (support > JOINED) & (points[right, 0] - points[left, 0] > SAME_X)
     left, right, support = left[kept], right[kept], support[kept]
 
@@ -69,11 +69,10 @@ def find_links(ground: Ground, spots: Spots) -> Links:
     kept = (across < 1.5 * np.maximum(nearest_right[left], nearest_left[right])) & (length > 0)
     left, right, support = left[kept], right[kept], support[kept]
     probes = np.stack(chord_points(points[left], points[right]), axis=-1)[:, 2:-2]
-    traits = ground.ink.line_traits_at(probes.reshape(-1, 2)).reshape(*probes.shape[:2], LINE_TRAITS)
+    traits = plot.ink.line_traits_at(probes.reshape(-1, 2)).reshape(*probes.shape[:2], LINE_TRAITS)
     line = median(traits, axis=1)
     on_level = (
-        np.abs(points[np.array([left, right]), 1, None] - ground.levels).max(axis=0).min(axis=1, initial=np.inf)
-        < SAME_X
+        np.abs(points[np.array([left, right]), 1, None] - plot.levels).max(axis=0).min(axis=1, initial=np.inf) < SAME_X
     )
     is_grey = np.ptp(line[:, channels.LINE_COLOUR], axis=1) < GRID_HUE
     is_coloured = np.ptp(spots.traits[left, channels.MARKER_FACE], axis=1) > GRID_HUE

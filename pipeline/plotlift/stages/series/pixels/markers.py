@@ -14,10 +14,10 @@ from plotlift.arrays.ranks import median
 from plotlift.stages.series.pixels import channels
 from plotlift.stages.series.pixels.chains import chains_of
 from plotlift.stages.series.pixels.crowds import CLEAR, with_crowded
-from plotlift.stages.series.pixels.ground import Ground
 from plotlift.stages.series.pixels.ink import Floats, Indices
 from plotlift.stages.series.pixels.links import Links, columns_of, find_links
 from plotlift.stages.series.pixels.looks import Look, is_grey, marker_look
+from plotlift.stages.series.pixels.plot_ink import PlotInk
 from plotlift.stages.series.pixels.spots import Spots
 from plotlift.stages.series.pixels.stencils import crowding
 from plotlift.stages.series.pixels.traits import (
@@ -56,12 +56,12 @@ class Group:
         return typical(self.spots.traits)
 
 
-def group_markers(ground: Ground, candidates: Spots, promised: list[Look]) -> list[Group]:
+def group_markers(plot: PlotInk, candidates: Spots, promised: list[Look]) -> list[Group]:
     spots = candidates.only(candidates.strength > LIKELY)
     if not len(spots):
         return []
-    links = find_links(ground, spots)
-    looks = promised + _new_looks(ground, spots, promised)
+    links = find_links(plot, spots)
+    looks = promised + _new_looks(plot, spots, promised)
     if not looks:
         return []
     labels = _style_costs(spots, looks).argmin(axis=1)
@@ -72,11 +72,11 @@ def group_markers(ground: Ground, candidates: Spots, promised: list[Look]) -> li
         labels = _assign(spots, costs, np.array(is_lined))
     margins = np.diff(np.sort(costs, axis=1)[:, :2], axis=1)[:, 0] if len(looks) > 1 else np.full(len(spots), np.inf)
     unsure = np.bincount(labels[(labels != NONE) & (margins < 0.3)], minlength=len(looks))
-    more, more_labels = with_crowded(ground, spots, labels, adapted)
+    more, more_labels = with_crowded(plot, spots, labels, adapted)
     if not len(more):
         return []
     if not np.array_equal(more.points, spots.points):
-        spots, labels, links = more, more_labels, find_links(ground, more)
+        spots, labels, links = more, more_labels, find_links(plot, more)
     groups = []
     for index, look in enumerate(looks):
         own = np.flatnonzero(labels == index)
@@ -90,7 +90,7 @@ def _style_costs(spots: Spots, looks: list[Look]) -> Floats:
     return np.column_stack([marker_cost(spots.traits, look.marker) for look in looks if look.marker is not None])
 
 
-def _new_looks(ground: Ground, spots: Spots, promised: list[Look]) -> list[Look]:
+def _new_looks(plot: PlotInk, spots: Spots, promised: list[Look]) -> list[Look]:
     """Styles of marker that no legend shows."""
     is_new = spots.strength > SURE
     for look in promised:
@@ -100,7 +100,7 @@ def _new_looks(ground: Ground, spots: Spots, promised: list[Look]) -> list[Look]
     traits = spots.traits[founders]
     apart = KDTree(spots.points).query(spots.points[founders], k=2)[0][:, 1]
     places, sizes = spots.points[founders], np.exp(traits[:, channels.MARKER_SIZE])
-    is_clear = (apart > sizes) & (ground.depth_inside(places) > 3) & (crowding(ground, places, sizes) < 2 * CLEAR)
+    is_clear = (apart > sizes) & (plot.depth_inside(places) > 3) & (crowding(plot, places, sizes) < 2 * CLEAR)
     if len(traits) < 2:
         return [marker_look(row) for row in traits]
     distances = squareform(

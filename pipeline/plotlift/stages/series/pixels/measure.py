@@ -1,12 +1,12 @@
-"""Makes a series of each find: its marks in the picture, with their spread and their uncertainty."""
+"""Makes a series of each draft: its marks in the picture, with their spread and their uncertainty."""
 
 import numpy as np
 
 from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
 from plotlift.model.series import Evidence, Mark, Series, Style
-from plotlift.stages.series.pixels.candidate import Find
-from plotlift.stages.series.pixels.ground import Ground
+from plotlift.stages.series.pixels.draft import Draft
+from plotlift.stages.series.pixels.plot_ink import PlotInk
 from plotlift.stages.series.pixels.spread import Extent
 from plotlift.stages.series.pixels.traits import dash_name, line_width, marker_name, marker_size
 
@@ -15,23 +15,23 @@ UNSURE_SHARE = 0.15  # of a series' markers
 HIDDEN_SIGMA = 1.3  # pixels
 
 
-def measure(ground: Ground, find: Find, extent: Extent) -> Series:
-    width = 0.0 if find.line is None else line_width(find.line)
-    zoom = ground.ink.scale
+def measure(plot: PlotInk, draft: Draft, extent: Extent) -> Series:
+    width = 0.0 if draft.line is None else line_width(draft.line)
+    zoom = plot.ink.scale
     style = Style(
-        ground.ink.colour_in_picture(find.colour),
-        marker="" if find.marker is None else marker_name(find.marker),
-        dash="" if find.line is None else dash_name(find.line),
+        plot.ink.colour_in_picture(draft.colour),
+        marker="" if draft.marker is None else marker_name(draft.marker),
+        dash="" if draft.line is None else dash_name(draft.line),
         width=width / zoom,
-        size=0.0 if find.marker is None else marker_size(find.marker) / zoom,
+        size=0.0 if draft.marker is None else marker_size(draft.marker) / zoom,
     )
-    marks = _marks(ground, extent, LINE_SIGMA if find.marker is None else MARKER_SIGMA)
+    marks = _marks(plot, extent, LINE_SIGMA if draft.marker is None else MARKER_SIGMA)
     doubts = []
-    if find.unsure > max(1, UNSURE_SHARE * len(marks)):
+    if draft.unsure > max(1, UNSURE_SHARE * len(marks)):
         place = Box.around((mark.x, mark.y) for mark in marks)
-        doubts.append(Doubt(f"{find.unsure} markers could as well belong to another series", place))
+        doubts.append(Doubt(f"{draft.unsure} markers could as well belong to another series", place))
     return Series(
-        "line" if find.marker is None else "points", marks, style, find.look.name, extent.kind, doubts=tuple(doubts)
+        "line" if draft.marker is None else "points", marks, style, draft.look.name, extent.kind, doubts=tuple(doubts)
     )
 
 
@@ -48,8 +48,8 @@ def is_band_outline(series: Series, others: list[Series], reach: float) -> bool:
     return False
 
 
-def _marks(ground: Ground, extent: Extent, sigma: float) -> tuple[Mark, ...]:
-    ink, trail = ground.ink, extent.trail
+def _marks(plot: PlotInk, extent: Extent, sigma: float) -> tuple[Mark, ...]:
+    ink, trail = plot.ink, extent.trail
     ends = extent.ends / ink.zoom[[1, 1, 0, 0]] + ink.origin[[1, 1, 0, 0]]
     sigmas = np.where(trail.hidden, HIDDEN_SIGMA, sigma) / min(ink.scale, 1)
     evidence: list[Evidence] = ["hidden" if is_hidden else "seen" for is_hidden in trail.hidden.tolist()]

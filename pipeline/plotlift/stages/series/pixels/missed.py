@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.stages.series.pixels import channels
-from plotlift.stages.series.pixels.ground import Ground
 from plotlift.stages.series.pixels.ink import Floats, Indices
 from plotlift.stages.series.pixels.looks import Look, is_grey, stroke_colour
+from plotlift.stages.series.pixels.plot_ink import PlotInk
 from plotlift.stages.series.pixels.traits import colour_cost, line_width
 
 Cells = tuple[Indices, Indices]  # rows and columns
@@ -30,27 +30,27 @@ STEM = 0.2  # probability of an error bar
 TICK_REACH = 0.9  # text heights from the frame
 
 
-def missed_ink(ground: Ground, looks: Sequence[Look], others: Sequence[Look]) -> tuple[Cells, Indices]:
+def missed_ink(plot: PlotInk, looks: Sequence[Look], others: Sequence[Look]) -> tuple[Cells, Indices]:
     """Its pixels, and the look that each belongs to. `others` are sought no further, but explain their ink."""
-    ink, shade = ground.ink, ground.shade
+    ink, shade = plot.ink, plot.shade
     widths = [line_width(look.line) for look in looks if look.line is not None]
     if not widths:
         return (np.zeros(0, np.intp),) * 2, np.zeros(0, np.intp)
-    is_other = ground.is_worded | (ink.maps["text"] > 0.5) | (ink.maps["bar"] > 0.5)
-    flat = np.flatnonzero((shade < ceil(255 * ground.paper.min() - CONTRAST)) & ground.is_open & ~is_other)
+    is_other = plot.is_worded | (ink.maps["text"] > 0.5) | (ink.maps["bar"] > 0.5)
+    flat = np.flatnonzero((shade < ceil(255 * plot.paper.min() - CONTRAST)) & plot.is_open & ~is_other)
     rows, columns = np.divmod(flat, shade.shape[1])
     colours = np.array([stroke_colour(look) for look in (*looks, *others)], np.float32)
-    depth, full = ground.paper[:, None] - ink.colours_at(flat), ground.paper - colours
+    depth, full = plot.paper[:, None] - ink.colours_at(flat), plot.paper - colours
     fullness = (full**2).sum(axis=1, keepdims=True)
     share = full @ depth / np.maximum(fullness, 1e-3)
     off = np.sqrt(np.maximum((depth**2).sum(axis=0) - share**2 * fullness, 0) / 2)
     rival_off = np.where(share < 1 + EXACT, off, np.inf)
 
     side = 2 * round(max(widths) / 2) + 1
-    near_line = cv2.dilate(ground.on_line.view(np.uint8), np.ones((side, side), np.uint8))
-    is_clear = ~ground.on_marker.take(flat) & (near_line.take(flat) == 0)
+    near_line = cv2.dilate(plot.on_line.view(np.uint8), np.ones((side, side), np.uint8))
+    is_clear = ~plot.on_marker.take(flat) & (near_line.take(flat) == 0)
     is_thin = cv2.morphologyEx(shade, cv2.MORPH_BLACKHAT, np.ones((THIN, THIN), np.uint8)).take(flat) > CONTRAST
-    is_inner = ground.depth_inside(np.column_stack([columns, rows]) + 0.5) > TICK_REACH * ground.unit
+    is_inner = plot.depth_inside(np.column_stack([columns, rows]) + 0.5) > TICK_REACH * plot.unit
     owners, lowest = np.full(len(flat), -1), np.full(len(flat), np.inf)
     for index, look in enumerate(looks):
         if look.line is None:
@@ -64,24 +64,24 @@ def missed_ink(ground: Ground, looks: Sequence[Look], others: Sequence[Look]) ->
             rivals = np.delete(rival_off[:, unique], index, axis=0).min(axis=0, initial=np.inf)
             unique = unique[(off[index, unique] + UNIQUE < rivals) & (ink.maps["stem"].take(flat[unique]) < STEM)]
             if len(unique):
-                unique = unique[~_is_seen(ground, colours[index], side).take(flat[unique])]
+                unique = unique[~_is_seen(plot, colours[index], side).take(flat[unique])]
             if len(unique):
-                fits[unique] = ~_blobs(ground, flat[is_exact]).take(flat[unique])
+                fits[unique] = ~_blobs(plot, flat[is_exact]).take(flat[unique])
         cost = off[index] + 0.2 * miss
         fits &= cost < lowest
         owners[fits], lowest[fits] = index, cost[fits]
     return (rows[owners >= 0], columns[owners >= 0]), owners[owners >= 0]
 
 
-def _is_seen(ground: Ground, colour: Floats, width: int) -> NDArray[np.bool_]:
+def _is_seen(plot: PlotInk, colour: Floats, width: int) -> NDArray[np.bool_]:
     """Where the network did see a line of this colour."""
-    (points, traits), seen = ground.line_ink, np.zeros(ground.is_open.shape, np.uint8)
-    seen[ground.ink.cells(points[colour_cost(traits[:, channels.LINE_COLOUR], colour) < 1.5])] = 1
+    (points, traits), seen = plot.line_ink, np.zeros(plot.is_open.shape, np.uint8)
+    seen[plot.ink.cells(points[colour_cost(traits[:, channels.LINE_COLOUR], colour) < 1.5])] = 1
     return cv2.dilate(seen, np.ones((width, width), np.uint8)) > 0
 
 
-def _blobs(ground: Ground, flat_cells: Indices) -> NDArray[np.bool_]:
+def _blobs(plot: PlotInk, flat_cells: Indices) -> NDArray[np.bool_]:
     """Where ink of a line's colour fills a marker, and around that."""
-    inked = np.zeros(ground.is_open.shape, np.uint8)
-    inked.put(flat_cells, ground.in_marker.take(flat_cells))
+    inked = np.zeros(plot.is_open.shape, np.uint8)
+    inked.put(flat_cells, plot.in_marker.take(flat_cells))
     return cv2.dilate(cv2.erode(inked, np.ones((4, 4), np.uint8)), np.ones((2 * THIN + 1,) * 2, np.uint8)) > 0

@@ -1,4 +1,4 @@
-"""The plot area as a wash of pale colour: what is left once strokes, markers, words and grid are set aside."""
+"""The plot area in its pale fills: what is left once strokes, markers, words and grid are set aside."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 from scipy.ndimage import binary_opening, maximum_filter1d, median_filter
 
 from plotlift.arrays.ranks import median, percentile
-from plotlift.stages.series.pixels.candidate import Find
-from plotlift.stages.series.pixels.ground import Ground
+from plotlift.stages.series.pixels.draft import Draft
 from plotlift.stages.series.pixels.ink import Floats, Indices
+from plotlift.stages.series.pixels.plot_ink import PlotInk
 from plotlift.stages.series.pixels.stems import WAYS
 from plotlift.stages.series.pixels.traits import line_width, marker_size
 
 # Brightness, then two channels of colour, which count for less because JPEG smears them.
 TO_TONES = np.array([[0.299, 0.587, 0.114], [0.35, -0.293, -0.057], [-0.118, -0.232, 0.35]], np.float32)
-FAINTEST = 3.5  # levels; the palest wash that is told from the paper
+FAINTEST = 3.5  # levels; the palest fill that is told from the paper
 STROKE_DEPTH = 0.72  # of a line's depth of ink; beside it, deeper ink is the line itself
 STROKE_SLACK = 4  # pixels by which a stroke's ink may be wider than its traced course
 MARKER_REACH = 0.55  # of its size
@@ -29,10 +29,10 @@ BARE_RUN = 8  # pixels of bare paper beyond which no band goes on
 
 
 @dataclass(frozen=True, eq=False)
-class Wash:
+class PaleFill:
     tones: NDArray[np.float32]  # less those of the paper
     paper: Floats
-    covered: NDArray[np.bool_]  # where no wash can be seen
+    covered: NDArray[np.bool_]  # where no fill can be seen
     tinted: NDArray[np.bool_]  # seen, and not bare paper
 
     def tone_of(self, colour: Floats) -> Floats:
@@ -58,9 +58,9 @@ class Sections:
         return np.asarray((self.distances <= reach[..., None]) & ~self.covered)
 
 
-def find_wash(ground: Ground, finds: Sequence[Find]) -> Wash:
-    tones = np.asarray(cv2.transform(ground.ink.pixels.astype(np.float32), TO_TONES), np.float32)
-    area = ground.box.grown(-2).slices
+def find_pale_fill(plot: PlotInk, drafts: Sequence[Draft]) -> PaleFill:
+    tones = np.asarray(cv2.transform(plot.ink.pixels.astype(np.float32), TO_TONES), np.float32)
+    area = plot.box.grown(-2).slices
     paper = _paper(tones[area][::3, ::3].reshape(-1, 3))
     rows = tones.reshape(len(tones), -1)  # a view; far quicker than pixel by pixel
     rows -= np.tile(paper, tones.shape[1])
@@ -69,10 +69,10 @@ def find_wash(ground: Ground, finds: Sequence[Find]) -> Wash:
     regions = _upright_regions(tones[area])
     tones[area] -= regions
     is_shaded = maximum_filter1d(np.abs(regions).max(axis=1) > FAINTEST, 3)
-    covered[area] |= is_shaded & ~binary_opening(is_shaded, np.ones(int(NARROW_REGION * ground.unit)))
+    covered[area] |= is_shaded & ~binary_opening(is_shaded, np.ones(int(NARROW_REGION * plot.unit)))
     depth = np.sqrt(cv2.transform(tones * tones, np.ones((1, 3))))
-    covered |= ~ground.is_open | ground.is_worded | _stroked(depth, paper, finds)
-    return Wash(tones, paper, covered, (depth > FAINTEST) & ~covered)
+    covered |= ~plot.is_open | plot.is_worded | _stroked(depth, paper, drafts)
+    return PaleFill(tones, paper, covered, (depth > FAINTEST) & ~covered)
 
 
 def _paper(tones: Floats) -> Floats:
@@ -95,25 +95,25 @@ def _upright_regions(tones: Floats) -> Floats:
     return np.asarray(top * (np.abs(top - bottom).max(axis=1, keepdims=True) < FAINTEST))
 
 
-def _stroked(depth: Floats, paper: Floats, finds: Sequence[Find]) -> NDArray[np.bool_]:
+def _stroked(depth: Floats, paper: Floats, drafts: Sequence[Draft]) -> NDArray[np.bool_]:
     """The series' own ink, with its blended rim."""
     least, course = np.full(depth.shape, np.inf, np.float32), np.zeros(depth.shape, np.uint8)
-    depths = [float(np.linalg.norm(TO_TONES @ (255 * find.colour) - paper)) for find in finds]
-    for own, find in sorted(zip(depths, finds, strict=True), key=lambda pair: -pair[0]):
-        places = np.round(16 * (find.trail.points - 0.5)).astype(np.int32)
-        if find.line is not None:
+    depths = [float(np.linalg.norm(TO_TONES @ (255 * draft.colour) - paper)) for draft in drafts]
+    for own, draft in sorted(zip(depths, drafts, strict=True), key=lambda pair: -pair[0]):
+        places = np.round(16 * (draft.trail.points - 0.5)).astype(np.int32)
+        if draft.line is not None:
             cv2.polylines(
-                least, [places], False, STROKE_DEPTH * own, round(line_width(find.line) + STROKE_SLACK), shift=4
+                least, [places], False, STROKE_DEPTH * own, round(line_width(draft.line) + STROKE_SLACK), shift=4
             )
             cv2.polylines(course, [places], False, 1, shift=4)
-        if find.marker is not None:
+        if draft.marker is not None:
             for x, y in places.tolist():
-                cv2.circle(course, (x, y), round(16 * MARKER_REACH * marker_size(find.marker)), 1, cv2.FILLED, shift=4)
+                cv2.circle(course, (x, y), round(16 * MARKER_REACH * marker_size(draft.marker)), 1, cv2.FILLED, shift=4)
     return cv2.dilate(course | (depth > least), cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))) > 0
 
 
-def cut_sections(wash: Wash, lines: Sequence[Find]) -> Sections:
-    height, width = wash.covered.shape
+def cut_sections(pale_fill: PaleFill, lines: Sequence[Draft]) -> Sections:
+    height, width = pale_fill.covered.shape
     spans = np.array([line.trail.span for line in lines])
     left, right = max(int(spans.min()), 0), min(int(spans.max()), width - 1)
     columns = np.arange(left, right + 1, (right - left) // MOST_COLUMNS + 1)
@@ -121,16 +121,16 @@ def cut_sections(wash: Wash, lines: Sequence[Find]) -> Sections:
     y = np.array([line.trail.y_at(x) for line in lines])
     inside = (x > spans[:, :1]) & (x < spans[:, 1:])
     rows = np.clip(y.astype(np.intp), 0, height - 1)
-    distances = np.arange(_farthest(wash, rows, columns))
+    distances = np.arange(_farthest(pale_fill, rows, columns))
     cells = np.clip(rows[:, None, :, None] + WAYS[:, None, None] * distances, 0, height - 1) * width + columns[:, None]
-    return Sections(x, y, inside, cells, wash.covered.ravel()[cells] | ~inside[:, None, :, None])
+    return Sections(x, y, inside, cells, pale_fill.covered.ravel()[cells] | ~inside[:, None, :, None])
 
 
-def _farthest(wash: Wash, rows: Indices, columns: Indices) -> int:
+def _farthest(pale_fill: PaleFill, rows: Indices, columns: Indices) -> int:
     """How far from a line its band could reach."""
-    inked = (wash.tinted | wash.covered)[:, columns].astype(np.uint8)
+    inked = (pale_fill.tinted | pale_fill.covered)[:, columns].astype(np.uint8)
     inked = np.asarray(cv2.morphologyEx(inked, cv2.MORPH_OPEN, np.ones((1, 3), np.uint8)), np.uint8)
-    inked[:, wash.covered[:, columns].all(axis=0)] = 0
+    inked[:, pale_fill.covered[:, columns].all(axis=0)] = 0
     bare = cv2.dilate(inked, np.ones((3, 1), np.uint8)) == 0
     heights, at = np.arange(len(bare))[:, None], (rows, np.arange(len(columns)))
     above = np.maximum.accumulate(np.where(bare, heights, 0))[at]

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from plotlift.arrays.ranks import median
 from plotlift.stages.series.pixels import channels
 from plotlift.stages.series.pixels.curves import Curve
-from plotlift.stages.series.pixels.ground import Ground
 from plotlift.stages.series.pixels.ink import AROUND, Floats, Indices
 from plotlift.stages.series.pixels.places import Places
+from plotlift.stages.series.pixels.plot_ink import PlotInk
 from plotlift.stages.series.pixels.routes import Route
 from plotlift.stages.series.pixels.traits import colour_cost, line_width
 
@@ -87,31 +87,31 @@ def joined(trails: list[Trail]) -> Trail:
     return Trail(*(np.concatenate([getattr(t, name) for t in trails]) for name in ("points", "hidden", "segment")))
 
 
-def trail_of(ground: Ground, curve: Curve) -> Trail:
+def trail_of(plot: PlotInk, curve: Curve) -> Trail:
     route = curve.route
     firm = np.flatnonzero(route.own > FADING * median(route.seen.own))  # the map fades out beyond a line's ends
     shown = np.flatnonzero(route.own)
     shown = shown[(shown >= min(firm[0], shown[0] + 2)) & (shown <= max(firm[-1], shown[-1] - 2))]
     kept = _without_rims(route, shown)
     vertices, sources = _vertices(route.only(kept))
-    trail = _bridged(ground, curve, vertices, shown, shown.searchsorted(kept[sources]))
+    trail = _bridged(plot, curve, vertices, shown, shown.searchsorted(kept[sources]))
     points, width = trail.points, line_width(curve.traits)
     for way in (1, -1):
-        _end_with_ink(ground, points[::way], width)
-    _sharpen_tips(ground, points, width)
+        _end_with_ink(plot, points[::way], width)
+    _sharpen_tips(plot, points, width)
     return trail.only(np.concatenate([[True], (points[1:] != points[:-1]).any(axis=1)]))
 
 
-def _bridged(ground: Ground, curve: Curve, vertices: Floats, shown: Indices, sources: Indices) -> Trail:
+def _bridged(plot: PlotInk, curve: Curve, vertices: Floats, shown: Indices, sources: Indices) -> Trail:
     """Joins the stretches that show, across the longer jumps. `sources` has each vertex's place among `shown`."""
     stops = np.flatnonzero(np.diff(shown) > 1)
     resumes = sources.searchsorted(stops, side="right")
-    is_long = np.hypot(*(vertices[resumes] - vertices[resumes - 1]).T) >= SHORT_JUMP * ground.unit
+    is_long = np.hypot(*(vertices[resumes] - vertices[resumes - 1]).T) >= SHORT_JUMP * plot.unit
     trails, segment, first = [], 1, 0
     for stop, resume in zip(stops[is_long].tolist(), resumes[is_long].tolist(), strict=True):
         trails.append(plain_trail(vertices[first:resume], False, segment))
         unseen, first = curve.route.points[shown[stop] + 1 : shown[stop + 1]], resume
-        bridge = _bridge(ground, vertices[resume - 1], vertices[resume], unseen, curve.traits[channels.LINE_COLOUR])
+        bridge = _bridge(plot, vertices[resume - 1], vertices[resume], unseen, curve.traits[channels.LINE_COLOUR])
         if bridge is None:
             segment += 1
         else:
@@ -119,29 +119,29 @@ def _bridged(ground: Ground, curve: Curve, vertices: Floats, shown: Indices, sou
     return joined([*trails, plain_trail(vertices[first:], False, segment)])
 
 
-def _sharpen_tips(ground: Ground, points: Floats, width: float) -> None:
+def _sharpen_tips(plot: PlotInk, points: Floats, width: float) -> None:
     """The network fades before the tip of a needle, so each is moved out to where its ink ends."""
-    rises, paper = np.diff(points[:, 1]), 255 * ground.paper.min()
-    reach = np.arange(0, TIP_REACH * ground.unit, 0.5)
+    rises, paper = np.diff(points[:, 1]), 255 * plot.paper.min()
+    reach = np.arange(0, TIP_REACH * plot.unit, 0.5)
     is_tip = (rises[:-1] * rises[1:] < 0) & (np.minimum(np.abs(rises[:-1]), np.abs(rises[1:])) > 4 * TIP)
     if not len(tips := np.flatnonzero(is_tip) + 1):
         return
     outward = np.sign(rises[tips - 1])
     x, y = points[tips].T[..., None]
     lanes = np.stack(np.broadcast_arrays(x + AROUND[..., None], y + outward[:, None] * reach), axis=-1)
-    depth = paper - ground.ink.shade_at(lanes).min(axis=0)
+    depth = paper - plot.ink.shade_at(lanes).min(axis=0)
     is_past = depth < depth[:, :1] / 2
     points[tips, 1] += np.maximum(reach[is_past.argmax(axis=1)] - width / 2, 0) * outward
 
 
-def _end_with_ink(ground: Ground, points: Floats, width: float) -> None:
+def _end_with_ink(plot: PlotInk, points: Floats, width: float) -> None:
     """Moves the last vertex to where the stroke's cap begins."""
     heading = points[-1] - points[max(len(points) - 8, 0)]
     if np.hypot(*heading) < 4:
         return
     heading /= np.hypot(*heading)
     reach = np.arange(-2 - width / 2, 4 + width, 0.5)
-    shade = ground.ink.shade_at(points[-1] + reach[:, None] * heading).astype(float)
+    shade = plot.ink.shade_at(points[-1] + reach[:, None] * heading).astype(float)
     is_past = shade > (shade[:4].mean() + shade[-1]) / 2
     if shade[-1] - shade[:4].mean() > END_CONTRAST:
         end = points[-1] + (reach[is_past.argmax()] - 0.25 - width / 2) * heading
@@ -188,16 +188,16 @@ def _vertices(runs: Route) -> tuple[Floats, Indices]:
     return np.column_stack([runs.column[kept // 2] + 0.5, both[kept]]), kept // 2
 
 
-def _bridge(ground: Ground, start: Floats, end: Floats, detour: Floats, colour: Floats) -> Floats | None:
+def _bridge(plot: PlotInk, start: Floats, end: Floats, detour: Floats, colour: Floats) -> Floats | None:
     """The vertices between two seen stretches, along the ink that covers them; None across a true gap."""
     chord = np.linspace(start, end, int(np.hypot(*(end - start))))
-    cells = ground.ink.cells(chord)
-    is_own = colour_cost(ground.ink.pixels[cells] / 255, colour) < OWN_COLOUR
-    if np.maximum(ground.cover[cells], is_own).mean() > 0.85 or ground.is_closed[cells].mean() > 0.7:
+    cells = plot.ink.cells(chord)
+    is_own = colour_cost(plot.ink.pixels[cells] / 255, colour) < OWN_COLOUR
+    if np.maximum(plot.cover[cells], is_own).mean() > 0.85 or plot.is_closed[cells].mean() > 0.7:
         return chord[1:-1][:: max(len(chord) // 3, 1)]
-    bare = ground.cover[ground.ink.cells(detour)] < 0.2
-    is_cut_off = np.abs(detour[:, 1] - ground.box.top) < CONTACT
-    if (bare | is_cut_off).sum() > TRUE_GAP * ground.unit and (bare | is_cut_off).mean() > 0.7:
+    bare = plot.cover[plot.ink.cells(detour)] < 0.2
+    is_cut_off = np.abs(detour[:, 1] - plot.box.top) < CONTACT
+    if (bare | is_cut_off).sum() > TRUE_GAP * plot.unit and (bare | is_cut_off).mean() > 0.7:
         return None
     return np.asarray(detour[~bare][1:-1:2])
 

@@ -11,8 +11,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from plotlift.arrays.planes import distance_from, held
-from plotlift.stages.series.pixels.ground import Ground
 from plotlift.stages.series.pixels.ink import Floats, Indices, widened
+from plotlift.stages.series.pixels.plot_ink import PlotInk
 from plotlift.stages.series.pixels.stencils import NOISE, Stencil
 
 Levels = NDArray[np.int16]  # of 255
@@ -82,15 +82,15 @@ class _Trial:
 class Redrawing:
     """How far each pixel is from being explained, by the paper, by a stroke or by any marker laid so far."""
 
-    def __init__(self, ground: Ground, margin: int) -> None:
-        ink, is_open, paper = ground.ink, ground.is_open, np.rint(255 * ground.paper)
+    def __init__(self, plot: PlotInk, margin: int) -> None:
+        ink, is_open, paper = plot.ink, plot.is_open, np.rint(255 * plot.paper)
         depth = np.asarray(cv2.subtract(distance_from(ink.pixels, paper), np.full(is_open.shape, NOISE, np.uint8)))
-        is_other = (ink.maps["bar"] > 0.3) | (ground.is_worded & (ink.maps["text"] > 0.2))
+        is_other = (ink.maps["bar"] > 0.3) | (plot.is_worded & (ink.maps["text"] > 0.2))
         may_hide = ~is_open | (ink.maps["text"] > 0.5)
         self.planes = np.zeros((PLANES, *np.add(is_open.shape, 2 * margin)), np.int16)
         inner = self.planes[:, margin:-margin, margin:-margin]
         inner[COLOURS], inner[SHOWN] = ink.planes, np.maximum(depth, may_hide * np.uint8(255))
-        inner[LEFT] = depth * (is_open & ~is_other) * (1 - ground.strokes) + 0.5
+        inner[LEFT] = depth * (is_open & ~is_other) * (1 - plot.strokes) + 0.5
         self.near_line, self.margin, self.paper = ink.near_line, margin, _levels(paper[None, None])
         self.left, self.odds = inner[LEFT], ink.maps["marker"] * is_open
 

@@ -6,12 +6,12 @@ import numpy as np
 
 from plotlift.arrays.planes import greatest
 from plotlift.arrays.ranks import median
-from plotlift.stages.series.pixels.candidate import Find
-from plotlift.stages.series.pixels.ground import Ground
+from plotlift.stages.series.pixels.draft import Draft
 from plotlift.stages.series.pixels.groups import SAME_COLOUR
 from plotlift.stages.series.pixels.looks import stroke_colour
 from plotlift.stages.series.pixels.paths import joined, plain_trail
 from plotlift.stages.series.pixels.places import Places
+from plotlift.stages.series.pixels.plot_ink import PlotInk
 from plotlift.stages.series.pixels.traits import colour_cost, marker_size
 
 THICK = 0.33  # marker sizes to either side of a ribbon's middle that are inked
@@ -21,16 +21,16 @@ PACKED = 0.4  # marker sizes between markers that leave no gap
 BARE_SHARE = 0.2  # of a ribbon's length; with less that has no markers found on it, the markers tell it all
 
 
-def with_ribbons(ground: Ground, marked: list[Find], lines: list[Find]) -> tuple[list[Find], list[Find]]:
+def with_ribbons(plot: PlotInk, marked: list[Draft], lines: list[Draft]) -> tuple[list[Draft], list[Draft]]:
     kept = []
-    for find in marked:
-        ribbons = [line for line in lines if not line.look.entries and _is_ribbon(ground, line, find)]
+    for draft in marked:
+        ribbons = [line for line in lines if not line.look.entries and _is_ribbon(plot, line, draft)]
         lines = [line for line in lines if line not in ribbons]
-        kept.append(_joined(find, max(ribbons, key=lambda line: line.trail.length)) if ribbons else find)
+        kept.append(_joined(draft, max(ribbons, key=lambda line: line.trail.length)) if ribbons else draft)
     return kept, lines
 
 
-def _is_ribbon(ground: Ground, line: Find, marked: Find) -> bool:
+def _is_ribbon(plot: PlotInk, line: Draft, marked: Draft) -> bool:
     assert marked.marker is not None
     if min(colour_cost(line.colour, colour) for colour in (marked.colour, stroke_colour(marked.look))) > SAME_COLOUR:
         return False
@@ -38,13 +38,13 @@ def _is_ribbon(ground: Ground, line: Find, marked: Find) -> bool:
     if not line.trail.passes(marked.trail.points, 2 * size).any():
         return False
     around = max(THICK * size, 1.5) * np.array([(1, 0), (0.7, 0.7), (0, 1), (-0.7, 0.7)])
-    cells = ground.ink.cells(middle[:, None] + np.vstack([around, -around]))
-    depth = greatest(np.abs(ground.ink.pixels[cells] / 255 - ground.paper))
-    is_inked = depth > 0.4 * np.abs(marked.colour - ground.paper).max()
+    cells = plot.ink.cells(middle[:, None] + np.vstack([around, -around]))
+    depth = greatest(np.abs(plot.ink.pixels[cells] / 255 - plot.paper))
+    is_inked = depth > 0.4 * np.abs(marked.colour - plot.paper).max()
     return bool((is_inked.mean(axis=1) > 0.8).mean() > THICK_SHARE)
 
 
-def _joined(marked: Find, ribbon: Find) -> Find:
+def _joined(marked: Draft, ribbon: Draft) -> Draft:
     assert marked.marker is not None
     size, points, middle = marker_size(marked.marker), marked.trail.points, ribbon.trail.dense
     left, right = ribbon.trail.span

@@ -17,7 +17,7 @@ DISC = np.mgrid[-0.5:0.5:11j, -0.5:0.5:11j].reshape(2, -1)  # marker sizes from 
 RADII = np.hypot(*DISC).astype(np.float32)[:, None]
 CORE, RIM = np.exp(-((RADII / 0.2) ** 2)), np.exp(-(((RADII - 0.42) / 0.12) ** 2))  # weights on the disc
 STAMP = 1.1 * np.mgrid[-0.5:0.5:9j, -0.5:0.5:9j].reshape(2, -1).T
-ECHO = 0.33  # marker sizes
+DUPLICATE = 0.33  # marker sizes
 BLOCK_OFFSETS = np.array([(-0.7, -0.7), (0.7, -0.7), (-0.7, 0.7), (0.7, 0.7)])
 
 
@@ -52,7 +52,7 @@ def _marker_traits(ink: Ink, points: Floats) -> Floats:
 
 def find_spots(ink: Ink, floor: float) -> Spots:
     spots = spots_at(ink, *peaks(ink.maps["marker"], floor))
-    return spots.only(~_is_echo(spots))
+    return spots.only(~_is_duplicate(spots))
 
 
 def spots_at(ink: Ink, points: Floats, strength: Floats) -> Spots:
@@ -71,11 +71,11 @@ def _stamps(ink: Ink, points: Floats, strength: Floats, traits: Floats) -> Float
     return np.asarray((depth - low) / (high - low + 10))
 
 
-def _is_echo(spots: Spots) -> NDArray[np.bool_]:
+def _is_duplicate(spots: Spots) -> NDArray[np.bool_]:
     """A large marker may raise a second, weaker peak of its own colour."""
     echo, sizes = np.zeros(len(spots), bool), np.exp(spots.traits[:, channels.MARKER_SIZE])
-    first, second = KDTree(spots.points).query_pairs(ECHO * sizes.max(initial=0), output_type="ndarray").T
+    first, second = KDTree(spots.points).query_pairs(DUPLICATE * sizes.max(initial=0), output_type="ndarray").T
     weak, strong = np.where(spots.strength[first] < spots.strength[second], (first, second), (second, first))
-    close = np.hypot(*(spots.points[weak] - spots.points[strong]).T) < ECHO * sizes[strong]
+    close = np.hypot(*(spots.points[weak] - spots.points[strong]).T) < DUPLICATE * sizes[strong]
     echo[weak[close & (marker_colour_cost(spots.traits[weak], spots.traits[strong]) < 1.2)]] = True
     return echo

@@ -9,12 +9,12 @@ from scipy.spatial import KDTree
 from plotlift.model.scene import Scene
 from plotlift.model.series import Spread
 from plotlift.stages.series.pixels.bands import Band, find_bands
-from plotlift.stages.series.pixels.candidate import Find
+from plotlift.stages.series.pixels.draft import Draft
 from plotlift.stages.series.pixels.error_bars import Bars, Holder, find_bars
-from plotlift.stages.series.pixels.ground import Ground
 from plotlift.stages.series.pixels.ink import Floats
 from plotlift.stages.series.pixels.keyed_bars import has_keyed_bar
 from plotlift.stages.series.pixels.paths import Trail
+from plotlift.stages.series.pixels.plot_ink import PlotInk
 from plotlift.stages.series.pixels.stations import find_stations, telling_vertices, through
 from plotlift.stages.series.pixels.stems import WAYS, find_strokes
 from plotlift.stages.series.pixels.traits import line_width, marker_size
@@ -37,14 +37,14 @@ class Extent:
     kind: Spread = ""
 
 
-def find_extents(scene: Scene, ground: Ground, finds: list[Find]) -> list[Extent]:
-    barred, bands = _with_bars(scene, ground, finds), find_bands(ground, finds)
+def find_extents(scene: Scene, plot: PlotInk, drafts: list[Draft]) -> list[Extent]:
+    barred, bands = _with_bars(scene, plot, drafts), find_bands(plot, drafts)
     extents = []
-    for find in finds:
-        extent = barred.get(find) or _bare(find.trail)
-        if not extent.kind and find in bands:
-            extent = _banded(find.trail, bands[find])
-        extents.append(_thinned(extent) if find.marker is None and extent.kind != "bars" else extent)
+    for draft in drafts:
+        extent = barred.get(draft) or _bare(draft.trail)
+        if not extent.kind and draft in bands:
+            extent = _banded(draft.trail, bands[draft])
+        extents.append(_thinned(extent) if draft.marker is None and extent.kind != "bars" else extent)
     return extents
 
 
@@ -59,38 +59,38 @@ def _banded(trail: Trail, band: Band) -> Extent:
     return Extent(trail, ends, np.interp(x, band.x, band.covered) > 0.5, "band")
 
 
-def _with_bars(scene: Scene, ground: Ground, finds: list[Find]) -> dict[Find, Extent]:
-    maps = ground.ink.maps
-    keyed = [find for find in finds if has_keyed_bar(scene, find, ground.ink.scale)]
-    if not finds or (not keyed and max(maps["stem"].max(), maps["end"].max()) < 0.25):
+def _with_bars(scene: Scene, plot: PlotInk, drafts: list[Draft]) -> dict[Draft, Extent]:
+    maps = plot.ink.maps
+    keyed = [draft for draft in drafts if has_keyed_bar(scene, draft, plot.ink.scale)]
+    if not drafts or (not keyed and max(maps["stem"].max(), maps["end"].max()) < 0.25):
         return {}
-    strokes, colours = find_strokes(ground, finds), np.array([find.colour for find in finds])
-    centres = np.vstack([np.empty((0, 2)), *(find.trail.points for find in finds if find.marker is not None)])
-    markers = KDTree(centres / (SAME_X, MARKER_REACH * ground.unit))
+    strokes, colours = find_strokes(plot, drafts), np.array([draft.colour for draft in drafts])
+    centres = np.vstack([np.empty((0, 2)), *(draft.trail.points for draft in drafts if draft.marker is not None)])
+    markers = KDTree(centres / (SAME_X, MARKER_REACH * plot.unit))
     holders, corners = {}, {}
-    for find in finds:
-        if find.marker is not None:
-            points, size = find.trail.points, marker_size(find.marker)
+    for draft in drafts:
+        if draft.marker is not None:
+            points, size = draft.trail.points, marker_size(draft.marker)
         else:
-            size = 1.0 if find.line is None else line_width(find.line)
-            points, is_corner = find_stations(strokes, find.trail, size)
-            is_own = markers.query(points / (SAME_X, MARKER_REACH * ground.unit))[0] > 1
-            points, corners[find] = points[is_own], is_corner[is_own]
-        if (FEWEST_STATIONS if find.marker is None else 1) <= len(points) <= MOST_POINTS:
-            holders[find] = Holder(points, find.colour, size / 2, find in keyed)
+            size = 1.0 if draft.line is None else line_width(draft.line)
+            points, is_corner = find_stations(strokes, draft.trail, size)
+            is_own = markers.query(points / (SAME_X, MARKER_REACH * plot.unit))[0] > 1
+            points, corners[draft] = points[is_own], is_corner[is_own]
+        if (FEWEST_STATIONS if draft.marker is None else 1) <= len(points) <= MOST_POINTS:
+            holders[draft] = Holder(points, draft.colour, size / 2, draft in keyed)
     extents = {}
-    for (find, holder), bars in zip(holders.items(), find_bars(strokes, list(holders.values()), colours), strict=True):
-        if bars and find.marker is not None:
-            extents[find] = _add(_bare(find.trail), bars, axis=1)
+    for (draft, holder), bars in zip(holders.items(), find_bars(strokes, list(holders.values()), colours), strict=True):
+        if bars and draft.marker is not None:
+            extents[draft] = _add(_bare(draft.trail), bars, axis=1)
         elif bars and (is_barred := bars.merit > STATION_MERIT).sum() >= FEWEST_STATIONS:
-            extents[find] = _along_line(find.trail, holder, bars, is_barred | corners[find], ground.unit)
+            extents[draft] = _along_line(draft.trail, holder, bars, is_barred | corners[draft], plot.unit)
     turned = {f: Holder(h.points[:, ::-1], h.colour, h.radius) for f, h in holders.items() if f.marker is not None}
     if not turned:
         return extents
-    level = find_bars(strokes.turned((ground.box.left, ground.box.right)), list(turned.values()), colours)
-    for find, bars in zip(turned, level, strict=True):
+    level = find_bars(strokes.turned((plot.box.left, plot.box.right)), list(turned.values()), colours)
+    for draft, bars in zip(turned, level, strict=True):
         if bars and (bars.merit > LEVEL_MERIT).mean() > LEVEL_SHARE:
-            extents[find] = _add(extents.get(find) or _bare(find.trail), bars, axis=0)
+            extents[draft] = _add(extents.get(draft) or _bare(draft.trail), bars, axis=0)
     return extents
 
 

@@ -15,9 +15,9 @@ from scipy.ndimage import maximum_filter1d
 
 from plotlift.arrays.planes import held, transposed
 from plotlift.arrays.ranks import median
-from plotlift.stages.series.pixels.candidate import Find
-from plotlift.stages.series.pixels.ground import Ground
+from plotlift.stages.series.pixels.draft import Draft
 from plotlift.stages.series.pixels.ink import Floats, Indices, widened
+from plotlift.stages.series.pixels.plot_ink import PlotInk
 from plotlift.stages.series.pixels.traits import line_width, marker_name, marker_size
 
 WAYS = np.array([-1, 1])  # up, and down
@@ -99,26 +99,26 @@ def _rows_about(values: NDArray[np.uint8]) -> NDArray[np.uint8]:
     return sliding_window_view(padded, 2 * CAP_REACH + 1, axis=1)
 
 
-def find_strokes(ground: Ground, finds: Sequence[Find]) -> Strokes:
-    pixels, maps = ground.ink.pixels, ground.ink.maps
-    paper = np.round(255 * ground.paper)
+def find_strokes(plot: PlotInk, drafts: Sequence[Draft]) -> Strokes:
+    pixels, maps = plot.ink.pixels, plot.ink.maps
+    paper = np.round(255 * plot.paper)
     depth = np.asarray(
         cv2.subtract(np.asarray(cv2.repeat(paper.astype(np.uint8)[None, None], *pixels.shape[:2])), pixels)
     )
-    covered = (ground.is_closed & (maps["stem"] < 0.3)).astype(np.uint8)
-    for find in finds:
-        _cover(covered, find)
-    limits = ground.box.top, ground.box.bottom
-    return Strokes(np.asarray(depth, np.uint8), covered > 0, widened(maps["end"]), maps["stem"], limits, ground.unit)
+    covered = (plot.is_closed & (maps["stem"] < 0.3)).astype(np.uint8)
+    for draft in drafts:
+        _cover(covered, draft)
+    limits = plot.box.top, plot.box.bottom
+    return Strokes(np.asarray(depth, np.uint8), covered > 0, widened(maps["end"]), maps["stem"], limits, plot.unit)
 
 
-def _cover(covered: NDArray[np.uint8], find: Find) -> None:
-    places = np.round(16 * (find.trail.points - 0.5)).astype(np.int32)
-    if find.line is not None:
-        cv2.polylines(covered, [places], False, 1, round(line_width(find.line) + 0.3), shift=4)
-    if find.marker is None:
+def _cover(covered: NDArray[np.uint8], draft: Draft) -> None:
+    places = np.round(16 * (draft.trail.points - 0.5)).astype(np.int32)
+    if draft.line is not None:
+        cv2.polylines(covered, [places], False, 1, round(line_width(draft.line) + 0.3), shift=4)
+    if draft.marker is None:
         return
-    radius, is_slim = round(8 * marker_size(find.marker)), marker_name(find.marker).endswith(SLIM)
+    radius, is_slim = round(8 * marker_size(draft.marker)), marker_name(draft.marker).endswith(SLIM)
     for x, y in places.tolist():
         if is_slim:
             cv2.circle(covered, (x, y), radius + 4, 1, cv2.FILLED, shift=4)

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from plotlift.arrays.planes import greatest
 from plotlift.arrays.ranks import median
-from plotlift.stages.series.pixels.ground import Ground
 from plotlift.stages.series.pixels.ink import Floats, Ink
+from plotlift.stages.series.pixels.plot_ink import PlotInk
 
 BODY = 0.72  # marker sizes from the centre that hold any shape
 NOISE = 26  # levels of difference that compression and a slight shift account for
@@ -52,10 +52,10 @@ def cut_stencil(ink: Ink, points: Floats, size: float) -> Stencil:
     return Stencil(median(patches, axis=0).astype(np.float32), size)
 
 
-def crowding(ground: Ground, points: Floats, sizes: Floats) -> Floats:
+def crowding(plot: PlotInk, points: Floats, sizes: Floats) -> Floats:
     """The share of a ring around each marker that is ink, other than lines, error bars and text."""
     angles = np.linspace(0, 2 * np.pi, 20, endpoint=False)
     ring = (BODY * sizes + 1.2)[:, None, None] * np.column_stack([np.cos(angles), np.sin(angles)])
-    cells = ground.ink.cells(points[:, None] + ring)
-    is_ink = greatest(np.abs(ground.ink.pixels[cells] - 255 * ground.paper)) > 2 * NOISE
-    return np.asarray((is_ink * (1 - ground.strokes[cells])).mean(axis=1))
+    cells = plot.ink.cells(points[:, None] + ring)
+    is_ink = greatest(np.abs(plot.ink.pixels[cells] - 255 * plot.paper)) > 2 * NOISE
+    return np.asarray((is_ink * (1 - plot.strokes[cells])).mean(axis=1))

@@ -4,18 +4,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.arrays.ranks import median, percentile
-from plotlift.stages.series.pixels.ground import Ground
 from plotlift.stages.series.pixels.ink import Floats
 from plotlift.stages.series.pixels.links import SAME_X, columns_of
 from plotlift.stages.series.pixels.markers import LINED, Group
 from plotlift.stages.series.pixels.places import has_near
+from plotlift.stages.series.pixels.plot_ink import PlotInk
 from plotlift.stages.series.pixels.traits import marker_size
 
 ON_GRID = 0.6  # share of a series' markers that must stand at stations
 COMMON = 0.6  # share of the other series that have a marker at a common station
 
 
-def stations_of(ground: Ground, group: Group, groups: list[Group]) -> Floats:
+def stations_of(plot: PlotInk, group: Group, groups: list[Group]) -> Floats:
     """The x at which this series should have markers; none where its own follow no pattern."""
     x = group.spots.points[:, 0]
     sure = x[group.spots.strength >= 0.7 * percentile(group.spots.strength, 80)]
@@ -24,8 +24,8 @@ def stations_of(ground: Ground, group: Group, groups: list[Group]) -> Floats:
         for other in groups
         if other is not group and not _is_cloud(other)
     ]
-    stations, anywhere = [sure], np.linspace(ground.box.left, ground.box.right, 97)
-    for shared in (np.array(ground.stations if ground.has_categories else ()), np.concatenate([[], *others])):
+    stations, anywhere = [sure], np.linspace(plot.box.left, plot.box.right, 97)
+    for shared in (np.array(plot.stations if plot.has_categories else ()), np.concatenate([[], *others])):
         if len(shared) and _agreement(sure, shared) >= max(ON_GRID, _agreement(anywhere, shared) + 0.3):
             stations.append(shared)
     steps = np.diff(sure)
@@ -34,7 +34,7 @@ def stations_of(ground: Ground, group: Group, groups: list[Group]) -> Floats:
         is_even = np.abs(steps / np.maximum(counts, 1) - step) < 0.5 + 0.04 * step
         if is_even.mean() > 0.85 and (counts == 1).mean() > 0.6:
             stations += [np.linspace(sure[i], sure[i + 1], int(counts[i]) + 1) for i in np.flatnonzero(is_even)]
-            stations.append(_beyond(ground, sure, float(median(steps[counts == 1]))))
+            stations.append(_beyond(plot, sure, float(median(steps[counts == 1]))))
     if len(stations) == 1:
         return np.empty(0)
     places = np.sort(np.concatenate(stations))
@@ -60,9 +60,9 @@ def _agreement(x: Floats, stations: Floats) -> float:
     return float(has_near(x, stations, SAME_X).mean())
 
 
-def _beyond(ground: Ground, x: Floats, step: float) -> Floats:
+def _beyond(plot: PlotInk, x: Floats, step: float) -> Floats:
     """Further steps that end on the frame, which cuts markers past knowing."""
-    box = ground.box
+    box = plot.box
     counts = np.array([x[0] - box.left, box.right - x[-1]]) / step
     fits = np.abs(counts - np.round(counts)) * step < SAME_X
     runs = (

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from plotlift.stages.series.pixels import channels
-from plotlift.stages.series.pixels.ground import Ground
 from plotlift.stages.series.pixels.ink import Floats, Indices
 from plotlift.stages.series.pixels.looks import Look, stroke_colour
+from plotlift.stages.series.pixels.plot_ink import PlotInk
 from plotlift.stages.series.pixels.ridge import Ridge
 from plotlift.stages.series.pixels.routes import SEEN, Map, Route, along_ink, best_route, run_breaks
 from plotlift.stages.series.pixels.traits import colour_cost, pen_cost
@@ -71,7 +71,7 @@ class _LineInk:
 
 @dataclass
 class Tracer:
-    ground: Ground
+    plot: PlotInk
     ridge: Ridge
     looks: list[Look]
 
@@ -83,7 +83,7 @@ class Tracer:
         counted = ink.only(ink.fresh > SEEN)
         if counted.gains.sum() < 1.5 * least:
             return None
-        left, right, margin = int(counted.columns[0]), int(counted.columns[-1]) + 1, round(3 * self.ground.unit)
+        left, right, margin = int(counted.columns[0]), int(counted.columns[-1]) + 1, round(3 * self.plot.unit)
         top, bottom = max(int(counted.rows.min()) - margin, 0), int(counted.rows.max()) + margin
         ink = ink.only((ink.columns >= left) & (ink.columns < right) & (ink.rows >= top) & (ink.rows < bottom))
         cells, shows = (ink.columns - left, ink.rows - top), ink.shares > SEEN
@@ -96,7 +96,7 @@ class Tracer:
         across[cells] += ink.gains
         for x, y in np.reshape(through, (-1, 2)) - 0.5:
             nearest = ((counted.columns - x) ** 2 + (counted.rows - y) ** 2).argmin()
-            across[counted.columns[nearest] - left, counted.rows[nearest] - top] += self.ground.box.width
+            across[counted.columns[nearest] - left, counted.rows[nearest] - top] += self.plot.box.width
         gain, start, turns = best_route(across, upright)
         if gain < least:
             return None
@@ -117,7 +117,7 @@ class Tracer:
         bare, discount = self._bare[window], ALONE_DISCOUNT if self._is_alone[index] else 1
         tolls = -PAPER_TOLL * discount * bare
         if len(dashes[0]):
-            side, is_dash = 2 * round(GAP_REACH * self.ground.unit) + 1, np.zeros(bare.shape, np.uint8)
+            side, is_dash = 2 * round(GAP_REACH * self.plot.unit) + 1, np.zeros(bare.shape, np.uint8)
             is_dash[dashes] = 1
             cv2.copyTo(-GAP_TOLL * discount * bare, cv2.dilate(is_dash, np.ones((side, side), np.uint8)), tolls)
         tolls -= self._covered_tolls[window]
@@ -125,7 +125,7 @@ class Tracer:
 
     def ink_of(self, route: Route) -> NDArray[np.bool_]:
         """Which pixels of the ridge a route passes."""
-        seen, count = route.seen, self.ground.is_open.shape[1] + 2
+        seen, count = route.seen, self.plot.is_open.shape[1] + 2
         top, bottom = np.full(count, np.inf, np.float32), np.full(count, -np.inf, np.float32)
         top[seen.column + 1], bottom[seen.column + 1] = seen.top, seen.bottom
         rows, columns = self.ridge.rows.astype(np.float32), self.ridge.columns
@@ -136,7 +136,7 @@ class Tracer:
 
     def ink_near(self, points: Floats) -> NDArray[np.bool_]:
         """Which pixels of the ridge lie on the line through some vertices."""
-        stroke = np.zeros(self.ground.is_open.shape, np.uint8)
+        stroke = np.zeros(self.plot.is_open.shape, np.uint8)
         cv2.polylines(stroke, [points.astype(np.int32)], False, 1, 2 * TAKEN_REACH + 1)
         return np.asarray(stroke[self.ridge.rows, self.ridge.columns] > 0)
 
@@ -208,21 +208,21 @@ class Tracer:
             is_own = fit * self.ridge.odds > 0.25
             columns, rows = self.ridge.columns[is_own], self.ridge.rows[is_own]
             starts = np.diff(columns, prepend=-1) != 0
-            runs = starts | (np.diff(rows, prepend=0) > 0.6 * self.ground.unit)
+            runs = starts | (np.diff(rows, prepend=0) > 0.6 * self.plot.unit)
             found.append(bool(runs.sum() < ALONE * starts.sum()))
         return found
 
     @cached_property
     def _covered_tolls(self) -> Map:
         """A hidden line keeps to the middle of the one that covers it."""
-        return COVERED_TOLL * (1.6 - np.asarray(cv2.transpose(self.ground.ink.maps["line"]), np.float32))
+        return COVERED_TOLL * (1.6 - np.asarray(cv2.transpose(self.plot.ink.maps["line"]), np.float32))
 
     @cached_property
     def _bare(self) -> Map:
-        cover, box = self.ground.cover.copy(), self.ground.box
+        cover, box = self.plot.cover.copy(), self.plot.box
         missed = np.zeros(cover.shape, np.uint8)
         cells = self.ridge.rows, self.ridge.columns
-        missed[cells] = ~self.ground.on_line[cells]
+        missed[cells] = ~self.plot.on_line[cells]
         np.maximum(cover, cv2.dilate(missed, np.ones((5, 3), np.uint8)), out=cover)  # up to where the network saw it
         for edge in (box.top, box.bottom):
             lane = cover[max(round(edge) - 2, 0) : round(edge) + 2]

@@ -9,7 +9,7 @@ from plotlift.stages.series.pixels.paths import Trail
 
 
 @dataclass(frozen=True, eq=False)
-class Find:
+class Draft:
     """One series, in working pixels."""
 
     look: Look

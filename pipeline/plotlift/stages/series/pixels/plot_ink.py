@@ -23,7 +23,7 @@ WORD_COVER = 0.6  # how surely a line may pass unseen under a word
 
 
 @dataclass(frozen=True, eq=False)
-class Ground:
+class PlotInk:
     ink: Ink
     box: Box  # the plot area
     unit: float  # the text height
@@ -121,7 +121,7 @@ def look_at_plot(scene: Scene) -> Ink:
     return look_at(pixels, area.grown(MARGIN * scene.text_height), zoom, is_dark(pixels, area))
 
 
-def prepare_ground(scene: Scene, ink: Ink) -> Ground:
+def prepare_plot(scene: Scene, ink: Ink) -> PlotInk:
     area = scene.panel.box
     unit, box = scene.text_height * ink.scale, ink.box_from_picture(area)
 
@@ -139,4 +139,4 @@ def prepare_ground(scene: Scene, ink: Ink) -> Ground:
     closed |= mask([legend.box for legend in scene.legends], 0.4 * unit)
     stations = tuple(float(ink.from_picture((tick.pixel, 0))[0]) for tick in scene.panel.across.ticks)
     levels = tuple(float(ink.from_picture((0, tick.pixel))[1]) for tick in scene.panel.up.ticks)
-    return Ground(ink, box, unit, is_open, closed, worded, stations, levels, scene.panel.across.is_category)
+    return PlotInk(ink, box, unit, is_open, closed, worded, stations, levels, scene.panel.across.is_category)
