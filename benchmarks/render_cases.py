@@ -86,10 +86,12 @@ def tags_of(reading):
 
 
 def is_truth(reading):
-    """Sure, and with no broken axis, which the referee cannot hold."""
+    """Sure, of the kinds that `series_truth` knows, and with no broken axis, which the referee cannot hold."""
     scales = [axis.scale for plot in reading.plots for axis in (plot.panel.across, plot.panel.up)]
     plain = all(scale and (scale.kind == "category" or len(scale.pixels) == 2) for scale in scales)
-    return reading.status == "ok" and plain and all(plot.series for plot in reading.plots)
+    kinds = {series.kind for plot in reading.plots for series in plot.series}
+    known = kinds <= {"line", "points", "bars"} and all(plot.series and not plot.panel.centre for plot in reading.plots)
+    return reading.status == "ok" and plain and known
 
 
 def write_case(path, out, digit, quality, engine):
