@@ -72,19 +72,33 @@ class Axis:
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """How a skewed scan lies in its picture."""
+    """How a scan or a photo of a chart lies in its picture: projected, bent, sheared and rotated, in that order."""
 
     degrees: float = 0.0  # anticlockwise, as seen
     centre: Point = (0.0, 0.0)
     shear: float = 0.0  # pixels across for each one down, before the turn: axes that a person set at a slant
+    projection: tuple[float, ...] = ()  # a homography, row by row
+    bend_x: tuple[Point, ...] = ()  # of a curved page: (y, the shift in x there), straight between these knots
+    bend_y: tuple[Point, ...] = ()  # (x, the shift in y there)
+
+    @property
+    def is_identity(self) -> bool:
+        return not (self.degrees or self.shear or self.projection)
 
     def to_picture(self, points: ArrayLike) -> NDArray[np.float64]:
-        if not (self.degrees or self.shear):
+        if self.is_identity:
             return np.array(points, float)
+        if self.projection:
+            points = _projected(points, np.reshape(self.projection, (3, 3)))
+            points = _bent(_bent(points, self.bend_x, 0, 1), self.bend_y, 1, 1)
         return self._rotate(self._slant(points, self.shear), self.degrees)
 
     def to_straight(self, points: ArrayLike) -> NDArray[np.float64]:
-        return self._slant(self._rotate(points, -self.degrees), -self.shear)
+        places = self._slant(self._rotate(points, -self.degrees), -self.shear)
+        if not self.projection:
+            return places
+        places = _bent(_bent(places, self.bend_y, 1, -1), self.bend_x, 0, -1)
+        return _projected(places, np.linalg.inv(np.reshape(self.projection, (3, 3))))
 
     def _slant(self, points: ArrayLike, shear: float) -> NDArray[np.float64]:
         places = np.asarray(points, float)
@@ -93,6 +107,19 @@ class Turn:
     def _rotate(self, points: ArrayLike, degrees: float) -> NDArray[np.float64]:
         c, s = cos(radians(degrees)), sin(radians(degrees))
         return np.asarray((np.asarray(points, float) - self.centre) @ np.array([[c, -s], [s, c]]) + self.centre)
+
+
+def _projected(points: ArrayLike, matrix: NDArray[np.floating]) -> NDArray[np.float64]:
+    scaled = np.asarray(points, float) @ matrix[:, :2].T + matrix[:, 2]
+    return np.asarray(scaled[..., :2] / scaled[..., 2:])
+
+
+def _bent(points: NDArray[np.float64], knots: tuple[Point, ...], moved: int, sign: int) -> NDArray[np.float64]:
+    """One coordinate is shifted by an amount that depends on the other alone, so that the opposite sign undoes it."""
+    places = points.copy()
+    if knots:
+        places[..., moved] += sign * _through(places[..., 1 - moved], *np.transpose(knots))
+    return places
 
 
 @dataclass(frozen=True, slots=True)
