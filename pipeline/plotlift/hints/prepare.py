@@ -24,7 +24,7 @@ def straight_box(box: Box, turn: Turn) -> Box:
 
 def straighten_hints(hints: Hints, turn: Turn) -> Hints:
     """The hints for the stages that see the straightened picture. Ignored regions and edits stay as they are."""
-    if not turn.degrees:
+    if turn.is_identity:
         return hints
     return replace(
         hints,

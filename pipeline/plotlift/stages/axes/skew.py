@@ -1,67 +1,89 @@
-"""Straightening a scan that lies a little turned."""
+"""Straightening a scan or a photo: its rotation is found here, and its perspective and curl in `warp.py`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from plotlift.arrays.ranks import median_colour
 from plotlift.model.axes import Turn
-from plotlift.model.picture import Picture
-from plotlift.stages.axes.fit import Floats
+from plotlift.model.picture import Picture, Pixels
+from plotlift.stages.axes.warp import Points, find_warp
 
-MAX_DEGREES = 3.6
+MIN_SIDE, MIN_POINTS = 32, 50  # pixels, and edge points in each direction, of a picture worth measuring
+MAX_DEGREES = 12.0
 MIN_DRIFT = 1.0  # pixels over the picture's longer side; less is not worth the blur of turning
-MIN_GAIN = 1.02  # how much sharper both the level and the plumb edges must line up
+MIN_GAIN = 1.02  # how much sharper both the horizontal and the vertical edges must line up
+WARP_KEEPS, WARP_GAIN = 0.7, 1.2  # of the sharpness after the rotation alone: in each direction, and in their product
 MIN_STEP = 40  # grey levels across an edge
-MAX_POINTS = 12_000  # edge pixels used in each direction
+# Each round of the search for the angle: its step in degrees, its steps each way, and the edge points that it uses.
+ROUNDS = (0.3, round(MAX_DEGREES / 0.3), 3000), (0.06, 4, 12_000), (0.015, 3, 12_000)
 BLUR = np.array([1.0, 2, 3, 4, 3, 2, 1])  # over quarters of a pixel
+GRID = 8  # pixels between the places at which a turn is computed; between them it is as good as linear
 
 
 def straighten(picture: Picture) -> tuple[Picture, Turn]:
-    if picture.paths or picture.words:
-        return picture, Turn()
+    turn = Turn() if picture.paths or picture.words else _find_turn(picture.pixels)
+    return straightened(picture, turn), turn
+
+
+def straightened(picture: Picture, turn: Turn) -> Picture:
+    if turn.is_identity:
+        return picture
     rows, columns = picture.pixels.shape[:2]
-    degrees = _skew(np.asarray(cv2.cvtColor(picture.pixels, cv2.COLOR_RGB2GRAY)))
-    if abs(np.radians(degrees)) * max(rows, columns) < MIN_DRIFT:
-        return picture, Turn()
-    matrix = cv2.getRotationMatrix2D(((columns - 1) / 2, (rows - 1) / 2), -degrees, 1.0)
+    grid = np.meshgrid(*(np.arange(-GRID / 2, size + 2 * GRID, GRID) for size in (columns, rows)))
+    coarse = (turn.to_picture(np.dstack(grid)) - 0.5).astype(np.float32)
+    places = cv2.resize(coarse, None, fx=GRID, fy=GRID)[GRID : GRID + rows, GRID : GRID + columns]
     paper = median_colour(picture.pixels[::8, ::8]).tolist()
-    pixels = cv2.warpAffine(picture.pixels, matrix, (columns, rows), flags=cv2.INTER_CUBIC, borderValue=paper)
-    return replace(picture, pixels=np.asarray(pixels, np.uint8)), Turn(degrees, (columns / 2, rows / 2))
+    pixels = cv2.remap(picture.pixels, places, np.empty(0), cv2.INTER_CUBIC, borderValue=paper)
+    return replace(picture, pixels=np.asarray(pixels, np.uint8))
 
 
-def _skew(grey: np.ndarray) -> float:
-    """The anticlockwise turn at which level and plumb edges both fall into the fewest lines."""
-    if min(grey.shape) < 32:
-        return 0.0
-    edges = _edges(grey), _edges(np.asarray(cv2.transpose(grey)))
-    if min(len(each[0]) for each in edges) < 50:
-        return 0.0
+def _find_turn(pixels: Pixels) -> Turn:
+    rows, columns = pixels.shape[:2]
+    if min(rows, columns) < MIN_SIDE:
+        return Turn()
+    grey = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.uint8)
+    # The lower edges of dark lines, and their left edges: on an axis, bars and curves leave these whole.
+    edges = _edges(grey, -1), _edges(np.asarray(cv2.transpose(grey)), 1)[:, ::-1]
+    if min(map(len, edges)) < MIN_POINTS:
+        return Turn()
+    degrees = _rotation(edges)
+    is_turned = abs(np.radians(degrees)) * max(rows, columns) >= MIN_DRIFT
+    rotation = Turn(degrees, (columns / 2, rows / 2)) if is_turned else Turn()
+    if warp := find_warp(*edges, (columns, rows), rotation):
+        before, after = (_sharpness([turn.to_straight(each) for each in edges]) for turn in (rotation, warp))
+        if (after > WARP_KEEPS * before).all() and after.prod() > WARP_GAIN * before.prod():
+            return warp
+    return rotation
 
-    def sharpness(degrees: float) -> Floats:
-        slope = np.tan(np.radians(degrees))
-        return np.array([_sharpness(*edges[0], slope), _sharpness(*edges[1], -slope)])
 
-    upright, best = sharpness(0.0), 0.0
-    for step, count in ((0.3, round(MAX_DEGREES / 0.3)), (0.06, 3), (0.015, 3)):
-        best = max(best + step * np.arange(-count, count + 1), key=lambda degrees: sharpness(degrees).sum())
-    return float(best) if (sharpness(best) > MIN_GAIN * upright).all() else 0.0
+def _rotation(edges: Sequence[Points]) -> float:
+    """The anticlockwise turn at which the edges of both directions fall into the fewest lines."""
+    best = 0.0
+    for step, count, most in ROUNDS:
+        some = [each[:: 1 + len(each) // most] for each in edges]
+        angles = best + step * np.arange(-count, count + 1)
+        best = float(angles[np.argmax([_sharpness(some, degrees).prod() for degrees in angles])])
+    return best if (_sharpness(some, best) > MIN_GAIN * _sharpness(some)).all() else 0.0
 
 
-def _edges(grey: np.ndarray) -> tuple[Floats, Floats]:
-    """The column and exact row of each point where the picture darkens downward, away from its rim."""
-    step = cv2.subtract(grey[:-2], grey[2:])[3:-3]
+def _edges(grey: NDArray[np.uint8], way: int) -> Points:
+    """Where the picture darkens downward (1) or upward (-1), away from its rim; the row is exact."""
+    lighter, darker = (grey[:-2], grey[2:])[::way]
+    step = cv2.subtract(lighter, darker)[3:-3]
     peak = (step[1:-1] >= MIN_STEP) & (step[1:-1] >= step[:-2]) & (step[1:-1] > step[2:])
-    found = np.flatnonzero(peak)
-    rows, columns = np.divmod(found[:: 1 + len(found) // MAX_POINTS], grey.shape[1])
+    rows, columns = np.divmod(np.flatnonzero(peak), grey.shape[1])
     above, at, below = (step[rows + i, columns].astype(float) for i in range(3))
-    return columns.astype(float), rows + (below - above) / (above + at + below)
+    return np.column_stack([columns + 0.5, rows + 5.5 + (below - above) / (above + at + below)])
 
 
-def _sharpness(columns: Floats, rows: Floats, slope: float) -> float:
-    places = rows + slope * columns
-    places -= places.min()
-    counts = np.bincount((4 * places).astype(int)).astype(float)
-    blurred = np.correlate(counts, BLUR, "full")
-    return float(blurred @ blurred)
+def _sharpness(edges: Sequence[Points], degrees: float = 0.0) -> NDArray[np.float64]:
+    """For the horizontal and for the vertical edges, how many pairs of their points share a line at this angle."""
+    slope, scores = np.tan(np.radians(degrees)), []
+    for places in (edges[0] @ (slope, 1), edges[1] @ (1, -slope)):
+        blurred = np.correlate(np.bincount((4 * (places - places.min())).astype(int)), BLUR, "full")
+        scores.append(blurred @ blurred)
+    return np.array(scores)
