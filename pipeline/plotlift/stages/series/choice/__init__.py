@@ -19,6 +19,8 @@ from plotlift.stages.series.prompted.discovery import draw_all
 from plotlift.stages.series.prompted.view import Drawn, View
 
 ON_SERIES = 0.7  # of a series or an annotation that lies on the other, from which they are one
+ON_FRAME = 0.25  # text heights from the edge of the plot area
+GREY = 30  # levels between the channels of a colour that is none
 
 
 def gather_offers(view: View, by_rules: Plot) -> tuple[Offers, list[Candidate], list[Drawn]]:
@@ -46,6 +48,7 @@ def choose_series(scene: Scene, by_rules: Plot) -> Plot:
     chances = open_network("choice-chance").run(offers.evidence)[0].ravel() if candidates else np.empty(0)
     indices = select(offers, chances, lambda _, __, row: open_network("choice-gain").run(row[None])[0].item())
     kept = [candidates[i] if is_sure(offers, chances, i) else _doubted(candidates[i]) for i in indices]
+    kept = [each for each in kept if not _is_frame(each.series, scene)]
     kept, doubts = follow_hints(view, drawings, kept)
     names = [entry.name for entry in scene.entries]
     kept.sort(key=lambda each: names.index(each.series.name) if each.series.name in names else len(names))
@@ -53,6 +56,13 @@ def choose_series(scene: Scene, by_rules: Plot) -> Plot:
         doubts += by_rules.doubts
     notes = _not_series(view, by_rules.annotations, kept)
     return Plot(scene.panel, tuple(each.series for each in kept), notes, tuple(doubts))
+
+
+def _is_frame(series: Series, scene: Scene) -> bool:
+    """A nameless grey line along the edges of the plot area: the network traces a frame that a scan has blurred."""
+    inside = scene.panel.box.grown(-ON_FRAME * scene.text_height)
+    is_plain = series.kind == "line" and not series.name and np.ptp(series.style.colour) < GREY
+    return bool(is_plain) and not any(inside.contains((mark.x, mark.y)) for mark in series.marks)
 
 
 def _doubted(candidate: Candidate) -> Candidate:
