@@ -18,6 +18,7 @@ from plotlift.model.reading import Reading
 from plotlift.model.series import Plot, Series
 from plotlift.model.text import Text
 from plotlift.stages.axes import find_panels
+from plotlift.stages.axes.skew import straightened
 from plotlift.stages.legend import read_keys
 from plotlift.stages.series import read_plots
 from plotlift.stages.text import open_engine, read_text
@@ -32,7 +33,7 @@ class PanelReader:
     """Positions are those of the straightened picture, but for the ignored regions."""
 
     def __init__(self, picture: Picture, ignored: Sequence[Box], turn: Turn, ocr: str) -> None:
-        self._picture, self._ocr = _straightened(blank_ignored(picture, ignored), turn), ocr
+        self._picture, self._ocr = straightened(blank_ignored(picture, ignored), turn), ocr
 
     @cached_property
     def _text(self) -> Text:
@@ -73,13 +74,3 @@ def _distance(plot: Plot, series: Series, at: Point, reach: float) -> float:
             elif shape.form in ("fill", "band") and cv2.pointPolygonTest(path.astype(np.float32), at, False) >= 0:
                 gaps.append(INSIDE * reach)
     return min(gaps)
-
-
-def _straightened(picture: Picture, turn: Turn) -> Picture:
-    if not (turn.degrees or turn.shear):
-        return picture
-    origin, across, down = turn.to_picture([(0.5, 0.5), (1.5, 0.5), (0.5, 1.5)]) - 0.5
-    matrix, size = np.column_stack([across - origin, down - origin, origin]), picture.pixels.shape[1::-1]
-    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    pixels = cv2.warpAffine(picture.pixels, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    return replace(picture, pixels=np.asarray(pixels, np.uint8))

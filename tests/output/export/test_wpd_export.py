@@ -1,6 +1,7 @@
 import io
 import json
 import tarfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -62,6 +63,13 @@ def test_a_project_reads_back_as_the_same_table(plot, turn):
     reading = record_of(plot, turn=turn).reading
     (picture,) = load(project_archive(reading, PICTURE))
     for back, row in zip(table(picture.reading), table(reading), strict=True):
+        assert list(back) == [pytest.approx(cell, rel=1e-5, abs=1e-4) if type(cell) is float else cell for cell in row]
+
+
+def test_a_photo_in_perspective_reads_back_with_the_same_values():
+    reading = record_of(PLOTS["log"], turn=Turn(projection=(1, 0, 0, 0, 1, 0, 3e-4, -4e-4, 1))).reading
+    (picture,) = load(project_archive(reading, PICTURE))
+    for back, row in zip(table(picture.reading), table(replace(reading, turn=Turn())), strict=True):
         assert list(back) == [pytest.approx(cell, rel=1e-5, abs=1e-4) if type(cell) is float else cell for cell in row]
 
 

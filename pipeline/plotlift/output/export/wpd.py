@@ -10,13 +10,18 @@ from itertools import count
 from typing import Any, NamedTuple
 
 import msgspec
+from PIL import Image
 
 from plotlift.marks import kind_of
 from plotlift.model.axes import Scale, Turn
 from plotlift.model.geometry import Point
+from plotlift.model.picture import Picture
 from plotlift.model.reading import Reading
 from plotlift.model.series import Mark, Plot, Series
 from plotlift.model.status import series_reasons
+from plotlift.output.canvas import to_png
+from plotlift.stages.axes.skew import straightened
+from plotlift.stages.load.raster import to_pixels
 from plotlift.stages.load.wpd.archive import Info
 from plotlift.stages.load.wpd.datasets import PanelNotes, SeriesNotes
 from plotlift.stages.load.wpd.project import DATE_FORMAT, OWN_KEY, Axes, CalibrationPoint, DataPoint, Dataset, Project
@@ -34,6 +39,9 @@ class _Frame(NamedTuple):
 
 
 def project_archive(reading: Reading, picture: bytes) -> bytes:
+    if reading.turn.projection:  # WebPlotDigitizer's axes are straight, so it gets the straightened picture
+        flat = straightened(Picture(to_pixels(Image.open(BytesIO(picture)))), reading.turn)
+        reading, picture = replace(reading, turn=Turn()), to_png(flat.pixels)
     members = {
         "info.json": msgspec.json.encode(Info([4, 0], "wpd.json", ["picture.png"])),
         "wpd.json": msgspec.json.encode(_project(reading)),
