@@ -2,6 +2,7 @@ import struct
 import zlib
 from io import BytesIO
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -135,7 +136,17 @@ def in_levels(white, kind):
     return saved(Image.fromarray((np.asarray(strokes().convert("L")) / 255 * white).astype(kind)), "TIFF")
 
 
+def in_colour(white, kind, suffix, *alpha):
+    levels = np.dstack([np.asarray(strokes()) / 255 * white, *(np.full((48, 64), each) for each in alpha)])
+    return cv2.imencode(suffix, levels.astype(kind))[1].tobytes()
+
+
 ODD = {
+    "10-bit colour": in_colour(1020, np.uint16, ".png"),
+    "12-bit colour with alpha": in_colour(4080, np.uint16, ".png", 65535),
+    "8-bit colour in 16": in_colour(255, np.uint16, ".tif"),
+    "floating-point colour": in_colour(1, np.float32, ".tif"),
+    "white is zero": saved(Image.fromarray(~np.asarray(DEEP)), "TIFF", tiffinfo={262: 0}),
     "broken EXIF": with_chunk(b"eXIf", b"garbage!"),
     "long text": with_chunk(b"zTXt", b"XML\0\0" + zlib.compress(bytes(2_000_000))),
     "wrong checksum": with_chunk(b"tEXt", b"a\0b", 1),
@@ -150,6 +161,18 @@ ODD = {
 def test_sound_pixels_are_read_whatever_the_metadata_says(case):
     (picture,) = load(ODD[case])
     assert np.abs(picture.pixels - np.asarray(strokes(), int)).max() <= 2
+
+
+def test_deep_colours_keep_their_order():
+    (picture,) = load(cv2.imencode(".png", np.full((4, 4, 3), (0, 1024, 4080), np.uint16))[1].tobytes())
+    assert picture.pixels[0, 0].tolist() == [255, 64, 0]
+
+
+def test_a_tiff_that_is_cut_off_keeps_its_whole_pages():
+    data = saved(strokes(), "TIFF", save_all=True, append_images=[strokes()] * 2)
+    *whole, lost = load(data[: 2 * len(data) // 3 + 4])
+    assert [np.array_equal(page.pixels, strokes()) for page in whole] == [True, True]
+    assert (type(lost), lost.page) == (InputError, 3)
 
 
 def test_a_tiff_is_turned_once():

@@ -17,6 +17,8 @@ from plotlift.model.picture import Picture, Pixels
 from plotlift.stages.load.metadata import split_metadata
 
 FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF")
+TIFF_STARTS = b"II", b"MM"
+WHITE_IS_ZERO = 0
 TOO_MANY_PIXELS = f"the picture has more than {MAX_PIXELS:,} pixels, the limit"
 _TURNS = "FLIP_LEFT_RIGHT", "ROTATE_180", "FLIP_TOP_BOTTOM", "TRANSPOSE", "ROTATE_270", "TRANSVERSE", "ROTATE_90"
 ORIENTATIONS = {code: Image.Transpose[name] for code, name in enumerate(_TURNS, 2)}
@@ -28,29 +30,55 @@ MIN_OUTLINE_SHARE = 0.05  # of the visible pixels; less is the rim of a white sh
 def load_raster(data: bytes, pages: Container[int] | None) -> Iterator[Picture | InputError]:
     bare, exif = split_metadata(data)
     with _decoding():
-        image = Image.open(BytesIO(bare), formats=FORMATS)
+        try:
+            image: Image.Image = Image.open(BytesIO(bare), formats=FORMATS)
+        except UnidentifiedImageError:
+            if not bare.startswith(TIFF_STARTS):
+                raise
+            image = _in_full_depth(bare, 0)  # Pillow knows no floating-point colour, and no 64 bits
         if exif:
             image.info["exif"] = exif
         count = _count_pages(image)
-    if count == 1:
-        yield Picture(to_pixels(image))
-        return
     for page in range(1, count + 1):
-        if pages is None or page in pages:
-            yield _load_page(image, page)
+        if count == 1:
+            yield Picture(_page_pixels(image, bare, page))
+        elif pages is None or page in pages:
+            try:
+                yield Picture(_page_pixels(image, bare, page), page=page, label=f"p{page}")
+            except InputError as error:
+                yield InputError(str(error), page)
+
+
+def _page_pixels(image: Image.Image, data: bytes, page: int) -> Pixels:
+    with _decoding():
+        image.seek(page - 1)
+        is_deep_colour = ";16" in str(getattr(image, "tile", "")) and image.mode in ("RGB", "RGBA")
+        if is_deep_colour and image.format in ("PNG", "TIFF") and image.width * image.height <= MAX_PIXELS:
+            # Pillow would keep the upper 8 bits, which a camera may not fill.
+            image, info = _in_full_depth(data, page - 1), image.info
+            image.info["exif"] = info.get("exif")
+    return to_pixels(image)
+
+
+def _in_full_depth(data: bytes, index: int) -> Image.Image:
+    is_read, frames = cv2.imdecodemulti(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED, range=(index, index + 1))
+    if not is_read:
+        raise UnidentifiedImageError
+    levels = np.atleast_3d(frames[0])
+    colour = to_eight_bits(levels[..., 2::-1])
+    return Image.fromarray(np.dstack([colour, *map(to_eight_bits, levels.transpose(2, 0, 1)[3:])]).squeeze())
 
 
 def to_pixels(image: Image.Image) -> Pixels:
     if image.width * image.height > MAX_PIXELS:
         raise LimitError(TOO_MANY_PIXELS)
     with _decoding():
-        is_deep = ";16" in str(getattr(image, "tile", ""))
+        is_negative = getattr(image, "tag_v2", {}).get(ExifTags.Base.PhotometricInterpretation) == WHITE_IS_ZERO
         image.load()
         image = _upright(image)
-        if image.mode.startswith(("I", "F")):  # Pillow's own conversion would clip deep greys
-            image = Image.fromarray(to_eight_bits(np.asarray(image)))
-        elif is_deep and image.mode == "RGB":  # Pillow has kept the upper 8 bits, which a camera may not fill
-            image = Image.fromarray(to_eight_bits(np.asarray(image, np.uint16)))
+        if image.mode.startswith(("I", "F")):  # Pillow's own conversion would clip deep greys, and not invert them
+            greys = to_eight_bits(np.asarray(image))
+            image = Image.fromarray(255 - greys if is_negative else greys)
         if image.has_transparency_data:
             image = image.convert("RGBA")
             if image.getchannel("A").getextrema() != (255, 255):
@@ -81,7 +109,7 @@ def _upright(image: Image.Image) -> Image.Image:
 @contextmanager
 def _decoding() -> Iterator[None]:
     try:
-        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+        with warnings.catch_warnings(action="ignore"):  # of large pictures, and of metadata
             yield
     except (PlotliftError, MemoryError):
         raise
@@ -101,18 +129,10 @@ def _count_pages(image: Image.Image) -> int:
         try:
             image.seek(page)
         except EOFError:
-            image.seek(0)
             return page
+        except Exception:  # a damaged page fails when it is loaded; those before it are sound
+            return page + 1
     raise LimitError(f"the file has more than {MAX_PAGES:,} pages, the limit")
-
-
-def _load_page(image: Image.Image, page: int) -> Picture | InputError:
-    try:
-        with _decoding():
-            image.seek(page - 1)
-        return Picture(to_pixels(image), page=page, label=f"p{page}")
-    except InputError as error:
-        return InputError(str(error), page)
 
 
 def _background(image: Image.Image) -> str:
