@@ -42,6 +42,9 @@ HIDDEN = {
     "blend mode": [f"/G gs {LINE}", "null", "<< /BM /Lighten >>"],
     "sheet": [f"{LINE} 1 g 0 0 300 200 re f {axes()}"],
     "blank patch": [f"{LINE} 1 g 50 90 180 40 re f"],
+    "patch of another shape": [f"{LINE} 1 g {line((45, 90), (140, 70), (235, 90), (235, 130), (45, 130), paint='f')}"],
+    "white picture": [f"{LINE} 180 0 0 40 50 90 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID ff> EI"],
+    "white line over it": [LINE + LINE.replace("0 1 0 RG", "1 G 3 w")],
 }
 COVERED = {
     "another line": [LINE + LINE.replace("0 1 0 RG", "1 0 0 RG 4 w")],

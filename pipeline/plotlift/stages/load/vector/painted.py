@@ -25,6 +25,7 @@ MAX_RENDERINGS = 32  # more styles share one
 MIN_GAP = 6.0  # pixels of a line that must be missing before it is cut
 MARKER = 0.04  # of the picture's longer side; a smaller piece is kept or dropped whole
 MAX_DASH = 4  # such markers; a longer pattern is a web page's way to show only a stretch of a solid line
+MIN_SEEN = 0.1  # share of a path that must differ from the paper; lines that cross its place make less
 LIKE_PAPER = 40  # grey levels; such paint may leave no trace on the paper
 NEIGHBOURS = [(0, 0), *((x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y)]
 PARTLY_SHOWN = "a filled shape is cut by a clip or a mask, and is read whole"
@@ -58,6 +59,8 @@ def keep_painted(
         missing = _is_missing(samples, own, alone, backdrop)
         for index, box in erasers:
             missing |= (samples.owners < index) & _within(samples.points, np.array(_edges(box)))
+        if on_paper:
+            missing |= _is_painted_out(samples, own, alone, pixels, paper)
         firsts = np.searchsorted(samples.starts, np.searchsorted(samples.owners, members))
         touched = set(samples.owners[missing].tolist())
         for i, path, first in zip(members, own, firsts.tolist(), strict=True):
@@ -129,6 +132,16 @@ def _is_missing(samples: Samples, paths: Sequence[Path], alone: Pixels, backdrop
         is_lost = np.bincount(which, judged & ~missing) == 0
         missing = np.where((is_lost & (np.bincount(which, judged) > 0))[which], True, missing & judged)
     return missing
+
+
+def _is_painted_out(samples: Samples, paths: Sequence[Path], alone: Pixels, pixels: Pixels, paper: Colour) -> Flags:
+    """Of lines, or of all marks of a style, where only paper shows: whatever covers them has erased them."""
+    x, y = np.clip(samples.points, 0, (pixels.shape[1] - 1, pixels.shape[0] - 1)).astype(np.intp).T
+    which, painted = np.unique(samples.owners, return_inverse=True)[1], (alone[y, x, :3] != paper).any(axis=1)
+    seen = np.bincount(which, painted & (pixels[y, x] != paper).any(axis=1))
+    is_gone = seen < MIN_SEEN * np.bincount(which, painted)
+    is_line = [not path.fill and max(path.box.width, path.box.height) > MARKER * max(pixels.shape) for path in paths]
+    return np.asarray((is_gone & (is_gone.all() | np.array(is_line)))[which])
 
 
 def _is_painted(rgba: Pixels, backdrop: Backdrop) -> Flags:
