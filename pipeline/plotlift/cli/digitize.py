@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from plotlift.batch.options import Assistant, Bounds, Options, parse_pages
-from plotlift.cli.arguments import PATH
+from plotlift.cli.arguments import NEEDS_REVIEW, PATH, reading_options
 from plotlift.cli.summary import print_skipped, print_summary
 from plotlift.errors import UsageError
 
@@ -16,20 +16,15 @@ if TYPE_CHECKING:
     from plotlift.batch.workers import Runner
 
 REQUESTS_AT_ONCE = 4  # more soon meet a hosted model's rate limit
-NEEDS_REVIEW = 3  # the exit status under --strict
 
 
 @click.command()
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH)
 @click.option("--out", "-o", metavar="DIR", type=PATH, default="outputs", help="Where the tables go.")
 @click.option("--jobs", "-j", metavar="N", type=click.IntRange(1), help="Worker processes.  [default: one a core]")
-@click.option("--ocr", type=click.Choice(["ppocr", "tesseract"]), default="ppocr", help="What reads the text.")
-@click.option("--pixels", is_flag=True, help="Read PDF and SVG figures from their rendering, not their paths.")
-@click.option("--pages", metavar="LIST", help="Only these pages of each PDF or TIFF, as in 2,5-7,10-")
-@click.option("--hints", metavar="FILE", type=PATH, help="A hints file for every figure.")
+@reading_options
 @click.option("--debug", is_flag=True, help="Also write a picture for each stage, and print tracebacks.")
 @click.option("--force", is_flag=True, help="Read everything again, mended figures too. Edits stay.")
-@click.option("--strict", is_flag=True, help="Exit with status 3 if any figure needs review.")
 @click.option(
     "--timeout",
     metavar="SECONDS",

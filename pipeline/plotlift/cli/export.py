@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from plotlift.cli.arguments import PATH
-from plotlift.cli.messages import count
+from plotlift.cli.messages import count, echo, printable
 
 if TYPE_CHECKING:
     from plotlift.output.export import Form
@@ -32,5 +32,5 @@ def export(out: Path, form: "Form", resample: int | None, known: Path | None) ->
 
     done = write_export(out, form, resample, known)
     for note in done.notes:
-        click.echo(note, err=True)
-    click.echo(f"Wrote {count(done.files, 'file')}: {click.format_filename(done.path)}")
+        click.echo(printable(note), err=True)
+    echo(f"Wrote {count(done.files, 'file')}: {click.format_filename(done.path)}")

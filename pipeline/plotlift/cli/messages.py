@@ -1,6 +1,7 @@
-"""Wording that the commands share."""
+"""What the commands print for a person."""
 
 import re
+import sys
 
 import click
 
@@ -16,6 +17,16 @@ def count(number: int, noun: str) -> str:
 def printable(text: str) -> str:
     """One line, on which a terminal does not act: text from a figure or a file's name may hold escape codes."""
     return UNPRINTABLE.sub(lambda code: ascii(code[0])[1:-1], LINE_BREAKS.sub(" ", text))
+
+
+def encodable(text: str) -> str:
+    """What the output's code page lacks is written as an escape."""
+    encoding = sys.stdout.encoding or "utf-8"
+    return text.encode(encoding, "backslashreplace").decode(encoding)
+
+
+def echo(line: str) -> None:
+    click.echo(encodable(printable(line)))
 
 
 def tell(message: str) -> None:

@@ -13,9 +13,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from plotlift.cli.arguments import PATH
-from plotlift.cli.digitize import NEEDS_REVIEW
-from plotlift.cli.messages import tell
+from plotlift.cli.arguments import NEEDS_REVIEW, PATH, reading_options
+from plotlift.cli.messages import encodable, tell
 from plotlift.errors import PlotliftError, UsageError
 
 if TYPE_CHECKING:
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
     from plotlift.api.sources import Source
 
 PIPE_CLOSED = 141  # the shell's exit status for SIGPIPE
+YOUNG_OBJECTS = 100_000  # between garbage collections; at the usual 700 they take a tenth of the imports' time
 OVERLAY_SUFFIXES = ".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff"
 
 
@@ -36,13 +36,9 @@ OVERLAY_SUFFIXES = ".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff"
     type=click.Choice(["csv", "tsv", "json", "markdown"], case_sensitive=False),
     help="[default: a short table in a terminal, else csv]",
 )
-@click.option("--strict", is_flag=True, help="Exit with status 3 if anything needs review.")
 @click.option("--crop", metavar="LEFT,TOP,RIGHT,BOTTOM", help="Read only this part: in pixels, or as in 0,0,50%,100%.")
 @click.option("--overlay", metavar="FILE", type=PATH, help="Save the reading, drawn over the picture.")
-@click.option("--pages", metavar="LIST", help="Only these pages of each PDF or TIFF, as in 2,5-7,10-")
-@click.option("--pixels", is_flag=True, help="Read PDF and SVG figures from their rendering, not their paths.")
-@click.option("--hints", metavar="FILE", type=PATH, help="A hints file for every figure.")
-@click.option("--ocr", type=click.Choice(["ppocr", "tesseract"]), default="ppocr", help="What reads the text.")
+@reading_options
 @click.option("--jobs", "-j", metavar="N", type=click.IntRange(1), default=1, help="Files to read at once.")
 @click.option("--out", "-o", hidden=True)
 def read(
@@ -67,6 +63,7 @@ def read(
         raise UsageError("this prints the table: add `> FILE` to keep it, or use `plotlift digitize` for a folder")
     if not (files or clipboard):
         raise UsageError("nothing to read: give a FILE, - for standard input, or --clipboard")
+    gc.set_threshold(YOUNG_OBJECTS)
     atexit.register(gc.freeze)  # collecting the libraries' objects would only delay the exit
     from plotlift.api.crop import Crop
     from plotlift.api.results import read_jobs
@@ -168,11 +165,9 @@ def _with_overlays_saved(results: Iterator["Result"], path: Path, sources: list[
 
 def _print(chunks: Iterable[str]) -> None:
     """A pipe or a file gets UTF-8 with bare line feeds on every system; a terminal gets what it can show."""
-    on_terminal, encoding = sys.stdout.isatty(), sys.stdout.encoding
     for chunk in chunks:
         try:
-            shown = chunk.encode(encoding, "backslashreplace").decode(encoding) if on_terminal else chunk.encode()
-            click.echo(shown, nl=False)
+            click.echo(encodable(chunk) if sys.stdout.isatty() else chunk.encode(), nl=False)
         except OSError as error:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python flushes again as it exits
             if error.errno in (errno.EPIPE, errno.EINVAL):  # Windows gives the second for a closed pipe

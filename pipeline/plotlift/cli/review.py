@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from plotlift.cli.arguments import PATH
-from plotlift.cli.console import echo
+from plotlift.cli.messages import echo
 
 
 @click.command()

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, get_args
 
 import click
 
-from plotlift.cli.console import echo
-from plotlift.cli.messages import count
+from plotlift.cli.messages import count, echo
 
 if TYPE_CHECKING:
     from plotlift.batch.inputs import Found
