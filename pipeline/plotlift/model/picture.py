@@ -45,3 +45,4 @@ class Picture:
     images: tuple[Box, ...] = ()  # pictures embedded in a vector file
     doubts: tuple[Doubt, ...] = ()  # what the file holds that could not be drawn
     reading: Reading | None = None  # where the file brings its own, as a WebPlotDigitizer project does
+    turned: int = 0  # degrees, clockwise, by which it was turned upright after a first reading

@@ -23,3 +23,4 @@ class Reading:
     status: Status = "review"
     doubts: tuple[Doubt, ...] = ()  # about the figure as a whole; panels, plots and series hold their own
     proposed: bool = False  # made from panels that hints stated whole
+    sideways: int = 0  # degrees, anticlockwise, by which the chart seems to lie turned: 90, 180 or 270

@@ -34,6 +34,7 @@ class Record:
     label: str = ""  # `Picture.label`
     caption: str = ""
     from_pixels: bool = True  # whether `picture.png` holds all that the source gave
+    turned: int = 0  # `Picture.turned`
     edits: str = ""  # a digest of the `edits.toml` that went into the reading
     typed_edits: str | None = None  # the same of the hints files that hold edits; None where that is not known
     assisted_by: str = ""  # the vision model that was asked
