@@ -16,9 +16,10 @@ from PIL import Image
 from plotlift.errors import InputError
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Hints
+from plotlift.stages.load.matrix import Matrix
 from plotlift.stages.load.svg import svg_as_pdf
 from plotlift.stages.load.vector.graphics import drawings_of
-from plotlift.stages.load.vector.objects import Matrix, page_objects
+from plotlift.stages.load.vector.objects import page_objects
 from plotlift.stages.load.vector.pdf import figures_of
 from plotlift.stages.load.vector.rendering import render
 from plotlift.stages.load.vector.sheet import Sheet, picture_of, picture_scale

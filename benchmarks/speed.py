@@ -5,6 +5,7 @@ import os
 os.environ.update(ORT_DISABLE_TELEMETRY="1", OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
 
 import asyncio
+import compileall
 import random
 import resource
 import statistics
@@ -22,11 +23,11 @@ import psutil
 from matplotlib.figure import Figure
 from PIL import Image
 
+import plotlift
 from mcp import Client, StdioServerParameters
 from plotlift.batch.inputs import Input, find_inputs
-from plotlift.batch.job import run_job
+from plotlift.batch.job import make_job, run_job
 from plotlift.batch.options import Options
-from plotlift.batch.plan import make_job
 
 PARTS = "ocr", "cold", "mcp", "workers", "help", "scaling", "files"
 SAMPLING = 0.02  # seconds between looks at the parent's memory
@@ -104,6 +105,7 @@ def cold_start(paths):
         subprocess.run([sys.executable, *arguments], input=path.read_bytes(), capture_output=True, check=True)
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
+    compileall.compile_dir(Path(plotlift.__file__).parent, quiet=1)  # as pip does; a checkout may have no bytecode
     ours, theirs = ("-m", "plotlift", "-", "--format", "json"), ("-c", COLD_OCR)
     pairs = [(piped(path, *ours), piped(path, *theirs)) for path in (paths[0], *paths)]
     compare("from a cold start", paths, pairs[1:])  # the first pair fills the disk's cache

@@ -13,9 +13,8 @@ import numpy as np
 import pypdfium2 as pdfium
 
 from plotlift.batch.inputs import Input
-from plotlift.batch.job import run_job
+from plotlift.batch.job import make_job, run_job
 from plotlift.batch.options import Options
-from plotlift.batch.plan import make_job
 from plotlift.stages.load.vector.pdf import load_pdf
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)

@@ -59,8 +59,7 @@ def test_a_picture_goes_down_a_pipe_to_json_without_slow_imports():
     assert (figure["figure"], figure["source"], figure["status"], figure["reasons"]) == ("stdin", "-", "ok", [])
     assert_is_the_chart(pd.DataFrame(figure["data"]))
     assert b"numpy" in result.stderr
-    assert b"pandas" not in result.stderr
-    assert b"scipy.signal" not in result.stderr
+    assert not [name for name in (b"pandas", b"scipy.signal", b"pypdfium2", b"filelock") if name in result.stderr]
 
 
 @pytest.mark.parametrize("jobs", ["1", "2"])

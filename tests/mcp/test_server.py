@@ -175,3 +175,11 @@ def test_a_whole_home_folder_is_served_only_when_named(tmp_path, monkeypatch):
     for arguments, cause in ([], "name the folders"), (["nowhere"], "is no folder"):
         result = CliRunner().invoke(main, ["mcp", *arguments])
         assert (result.exit_code, cause in result.stderr) == (2, True)
+
+
+def test_a_sideways_picture_is_shown_and_corrected_upright(call, served):
+    upright = Image.open(BytesIO(chart_file("png")))
+    upright.rotate(90, expand=True).save(served / "sideways.png")
+    (figure,) = call("read_file", path="sideways.png")["figures"]
+    assert figure["size"] == call("correct_figure", figure="sideways", hints={})["size"] == list(upright.size)
+    assert_is_the_chart(table(call("get_table", figure="sideways")))

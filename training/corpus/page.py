@@ -15,8 +15,9 @@ from PIL import Image
 from plotlift.model.geometry import Box
 from plotlift.model.outlines import box_of, cut, is_rectangle, name_outline
 from plotlift.model.picture import Path
+from plotlift.stages.load.matrix import Matrix
 from plotlift.stages.load.vector.graphics import drawings_of
-from plotlift.stages.load.vector.objects import Matrix, page_objects
+from plotlift.stages.load.vector.objects import page_objects
 from plotlift.stages.load.vector.pdf import figures_of
 from plotlift.stages.load.vector.rendering import render
 from plotlift.stages.load.vector.sheet import Sheet, picture_of, picture_scale

@@ -13,6 +13,7 @@ from plotlift.model.geometry import Box
 from plotlift.model.hints import Hints
 from plotlift.model.picture import Picture
 from plotlift.model.reading import Reading
+from plotlift.stages.load.upright import clockwise
 
 SIDE = re.compile(r"(\d{1,9}(?:\.\d*)?)(%|px)?", re.ASCII)
 
@@ -44,7 +45,8 @@ class Crop:
         if picture.reading:
             raise InputError("a WebPlotDigitizer project brings its own points, and cannot be cropped")
         height, width = picture.pixels.shape[:2]
-        box = self.box(width, height)
+        given = (height, width) if picture.turned % 180 else (width, height)  # the crop is of the picture as it came
+        box = clockwise(picture.turned, Box(0, 0, *given)).place(self.box(*given))
         part = picture.pixels[box.slices]
         colours, counts = np.unique(np.vstack([part[0], part[-1], part[:, 0], part[:, -1]]), axis=0, return_counts=True)
         pixels = np.full((int(box.bottom), int(box.right), 3), colours[counts.argmax()], np.uint8)

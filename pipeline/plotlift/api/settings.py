@@ -9,9 +9,8 @@ import msgspec
 import numpy as np
 
 from plotlift.batch.options import Options, parse_pages
-from plotlift.batch.stored import read_shared_hints
 from plotlift.errors import UsageError
-from plotlift.hints import HintsError, HintsFile, check_hints
+from plotlift.hints import HintsError, HintsFile, check_hints, read_shared_hints
 from plotlift.stages.text import open_engine
 
 

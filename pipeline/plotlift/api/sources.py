@@ -13,10 +13,9 @@ import numpy as np
 from PIL import Image
 
 from plotlift.batch.inputs import Input, as_text, find_inputs
-from plotlift.batch.job import Job
+from plotlift.batch.job import Job, make_job
 from plotlift.batch.names import candidates, key_of, starting_with
 from plotlift.batch.options import Options
-from plotlift.batch.plan import make_job
 from plotlift.errors import InputError, LimitError, UsageError
 from plotlift.hints import HintsFile
 from plotlift.limits import MAX_FILE_BYTES

@@ -1,4 +1,4 @@
-"""An input or some of its pages, from bytes to its figures' files. It uses no disk, so any machine can run it."""
+"""An input or some of its pages, from bytes to its figures' files. Running it uses no disk, so any machine can."""
 
 import logging
 from collections import Counter
@@ -7,16 +7,18 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from hashlib import sha256
 from itertools import chain
+from pathlib import Path
 
 import cv2
 import msgspec
 
 from plotlift.assist.reply import Reply
+from plotlift.batch.inputs import Input, as_text
 from plotlift.batch.mending import read_mended
 from plotlift.batch.names import figure_name, key_of
-from plotlift.batch.options import Options, Pages
+from plotlift.batch.options import Options
 from plotlift.errors import InputError, UsageError
-from plotlift.hints import HintsFile, hints_for
+from plotlift.hints import HintsError, HintsFile, hints_beside, hints_for, read_hints
 from plotlift.limits import MAX_PAGES
 from plotlift.model.hints import Hints
 from plotlift.model.picture import Picture
@@ -25,6 +27,7 @@ from plotlift.output.debug import debug_files
 from plotlift.output.files import FigureFiles, figure_files
 from plotlift.output.record import Record, no_reading
 from plotlift.stages.load import load
+from plotlift.stages.load.upright import turned_clockwise
 from plotlift.stages.text import open_engine
 
 OUT_OF_MEMORY = "reading it ran out of memory; see --memory"
@@ -90,6 +93,23 @@ class _PageCounter:
         return False
 
 
+def make_job(
+    source: Input,
+    stem: str,
+    options: Options,
+    hints: tuple[HintsFile, ...],
+    edits: dict[str, HintsFile | str] | None = None,
+    longer_stems: frozenset[str] = frozenset(),
+) -> Job:
+    data, digest, problem = b"", "", ""
+    try:
+        digest = sha256(data := source.read()).hexdigest()
+        hints += tuple(read_hints(path) for path in hints_beside(Path(source.source)))
+    except (InputError, HintsError) as error:
+        problem = as_text(str(error))
+    return Job(stem, source.shown, data, digest, options, hints, edits or {}, longer_stems, problem)
+
+
 def read_picture(picture: Picture, hints: Hints, options: Options) -> Reading:
     from plotlift.stages.run import read_figure  # only workers need the stages
 
@@ -97,11 +117,7 @@ def read_picture(picture: Picture, hints: Hints, options: Options) -> Reading:
 
 
 def run_job(job: Job, read: Reader = read_picture) -> Outcome:
-    items, figures, lasting = (
-        _load(job, Pages(tuple(zip(job.part, job.part, strict=True))) if job.part else job.options.pages),
-        [],
-        True,
-    )
+    items, figures, lasting = _load(job, job.part or job.options.pages), [], True
     if job.by_page:
         unpaged = _load(job, counter := _PageCounter())
         if (first := next(unpaged, None)) is not None:
@@ -150,7 +166,7 @@ def _records(job: Job, items: Iterator[Picture | InputError], read: Reader) -> I
             label = unique(f"p{item.page}" if item.page else "")
             yield job.record(no_reading("failed", str(item)), label, item.page), None
         else:
-            yield _read(job, item, unique(item.label), read), item
+            yield _read_upright(job, item, unique(item.label), read)
     if not (labels or job.part):
         yield no_figure(job), None
 
@@ -186,9 +202,24 @@ def _load(job: Job, pages: Container[int] | None) -> Iterator[Picture | InputErr
         yield InputError(explain(error), job.only_page)
 
 
+def _read_upright(job: Job, picture: Picture, label: str, read: Reader) -> tuple[Record, Picture]:
+    """A chart that lies on its side is turned and read again. A mended one stays the way up that it was mended."""
+    name = figure_name(job.stem, label, job.longer_stems)
+    if mended := job.kept.get(name) or job.earlier.get(name):
+        picture = turned_clockwise(picture, mended.turned)
+    record = _read(job, picture, label, read)
+    if record.reading.sideways and not mended:
+        upright = turned_clockwise(picture, record.reading.sideways)
+        again = _read(job, upright, label, read)
+        if again.reading.plots and not again.reading.sideways:
+            return again, upright
+    return record, picture
+
+
 def _read(job: Job, picture: Picture, label: str, read: Reader) -> Record:
     blank = job.record(no_reading("failed", ""), label, picture.page)
-    blank = replace(blank, caption=picture.caption, from_pixels=not (picture.paths or picture.words or picture.reading))
+    from_pixels = not (picture.paths or picture.words or picture.reading)
+    blank = replace(blank, caption=picture.caption, from_pixels=from_pixels, turned=picture.turned)
     name = blank.figure
     try:
         return job.kept.get(name) or read_mended(

@@ -12,14 +12,13 @@ import msgspec
 from plotlift import __version__
 from plotlift.assist.reply import REPLY_FILES
 from plotlift.batch.identity import bound, copy_results, match, set_aside
-from plotlift.batch.inputs import Input, as_text, digest_of_file
-from plotlift.batch.job import Job
+from plotlift.batch.inputs import Input, digest_of_file
+from plotlift.batch.job import Job, make_job
 from plotlift.batch.ledger import Entry, read_entries, read_entry
 from plotlift.batch.names import candidates, key_of, starting_with, starts_of
 from plotlift.batch.options import Options
 from plotlift.batch.urls import url_of
-from plotlift.errors import InputError
-from plotlift.hints import EDITS_FILE, HintsError, HintsFile, hints_beside, read_hints
+from plotlift.hints import EDITS_FILE, HintsError, HintsFile, read_hints
 from plotlift.output.folder import OutputFolder
 from plotlift.output.layout import COPY_MARK, EXPORTS, TOP_FILES, is_figure_folder
 
@@ -116,23 +115,6 @@ def plan_batch(inputs: list[Input], folder: OutputFolder) -> Plan:
         heir = replace(entry, stem=stem, path=url_of(source.path), source=source.shown)
         copy_results(folder, entry, heir, plan.longer_stems(stem))
     return Plan(inputs, digests, list(read_entries(out)), out) if replaced or copies else plan
-
-
-def make_job(
-    source: Input,
-    stem: str,
-    options: Options,
-    hints: tuple[HintsFile, ...],
-    edits: dict[str, HintsFile | str] | None = None,
-    longer_stems: frozenset[str] = frozenset(),
-) -> Job:
-    data, digest, problem = b"", "", ""
-    try:
-        digest = sha256(data := source.read()).hexdigest()
-        hints += tuple(read_hints(path) for path in hints_beside(Path(source.source)))
-    except (InputError, HintsError) as error:
-        problem = as_text(str(error))
-    return Job(stem, source.shown, data, digest, options, hints, edits or {}, longer_stems, problem)
 
 
 @cache

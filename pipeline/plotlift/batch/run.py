@@ -14,10 +14,10 @@ from plotlift.batch.options import Assistant, Options
 from plotlift.batch.plan import Plan, plan_batch
 from plotlift.batch.results import Results
 from plotlift.batch.second_reader import AssistCounts, ask_second_reader
-from plotlift.batch.stored import read_shared_hints, write_top_files
+from plotlift.batch.stored import write_top_files
 from plotlift.batch.workers import Runner
 from plotlift.errors import PlotliftError
-from plotlift.hints import HintsFile
+from plotlift.hints import HintsFile, read_shared_hints
 from plotlift.hints.gather import figures_named
 from plotlift.model.reading import Status
 from plotlift.model.status import reasons

@@ -15,14 +15,15 @@ from plotlift.batch.ledger import Entry, Written, read_entry, write_entry
 from plotlift.batch.mending import read_mended
 from plotlift.batch.options import Options
 from plotlift.batch.urls import path_of
-from plotlift.errors import InputError, UsageError
-from plotlift.hints import EDITS_FILE, HintsError, HintsFile, hints_beside, read_hints
+from plotlift.errors import InputError
+from plotlift.hints import EDITS_FILE, HintsFile, hints_beside, read_hints, read_shared_hints
 from plotlift.model.picture import Picture, Pixels
 from plotlift.output.files import figure_files, table_files
 from plotlift.output.folder import OutputFolder
 from plotlift.output.record import RECORD_FILE, Record, load_record, with_source
 from plotlift.output.report import REPORT_FILE, report_page
 from plotlift.stages.load import load
+from plotlift.stages.load.upright import turned_clockwise
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -62,8 +63,10 @@ def reopen(out: Path, figure: str) -> Reopened:
     if not source.is_file():
         raise InputError(f"{record.source} is no longer where it was read from; run digitize on it again")
     for item in load(Input(str(source), "").read(), {record.page} if record.page else None, options.pixels):
-        if isinstance(item, Picture) and item.label == record.label and item.pixels.shape == pixels.shape:
-            return Reopened(record, item, options, hints, reply)
+        if isinstance(item, Picture) and item.label == record.label:
+            picture = turned_clockwise(item, record.turned)
+            if picture.pixels.shape == pixels.shape:
+                return Reopened(record, picture, options, hints, reply)
     raise InputError(f"{record.source} no longer gives this picture; run digitize --force")
 
 
@@ -114,14 +117,6 @@ def rename_source(folder: OutputFolder, figure: str, source: str) -> None:
     record = replace(load_record(folder.path / figure), source=source)
     encoded = with_source((folder.path / figure / RECORD_FILE).read_bytes(), source)
     folder.write(figure, [("figures.csv", [table_files(record)["figures.csv"]]), (RECORD_FILE, [encoded])])
-
-
-def read_shared_hints(path: Path | None) -> tuple[HintsFile, ...]:
-    """A mistake in the hints for every figure is a wrong call, not a failed input."""
-    try:
-        return (read_hints(path),) if path else ()
-    except HintsError as error:
-        raise UsageError(str(error)) from error
 
 
 def _entry_of(out: Path, figure: str) -> Entry | None:

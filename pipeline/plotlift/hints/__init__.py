@@ -3,7 +3,7 @@
 from plotlift.hints.apply import apply_edits
 from plotlift.hints.form import HintsFile, schema
 from plotlift.hints.gather import EDITS_FILE, hints_beside, hints_for
-from plotlift.hints.parse import HintsError, check_hints, parse_hints, read_hints
+from plotlift.hints.parse import HintsError, check_hints, parse_hints, read_hints, read_shared_hints
 from plotlift.hints.prepare import blank_ignored, straighten_hints
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "hints_for",
     "parse_hints",
     "read_hints",
+    "read_shared_hints",
     "schema",
     "straighten_hints",
 ]

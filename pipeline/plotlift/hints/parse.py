@@ -12,7 +12,7 @@ import msgspec
 from msgspec import inspect
 from PIL import ImageColor
 
-from plotlift.errors import InputError
+from plotlift.errors import InputError, UsageError
 from plotlift.hints import form
 from plotlift.hints.form import FORMAT_VERSION, HintsFile
 from plotlift.hints.found import unpack_plots, unpack_series
@@ -43,6 +43,14 @@ def read_hints(path: Path) -> HintsFile:
             return parse_hints(file.read(MAX_BYTES + 1), path.name)
     except OSError as error:
         raise HintsError(f"{path.name}: {error.strerror}") from error
+
+
+def read_shared_hints(path: Path | None) -> tuple[HintsFile, ...]:
+    """A mistake in the hints for every figure is a wrong call, not a failed input."""
+    try:
+        return (read_hints(path),) if path else ()
+    except HintsError as error:
+        raise UsageError(str(error)) from error
 
 
 def parse_hints(data: bytes, name: str) -> HintsFile:

@@ -94,7 +94,7 @@ class Tools:
 
         `box` is [left, top, right, bottom] in pixels, and enlarges that part: a doubt's box with some room around it,
         say. A green frame is a plot area; a pale green label is the value taken for a tick (orange: overruled); dots
-        and lines with names are the series (a ring is a covered point); a red box with ? is a doubt.
+        and lines with names are the series (a ring is a covered point); a thin red box is a doubt.
         """
         result = self._session.with_picture(figure)
         if (pixels := result.overlay() if overlay else result.pixels()) is None:
@@ -129,7 +129,7 @@ class Tools:
 
 def make_server(folders: Folders) -> MCPServer:
     server = MCPServer("plotlift", instructions=INSTRUCTIONS.format(folders), version=__version__, log_level="WARNING")
-    lock = threading.Lock()  # the SDK runs each call in a thread, and PDFium allows one at a time
+    lock = threading.Lock()  # the SDK runs each call in a thread, and they share the session
     traits = ToolAnnotations(read_only_hint=True, open_world_hint=False)
     tools = Tools(folders)
     for tool in (getattr(tools, name) for name in vars(Tools) if not name.startswith("_")):

@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 
 from plotlift.api.crop import Crop
 from plotlift.api.results import Result
-from plotlift.batch.job import Job, Reader, read_picture, read_records
+from plotlift.batch.job import Job, Reader, make_job, read_picture, read_records
 from plotlift.batch.mending import read_mended
 from plotlift.batch.names import candidates
 from plotlift.batch.options import Options, Pages
-from plotlift.batch.plan import make_job
 from plotlift.errors import InputError, UsageError
 from plotlift.hints import HintsFile
 from plotlift.mcp.checks import refuse_unchecked, with_scales_checked
 from plotlift.mcp.folders import Folders
 from plotlift.model.picture import Picture
 from plotlift.output.record import Record
+from plotlift.stages.load.upright import turned_clockwise
 
 
 @dataclass(slots=True)
@@ -82,5 +82,5 @@ class Session:
             raise InputError(job.problem or f"{first.source} has changed since it was read; read it again")
         for record, picture in read_records(replace(job, hints=()), lambda *_: first.reading):
             if picture and record.label == first.label:
-                return job, picture
+                return job, turned_clockwise(picture, first.turned)
         raise InputError(f"{first.figure} has no picture")

@@ -3,17 +3,19 @@
 from dataclasses import dataclass, replace
 
 from plotlift.hints import apply_edits, blank_ignored, straighten_hints
+from plotlift.model.doubt import Doubt
 from plotlift.model.hints import Hints
 from plotlift.model.picture import Picture
 from plotlift.model.reading import Reading
 from plotlift.model.text import Text
 from plotlift.stages.axes import find_panels, straighten
 from plotlift.stages.legend import read_keys
-from plotlift.stages.load.upright import SIDEWAYS, quarter_turn
-from plotlift.stages.proposal import with_proposal
+from plotlift.stages.scans.sideways import lying_turn
 from plotlift.stages.series import read_plots
 from plotlift.stages.text import Engine, read_text
 from plotlift.stages.trust import verify
+
+SIDEWAYS = Doubt("the chart seems to lie on its side, so x and y may be swapped: turn the picture upright")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,12 +36,16 @@ def run_stages(picture: Picture, hints: Hints, engine: Engine) -> Working:
     height, width = picture.pixels.shape[:2]
     plots = read_plots(picture, text, panels, keys, hints)
     reading = verify(picture, text, Reading((width, height), text.height, plots, keys, turn), hints)
-    return Working(picture, text, _with_file_doubts(with_proposal(picture, text, reading, hints), picture, text))
+    if hints.panels:
+        from plotlift.stages.proposal import with_proposal  # seldom needed, so it does not slow every start
+
+        reading = with_proposal(picture, text, reading, hints)
+    reading = replace(reading, sideways=lying_turn(picture, text, engine))
+    return Working(picture, text, _with_file_doubts(reading, picture))
 
 
-def _with_file_doubts(reading: Reading, picture: Picture, text: Text) -> Reading:
-    rows, columns = picture.pixels.shape[:2]
-    doubts = picture.doubts + (SIDEWAYS,) * bool(quarter_turn(text.words, (columns / 2, rows / 2)))
+def _with_file_doubts(reading: Reading, picture: Picture) -> Reading:
+    doubts = picture.doubts + (SIDEWAYS,) * bool(reading.sideways)
     status = "review" if doubts and reading.status == "ok" else reading.status
     return replace(reading, status=status, doubts=reading.doubts + doubts)
 

@@ -7,9 +7,6 @@ from pathlib import Path
 from plotlift.errors import InputError
 from plotlift.model.picture import Picture
 from plotlift.stages.load.raster import load_raster
-from plotlift.stages.load.vector.pdf import load_pdf
-from plotlift.stages.load.wpd import is_project, load_project
-from plotlift.stages.load.wpd.archive import is_tar
 
 SUFFIXES = ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".bmp", ".gif", ".pdf", ".svg"
 HEAD = 4096  # bytes that tell a file's kind
@@ -24,13 +21,16 @@ def load(data: bytes, pages: Container[int] | None = None, pixels: bool = False)
     if not data:
         raise InputError("the file is empty")
     head = data[:HEAD]
-    if not RASTER.match(head):
-        if is_tar(head) or is_project(head):
-            return load_project(data)
+    if not RASTER.match(head):  # the other formats' libraries are imported only now, to keep a picture's start quick
+        from plotlift.stages.load import wpd
+        from plotlift.stages.load.vector.pdf import load_pdf
+
+        if wpd.is_tar(head) or wpd.is_project(head):
+            return wpd.load_project(data)
         if PDF.match(head):
             return load_pdf(data, pages, pixels)
         if XML.match(head):
-            from plotlift.stages.load.svg import load_svg  # its CSS libraries are slow to import
+            from plotlift.stages.load.svg import load_svg
 
             return load_svg(data, pixels)
     return load_raster(data, pages)
@@ -47,4 +47,6 @@ def is_input(path: Path) -> bool:
             head = file.read(HEAD)
     except OSError:
         return path.suffix.lower() in SUFFIXES
+    from plotlift.stages.load.wpd import is_project
+
     return bool(RASTER.match(head) or head.startswith(b"%PDF-") or SVG.match(head) or is_project(head))

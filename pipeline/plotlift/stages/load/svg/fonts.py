@@ -25,6 +25,7 @@ WIDE_FONTS, WIDE = re.compile("dejavu sans|verdana|vera sans"), 1.13  # their wi
 GREEK = "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ", "αβχδεφγηιϕκλμνοπθρστυϖωξψζ"  # where the Symbol font has A to Z, and a to z
 SYMBOLS = {char: first + i for first, chars in zip((65, 97), GREEK, strict=True) for i, char in enumerate(chars)}
 SYMBOLS |= dict(zip("∼′≤∞←↑→↓≥∝∂≠≡≈∇√⋅∑∫∗∈", bytes.fromhex("7ea2a3a5acadaeafb3b5b6b9babbd1d6d7e5f22ace"), strict=True))
+IN_SYMBOL = {start + code: char for char, code in SYMBOLS.items() for start in (0, 0xF000) if start or code < 128}
 DINGBATS = dict(zip("●○■□▲△▼▽◆◇★☆", b"lmnossttuuHI", strict=True))
 ADOBE_SIGNS = str.maketrans("ΔΩμ", "\N{INCREMENT}\N{OHM SIGN}\N{MICRO SIGN}")  # as the Symbol font knows them
 LOOK_ALIKES = str.maketrans("−‐‑‒", "–--–")
@@ -41,6 +42,11 @@ def font_of(style: Style) -> tuple[str, float]:
     slant = ("Italic" if family == "Times" else "Oblique") if style.get("font-style", "normal") != "normal" else ""
     variant = bold + slant or ("Roman" if family == "Times" else "")
     return f"{family}-{variant}".rstrip("-"), WIDE if family == "Helvetica" and WIDE_FONTS.search(first) else 1.0
+
+
+def as_shown(text: str, style: Style) -> str:
+    """The Symbol font has Greek and signs at the codes of other characters, and again in the private use area."""
+    return text.translate(IN_SYMBOL) if re.match(r"\W?symbol\b", style.get("font-family", "").lower()) else text
 
 
 @cache

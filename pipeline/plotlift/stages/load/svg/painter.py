@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 from plotlift.errors import InputError, LimitError
 from plotlift.limits import MAX_NESTING
 from plotlift.model.geometry import Box
+from plotlift.stages.load.matrix import Matrix
 from plotlift.stages.load.svg import paints, shapes, values
 from plotlift.stages.load.svg.document import TOO_DEEP
 from plotlift.stages.load.svg.fonts import Fonts
@@ -17,8 +18,7 @@ from plotlift.stages.load.svg.scene import UNREADABLE, Node, Scene
 from plotlift.stages.load.svg.shapes import Outline, frame, moved, operators, rectangle
 from plotlift.stages.load.svg.styles import WINDOW, Style
 from plotlift.stages.load.svg.text import Character, strings
-from plotlift.stages.load.svg.values import IDENTITY, colour, length, onto, parts, shift, view_box
-from plotlift.stages.load.vector.objects import Matrix
+from plotlift.stages.load.svg.values import IDENTITY, colour, length, onto, parts, view_box
 
 CAPS, JOINS = {"round": 1, "square": 2}, {"round": 1, "bevel": 2}
 OBJECT_UNITS, USER_UNITS = "objectBoundingBox", "userSpaceOnUse"
@@ -199,11 +199,11 @@ class Painter:
         tile = _region(style, "patternUnits", node)
         view = self._scene.viewport(content, style, Box(0, 0, tile.width, tile.height))
         if style.get("patternContentUnits") == OBJECT_UNITS and "viewBox" not in style:
-            view.matrix = Matrix(node.box.width, 0, 0, node.box.height, 0, 0)
+            view.matrix = Matrix.scaling(node.box.width, node.box.height)
         own = values.transform(style.get("patternTransform", ""), tile, values.FONT_SIZE)
         keys = f"/PatternType 1 /PaintType 1 /TilingType 1 /BBox [0 0 {written((tile.width, tile.height))}]"
         keys += f" /XStep {written([tile.width])} /YStep {written([tile.height])}"
-        keys += f" /Matrix [{written(shift(tile.left, tile.top).then(own).then(pen.matrix))}]"
+        keys += f" /Matrix [{written(Matrix.shift(tile.left, tile.top).then(own).then(pen.matrix))}]"
         return self._file.drawing(keys, self._node(view, Pen(IDENTITY, depth=pen.inside(IDENTITY).depth)))
 
     def _markers(self, node: Node, pen: Pen) -> str:
@@ -224,8 +224,8 @@ class Painter:
             scale = 1 if style.get("markerUnits") == USER_UNITS else length(node.style.get("stroke-width", "1"))
             orient = style.get("orient", "0")
             angle = degrees(heading) + 180 * ("reverse" in orient and not i) if "auto" in orient else length(orient)
-            matrix = shift(-x, -y).then(Matrix(scale, 0, 0, scale, 0, 0)).then(values.rotation(angle))
-            content.append(self._node(view, pen.inside(matrix.then(shift(place.real, place.imag)))))
+            matrix = Matrix.shift(-x, -y).then(Matrix.scaling(scale, scale)).then(Matrix.rotation(angle))
+            content.append(self._node(view, pen.inside(matrix.then(Matrix.shift(place.real, place.imag)))))
         return "".join(content)
 
     def _string(self, string: list[Character], node: Node, pen: Pen) -> str:

@@ -13,13 +13,13 @@ from PIL import Image
 from plotlift.errors import LimitError
 from plotlift.limits import MAX_NESTING, MAX_PIXELS
 from plotlift.model.geometry import Box
+from plotlift.stages.load.matrix import Matrix
 from plotlift.stages.load.raster import FORMATS, TOO_MANY_PIXELS
 from plotlift.stages.load.svg.pdf_file import PdfFile, written
 from plotlift.stages.load.svg.scene import Node, Scene
 from plotlift.stages.load.svg.shapes import measure
 from plotlift.stages.load.svg.styles import Style
 from plotlift.stages.load.svg.values import FONT_SIZE, IDENTITY, Rgba, colour, length, onto, parts, transform
-from plotlift.stages.load.vector.objects import Matrix
 
 INLINE_PICTURE = re.compile(r"data:image/(?:png|jpe?g|gif|webp|bmp)[^,]*;base64,", re.IGNORECASE)
 BLENDING_FILTERS = "feMerge", "feBlend", "feComposite"

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from plotlift.stages.load.vector.objects import Matrix
+from plotlift.stages.load.matrix import Matrix
 
 CATALOGUE, PAGES, PAGE, RESOURCES = 1, 2, 3, 4  # their objects' numbers
 

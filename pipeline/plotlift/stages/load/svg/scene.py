@@ -10,13 +10,13 @@ from xml.etree.ElementTree import Element
 from plotlift.errors import LimitError
 from plotlift.limits import MAX_NESTING, MAX_PAGE_OBJECTS, MAX_PATH_SEGMENTS
 from plotlift.model.geometry import Box
+from plotlift.stages.load.matrix import Matrix
 from plotlift.stages.load.svg import shapes, values
 from plotlift.stages.load.svg.document import TOO_DEEP, TOO_MANY
 from plotlift.stages.load.svg.shapes import SHAPES, Outline, frame
 from plotlift.stages.load.svg.styles import Cascade, Style
 from plotlift.stages.load.svg.text import BASELINES, Character, set_html, set_text
-from plotlift.stages.load.svg.values import IDENTITY, fitted, shift, view_box
-from plotlift.stages.load.vector.objects import Matrix
+from plotlift.stages.load.svg.values import IDENTITY, fitted, view_box
 
 DRAWN = {*SHAPES, "g", "a", "switch", "svg", "use", "text", "foreignObject", "image"}
 ANIMATIONS = {"animate", "animateTransform", "animateMotion", "set"}
@@ -108,8 +108,8 @@ class Scene:
             node.characters = tuple(set_text(element, style, self._cascade, port))
             if node.characters and re.match("tb|vertical", style.get("writing-mode", "")):
                 first = node.characters[0]
-                turn = values.about(values.rotation(90), first.x or 0, first.y or 0)
-                node.matrix = shift(0, BASELINES["central"] * first.size).then(turn)
+                turn = values.about(Matrix.rotation(90), first.x or 0, first.y or 0)
+                node.matrix = Matrix.shift(0, BASELINES["central"] * first.size).then(turn)
         elif tag == "foreignObject":
             node.characters = tuple(set_html(element, style, self._cascade, frame(style, port), self.undrawn))
         elif tag == "image":
@@ -119,7 +119,7 @@ class Scene:
                 names = ["width", "height"] if target.tag in ("svg", "symbol") else []
                 size = {name: style[name] for name in names if name in style}
                 node.children = tuple(self._nodes(target, style, port, depth + 1, size))
-                node.matrix = shift(shapes.measure(style, "x", port), shapes.measure(style, "y", port))
+                node.matrix = Matrix.shift(shapes.measure(style, "x", port), shapes.measure(style, "y", port))
         elif tag in ("svg", "symbol"):
             node.children = (self.viewport(element, style, frame(style, port, "100%"), depth),)
             node.window = None if style.get("overflow") in ("visible", "auto") else frame(style, port, "100%")
@@ -130,7 +130,7 @@ class Scene:
     def viewport(self, element: Element, style: Style, box: Box, depth: int = 0) -> Node:
         """The element's children, with its `viewBox` fitted to the box."""
         view = view_box(style.get("viewBox", ""))
-        matrix = fitted(view, box, style.get("preserveAspectRatio", "")) if view else shift(box.left, box.top)
+        matrix = fitted(view, box, style.get("preserveAspectRatio", "")) if view else Matrix.shift(box.left, box.top)
         port = Box(0, 0, (view or box).width, (view or box).height)
         children = self.children(element, style, port, depth)
         return Node("g", {"font-size": style["font-size"]}, port, matrix, children=children)

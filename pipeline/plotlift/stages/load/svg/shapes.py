@@ -7,9 +7,9 @@ from functools import lru_cache
 from math import ceil, hypot, pi, radians, sqrt, tan
 
 from plotlift.model.geometry import Box
+from plotlift.stages.load.matrix import Matrix
 from plotlift.stages.load.svg.styles import Style
 from plotlift.stages.load.svg.values import NUMBER, length
-from plotlift.stages.load.vector.objects import Matrix
 
 Step = tuple[str, tuple[complex, ...]]  # m, l, c or h, with its points as x + iy
 Outline = tuple[Step, ...]

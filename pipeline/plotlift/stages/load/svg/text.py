@@ -8,9 +8,9 @@ from itertools import groupby, pairwise
 from xml.etree.ElementTree import Element
 
 from plotlift.model.geometry import Box
-from plotlift.stages.load.svg.fonts import Glyph, font_of, glyph_of, width_of
+from plotlift.stages.load.svg.fonts import Glyph, as_shown, font_of, glyph_of, width_of
 from plotlift.stages.load.svg.styles import Cascade, Style
-from plotlift.stages.load.svg.values import length, parts
+from plotlift.stages.load.svg.values import length, numbers, parts
 
 # Lengths are in font sizes, and go down the page.
 BASELINES = {"middle": 0.26, "central": 0.35, "mathematical": 0.45, "hanging": 0.72, "ideographic": -0.21}
@@ -66,7 +66,7 @@ def set_text(element: Element, style: Style, cascade: Cascade, port: Box) -> lis
 
 def _gather(element: Element, style: Style, rise: float, cascade: Cascade, port: Box, found: list[Character]) -> None:
     first, em = len(found), float(style["font-size"])
-    if element.tag == "textPath" or element.get("rotate", "0") != "0":
+    if element.tag == "textPath" or any(numbers(element.get("rotate", ""))):
         raise ValueError("text along a path")
     shift = style.get("baseline-shift", "0")
     rise += length(SHIFTS.get(shift, shift), em, em)
@@ -85,7 +85,7 @@ def _gather(element: Element, style: Style, rise: float, cascade: Cascade, port:
 
 def _append(found: list[Character], text: str | None, style: Style, rise: float) -> None:
     keeps_spaces = style.get("xml:space") == "preserve" or style.get("white-space") in ("pre", "pre-wrap")
-    for char in CASES.get(style.get("text-transform", ""), str)(text or ""):
+    for char in as_shown(CASES.get(style.get("text-transform", ""), str)(text or ""), style):
         if unicodedata.category(char) == "Co":
             raise ValueError("a font with characters of its own")
         char = " " if char in "\t\n\r" else char

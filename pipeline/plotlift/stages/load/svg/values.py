@@ -2,14 +2,14 @@
 
 import re
 from functools import lru_cache, reduce
-from math import cos, degrees, prod, radians, sin, tan
+from math import degrees, prod, radians, tan
 from typing import Any
 
 import tinycss2
 from coloraide import Color
 
 from plotlift.model.geometry import Box
-from plotlift.stages.load.vector.objects import Matrix
+from plotlift.stages.load.matrix import Matrix
 
 NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 IDENTITY = Matrix(1, 0, 0, 1, 0, 0)
@@ -117,15 +117,15 @@ def _step(name: str, given: list[str], box: Box, em: float) -> Matrix:
         case "matrix", [a, b, c, d, e, f]:
             return Matrix(a, b, c, d, e, f)
         case (("translate" | "translatex"), [x, *rest]):
-            return shift(x, rest[0] if rest else 0)
+            return Matrix.shift(x, rest[0] if rest else 0)
         case "translatey", [y]:
-            return shift(0, y)
+            return Matrix.shift(0, y)
         case "translatez", _:
             return IDENTITY
         case (("scale" | "scalex" | "scaley"), [x, *rest]):
             return Matrix(1 if name == "scaley" else x, 0, 0, rest[0] if rest else 1 if name == "scalex" else x, 0, 0)
         case "rotate", [angle, *centre] if len(centre) in (0, 2):
-            return about(rotation(angle), *centre)
+            return about(Matrix.rotation(angle), *centre)
         case (("skew" | "skewx"), [x, *rest]):
             return Matrix(1, tan(radians(rest[0] if rest else 0)), tan(radians(x)), 1, 0, 0)
         case "skewy", [y]:
@@ -133,17 +133,8 @@ def _step(name: str, given: list[str], box: Box, em: float) -> Matrix:
     raise ValueError(f"the transform {name}")
 
 
-def shift(x: float, y: float) -> Matrix:
-    return Matrix(1, 0, 0, 1, x, y)
-
-
-def rotation(angle: float) -> Matrix:
-    c, s = cos(radians(angle)), sin(radians(angle))
-    return Matrix(c, s, -s, c, 0, 0)
-
-
 def about(matrix: Matrix, x: float = 0, y: float = 0) -> Matrix:
-    return shift(-x, -y).then(matrix).then(shift(x, y))
+    return Matrix.shift(-x, -y).then(matrix).then(Matrix.shift(x, y))
 
 
 def onto(box: Box) -> Matrix:

@@ -8,15 +8,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from ctypes import c_float
 from dataclasses import dataclass
-from math import sqrt
-from typing import Any, NamedTuple
+from typing import Any
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from plotlift.errors import LimitError
 from plotlift.limits import MAX_NESTING, MAX_PAGE_OBJECTS
-from plotlift.model.geometry import Box, Point
+from plotlift.model.geometry import Box
+from plotlift.stages.load.matrix import Matrix
 
 Handle = Any  # a ctypes pointer into PDFium, good while its page is open
 
@@ -29,39 +29,6 @@ TEXT, PATH, IMAGE, SHADING = (
 MAX_CLIP_POINTS = 200  # a clip of more points is some shape's outline, too costly to read for each object
 MAX_GLYPH_FORM_SCALE = 0.1  # matplotlib draws a non-Latin glyph as a form, scaled by a thousandth of the font size
 GLYPH_UNITS = 1000  # to the font size, in such a form
-
-
-class Matrix(NamedTuple):
-    """x' = a·x + c·y + e and y' = b·x + d·y + f, as in PDF."""
-
-    a: float
-    b: float
-    c: float
-    d: float
-    e: float
-    f: float
-
-    def then(self, other: Matrix) -> Matrix:
-        a, b, c, d, e, f = self
-        p, q, r, s, t, u = other
-        return Matrix(a * p + b * r, a * q + b * s, c * p + d * r, c * q + d * s, e * p + f * r + t, e * q + f * s + u)
-
-    def point(self, x: float, y: float) -> Point:
-        return self.a * x + self.c * y + self.e, self.b * x + self.d * y + self.f
-
-    def box(self, x0: float, y0: float, x1: float, y1: float) -> Box:
-        a, b, c, d, e, f = self
-        x, y, across, down = (x0 + x1) / 2, (y0 + y1) / 2, abs(x1 - x0) / 2, abs(y1 - y0) / 2
-        x, y = a * x + c * y + e, b * x + d * y + f
-        across, down = abs(a) * across + abs(c) * down, abs(b) * across + abs(d) * down
-        return Box(x - across, y - down, x + across, y + down)
-
-    def place(self, box: Box) -> Box:
-        return self.box(box.left, box.top, box.right, box.bottom)
-
-    @property
-    def scale(self) -> float:
-        return sqrt(abs(self.a * self.d - self.b * self.c))
 
 
 @dataclass(frozen=True, slots=True)

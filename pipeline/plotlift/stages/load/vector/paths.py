@@ -15,7 +15,8 @@ from plotlift.errors import LimitError
 from plotlift.limits import MAX_PATH_SEGMENTS
 from plotlift.model.geometry import Box, Colour
 from plotlift.model.picture import Path, Pixels
-from plotlift.stages.load.vector.objects import Handle, Matrix, Placed, own_matrix
+from plotlift.stages.load.matrix import Matrix
+from plotlift.stages.load.vector.objects import Handle, Placed, own_matrix
 
 FLATNESS = 0.04  # pixels between a curve and the straight steps that stand for it
 MAX_CURVE_STEPS = 64

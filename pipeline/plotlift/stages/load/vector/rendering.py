@@ -10,7 +10,8 @@ import pypdfium2.raw as raw
 
 from plotlift.model.geometry import Box
 from plotlift.model.picture import Pixels
-from plotlift.stages.load.vector.objects import Matrix, Placed
+from plotlift.stages.load.matrix import Matrix
+from plotlift.stages.load.vector.objects import Placed
 
 PDFIUM = RLock()  # held for every call into PDFium, which is not thread-safe even across documents
 WHITE, BLACK, CLEAR = (255, 255, 255, 255), (0, 0, 0, 255), (0, 0, 0, 0)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import ceil, cos, hypot, radians, sin, sqrt
+from math import ceil, hypot, sqrt
 from statistics import median
 
 import numpy as np
@@ -14,12 +14,13 @@ from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
 from plotlift.model.picture import UNNAMED, Path, Picture, Pixels
 from plotlift.model.text import Word
-from plotlift.stages.load.upright import quarter_turn
+from plotlift.stages.load.matrix import Matrix
+from plotlift.stages.load.upright import clockwise, placed_word, quarter_turn
 from plotlift.stages.load.vector.covers import Cover, find_hidden
-from plotlift.stages.load.vector.fractions import with_fractions
 from plotlift.stages.load.vector.glyphs import Glyph, read_glyphs
 from plotlift.stages.load.vector.lettering import split_lettering
-from plotlift.stages.load.vector.objects import IMAGE, PATH, SHADING, Matrix, Placed, overlap, own_matrix, page_matrix
+from plotlift.stages.load.vector.fractions import with_fractions
+from plotlift.stages.load.vector.objects import IMAGE, PATH, SHADING, Placed, overlap, own_matrix, page_matrix
 from plotlift.stages.load.vector.painted import STEP, keep_painted
 from plotlift.stages.load.vector.paths import read_paths, shading_path, with_seen_fill
 from plotlift.stages.load.vector.rendering import Backdrop, render, render_rgba, switched
@@ -57,9 +58,9 @@ class Sheet:
             replace(each, is_glyph=True) if i in sources and each.kind == PATH else each
             for i, each in enumerate(objects)
         ]
-        words = join_words(glyph for glyph in glyphs if not glyph.is_symbol)
         shapes = (each.box for each in objects if each.kind == PATH and not each.is_glyph)
-        return Sheet(page, objects, with_fractions(words, shapes), symbols, covers)
+        words = with_fractions(join_words(glyph for glyph in glyphs if not glyph.is_symbol), shapes)
+        return Sheet(page, objects, words, symbols, covers)
 
     def words_in(self, region: Box) -> list[Word]:
         return [word for word in self.words if region.contains(word.box.centre)]
@@ -76,13 +77,12 @@ def picture_of(sheet: Sheet, region: Box, pixels_only: bool) -> Picture:
     if len(images) == 1 and not words and _stands_alone(images[0], list(inside.values())):
         return Picture(_own_pixels(sheet.page, images[0]))
     turn, scale = quarter_turn(words, region.centre), picture_scale(sheet, region)
-    c, s = scale * round(cos(radians(turn))), scale * round(sin(radians(turn)))
-    frame = Matrix(c, s, -s, c, 0, 0).place(region)
-    view = Matrix(c, s, -s, c, -frame.left, -frame.top)
+    view = clockwise(turn, region).then(Matrix.scaling(scale, scale))
+    frame = view.place(region)
     pixels = render(sheet.page, view, ceil(frame.width), ceil(frame.height))
     if pixels_only:
         return Picture(pixels)
-    placed = (_placed(word, view, turn) for word in words)
+    placed = (placed_word(word, view, turn) for word in words)
     shown = [word for word in placed if _shows(word.box, word.height, pixels)]
     drawn, doubts = _paths(sheet, inside, view, pixels, shown)
     drawn = [with_seen_fill(path, pixels) if path.texture else path for path in drawn]
@@ -139,12 +139,6 @@ def _holds_something(box: Box, later: list[Path], words: list[Word]) -> bool:
     frames = (path for path in inside if path.stroke and not any(core.contains(tuple(p)) for p in path.pieces[0][:5]))
     has_text = any(box.contains(word.box.centre) for word in words) or split_lettering(inside, SIDE[1])[1]
     return bool(has_text) or any(path.box.height > core.height for path in frames)
-
-
-def _placed(word: Word, view: Matrix, turn: int) -> Word:
-    parts = tuple(_placed(part, view, turn) for part in word.parts)
-    angle = 180 - (180 - word.angle + turn) % 360
-    return replace(word, box=view.place(word.box), height=word.height * view.scale, angle=angle, parts=parts)
 
 
 def _shows(box: Box, height: float, pixels: Pixels) -> bool:

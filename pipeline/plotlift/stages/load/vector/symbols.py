@@ -4,8 +4,9 @@ import numpy as np
 import pypdfium2.raw as raw
 
 from plotlift.model.picture import Path
+from plotlift.stages.load.matrix import Matrix
 from plotlift.stages.load.vector.glyphs import Glyph
-from plotlift.stages.load.vector.objects import Matrix, Placed
+from plotlift.stages.load.vector.objects import Placed
 from plotlift.stages.load.vector.paths import paint_of
 
 _TURN = np.linspace(0, 2 * np.pi, 25)

@@ -12,8 +12,8 @@ import pypdfium2
 from plotlift.errors import InputError, LimitError
 from plotlift.limits import MAX_PAGES, MAX_PIXELS
 from plotlift.model.picture import Pixels
+from plotlift.stages.load.matrix import Matrix
 from plotlift.stages.load.raster import TOO_MANY_PIXELS, load_raster
-from plotlift.stages.load.vector.objects import Matrix
 from plotlift.stages.load.vector.rendering import PDFIUM, render
 from plotlift.stages.load.wpd.project import text_of
 
@@ -77,6 +77,6 @@ def _pdf_page(data: bytes, page: int) -> Pixels:
             width, height = (ceil(side * PDF_SCALE) for side in sheet.get_size())
             if width * height > MAX_PIXELS:
                 raise LimitError(TOO_MANY_PIXELS)
-            return render(sheet, Matrix(PDF_SCALE, 0, 0, PDF_SCALE, 0, 0), width, height)
+            return render(sheet, Matrix.scaling(PDF_SCALE, PDF_SCALE), width, height)
     except pypdfium2.PdfiumError as error:
         raise InputError(f"page {page} of the project's PDF cannot be drawn ({error})") from error
