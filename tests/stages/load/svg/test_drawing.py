@@ -137,3 +137,18 @@ def test_the_root_has_its_background():
 def test_a_link_to_itself_is_refused():
     with pytest.raises(LimitError, match="nested"):
         loaded('<g id="g"><use href="#g"/></g>')
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        ('R (k<tspan font-family="Symbol">W</tspan>)', "R (kΩ)"),
+        ("<tspan font-family=\"'Symbol'\">\uf06d</tspan>m", "μm"),
+        ('<tspan font-style="italic">per</tspan> well', "per well"),
+        ('<tspan rotate="0 0 0">Time</tspan>', "Time"),
+    ],
+    ids=["gnuplot", "office", "plotly", "inkscape"],
+)
+def test_text_as_programs_write_it(content, text):
+    picture = loaded(f'<text x="100" y="50">{content}</text>')
+    assert (picture.words[-1].text, picture.doubts) == (text, ())

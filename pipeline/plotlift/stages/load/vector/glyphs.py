@@ -13,8 +13,10 @@ import pypdfium2.raw as raw
 
 from plotlift.model.geometry import Box, Colour, Point
 from plotlift.model.picture import UNNAMED
-from plotlift.stages.load.vector.objects import GLYPH_UNITS, PATH, TEXT, Handle, Matrix, Placed, own_matrix
+from plotlift.stages.load.matrix import Matrix
+from plotlift.stages.load.vector.objects import GLYPH_UNITS, PATH, TEXT, Handle, Placed, own_matrix
 from plotlift.stages.load.vector.paths import colour_of, path_paint
+from plotlift.stages.load.vector.tex_fonts import tex_glyphs
 
 MAX_ODD_SHARE = 0.3  # of a font's distinct glyphs; with more, its other codes are letters only by chance
 SELDOM_PRINTED = '!"#$&\\`@'
@@ -25,17 +27,6 @@ MINUS_GAP = 0.2  # font sizes between them; a tick stands further off
 TALLEST_INK = 0.75  # font sizes, in an ordinary font
 INVISIBLE_MODES = {raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP}
 SYMBOL_FONT = re.compile("dingbats|wingdings|marvosym", re.IGNORECASE)
-
-# TeX's maths fonts often come with their own codes where Unicode should be.
-_GREEK = "ΓΔΘΛΞΠΣΥΦΨΩαβγδεζηθικλμνξπρστυφχψω"
-_MATH_ITALIC = {":": ".", ";": ",", "=": "/", '"': "ε", "'": "φ"} | {
-    chr(code): letter
-    for codes in (range(34), [*range(161, 171), *range(173, 196)])
-    for code, letter in zip(codes, _GREEK, strict=False)
-    if code != 32
-}
-_MATH_SYMBOLS = dict(zip("¡¢£¤§»¼/1j¸fg", "−·×*±∼≈∝∞|≥{}", strict=True))
-TEX_CODES = {"cmmi": _MATH_ITALIC, "cmsy": _MATH_SYMBOLS}
 
 
 @dataclass(slots=True)
@@ -157,9 +148,9 @@ def _char(text: pdfium.PdfTextPage, index: int, font: str) -> str:
     elif 0xDC00 <= code < 0xE000:
         return ""
     char = chr(code) if 0 <= code < 0x110000 else UNNAMED
-    unmapped = raw.FPDFText_HasUnicodeMapError(text, index)
-    if char in (codes := TEX_CODES.get(font[:4].lower(), {})) and (unmapped or font.istitle() or char in "¡£"):
-        return codes[char]
+    unmapped = raw.FPDFText_HasUnicodeMapError(text, index) or not code
+    if char in (glyphs := tex_glyphs(font)) and (unmapped or font.istitle() or char in "¡£"):
+        return glyphs[char]
     known = unicodedata.category(char)[0] != "C" or char in "\t\xad"
     return char if known and (char.isascii() or not unmapped or char in LATIN_SIGNS) else UNNAMED
 

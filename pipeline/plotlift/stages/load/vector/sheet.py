@@ -19,7 +19,7 @@ from plotlift.stages.load.upright import clockwise, placed_word, quarter_turn
 from plotlift.stages.load.vector.covers import Cover, find_hidden
 from plotlift.stages.load.vector.glyphs import Glyph, read_glyphs
 from plotlift.stages.load.vector.lettering import split_lettering
-from plotlift.stages.load.vector.fractions import with_fractions
+from plotlift.stages.load.vector.maths import on_one_line
 from plotlift.stages.load.vector.objects import IMAGE, PATH, SHADING, Placed, overlap, own_matrix, page_matrix
 from plotlift.stages.load.vector.painted import STEP, keep_painted
 from plotlift.stages.load.vector.paths import read_paths, shading_path, with_seen_fill
@@ -59,7 +59,7 @@ class Sheet:
             for i, each in enumerate(objects)
         ]
         shapes = (each.box for each in objects if each.kind == PATH and not each.is_glyph)
-        words = with_fractions(join_words(glyph for glyph in glyphs if not glyph.is_symbol), shapes)
+        words = join_words(on_one_line([glyph for glyph in glyphs if not glyph.is_symbol], shapes))
         return Sheet(page, objects, words, symbols, covers)
 
     def words_in(self, region: Box) -> list[Word]:

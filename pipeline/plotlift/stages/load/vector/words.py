@@ -112,7 +112,8 @@ def _link(strings: list[_String]) -> list[_Run]:
             rows[row].append(runs[-1])
             continue
         run, level = min(offers, key=lambda offer: abs(offer[0].parts[-1][0].first.source - string.first.source))
-        run.parts.append((string, level, string.start - run.end > SPACE * run.main.first.size))
+        has_space = string.spaced or run.parts[-1][0].spaced_after  # a slanted letter leans over most of it
+        run.parts.append((string, level, string.start - run.end > (0 if has_space else SPACE * run.main.first.size)))
         run.end = max(run.end, string.end)
         if level == 0:
             run.main = string
@@ -159,7 +160,7 @@ def _word(run: _Run) -> Word:
 def _spelt(parts: list[tuple[_String, int, bool]]) -> Word:
     text, before = "", 0
     for string, level, spaced in parts:
-        mark = "^" if level > 0 else "_" * (not text.endswith("√"))  # a root's sign stands higher than what it holds
+        mark = "^" if level > 0 else "_"
         text += (mark if level and level != before else " " * spaced) + string.text
         before = level
     text = LOWERED_DIGITS.sub(r"_\g<0>", RAISED_DIGITS.sub(r"^\g<0>", text.lstrip()))
@@ -172,5 +173,5 @@ def _spelt(parts: list[tuple[_String, int, bool]]) -> Word:
 
 
 def _digit_height(glyphs: list[Glyph]) -> float:
-    heights = [2 * glyph.rise for glyph in glyphs if TALL.match(glyph.char)]
+    heights = [2 * glyph.rise for glyph in glyphs if TALL.fullmatch(glyph.char)]
     return abs(median(heights)) if heights else DIGIT_HEIGHT * glyphs[0].size

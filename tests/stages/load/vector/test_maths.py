@@ -1,0 +1,66 @@
+import shutil
+import subprocess
+from io import BytesIO
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+import plotlift
+from plotlift.stages.load import load
+
+
+def as_pdf(figure):
+    figure.savefig(file := BytesIO(), format="pdf")
+    return file.getvalue()
+
+
+FORMULAS = {
+    r"y = \frac{a+b}{2c} + 1": "y=(a+b)/(2c)+1",
+    r"\dfrac{3}{N^{-0.5}}": "3/N^-0.5",
+    r"y = 3\frac{1}{N}": "y=3(1/N)",
+    r"y = 0.31/\sqrt{T}": "y=0.31/√T",
+    r"2.5\sqrt{2T} + 1": "2.5√(2T)+1",
+    r"L = \left(\frac{8.8}{N}\right)^{0.076}": "L=(8.8/N)^0.076",
+    r"\Omega\eta \leq \mu \pm \sigma \ll \infty \to \nabla": "Ωη≤μ±σ≪∞→∇",
+}
+
+
+def texts_of(data):
+    (picture,) = load(data)
+    return [word.text.replace(" ", "") for word in picture.words]
+
+
+@pytest.mark.parametrize("fonts", ["dejavusans", "cm", "stix"])
+def test_a_formula_by_matplotlib_is_one_word(fonts):
+    figure = Figure((3, 4))
+    for row, formula in enumerate(FORMULAS):
+        figure.text(0.1, 0.9 - row / 8, f"${formula}$", math_fontfamily=fonts)
+    assert texts_of(as_pdf(figure)) == list(FORMULAS.values())
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_a_formula_by_tex_is_one_word_though_its_fonts_name_no_characters(tmp_path):
+    lines = "".join(rf"${formula}$\par\bigskip " for formula in FORMULAS).replace("dfrac", "frac")
+    start = r"\documentclass{article}\pdfgentounicode=0\pagestyle{empty}\begin{document}\hrule\bigskip "
+    (tmp_path / "page.tex").write_text(start + lines + r"\end{document}")
+    subprocess.run(["pdflatex", "-interaction=batchmode", "page.tex"], cwd=tmp_path, check=True)
+    assert texts_of((tmp_path / "page.pdf").read_bytes()) == list(FORMULAS.values())
+
+
+def test_the_cells_of_a_table_are_no_fraction():
+    figure = Figure((3, 2))
+    figure.subplots().table([["12"], ["34"]], loc="center", cellLoc="center")
+    (picture,) = load(as_pdf(figure))
+    assert {"12", "34"} <= {word.text for word in picture.words}
+
+
+def test_a_legend_of_two_fractions_gives_two_laws():
+    figure, x = Figure((5, 3.6)), np.geomspace(100, 1e4, 30)
+    axes = figure.subplots()
+    axes.loglog(x, 0.31 * x**-0.52, "--", label=r"$\gamma(T)=\frac{0.31}{T^{0.52}}$")
+    axes.loglog(x, 0.12 * x**-0.5, label=r"$\frac{0.12}{\sqrt{T}}$")
+    axes.set_ylim(1e-3, 0.2)
+    axes.legend()
+    fits = plotlift.digitize(as_pdf(figure)).fits
+    assert fits[["printed_a", "printed_b", "agrees"]].values.tolist() == [[0.31, -0.52, "yes"], [0.12, -0.5, "yes"]]
