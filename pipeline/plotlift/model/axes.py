@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box, Colour, Point
+from plotlift.model.text import Role
 
 ScaleKind = Literal["linear", "log", "date", "category"]
 
@@ -113,3 +114,4 @@ class Panel:
     label: str = ""  # its letter, without brackets. Empty: split off the title, if that starts with one
     centre: Point | None = None
     colour_bar: Axis = Axis()  # a heat map's values, by the pixel along its bar
+    roles: tuple[Role, ...] = ()  # of the words that are nearest to it and are no tick labels

@@ -1,8 +1,13 @@
 """Text found in a picture."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from plotlift.model.geometry import Box, Colour
+
+# "across", "up" and "second" label the axes. An "entry" is a legend's, a "name" stands beside its series, and a "value"
+# is printed on a mark.
+RoleName = Literal["none", "across", "up", "second", "title", "letter", "entry", "name", "value"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +22,16 @@ class Word:
     alternatives: tuple[str, ...] = ()  # other readings, the likeliest first
     colour: Colour = (0, 0, 0)
     parts: tuple["Word", ...] = ()  # the text between its spaces, where it has any and their places are known
+
+
+@dataclass(frozen=True, slots=True)
+class Role:
+    """What a word is for."""
+
+    box: Box  # the word's
+    name: RoleName  # "none" for a remark
+    chance: float
+    naming: float  # the chance that it names a series, in a legend or beside it
 
 
 @dataclass(frozen=True, slots=True)
