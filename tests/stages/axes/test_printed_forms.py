@@ -5,7 +5,6 @@ import pytest
 
 from plotlift.model.geometry import Box
 from plotlift.model.text import Word
-from plotlift.stages.axes.letters import as_printed, find_letters
 from plotlift.stages.axes.marks import Match
 from plotlift.stages.axes.scales import Ticks, read_scale
 from plotlift.stages.text.lines import join_decimals
@@ -80,21 +79,3 @@ def test_a_backward_axis_that_needs_a_mended_label_is_doubted():
 def test_the_halves_of_a_decimal_are_joined_and_its_neighbours_are_not():
     words = [word("0", 0), word(".2", 30), word("1", 60), word(".5", 69), word("2.", 100), word("5", 114)]
     assert [each.text for each in join_decimals(words)] == ["0", ".2", "1.5", "2.5"]
-
-
-AREAS = [Box(60, 40, 200, 200), Box(260, 40, 400, 200), Box(60, 290, 200, 450)]
-
-
-@pytest.mark.parametrize(
-    ("words", "letters"),
-    [
-        ([word("A", 10, 10), word("B", 210, 10), word("c", 10, 260)], "ABC"),
-        ([word("a", 10, 10), word("b", 10, 260)], "aab"),
-        ([word("a", 10, 10), word("c", 10, 260)], "a-c"),
-        ([word("(a)", 120, 250), word("(b)", 320, 250), word("(c)", 120, 500)], "abc"),
-        ([word("n", 10, 10), word("a", 130, 100), word("b", 160, 100)], "---"),
-    ],
-)
-def test_panels_take_their_letters(words, letters):
-    found = find_letters(words, AREAS, 10)
-    assert "".join(as_printed(each, words) if each else "-" for each in found) == letters

@@ -7,6 +7,7 @@ from plotlift.model.hints import Hints
 from plotlift.model.picture import Picture
 from plotlift.model.text import Text
 from plotlift.stages.axes.areas import Area, find_areas
+from plotlift.stages.axes.captions import with_captions
 from plotlift.stages.axes.exact import find_strokes
 from plotlift.stages.axes.hinted import with_hinted_areas
 from plotlift.stages.axes.panels import build_panels
@@ -20,11 +21,17 @@ from plotlift.stages.axes.spines import Run
 from plotlift.stages.axes.tick_ink import mend_tick_labels
 from plotlift.stages.text import Engine
 
-__all__ = ["find_panels", "straighten"]
+__all__ = ["find_axes", "find_panels", "straighten"]
 
 
 def find_panels(picture: Picture, text: Text, hints: Hints, engine: Engine) -> tuple[Panel, ...]:
     """The panels in reading order; none if the picture holds no chart."""
+    sheet, panels = find_axes(picture, text, hints, engine)
+    return tuple(_claiming(panel, text) for panel in with_captions(sheet, panels, engine))
+
+
+def find_axes(picture: Picture, text: Text, hints: Hints, engine: Engine) -> tuple[Sheet, tuple[Panel, ...]]:
+    """The panels with their scales, but no captions yet."""
     sheet, runs, areas = _survey(picture, text)
     if not picture.words and (words := mend_tick_labels(sheet, areas, engine)) is not text.words:
         sheet, runs, areas = _survey(picture, replace(text, words=words))
@@ -32,8 +39,7 @@ def find_panels(picture: Picture, text: Text, hints: Hints, engine: Engine) -> t
     used = (run for area in areas for run in (*area.runs.values(), area.second, area.far) if run)
     numbers = {word.box for run in used for word in run.labels}
     free = [word for word in sheet.words if word.box not in numbers]
-    panels = build_panels(SideReader(sheet, find_strokes(picture.paths), engine, free), areas, hints)
-    return tuple(_claiming(panel, text) for panel in panels)
+    return sheet, build_panels(SideReader(sheet, find_strokes(picture.paths), engine, free), areas, hints)
 
 
 def _claiming(panel: Panel, text: Text) -> Panel:

@@ -1,10 +1,17 @@
 """Axis labels read whole from a margin's ink, where the text stage has them in pieces or not at all."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from plotlift.model.axes import Axis, Panel
+from plotlift.model.geometry import Box
+from plotlift.model.hints import Direction
 from plotlift.model.text import Word
-from plotlift.stages.axes.margins import Margin, Members, chained
-from plotlift.stages.axes.sheet import middle
+from plotlift.stages.axes.margins import Margin, Members, chained, find_margin
+from plotlift.stages.axes.numbers import parse
+from plotlift.stages.axes.roles.layout import own_ticks
+from plotlift.stages.axes.sheet import OTHER, Sheet, across, along, distance, middle
 from plotlift.stages.text import Engine, as_symbol
 
 # Lengths are in text heights.
@@ -18,7 +25,31 @@ SOLID = 0.72  # of its box; a marker or a swatch is so full
 SURE, SURE_LETTER = 0.8, 0.35  # confidence
 
 
-def mend_caption(margin: Margin, beyond: float, words: list[Word], engine: Engine) -> list[Word]:
+def with_whole_labels(sheet: Sheet, words: list[Word], panels: Sequence[Panel], engine: Engine) -> list[Word]:
+    """The words, with the axis label beyond each row of tick labels as one of them."""
+    for panel in panels:
+        others = [other.box for other in panels if other.box.shared_area(panel.box) < 0.5 * panel.box.area]
+        for direction in ("y",) if panel.second else OTHER:
+            if boxes := _tick_labels(panel, panel.across if direction == "x" else panel.up):
+                outward = 1 if middle(across(boxes[0], direction)) > middle(across(panel.box, direction)) else -1
+                if margin := find_margin(sheet, panel.box, direction, outward, others):
+                    words = _mend_caption(margin, max(margin.depth_of(box)[1] for box in boxes), words, engine)
+    return words
+
+
+def _tick_labels(panel: Panel, axis: Axis) -> list[Box]:
+    """A garbled number may have taken in a part of the axis label, so it does not count."""
+    boxes = own_ticks(panel, axis)
+    if axis.is_category:  # with the names of their groups
+        direction: Direction = "x" if axis is panel.across else "y"
+        span = along(panel.box, direction)
+        return boxes and boxes + [box for box in panel.text_boxes if not distance(middle(along(box, direction)), span)]
+    return [
+        tick.box for tick in axis.ticks if tick.box and tick.box in boxes and tick.agrees and parse(tick.text)
+    ] or boxes
+
+
+def _mend_caption(margin: Margin, beyond: float, words: list[Word], engine: Engine) -> list[Word]:
     """The words, with the first centred line beyond a depth as one of them."""
     line = _centred_line(margin, beyond)
     if line is None:

@@ -1,202 +1,98 @@
-"""Axis labels and panel titles."""
+"""Axis labels, titles and panel letters: the words that the role model gives to each plot area."""
 
-import re
+from collections import Counter
 from collections.abc import Sequence
-from functools import reduce
+from dataclasses import replace
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
-from plotlift.model.geometry import Box
-from plotlift.model.hints import Direction
-from plotlift.model.text import Word
+from plotlift.model.axes import Panel
+from plotlift.model.text import Role, Word
+from plotlift.stages.axes.caption_ink import with_whole_labels
 from plotlift.stages.axes.categories import joined_text
-from plotlift.stages.axes.sheet import Sheet, Span, across, along, distance, end, middle, overlap
+from plotlift.stages.axes.roles import CAPTIONS, ROLES, Chances, judge_words, likeliest_roles
+from plotlift.stages.axes.roles.evidence import edges_of, gaps_between
+from plotlift.stages.axes.roles.layout import Layout, frames_of, free_words, make_layout, own_ticks
+from plotlift.stages.axes.sheet import Sheet
+from plotlift.stages.text import Engine
 
-REACH = 6.0  # text heights from the tick labels or the frame to a caption
-LINE_GAP = 1.1  # letter heights between a caption's lines
-WORD_GAP = 2.2  # letter heights between its words
-OFF_CENTRE = 0.22  # of the axis's length
-KEY_REACH = 1.6  # text heights left of a legend entry in which its sample lies
-HEADING = 1.2  # how much larger it is than a subtitle
-MAX_LINES = 4
-PANEL_LETTER = re.compile(r"\(?[A-Za-z]\)|[A-H]\.?")
+# The chance from which the likeliest word is taken. Nearly every axis has a label, but a false title misleads.
+LIKELY = {"across": 0.05, "up": 0.05, "second": 0.05, "title": 0.25, "letter": 0.25}
+JOINS = 0.35  # the chance from which a word next to that one is a part of its caption
+GAP = 3.0  # text heights between the words or lines of one caption
+CASELESS = "ciko"  # letters whose capitals look the same
 
-# What counts against a caption, beside 1 for lying far off centre.
-DEPTH = 0.12  # each text height away
-LONE_LETTER, CROSSWISE, MAX_COST = 0.5, 0.4, 1.6
-
-
-def find_caption(
-    sheet: Sheet,
-    words: Sequence[Word],
-    direction: Direction,
-    extent: Span,
-    edge: float,
-    outward: int,
-    others: Sequence[Box],
-) -> list[Word]:
-    """The lines of text that run along a side beyond `edge`: centred on it, or flush with one of its ends."""
-    height = sheet.height
-
-    def depth(word: Word) -> float:
-        return (end(across(word.box, direction), -outward) - edge) * outward / height
-
-    beyond = [word for word in words if depth(word) > -0.7 and _runs_along(word, direction)]
-    near = [word for word in beyond if not others or distance(middle(along(word.box, direction)), extent) < height]
-    best: tuple[float, list[Word]] = (np.inf, [])
-    for word in beyond:
-        if depth(word) > REACH or overlap(along(word.box, direction), extent) < -2 * height:
-            continue
-        line = _line_of(word, near, direction)
-        box = bounds(line)
-        if any(_is_keyed(sheet, each) for each in line) or _is_blocked(box, direction, edge, others):
-            continue
-        row = (each for each in beyond if overlap(across(each.box, direction), across(box, direction)) > 0)
-        if direction == "x" and _is_by_another(word, depth(word) * height, direction, others):
-            continue
-        if sum(_is_keyed(sheet, each) for each in row) >= 2:
-            continue
-        is_letter = len(line) == 1 and (len(word.text) < 2 or bool(PANEL_LETTER.fullmatch(word.text)))
-        cost = _misplacement(along(box, direction), extent, height) + DEPTH * max(depth(word), 0)
-        cost += LONE_LETTER * is_letter + CROSSWISE * (direction == "y" and word.angle == 0)
-        if cost < min(best[0], MAX_COST):
-            best = cost, line
-    return _with_further_lines(sheet, best[1], near, direction, others) if best[1] else []
+Captions = dict[str, list[Word]]  # by role
 
 
-def bounds(words: Sequence[Word]) -> Box:
-    return reduce(Box.union, (word.box for word in words))
+def with_captions(sheet: Sheet, panels: Sequence[Panel], engine: Engine) -> list[Panel]:
+    words = free_words(sheet.words, panels)
+    if not sheet.picture.words:
+        words = with_whole_labels(sheet, words, panels, engine)
+    if not (words and panels):
+        return list(panels)
+    layout = make_layout(sheet.picture.pixels, words, frames_of(panels), sheet.height)
+    chances = judge_words(layout)
+    found = choose_captions(layout, chances)
+    letters = [word.text.strip("(). ") for captions in found for word in captions["letter"]]
+    roles, areas = likeliest_roles(layout, chances), {frame.box: i for i, frame in enumerate(layout.frames)}
+    further = Counter(panel.box for panel in panels if panel.second)
+
+    def captioned(panel: Panel) -> Panel:
+        own = found[areas[panel.box]]
+        if panel.second and further[panel.box] > 1:
+            own = own | {"second": _beyond_ticks(panel, layout)}
+        return _captioned(panel, own, letters, roles[areas[panel.box]])
+
+    return [captioned(panel) for panel in panels]
 
 
-def caption_text(words: Sequence[Word]) -> str:
-    return joined_text(words) if words else ""
+def choose_captions(layout: Layout, chances: Chances) -> list[Captions]:
+    """For each plot area and role, the likeliest word with those that carry it on. A word has one role in all areas."""
+    boxes = edges_of((word.box for word in layout.words), layout.height)
+    is_near = gaps_between(boxes, boxes).max(axis=2) < GAP
+    usual = CAPTIONS.start + chances[..., CAPTIONS].max(axis=1).argmax(axis=1)
+
+    def caption(area: int, role: int) -> list[Word]:
+        own = chances[:, area, role] * (usual == role)
+        best = int(own.argmax())
+        if own[best] < LIKELY[ROLES[role]]:
+            return []
+        if ROLES[role] == "letter":
+            return [layout.words[best]]
+        members = np.union1d(np.flatnonzero(own > JOINS), best)
+        groups = connected_components(is_near[np.ix_(members, members)])[1]
+        return [layout.words[i] for i in members[groups == groups[members == best]]]
+
+    return [{name: caption(area, ROLES.index(name)) for name in ROLES[CAPTIONS]} for area in range(len(layout.frames))]
 
 
-def _runs_along(word: Word, direction: Direction) -> bool:
-    return word.angle == 0 or (direction == "y" and abs(word.angle) == 90)
-
-
-def _misplacement(span: Span, extent: Span, height: float) -> float:
-    """About 1 for the worst place in which a caption is still found."""
-    off_centre = abs(middle(span) - middle(extent)) / (OFF_CENTRE * (extent[1] - extent[0]))
-    flush = min(abs(span[0] - extent[0]), abs(span[1] - extent[1])) / height
-    covering = span[0] < middle(extent) < span[1]
-    return min(off_centre, 0.7 + 0.15 * flush, 0.8 if covering else np.inf)
-
-
-def _line_of(word: Word, words: Sequence[Word], direction: Direction) -> list[Word]:
-    """A word and those that follow or lead it on its baseline."""
-    line = [word]
-    level = [
-        other
-        for other in words
-        if overlap(across(other.box, direction), across(word.box, direction)) > 0.5 * min(word.height, other.height)
-    ]
-    for member in line:
-        line += [
-            other
-            for other in level
-            if other not in line
-            and overlap(along(other.box, direction), along(member.box, direction)) > -WORD_GAP * word.height
-            and (other.angle == word.angle or min(len(other.text), len(word.text)) <= 2)
-        ]
-    return line
-
-
-def _with_further_lines(
-    sheet: Sheet, first: list[Word], words: Sequence[Word], direction: Direction, others: Sequence[Box]
-) -> list[Word]:
-    lines = [first]
-    main = max(first, key=lambda word: len(word.text))
-    alike = [word for word in words if word.angle == main.angle and 0.72 < word.height / main.height < 1.4]
-    for line in lines:
-        box = bounds(line)
-        for word in alike:
-            gap = -overlap(across(word.box, direction), across(box, direction))
-            if len(lines) >= MAX_LINES or gap > LINE_GAP * main.height or any(word in each for each in lines):
-                continue
-            if PANEL_LETTER.fullmatch(word.text) or _is_by_another(word, gap + 0.3 * main.height, direction, others):
-                continue
-            more = _line_of(word, words, direction)
-            a, b = along(box, direction), along(bounds(more), direction)
-            in_line = min(abs(middle(a) - middle(b)) / 2, abs(a[0] - b[0]), abs(a[1] - b[1])) < main.height
-            row = (each for each in alike if overlap(across(each.box, direction), across(word.box, direction)) > 0)
-            if in_line and not any(_is_keyed(sheet, each) for each in row):
-                lines.append([each for each in more if not any(each in other for other in lines)])
-    return [word for line in lines for word in line]
-
-
-def _is_by_another(word: Word, reach: float, direction: Direction, others: Sequence[Box]) -> bool:
-    """Whether a line lies so near another plot area that it is that one's."""
-    return any(
-        overlap(along(other, direction), along(word.box, direction)) > 0
-        and overlap(across(other, direction), across(word.box, direction)) > -reach
-        for other in others
-    )
-
-
-def _is_keyed(sheet: Sheet, word: Word) -> bool:
-    """Whether a sample lies just before a word, which makes it a legend entry."""
-    if word.angle:
-        return False
-    x, y, size = word.box.left, word.box.centre[1], word.height
-    before = Box(x - KEY_REACH * size, y - 0.3 * size, x - 0.25 * size, y + 0.3 * size)
-    behind = Box(word.box.right + 0.25 * size, before.top, word.box.right + 0.5 * size, before.bottom)
-    inked = [sheet.drawn[box.slices] for box in (before, behind)]
-    if not inked[0].size or inked[0].any(axis=0).sum() < 0.3 * size:
-        return False
-    return not (inked[0].all() and inked[1].all())  # the tinted strip of a facet is no sample
-
-
-def _is_blocked(box: Box, direction: Direction, edge: float, others: Sequence[Box]) -> bool:
-    """Whether another plot area holds the text or lies on the way to it."""
-    way = min(edge, middle(across(box, direction))), max(edge, middle(across(box, direction)))
-    return any(
-        overlap(across(other, direction), way) > 0
-        and distance(middle(along(box, direction)), along(other, direction)) == 0
-        for other in others
-    )
-
-
-def find_heading(sheet: Sheet, words: Sequence[Word], title: list[Word]) -> list[Word]:
-    """The larger text that starts just above a title, flush with it, and makes it a subtitle; else that title."""
-    if not title:
-        return title
-    last = max(title, key=lambda word: word.box.bottom)
-    box = bounds([word for word in title if word.height <= HEADING * last.height])
-    larger = [word for word in words if word.height > HEADING * last.height and not word.angle]
-    for word in larger:
-        is_above = -0.2 < (box.top - word.box.bottom) / word.height < LINE_GAP
-        is_flush = abs(word.box.left - box.left) < last.height / 2 < abs(word.box.right - box.right)
-        if is_above and is_flush and len(word.text) > 3:
-            return _with_further_lines(sheet, _line_of(word, larger, "x"), larger, "x", ())
-    return title
-
-
-def find_inner_title(sheet: Sheet, words: Sequence[Word], box: Box) -> list[Word]:
-    """A title that is centred just inside the top of the frame."""
-    for word in words:
-        centred = abs(word.box.centre[0] - box.centre[0]) < max(1.5 * sheet.height, 0.04 * box.width)
-        high = box.top - sheet.height < word.box.top < box.top + 2.5 * sheet.height
-        if centred and high and word.angle == 0 and sum(map(str.isalnum, word.text)) > 2 and not _is_keyed(sheet, word):
-            return [word]
-    return []
-
-
-def find_label_at_end(sheet: Sheet, words: Sequence[Word], direction: Direction, box: Box, line: float) -> list[Word]:
-    """A level label above the top of a y axis, or past the right end of an x axis."""
-    height = sheet.height
-    tip = (line, box.top) if direction == "y" else (box.right, line)
-
-    def is_there(word: Word) -> bool:
-        if direction == "y":
-            return (
-                word.box.bottom < box.top + height and word.box.left < line and word.box.right < line + 0.25 * box.width
-            )
-        return word.box.left > box.right - 2 * height and word.box.centre[1] > line - height
-
-    level = [word for word in words if not word.angle and is_there(word) and not PANEL_LETTER.fullmatch(word.text)]
-    near = [word for word in level if word.box.distance_to(tip) < 2.5 * height and not _is_keyed(sheet, word)]
-    if not near:
+def _beyond_ticks(panel: Panel, layout: Layout) -> list[Word]:
+    """The label of one of several further y axes, which the model does not tell apart: the turned word next to it."""
+    ticks, middle = own_ticks(panel, panel.up), panel.box.centre
+    if not ticks:
         return []
-    return _with_further_lines(sheet, [min(near, key=lambda word: word.box.distance_to(tip))], level, "x", ())
+    place = ticks[0].centre[0], middle[1]
+    beyond = [word for word in layout.words if word.angle and (word.box.left - place[0]) * (place[0] - middle[0]) > 0]
+    near = [word for word in beyond if word.box.distance_to(place) < 2 * GAP * layout.height]
+    return sorted(near, key=lambda word: word.box.distance_to(place))[:1]
+
+
+def _captioned(panel: Panel, captions: Captions, letters: Sequence[str], roles: Sequence[Role]) -> Panel:
+    texts = {role: joined_text(words) if words else "" for role, words in captions.items()}
+    return replace(
+        panel,
+        across=replace(panel.across, label=texts["across"]),
+        up=replace(panel.up, label=texts["second" if panel.second else "up"]),
+        title=texts["title"],
+        label=in_usual_case(texts["letter"].strip("(). "), letters),
+        text_boxes=(*panel.text_boxes, *(word.box for words in captions.values() for word in words)),
+        roles=() if panel.second else tuple(roles),
+    )
+
+
+def in_usual_case(letter: str, letters: Sequence[str]) -> str:
+    """In the case of the figure's other letters, as "C" and "c" look alike."""
+    capitals = [each.isupper() for each in letters if each.lower() not in CASELESS] or [letter.isupper()]
+    return letter.upper() if 2 * sum(capitals) > len(capitals) else letter.lower()
