@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -8,6 +10,8 @@ from plotlift.model.picture import Picture
 from plotlift.model.scene import Scene
 from plotlift.model.series import Annotation, Mark, Plot, Series, Style
 from plotlift.model.text import Word
+from plotlift.stages.axes.roles import judge_words, likeliest_roles
+from plotlift.stages.axes.roles.layout import frames_of, make_layout
 from plotlift.stages.series.labels import apply_labels
 from readings import ACROSS, UP
 
@@ -23,10 +27,10 @@ def word(text, left, middle, colour=BLACK):
     return Word(text, Box(left, middle - 5, left + 7 * len(text), middle + 5), 10, colour=colour)
 
 
-def labelled(series, words, annotations=(), strokes=(), **fields):
+def labelled(series, words, annotations=(), strokes=(), panel=PANEL, **fields):
     pixels = np.full((400, 500, 3), 255, np.uint8)
     cv2.polylines(pixels, [np.array(stroke) for stroke in strokes], False, BLACK)
-    scene = Scene(Picture(pixels), PANEL, 10, words=tuple(words), **fields)
+    scene = Scene(Picture(pixels), panel, 10, words=tuple(words), **fields)
     return apply_labels(scene, Plot(PANEL, tuple(series), tuple(annotations)))
 
 
@@ -118,6 +122,14 @@ def test_a_word_names_a_curve_that_also_has_a_number():
 
 def test_the_result_of_a_test_names_nothing():
     assert names(labelled([level(100), level(200)], [word("n.s.", 150, 90), word("P < 0.05", 150, 190)])) == ["", ""]
+
+
+def test_a_statistic_by_one_of_several_curves_names_nothing():
+    words = [word("R^2 = 0.31", 150, 90)]
+    layout = make_layout(np.full((400, 500, 3), 255, np.uint8), words, frames_of([PANEL]), 10)
+    (roles,) = likeliest_roles(layout, judge_words(layout))
+    plot = labelled([level(100), level(200), level(300)], words, panel=replace(PANEL, roles=tuple(roles)))
+    assert (names(plot), [each.text for each in plot.annotations]) == (["", "", ""], ["R^2 = 0.31"])
 
 
 def test_a_coloured_name_goes_on_in_lines_that_start_with_a_plus():

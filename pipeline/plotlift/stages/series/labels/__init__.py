@@ -21,7 +21,7 @@ SURE = 0.8  # the recogniser's confidence from which stray text is reported
 
 
 def apply_labels(scene: Scene, plot: Plot) -> Plot:
-    labels = to_labels(scene.words)
+    labels = to_labels(scene.words, scene.panel.roles)
     series = [_named_by_colour_bar(each, scene.colour_bars) for each in plot.series]
     series, misread = without_leaders(singled_out(series, labels, scene.text_height), labels, scene.text_height)
     series, labels, leaders = name_curves(scene, series, labels, [*plot.annotations, *misread])

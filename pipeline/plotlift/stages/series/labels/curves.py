@@ -23,18 +23,17 @@ WIDER_REACH = 6.0  # where the other series have shown that the figure names the
 POINT_REACH = 1.8
 END_REACH = 7.0  # past the end of a curve
 PLAIN = 0.5  # a black label counts as this much further off than one in the curve's colour
-NUMERIC = 0.6  # and a bare number as this much
-FORMULA = 0.4  # and a statistic
+IMPLAUSIBLE = 0.25  # and any label as this much for each factor of ten against its being a name
 CLOSE_CALL = 0.4  # by which every other assignment must cost more
 
 SAME_HUE = 0.25  # between the directions of two colours from white; thin letters come out paler than lines
 NEAREST_HUE = 0.5  # the same, where no other series comes nearer
+PLAUSIBLE, LEAST_CHANCE = 0.15, 0.001  # that a label is a name: enough on its own, and the least that is believed
 LABELLED_SHARE = 0.5  # of a curve's markers: with so many labels, they are the markers' and not the curve's
 LEGIBLE = 0.85  # the least confidence in a label of one or two characters
 MIN_SINGLES = 3  # series of one point that show the figure to be of that kind
 MAX_LEADERS = 30  # labels whose leaders are looked for in the pixels
 SIGNIFICANCE = re.compile(r"n\.? ?s\.?|N\.S\.?|\*+|\** ?[pP] ?[<≤] ?0?\.\d+")
-STATISTIC = re.compile(r"\b([pPnNrR](\^?2|²)?|y) ?[=<>]")
 
 
 def name_curves(
@@ -50,7 +49,10 @@ def name_curves(
     own = [series[i] for i in shown]
     cost = _costs(scene, own, names, [leader[1] if leader else None for leader in leaders], drawn)[unnamed]
     pairs = _assigned(cost, REACH)
-    reach = WIDER_REACH if len(unnamed) > len(pairs) >= max(len(unnamed) / 2, 2) else REACH
+    is_usual = len(pairs) >= max(len(unnamed) / 2, 2)  # the figure names its series in this way
+    reach = WIDER_REACH if is_usual and len(pairs) < len(unnamed) else REACH
+    if not is_usual:  # a lone word by one of many series is mostly a remark
+        cost[:, [label.naming < PLAUSIBLE for label in names]] = np.inf
     numbers = np.array([label.is_number for label in names])
     by_words, by_numbers = np.where(numbers, np.inf, cost), np.where(numbers, cost, np.inf)
     have_both = all(len(_assigned(each, WIDER_REACH)) == len(unnamed) > 1 for each in (by_words, by_numbers))
@@ -137,7 +139,7 @@ def _costs(
         cost[row, _label_marks(each, labels, places, beside[row] <= beside.min(axis=0), unit)] = np.inf
         if each.kind == "bars" or (len(series) == 1 < len(each.marks) and not _has_one_name(each, labels, beside[row])):
             cost[row, plain] = np.inf
-    return np.asarray(cost + [NUMERIC * x.is_number + FORMULA * bool(STATISTIC.match(x.text)) for x in labels])
+    return np.asarray(cost - IMPLAUSIBLE * np.log10([max(label.naming, LEAST_CHANCE) for label in labels]))
 
 
 def _gaps(series: Series, course: KDTree, labels: Sequence[Label], places: Floats, unit: float) -> Floats:

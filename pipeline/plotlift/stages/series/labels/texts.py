@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from plotlift.model.geometry import Box, Colour
 from plotlift.model.series import Annotation, Series
-from plotlift.model.text import Word
+from plotlift.model.text import Role, Word
 
 # In text heights.
 LINE_GAP = 0.75  # between the lines of one label
@@ -19,6 +19,7 @@ TINTED_GAP = 2.2  # the same, where they have a colour of their own and the lowe
 ALIGNED = 0.6
 
 COLOURED = 45  # levels of chroma from which text has a colour of its own
+UNJUDGED = 0.5  # the chance that a word which the role model did not see names a series
 NUMBER = re.compile(r"[-+$€£]?\d[\d., ]*(?:[%kKMBTx×]|°[CF]?)?")
 
 
@@ -28,6 +29,7 @@ class Label:
     box: Box
     colour: Colour
     confidence: float
+    naming: float  # the chance that it names a series, by the role model
 
     @property
     def is_coloured(self) -> bool:
@@ -45,7 +47,8 @@ class Label:
         return np.array([*edges, (box.left, box.centre[1]), (box.right, box.centre[1])])
 
 
-def to_labels(words: Sequence[Word]) -> list[Label]:
+def to_labels(words: Sequence[Word], roles: Sequence[Role]) -> list[Label]:
+    naming = {role.box: role.naming for role in roles}
     stacks: list[list[Word]] = []
     recent: list[list[Word]] = []
     for word in sorted(words, key=lambda word: word.box.top):
@@ -62,6 +65,7 @@ def to_labels(words: Sequence[Word]) -> list[Label]:
             reduce(Box.union, (word.box for word in stack)),
             stack[0].colour,
             min(word.confidence for word in stack),
+            max(naming.get(word.box, UNJUDGED) for word in stack),
         )
         for stack in stacks
     ]
