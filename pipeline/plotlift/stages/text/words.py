@@ -33,6 +33,7 @@ MENDS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"\^-[-^]+", "^-"),
     (r"(?<![\d.])(?!10\^|2\^)(\d+(?:\.\d+)?)\.?\^[0oO°](?![\d.])", r"\1°"),  # no other number is raised to nought
     ("[△∆]", "Δ"),
+    (r"\b([α-ω])_?o\b", r"\1_0"),  # a subscript nought is as small as an "o"
     (r"(?<=[a-z])\^(?=[a-z]{2})|(?<=\bp)\^(?=H)", ""),  # a word's letters that seemed raised
     (r"[1I](?=og(\d|\(|\b))", "l"),
     # Without serifs, "I" and "l" look the same. These places hold no "l".
