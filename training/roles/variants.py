@@ -53,6 +53,10 @@ class Page:
         if not any(item.word.box.shared_area(box) for item in new for box in taken):
             self.items = [*kept, *new]
 
+    def rows(self) -> list[tuple[int, ...]]:
+        tops = np.array([frame.box.top for frame in self.frames])
+        return list(dict.fromkeys(tuple(np.flatnonzero(np.abs(tops - top) < self.unit)) for top in sorted(tops)))
+
     def step(self, least: float, most: float) -> float:
         return self.dice.uniform(least, most) * self.unit
 
@@ -119,6 +123,29 @@ def labels_at_ends(page: Page) -> None:
                 page.swap(old, _moved([label], anchor, place))
 
 
+def letters_of_rows(page: Page) -> None:
+    """A lettered part of several plot areas."""
+    rows = page.rows()
+    if not page.having(LETTER) and 1 < len(rows) < min(len(page.frames), len(ascii_lowercase)):
+        size, gap, case = page.step(1.1, 1.8), page.step(0.4, 2), page.dice.choice([str.upper, str.lower])
+        for text, row in zip(case(ascii_lowercase), rows, strict=False):
+            first = min((page.frames[area].outer for area in row), key=lambda box: box.left)
+            place = first.left - page.step(-1, 2), first.top - gap
+            page.swap([], _moved([page.new(text, size, page.owned(LETTER, row))], (1, 1), place))
+
+
+def subtitle_added(page: Page) -> None:
+    """A larger heading that is flush with the line below it is the title alone."""
+    frame, size = page.frames[0], page.step(1.3, 2)
+    if not page.frames[1:]:
+        corner = frame.outer.left + page.step(-3, 4), frame.outer.top - page.step(0.5, 3)
+        subtitle = page.new(" ".join(page.dice.sample(LINES, 3)).strip("("), page.step(0.9, 1.1), page.owned(0, []))
+        lines = _moved([subtitle], (0, 1), corner)
+        heading = page.new(" ".join(page.dice.sample(LINES, 2)).strip("(").capitalize(), size, page.owned(TITLE, [0]))
+        lines += _moved([heading], (0, 1), (corner[0], _bounds(lines).top - page.step(0.2, 1.2)))
+        page.swap(page.having(TITLE), lines)
+
+
 def titles_after_letters(page: Page) -> None:
     for area in page.areas:
         letter, title = page.having(LETTER, area), page.having(TITLE, area)
@@ -149,8 +176,7 @@ def strips_at_right(page: Page) -> None:
     if page.dice.random() < 0.5:
         page.swap(page.having(UP), [])
     role, gap = TITLE if page.having(UP) else UP, page.step(0.3, 1)
-    rows = [[a for a in page.areas if abs(page.frames[a].box.top - frame.box.top) < gap] for frame in page.frames]
-    for row in dict.fromkeys(map(tuple, rows)) if len(rows[0]) < len(rows) and not page.having(role) else ():
+    for row in page.rows() if page.rows()[1:] and not page.having(role) else ():
         strip = page.new(page.dice.choice(LINES).strip("()"), page.unit, page.owned(role, row), -90)
         strip.ink[0] = page.dice.choice([0, 40, 80])
         last = max((page.frames[area].box for area in row), key=lambda box: box.right)
@@ -215,6 +241,7 @@ def role_dropped(page: Page) -> None:
 
 CHANGES: dict[Callable[[Page], None], float] = {  # with the chance of each
     role_dropped: 0.15, one_label_for_all: 0.25, labels_at_ends: 0.04, lines_added: 0.25, titles_inside: 0.2,
+    letters_of_rows: 0.3, subtitle_added: 0.07,
     letters_added: 0.4, titles_after_letters: 0.3, labels_as_symbols: 0.12, captions_shifted: 0.3,
     heading_added: 0.15, words_broken: 0.35, specks_added: 0.3, names_beside_curves: 0.08, strips_at_right: 0.1,
 }  # fmt: skip

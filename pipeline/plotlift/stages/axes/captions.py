@@ -13,14 +13,15 @@ from plotlift.stages.axes.caption_ink import with_whole_labels
 from plotlift.stages.axes.categories import joined_text
 from plotlift.stages.axes.roles import CAPTIONS, ROLES, Chances, judge_words, likeliest_roles
 from plotlift.stages.axes.roles.evidence import edges_of, gaps_between
-from plotlift.stages.axes.roles.layout import Layout, frames_of, free_words, make_layout, own_ticks
+from plotlift.stages.axes.roles.layout import Floats, Layout, frames_of, free_words, make_layout, own_ticks
 from plotlift.stages.axes.sheet import Sheet
 from plotlift.stages.text import Engine
 
 # The chance from which the likeliest word is taken. Nearly every axis has a label, but a false title misleads.
-LIKELY = {"across": 0.05, "up": 0.05, "second": 0.05, "title": 0.25, "letter": 0.25}
+LIKELY = {"across": 0.05, "up": 0.05, "second": 0.05, "title": 0.4, "letter": 0.25}
 JOINS = 0.35  # the chance from which a word next to that one is a part of its caption
 GAP = 3.0  # text heights between the words or lines of one caption
+SPACE = 1.5  # text heights from a panel's letter to the title after it
 CASELESS = "ciko"  # letters whose capitals look the same
 
 Captions = dict[str, list[Word]]  # by role
@@ -49,13 +50,13 @@ def with_captions(sheet: Sheet, panels: Sequence[Panel], engine: Engine) -> list
 
 
 def choose_captions(layout: Layout, chances: Chances) -> list[Captions]:
-    """For each plot area and role, the likeliest word with those that carry it on. A word has one role in all areas."""
+    """For each plot area and role, the likeliest word with those that carry it on."""
     boxes = edges_of((word.box for word in layout.words), layout.height)
     is_near = gaps_between(boxes, boxes).max(axis=2) < GAP
-    usual = CAPTIONS.start + chances[..., CAPTIONS].max(axis=1).argmax(axis=1)
+    chances = _with_lettered_titles(_one_role_each(chances), boxes)
 
     def caption(area: int, role: int) -> list[Word]:
-        own = chances[:, area, role] * (usual == role)
+        own = chances[:, area, role]
         best = int(own.argmax())
         if own[best] < LIKELY[ROLES[role]]:
             return []
@@ -66,6 +67,24 @@ def choose_captions(layout: Layout, chances: Chances) -> list[Captions]:
         return [layout.words[i] for i in members[groups == groups[members == best]]]
 
     return [{name: caption(area, ROLES.index(name)) for name in ROLES[CAPTIONS]} for area in range(len(layout.frames))]
+
+
+def _one_role_each(chances: Chances) -> Chances:
+    """Only the chances of each word's likeliest kind of caption; none of a word that is likelier a legend's entry."""
+    best = chances.max(axis=1)
+    usual = np.where(best[:, ROLES.index("entry")] > 0.5, 0, CAPTIONS.start + best[:, CAPTIONS].argmax(axis=1))
+    return np.asarray(chances * (usual[:, None, None] == np.arange(len(ROLES))))
+
+
+def _with_lettered_titles(chances: Chances, boxes: Floats) -> Chances:
+    """A title that follows a panel's letter belongs to the plot areas of that letter."""
+    chances, gaps = chances.copy(), gaps_between(boxes, boxes)
+    follows = (gaps[..., 0] < SPACE) & (gaps[..., 1] < -0.5) & (boxes[:, 0] > boxes[:, None, 0])
+    letters, titles = chances[..., ROLES.index("letter")], chances[..., ROLES.index("title")]
+    for area, letter in enumerate(letters.argmax(axis=0)):
+        if letters[letter, area] >= LIKELY["letter"]:
+            titles[follows[letter] & (titles.max(axis=1) > min(LIKELY.values())), area] = 1
+    return chances
 
 
 def _beyond_ticks(panel: Panel, layout: Layout) -> list[Word]:
@@ -86,13 +105,13 @@ def _captioned(panel: Panel, captions: Captions, letters: Sequence[str], roles: 
         across=replace(panel.across, label=texts["across"]),
         up=replace(panel.up, label=texts["second" if panel.second else "up"]),
         title=texts["title"],
-        label=in_usual_case(texts["letter"].strip("(). "), letters),
+        label=_in_usual_case(texts["letter"].strip("(). "), letters),
         text_boxes=(*panel.text_boxes, *(word.box for words in captions.values() for word in words)),
         roles=() if panel.second else tuple(roles),
     )
 
 
-def in_usual_case(letter: str, letters: Sequence[str]) -> str:
+def _in_usual_case(letter: str, letters: Sequence[str]) -> str:
     """In the case of the figure's other letters, as "C" and "c" look alike."""
     capitals = [each.isupper() for each in letters if each.lower() not in CASELESS] or [letter.isupper()]
     return letter.upper() if 2 * sum(capitals) > len(capitals) else letter.lower()

@@ -30,5 +30,6 @@ def likeliest_roles(layout: Layout, chances: Chances) -> list[list[Role]]:
         own = by_area[area].copy()
         own[CAPTIONS] = by_area[:, CAPTIONS].max(axis=0)
         own[0] = 1 - own[1:].sum()
-        roles[area].append(Role(word.box, ROLES[own.argmax()], float(own.max()), float(own[NAMING].sum())))
+        chance, naming = (round(float(each), 3) for each in (own.max(), own[NAMING].sum()))
+        roles[area].append(Role(word.box, ROLES[own.argmax()], chance, naming))
     return roles
