@@ -29,8 +29,9 @@ def with_whole_labels(sheet: Sheet, words: list[Word], panels: Sequence[Panel], 
     """The words, with the axis label beyond each row of tick labels as one of them."""
     for panel in panels:
         others = [other.box for other in panels if other.box.shared_area(panel.box) < 0.5 * panel.box.area]
-        for direction in ("y",) if panel.second else OTHER:
-            if boxes := _tick_labels(panel, panel.across if direction == "x" else panel.up):
+        for direction in OTHER:
+            boxes = _tick_labels(panel, panel.across if direction == "x" else panel.up)
+            if boxes and (direction == "y" or not panel.second):
                 outward = 1 if middle(across(boxes[0], direction)) > middle(across(panel.box, direction)) else -1
                 if margin := find_margin(sheet, panel.box, direction, outward, others):
                     words = _mend_caption(margin, max(margin.depth_of(box)[1] for box in boxes), words, engine)

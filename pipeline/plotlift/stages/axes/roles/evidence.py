@@ -144,7 +144,7 @@ def _company(words: Sequence[Word], nearest: NDArray[np.intp], is_loose: NDArray
     colours = np.array([word.colour for word in words])
     starts = np.unique([word.text[:2] for word in words], return_inverse=True)[1]
     numbers = np.array([bool(SHAPES[0].match(word.text)) for word in words])
-    kinds = True, numbers, np.ptp(colours[:, None] - colours, axis=2) > OTHER_HUE, starts[:, None] == starts
+    kinds = [others, numbers, np.ptp(colours[:, None] - colours, axis=2) > OTHER_HUE, starts[:, None] == starts]
     return [(others & kind).sum(axis=1, keepdims=True) for kind in kinds]
 
 
