@@ -63,6 +63,16 @@ class Annotation:
 
 
 @dataclass(frozen=True, slots=True)
+class Choice:
+    """How a series stood among the candidates that pixels gave for its panel."""
+
+    chance: float  # the share of it that is expected to be right
+    margin: float  # over the chance of the likeliest other reading of its ink
+    agreement: float  # the share that it has in common with the candidate most like it
+    passed_over: float  # the chance of the likeliest candidate that lies on no series that was kept
+
+
+@dataclass(frozen=True, slots=True)
 class Series:
     kind: SeriesKind
     marks: tuple[Mark, ...]  # in drawing order
@@ -79,6 +89,7 @@ class Series:
     survival: bool = False  # a Kaplan-Meier curve
     annotations: tuple[Annotation, ...] = ()  # its censor marks and its numbers at risk
     spread_words: str = ""  # what the figure says of its error bars, as printed: "mean ± s.e.m."
+    choice: Choice | None = None  # None where paths, a hint or a person gave it
 
 
 @dataclass(frozen=True, slots=True)

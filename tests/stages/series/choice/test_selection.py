@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 
 from plotlift.model.series import Mark, Series
-from plotlift.stages.series.choice.selection import Offers, is_sure, select
+from plotlift.stages.series.choice.selection import Offers, choice_of, is_sure, select
 
 
 def offers(*series, overlap=0.0):
@@ -44,3 +44,9 @@ def test_a_weak_candidate_is_sure_only_if_the_other_reader_has_it_too():
         return is_sure(both, np.array([0.6, 0.65]), 0)
 
     assert [sure([False, True], 1), sure([False, True], 0.8), sure([True, True], 1)] == [True, False, False]
+
+
+def test_a_kept_candidate_is_told_of_its_rival_and_of_one_that_lies_elsewhere():
+    overlaps = np.array([[1, 0.6, 0], [0.9, 1, 0], [0, 0, 1]])
+    choice = choice_of(replace(offers(*[points()] * 3), overlaps=overlaps), np.array([0.9, 0.7, 0.3]), 0, [0])
+    assert (choice.chance, choice.margin, choice.agreement, choice.passed_over) == (0.9, 0.2, 0.6, 0.3)

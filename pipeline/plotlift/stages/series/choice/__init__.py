@@ -13,7 +13,7 @@ from plotlift.networks import open_network
 from plotlift.stages.series.choice.candidate import Candidate, Coverage
 from plotlift.stages.series.choice.evidence import drawing_of, evidence
 from plotlift.stages.series.choice.hinted import follow_hints
-from plotlift.stages.series.choice.selection import Offers, is_sure, select
+from plotlift.stages.series.choice.selection import Offers, choice_of, is_sure, select
 from plotlift.stages.series.prompted import series_in
 from plotlift.stages.series.prompted.discovery import draw_all
 from plotlift.stages.series.prompted.view import Drawn, View
@@ -45,6 +45,9 @@ def choose_series(scene: Scene, by_rules: Plot) -> Plot:
     offers, candidates, drawings = gather_offers(view, by_rules)
     chances = open_network("choice-chance").run(offers.evidence)[0].ravel() if candidates else np.empty(0)
     indices = select(offers, chances, lambda _, __, row: open_network("choice-gain").run(row[None])[0].item())
+    for i in indices:
+        series = replace(candidates[i].series, choice=choice_of(offers, chances, i, indices))
+        candidates[i] = replace(candidates[i], series=series)
     kept = [candidates[i] if is_sure(offers, chances, i) else _doubted(candidates[i]) for i in indices]
     kept, doubts = follow_hints(view, drawings, kept)
     names = [entry.name for entry in scene.entries]

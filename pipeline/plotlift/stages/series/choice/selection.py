@@ -6,7 +6,7 @@ from math import dist
 
 import numpy as np
 
-from plotlift.model.series import Series
+from plotlift.model.series import Choice, Series
 from plotlift.stages.series.prompted.view import Floats
 
 LEAST_CHANCE, LEAST_GAIN = 0.4, 0.3  # shares of a series that a candidate is expected to have, and to add
@@ -15,6 +15,7 @@ LEAST_NAMESAKE = 0.6  # the chance of a further series of one name, or of one th
 RULES_LEAD = 0.1  # the chance by which the network must beat the rules; smaller gaps are the model's own noise
 SAME_MARKS, AS_LIKELY = 0.85, 0.15  # shares of two candidates on each other, and the gap in chance, between equals
 SURE, AGREED = 0.8, 0.9  # a chance; and the share of each reader's series that lies on the other's
+MOSTLY = 0.5  # of one candidate on another, from which they read the same ink
 NO_COLOUR = 500  # levels; farther than any two colours
 
 
@@ -52,6 +53,18 @@ def is_sure(offers: Offers, chances: Floats, index: int) -> bool:
         return True
     has_rival = any(chances[rival] >= LEAST_NAMESAKE for rival in rivals)
     return bool(not offers.by_network[index] and not has_rival and chances[index] > LEAST_GAIN)
+
+
+def choice_of(offers: Offers, chances: Floats, index: int, kept: Sequence[int]) -> Choice:
+    """What the trust model is told of a candidate that was kept."""
+    is_dropped = ~np.isin(np.arange(len(chances)), kept)
+    within, holds = offers.overlaps[index], offers.overlaps[:, index]
+    shared = np.minimum(within, holds)
+    is_rival = is_dropped & (np.maximum(within, holds) > MOSTLY) & (shared < SAME_MARKS)
+    is_apart = is_dropped & (offers.overlaps[:, kept].sum(axis=1) < MOSTLY)
+    margin = chances[index] - chances[is_rival].max(initial=0)
+    facts = chances[index], margin, shared[is_dropped].max(initial=0), chances[is_apart].max(initial=0)
+    return Choice(*(round(float(fact), 3) for fact in facts))
 
 
 def _may_stand(offers: Offers, chances: Floats, index: int) -> bool:
