@@ -38,8 +38,17 @@ def test_a_row_holds_every_column():
         }
     ]
     assert list(table(record, "series")[0].values()) == [
-        *("fig", "1", "1", "fast", "points", "#ff0010", "circle", "", "", "linear", "linear", "1", "ok", "", "", "")
+        *("fig", "1", "1", "fast", "points", "#ff0010", "circle", "", "", "linear", "linear", "1", "ok", "", "", ""),
+        "",
     ]
+
+
+def test_confidences_are_written_and_the_least_confident_series_gives_the_first_reason():
+    fair, poor = (series_at((200, 150), doubts=(Doubt(f"it is {c}"),), confidence=c) for c in (0.8, 0.25))
+    record = record_of(plot_of(fair), plot_of(fair, poor), status="review", confidence=0.2)
+    assert [row["confidence"] for row in table(record, "series")] == ["0.8", "0.8", "0.25"]
+    (row,) = table(record, "figures")
+    assert (row["confidence"], row["reason"]) == ("0.2", "panel 2: it is 0.25; panel 2: it is 0.8; panel 1: it is 0.8")
 
 
 def test_one_doubtful_series_does_not_taint_the_rest():

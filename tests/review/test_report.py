@@ -28,3 +28,11 @@ def test_the_report_puts_doubtful_figures_first_and_filters(person, tmp_path):
     page.go_back()
     expect(cards.locator("h2")).to_have_text(["fine-29"])
     expect(page.get_by_role("button", name="ok 30")).to_have_attribute("aria-pressed", "true")
+
+
+def test_within_a_status_the_least_confident_figure_comes_first(person, tmp_path):
+    figures = ("a", "ok", 0.99), ("b", "review", 0.7), ("c", "ok", 0.95), ("d", "review", 0.2)
+    write_results(tmp_path, *(record_of(plot_of(), figure=name, status=s, confidence=c) for name, s, c in figures))
+    person.page.goto((tmp_path / "report.html").as_uri())
+    expect(person.page.locator("article h2")).to_have_text(["d", "b", "c", "a"])
+    expect(person.page.locator("article .counts").first).to_contain_text("confidence 0.20")

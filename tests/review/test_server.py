@@ -12,7 +12,7 @@ from plotlift.output.folder import OutputFolder
 from plotlift.review import figure
 from plotlift.review.app import create_app
 from plotlift.review.folder import ReviewFolder
-from readings import plot_of, record_of, series_at
+from readings import plot_of, record_of, series_at, write_results
 
 MOVE = {"do": "move-point", "at": [200, 200], "to": [200, 150]}
 TICK = {"do": "set-tick", "panel": [250, 200], "axis": "x", "at": [100, 350]}
@@ -87,6 +87,12 @@ def test_a_hint_reads_the_figure_again_and_earlier_edits_stay(review):
     review.source.unlink()
     review.tick("7")
     assert review.rows("series_name", "y")[1:3] == [["a", 20], ["7", 15]]
+
+
+def test_the_list_starts_with_the_least_confident_figure_in_review(tmp_path):
+    figures = ("a", "ok", 0.99), ("b", "review", 0.7), ("c", "ok", 0.95), ("d", "review", 0.2)
+    write_results(tmp_path, *(record_of(plot_of(), figure=name, status=s, confidence=c) for name, s, c in figures))
+    assert [row["figure"] for row in ReviewFolder(tmp_path, None, Here()).figures()] == ["d", "b", "c", "a"]
 
 
 def test_undo_and_redo(review):

@@ -32,6 +32,7 @@ class Figure:
         self.page: int | None = record.page
         self.caption: str = record.caption
         self.status: Status = record.reading.status
+        self.confidence: float | None = record.reading.confidence
         self.reasons: list[str] = reasons(record.reading)
 
     @cached_property
@@ -102,4 +103,5 @@ class Figures(list[Figure]):
 
 def _frame(table: str, rows: list[tuple[Cell, ...]], more: tuple[str, ...] = ()) -> pd.DataFrame:
     frame = pd.DataFrame(rows, columns=[*COLUMNS[table], *more])
-    return frame.astype({name: TYPES[name] for name in frame if name in TYPES}) if table == "data" else frame
+    types = TYPES if table == "data" else {"confidence": float}
+    return frame.astype({name: types[name] for name in frame if name in types})

@@ -23,3 +23,4 @@ class Reading:
     status: Status = "review"
     doubts: tuple[Doubt, ...] = ()  # about the figure as a whole; panels, plots and series hold their own
     proposed: bool = False  # made from panels that hints stated whole
+    confidence: float | None = None  # the chance that all its series are there, and right, and none is surplus

@@ -90,6 +90,7 @@ class Series:
     annotations: tuple[Annotation, ...] = ()  # its censor marks and its numbers at risk
     spread_words: str = ""  # what the figure says of its error bars, as printed: "mean ± s.e.m."
     choice: Choice | None = None  # None where paths, a hint or a person gave it
+    confidence: float | None = None  # the chance that it is right; None where the trust stage has not seen it
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,7 +31,7 @@ COLUMNS = {
     ),
     "series": (
         *("figure", "panel", "series", "series_name", "kind", "colour", "marker", "dash", "spread"),
-        *("x_scale", "y_scale", "points", "status", "reason", "spread_is", "spread_quote"),
+        *("x_scale", "y_scale", "points", "status", "reason", "spread_is", "spread_quote", "confidence"),
     ),
     "annotations": ("figure", "panel", "kind", "text", "x", "y", "x_end", "y_end", "series"),
     "fits": (
@@ -40,7 +40,7 @@ COLUMNS = {
     ),
     "figures": (
         *("figure", "source", "page", "caption", "status", "reason", "panels", "series", "points"),
-        *("assisted_by", "assist"),
+        *("assisted_by", "assist", "confidence"),
     ),
 }
 FIT_DIGITS = 5
@@ -92,7 +92,8 @@ def tables_of(record: Record) -> Tables:
     origin = record.figure, record.source, record.page, record.caption
     counts = len(plots), len(tables["series"]), len(tables["data"])
     assist = record.assisted_by, record.assist
-    tables["figures"].append((*origin, reading.status, "; ".join(reasons(reading)), *counts, *assist))
+    verdict = reading.status, "; ".join(reasons(reading))
+    tables["figures"].append((*origin, *verdict, *counts, *assist, reading.confidence if plots else None))
     return tables
 
 
@@ -138,7 +139,7 @@ def _add_series(tables: Tables, listed: Listed) -> None:
     style = series.style
     look = "#" + bytes(map(int, style.colour)).hex(), style.marker, style.dash, series.spread
     meaning = spread_meaning(plot, series, letter, record.caption)
-    verdict = len(rows), listed.status, "; ".join(doubts), meaning.name, meaning.quote
+    verdict = len(rows), listed.status, "; ".join(doubts), meaning.name, meaning.quote, series.confidence
     tables["series"].append(
         (record.figure, panel, number, series.name, series.kind, *look, _kind(x), _kind(y), *verdict)
     )

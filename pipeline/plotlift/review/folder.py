@@ -11,7 +11,7 @@ from plotlift.batch.stored import write_top_files
 from plotlift.batch.workers import Runner
 from plotlift.errors import PlotliftError
 from plotlift.output.folder import OutputFolder
-from plotlift.output.report import ORDER
+from plotlift.output.report import ORDER, confidences
 from plotlift.review.figure import LOCK_WAIT, OpenFigure
 from plotlift.review.uploads import add_file
 
@@ -36,7 +36,8 @@ class ReviewFolder:
         self.join_tables()
         statuses = OutputFolder(self.out).statuses() if (self.out / "figures.csv").exists() else {}
         self._names = set(statuses)
-        doubtful_first = sorted(statuses.items(), key=lambda each: ORDER.index(each[1]))
+        confidence = confidences(self.out)
+        doubtful_first = sorted(statuses.items(), key=lambda each: (ORDER.index(each[1]), confidence.get(each[0], 0)))
         return [{"figure": figure, "status": status} for figure, status in doubtful_first]
 
     def add(self, name: str, content: IO[bytes]) -> list[str]:

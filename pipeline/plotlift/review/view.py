@@ -41,6 +41,7 @@ def view_of(opened: OpenFigure) -> View:
     return {
         **{field: getattr(record, field) for field in ("figure", "source", "sha256", "page", "caption")},
         "status": reading.status,
+        "confidence": reading.confidence,
         "size": reading.size,
         "textHeight": reading.text_height,
         "revision": opened.revision,

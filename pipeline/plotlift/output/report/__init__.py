@@ -3,9 +3,11 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
+from plotlift.errors import UsageError
 from plotlift.output.tables import read_csv
 
 REPORT_FILE = "report.html"
@@ -16,6 +18,16 @@ def figure_rows(out: Path) -> Iterator[dict[str, str]]:
     """The rows of `figures.csv`, with text as it was read. A pass for each status keeps memory flat."""
     for status in ORDER:
         yield from (row for row in read_csv(out / "figures.csv") if row["status"] == status)
+
+
+def confidences(out: Path) -> dict[str, float]:
+    """By figure. People change `figures.csv`, so what is missing there, or is no number, is left out."""
+    found = {}
+    with suppress(OSError, UsageError):
+        for row in read_csv(out / "figures.csv"):
+            with suppress(KeyError, ValueError):
+                found[row["figure"]] = float(row["confidence"])
+    return found
 
 
 def report_page(out: Path) -> Iterator[bytes]:

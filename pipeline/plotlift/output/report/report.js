@@ -12,6 +12,8 @@ const figures = byId("figures")
   .textContent.split("\n")
   .filter(Boolean)
   .map((line) => JSON.parse(line));
+const statuses = [...new Set(figures.map((row) => row.status))];
+figures.sort((a, b) => statuses.indexOf(a.status) - statuses.indexOf(b.status) || a.confidence - b.confidence);
 const texts = figures.map((row) => [row.figure, row.source, row.caption, row.reason].join("\n").toLowerCase());
 let status = history.state?.status ?? ""; // Back returns to the same filter
 let matches = [];
@@ -45,6 +47,7 @@ function card(row) {
     part(".reasons").append(Object.assign(document.createElement("li"), { textContent: reason }));
   }
   const counts = [counted(row.panels, "panel"), counted(row.series, "series", "series"), counted(row.points, "point")];
+  if (row.confidence) counts.push(`confidence ${(+row.confidence).toFixed(2)}`);
   part(".counts").textContent = +row.panels ? counts.join(" · ") : "";
   Object.assign(part(".data"), { href: address(row, "data.csv"), hidden: !+row.points });
   const shown = { failed: 0, "not-a-chart": 1 }[row.status] ?? (+row.panels ? 3 : 2);

@@ -17,12 +17,13 @@ const STALE = "The input file has changed since this figure was edited, so the o
 let fading;
 
 function showFigure() {
-  const { figure, source, sha256, page, caption, status, problem, stale, size } = state.view;
+  const { figure, source, sha256, page, caption, status, confidence, problem, stale, size } = state.view;
   document.title = `${figure} · plotlift review`;
   byId("name").textContent = figure;
   byId("source").textContent = source + (page ? `, page ${page}` : "");
   byId("caption").textContent = caption;
   Object.assign(byId("status"), { textContent: status, hidden: false }).dataset.status = status;
+  byId("confidence").textContent = confidence === null ? "" : `confidence ${confidence.toFixed(2)}`;
   byId("notice").hidden = !problem && !stale;
   byId("notice").firstElementChild.textContent = problem || STALE;
   const [picture, address] = [byId("picture"), `${addressOf(figure)}/picture.png?${sha256}-${size}`];
