@@ -12,6 +12,7 @@ from plotlift.model.axes import ScaleKind
 from plotlift.model.edits import Coordinate
 from plotlift.model.series import SeriesKind
 
+MEASURED = "points", "line", "bars"  # a panel with any other kind of series keeps our own reading
 LARGEST = 1e150  # keeps out nan and inf, and lets two values be multiplied
 
 Number = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]

@@ -241,6 +241,7 @@ def test_nonsense_leaves_our_reading_as_it_is():
     for change in (
         {"series": scribbles},
         {"series": []},
+        {"series": [each | {"kind": "boxes"} for each in panel["series"]]},
         {"series": [{"kind": kind, "colour": "?", "points": [[1e99, -1e99]]} for kind in ("line", "bars", "points")]},
         {"box": [0, 0, 0, 0]},
         {"box": [-1e6, -1e6, 1e6, 1e6], "x": flat, "y": {}},

@@ -12,7 +12,7 @@ from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box, Colour
 from plotlift.model.hints import Hints, ScaleHint, TickHint
 from plotlift.model.picture import Picture
-from plotlift.model.proposal import StatedPanel, StatedSeries
+from plotlift.model.proposal import MEASURED, StatedPanel, StatedSeries
 from plotlift.model.reading import Reading
 from plotlift.model.series import Annotation
 from plotlift.model.text import Text
@@ -62,6 +62,8 @@ def frames_of(hints: Hints, picture: Picture, text: Text, own: Reading) -> list[
     for stated in hints.panels:
         box = _box(stated.box, own)
         if min(box.width, box.height) < LEAST_SIDE * text.height:
+            continue
+        if any(series.kind not in MEASURED for series in stated.series):
             continue
         known = [panel for panel in found if overlap(panel.box, box) > SAME_AREA]
         box = next((area for area in areas if overlap(area, box) > SAME_AREA), None) or _snapped(box, known, text)
