@@ -24,6 +24,7 @@ from readings import plot_of, record_of, series_at
 
 KEY = "sk-test-0123456789abcdef"
 CLEAR = 10  # the shade of a picture that needs no help
+BOXES = 20  # and of a box plot
 AXIS = {"ticks": [{"value": 0, "pixel": 125}, {"value": 1, "pixel": 875}]}
 SERIES = {"name": "theirs", "kind": "points", "colour": "#000000", "points": [[0.5, 0.5]]}
 ANSWER = {"panel": [{"box": [125, 125, 875, 875], "x": AXIS, "y": {}, "series": [SERIES]}]}
@@ -37,9 +38,12 @@ def read_stated(picture, hints, options):
         if panel.title == "fault":
             raise ZeroDivisionError
         return record_of(plot_of(series_at(panel.box[2:], name=panel.series[0].name)), proposed=True).reading
-    reading = record_of(plot_of(series_at((200, 100), name="ours"))).reading
-    doubted = replace(reading, status="review", doubts=(Doubt("a curve was missed"),))
-    return reading if picture.pixels[0, 0, 0] == CLEAR else doubted
+    shade = int(picture.pixels[0, 0, 0])
+    reading = record_of(
+        plot_of(series_at((200, 100), name="ours", kind="boxes" if shade == BOXES else "points"))
+    ).reading
+    doubted = replace(reading, status="review", doubts=(Doubt("a curve was missed"),), confidence=shade / 255)
+    return reading if shade == CLEAR else doubted
 
 
 @pytest.fixture(autouse=True)
@@ -134,6 +138,13 @@ def test_the_limit_counts_earlier_replies(server, digitize, tmp_path):
     assert len(server.requests) == 2
     digitize("--assist", "seer", "--assist-limit", "3")
     assert [row(tmp_path, name).status for name in "abcd"] == ["ok", "ok", "ok", "review"]
+
+
+def test_the_least_confident_is_asked_about_first_and_a_box_plot_never(server, digitize, tmp_path):
+    for name, shade in (("b", 50), ("c", 150), ("d", BOXES)):
+        put(tmp_path / f"in/{name}.png", shade)
+    assert "2 figures not sent" in digitize("--assist", "seer", "--assist-limit", "1")
+    assert [row(tmp_path, name).assisted_by for name in "abcd"] == ["", "seer", "", ""]
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,8 @@ from plotlift.batch.options import Assistant
 from plotlift.batch.stored import stored_pixels
 from plotlift.errors import InputError, UsageError
 from plotlift.model.picture import Pixels
+from plotlift.model.proposal import MEASURED
+from plotlift.model.reading import Reading
 from plotlift.model.status import reasons
 from plotlift.output.folder import OutputFolder
 from plotlift.output.record import load_record
@@ -50,9 +52,13 @@ def require_client() -> None:
 
 
 def ask_second_reader(assistant: Assistant, folder: OutputFolder, figures: Sequence[Written]) -> AssistCounts:
-    """Keeps a reply with each doubtful figure. Those of earlier runs count against the limit, so a rerun is free."""
+    """Keeps a reply with each doubtful figure, the least confident first.
+
+    Those of earlier runs count against the limit, so a rerun is free.
+    """
     counts = AssistCounts()
-    wanted = list(_without_reply(assistant.model, folder.path, figures, counts))
+    confidence = dict(_without_reply(assistant.model, folder.path, figures, counts))
+    wanted = sorted(confidence, key=confidence.__getitem__)
     room = len(wanted) if assistant.limit is None else max(assistant.limit - counts.kept, 0)
     counts.past_limit = len(wanted[room:])
     if wanted[:room]:
@@ -60,8 +66,10 @@ def ask_second_reader(assistant: Assistant, folder: OutputFolder, figures: Seque
     return counts
 
 
-def _without_reply(model: str, out: Path, figures: Sequence[Written], counts: AssistCounts) -> Iterator[str]:
-    """A figure that a person has begun to edit is left to them."""
+def _without_reply(
+    model: str, out: Path, figures: Sequence[Written], counts: AssistCounts
+) -> Iterator[tuple[str, float]]:
+    """Each with its confidence. A figure that a person has begun to edit is left to them."""
     for written in figures:
         figure = written.figure
         reply = stored_replies(out, [figure], model).get(figure)
@@ -71,8 +79,13 @@ def _without_reply(model: str, out: Path, figures: Sequence[Written], counts: As
         if reply and reply.answered and (record.assisted_by or reply.picture == digest_of_pixels(_pixels(out, figure))):
             counts.kept += 1
             counts.renewed |= set() if record.assisted_by else {figure}
-        elif written.status == "review" and not (record.edits or record.is_mended):
-            yield figure
+        elif written.status == "review" and not (record.edits or record.is_mended) and _is_measured(record.reading):
+            yield figure, record.reading.confidence or 0.0
+
+
+def _is_measured(reading: Reading) -> bool:
+    """Not if every panel holds a kind of mark that a reply cannot be measured for."""
+    return not reading.plots or any(all(each.kind in MEASURED for each in plot.series) for plot in reading.plots)
 
 
 def _pixels(out: Path, figure: str) -> Pixels:
