@@ -150,6 +150,16 @@ DOUBTED = reading_of(replace(A, doubts=(Doubt("faint"),)), status="review")
 ACCEPT = {"do": "accept", "reading": fingerprint(DOUBTED)}
 
 
+def test_an_edit_takes_away_the_confidence_of_what_it_changes_and_accepting_gives_all():
+    def confidences(reading):
+        return [reading.confidence, *(series.confidence for series in reading.plots[0].series)]
+
+    reading = reading_of(replace(A, confidence=0.6), replace(B, confidence=0.9), confidence=0.5)
+    after = edited(reading, {"do": "move-point", "at": [100, 300], "to": [105, 310]})
+    assert confidences(after) == [None, None, 0.9]
+    assert confidences(edited(after, {"do": "accept"})) == [1, 1, 1]
+
+
 def test_accepting_clears_every_doubt():
     assert edited(DOUBTED, ACCEPT) == reading_of(A)
 

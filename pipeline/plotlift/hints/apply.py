@@ -7,7 +7,7 @@ import numpy as np
 
 from plotlift.hints import panels
 from plotlift.hints.axes import edit_axis
-from plotlift.hints.doubts import doubted
+from plotlift.hints.doubts import doubted, unweighed
 from plotlift.hints.prepare import straight_point
 from plotlift.hints.series import add_point, add_series, edit_point, edit_series
 from plotlift.hints.targets import LostEdit
@@ -36,6 +36,8 @@ def apply_edits(reading: Reading, hints: Hints) -> Reading:
 def apply_edit(reading: Reading, edit: Edit) -> Reading:
     """A figure whose doubts all went with what was deleted needs no more review."""
     after = _changed(reading, edit)
+    if after.plots != reading.plots and not isinstance(edit, edits.Accept):
+        after = unweighed(after, reading)
     if after.status == "review" and any(doubts_of(reading)) and not any(doubts_of(after)):
         return replace(after, status="ok")
     return after
@@ -97,10 +99,10 @@ def _accepted(reading: Reading, edit: edits.Accept) -> Reading:
         replace(
             plot,
             panel=replace(plot.panel, doubts=()),
-            series=tuple(replace(series, doubts=()) for series in plot.series),
+            series=tuple(replace(series, doubts=(), confidence=1.0) for series in plot.series),
             doubts=(),
         )
         for plot in reading.plots
     )
     keys = replace(reading.keys, legends=tuple(replace(legend, doubts=()) for legend in reading.keys.legends))
-    return replace(reading, plots=plots, keys=keys, status="ok", doubts=())
+    return replace(reading, plots=plots, keys=keys, status="ok", doubts=(), confidence=1.0)

@@ -25,6 +25,20 @@ def unaccepted(reading: Reading) -> Reading:
     return reading if UNACCEPTED in reading.doubts else doubted(reading, UNACCEPTED)
 
 
+def unweighed(after: Reading, before: Reading) -> Reading:
+    """A confidence speaks of what the trust stage saw, so an edited series has none, and nor has its figure."""
+
+    def facts(plot: Plot, series: Series) -> tuple[object, ...]:
+        return id(series.marks), series.name, plot.panel.across.scale, plot.panel.up.scale
+
+    seen = {facts(plot, series) for plot in before.plots for series in plot.series}
+    plots = tuple(
+        replace(plot, series=tuple(s if facts(plot, s) in seen else replace(s, confidence=None) for s in plot.series))
+        for plot in after.plots
+    )
+    return replace(after, plots=plots, confidence=None)
+
+
 def settled(reading: Reading, is_settled: Callable[[Doubt], bool], plots: Collection[int] | None = None) -> Reading:
     """Without those doubts of these plots; if none are named, of all plots and of the figure itself."""
     gone: list[Doubt] = []
