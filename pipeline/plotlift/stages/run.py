@@ -1,5 +1,6 @@
 """The stages in order."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from plotlift.hints import apply_edits, blank_ignored, straighten_hints
@@ -25,7 +26,7 @@ class Working:
     reading: Reading
 
 
-def run_stages(picture: Picture, hints: Hints, engine: Engine) -> Working:
+def run_stages(picture: Picture, hints: Hints, engine: Engine, judge: Callable[..., Reading] = verify) -> Working:
     picture, turn = straighten(blank_ignored(picture, hints.ignore))
     hints = straighten_hints(hints, turn)
     text = read_text(picture, engine)
@@ -33,7 +34,7 @@ def run_stages(picture: Picture, hints: Hints, engine: Engine) -> Working:
     keys = read_keys(picture, text, panels, engine)
     height, width = picture.pixels.shape[:2]
     plots = read_plots(picture, text, panels, keys, hints)
-    reading = verify(picture, text, Reading((width, height), text.height, plots, keys, turn), hints)
+    reading = judge(picture, text, Reading((width, height), text.height, plots, keys, turn), hints)
     return Working(picture, text, _with_file_doubts(with_proposal(picture, text, reading, hints), picture, text))
 
 
