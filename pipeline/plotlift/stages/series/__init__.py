@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from plotlift.marks import doubt_marks
 from plotlift.model.axes import Panel
 from plotlift.model.hints import Hints
 from plotlift.model.legend import Keys
@@ -34,8 +33,7 @@ def read_plots(picture: Picture, text: Text, panels: Sequence[Panel], keys: Keys
         plot = plot if twin or scene.hints else join_categories(plot)
         plot = apply_labels(without_marker_words(scene, plot), plot)
         plots += split_twin(scene, plot, twin) if twin else [plot]
-    plots = with_unframed(with_printed(with_survival(plots, text), text), unframed)
-    return tuple(map(doubt_marks, plots))
+    return tuple(with_unframed(with_printed(with_survival(plots, text), text), unframed))
 
 
 def scenes_of(
