@@ -5,6 +5,7 @@
 # make bench BENCH=dir                                read a benchmark folder and score it
 # make bench PART=valid|test                          the same for a part of the corpus, as pictures and as paths
 # make train MODEL=series|choice|ink|legends|text     train a model, going on from its checkpoint
+# make calibrate                                      fit the trust model to today's readers; `make trust` only fits
 # make speed FIGURES=dir                              time it beside a plain OCR pass
 # make lock                                           renew constraints.txt (needs uv)
 
@@ -23,7 +24,7 @@ export FIGURES OUT BENCH DATA
 export PLOTLIFT_CORPUS = $(CORPUS)
 SCORE = PATH="$(CURDIR)/$(BIN):$$PATH" sh benchmarks/score.sh
 
-.PHONY: digitize review test lint bench train speed lock
+.PHONY: digitize review test lint bench train calibrate trust speed lock
 
 digitize: .venv/installed
 	$(BIN)/plotlift digitize "$$FIGURES" --out "$$OUT" $(FLAGS)
@@ -67,6 +68,16 @@ ifeq ($(MODEL),series)
 endif
 	OMP_NUM_THREADS=1 $(BIN)/python -m training.$(MODEL).train training/checkpoints/$(MODEL).pt $(FLAGS)
 endif
+
+calibrate: .venv/installed-train
+	$(BIN)/python -m benchmarks.corpus valid outputs/corpus/valid
+	test -d "$$DATA/trust" || $(BIN)/python -m training.generator "$$DATA/trust" --count 100 --seed 78
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 OPENCV_FOR_THREADS_NUM=1 \
+		$(BIN)/python -m training.trust.read outputs/corpus/valid "$$DATA/trust" "$$DATA/trust.json"
+	$(MAKE) trust
+
+trust: .venv/installed-train
+	OMP_NUM_THREADS=1 $(BIN)/python -m training.trust.fit "$$DATA/trust.json" $(FLAGS)
 
 speed: .venv/installed-speed
 	$(BIN)/python benchmarks/speed.py "$$FIGURES" $(FLAGS)

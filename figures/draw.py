@@ -30,6 +30,17 @@ class Style:
     markers: bool = True  # in figure 5
 
 
+STYLES = {  # those that the tests read back
+    "shipped": Style(),
+    "serif": Style("DejaVu Serif", "ggplot", dpi=150, tokens="linear", markers=False),
+    "small": Style("STIXGeneral", "seaborn-v0_8-whitegrid", dpi=110, tokens="even"),
+    "dark": Style("DejaVu Sans Mono", "dark_background", dpi=200, tokens="even", markers=False),
+    "jpeg": Style(dpi=150, format="jpg", tokens="linear"),
+    "pdf": Style(format="pdf", markers=False),
+    "svg": Style("DejaVu Serif", format="svg", tokens="even"),
+}
+
+
 def draw(name: str, style: Style, folder: Path) -> tuple[Path, list[Axes]]:
     """Saves one figure, and returns its file and its panels in reading order."""
     settings = {"font.family": style.font, "font.size": 10, "mathtext.default": "regular", "svg.hashsalt": name}

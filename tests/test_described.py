@@ -12,19 +12,10 @@ import numpy as np
 import pytest
 
 import plotlift
-from figures.draw import FIGURES, HERE, VALUES, Style, draw, law_of, panels_of, series_of
+from figures.draw import FIGURES, HERE, STYLES, VALUES, Style, draw, law_of, panels_of, series_of
 
 PIXEL_TOLERANCE, VECTOR_TOLERANCE = 0.005, 0.0002  # shares of the axis span
 EXPONENT_TOLERANCE = 0.001
-STYLES = {
-    "shipped": Style(),
-    "serif": Style("DejaVu Serif", "ggplot", dpi=150, tokens="linear", markers=False),
-    "small": Style("STIXGeneral", "seaborn-v0_8-whitegrid", dpi=110, tokens="even"),
-    "dark": Style("DejaVu Sans Mono", "dark_background", dpi=200, tokens="even", markers=False),
-    "jpeg": Style(dpi=150, format="jpg", tokens="linear"),
-    "pdf": Style(format="pdf", markers=False),
-    "svg": Style("DejaVu Serif", format="svg", tokens="even"),
-}
 
 
 def plain(text):

@@ -1,4 +1,4 @@
-"""Small charts, read once, and the verdict on a changed reading of them."""
+"""Small charts, read once, and what the trust stage makes of a changed reading of them."""
 
 import io
 from dataclasses import replace
@@ -13,6 +13,7 @@ from plotlift.stages.load import load
 from plotlift.stages.run import run_stages
 from plotlift.stages.text import open_engine
 from plotlift.stages.trust import verify
+from plotlift.stages.trust.evidence import drawings_of, gather_evidence, largest
 
 X = np.linspace(0, 10, 60)
 
@@ -58,16 +59,34 @@ def read(draw, form="png"):
 
 
 def verdict(draw, form="png", **changes):
+    """After changes to the only plot."""
     working = read(draw, form)
     assert working.reading.status == "ok", reasons(working.reading)
-    return verify(working.picture, working.text, replace(working.reading, **changes))
+    plots = (replace(plot_of(draw, form), **changes),)
+    return verify(working.picture, working.text, replace(working.reading, plots=plots))
+
+
+def findings(working):
+    picture, text, reading = working.picture, working.text, working.reading
+    return gather_evidence(picture, text, reading, drawings_of(picture, text, reading, Hints())).all()
+
+
+def worsened(working, **changes):
+    """The sentences of the findings that grow with these changes to the picture, text or reading."""
+    before = largest(findings(working))
+    after = findings(replace(working, **changes))
+    return "; ".join(each.text for each in after if each.size > 2 * before.get(each.measure, 0))
+
+
+def changed(draw, form="png", **changes):
+    """The same for changes within the reading."""
+    working = read(draw, form)
+    return worsened(working, reading=replace(working.reading, **changes))
 
 
 def spoiled(draw, form="png", **changes):
-    """The reasons, after changes to the only plot."""
-    reading = verdict(draw, form, plots=(replace(plot_of(draw, form), **changes),))
-    assert reading.status == "review"
-    return "; ".join(reasons(reading))
+    """And within its only plot."""
+    return changed(draw, form, plots=(replace(plot_of(draw, form), **changes),))
 
 
 def plot_of(draw, form="png"):

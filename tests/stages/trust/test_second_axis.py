@@ -1,7 +1,6 @@
 import pytest
 
-from plotlift.model.status import reasons
-from verdicts import X, read
+from verdicts import X, findings, read
 
 
 @pytest.mark.parametrize(
@@ -18,4 +17,4 @@ def test_unlabelled_ticks_on_the_right_are_a_second_axis_unless_they_mirror_the_
         right.set(ylim=(0, 10), yticks=ticks)
         right.tick_params(color=colour, labelright=False)
 
-    assert any("second y axis" in reason for reason in reasons(read(draw).reading)) == is_doubted
+    assert any("second y axis" in finding.text for finding in findings(read(draw))) == is_doubted

@@ -1,4 +1,4 @@
-"""A right reading is `ok`; spoiled in any way, it is `review` with the reason."""
+"""Each way to spoil a right reading makes a finding grow. The model is no part of these tests."""
 
 from dataclasses import replace
 
@@ -9,10 +9,8 @@ import pytest
 from plotlift.model.geometry import Box
 from plotlift.model.legend import Keys
 from plotlift.model.series import Mark
-from plotlift.model.status import reasons, series_reasons
 from plotlift.model.text import Word
-from plotlift.stages.trust import verify
-from verdicts import X, bars, curves, lone_curve, markers, plot_of, read, spoiled, two_panels, verdict
+from verdicts import X, bars, changed, curves, lone_curve, markers, plot_of, read, spoiled, two_panels, worsened
 
 
 def with_y_axis(**changes):
@@ -20,15 +18,10 @@ def with_y_axis(**changes):
     return replace(panel, up=replace(panel.up, **changes))
 
 
-@pytest.mark.parametrize("draw", [curves, lone_curve, markers, bars, two_panels])
-def test_a_right_reading_is_ok(draw):
-    assert reasons(verdict(draw)) == []
-
-
 @pytest.mark.parametrize("form", ["png", "pdf"])
 def test_a_dropped_series_leaves_a_curve_and_a_legend_entry(form):
     why = spoiled(curves, form, series=plot_of(curves, form).series[:2])
-    assert "panel 1: a green curve in the middle belongs to no series" in why
+    assert "a green curve in the middle belongs to no series" in why
     assert 'no series was found for the legend entry "cedar"' in why
 
 
@@ -72,14 +65,12 @@ def test_swapped_names_of_one_colour(draw, what):
     assert f'the series "birch" has {what} like the legend\'s sample for "alder"' in why
 
 
-def test_a_series_off_its_ink_is_doubted_alone():
+def test_a_series_off_its_ink():
     plot = plot_of(curves)
     first, *rest = plot.series
     ghost = replace(first, marks=(*first.marks, Mark(first.marks[-1].x - 150, plot.panel.box.bottom - 20, 0.2)))
-    reading = verdict(curves, plots=(replace(plot, series=(ghost, *rest)),))
-    doubted = [series_reasons(reading, 1, series) for series in reading.plots[0].series]
-    assert 'panel 1: the series "alder" has no ink of its colour at the bottom right' in doubted[0]
-    assert doubted[1:] == [[], []]
+    why = spoiled(curves, series=(ghost, *rest))
+    assert 'the series "alder" has no ink of its colour at the bottom right' in why
 
 
 def test_a_long_hidden_stretch():
@@ -96,13 +87,13 @@ def test_a_nameless_series_beside_a_legend():
 def test_a_shifted_scale():
     scale = plot_of(curves).panel.up.scale
     panel = with_y_axis(scale=replace(scale, values=tuple(value + 2 for value in scale.values)))
-    assert spoiled(curves, panel=panel) == "panel 1: the scale of the y axis is shifted from its ticks"
+    assert "the scale of the y axis is shifted from its ticks" in spoiled(curves, panel=panel)
 
 
 def test_a_misread_tick():
     ticks = plot_of(curves).panel.up.ticks
     panel = with_y_axis(ticks=tuple(replace(t, text="80", value=80.0) if t.text == "30" else t for t in ticks))
-    assert spoiled(curves, panel=panel) == 'panel 1: the tick "80" does not fit the y axis'
+    assert 'the tick "80" does not fit the y axis' in spoiled(curves, panel=panel)
 
 
 def test_doubtful_digits_in_a_name():
@@ -110,20 +101,20 @@ def test_doubtful_digits_in_a_name():
     entries = (replace(legend.entries[0], name="1.3B", confidence=0.88), *legend.entries[1:])
     plot = plot_of(curves)
     plot = replace(plot, series=(replace(plot.series[0], name="1.3B"), *plot.series[1:]))
-    reading = verdict(curves, plots=(plot,), keys=Keys((replace(legend, entries=entries),)))
-    assert reasons(reading) == ['panel 1: the digits in the name "1.3B" may be misread']
+    keys = Keys((replace(legend, entries=entries),))
+    assert 'the name "1.3B" may be misread' in changed(curves, plots=(plot,), keys=keys)
 
 
 def test_an_unread_legend():
     plot = plot_of(curves)
     plot = replace(plot, series=tuple(replace(series, name="") for series in plot.series))
-    assert "may be part of a legend" in "; ".join(reasons(verdict(curves, plots=(plot,), keys=Keys())))
+    assert "may be part of a legend" in changed(curves, plots=(plot,), keys=Keys())
 
 
 def test_a_missed_panel():
-    reading = verdict(two_panels, plots=read(two_panels).reading.plots[:1])
-    assert "numbers at the bottom right look like an axis, but belong to no panel" in reasons(reading)
-    assert "a drawing at the right is as large as a panel, and was not read" in reasons(reading)
+    why = changed(two_panels, plots=read(two_panels).reading.plots[:1])
+    assert "numbers at the bottom right look like an axis, but belong to no panel" in why
+    assert "a drawing at the right is as large as a panel, and was not read" in why
 
 
 def moved(series, down):
@@ -144,6 +135,19 @@ def test_error_bars_that_end_in_the_void():
     (series,) = plot_of(markers).series
     marks = tuple(replace(mark, top=mark.top - 14, bottom=mark.bottom + 14) for mark in series.marks)
     assert "an error bar of the purple series does not end" in spoiled(markers, series=(replace(series, marks=marks),))
+
+
+@pytest.mark.parametrize("form", ["png", "pdf"])
+def test_error_bars_that_were_missed(form):
+    (series,) = plot_of(markers, form).series
+    bare = replace(series, spread="", marks=tuple(replace(mark, top=None, bottom=None) for mark in series.marks))
+    assert "the purple series may be missing its error bars" in spoiled(markers, form, series=(bare,))
+
+
+def test_a_series_that_was_split_in_two():
+    (series,) = plot_of(markers).series
+    halves = replace(series, marks=series.marks[:5]), replace(series, marks=series.marks[5:])
+    assert "looks like another, and the two may be one" in spoiled(markers, series=halves)
 
 
 def spiky(figure):
@@ -182,8 +186,8 @@ def test_a_series_that_shows_from_under_another():
     course = np.array([(mark.x, mark.y + 4) for mark in series.marks], np.int32)
     cv2.polylines(pixels, [course], False, (230, 30, 30))
     pixels = np.where(working.picture.pixels.min(axis=2, keepdims=True) < 250, working.picture.pixels, pixels)
-    reading = verify(replace(working.picture, pixels=pixels), working.text, working.reading)
-    assert "red ink in the middle shows from under the series" in "; ".join(reasons(reading))
+    why = worsened(working, picture=replace(working.picture, pixels=pixels))
+    assert "red ink in the middle shows from under the series" in why
 
 
 def test_a_label_that_contradicts_a_borrowed_scale():
@@ -199,8 +203,7 @@ def test_a_name_with_a_piece_of_something_else(name, why):
     (legend,), plot = read(curves).reading.keys.legends, plot_of(curves)
     keys = Keys((replace(legend, entries=(replace(legend.entries[0], name=name), *legend.entries[1:])),))
     plot = replace(plot, series=(replace(plot.series[0], name=name), *plot.series[1:]))
-    (reason,) = reasons(verdict(curves, plots=(plot,), keys=keys))
-    assert why in reason
+    assert why in changed(curves, plots=(plot,), keys=keys)
 
 
 def test_an_empty_place_among_bars():
@@ -219,5 +222,5 @@ def test_hollow_markers_that_were_read_as_words_are_doubted():
     lost = tuple(Word("8", Box.around([(mark.x, mark.y)]).grown(5), 10) for mark in series.marks[::2])
     text = replace(working.text, words=working.text.words + lost)
     plot = replace(plot, series=(replace(series, marks=series.marks[1::2]),))
-    reading = verify(working.picture, text, replace(working.reading, plots=(plot,)))
-    assert "may have been taken for text" in "; ".join(reasons(reading))
+    reading = replace(working.reading, plots=(plot,))
+    assert "may have been taken for text" in worsened(working, text=text, reading=reading)

@@ -12,13 +12,18 @@ HUES = (15, 45, 70, 165, 195, 255, 295, 340)  # degrees at which one name gives 
 HUE_NAMES = ("red", "orange", "yellow", "green", "cyan", "blue", "purple", "pink", "red")
 GREY = 35  # levels of chroma below which a colour has no hue
 
+CERTAIN = "certain"  # as a measure: a reason for review whatever the model says
+PANEL_DOUBTS, SERIES_DOUBTS = "doubts of the panel", "doubts of the series"  # those of earlier stages
+STANDING = {CERTAIN, PANEL_DOUBTS, SERIES_DOUBTS}  # a figure with any of these is never `ok`
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Finding:
-    """Something that does not fit. From a weight of 1 it is a reason for review; lighter ones add up."""
+    """A measurement that speaks against the reading. The trust model decides how much it matters."""
 
-    weight: float  # the size of the misfit, over the most that its check tolerates
-    text: str
+    measure: str  # its name in the model; `make calibrate` learns any new one
+    size: float  # in the measure's own unit: 0 for no misfit, and more is never better
+    text: str  # the reason, should this be what weighs most
     box: Box | None = None
     series: Series | None = None  # where it concerns only one
     is_hunch: bool = False  # it rests on counts or spelling, not on ink, so a second reader's word settles it
@@ -26,11 +31,6 @@ class Finding:
 
 def hunches(findings: Iterable[Finding]) -> Iterator[Finding]:
     return (replace(finding, is_hunch=True) for finding in findings)
-
-
-def excess(value: float, usual: float, limit: float) -> float:
-    """The weight of a measure that is not zero in a right reading."""
-    return max((value - usual) / (limit - usual), 0.0)
 
 
 def place(box: Box, area: Box) -> str:

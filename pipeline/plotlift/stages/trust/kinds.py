@@ -10,7 +10,7 @@ from plotlift.arrays.ranks import median
 from plotlift.model.axes import Panel
 from plotlift.stages.axes.numbers import value_of
 from plotlift.stages.trust.drawing import Drawing, Drawn
-from plotlift.stages.trust.findings import Finding, called
+from plotlift.stages.trust.findings import CERTAIN, Finding, called
 from plotlift.stages.trust.ink import size_of
 
 FILLING = "cells", "slices", "area"  # kinds that are fields of colour when they are read right
@@ -20,7 +20,6 @@ FIELD_PAPER = 0.2  # of the plot area: a chart leaves more of it bare
 SAMPLES = 50  # along each side of the plot area
 VIVID = 60  # levels of chroma; bands are paler
 GRADED, RARE = 0.2, 0.003  # of the plot area: all its wide, vivid parts, and one of their colours
-FILLED = 0.8  # of a line's length, with colour all the way beneath it and none above
 SHADE = 15  # levels from the paper
 
 
@@ -82,15 +81,15 @@ def _shares(colours: NDArray[np.int_], levels: int) -> NDArray[np.int_]:
 
 def other_kinds(drawing: Drawing) -> Iterator[Finding]:
     if _is_field(drawing):
-        yield Finding(1, "the plot area is a field of colours, as in a heat map, which is not read", drawing.area)
+        yield Finding(
+            CERTAIN, 1, "the plot area is a field of colours, as in a heat map, which is not read", drawing.area
+        )
     for drawn in drawing.series:
         if drawn.is_exact and len(drawing.series) == 1 or drawn.series.kind == "area":
             continue
         if drawn.is_line and drawn.series.spread != "band" or drawn.series.style.dash and not drawn.series.spread:
-            text = (
-                f"{called(drawn.series)} is the edge of a filled area; area charts, which may be stacked, are not read"
-            )
-            yield Finding(_filled_share(drawn, drawing) / FILLED, text, drawn.box, drawn.series)
+            text = f"{called(drawn.series)} may be the edge of a filled area, which may be stacked"
+            yield Finding("filled beneath", _filled_share(drawn, drawing), text, drawn.box, drawn.series)
 
 
 def _filled_share(drawn: Drawn, drawing: Drawing) -> float:

@@ -13,10 +13,9 @@ from plotlift.model.geometry import Box
 from plotlift.model.outlines import box_of
 from plotlift.model.picture import Picture
 from plotlift.model.reading import Reading
-from plotlift.model.series import Plot
 from plotlift.model.text import Text, Word
 from plotlift.stages.axes.numbers import value_of
-from plotlift.stages.trust.drawing import Drawing, Drawn, is_exact
+from plotlift.stages.trust.drawing import Drawing, Drawn
 from plotlift.stages.trust.findings import Finding, called, place
 from plotlift.stages.trust.ink import Floats, size_of, tint_distance
 from plotlift.stages.trust.leftovers import grown
@@ -27,7 +26,6 @@ LEAST_SIDE = 4.0  # of a panel
 RIM = 0.6  # a series that ends this near the plot area's edge may have been cut there
 BEYOND = 0.8, 1.3, 1.8, 2.3, 2.8  # where its ink would go on
 
-NO_LEGEND = 0.85  # weight: with no word to spare, the names are often in the caption
 PANEL_SIDE = 0.6  # of the shortest side among the panels that were found
 LEAST_LABELS = 3
 EVEN = 0.15  # of their step
@@ -59,7 +57,7 @@ def stray_axes(words: Sequence[Word], reading: Reading) -> Iterator[Finding]:
             if run := _even_run(line, along):
                 box = reduce(Box.union, (word.box for word in run))
                 where = place(box, Box(0, 0, *reading.size))
-                yield Finding(1, f"numbers {where} look like an axis, but belong to no panel", box)
+                yield Finding("stray axis", 1, f"numbers {where} look like an axis, but belong to no panel", box)
 
 
 def stray_drawings(picture: Picture, text: Text, reading: Reading) -> Iterator[Finding]:
@@ -79,7 +77,7 @@ def stray_drawings(picture: Picture, text: Text, reading: Reading) -> Iterator[F
         box = Box(left, top, left + width, top + height)
         if not any(box.shared_area(other) > 0.5 * other.area for other in (*areas, *keys)):
             where = place(box, Box(0, 0, *reading.size))
-            yield Finding(1, f"a drawing {where} is as large as a panel, and was not read", box)
+            yield Finding("stray drawing", 1, f"a drawing {where} is as large as a panel, and was not read", box)
 
 
 def _lines(words: Sequence[Word], along: int, slack: float) -> Iterator[list[Word]]:
@@ -102,23 +100,6 @@ def _even_run(line: Sequence[Word], along: int) -> Sequence[Word]:
     return ()
 
 
-def unread_names(plot: Plot, words: Sequence[Word], reading: Reading) -> Iterator[Finding]:
-    """Series that look different have names somewhere, and spare words are the likely place."""
-    if len(plot.series) < 2 or any(series.name for series in plot.series):
-        return
-    if len({(series.kind, series.role) for series in plot.series}) == len(plot.series) and any(
-        series.role or series.kind == "boxes" for series in plot.series
-    ):
-        return  # observations and their summary
-    area = plot.panel.box
-    names = [word for word in words if sum(map(str.isalnum, word.text)) > 1]
-    if nearest := min(names, key=lambda word: area.distance_to(word.box.centre), default=None):
-        where = place(nearest.box, Box(0, 0, *reading.size))
-        yield Finding(1, f'no series has a name, but "{nearest.text}" {where} may be part of a legend', nearest.box)
-    elif not is_exact(plot.series[0]):
-        yield Finding(NO_LEGEND, "several series are drawn, and no legend was found", area)
-
-
 def cut_series(drawing: Drawing) -> Iterator[Finding]:
     """Lines and bars that end while their ink goes on, within the plot area or past its edge."""
     unit = drawing.scene.text_height
@@ -130,7 +111,7 @@ def cut_series(drawing: Drawing) -> Iterator[Finding]:
             if size_of(tint) > LEAST_TINT and all(_is_spare_ink(point, tint, drawing) for point in ahead):
                 box = box_of(np.array([tip, ahead[-1]])).grown(unit)
                 text = f"{called(drawn.series)} goes on where its reading ends {place(box, drawing.area)}"
-                yield Finding(1, text, box, drawn.series)
+                yield Finding("goes on", 1, text, box, drawn.series)
 
 
 def _tips(drawn: Drawn, drawing: Drawing) -> Iterator[tuple[Floats, Floats]]:

@@ -6,20 +6,18 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from plotlift.model.geometry import Box
 from plotlift.model.legend import Entry, Legend
 from plotlift.model.reading import Reading
 from plotlift.model.series import Plot, Series
-from plotlift.model.text import Text
+from plotlift.model.text import Text, Word
 from plotlift.stages.trust.drawing import Drawing, Drawn, is_exact
-from plotlift.stages.trust.findings import Finding, called, colour_name, excess, place
+from plotlift.stages.trust.findings import Finding, called, colour_name, place
 from plotlift.stages.trust.ink import Floats, body_tint, fill_distance, tint_distance
 
-BETTER_SAMPLE = 0.15  # tint distance by which another entry's sample must suit a series better
-UNLIKE_SAMPLE = 0.55  # tint distance between a series and its own sample
-WORD_GAP = 0.8, 1.3  # text heights: a wide space, and a gap that is none
-SURE_NAME, SURE_NUMBER = 0.85, 0.92  # the recogniser's confidence
 LONG_NAME = 7  # letters; among so many, a reader sees through one that is wrong
 UPRIGHTS = "Il1|"
+SYMBOL = re.compile(r"[^A-Za-z0-9 .()=%-]")
 STRAY_SIGN = re.compile(r"[A-Za-z],(?![ \w])|,$|[(\[][,.]?[)\]]|^[,;:'’·]")
 
 
@@ -39,11 +37,11 @@ def wrong_colours(drawing: Drawing) -> Iterator[Finding]:
             if own.any() and not drawn.is_exact:
                 distances = min(_distances(drawn, samples), key=lambda each: each[own].min())
                 gap, nearest = distances[own].min(), entries[int(distances.argmin())]
-                weight = (gap - distances.min()) / BETTER_SAMPLE
                 colour = colour_name(drawing.ink.colour(drawn.tint))
                 text = f"{called(drawn.series)} is {colour}, "
-                yield Finding(weight, text + f'like the legend\'s sample for "{nearest.name}"', drawn.box, drawn.series)
-                yield Finding(gap / UNLIKE_SAMPLE, text + "unlike its sample in the legend", drawn.box, drawn.series)
+                like = f'like the legend\'s sample for "{nearest.name}"'
+                yield Finding("other colour", gap - distances.min(), text + like, drawn.box, drawn.series)
+                yield Finding("unlike sample", gap, text + "unlike its sample in the legend", drawn.box, drawn.series)
 
 
 def sample_tints(entry: Entry, drawing: Drawing) -> Floats:
@@ -67,58 +65,72 @@ def odd_names(drawing: Drawing) -> Iterator[Finding]:
     has_names = entries or any(name for name, _ in counts)
     for drawn in drawing.series:
         series, where = drawn.series, place(drawn.box, drawing.area)
-        if drawn.is_exact or series.doubts:
-            continue
-        if STRAY_SIGN.search(series.name):
-            text = f'the name "{series.name}" has a stray sign, which may be a subscript or a part of its sample'
-            yield Finding(1, text, drawn.box, series, is_hunch=True)
-        if not series.name and has_names:
-            yield Finding(
-                1, f"{called(series)} {where} has no name, though others have", drawn.box, series, is_hunch=True
-            )
+        if not series.name and has_names and not any(bears(series, entry) for entry in entries):
+            text = f"{called(series)} {where} has no name, though others have"
+            yield Finding("no name", 1, text, drawn.box, series, is_hunch=True)
         elif series.name and entries and not drawing.scene.colour_bars and not any(bears(series, e) for e in entries):
-            yield Finding(1, f'the name "{series.name}" {where} is not in the legend', drawn.box, series, is_hunch=True)
-        elif series.name and counts[series.name, series.kind] > 1:
-            yield Finding(1, f'more than one series is named "{series.name}"', drawn.box, series)
+            text = f'the name "{series.name}" {where} is not in the legend'
+            yield Finding("unlisted name", 1, text, drawn.box, series, is_hunch=True)
+        elif series.name and not entries:
+            text = f'"{series.name}" {where} may be no name of a series'
+            yield Finding("name without legend", 1, text, drawn.box, series, is_hunch=True)
+        if series.name:
+            text = f'more than one series is named "{series.name}"'
+            yield Finding("namesakes", counts[series.name, series.kind] - 1, text, drawn.box, series)
+
+
+def unread_names(plot: Plot, spare: Sequence[Word], reading: Reading) -> Iterator[Finding]:
+    """Series that look different have names somewhere, and spare words are the likely place."""
+    nameless = Counter((series.kind, series.role) for series in plot.series if not series.name)
+    area, count = plot.panel.box, max(nameless.values(), default=0) - 1
+    if count < 1:
+        return
+    yield Finding("nameless", count, f"{count + 1} series have no name, and may be parted wrongly", area)
+    names = [word for word in spare if sum(map(str.isalnum, word.text)) > 1]
+    if nearest := min(names, key=lambda word: area.distance_to(word.box.centre), default=None):
+        where = place(nearest.box, Box(0, 0, *reading.size))
+        text = f'series have no name, but "{nearest.text}" {where} may be part of a legend'
+        yield Finding("unread legend", len(names), text, nearest.box)
 
 
 def unused_entries(legend: Legend, reading: Reading) -> Iterator[Finding]:
-    """Those found in none of the legend's panels, unless a reader has said so already."""
-    plots = [plot for plot in reading.plots if plot.panel.box in legend.plot_areas]
-    series = [each for plot in plots for each in plot.series]
-    doubted = {doubt.box for plot in plots for doubt in plot.doubts}
-    for entry in legend.entries:
-        if entry.text_box not in doubted and not any(bears(each, entry) for each in series):
-            yield Finding(1, f'no series was found for the legend entry "{entry.name}"', entry.text_box)
+    """Those found in none of the legend's panels."""
+    series = [each for plot in reading.plots if plot.panel.box in legend.plot_areas for each in plot.series]
+    unused = [entry for entry in legend.entries if not any(bears(each, entry) for each in series)]
+    for entry in unused:
+        text = f'no series was found for the legend entry "{entry.name}"'
+        yield Finding("unused entries", len(unused), text, entry.text_box)
 
 
 def buried_entries(drawing: Drawing) -> Iterator[Finding]:
-    """A panel that shows most entries of a shared legend may have the rest too, covered entirely."""
-    if any(drawn.is_exact or drawn.bars for drawn in drawing.series):
-        return
+    """A panel that shows some entries of a shared legend may have the rest too."""
     for legend in drawing.scene.legends:
         absent = [entry for entry in legend.entries if not any(bears(d.series, entry) for d in drawing.series)]
-        if len(legend.plot_areas) > 1 and 0 < 2 * len(absent) < len(legend.entries):
-            yield Finding(
-                1, f'"{absent[0].name}" was not found, and may lie under another series', drawing.area, is_hunch=True
-            )
+        if len(legend.plot_areas) > 1 and absent:
+            text = f'"{absent[0].name}" was not found, and may lie under another series'
+            yield Finding("absent entries", 1 - len(absent) / len(legend.entries), text, drawing.area, is_hunch=True)
 
 
 def doubtful_spelling(plot: Plot, legends: Sequence[Legend], text: Text) -> Iterator[Finding]:
     for entry in (entry for legend in legends if plot.panel.box in legend.plot_areas for entry in legend.entries):
-        for series in plot.series:
-            if bears(series, entry):
-                weight = excess(_widest_gap(entry, text), *WORD_GAP)
-                yield Finding(weight, f'the name "{entry.name}" may run on into other text', entry.text_box, series)
-                if other := _rival_reading(entry, text):
-                    yield Finding(1, f'the name "{entry.name}" could also be read as "{other}"', entry.text_box, series)
-                if _has_lone_minus(entry, legends) and not is_exact(series):
-                    why = f'the sign before the name "{entry.name}" may be a dash of its sample'
-                    yield Finding(1, why, entry.text_box, series)
-                has_digits = any(map(str.isdigit, entry.name))
-                weight = (1 - entry.confidence) / (1 - (SURE_NUMBER if has_digits else SURE_NAME))
-                what = "digits" if has_digits else "letters"
-                yield Finding(weight, f'the {what} in the name "{entry.name}" may be misread', entry.text_box, series)
+        if bearers := [series for series in plot.series if bears(series, entry)]:
+            for measure, size, fault in _spelling(entry, legends, text, is_exact(bearers[0])):
+                yield from (
+                    Finding(measure, size, f'the name "{entry.name}" {fault}', entry.text_box, s) for s in bearers
+                )
+
+
+def _spelling(entry: Entry, legends: Sequence[Legend], text: Text, exact: bool) -> Iterator[tuple[str, float, str]]:
+    name = entry.name
+    yield "name gap", _widest_gap(entry, text), "may run on into other text"
+    yield "faint digits" if any(map(str.isdigit, name)) else "faint letters", 1 - entry.confidence, "may be misread"
+    if other := _rival_reading(entry, text):
+        yield "rival name", 1, f'could also be read as "{other}"'
+    if entry.confidence < 1 or not exact:
+        yield "symbols", len(SYMBOL.findall(name)), "has symbols that may be misread"
+        yield "short name", max(LONG_NAME - len(name), 0), "is short, and may be misread"
+        yield "stray sign", bool(STRAY_SIGN.search(name)), "has a stray sign, which may be a subscript"
+        yield "stray sign", _has_lone_minus(entry, legends), "has a minus that may be a dash of its sample"
 
 
 def _widest_gap(entry: Entry, text: Text) -> float:

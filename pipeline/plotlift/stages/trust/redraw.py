@@ -26,13 +26,6 @@ TINTED, FAINT_TINT = 35, 12  # levels of chroma: of a cell whose hue counts, and
 OTHER_HUE = 0.755  # cosine between the directions of two chromas: 41 degrees
 LONGEST_DASH = 4.0  # text heights
 
-# The most that is tolerated, as a share of a series' own ink or length.
-BESIDE_LINE, BESIDE_MARKERS = 0.1, 0.1
-APART_FROM_LINE, APART_FROM_MARKERS = 0.25, 0.35
-OFF_STROKE = 0.15
-UNBROKEN = 0.12
-FOREIGN = 0.12
-
 
 @dataclass(frozen=True, eq=False)
 class Redraw:
@@ -157,12 +150,12 @@ def _spare_ink(drawn: Drawn, redraw: Redraw) -> Iterator[Finding]:
     is_near = _within(
         shape, cells, (drawing.scene.text_height if drawn.is_line else drawn.series.style.size / 2) / drawn.ink.step
     )
-    limits = (BESIDE_LINE, APART_FROM_LINE) if drawn.is_line else (BESIDE_MARKERS, APART_FROM_MARKERS)
     own = max(int(np.count_nonzero(drawn.ink.strength[shape.view(bool)] > OWN_INK[0] * full)), 1)
-    near, anywhere = is_near.sum() / own / limits[0], len(cells) / own / limits[1]
-    box = _around(cells[is_near] if near > anywhere else cells, drawing)
-    text = f"ink {place(box, drawing.area)} has the colour of {called(drawn.series)} but was not read"
-    yield Finding(max(near, anywhere), text, box, drawn.series)
+    for measure, part in (("ink beside", cells[is_near]), ("ink apart", cells[~is_near])):
+        if len(part):
+            box = _around(part, drawing)
+            text = f"ink {place(box, drawing.area)} has the colour of {called(drawn.series)} but was not read"
+            yield Finding(measure, len(part) / own, text, box, drawn.series)
 
 
 def _within(shape: Grid, cells: NDArray[np.intp], reach: float) -> NDArray[np.bool_]:
@@ -192,15 +185,15 @@ def _wrong_stroke(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
     is_alone = (drawing.layers[y, x] < 2) & (drawing.lettered[y, x] == 0)
     is_inked = ink.strength[y, x] > INKED * percentile(ink.strength[y, x], 85)
     if drawn.series.style.dash == "solid":
-        bad, limit, text = is_alone & ~is_inked, OFF_STROKE, "strays from its stroke"
+        bad, measure, text = is_alone & ~is_inked, "off stroke", "strays from its stroke"
     else:
         run = LONGEST_DASH * drawing.scene.text_height * count / drawn.length
         bad = opened((is_alone & is_inked).view(np.uint8)[None], run, 1)[0] > 0
-        limit, text = UNBROKEN, "has dashes, but follows an unbroken line"
+        measure, text = "unbroken", "has dashes, but follows an unbroken line"
     if bad.any():
         box = _around(cells[bad], drawing)
         yield Finding(
-            bad.mean() / limit, f"{called(drawn.series)} {text} {place(box, drawing.area)}", box, drawn.series
+            measure, bad.mean(), f"{called(drawn.series)} {text} {place(box, drawing.area)}", box, drawn.series
         )
 
 
@@ -222,7 +215,7 @@ def _foreign_ink(redraw: Redraw) -> Iterator[Finding]:
         box = _around(np.column_stack([x, y])[is_foreign], drawing)
         colour = colour_name(ink.colour(median(tints[is_foreign], axis=0)))
         text = f"{colour} ink {place(box, drawing.area)} shows from under the series, and belongs to none"
-        yield Finding(is_foreign.sum() / np.count_nonzero(redraw.drawn) / FOREIGN, text, box)
+        yield Finding("foreign ink", is_foreign.sum() / np.count_nonzero(redraw.drawn), text, box)
 
 
 def _chroma(tints: Floats) -> Floats:

@@ -21,8 +21,6 @@ MOST_MARKERS = 30
 MOST_PLACES = 3000  # along a line
 INKED = 0.55  # of a stroke's full strength
 LONGEST_DASH = 2.2  # text heights; a longer one is a solid line between two crossings
-BETTER_MARKER = 0.25  # share of the ink by which another sample must suit a series better
-BETTER_DASH = 0.7  # the same, in the logarithm of the dashes' length
 
 
 def wrong_samples(drawing: Drawing) -> Iterator[Finding]:
@@ -43,7 +41,7 @@ def wrong_samples(drawing: Drawing) -> Iterator[Finding]:
                 misfits = dict(zip(alike, misfit(drawn, list(alike.values()), drawing), strict=True))
                 best, what = min(misfits, key=misfits.__getitem__), "dashes" if drawn.is_line else "markers"
                 text = f'{called(drawn.series)} has {what} like the legend\'s sample for "{best}"'
-                yield Finding(misfits[name] - misfits[best], text, drawn.box, drawn.series)
+                yield Finding(f"other {what}", misfits[name] - misfits[best], text, drawn.box, drawn.series)
 
 
 def _shades(pixels: NDArray[np.uint8], drawing: Drawing) -> Shades:
@@ -62,7 +60,7 @@ def _marker_misfits(drawn: Drawn, samples: list[Box], drawing: Drawing) -> list[
         x, y = sample.centre
         around = cv2.getRectSubPix(pixels, (int(sample.width) + 2 * reach + 1, 2 * reach + 5), (x - 0.5, y - 0.5))
         squares = cv2.matchTemplate(_shades(np.asarray(around, np.uint8), drawing), usual, cv2.TM_SQDIFF)
-        misfits.append(float(squares.min()) / max(float((usual**2).sum()), 1) / BETTER_MARKER)
+        misfits.append(float(squares.min()) / max(float((usual**2).sum()), 1))
     return misfits
 
 
@@ -79,7 +77,7 @@ def _dash_misfits(drawn: Drawn, samples: list[Box], drawing: Drawing) -> list[fl
     own = _dash_length(_shades(np.asarray(cv2.remap(pixels, x, y, cv2.INTER_LINEAR)[0]), drawing))
     lengths = [_dash_length(_shades(pixels[sample.slices], drawing).max(axis=0)) for sample in samples]
     logs: Floats = np.log(np.minimum([own * drawn.length / count, *lengths], longest))
-    return list(np.abs(logs[1:] - logs[0]) / BETTER_DASH)
+    return list(np.abs(logs[1:] - logs[0]))
 
 
 def _dash_length(shades: Shades) -> float:

@@ -10,71 +10,66 @@ from plotlift.model.geometry import Box
 from plotlift.model.series import Plot
 from plotlift.model.text import Text, Word
 from plotlift.stages.axes.numbers import value_of
-from plotlift.stages.trust.findings import Finding, called, excess, hunches
+from plotlift.stages.trust.findings import CERTAIN, Finding, called, hunches
 
 OFF_SCALE = 0.01  # of the plot area's side, between a tick and the place of its value
-LABEL_SLACK = 0.25  # text heights: a tick that is not drawn is only where its label is
-SURE_CATEGORY = 0.85  # the recogniser's confidence
-LONE_TICK = 2.0  # times as far may one tick be off, when others fit
 AT_FRAME = 1.5  # pixels
-OVERRULED = 0.3  # share of the labels
-REACH = 1.5, 2.5  # the extent of series and ticks over that of the ticks: usual, and tolerated
 OFF_CATEGORY = 0.5  # steps between categories
-LOOSE = 0.003, 0.008  # of the plot area's side: standard errors of a scale, usual and tolerated
 BESIDE = 2.0  # text heights from the plot area, within which tick labels end
-TWO_TICKS = 0.45  # the weight of a scale that any two numbers would fit
 
 
 def doubtful_scales(plot: Plot, text: Text, spare: Sequence[Word]) -> Iterator[Finding]:
-    panel, box, unit = plot.panel, plot.panel.box, text.height
+    panel, box = plot.panel, plot.panel.box
     if any(series.kind == "slices" for series in plot.series):
         return
     up = "second y axis" if panel.second else "y axis"
     for name, axis, side, index in (("x axis", panel.across, box.width, 0), (up, panel.up, box.height, 1)):
         if axis.scale is None:
-            yield Finding(1, f"the {name} could not be read", box)
+            yield Finding(CERTAIN, 1, f"the {name} could not be read", box)
         elif axis.ticks and not panel.centre:
             places = np.array([(mark.x, mark.y)[index] for series in plot.series for mark in series.marks])
             if axis.is_category:
                 yield from _categories(name, axis, places, plot)
                 yield from hunches(_hard_to_read(name, axis, text))
             else:
-                yield from _off_scale(name, axis, axis.scale, max(OFF_SCALE * side, LABEL_SLACK * unit), box)
+                yield from _off_scale(name, axis, axis.scale, side, box)
                 yield from _reach(name, axis, places, box)
                 yield from _other_numbers(name, axis.scale, index, panel, spare)
                 yield from _weak_scale(name, axis, axis.scale.sigma / side, box)
 
 
-def _off_scale(name: str, axis: Axis, scale: Scale, tolerance: float, area: Box) -> Iterator[Finding]:
+def _off_scale(name: str, axis: Axis, scale: Scale, side: float, area: Box) -> Iterator[Finding]:
     ticks = [tick for tick in axis.ticks if tick.agrees and tick.value is not None]
     overruled = [tick for tick in axis.ticks if not tick.agrees]
     if overruled:
         text = f'the {name} disagrees with its label "{overruled[0].text}"'
-        yield Finding(len(overruled) / len(axis.ticks) / OVERRULED, text, overruled[0].box or area)
+        yield Finding("overruled labels", len(overruled) / len(axis.ticks), text, overruled[0].box or area)
     if not ticks:
         return
     with np.errstate(all="ignore"):
         misses = np.abs(scale.to_pixel([tick.value or 0.0 for tick in ticks]) - [tick.pixel for tick in ticks])
-    misses = np.nan_to_num(misses, nan=np.inf) / tolerance
-    if misses.min() >= 1:
-        yield Finding(misses.min(), f"the scale of the {name} is shifted from its ticks", area)
+    misses = np.fmin(misses / side, 1)
+    if misses.min() >= OFF_SCALE:
+        yield Finding(CERTAIN, 1, f"the scale of the {name} is shifted from its ticks", area)
     else:
         worst = ticks[int(misses.argmax())]
-        yield Finding(misses.max() / LONE_TICK, f'the tick "{worst.text}" does not fit the {name}', worst.box or area)
+        yield Finding(
+            "tick residual", misses.max(), f'the tick "{worst.text}" does not fit the {name}', worst.box or area
+        )
 
 
 def _reach(name: str, axis: Axis, places: np.ndarray, area: Box) -> Iterator[Finding]:
     pixels = [tick.pixel for tick in axis.ticks if tick.agrees]
     if len(pixels) > 1 and len(places):
         whole = max(places.max(), *pixels) - min(places.min(), *pixels)
-        weight = excess(whole / max(np.ptp(pixels), 1), *REACH)
-        yield Finding(weight, f"the series run far beyond the ticks that were read on the {name}", area)
+        beyond = whole / max(np.ptp(pixels), 1) - 1
+        yield Finding("beyond ticks", beyond, f"the series run far beyond the ticks that were read on the {name}", area)
 
 
 def _weak_scale(name: str, axis: Axis, error: float, area: Box) -> Iterator[Finding]:
-    yield Finding(excess(error, *LOOSE), f"the ticks of the {name} fit its scale only loosely", area)
+    yield Finding("scale error", error, f"the ticks of the {name} fit its scale only loosely", area)
     if sum(tick.agrees for tick in axis.ticks) == 2:
-        yield Finding(TWO_TICKS, f"the {name} rests on two labels", area)
+        yield Finding("two labels", 1, f"the {name} rests on two labels", area)
 
 
 def _other_numbers(name: str, scale: Scale, index: int, panel: Panel, spare: Sequence[Word]) -> Iterator[Finding]:
@@ -89,23 +84,29 @@ def _other_numbers(name: str, scale: Scale, index: int, panel: Panel, spare: Seq
         if value is not None and 0 < gap < BESIDE * word.height and low - word.height < at < high + word.height:
             with np.errstate(all="ignore"):
                 if not abs(scale.to_pixel(value) - at) < word.height:
-                    yield Finding(1, f'the number "{word.text}" stands by the {name} but does not fit it', word.box)
+                    yield Finding(
+                        "stray number",
+                        1,
+                        f'the number "{word.text}" stands by the {name} but does not fit it',
+                        word.box,
+                    )
 
 
 def _categories(name: str, axis: Axis, places: np.ndarray, plot: Plot) -> Iterator[Finding]:
     pixels = np.array([tick.pixel for tick in axis.ticks])
     texts = [tick.text for tick in axis.ticks]
     if len(set(texts)) < len(texts):
-        yield Finding(1, f"two categories on the {name} have the same label", plot.panel.box)
+        yield Finding("repeated category", 1, f"two categories on the {name} have the same label", plot.panel.box)
     if len(pixels) == 1 and any(series.kind != "bars" for series in plot.series):
-        yield Finding(1, f'"{texts[0]}" is the only label that was read on the {name}', plot.panel.box)
+        yield Finding(CERTAIN, 1, f'"{texts[0]}" is the only label that was read on the {name}', plot.panel.box)
     if len(pixels) > 1 and len(places):
         step = np.median(np.diff(pixels))
         gaps = np.abs(places[:, None] - pixels).min(axis=1) / step
         if gaps.max() >= OFF_CATEGORY:
-            yield Finding(1, f"marks lie where no category was read on the {name}", plot.panel.box)
+            yield Finding(CERTAIN, 1, f"marks lie where no category was read on the {name}", plot.panel.box)
         yield Finding(
-            np.abs(np.diff(pixels) / step - 1).max() / 0.4,
+            "uneven categories",
+            np.abs(np.diff(pixels) / step - 1).max(),
             f"the categories on the {name} are unevenly spaced",
             plot.panel.box,
         )
@@ -119,8 +120,12 @@ def _hard_to_read(name: str, axis: Axis, text: Text) -> Iterator[Finding]:
             (word for word in text.words if row.contains(word.box.centre)), key=lambda w: w.confidence, default=None
         )
         if worst:
-            weight = (1 - worst.confidence) / (1 - SURE_CATEGORY)
-            yield Finding(weight, f'the category "{worst.text}" on the {name} may be misread', worst.box)
+            yield Finding(
+                "faint category",
+                1 - worst.confidence,
+                f'the category "{worst.text}" on the {name} may be misread',
+                worst.box,
+            )
 
 
 def cut_bars(plot: Plot) -> Iterator[Finding]:
@@ -133,6 +138,7 @@ def cut_bars(plot: Plot) -> Iterator[Finding]:
         cut = [(m.x, m.y) for m in series.marks if abs((m.x if series.sideways else m.y) - edge) < AT_FRAME]
         if cut and not np.isclose(axis.scale.to_value(edge), (1, 100), rtol=0.02).any():
             yield Finding(
+                CERTAIN,
                 1,
                 f"a bar of {called(series)} reaches the frame, and may be cut off",
                 Box.around(cut).grown(series.style.size / 2),

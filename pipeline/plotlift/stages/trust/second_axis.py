@@ -28,7 +28,7 @@ def unread_second_axes(picture: Picture, reading: Reading) -> Iterator[Finding]:
             ]
             if len(left) >= LEAST_TICKS and len(lone) >= max(LEAST_TICKS, len(right) / 2):
                 box = Box(area.right, area.top, area.right + unit, area.bottom)
-                yield Finding(1, "ticks on the right look like a second y axis, which was not read", box)
+                yield Finding("second axis", 1, "ticks on the right look like a second y axis, which was not read", box)
 
 
 def _ticks(picture: Picture, area: Box, edge: float, outward: float) -> list[tuple[float, float]]:

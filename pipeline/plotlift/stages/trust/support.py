@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 
 from plotlift.model.geometry import Box
 from plotlift.stages.trust.drawing import COURSE_PLACES, Drawing, Drawn
-from plotlift.stages.trust.findings import Finding, called, hunches, place
+from plotlift.stages.trust.findings import CERTAIN, Finding, called, hunches, place
 from plotlift.stages.trust.ink import CLEAR, fill_distance, hue_distance, size_of, tint_distance
 
 OTHER_HUE = 0.35  # hue distance from which ink is not a series' own
@@ -24,17 +24,6 @@ SAME_PLACE = 0.2  # text heights
 TOUCH = 0.3  # text heights between two strokes
 FOLLOWED = 4.0  # text heights along an axis
 TWINS = 0.2  # tint distance
-
-# The most that is tolerated, as a share of the series.
-UNINKED = 0.15
-LACKING = 0.25
-HIDDEN = 0.5
-CROWDED = 0.55
-CROWDED_ON_LINE = 1.0  # a line shows where its covered markers are
-ASTRAY = 0.2
-ENTANGLED = 0.5
-BENEATH = 0.2
-OTHER_FILL = 0.2  # fill distance by which a bar must suit another series better
 RIVAL_MARGIN = 0.1  # tint distance by which ink must suit another series better
 
 Mask = NDArray[np.bool_]
@@ -65,11 +54,11 @@ def _covered(drawn: Drawn, drawing: Drawing) -> Mask:
     return np.asarray((drawing.layers[y, x] > 1) | (drawing.lettered[y, x] > 0))
 
 
-def _finding(drawn: Drawn, drawing: Drawing, bad: Mask, limit: float, text: str) -> Iterator[Finding]:
+def _finding(drawn: Drawn, drawing: Drawing, bad: Mask, measure: str, text: str) -> Iterator[Finding]:
     if bad.any():
         box = Box.around(drawn.probes[0][bad]).grown(drawing.scene.text_height / 2)
         yield Finding(
-            bad.mean() / limit, f"{called(drawn.series)} {text} {place(box, drawing.area)}", box, drawn.series
+            measure, bad.mean(), f"{called(drawn.series)} {text} {place(box, drawing.area)}", box, drawn.series
         )
 
 
@@ -85,7 +74,7 @@ def _uninked(drawn: Drawn, drawing: Drawing, covered: Mask) -> Iterator[Finding]
     if drawn.is_line and drawn.series.style.dash != "solid" and not inked.all():
         gap = int(DASH_GAP * drawing.scene.text_height * len(inked) / drawn.length) + 2
         inked |= binary_closing(inked, np.ones(gap))
-    yield from _finding(drawn, drawing, ~inked, UNINKED, "has no ink of its colour")
+    yield from _finding(drawn, drawing, ~inked, "no ink", "has no ink of its colour")
 
 
 def _astray(drawn: Drawn, drawing: Drawing, covered: Mask) -> Iterator[Finding]:
@@ -100,7 +89,7 @@ def _astray(drawn: Drawn, drawing: Drawing, covered: Mask) -> Iterator[Finding]:
     bad = tint_distance(tints, rivals).min(axis=0) + RIVAL_MARGIN < own
     if drawn.is_line:
         bad &= size_of(tints) > FULL * size_of(drawn.tint)
-    yield from _finding(drawn, drawing, bad & ~covered & ~drawn.probes[1], ASTRAY, "takes another series' ink")
+    yield from _finding(drawn, drawing, bad & ~covered & ~drawn.probes[1], "astray", "takes another series' ink")
 
 
 def _mixed_bars(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
@@ -108,7 +97,7 @@ def _mixed_bars(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
     better = fill_distance(drawn.fills, drawn.tint) - fill_distance(drawn.fills, rivals).min(axis=0, initial=np.inf)
     if drawn.series.name:
         text = f"a bar of {called(drawn.series)} is filled like another series"
-        yield Finding(better.max() / OTHER_FILL, text, drawn.box, drawn.series)
+        yield Finding("other fill", better.max(), text, drawn.box, drawn.series)
 
 
 def _empty_places(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
@@ -117,7 +106,7 @@ def _empty_places(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
     if empty:
         box = Box.around(empty).grown(drawn.series.style.size / 2)
         text = f"{called(drawn.series)} shows no bar {place(box, drawing.area)}; its value may be zero or missing"
-        yield Finding(1, text, box, drawn.series)
+        yield Finding(CERTAIN, 1, text, box, drawn.series)
 
 
 def _too_few(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
@@ -130,11 +119,11 @@ def _too_few(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
             return
     own, most = len(drawn.points), len(fullest.points)
     text = f"{called(drawn.series)} has {own} {'bars' if drawn.bars else 'markers'} where another has {most}"
-    yield Finding((1 - own / most) / LACKING, text, drawn.box.grown(drawing.scene.text_height), drawn.series)
+    yield Finding("too few marks", 1 - own / most, text, drawn.box.grown(drawing.scene.text_height), drawn.series)
 
 
 def _hidden(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
-    yield from _finding(drawn, drawing, drawn.probes[1], HIDDEN, "is hidden, and was inferred")
+    yield from _finding(drawn, drawing, drawn.probes[1], "hidden", "is hidden, and was inferred")
 
 
 def _entangled(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
@@ -149,7 +138,7 @@ def _entangled(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
         touching = (
             KDTree(places).query(drawn.probes[0])[0] < drawn.series.style.width + TOUCH * drawing.scene.text_height
         )
-        yield from _finding(drawn, drawing, touching, ENTANGLED, "runs together with another line of its colour")
+        yield from _finding(drawn, drawing, touching, "entangled", "runs together with another line of its colour")
 
 
 def _vanishes(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
@@ -168,15 +157,15 @@ def _vanishes(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
         if rests:
             box = Box.around([tip]).grown(unit)
             text = f"{called(drawn.series)} ends {place(box, area)} on another line, and may go on beneath it"
-            yield Finding(max(rests) / max(drawn.box.width, unit) / BENEATH, text, box, drawn.series)
+            yield Finding("ends on a line", max(rests) / max(drawn.box.width, unit), text, box, drawn.series)
 
 
 def _crowded(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
     if drawn.series.kind != "points":
         return
     everyone = KDTree(np.concatenate([other.points for other in drawing.series if other.series.kind == "points"]))
-    limit = CROWDED_ON_LINE if drawn.series.style.dash else CROWDED
+    measure = "crowded on a line" if drawn.series.style.dash else "crowded"  # a line shows where covered markers are
     gaps = everyone.query(drawn.probes[0], k=2)[0][:, 1]
     yield from _finding(
-        drawn, drawing, gaps < OVERLAP * drawn.series.style.size, limit, "has markers too crowded to count"
+        drawn, drawing, gaps < OVERLAP * drawn.series.style.size, measure, "has markers too crowded to count"
     )

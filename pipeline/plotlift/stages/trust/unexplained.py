@@ -15,14 +15,9 @@ from plotlift.stages.trust.leftovers import Piece, find_leftovers
 
 SAME_INK = 0.2  # tint distance
 RAW = 0.6  # of a line's strength: paler ink of its hue is the raw trace that it smooths, or its band
-STRAY_CURVE = 0.3  # of the plot area's diagonal
-LOST_LENGTH = 0.25  # of a line of the same colour
-STRAY_PATCH = 0.01  # of the plot area
-STRAY_SPOTS = 5  # and one more for each bar, which may carry a star
-LOST_SHARE = 0.15  # of a series' markers
 MARKER_INK, MARKER_SIDE = 0.4, 0.7  # of a marker's square and of its side; a dash has less
 LEAST_SPOT = 0.12  # square text heights
-RINGS, RING_WORDS = re.compile("[08oO^]+"), 5  # what hollow markers read as, and how many such words are no labels
+RINGS = re.compile("[08oO^]+")  # what hollow markers read as
 
 
 def unexplained_ink(drawing: Drawing) -> Iterator[Finding]:
@@ -49,7 +44,9 @@ def markers_as_words(drawing: Drawing) -> Iterator[Finding]:
     boxes = [word.box for word in words if drawing.area.contains(word.box.centre)]
     if boxes and any(drawn.series.style.marker == "hollow circle" for drawn in drawing.series):
         box = reduce(Box.union, boxes)
-        yield Finding(len(boxes) / RING_WORDS, f"markers {place(box, drawing.area)} may have been taken for text", box)
+        yield Finding(
+            "markers as text", len(boxes), f"markers {place(box, drawing.area)} may have been taken for text", box
+        )
 
 
 def _is_raw_trace(piece: Piece, drawing: Drawing) -> bool:
@@ -76,17 +73,17 @@ def _describe(pieces: list[Piece], drawing: Drawing) -> tuple[str, str, Box]:
 def _patches(pieces: list[Piece], drawing: Drawing) -> Finding:
     colour, where, box = _describe(pieces, drawing)
     share = sum(piece.area for piece in pieces) / drawing.area.area
-    return Finding(share / STRAY_PATCH, f"a filled {colour} shape {where} belongs to no series", box)
+    return Finding("stray fill", share, f"a filled {colour} shape {where} belongs to no series", box)
 
 
 def _curves(pieces: list[Piece], owner: Drawn | None, drawing: Drawing) -> Finding:
     colour, where, box = _describe(pieces, drawing)
-    tolerated = STRAY_CURVE * np.hypot(drawing.area.width, drawing.area.height)
+    whole = np.hypot(drawing.area.width, drawing.area.height)
     if owner and owner.is_line:  # these may be stretches of it
-        tolerated = min(tolerated, LOST_LENGTH * owner.length)
-    weight = sum(piece.span for piece in pieces) / tolerated
+        whole = min(whole, owner.length)
+    share = sum(piece.span for piece in pieces) / whole
     text = f"{'an' if colour == 'orange' else 'a'} {colour} curve {where} belongs to no series"
-    return Finding(weight, text, box)
+    return Finding("stray curve", share, text, box)
 
 
 def _lost_markers(pieces: list[Piece], owner: Drawn, drawing: Drawing) -> Finding:
@@ -97,14 +94,11 @@ def _lost_markers(pieces: list[Piece], owner: Drawn, drawing: Drawing) -> Findin
     )
     _, where, box = _describe(pieces, drawing)
     text = f"markers {where} look like those of {called(owner.series)} but were not read"
-    return Finding(count / (LOST_SHARE * len(owner.points) + 0.5), text, box, owner.series)
+    return Finding("lost markers", count / (len(owner.points) + count), text, box, owner.series)
 
 
 def _spots(pieces: list[Piece], drawing: Drawing) -> Finding:
     count = sum(piece.area > LEAST_SPOT * drawing.scene.text_height**2 for piece in pieces)
     colour, where, box = _describe(pieces, drawing)
-    return Finding(
-        count / (STRAY_SPOTS + sum(len(drawn.bars) for drawn in drawing.series)),
-        f"small {colour} marks {where} belong to no series",
-        box,
-    )
+    stars = sum(len(drawn.bars) for drawn in drawing.series)  # each bar may carry one
+    return Finding("stray spots", count - stars, f"small {colour} marks {where} belong to no series", box)

@@ -1,0 +1,1 @@
+"""The model that gives each series and figure its confidence."""
