@@ -54,7 +54,7 @@ def _fit(rows: np.ndarray, labels: np.ndarray, owners: Sequence[Example], weight
 
     def trees(chosen: np.ndarray) -> HistGradientBoostingClassifier:
         model = HistGradientBoostingClassifier(
-            learning_rate=0.04, max_iter=150, max_depth=3, min_samples_leaf=10, l2_regularization=3, max_features=0.25,
+            learning_rate=0.04, max_iter=150, max_depth=3, min_samples_leaf=10, l2_regularization=3, max_features=0.15,
             max_bins=32, monotonic_cst=[-1] * rows.shape[1], early_stopping=False, random_state=0,
         )  # fmt: skip
         return model.fit(rows[chosen], labels[chosen].astype(int), weights[chosen])

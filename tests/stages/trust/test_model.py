@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from plotlift.model.status import reasons, series_reasons
+from plotlift.stages.trust import verify
 from plotlift.stages.trust.weighing import open_model
 from training.trust.fingerprint import fingerprint
 from verdicts import bars, curves, lone_curve, markers, plot_of, read, two_panels, verdict
@@ -35,3 +37,15 @@ def test_series_with_swapped_names_are_the_least_confident():
     reading = verdict(curves, series=(replace(first, name="birch"), replace(second, name="alder"), third))
     *swapped, kept = reading.plots[0].series
     assert all(series.confidence < kept.confidence and series_reasons(reading, 1, series) for series in swapped)
+
+
+def long_row(figure):
+    figure.subplots().errorbar(range(24), np.sin(np.arange(24) / 4), 0.3, fmt="ks", markersize=4, capsize=3)
+
+
+def test_one_marker_missing_from_a_long_even_row_needs_review():
+    working, plot = read(long_row), plot_of(long_row)
+    (series,) = plot.series
+    plot = replace(plot, series=(replace(series, marks=series.marks[:9] + series.marks[10:]),))
+    reading = verify(working.picture, working.text, replace(working.reading, plots=(plot,)))
+    assert "the black series lacks a marker" in "; ".join(reasons(reading))

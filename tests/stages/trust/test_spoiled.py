@@ -2,15 +2,12 @@
 
 from dataclasses import replace
 
-import cv2
 import numpy as np
 import pytest
 
-from plotlift.model.geometry import Box
 from plotlift.model.legend import Keys
 from plotlift.model.series import Mark
-from plotlift.model.text import Word
-from verdicts import X, bars, changed, curves, lone_curve, markers, plot_of, read, spoiled, two_panels, worsened
+from verdicts import X, bars, changed, curves, lone_curve, markers, plot_of, read, spoiled, two_panels
 
 
 def with_y_axis(**changes):
@@ -173,23 +170,6 @@ def test_two_lines_of_one_colour_that_run_together():
     assert "runs together with another line of its colour" in spoiled(lone_curve, series=(series, moved(series, 1)))
 
 
-def test_a_line_that_ends_on_another():
-    first, second, third = plot_of(curves).series
-    half = second.marks[: len(second.marks) // 2]
-    joining = replace(second, marks=(*half, first.marks[len(first.marks) // 2 + 1]))
-    assert "on another line, and may go on beneath it" in spoiled(curves, series=(first, joining, third))
-
-
-def test_a_series_that_shows_from_under_another():
-    working = read(lone_curve)
-    (series,), pixels = plot_of(lone_curve).series, working.picture.pixels.copy()
-    course = np.array([(mark.x, mark.y + 4) for mark in series.marks], np.int32)
-    cv2.polylines(pixels, [course], False, (230, 30, 30))
-    pixels = np.where(working.picture.pixels.min(axis=2, keepdims=True) < 250, working.picture.pixels, pixels)
-    why = worsened(working, picture=replace(working.picture, pixels=pixels))
-    assert "red ink in the middle shows from under the series" in why
-
-
 def test_a_label_that_contradicts_a_borrowed_scale():
     panel = plot_of(curves).panel
     ticks, scale = panel.up.ticks, panel.up.scale
@@ -210,17 +190,3 @@ def test_an_empty_place_among_bars():
     first, second = plot_of(bars).series
     empty = replace(second, marks=(replace(second.marks[0], evidence="hidden"), *second.marks[1:]))
     assert "its value may be zero or missing" in spoiled(bars, series=(first, empty))
-
-
-def rings(figure):
-    figure.subplots().plot(range(12), np.arange(12) * 5 % 7, "o", color="k", markerfacecolor="none")
-
-
-def test_hollow_markers_that_were_read_as_words_are_doubted():
-    working, plot = read(rings), plot_of(rings)
-    (series,) = plot.series
-    lost = tuple(Word("8", Box.around([(mark.x, mark.y)]).grown(5), 10) for mark in series.marks[::2])
-    text = replace(working.text, words=working.text.words + lost)
-    plot = replace(plot, series=(replace(series, marks=series.marks[1::2]),))
-    reading = replace(working.reading, plots=(plot,))
-    assert "may have been taken for text" in worsened(working, text=text, reading=reading)

@@ -33,12 +33,11 @@ from plotlift.stages.trust.samples import wrong_samples
 from plotlift.stages.trust.scales import cut_bars, doubtful_scales
 from plotlift.stages.trust.second_axis import unread_second_axes
 from plotlift.stages.trust.support import unsupported_series
-from plotlift.stages.trust.unexplained import markers_as_words, unexplained_ink
+from plotlift.stages.trust.unexplained import unexplained_ink
 
 AREA_CHECKS = (
     other_kinds,
     unexplained_ink,
-    markers_as_words,
     unsupported_series,
     redrawn_series,
     loose_ends,

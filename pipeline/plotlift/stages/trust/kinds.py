@@ -20,6 +20,7 @@ FIELD_PAPER = 0.2  # of the plot area: a chart leaves more of it bare
 SAMPLES = 50  # along each side of the plot area
 VIVID = 60  # levels of chroma; bands are paler
 GRADED, RARE = 0.2, 0.003  # of the plot area: all its wide, vivid parts, and one of their colours
+FILLED = 0.8  # of a line's length, with colour all the way beneath it and none above
 SHADE = 15  # levels from the paper
 
 
@@ -87,9 +88,10 @@ def other_kinds(drawing: Drawing) -> Iterator[Finding]:
     for drawn in drawing.series:
         if drawn.is_exact and len(drawing.series) == 1 or drawn.series.kind == "area":
             continue
-        if drawn.is_line and drawn.series.spread != "band" or drawn.series.style.dash and not drawn.series.spread:
-            text = f"{called(drawn.series)} may be the edge of a filled area, which may be stacked"
-            yield Finding("filled beneath", _filled_share(drawn, drawing), text, drawn.box, drawn.series)
+        is_edge = drawn.is_line and drawn.series.spread != "band" or drawn.series.style.dash and not drawn.series.spread
+        if is_edge and _filled_share(drawn, drawing) >= FILLED:
+            text = f"{called(drawn.series)} is the edge of a filled area, which may be stacked"
+            yield Finding(CERTAIN, 1, text, drawn.box, drawn.series)
 
 
 def _filled_share(drawn: Drawn, drawing: Drawing) -> float:

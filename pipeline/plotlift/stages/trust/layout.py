@@ -16,7 +16,7 @@ from plotlift.model.reading import Reading
 from plotlift.model.text import Text, Word
 from plotlift.stages.axes.numbers import value_of
 from plotlift.stages.trust.drawing import Drawing, Drawn
-from plotlift.stages.trust.findings import Finding, called, place
+from plotlift.stages.trust.findings import CERTAIN, Finding, called, place
 from plotlift.stages.trust.ink import Floats, size_of, tint_distance
 from plotlift.stages.trust.leftovers import grown
 
@@ -57,7 +57,7 @@ def stray_axes(words: Sequence[Word], reading: Reading) -> Iterator[Finding]:
             if run := _even_run(line, along):
                 box = reduce(Box.union, (word.box for word in run))
                 where = place(box, Box(0, 0, *reading.size))
-                yield Finding("stray axis", 1, f"numbers {where} look like an axis, but belong to no panel", box)
+                yield Finding(CERTAIN, 1, f"numbers {where} look like an axis, but belong to no panel", box)
 
 
 def stray_drawings(picture: Picture, text: Text, reading: Reading) -> Iterator[Finding]:

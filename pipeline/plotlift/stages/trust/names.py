@@ -122,7 +122,6 @@ def doubtful_spelling(plot: Plot, legends: Sequence[Legend], text: Text) -> Iter
 
 def _spelling(entry: Entry, legends: Sequence[Legend], text: Text, exact: bool) -> Iterator[tuple[str, float, str]]:
     name = entry.name
-    yield "name gap", _widest_gap(entry, text), "may run on into other text"
     yield "faint digits" if any(map(str.isdigit, name)) else "faint letters", 1 - entry.confidence, "may be misread"
     if other := _rival_reading(entry, text):
         yield "rival name", 1, f'could also be read as "{other}"'
@@ -131,14 +130,6 @@ def _spelling(entry: Entry, legends: Sequence[Legend], text: Text, exact: bool) 
         yield "short name", max(LONG_NAME - len(name), 0), "is short, and may be misread"
         yield "stray sign", bool(STRAY_SIGN.search(name)), "has a stray sign, which may be a subscript"
         yield "stray sign", _has_lone_minus(entry, legends), "has a minus that may be a dash of its sample"
-
-
-def _widest_gap(entry: Entry, text: Text) -> float:
-    """Between the words of a name, in their height."""
-    words = (part for word in text.words if entry.text_box.contains(word.box.centre) for part in word.parts or (word,))
-    row = sorted(words, key=lambda word: word.box.left)
-    ends = np.maximum.accumulate([word.box.right for word in row])
-    return max(((word.box.left - end) / word.height for word, end in zip(row[1:], ends, strict=False)), default=0.0)
 
 
 def _rival_reading(entry: Entry, text: Text) -> str:

@@ -8,11 +8,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from plotlift.arrays.planes import total
 from plotlift.arrays.ranks import median, percentile
 from plotlift.model.geometry import Box
 from plotlift.stages.trust.drawing import Drawing, Drawn, along
-from plotlift.stages.trust.findings import Finding, called, colour_name, place
+from plotlift.stages.trust.findings import Finding, called, place
 from plotlift.stages.trust.ink import CLEAR, Floats, Grid, Ink, hue_distance, size_of
 from plotlift.stages.trust.leftovers import STRONG, THIN, error_bars, grown, opened, rim
 
@@ -22,8 +21,6 @@ INKED = 0.4  # of a mark's full strength
 OWN_INK = 0.55, 1.5  # of a series' strength; paler is its fringe or its raw trace
 OWN_HUE = 0.25  # hue distance
 BAND_INK = 0.8  # of a line's strength, within a band
-TINTED, FAINT_TINT = 35, 12  # levels of chroma: of a cell whose hue counts, and of a series that has one
-OTHER_HUE = 0.755  # cosine between the directions of two chromas: 41 degrees
 LONGEST_DASH = 4.0  # text heights
 
 
@@ -80,7 +77,6 @@ def redrawn_series(drawing: Drawing) -> Iterator[Finding]:
     if not traced:
         return
     redraw = Redraw(drawing)
-    yield from _foreign_ink(redraw)
     for drawn in traced:
         yield from _spare_ink(drawn, redraw)
         if drawn.is_line:
@@ -195,28 +191,3 @@ def _wrong_stroke(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
         yield Finding(
             measure, bad.mean(), f"{called(drawn.series)} {text} {place(box, drawing.area)}", box, drawn.series
         )
-
-
-def _foreign_ink(redraw: Redraw) -> Iterator[Finding]:
-    """A hue that no series has, in or next to their marks: a series that runs beneath another."""
-    drawing, ink = redraw.drawing, redraw.drawing.ink
-    near = redraw.strong & grown(redraw.drawn, drawing.unit, drawing.unit) & ~(drawing.lettered | drawing.noted)
-    y, x = np.divmod(np.flatnonzero(near.view(bool)), near.shape[1])
-    tints = ink.tints_at(x, y)
-    known = _chroma(
-        np.array([t for drawn in drawing.series for t in (drawn.tint, ink.tint(drawn.series.style.colour))])
-    )
-    chromas = _chroma(tints)
-    sizes = size_of(chromas)
-    is_foreign = sizes > TINTED
-    for chroma in known[size_of(known) > FAINT_TINT]:
-        is_foreign &= chromas @ (chroma / size_of(chroma)) < OTHER_HUE * sizes
-    if is_foreign.any():
-        box = _around(np.column_stack([x, y])[is_foreign], drawing)
-        colour = colour_name(ink.colour(median(tints[is_foreign], axis=0)))
-        text = f"{colour} ink {place(box, drawing.area)} shows from under the series, and belongs to none"
-        yield Finding("foreign ink", is_foreign.sum() / np.count_nonzero(redraw.drawn), text, box)
-
-
-def _chroma(tints: Floats) -> Floats:
-    return np.asarray(tints - total(tints)[..., None] / 3)

@@ -13,6 +13,7 @@ from plotlift.stages.axes.numbers import value_of
 from plotlift.stages.trust.findings import CERTAIN, Finding, called, hunches
 
 OFF_SCALE = 0.01  # of the plot area's side, between a tick and the place of its value
+LONE_TICK = 3.0  # times as far may one tick be off, when others fit
 AT_FRAME = 1.5  # pixels
 OFF_CATEGORY = 0.5  # steps between categories
 BESIDE = 2.0  # text heights from the plot area, within which tick labels end
@@ -51,11 +52,11 @@ def _off_scale(name: str, axis: Axis, scale: Scale, side: float, area: Box) -> I
     misses = np.fmin(misses / side, 1)
     if misses.min() >= OFF_SCALE:
         yield Finding(CERTAIN, 1, f"the scale of the {name} is shifted from its ticks", area)
-    else:
+    elif misses.max() >= LONE_TICK * OFF_SCALE:
         worst = ticks[int(misses.argmax())]
-        yield Finding(
-            "tick residual", misses.max(), f'the tick "{worst.text}" does not fit the {name}', worst.box or area
-        )
+        yield Finding(CERTAIN, 1, f'the tick "{worst.text}" does not fit the {name}', worst.box or area)
+    else:
+        yield Finding("tick residual", misses.max(), f"the ticks of the {name} are slightly uneven", area)
 
 
 def _reach(name: str, axis: Axis, places: np.ndarray, area: Box) -> Iterator[Finding]:
@@ -63,7 +64,7 @@ def _reach(name: str, axis: Axis, places: np.ndarray, area: Box) -> Iterator[Fin
     if len(pixels) > 1 and len(places):
         whole = max(places.max(), *pixels) - min(places.min(), *pixels)
         beyond = whole / max(np.ptp(pixels), 1) - 1
-        yield Finding("beyond ticks", beyond, f"the series run far beyond the ticks that were read on the {name}", area)
+        yield Finding("beyond ticks", beyond, f"the series run beyond the ticks that were read on the {name}", area)
 
 
 def _weak_scale(name: str, axis: Axis, error: float, area: Box) -> Iterator[Finding]:
@@ -85,7 +86,7 @@ def _other_numbers(name: str, scale: Scale, index: int, panel: Panel, spare: Seq
             with np.errstate(all="ignore"):
                 if not abs(scale.to_pixel(value) - at) < word.height:
                     yield Finding(
-                        "stray number",
+                        CERTAIN,
                         1,
                         f'the number "{word.text}" stands by the {name} but does not fit it',
                         word.box,
@@ -96,7 +97,7 @@ def _categories(name: str, axis: Axis, places: np.ndarray, plot: Plot) -> Iterat
     pixels = np.array([tick.pixel for tick in axis.ticks])
     texts = [tick.text for tick in axis.ticks]
     if len(set(texts)) < len(texts):
-        yield Finding("repeated category", 1, f"two categories on the {name} have the same label", plot.panel.box)
+        yield Finding(CERTAIN, 1, f"two categories on the {name} have the same label", plot.panel.box)
     if len(pixels) == 1 and any(series.kind != "bars" for series in plot.series):
         yield Finding(CERTAIN, 1, f'"{texts[0]}" is the only label that was read on the {name}', plot.panel.box)
     if len(pixels) > 1 and len(places):

@@ -8,7 +8,7 @@ from plotlift.arrays.runs import runs
 from plotlift.model.geometry import Box
 from plotlift.model.picture import Picture
 from plotlift.model.reading import Reading
-from plotlift.stages.trust.findings import Finding
+from plotlift.stages.trust.findings import CERTAIN, Finding
 
 NEAR, FAR, THICKEST = 0.22, 1.0, 0.35  # text heights: from the frame to a tick's ink and to paper past it; across one
 INK, OTHER_HUE = 60, 45  # levels from the paper; and of chroma between two ticks
@@ -28,7 +28,7 @@ def unread_second_axes(picture: Picture, reading: Reading) -> Iterator[Finding]:
             ]
             if len(left) >= LEAST_TICKS and len(lone) >= max(LEAST_TICKS, len(right) / 2):
                 box = Box(area.right, area.top, area.right + unit, area.bottom)
-                yield Finding("second axis", 1, "ticks on the right look like a second y axis, which was not read", box)
+                yield Finding(CERTAIN, 1, "ticks on the right look like a second y axis, which was not read", box)
 
 
 def _ticks(picture: Picture, area: Box, edge: float, outward: float) -> list[tuple[float, float]]:

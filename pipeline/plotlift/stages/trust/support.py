@@ -1,7 +1,6 @@
 """From the reading to the picture: series that their ink does not bear out."""
 
 from collections.abc import Iterator
-from math import dist
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,22 +8,18 @@ from scipy.ndimage import binary_closing
 from scipy.spatial import KDTree
 
 from plotlift.model.geometry import Box
-from plotlift.stages.trust.drawing import COURSE_PLACES, Drawing, Drawn
+from plotlift.stages.trust.drawing import Drawing, Drawn
 from plotlift.stages.trust.findings import CERTAIN, Finding, called, hunches, place
 from plotlift.stages.trust.ink import CLEAR, fill_distance, hue_distance, size_of, tint_distance
 
 OTHER_HUE = 0.35  # hue distance from which ink is not a series' own
 VISIBLE = 25  # levels from the paper
-SAME_COLOUR = 25  # levels by which two measurements of one colour differ
 PALE = 0.35  # of a series' strength; paler is no mark of it
-FULL = 0.8  # of a line's strength; paler ink may be the edge of a dash
 DASH_GAP = 1.2  # text heights
 OVERLAP = 0.8  # of a marker's size, between centres
 SAME_PLACE = 0.2  # text heights
 TOUCH = 0.3  # text heights between two strokes
-FOLLOWED = 4.0  # text heights along an axis
 TWINS = 0.2  # tint distance
-RIVAL_MARGIN = 0.1  # tint distance by which ink must suit another series better
 
 Mask = NDArray[np.bool_]
 
@@ -39,13 +34,10 @@ def unsupported_series(drawing: Drawing) -> Iterator[Finding]:
             yield from _mixed_bars(drawn, drawing)
             yield from _empty_places(drawn, drawing)
         else:
-            covered = _covered(drawn, drawing)
-            yield from _uninked(drawn, drawing, covered)
-            yield from _astray(drawn, drawing, covered)
+            yield from _uninked(drawn, drawing)
             yield from _hidden(drawn, drawing)
             yield from _crowded(drawn, drawing)
             yield from hunches(_entangled(drawn, drawing))
-            yield from hunches(_vanishes(drawn, drawing))
 
 
 def _covered(drawn: Drawn, drawing: Drawing) -> Mask:
@@ -62,7 +54,7 @@ def _finding(drawn: Drawn, drawing: Drawing, bad: Mask, measure: str, text: str)
         )
 
 
-def _uninked(drawn: Drawn, drawing: Drawing, covered: Mask) -> Iterator[Finding]:
+def _uninked(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
     stated, sizes = drawing.ink.tint(drawn.series.style.colour), drawn.sizes
     if size_of(stated) < CLEAR:
         return
@@ -70,26 +62,11 @@ def _uninked(drawn: Drawn, drawing: Drawing, covered: Mask) -> Iterator[Finding]
     if hue_distance(drawn.tint, stated) < 1.3 * OTHER_HUE:  # JPEG greys a thin stroke
         hues = np.minimum(hues, hue_distance(drawn.seen, drawn.tint))
     inked = ((hues < OTHER_HUE) & (sizes > max(PALE * float(size_of(drawn.tint)), VISIBLE))).any(axis=1)
-    inked |= covered & (sizes.max(axis=1) > CLEAR)
+    inked |= _covered(drawn, drawing) & (sizes.max(axis=1) > CLEAR)
     if drawn.is_line and drawn.series.style.dash != "solid" and not inked.all():
         gap = int(DASH_GAP * drawing.scene.text_height * len(inked) / drawn.length) + 2
         inked |= binary_closing(inked, np.ones(gap))
     yield from _finding(drawn, drawing, ~inked, "no ink", "has no ink of its colour")
-
-
-def _astray(drawn: Drawn, drawing: Drawing, covered: Mask) -> Iterator[Finding]:
-    """Stretches whose ink is another series' colour."""
-    colour = drawn.series.style.colour
-    unlike = [other for other in drawing.series if dist(other.series.style.colour, colour) > SAME_COLOUR]
-    if not unlike:
-        return
-    rivals = np.array([other.tint for other in unlike]).reshape(-1, 1, 3)
-    tints = drawn.bodies
-    own = np.minimum(tint_distance(tints, drawn.tint), tint_distance(tints, drawn.face))
-    bad = tint_distance(tints, rivals).min(axis=0) + RIVAL_MARGIN < own
-    if drawn.is_line:
-        bad &= size_of(tints) > FULL * size_of(drawn.tint)
-    yield from _finding(drawn, drawing, bad & ~covered & ~drawn.probes[1], "astray", "takes another series' ink")
 
 
 def _mixed_bars(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
@@ -141,31 +118,11 @@ def _entangled(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
         yield from _finding(drawn, drawing, touching, "entangled", "runs together with another line of its colour")
 
 
-def _vanishes(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
-    """A line that ends on another, or on an axis that it has followed, may go on beneath."""
-    if not drawn.is_line:
-        return
-    area, unit = drawing.area, drawing.scene.text_height
-    touch = drawn.series.style.width / 2 + TOUCH * unit
-    hosts = [other.course for other in drawing.series if other is not drawn and other.is_joined]
-    for edge in (area.top, area.bottom):
-        if (np.abs(drawn.probes[0][:, 1] - edge) < touch).mean() * drawn.length > FOLLOWED * unit:
-            hosts.append(np.linspace((area.left, edge), (area.right, edge), COURSE_PLACES))
-    for way in (-1, 1):
-        tip = drawn.points[(way * drawn.points[:, 0]).argmax()]
-        rests = [(way * (host[:, 0] - tip[0])).max() for host in hosts if np.hypot(*(host - tip).T).min() < touch]
-        if rests:
-            box = Box.around([tip]).grown(unit)
-            text = f"{called(drawn.series)} ends {place(box, area)} on another line, and may go on beneath it"
-            yield Finding("ends on a line", max(rests) / max(drawn.box.width, unit), text, box, drawn.series)
-
-
 def _crowded(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
-    if drawn.series.kind != "points":
+    if drawn.series.kind != "points" or drawn.series.style.dash:  # a line shows where its covered markers are
         return
     everyone = KDTree(np.concatenate([other.points for other in drawing.series if other.series.kind == "points"]))
-    measure = "crowded on a line" if drawn.series.style.dash else "crowded"  # a line shows where covered markers are
     gaps = everyone.query(drawn.probes[0], k=2)[0][:, 1]
     yield from _finding(
-        drawn, drawing, gaps < OVERLAP * drawn.series.style.size, measure, "has markers too crowded to count"
+        drawn, drawing, gaps < OVERLAP * drawn.series.style.size, "crowded", "has markers too crowded to count"
     )

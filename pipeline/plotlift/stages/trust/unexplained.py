@@ -1,6 +1,5 @@
 """From the picture to the reading: ink that belongs to no series."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import reduce
@@ -9,15 +8,15 @@ import numpy as np
 
 from plotlift.model.geometry import Box
 from plotlift.stages.trust.drawing import Drawing, Drawn
-from plotlift.stages.trust.findings import Finding, called, colour_name, place
+from plotlift.stages.trust.findings import CERTAIN, Finding, called, colour_name, place
 from plotlift.stages.trust.ink import hue_distance, size_of, tint_distance
 from plotlift.stages.trust.leftovers import Piece, find_leftovers
 
 SAME_INK = 0.2  # tint distance
 RAW = 0.6  # of a line's strength: paler ink of its hue is the raw trace that it smooths, or its band
 MARKER_INK, MARKER_SIDE = 0.4, 0.7  # of a marker's square and of its side; a dash has less
+LEAST_STEPS, EVEN = 4, 0.1  # between the markers of an even row; and the share by which they differ
 LEAST_SPOT = 0.12  # square text heights
-RINGS = re.compile("[08oO^]+")  # what hollow markers read as
 
 
 def unexplained_ink(drawing: Drawing) -> Iterator[Finding]:
@@ -28,6 +27,8 @@ def unexplained_ink(drawing: Drawing) -> Iterator[Finding]:
         if not _is_raw_trace(piece, drawing):
             groups[piece.shape, _owner(piece, drawing) or colour_name(drawing.ink.colour(piece.tint))].append(piece)
     for (shape, owner), pieces in groups.items():
+        if isinstance(owner, Drawn) and owner.series.kind == "points":
+            yield from _skipped_markers(pieces, owner, drawing)
         if shape == "patch":
             yield _patches(pieces, drawing)
         elif shape == "stroke":
@@ -36,17 +37,6 @@ def unexplained_ink(drawing: Drawing) -> Iterator[Finding]:
             yield _lost_markers(pieces, owner, drawing)
         else:
             yield _spots(pieces, drawing)
-
-
-def markers_as_words(drawing: Drawing) -> Iterator[Finding]:
-    """The reader passes over words, and so does the search for leftovers."""
-    words = (word for word in drawing.scene.words if RINGS.fullmatch(word.text))
-    boxes = [word.box for word in words if drawing.area.contains(word.box.centre)]
-    if boxes and any(drawn.series.style.marker == "hollow circle" for drawn in drawing.series):
-        box = reduce(Box.union, boxes)
-        yield Finding(
-            "markers as text", len(boxes), f"markers {place(box, drawing.area)} may have been taken for text", box
-        )
 
 
 def _is_raw_trace(piece: Piece, drawing: Drawing) -> bool:
@@ -95,6 +85,21 @@ def _lost_markers(pieces: list[Piece], owner: Drawn, drawing: Drawing) -> Findin
     _, where, box = _describe(pieces, drawing)
     text = f"markers {where} look like those of {called(owner.series)} but were not read"
     return Finding("lost markers", count / (len(owner.points) + count), text, box, owner.series)
+
+
+def _skipped_markers(pieces: list[Piece], owner: Drawn, drawing: Drawing) -> Iterator[Finding]:
+    """Ink of a series' colour in a gap of its evenly spaced markers. One such in many would weigh too little."""
+    places = np.sort(owner.points[:, 0])
+    steps, size = np.diff(places), owner.series.style.size
+    if len(steps) < LEAST_STEPS or (step := np.median(steps)) < size:
+        return
+    is_gap = np.abs(steps / step - 2) < EVEN
+    if (is_gap | (np.abs(steps / step - 1) < EVEN)).all():
+        for x in places[:-1][is_gap] + step:
+            for box in (piece.box for piece in pieces):
+                if abs(box.centre[0] - x) < size / 2 and MARKER_SIDE * size < box.width < step:
+                    text = f"{called(owner.series)} lacks a marker {place(box, drawing.area)}"
+                    yield Finding(CERTAIN, 1, text, box, owner.series)
 
 
 def _spots(pieces: list[Piece], drawing: Drawing) -> Finding:
