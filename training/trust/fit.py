@@ -1,6 +1,7 @@
 """Fit the trust model to the examples that `training.trust.read` stored, and set the line for `ok`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -18,7 +19,9 @@ from training.trust.fingerprint import NETWORKS
 from training.trust.trees import REAL, Fitted, fit_rarities, fit_trees
 
 PRECISION = 0.95  # the share of `ok` figures that should be right
-LINES = np.arange(0.5, 0.99, 0.01).round(2)
+LINES = np.arange(70, 89) / 100  # a plain chart gets little over 0.9, since the labels have faults of their own
+SHOWN = 0.5, 0.8, 0.85, 0.9, 0.95  # lines
+DESCRIBED = 1, 3, 10  # weights
 ROOM = 0.01  # between the line and a described figure, for another machine's rounding
 
 
@@ -46,10 +49,9 @@ def coverage_table(figures: pd.DataFrame, lines: Sequence[float]) -> pd.DataFram
     for source, own in figures[figures.source.isin([*REAL, "generated"])].groupby("source"):
         for line in lines:
             if len(passed := own[own.may_pass & (own.confidence >= line)].right):
-                low, high = binomtest(passed.sum(), len(passed)).proportion_ci()
-                rows.append(
-                    (source, line, len(own), len(passed), passed.mean(), low, high, passed.sum() / own.right.sum())
-                )
+                interval = binomtest(passed.sum(), len(passed)).proportion_ci()
+                shares = passed.mean(), *interval, passed.sum() / own.right.sum()
+                rows.append((source, line, len(own), len(passed), *shares))
     return pd.DataFrame(rows, columns=["source", "line", "figures", "ok", "ok right", "95% from", "to", "right ok"])
 
 
@@ -67,36 +69,44 @@ def save(fitted: Fitted, path: Path, settings: Settings | None = None) -> None:
     path.write_bytes(graph.SerializeToString())
 
 
+def fit(examples: Sequence[Example]) -> tuple[Fitted, Fitted, Settings]:
+    """The described figures must be `ok`. They gain weight until they are; only then does the line give way."""
+    knots = fit_rarities(examples)
+    for weight in DESCRIBED:
+        series, figure = fit_trees(examples, knots, weight)
+        settings = Settings(knots, {"series": series.calibration, "figure": figure.calibration})
+        wanted = line_for(figures_of(examples, expit(figure.unseen)))
+        least = least_described(examples, Model(settings, series.odds, figure.odds))
+        print(f"The precision asks for a line of {wanted}; at weight {weight} the described figures reach {least:.3f}.")
+        if least - ROOM >= wanted:
+            break
+    return series, figure, replace(settings, line=min(wanted, round(least - ROOM, 2)))
+
+
+def show(title: str, table: pd.DataFrame) -> None:
+    print(f"\n{title}:\n{table.to_string(index=False, float_format='%.3f')}")
+
+
 @click.command(help=__doc__)
 @click.argument("stored", type=click.Path(exists=True, path_type=Path))
 @click.option("--out", type=click.Path(exists=True, path_type=Path), default=NETWORKS)
 @click.option("--line", type=click.FloatRange(0, 1), help="Set the line for `ok` to this.")
 def main(stored: Path, out: Path, line: float | None) -> None:
     read = msgspec.json.decode(stored.read_bytes(), type=Examples)
-    examples, knots = read.examples, fit_rarities(read.examples)
-    series, figure = fit_trees(examples, knots)
-    calibrations = {"series": series.calibration, "figure": figure.calibration}
-    figures = figures_of(examples, expit(figure.unseen))
-    if line is None:
-        wanted = line_for(figures)
-        least = least_described(examples, Model(Settings(knots, calibrations), series.odds, figure.odds))
-        line = min(wanted, round(least - ROOM, 2))
-        print(f"A precision of {PRECISION} asks for a line of {wanted}; the described figures reach {least:.3f}.")
+    series, figure, settings = fit(read.examples)
+    settings = replace(settings, line=line or settings.line, fingerprint=read.fingerprint)
     save(series, out / "trust-series.onnx")
-    save(figure, out / "trust-figure.onnx", Settings(knots, calibrations, line, read.fingerprint))
+    save(figure, out / "trust-figure.onnx", settings)
 
-    labels = pd.DataFrame(
-        [(each.source, right) for each in examples for right in each.right], columns=["source", "right"]
+    figures = figures_of(read.examples, expit(figure.unseen))
+    labels = [(each.source, right) for each in read.examples for right in each.right]
+    print(f"The line for `ok` is {settings.line}. What follows is on papers left out of the fit.")
+    show("Precision against coverage", coverage_table(figures, sorted({*SHOWN, settings.line})))
+    show("Figures", fifths_table(figures))
+    show(
+        "Series",
+        fifths_table(pd.DataFrame(labels, columns=["source", "right"]).assign(confidence=expit(series.unseen))),
     )
-    tables = {
-        f"The line for `ok` is {line}. On papers left out of the fit": coverage_table(
-            figures, sorted({0.5, 0.8, 0.9, 0.95, line})
-        ),
-        "Figures": fifths_table(figures),
-        "Series": fifths_table(labels.assign(confidence=expit(series.unseen))),
-    }
-    for title, table in tables.items():
-        print(f"\n{title}:\n{table.to_string(index=False, float_format='%.3f')}")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from plotlift.stages.trust.weighing import Knots, figure_features, rarities_of, 
 from training.trust.examples import Example
 
 FOLDS = 5
-WEIGHTS = {"vector": 1, "picture": 1, "described": 1, "generated": 0.5, "damaged": 0.3}  # of an example, by its source
+WEIGHTS = {"vector": 1, "picture": 1, "generated": 0.5, "damaged": 0.3}  # of an example, by its source
 REAL = "vector", "picture"  # the sources that calibrate, and that are scored
 SHARES = 2.0 ** -np.arange(0, 10, 0.5)  # of the right readings, at which a measure's rarity has a knot
 
@@ -50,7 +50,6 @@ def fit_rarities(examples: Sequence[Example]) -> dict[str, Knots]:
 def _fit(rows: np.ndarray, labels: np.ndarray, owners: Sequence[Example], weights: np.ndarray) -> Fitted:
     """A label of NaN is predicted, and not learned from."""
     folds, is_known = np.array([fold_of(owner.name) for owner in owners]), ~np.isnan(labels)
-    weights = weights * [WEIGHTS[owner.source] for owner in owners]
 
     def trees(chosen: np.ndarray) -> HistGradientBoostingClassifier:
         model = HistGradientBoostingClassifier(
@@ -68,16 +67,21 @@ def _fit(rows: np.ndarray, labels: np.ndarray, owners: Sequence[Example], weight
     return Fitted(trees(is_known), (slope, offset), slope * odds + offset)
 
 
-def fit_trees(examples: Sequence[Example], knots: dict[str, Knots]) -> tuple[Fitted, Fitted]:
-    """For series, and for figures. The second learns from what the first says of papers that it has not seen."""
+def fit_trees(examples: Sequence[Example], knots: dict[str, Knots], described: float) -> tuple[Fitted, Fitted]:
+    """For series, and for figures. The second learns from what the first says of papers that it has not seen.
+
+    `described` is the weight of a described figure.
+    """
+    weights = np.array([WEIGHTS.get(example.source, described) for example in examples])
+    counts = np.array([len(example.series) for example in examples])
     owners = [example for example in examples for _ in example.series]
     series = _fit(
         series_features(rarities_of(knots, [sizes for example in examples for sizes in example.series])),
         np.array([right for example in examples for right in example.right], float),
         owners,
-        np.array([len(owner.series) ** -0.5 for owner in owners]),  # the series of one figure tend to fail together
+        weights.repeat(counts) / counts.repeat(counts) ** 0.5,  # the series of one figure tend to fail together
     )
-    odds = np.split(series.unseen, np.cumsum([len(example.series) for example in examples])[:-1])
+    odds = np.split(series.unseen, counts.cumsum()[:-1])
     rarities = rarities_of(knots, [example.figure for example in examples])
     rows = np.array([figure_features(*each) for each in zip(rarities, odds, strict=True)])
-    return series, _fit(rows, np.array([example.sound for example in examples], float), examples, np.ones(len(rows)))
+    return series, _fit(rows, np.array([example.sound for example in examples], float), examples, weights)

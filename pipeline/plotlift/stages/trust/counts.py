@@ -23,13 +23,20 @@ def odd_series(drawing: Drawing) -> Iterator[Finding]:
     looks = Counter(map(_look, drawing.series))
     kinds = Counter(drawn.series.kind for drawn in drawing.series)
     for drawn in drawing.series:
-        others = 1 - kinds[drawn.series.kind] / len(drawing.series)
-        facts = [
-            ("look-alikes", looks[_look(drawn)] - 1, "looks like another, and the two may be one"),
-            ("other kinds", others, "is of another kind than the rest, and may be no data"),
-            *_shape(drawn, drawing.area),
+        series, alike = drawn.series, looks[_look(drawn)] - 1
+        facts: list[Fact] = [
+            ("look-alikes", alike, "looks like another, and the two may be one"),
+            *_shape(drawn),
             *_standing(drawn),
         ]
+        is_vouched = series.name and not alike  # a name of its own says that it is data, be it a single marker
+        if not is_vouched:
+            others = 1 - kinds[series.kind] / len(drawing.series)
+            facts.append(("other kinds", others, "is of another kind than the rest, and may be no data"))
+        if not (is_vouched and series.kind == "points"):
+            extent = max(drawn.box.width / drawing.area.width, drawn.box.height / drawing.area.height)
+            facts.append(("short", 1 - extent, "spans only part of its panel, and may lack the rest"))
+            facts.append(("few marks", 1 / len(series.marks), "has few points, and may lack some"))
         box, name = drawn.box.grown(drawing.scene.text_height / 2), called(drawn.series)
         for measure, size, fault in facts:
             yield Finding(measure, size, f"{name} {fault}", box, drawn.series, is_hunch=True)
@@ -40,16 +47,13 @@ def _look(drawn: Drawn) -> tuple[object, ...]:
     return series.kind, series.name, series.role, style.marker, *(level // COLOUR_STEP for level in style.colour)
 
 
-def _shape(drawn: Drawn, area: Box) -> Iterator[Fact]:
+def _shape(drawn: Drawn) -> Iterator[Fact]:
     series = drawn.series
-    extent = max(drawn.box.width / area.width, drawn.box.height / area.height)
-    yield "short", 1 - extent, "spans only part of its panel, and may lack the rest"
-    yield "few marks", 1 / len(series.marks), "has few points, and may lack some"
     yield "boxes", series.kind == "boxes", "may have a box that is misread"
     if drawn.is_line:
         steps = np.diff(drawn.points[:, 0])
         back = min(steps[steps > 0].sum(), -steps[steps < 0].sum())
-        yield "turns back", back / area.width, "turns back, and may be two"
+        yield "turns back", back / drawn.area.width, "turns back, and may be two"
     if series.spread == "bars":
         bare = sum((m.top, m.bottom, m.left, m.right) == (None,) * 4 for m in series.marks)
         yield "lacks error bars", bare / len(series.marks), "may be missing some of its error bars"
