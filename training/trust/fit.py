@@ -21,7 +21,6 @@ from training.trust.trees import REAL, Fitted, fit_rarities, fit_trees
 PRECISION = 0.95  # the share of `ok` figures that should be right
 LINES = np.arange(70, 89) / 100  # a plain chart gets little over 0.9, since the labels have faults of their own
 SHOWN = 0.5, 0.8, 0.85, 0.9, 0.95  # lines
-DESCRIBED = 1, 3, 10  # weights
 ROOM = 0.01  # between the line and a described figure, for another machine's rounding
 
 
@@ -70,16 +69,13 @@ def save(fitted: Fitted, path: Path, settings: Settings | None = None) -> None:
 
 
 def fit(examples: Sequence[Example]) -> tuple[Fitted, Fitted, Settings]:
-    """The described figures must be `ok`. They gain weight until they are; only then does the line give way."""
+    """The line gives way to the described figures, which must be `ok`."""
     knots = fit_rarities(examples)
-    for weight in DESCRIBED:
-        series, figure = fit_trees(examples, knots, weight)
-        settings = Settings(knots, {"series": series.calibration, "figure": figure.calibration})
-        wanted = line_for(figures_of(examples, expit(figure.unseen)))
-        least = least_described(examples, Model(settings, series.odds, figure.odds))
-        print(f"The precision asks for a line of {wanted}; at weight {weight} the described figures reach {least:.3f}.")
-        if least - ROOM >= wanted:
-            break
+    series, figure = fit_trees(examples, knots)
+    settings = Settings(knots, {"series": series.calibration, "figure": figure.calibration})
+    wanted = line_for(figures_of(examples, expit(figure.unseen)))
+    least = least_described(examples, Model(settings, series.odds, figure.odds))
+    print(f"The precision asks for a line of {wanted}, and the described figures reach {least:.3f}.")
     return series, figure, replace(settings, line=min(wanted, round(least - ROOM, 2)))
 
 

@@ -12,7 +12,7 @@ from plotlift.stages.trust.weighing import Knots, figure_features, rarities_of, 
 from training.trust.examples import Example
 
 FOLDS = 5
-WEIGHTS = {"vector": 1, "picture": 1, "generated": 0.5, "damaged": 0.3}  # of an example, by its source
+WEIGHTS = {"vector": 1, "picture": 1, "described": 3, "generated": 0.5, "damaged": 0.3}  # of an example, by its source
 REAL = "vector", "picture"  # the sources that calibrate, and that are scored
 SHARES = 2.0 ** -np.arange(0, 10, 0.5)  # of the right readings, at which a measure's rarity has a knot
 
@@ -67,12 +67,9 @@ def _fit(rows: np.ndarray, labels: np.ndarray, owners: Sequence[Example], weight
     return Fitted(trees(is_known), (slope, offset), slope * odds + offset)
 
 
-def fit_trees(examples: Sequence[Example], knots: dict[str, Knots], described: float) -> tuple[Fitted, Fitted]:
-    """For series, and for figures. The second learns from what the first says of papers that it has not seen.
-
-    `described` is the weight of a described figure.
-    """
-    weights = np.array([WEIGHTS.get(example.source, described) for example in examples])
+def fit_trees(examples: Sequence[Example], knots: dict[str, Knots]) -> tuple[Fitted, Fitted]:
+    """For series, and for figures. The second learns from what the first says of papers that it has not seen."""
+    weights = np.array([WEIGHTS[example.source] for example in examples])
     counts = np.array([len(example.series) for example in examples])
     owners = [example for example in examples for _ in example.series]
     series = _fit(
