@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 
 from plotlift.model.series import Mark, Series
-from plotlift.stages.series.choice.selection import Offers, choice_of, is_sure, select
+from plotlift.stages.series.choice.selection import Offers, choice_of, select
 
 
 def offers(*series, overlap=0.0):
@@ -36,14 +36,6 @@ def test_of_two_with_the_same_marks_the_one_with_error_bars_is_kept():
     chances, only_first = np.array([0.9, 0.85]), lambda _, kept, __: float(not kept)
     assert select(offers(points("a"), points("a", "bars"), overlap=1), chances, only_first) == [1]
     assert select(offers(points("a"), points("a", "bars"), overlap=0.5), chances, only_first) == [0]
-
-
-def test_a_weak_candidate_is_sure_only_if_the_other_reader_has_it_too():
-    def sure(by_network, overlap):
-        both = replace(offers(points("a"), points("a"), overlap=overlap), by_network=by_network)
-        return is_sure(both, np.array([0.6, 0.65]), 0)
-
-    assert [sure([False, True], 1), sure([False, True], 0.8), sure([True, True], 1)] == [True, False, False]
 
 
 def test_a_kept_candidate_is_told_of_its_rival_and_of_one_that_lies_elsewhere():

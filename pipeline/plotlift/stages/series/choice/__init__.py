@@ -5,15 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from plotlift.model.doubt import Doubt
-from plotlift.model.geometry import Box
 from plotlift.model.scene import Scene
 from plotlift.model.series import Annotation, Mark, Plot, Series
 from plotlift.networks import open_network
 from plotlift.stages.series.choice.candidate import Candidate, Coverage
 from plotlift.stages.series.choice.evidence import drawing_of, evidence
 from plotlift.stages.series.choice.hinted import follow_hints
-from plotlift.stages.series.choice.selection import Offers, choice_of, is_sure, select
+from plotlift.stages.series.choice.selection import Offers, choice_of, select
 from plotlift.stages.series.prompted import series_in
 from plotlift.stages.series.prompted.discovery import draw_all
 from plotlift.stages.series.prompted.view import Drawn, View
@@ -45,10 +43,8 @@ def choose_series(scene: Scene, by_rules: Plot) -> Plot:
     offers, candidates, drawings = gather_offers(view, by_rules)
     chances = open_network("choice-chance").run(offers.evidence)[0].ravel() if candidates else np.empty(0)
     indices = select(offers, chances, lambda _, __, row: open_network("choice-gain").run(row[None])[0].item())
-    for i in indices:
-        series = replace(candidates[i].series, choice=choice_of(offers, chances, i, indices))
-        candidates[i] = replace(candidates[i], series=series)
-    kept = [candidates[i] if is_sure(offers, chances, i) else _doubted(candidates[i]) for i in indices]
+    marked = {i: replace(offers.series[i], choice=choice_of(offers, chances, i, indices)) for i in indices}
+    kept = [replace(candidates[i], series=series) for i, series in marked.items()]
     kept, doubts = follow_hints(view, drawings, kept)
     names = [entry.name for entry in scene.entries]
     kept.sort(key=lambda each: names.index(each.series.name) if each.series.name in names else len(names))
@@ -56,13 +52,6 @@ def choose_series(scene: Scene, by_rules: Plot) -> Plot:
         doubts += by_rules.doubts
     notes = _not_series(view, by_rules.annotations, kept)
     return Plot(scene.panel, tuple(each.series for each in kept), notes, tuple(doubts))
-
-
-def _doubted(candidate: Candidate) -> Candidate:
-    series = candidate.series
-    called = f'the series "{series.name}"' if series.name else "a series"
-    doubt = Doubt(f"part of {called} may be missing or misplaced", Box.around((m.x, m.y) for m in series.marks))
-    return replace(candidate, series=replace(series, doubts=(*series.doubts, doubt)))
 
 
 def _not_series(view: View, notes: Sequence[Annotation], kept: Sequence[Candidate]) -> tuple[Annotation, ...]:

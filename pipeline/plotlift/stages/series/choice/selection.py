@@ -14,7 +14,7 @@ LEAST_AWAITED = 0.15  # both of those, for the first series of a name: the legen
 LEAST_NAMESAKE = 0.6  # the chance of a further series of one name, or of one that contests the rules
 RULES_LEAD = 0.1  # the chance by which the network must beat the rules; smaller gaps are the model's own noise
 SAME_MARKS, AS_LIKELY = 0.85, 0.15  # shares of two candidates on each other, and the gap in chance, between equals
-SURE, AGREED = 0.8, 0.9  # a chance; and the share of each reader's series that lies on the other's
+AGREED = 0.9  # the share of each reader's series that lies on the other's
 MOSTLY = 0.5  # of one candidate on another, from which they read the same ink
 NO_COLOUR = 500  # levels; farther than any two colours
 
@@ -44,15 +44,6 @@ def select(offers: Offers, chances: Floats, gain: Gain) -> list[int]:
             if gain(index, kept, row) > (LEAST_AWAITED if is_awaited else LEAST_GAIN):
                 kept.append(index)
     return sorted({_fullest(offers, chances, index) for index in kept})
-
-
-def is_sure(offers: Offers, chances: Floats, index: int) -> bool:
-    """By its chance, or because both readers have it. The rules' also stand where the network has no rival."""
-    rivals = _namesakes(offers, index)
-    if chances[index] >= SURE or any(_agree(offers, index, rival) for rival in rivals):
-        return True
-    has_rival = any(chances[rival] >= LEAST_NAMESAKE for rival in rivals)
-    return bool(not offers.by_network[index] and not has_rival and chances[index] > LEAST_GAIN)
 
 
 def choice_of(offers: Offers, chances: Floats, index: int, kept: Sequence[int]) -> Choice:
