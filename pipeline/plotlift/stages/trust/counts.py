@@ -33,7 +33,7 @@ def odd_series(drawing: Drawing) -> Iterator[Finding]:
         if not is_vouched:
             others = 1 - kinds[series.kind] / len(drawing.series)
             facts.append(("other kinds", others, "is of another kind than the rest, and may be no data"))
-        if not (is_vouched and series.kind == "points"):
+        if len(drawing.series) > 1 and (series.kind == "line" or series.kind == "points" and not is_vouched):
             extent = max(drawn.box.width / drawing.area.width, drawn.box.height / drawing.area.height)
             facts.append(("short", 1 - extent, "spans only part of its panel, and may lack the rest"))
             facts.append(("few marks", 1 / len(series.marks), "has few points, and may lack some"))
