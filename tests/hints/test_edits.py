@@ -161,7 +161,7 @@ def test_an_edit_takes_away_the_confidence_of_what_it_changes_and_accepting_give
 
 
 def test_accepting_clears_every_doubt():
-    assert edited(DOUBTED, ACCEPT) == reading_of(A)
+    assert edited(DOUBTED, ACCEPT) == reading_of(replace(A, confidence=1), confidence=1)
 
 
 @pytest.mark.parametrize(
