@@ -24,3 +24,4 @@ class Reading:
     doubts: tuple[Doubt, ...] = ()  # about the figure as a whole; panels, plots and series hold their own
     proposed: bool = False  # made from panels that hints stated whole
     sideways: int = 0  # degrees, anticlockwise, by which the chart seems to lie turned: 90, 180 or 270
+    confidence: float | None = None  # the chance that all its series are there, and right, and none is surplus

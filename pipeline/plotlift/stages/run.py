@@ -1,5 +1,6 @@
 """The stages in order."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from plotlift.hints import apply_edits, blank_ignored, straighten_hints
@@ -27,7 +28,7 @@ class Working:
     reading: Reading
 
 
-def run_stages(picture: Picture, hints: Hints, engine: Engine) -> Working:
+def run_stages(picture: Picture, hints: Hints, engine: Engine, judge: Callable[..., Reading] = verify) -> Working:
     picture, turn = straighten(blank_ignored(picture, hints.ignore))
     hints = straighten_hints(hints, turn)
     text = read_text(picture, engine)
@@ -35,7 +36,7 @@ def run_stages(picture: Picture, hints: Hints, engine: Engine) -> Working:
     keys = read_keys(picture, text, panels, engine)
     height, width = picture.pixels.shape[:2]
     plots = read_plots(picture, text, panels, keys, hints)
-    reading = verify(picture, text, Reading((width, height), text.height, plots, keys, turn), hints)
+    reading = judge(picture, text, Reading((width, height), text.height, plots, keys, turn), hints)
     if hints.panels:
         from plotlift.stages.proposal import with_proposal  # seldom needed, so it does not slow every start
 

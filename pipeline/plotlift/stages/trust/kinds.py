@@ -10,7 +10,7 @@ from plotlift.arrays.ranks import median
 from plotlift.model.axes import Panel
 from plotlift.stages.axes.numbers import value_of
 from plotlift.stages.trust.drawing import Drawing, Drawn
-from plotlift.stages.trust.findings import Finding, called
+from plotlift.stages.trust.findings import CERTAIN, Finding, called
 from plotlift.stages.trust.ink import size_of
 
 FILLING = "cells", "slices", "area"  # kinds that are fields of colour when they are read right
@@ -82,15 +82,16 @@ def _shares(colours: NDArray[np.int_], levels: int) -> NDArray[np.int_]:
 
 def other_kinds(drawing: Drawing) -> Iterator[Finding]:
     if _is_field(drawing):
-        yield Finding(1, "the plot area is a field of colours, as in a heat map, which is not read", drawing.area)
+        yield Finding(
+            CERTAIN, 1, "the plot area is a field of colours, as in a heat map, which is not read", drawing.area
+        )
     for drawn in drawing.series:
         if drawn.is_exact and len(drawing.series) == 1 or drawn.series.kind == "area":
             continue
-        if drawn.is_line and drawn.series.spread != "band" or drawn.series.style.dash and not drawn.series.spread:
-            text = (
-                f"{called(drawn.series)} is the edge of a filled area; area charts, which may be stacked, are not read"
-            )
-            yield Finding(_filled_share(drawn, drawing) / FILLED, text, drawn.box, drawn.series)
+        is_edge = drawn.is_line and drawn.series.spread != "band" or drawn.series.style.dash and not drawn.series.spread
+        if is_edge and _filled_share(drawn, drawing) >= FILLED:
+            text = f"{called(drawn.series)} is the edge of a filled area, which may be stacked"
+            yield Finding(CERTAIN, 1, text, drawn.box, drawn.series)
 
 
 def _filled_share(drawn: Drawn, drawing: Drawing) -> float:

@@ -8,11 +8,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from plotlift.arrays.planes import total
 from plotlift.arrays.ranks import median, percentile
 from plotlift.model.geometry import Box
 from plotlift.stages.trust.drawing import Drawing, Drawn, along
-from plotlift.stages.trust.findings import Finding, called, colour_name, place
+from plotlift.stages.trust.findings import Finding, called, place
 from plotlift.stages.trust.ink import CLEAR, Floats, Grid, Ink, hue_distance, size_of
 from plotlift.stages.trust.leftovers import STRONG, THIN, error_bars, grown, opened, rim
 
@@ -22,16 +21,7 @@ INKED = 0.4  # of a mark's full strength
 OWN_INK = 0.55, 1.5  # of a series' strength; paler is its fringe or its raw trace
 OWN_HUE = 0.25  # hue distance
 BAND_INK = 0.8  # of a line's strength, within a band
-TINTED, FAINT_TINT = 35, 12  # levels of chroma: of a cell whose hue counts, and of a series that has one
-OTHER_HUE = 0.755  # cosine between the directions of two chromas: 41 degrees
 LONGEST_DASH = 4.0  # text heights
-
-# The most that is tolerated, as a share of a series' own ink or length.
-BESIDE_LINE, BESIDE_MARKERS = 0.1, 0.1
-APART_FROM_LINE, APART_FROM_MARKERS = 0.25, 0.35
-OFF_STROKE = 0.15
-UNBROKEN = 0.12
-FOREIGN = 0.12
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +77,6 @@ def redrawn_series(drawing: Drawing) -> Iterator[Finding]:
     if not traced:
         return
     redraw = Redraw(drawing)
-    yield from _foreign_ink(redraw)
     for drawn in traced:
         yield from _spare_ink(drawn, redraw)
         if drawn.is_line:
@@ -157,12 +146,12 @@ def _spare_ink(drawn: Drawn, redraw: Redraw) -> Iterator[Finding]:
     is_near = _within(
         shape, cells, (drawing.scene.text_height if drawn.is_line else drawn.series.style.size / 2) / drawn.ink.step
     )
-    limits = (BESIDE_LINE, APART_FROM_LINE) if drawn.is_line else (BESIDE_MARKERS, APART_FROM_MARKERS)
     own = max(int(np.count_nonzero(drawn.ink.strength[shape.view(bool)] > OWN_INK[0] * full)), 1)
-    near, anywhere = is_near.sum() / own / limits[0], len(cells) / own / limits[1]
-    box = _around(cells[is_near] if near > anywhere else cells, drawing)
-    text = f"ink {place(box, drawing.area)} has the colour of {called(drawn.series)} but was not read"
-    yield Finding(max(near, anywhere), text, box, drawn.series)
+    for measure, part in (("ink beside", cells[is_near]), ("ink apart", cells[~is_near])):
+        if len(part):
+            box = _around(part, drawing)
+            text = f"ink {place(box, drawing.area)} has the colour of {called(drawn.series)} but was not read"
+            yield Finding(measure, len(part) / own, text, box, drawn.series)
 
 
 def _within(shape: Grid, cells: NDArray[np.intp], reach: float) -> NDArray[np.bool_]:
@@ -192,38 +181,13 @@ def _wrong_stroke(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
     is_alone = (drawing.layers[y, x] < 2) & (drawing.lettered[y, x] == 0)
     is_inked = ink.strength[y, x] > INKED * percentile(ink.strength[y, x], 85)
     if drawn.series.style.dash == "solid":
-        bad, limit, text = is_alone & ~is_inked, OFF_STROKE, "strays from its stroke"
+        bad, measure, text = is_alone & ~is_inked, "off stroke", "strays from its stroke"
     else:
         run = LONGEST_DASH * drawing.scene.text_height * count / drawn.length
         bad = opened((is_alone & is_inked).view(np.uint8)[None], run, 1)[0] > 0
-        limit, text = UNBROKEN, "has dashes, but follows an unbroken line"
+        measure, text = "unbroken", "has dashes, but follows an unbroken line"
     if bad.any():
         box = _around(cells[bad], drawing)
         yield Finding(
-            bad.mean() / limit, f"{called(drawn.series)} {text} {place(box, drawing.area)}", box, drawn.series
+            measure, bad.mean(), f"{called(drawn.series)} {text} {place(box, drawing.area)}", box, drawn.series
         )
-
-
-def _foreign_ink(redraw: Redraw) -> Iterator[Finding]:
-    """A hue that no series has, in or next to their marks: a series that runs beneath another."""
-    drawing, ink = redraw.drawing, redraw.drawing.ink
-    near = redraw.strong & grown(redraw.drawn, drawing.unit, drawing.unit) & ~(drawing.lettered | drawing.noted)
-    y, x = np.divmod(np.flatnonzero(near.view(bool)), near.shape[1])
-    tints = ink.tints_at(x, y)
-    known = _chroma(
-        np.array([t for drawn in drawing.series for t in (drawn.tint, ink.tint(drawn.series.style.colour))])
-    )
-    chromas = _chroma(tints)
-    sizes = size_of(chromas)
-    is_foreign = sizes > TINTED
-    for chroma in known[size_of(known) > FAINT_TINT]:
-        is_foreign &= chromas @ (chroma / size_of(chroma)) < OTHER_HUE * sizes
-    if is_foreign.any():
-        box = _around(np.column_stack([x, y])[is_foreign], drawing)
-        colour = colour_name(ink.colour(median(tints[is_foreign], axis=0)))
-        text = f"{colour} ink {place(box, drawing.area)} shows from under the series, and belongs to none"
-        yield Finding(is_foreign.sum() / np.count_nonzero(redraw.drawn) / FOREIGN, text, box)
-
-
-def _chroma(tints: Floats) -> Floats:
-    return np.asarray(tints - total(tints)[..., None] / 3)

@@ -1,6 +1,5 @@
 """From the picture to the reading: ink that belongs to no series."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import reduce
@@ -9,20 +8,15 @@ import numpy as np
 
 from plotlift.model.geometry import Box
 from plotlift.stages.trust.drawing import Drawing, Drawn
-from plotlift.stages.trust.findings import Finding, called, colour_name, place
+from plotlift.stages.trust.findings import CERTAIN, Finding, called, colour_name, place
 from plotlift.stages.trust.ink import hue_distance, size_of, tint_distance
 from plotlift.stages.trust.leftovers import Piece, find_leftovers
 
 SAME_INK = 0.2  # tint distance
 RAW = 0.6  # of a line's strength: paler ink of its hue is the raw trace that it smooths, or its band
-STRAY_CURVE = 0.3  # of the plot area's diagonal
-LOST_LENGTH = 0.25  # of a line of the same colour
-STRAY_PATCH = 0.01  # of the plot area
-STRAY_SPOTS = 5  # and one more for each bar, which may carry a star
-LOST_SHARE = 0.15  # of a series' markers
 MARKER_INK, MARKER_SIDE = 0.4, 0.7  # of a marker's square and of its side; a dash has less
+LEAST_STEPS, EVEN = 4, 0.1  # between the markers of an even row; and the share by which they differ
 LEAST_SPOT = 0.12  # square text heights
-RINGS, RING_WORDS = re.compile("[08oO^]+"), 5  # what hollow markers read as, and how many such words are no labels
 
 
 def unexplained_ink(drawing: Drawing) -> Iterator[Finding]:
@@ -33,6 +27,8 @@ def unexplained_ink(drawing: Drawing) -> Iterator[Finding]:
         if not _is_raw_trace(piece, drawing):
             groups[piece.shape, _owner(piece, drawing) or colour_name(drawing.ink.colour(piece.tint))].append(piece)
     for (shape, owner), pieces in groups.items():
+        if isinstance(owner, Drawn) and owner.series.kind == "points":
+            yield from _skipped_markers(pieces, owner, drawing)
         if shape == "patch":
             yield _patches(pieces, drawing)
         elif shape == "stroke":
@@ -41,15 +37,6 @@ def unexplained_ink(drawing: Drawing) -> Iterator[Finding]:
             yield _lost_markers(pieces, owner, drawing)
         else:
             yield _spots(pieces, drawing)
-
-
-def markers_as_words(drawing: Drawing) -> Iterator[Finding]:
-    """The reader passes over words, and so does the search for leftovers."""
-    words = (word for word in drawing.scene.words if RINGS.fullmatch(word.text))
-    boxes = [word.box for word in words if drawing.area.contains(word.box.centre)]
-    if boxes and any(drawn.series.style.marker == "hollow circle" for drawn in drawing.series):
-        box = reduce(Box.union, boxes)
-        yield Finding(len(boxes) / RING_WORDS, f"markers {place(box, drawing.area)} may have been taken for text", box)
 
 
 def _is_raw_trace(piece: Piece, drawing: Drawing) -> bool:
@@ -76,17 +63,17 @@ def _describe(pieces: list[Piece], drawing: Drawing) -> tuple[str, str, Box]:
 def _patches(pieces: list[Piece], drawing: Drawing) -> Finding:
     colour, where, box = _describe(pieces, drawing)
     share = sum(piece.area for piece in pieces) / drawing.area.area
-    return Finding(share / STRAY_PATCH, f"a filled {colour} shape {where} belongs to no series", box)
+    return Finding("stray fill", share, f"a filled {colour} shape {where} belongs to no series", box)
 
 
 def _curves(pieces: list[Piece], owner: Drawn | None, drawing: Drawing) -> Finding:
     colour, where, box = _describe(pieces, drawing)
-    tolerated = STRAY_CURVE * np.hypot(drawing.area.width, drawing.area.height)
+    whole = np.hypot(drawing.area.width, drawing.area.height)
     if owner and owner.is_line:  # these may be stretches of it
-        tolerated = min(tolerated, LOST_LENGTH * owner.length)
-    weight = sum(piece.span for piece in pieces) / tolerated
+        whole = min(whole, owner.length)
+    share = sum(piece.span for piece in pieces) / whole
     text = f"{'an' if colour == 'orange' else 'a'} {colour} curve {where} belongs to no series"
-    return Finding(weight, text, box)
+    return Finding("stray curve", share, text, box)
 
 
 def _lost_markers(pieces: list[Piece], owner: Drawn, drawing: Drawing) -> Finding:
@@ -97,14 +84,26 @@ def _lost_markers(pieces: list[Piece], owner: Drawn, drawing: Drawing) -> Findin
     )
     _, where, box = _describe(pieces, drawing)
     text = f"markers {where} look like those of {called(owner.series)} but were not read"
-    return Finding(count / (LOST_SHARE * len(owner.points) + 0.5), text, box, owner.series)
+    return Finding("lost markers", count / (len(owner.points) + count), text, box, owner.series)
+
+
+def _skipped_markers(pieces: list[Piece], owner: Drawn, drawing: Drawing) -> Iterator[Finding]:
+    """Ink of a series' colour in a gap of its evenly spaced markers. One such in many would weigh too little."""
+    places = np.sort(owner.points[:, 0])
+    steps, size = np.diff(places), owner.series.style.size
+    if len(steps) < LEAST_STEPS or (step := np.median(steps)) < size:
+        return
+    is_gap = np.abs(steps / step - 2) < EVEN
+    if (is_gap | (np.abs(steps / step - 1) < EVEN)).all():
+        for x in places[:-1][is_gap] + step:
+            for box in (piece.box for piece in pieces):
+                if abs(box.centre[0] - x) < size / 2 and MARKER_SIDE * size < box.width < step:
+                    text = f"{called(owner.series)} lacks a marker {place(box, drawing.area)}"
+                    yield Finding(CERTAIN, 1, text, box, owner.series)
 
 
 def _spots(pieces: list[Piece], drawing: Drawing) -> Finding:
     count = sum(piece.area > LEAST_SPOT * drawing.scene.text_height**2 for piece in pieces)
     colour, where, box = _describe(pieces, drawing)
-    return Finding(
-        count / (STRAY_SPOTS + sum(len(drawn.bars) for drawn in drawing.series)),
-        f"small {colour} marks {where} belong to no series",
-        box,
-    )
+    stars = sum(len(drawn.bars) for drawn in drawing.series)  # each bar may carry one
+    return Finding("stray spots", count - stars, f"small {colour} marks {where} belong to no series", box)

@@ -66,8 +66,6 @@ def _is_frame(series: Series, scene: Scene) -> bool:
     return bool(is_plain) and not any(inside.contains((mark.x, mark.y)) for mark in series.marks)
 
 
-
-
 def _not_series(view: View, notes: Sequence[Annotation], kept: Sequence[Candidate]) -> tuple[Annotation, ...]:
     coverage = Coverage(view, kept)
     return tuple(note for note in notes if coverage.shares(_course(view, note).places).max(initial=0) < ON_SERIES)

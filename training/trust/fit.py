@@ -1,0 +1,109 @@
+"""Fit the trust model to the examples that `training.trust.read` stored, and set the line for `ok`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import click
+import msgspec
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+from scipy.stats import binomtest
+from skl2onnx import to_onnx
+
+from plotlift.stages.trust.findings import STANDING
+from plotlift.stages.trust.weighing import Model, Settings, rarities_of
+from training.trust.examples import Example, Examples
+from training.trust.fingerprint import NETWORKS
+from training.trust.trees import REAL, Fitted, fit_rarities, fit_trees
+
+PRECISION = 0.95  # the share of `ok` figures that should be right
+LINES = np.arange(70, 89) / 100  # a plain chart gets little over 0.9, since the labels have faults of their own
+SHOWN = 0.5, 0.8, 0.85, 0.9, 0.95  # lines
+ROOM = 0.01  # between the line and a described figure, for another machine's rounding
+
+
+def figures_of(examples: Sequence[Example], confidence: np.ndarray) -> pd.DataFrame:
+    rows = [(each.source, each.sound, not each.figure.keys() & STANDING) for each in examples]
+    return pd.DataFrame(rows, columns=["source", "right", "may_pass"]).assign(confidence=confidence)
+
+
+def line_for(figures: pd.DataFrame) -> float:
+    """The lowest that keeps the precision. It goes by the confidences, which are steadier than so few mistakes."""
+    chances = figures[figures.source.isin(REAL) & figures.may_pass].confidence
+    return float(next((line for line in LINES if chances[chances >= line].mean() >= PRECISION), LINES[-1]))
+
+
+def least_described(examples: Sequence[Example], model: Model) -> float:
+    def confidence(example: Example) -> float:
+        series, (figure,) = (rarities_of(model.settings.rarities, rows) for rows in (example.series, [example.figure]))
+        return float(expit(model.odds(series, figure)[1]))
+
+    return min((confidence(each) for each in examples if each.source == "described"), default=1.0)
+
+
+def coverage_table(figures: pd.DataFrame, lines: Sequence[float]) -> pd.DataFrame:
+    rows = []
+    for source, own in figures[figures.source.isin([*REAL, "generated"])].groupby("source"):
+        for line in lines:
+            if len(passed := own[own.may_pass & (own.confidence >= line)].right):
+                interval = binomtest(passed.sum(), len(passed)).proportion_ci()
+                shares = passed.mean(), *interval, passed.sum() / own.right.sum()
+                rows.append((source, line, len(own), len(passed), *shares))
+    return pd.DataFrame(rows, columns=["source", "line", "figures", "ok", "ok right", "95% from", "to", "right ok"])
+
+
+def fifths_table(rows: pd.DataFrame) -> pd.DataFrame:
+    rows = rows[rows.source.isin(REAL)].dropna()
+    fifth = pd.qcut(rows.confidence.rank(method="first"), 5, labels=range(1, 6)).rename("fifth")
+    return rows.groupby(fifth)[["confidence", "right"]].mean().astype(float).reset_index()
+
+
+def save(fitted: Fitted, path: Path, settings: Settings | None = None) -> None:
+    rows = np.zeros((1, fitted.trees.n_features_in_), np.float32)
+    graph = to_onnx(fitted.trees, rows, path.stem, options={"zipmap": False}, target_opset={"": 17, "ai.onnx.ml": 3})
+    if settings:
+        graph.metadata_props.add(key="settings", value=msgspec.json.encode(settings).decode())
+    path.write_bytes(graph.SerializeToString())
+
+
+def fit(examples: Sequence[Example]) -> tuple[Fitted, Fitted, Settings]:
+    """The line gives way to the described figures, which must be `ok`."""
+    knots = fit_rarities(examples)
+    series, figure = fit_trees(examples, knots)
+    settings = Settings(knots, {"series": series.calibration, "figure": figure.calibration})
+    wanted = line_for(figures_of(examples, expit(figure.unseen)))
+    least = least_described(examples, Model(settings, series.odds, figure.odds))
+    print(f"The precision asks for a line of {wanted}, and the described figures reach {least:.3f}.")
+    return series, figure, replace(settings, line=min(wanted, round(least - ROOM, 2)))
+
+
+def show(title: str, table: pd.DataFrame) -> None:
+    print(f"\n{title}:\n{table.to_string(index=False, float_format='%.3f')}")
+
+
+@click.command(help=__doc__)
+@click.argument("stored", type=click.Path(exists=True, path_type=Path))
+@click.option("--out", type=click.Path(exists=True, path_type=Path), default=NETWORKS)
+@click.option("--line", type=click.FloatRange(0, 1), help="Set the line for `ok` to this.")
+def main(stored: Path, out: Path, line: float | None) -> None:
+    read = msgspec.json.decode(stored.read_bytes(), type=Examples)
+    series, figure, settings = fit(read.examples)
+    settings = replace(settings, line=line or settings.line, fingerprint=read.fingerprint)
+    save(series, out / "trust-series.onnx")
+    save(figure, out / "trust-figure.onnx", settings)
+
+    figures = figures_of(read.examples, expit(figure.unseen))
+    labels = [(each.source, right) for each in read.examples for right in each.right]
+    print(f"The line for `ok` is {settings.line}. What follows is on papers left out of the fit.")
+    show("Precision against coverage", coverage_table(figures, sorted({*SHOWN, settings.line})))
+    show("Figures", fifths_table(figures))
+    show(
+        "Series",
+        fifths_table(pd.DataFrame(labels, columns=["source", "right"]).assign(confidence=expit(series.unseen))),
+    )
+
+
+if __name__ == "__main__":
+    main()
