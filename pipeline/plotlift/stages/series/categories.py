@@ -1,6 +1,6 @@
 """Series on an axis of categories: which are one, and which sum up which."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -12,6 +12,7 @@ from plotlift.model.axes import Axis, Scale, Tick
 from plotlift.model.series import Plot, Series
 
 MIN_CLOUD = 3  # marks in one category that make a series observations
+MOST = 0.75  # share of the series
 SAME_SIZE = 1.35  # larger over smaller, among markers of several shapes that look as large
 
 
@@ -20,8 +21,9 @@ def join_categories(plot: Plot) -> Plot:
     for kind in ("bars", "boxes"):
         members = [series for series in plot.series if series.kind == kind]
         plot = _joined_if_apart(_with_legend_as_axis(plot, members), members)
+    plot = _pairs_joined(plot)
     if not _axis(plot).is_category:
-        return plot
+        return _with_roles(_observations_joined(plot)) if any(s.kind == "boxes" for s in plot.series) else plot
     for is_summary in (True, False):
         plot = _joined_if_apart(plot, [s for s in plot.series if _is_loose(s) and _sums_up(s) == is_summary])
     return _with_roles(_observations_joined(plot))
@@ -61,15 +63,32 @@ def _sums_up(series: Series) -> bool:
 
 def _joined_if_apart(plot: Plot, members: Sequence[Series]) -> Plot:
     axis = _axis(plot)
-    if len(members) < 2 or not axis.is_category and any(len(series.marks) > 1 for series in members):
+    singles = sum(len(series.marks) == 1 for series in members)
+    if len(members) < 2 or not axis.is_category and singles < MOST * len(members):
         return plot
     slots = [set(_slots(plot, series)) for series in members]
     if sum(map(len, slots)) > len(set().union(*slots)):
         return plot
-    for series, own in zip(members, slots, strict=True):
-        if series.name and not (axis.is_category and len(own) == 1):
-            return plot
+    is_slot = axis.is_category or singles > MIN_CLOUD
+    if any(series.name and not (is_slot and len(own) == 1) for series, own in zip(members, slots, strict=True)):
+        return plot
     return _replaced(plot, members)
+
+
+def _pairs_joined(plot: Plot) -> Plot:
+    """Lines from before to after, one for each subject, are observations too. A pair keeps a segment of its own."""
+    groups = defaultdict(list)
+    for series in plot.series:
+        if series.kind == "points" and series.style.dash and len(series.marks) == 2 and not series.spread:
+            groups[series.name, *(() if _axis(plot).is_category else sorted(_slots(plot, series)))].append(series)
+    for group in (group for group in groups.values() if len(group) > MIN_CLOUD):
+        marks = [
+            replace(mark, segment=number, colour=series.style.colour)
+            for number, series in enumerate(group, 1)
+            for mark in series.marks
+        ]
+        plot = _swapped(plot, group, replace(group[0], marks=tuple(marks), style=replace(group[0].style, dash="")))
+    return plot
 
 
 def _has_cloud(plot: Plot) -> bool:
@@ -78,8 +97,9 @@ def _has_cloud(plot: Plot) -> bool:
 
 
 def _observations_joined(plot: Plot) -> Plot:
-    """Beside their one summary, unnamed markers of one size are one series: a colour then tells a replicate."""
-    if sum(map(_sums_up, plot.series)) != 1 or not _has_cloud(plot):
+    """Beside boxes or their one summary, unnamed markers of one size are one series: a colour tells a replicate."""
+    has_boxes = any(series.kind == "boxes" for series in plot.series)
+    if not has_boxes and not (sum(map(_sums_up, plot.series)) == 1 and _has_cloud(plot)):
         return plot
     loose = sorted(
         (s for s in plot.series if _is_loose(s) and not _sums_up(s) and not s.name), key=lambda s: s.style.size
@@ -107,8 +127,12 @@ def _replaced(plot: Plot, members: Sequence[Series]) -> Plot:
         spread=max(series.spread for series in members),
         doubts=tuple(doubt for series in members for doubt in series.doubts),
     )
-    gone = {id(series) for series in members}
-    kept = (whole if series is first else series for series in plot.series if series is first or id(series) not in gone)
+    return _swapped(plot, members, whole)
+
+
+def _swapped(plot: Plot, members: Sequence[Series], whole: Series) -> Plot:
+    gone = {id(series) for series in members[1:]}
+    kept = (whole if series is members[0] else series for series in plot.series if id(series) not in gone)
     return replace(plot, series=tuple(kept))
 
 

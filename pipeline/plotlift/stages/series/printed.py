@@ -11,11 +11,13 @@ from plotlift.model.axes import Axis, Panel, Scale, Tick
 from plotlift.model.series import Mark, Plot, Series
 from plotlift.model.text import Text, Word
 from plotlift.stages.axes.numbers import value_of
+from plotlift.stages.series.categories import join_categories
 
 AS_DRAWN = 0.004  # share of the plot's side; a number that is rounded more coarsely says less than the mark
 MIN_STUDIES = 2
 ON_ROW = 0.6  # text heights between the middles of a mark and of a word
 COLUMN_GAP = 1.5  # text heights
+YEAR = re.compile(r"(19|20)\d\d")
 _NUMBER = r"([-−–]?\d+(?:[.·]\d+)?)"
 INTERVAL = re.compile(rf"{_NUMBER}%?\s*[(\[]\s*{_NUMBER}%?\s*(?:[,;–−-]|to)\s*{_NUMBER}%?\s*[)\]]")
 
@@ -74,17 +76,18 @@ def _forest(plot: Plot, text: Text, panels: Sequence[Panel]) -> Plot:
         panel = replace(panel, up=Axis(scale, tuple(ticks), panel.up.label))
     printed = {mark: _with_interval(mark, row, panel.across.scale) for mark, row in rows.items()}
     agreeing = [m for m in printed.values() if m.printed is not None and agrees(m.printed, m.x, panel.across.scale)]
-    if 2 * len(agreeing) < len(marks):  # then the numbers are of something else
-        return replace(plot, panel=panel)
-    series = (replace(each, marks=tuple(printed[mark] for mark in each.marks)) for each in plot.series)
-    return replace(plot, panel=panel, series=tuple(series))
+    if 2 * len(agreeing) >= len(marks):  # else the numbers are of something else
+        series = (replace(each, marks=tuple(printed[mark] for mark in each.marks)) for each in plot.series)
+        plot = replace(plot, series=tuple(series))
+    return join_categories(replace(plot, panel=panel))
 
 
 def _study(mark: Mark, row: Sequence[Word], unit: float) -> Tick:
-    """Its name is the first column."""
+    """Its name is the first column, and the year if that comes next."""
     first: list[Word] = []
     for word in row:
-        if word.box.right > mark.x or first and word.box.left - first[-1].box.right > COLUMN_GAP * unit:
+        is_apart = first and word.box.left - first[-1].box.right > COLUMN_GAP * unit
+        if word.box.right > mark.x or is_apart and (not YEAR.fullmatch(word.text) or YEAR.search(first[-1].text)):
             break
         first.append(word)
     name = " ".join(word.text for word in first)

@@ -28,7 +28,7 @@ def set_aside(traces: list[Trace], scene: Scene) -> None:
 
 
 def _is_blank(trace: Trace, scene: Scene) -> bool:
-    is_white = trace.kind == "line" and trace.look.paint.is_white
+    is_white = trace.look.paint.is_white and not (trace.look.patch and trace.look.patch.texture)
     return is_white and bool(scene.picture.pixels[scene.panel.box.slices][::16, ::16].mean() > PALE)
 
 
@@ -71,7 +71,7 @@ def annotation_of(trace: Trace, unit: float) -> Annotation | None:
     patch, box = trace.look.patch, box_of(trace.points)
     if patch:
         return Annotation("region", "", (patch.box.left, patch.box.top), (patch.box.right, patch.box.bottom))
-    if max(box.width, box.height) < MIN_CURVE * unit:
+    if trace.markers or max(box.width, box.height) < MIN_CURVE * unit:
         return None
     (x, y), (x_end, y_end) = trace.points[[0, -1]].tolist()
     if len(trace.points) > 3 and (x, y) == (x_end, y_end):

@@ -20,6 +20,7 @@ MAX_THICKNESS = 0.93  # of the plot's side; a wider rectangle shades a range
 SLIVER = 0.15  # of the usual bar's thickness
 EMPTY = 1e-3  # pixels; a layer of a stack so short is not there
 MAX_HATCH = 4000  # textures up to this number the directions of hatch strokes; those above are checksums
+MIN_TILES, MAX_TILES = 8, 5000  # rectangles
 MIN_PATTERN = 40  # shapes
 HATCH_STEP = 15  # degrees to which a hatch's direction is rounded
 
@@ -45,6 +46,7 @@ def take_bars(parts: Parts, panel: Panel, unit: float) -> list[Trace]:
     if not boxy and not (panel.across.is_category or panel.up.is_category):
         return []
     boxy |= {as_patch(marker): marker for marker in _squares_like_bars(parts.markers, list(boxy))}
+    parts.remove({boxy.pop(patch) for patch in _tiles(list(boxy))})
     choices = [(_bars(list(boxy), panel, sideways), sideways) for sideways in (False, True)]
     choices = [([bar for bar in bars if _opens_down(boxy[bar.patch], bar, way)], way) for bars, way in choices]
     bars, sideways = max(choices, key=lambda choice: _merit(choice[0], choice[1], panel))
@@ -85,6 +87,21 @@ def _ticks(patches: list[Patch], unit: float) -> list[Patch]:
         else:
             sides.update((round(short), round(long)))
     return [patch for long, group in slivers.items() if len(group) > 2 and long not in sides for patch in group]
+
+
+def _tiles(patches: list[Patch]) -> set[Patch]:
+    """Rectangles in rows and columns that fill a larger one as its pattern."""
+    if not MIN_TILES < len(patches) < MAX_TILES:
+        return set()
+    edges = np.array([(p.box.left, p.box.top, -p.box.right, -p.box.bottom) for p in patches])
+    sizes = -edges[:, 2:] - edges[:, :2]
+    tiles: set[Patch] = set()
+    for i in np.flatnonzero((sizes > 3 * np.median(sizes, axis=0)).all(axis=1)).tolist():
+        inside = (edges > edges[i] - FLUSH).all(axis=1) & (3 * sizes < sizes[i]).all(axis=1)
+        if inside.sum() > MIN_TILES and all(len(set(edges[inside, side].round())) > 1 for side in range(4)):
+            tiles.update(patches[k] for k in np.flatnonzero(inside))
+            patches[i].texture = patches[i].texture or 1
+    return tiles
 
 
 def style_of(patch: Patch) -> Hashable:

@@ -1,6 +1,6 @@
 """Box plots and violins: a body, a median across it, and whiskers along its middle."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 
@@ -21,6 +21,7 @@ MAX_NOTCHED = 12  # vertices; a violin has more
 DASH_GAP = 0.7  # text heights between the dashes of a whisker
 THICK = 2.0  # a stroke this many times as wide as its whisker is a box
 MIN_BREADTH = 0.2  # text heights
+MAX_EQUAL = 2  # squares of one size; more are markers
 MAX_BODIES = 600
 
 
@@ -111,6 +112,8 @@ def _bodies(parts: Parts, rules: list[_Span], sideways: bool) -> dict[Patch, _Sp
     """Rectangles, notched ones, and thick strokes."""
     found = rectangles(parts)
     squares = [marker for marker in parts.markers if marker.shape in ("square", "")]
+    sizes = Counter(round(m.size, 1) for m in squares if abs(m.box.width - m.box.height) < TOUCH)
+    squares = [m for m in squares if abs(m.box.width - m.box.height) >= TOUCH or sizes[round(m.size, 1)] <= MAX_EQUAL]
     found |= {replace(as_patch(m), is_rectangle=bool(m.shape)): m for m in squares if len(m.outline) <= MAX_NOTCHED}
     found |= {patch: patch for patch in parts.patches if 9 < len(patch.outline) <= MAX_NOTCHED}
     for stroke in parts.strokes:
@@ -155,7 +158,7 @@ def _box(
         own.append(halves[0].part)
     elif medians:
         median = medians[0].middle
-    elif stems and not isinstance(body.part, Marker) and (dot := _dot(body, markers, sideways)):
+    elif stems and (dot := _dot(body, markers, sideways)):
         median = dot.middle
         own.append(dot.part)
     else:
@@ -176,6 +179,8 @@ def _dot(body: _Span, markers: list[Marker], sideways: bool) -> _Span | None:
     """The median may be a dot, if it is the only one in the box."""
     near = body.part.box.grown(body.breadth / 2)
     dots = (_Span.of(marker, marker.box, sideways) for marker in markers if near.contains((marker.x, marker.y)))
+    if isinstance(body.part, Marker):  # a square marker may have a dot at its centre
+        dots = (dot for dot in dots if abs(dot.middle - body.middle) > TOUCH and dot.breadth < body.breadth / 2)
     own = [dot for dot in dots if abs(dot.place - body.place) < body.breadth / 2 and _holds(body, dot.middle, TOUCH)]
     return own[0] if len(own) == 1 and abs(own[0].place - body.place) < FLUSH else None
 

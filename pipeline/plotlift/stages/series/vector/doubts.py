@@ -14,7 +14,6 @@ from plotlift.stages.series.vector.furniture import spans
 from plotlift.stages.series.vector.naming import Key
 from plotlift.stages.series.vector.parts import SAME_HUE, Paint, Patch, Pen, Stroke
 from plotlift.stages.series.vector.rectangles import FLUSH
-from plotlift.stages.series.vector.selection import data_window
 from plotlift.stages.series.vector.traces import BASE, Trace
 
 MANY = 3  # shapes of one kind that are no series: a pattern, and so probably data
@@ -32,7 +31,7 @@ def doubt_names(series: list[Trace], keys: list[Key]) -> None:
     for trace in series:
         if not trace.name and keys and (trace.kind in named_kinds or not named_kinds):
             trace.doubts.append(Doubt("a series matches no legend entry", box_of(trace.points)))
-        elif rivals[trace.name, trace.kind] > 1 and trace.is_lodger:
+        elif rivals[trace.name, trace.kind] > 1 and trace.shares_entry:
             trace.doubts.append(Doubt(f'more than one series has the colour of "{trace.name}"', box_of(trace.points)))
 
 
@@ -54,8 +53,10 @@ def unmatched_entries(keys: list[Key], series: list[Trace], drawn: list[Paint]) 
             yield Doubt(f'no series was found for the legend entry "{key.entry.name}"', key.entry.text_box)
 
 
-def unexplained(scene: Scene, series: list[Trace], asides: list[Trace], blobs: list[Patch]) -> Iterator[Doubt]:
-    area, window = scene.panel.box, data_window(scene)
+def unexplained(
+    scene: Scene, window: Box, series: list[Trace], asides: list[Trace], blobs: list[Patch]
+) -> Iterator[Doubt]:
+    area = scene.panel.box
     if boxes := [box for box in scene.picture.images if box.shared_area(area) > PICTURED * area.area]:
         yield Doubt("part of the plot is an embedded picture, which was not read", boxes[0])
     seen = (trace.points[~trace.hidden] for trace in series)

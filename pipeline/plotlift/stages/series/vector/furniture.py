@@ -17,9 +17,11 @@ ASKEW = 0.004  # the slope of an axis whose ends were rounded to pixels
 MAX_TICK = 1.5  # text heights
 SPANS = 0.85  # of the plot area's side
 ON_TICK = 1.0  # pixels
+UNSEEN = 0.4  # pixels; some programs end each stroke with so small a fill
 MAX_RULE = 0.3  # text heights; a thinner rectangle is a line drawn as a fill
 SPECK, MAX_SPECKS = 0.2, 12  # text heights, and a count
 MIN_GUIDES = 4
+MAX_SIDES = 8  # of a frame, some of which are drawn twice
 LABEL_SHARE = 0.1  # of its box, the least that a label fills
 PALE = 150  # grey level of a line that can only be a grid
 
@@ -97,7 +99,8 @@ def _crossed_ticks(markers: list[Marker], panel: Panel, unit: float) -> set[Mark
     inner = panel.box.grown(-ON_EDGE * unit)
     inside = {marker.look for marker in markers if inner.contains((marker.x, marker.y))}
     grey = (marker for marker in markers if marker.look not in inside and marker.paint.is_grey)
-    return {marker for marker in grey if marker.shape == "plus" or marker.size < ON_EDGE * unit}
+    crosses = {marker for marker in grey if marker.shape == "plus" or marker.size < ON_EDGE * unit}
+    return crosses | {marker for marker in markers if marker.size < UNSEEN and marker.edge is None}
 
 
 def _is_rule(patch: Patch, area: Box, unit: float) -> bool:
@@ -121,22 +124,19 @@ def _sides(area: Box) -> list[Box]:
 def _is_frame(stroke: Stroke, area: Box, unit: float) -> bool:
     """Whether it runs along the edge of the plot area, or outside it, as no coloured series does."""
     steps = np.abs(np.diff(stroke.points, axis=0))
-    if (
-        len(steps) > 5
-        or (
-            steps.min(axis=1) > LEVEL + ASKEW * steps.max(axis=1) * (len(steps) <= 2 and stroke.pen.paint.is_grey)
-        ).any()
-    ):
+    is_grey = stroke.pen.paint.is_grey
+    slanted = steps.min(axis=1) > LEVEL + ASKEW * steps.max(axis=1) * is_grey
+    if is_grey:  # its corners may be round
+        slanted &= steps.max(axis=1) > ON_EDGE * unit
+    if slanted.any() or (steps.max(axis=1) > ON_EDGE * unit).sum() > MAX_SIDES:
         return False
-    if not stroke.pen.paint.is_grey and len(stroke.points) > 2 and stroke.is_straight:
+    if not is_grey and len(stroke.points) > 2 and stroke.is_straight:
         return False
     inner = area.grown(-ON_EDGE * unit)
     middles = (stroke.points[1:] + stroke.points[:-1]) / 2
     along = area.left if stroke.is_upright else area.bottom  # what is left of a short one is a joint of the axis
     is_joint = (
-        stroke.pen.paint.is_grey
-        and stroke.length < ON_EDGE * unit
-        and abs(stroke.points[0, int(stroke.is_level)] - along) < ON_TICK
+        is_grey and stroke.length < ON_EDGE * unit and abs(stroke.points[0, int(stroke.is_level)] - along) < ON_TICK
     )
     return (is_joint or stroke.length > MAX_TICK * unit) and not any(
         inner.contains(middle) for middle in middles.tolist()

@@ -109,11 +109,11 @@ def _on_vertices(stroke: Stroke, finder: _Finder) -> _Offer | None:
 def _along_line(stroke: Stroke, finder: _Finder) -> _Offer | None:
     """Markers of the line's own kind that all lie on it, though not each on a vertex."""
     free = np.flatnonzero(finder.free)
-    if len(free) < 3:
+    if len(free) < 2:
         return None
     samples = evenly(stroke.points, ON_LINE / 2)
     slack = finder.slack[free] - ON_VERTEX + stroke.gap / 2
-    bound = ON_LINE + stroke.length / len(samples) / 2 + slack
+    bound = ON_LINE + stroke.length / len(samples) / 2 + slack + stroke.gap / 2
     distance, place = KDTree(samples, balanced_tree=False).query(finder.centres[free], distance_upper_bound=bound.max())
     on = distance < bound
     steps = np.gradient(samples, axis=0)[place[on]]
@@ -123,7 +123,7 @@ def _along_line(stroke: Stroke, finder: _Finder) -> _Offer | None:
     for style in np.unique(finder.styles[free[on]]):
         own = finder.styles[free] == style
         hits = np.flatnonzero(own & on)
-        if len(hits) < 3 or np.ptp(finder.centres[free[hits], 0]) < MIN_REACH * stroke.box.width:
+        if len(hits) < 3 - bool(stroke.gap) or np.ptp(finder.centres[free[hits], 0]) < MIN_REACH * stroke.box.width:
             continue
         # Other lines may have markers of this style too; those are not drawn among this line's.
         members = free[hits[np.argsort(place[hits], kind="stable")]].tolist()

@@ -94,7 +94,7 @@ def _match(traces: list[Trace], looks: dict[Key, Look]) -> None:
         is_twin = costs[i, k] <= costs[:, k].min() + TIE
         if i in pairs or allowed[i, k] and not trace.is_aside and (exact[i, k] or is_twin):
             trace.name, trace.rank = keys[k].entry.name, keys[k].rank
-            trace.is_aside, trace.is_lodger = False, i not in pairs
+            trace.is_aside, trace.shares_entry = False, i not in pairs
             keys[k].used = True
 
 

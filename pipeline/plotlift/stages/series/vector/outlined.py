@@ -2,10 +2,12 @@
 
 from collections import Counter, defaultdict
 from dataclasses import replace
+from math import dist
 
 import cv2
 import numpy as np
 from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
 
 from plotlift.model.geometry import Box
 from plotlift.model.outlines import Points, area_of
@@ -18,6 +20,8 @@ MAX_RULE = 0.35  # the same for a rectangle, which may also be a bar
 MIN_LENGTH = 2.0  # thicknesses
 STRAIGHT = 0.75  # share of the tightest rectangle around it that a straight stroke fills
 EVEN_THICKNESS = 1.6  # a curve's thickest part over its thinnest
+IN_CAP = 0.9  # of the thickness: where the sides are nearer, they close around an end
+CAP_REACH = 1.15  # the same: from the tip of a stroke to both corners of its end
 SAME_WIDTH = 0.25  # share by which the measured widths of one pen differ
 MIN_THIN_BARS = 4  # lengths among thin rectangles on one baseline; an axis and its ticks have three
 
@@ -100,6 +104,30 @@ def _middle(outline: Points, thickness: float, length: float) -> Points | None:
     one, other = two_sides(outline)
     if min(len(one), len(other)) < 2:
         return None
-    opposite = KDTree(evenly(other, thickness / 4))
-    thin, thick = np.percentile(opposite.query(evenly(one, length / 50))[0], [15, 85])
-    return None if thick > EVEN_THICKNESS * thin else (one + opposite.data[opposite.query(one)[1]]) / 2
+    sides = [KDTree(evenly(side, thickness / 8)) for side in (one, other)]
+    thin, thick = np.percentile(sides[1].query(evenly(one, length / 50))[0], [15, 85])
+    if thick > EVEN_THICKNESS * thin:
+        return None
+    vertices = np.vstack([one, other])
+    (_, places), (_, facing) = (side.query(vertices) for side in sides)
+    first, second = sides[0].data[places], sides[1].data[facing]
+    first[: len(one)], second[len(one) :] = one, other
+    widths, middles = np.hypot(*(first - second).T), (first + second) / 2
+    kept: list[int] = []
+    for i in np.argsort(places, kind="stable").tolist():
+        if widths[i] < IN_CAP * thin:
+            continue
+        if not kept or dist(middles[i], middles[kept[-1]]) > thickness / 2:
+            kept.append(i)
+        elif widths[i] > widths[kept[-1]]:  # the tip of a corner faces the line's own vertex
+            kept[-1] = i
+    start, end = (_end(outline, tip, thickness) for tip in one[[0, -1]])
+    inner = [middle for middle in middles[kept] if min(dist(middle, start), dist(middle, end)) > thickness / 2]
+    return np.array([start, *inner, end])
+
+
+def _end(outline: Points, tip: Points, thickness: float) -> Points:
+    """The middle of the widest chord across a stroke's end, whether that is round or flat."""
+    cap = outline[np.hypot(*(outline - tip).T) < CAP_REACH * thickness]
+    gaps = cdist(cap, cap)
+    return np.asarray(cap[list(np.unravel_index(gaps.argmax(), gaps.shape))].mean(axis=0))

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
+from plotlift.model.geometry import Box
 from plotlift.model.scene import Scene
 from plotlift.model.series import Plot
 from plotlift.stages.series.vector.arrows import take_arrows
@@ -15,6 +16,7 @@ from plotlift.stages.series.vector.boxes import take_boxes
 from plotlift.stages.series.vector.censoring import censor_ticks_to_markers, is_survival_curve
 from plotlift.stages.series.vector.connectors import join_connectors
 from plotlift.stages.series.vector.doubts import doubt_cut_bars, doubt_names, unexplained, unmatched_entries
+from plotlift.stages.series.vector.flattening import is_flattened
 from plotlift.stages.series.vector.furniture import strip_furniture, strip_label_boxes
 from plotlift.stages.series.vector.likeness import MISSING, colour_distance, look_of_sample, style_distance
 from plotlift.stages.series.vector.linking import StyleKey, link, mark_covered
@@ -24,6 +26,7 @@ from plotlift.stages.series.vector.rectangles import is_bracket, join_sides
 from plotlift.stages.series.vector.selection import data_window, parts_in_plot, parts_in_samples
 from plotlift.stages.series.vector.strokes import is_rule, join_dashes, join_stretches
 from plotlift.stages.series.vector.summaries import lines_to_means, take_diamonds
+from plotlift.stages.series.vector.surplus import set_surplus_aside
 from plotlift.stages.series.vector.tidying import tidied
 from plotlift.stages.series.vector.traces import Look, Trace, series_of
 from plotlift.stages.series.vector.whiskers import Stem, attach_stems, take_impulses, take_stems
@@ -33,9 +36,13 @@ MAX_COLOURS = 24  # of one shape of marker; with more, colour is a third value a
 
 
 def read_vector(scene: Scene) -> Plot:
+    """With no series where the paths do not hold the marks, which are then left to the pixels."""
     panel, unit = scene.panel, scene.text_height
+    if is_flattened(scene):
+        return Plot(panel)
     keys = _keys(scene)
-    parts = parts_in_plot(scene)
+    window = data_window(scene)
+    parts = parts_in_plot(scene, window)
     frame = strip_furniture(parts, panel, unit, [key.look.pen for key in keys if key.look and key.look.pen])
     join_sides(parts)
     boxes = take_boxes(parts, panel, unit)
@@ -49,19 +56,23 @@ def read_vector(scene: Scene) -> Plot:
     censor_ticks_to_markers(parts, unit)
     stems = take_stems(parts, bars)
     spread_paints = [*(patch.paint for patch in parts.patches), *(s.stroke.pen.paint for s in stems if s.capped)]
-    traces = [*boxes, *bars, *diamonds, *_lines_and_points(parts, keys, scene)]
+    traces = [*boxes, *bars, *diamonds, *_lines_and_points(parts, keys, scene, window)]
     traces += _with_stems(traces, [*stems, *map(Stem.of, parts.strokes)])
     traces = _with_fills(traces, parts, scene)
     mark_covered(traces)
 
     name_by_legend(traces, keys)
+    set_surplus_aside(traces, scene)
     doubts = name_by_hints(traces, scene.hints, unit)
     series = tidied([trace for trace in traces if not trace.is_aside])
     asides = [trace for trace in traces if trace.is_aside]
 
     doubt_names(series, keys)
     doubt_cut_bars(series, panel.box)
-    doubts += [*unmatched_entries(keys, series, spread_paints), *unexplained(scene, series, asides, parts.patches)]
+    doubts += [
+        *unmatched_entries(keys, series, spread_paints),
+        *unexplained(scene, window, series, asides, parts.patches),
+    ]
     annotations = [*(each for trace in asides if (each := annotation_of(trace, unit))), *arrows]
     return Plot(panel, tuple(map(series_of, series, _sides(series, frame))), tuple(annotations), tuple(doubts))
 
@@ -94,7 +105,7 @@ def _keys(scene: Scene) -> list[Key]:
     return keys
 
 
-def _lines_and_points(parts: Parts, keys: list[Key], scene: Scene) -> list[Trace]:
+def _lines_and_points(parts: Parts, keys: list[Key], scene: Scene, window: Box) -> list[Trace]:
     """Leaves in `parts.strokes` the level and upright ones that carry no markers."""
     samples = [key.look for key in keys if key.look]
     brackets = set(filter(is_bracket, parts.strokes))
@@ -104,7 +115,7 @@ def _lines_and_points(parts: Parts, keys: list[Key], scene: Scene) -> list[Trace
     level = [stroke for stroke in strokes if is_rule(stroke) and stroke.is_level]
     upright = [stroke for stroke in strokes if is_rule(stroke) and not stroke.is_level]
     markers = _plausible(parts.markers, samples)
-    style, window = _marker_style(markers, samples, bool(scene.colour_bars)), data_window(scene)
+    style = _marker_style(markers, samples, bool(scene.colour_bars))
     steps = [curve for curve in curves if is_survival_curve(curve, markers, scene.panel)]
     lines = [stroke for stroke in (*curves, *level) if stroke not in steps]
     marked, bare = link(lines, markers, style, lambda look: _apart(look, samples), window)

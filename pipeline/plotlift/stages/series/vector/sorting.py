@@ -20,7 +20,10 @@ MAX_FRAME = 0.35  # text heights, the width of an outline
 MIN_ASPECT = 0.45  # a marker's shorter side over its longer
 CONCENTRIC = 0.15  # of a marker's size: how far the centres of its parts may differ
 CENTRE_DOT = 0.3  # the same: the dot in its middle
+MIN_FRAME_VERTICES, MAX_FRAME_VERTICES = 9, 64  # from mitred corners to round ones
 EVERYWHERE = Box(-1e9, -1e9, 1e9, 1e9)
+
+Piece = tuple[Points, Box]
 
 
 def sort_paths(paths: Iterable[tuple[int, Path]], unit: float) -> Parts:
@@ -48,14 +51,16 @@ def _parts_of(path: Path, order: int, unit: float) -> Iterator[Part]:
         dash = tuple(round(length, 1) for length in path.dash)
         pen = Pen(Paint(path.stroke, round(path.stroke_opacity, 2)), round(path.width, 2), dash)
     clip = path.clip or EVERYWHERE
-    if fill and not pen and (ring := _ring(path)) is not None and (marker := _marker(ring, path.box, unit)):
-        yield Marker(*marker[1], path.box, marker[0], None, fill, order, clip, ring)
-        return
-    if fill and not pen and (frames := _frames(path, unit)):
-        yield from (Patch(corners(box), box, None, Pen(fill, width), order, clip, True) for box, width in frames)
-        return
-    for piece in path.pieces:
-        box = path.box if len(path.pieces) == 1 else box_of(piece)
+    pieces = [(piece, path.box if len(path.pieces) == 1 else box_of(piece)) for piece in path.pieces]
+    if fill and not pen:
+        hollow, pieces = _hollow_shapes(pieces, unit)
+        for outer, box, width in hollow:
+            if marker := _marker(outer, box, unit):
+                yield Marker(*marker[1], box, marker[0], None, fill, order, clip, outer)
+            elif _is_boxy(outer, box, width):  # any other only rims a filled shape
+                middle = box.grown(-width / 2)
+                yield Patch(corners(middle), middle, None, Pen(fill, round(width, 1)), order, clip, True)
+    for piece, box in pieces:
         size = max(box.width, box.height)
         closed = len(piece) > 3 and dist(piece[0], piece[-1]) < min(TOUCH, 0.05 * size)
         if size < LEVEL:
@@ -76,27 +81,48 @@ def _parts_of(path: Path, order: int, unit: float) -> Iterator[Part]:
             yield Stroke(piece, pen, order, clip, path.curved)
 
 
-def _ring(path: Path) -> Points | None:
-    """The outer edge of a hollow marker whose stroke was turned into a fill."""
-    if len(path.pieces) != 2:
-        return None
-    (inner, _), (outer, piece) = sorted(((box_of(p), p) for p in path.pieces), key=lambda pair: pair[0].area)
-    centred = dist(inner.centre, outer.centre) < CONCENTRIC * outer.width
-    return piece if centred and within(inner, outer, -LEVEL) else None
+def _hollow_shapes(pieces: list[Piece], unit: float) -> tuple[list[tuple[Points, Box, float]], list[Piece]]:
+    """Closed strokes that were turned into fills, each by its outer edge and its width; and the other pieces."""
+    hollow, others = [], []
+    rest = pieces[::-1]
+    while rest:
+        piece, box = rest.pop()
+        if rest and (ring := _ring((piece, box), rest[-1], unit)):
+            hollow.append(ring)
+            rest.pop()
+        elif width := _frame_width(piece, box, unit):
+            hollow.append((corners(box), box, width))
+        else:
+            others.append((piece, box))
+    return hollow, others
 
 
-def _frames(path: Path, unit: float) -> list[tuple[Box, float]]:
-    """The middle and the width of each rectangle's outline, if the path is such outlines turned into fills."""
-    frames = []
-    for pair in zip(path.pieces[::2], path.pieces[1::2], strict=True) if len(path.pieces) % 2 == 0 else ():
-        (inner, piece), (outer, _) = sorted(((box_of(p), p) for p in pair), key=lambda each: each[0].area)
-        width = (outer.width - inner.width) / 2
-        if not (
-            LEVEL < width < MAX_FRAME * unit and alike(inner.grown(width), outer, TOUCH) and is_rectangle(piece, inner)
-        ):
-            return []
-        frames.append((inner.grown(width / 2), round(width, 1)))
-    return frames
+def _ring(one: Piece, other: Piece, unit: float) -> tuple[Points, Box, float] | None:
+    (_, inner), (outline, outer) = sorted((one, other), key=lambda piece: piece[1].area)
+    width = max(outer.width - inner.width, outer.height - inner.height) / 2
+    centred = dist(inner.centre, outer.centre) < min(CONCENTRIC * outer.width, MAX_FRAME * unit)
+    is_thin = LEVEL < width < MAX_FRAME * unit
+    return (outline, outer, width) if centred and is_thin and within(inner, outer, LEVEL) else None
+
+
+def _frame_width(piece: Points, box: Box, unit: float) -> float:
+    """Of a rectangle's stroke whose inner and outer edge are one outline; 0 for any other shape."""
+    if not MIN_FRAME_VERTICES <= len(piece) <= MAX_FRAME_VERTICES or min(box.width, box.height) < unit / 2:
+        return 0.0
+    area = box.area - abs(box.area - area_of(piece))  # the two edges may run the same way round
+    width = area / (2 * (box.width + box.height))
+    is_thin = area < box.area / 2 and LEVEL < width < MAX_FRAME * unit
+    return width if is_thin and _is_boxy(piece, box, width) else 0.0
+
+
+def _is_boxy(outline: Points, box: Box, width: float) -> bool:
+    """Whether it runs along all four sides of its box."""
+    edges = np.array([(box.left, box.top), (box.right, box.bottom)])
+    near = np.abs(outline[:, None] - edges) < 2 * width + TOUCH  # by vertex, corner and axis
+    along = near & np.roll(near, 1, axis=0)
+    steps = np.abs(outline - np.roll(outline, 1, axis=0))[:, None, ::-1]
+    covered = (along * steps).max(axis=0) > (box.height / 2, box.width / 2)
+    return bool(along.any(axis=(1, 2)).all() and covered.all())
 
 
 def _marker(outline: Points, box: Box, unit: float) -> tuple[str, tuple[float, float]] | None:

@@ -1,5 +1,6 @@
 """Strokes joined where a program split them, and cut where it clipped them."""
 
+from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import replace
 from itertools import pairwise
@@ -156,21 +157,25 @@ def dash_name(pen: Pen) -> str:
 
 def join_stretches(strokes: list[Stroke]) -> list[Stroke]:
     """Strokes of one pen that follow each other from left to right are one line with gaps."""
-    lines: list[list[Stroke]] = []
-    open_lines: dict[Hashable, list[Stroke]] = {}
+    by_pen: dict[Hashable, list[Stroke]] = defaultdict(list)
     for stroke in strokes:
-        pen = (
-            (stroke.pen.paint, stroke.pen.width, dash_name(stroke.pen))
-            if stroke.gap and stroke.pen.dash
-            else stroke.pen
-        )
-        line = open_lines.get(pen)
-        if line and stroke.box.left >= line[-1].box.right - TOUCH and not stroke.is_upright:
-            line.append(stroke)
-        else:
-            lines.append([stroke])
-            open_lines[pen] = lines[-1]
-    return [line[0] if len(line) == 1 else _with_gaps(line) for line in lines]
+        pen = stroke.pen
+        key = (pen.paint, pen.width, dash_name(pen)) if stroke.gap and pen.dash else pen
+        by_pen[stroke if dist(stroke.points[0], stroke.points[-1]) < TOUCH else key].append(stroke)
+    lines: list[list[Stroke]] = []
+    for own in by_pen.values():
+        in_order = sorted(own, key=lambda stroke: stroke.box.left)
+        own = in_order if all(_follows(*pair) for pair in pairwise(in_order)) else own  # else several lines
+        for i, stroke in enumerate(own):
+            if i and _follows(own[i - 1], stroke):
+                lines[-1].append(stroke)
+            else:
+                lines.append([stroke])
+    return sorted((line[0] if len(line) == 1 else _with_gaps(line) for line in lines), key=lambda line: line.order)
+
+
+def _follows(before: Stroke, stroke: Stroke) -> bool:
+    return stroke.box.left >= before.box.right - TOUCH and not stroke.is_upright
 
 
 def _with_gaps(line: list[Stroke]) -> Stroke:

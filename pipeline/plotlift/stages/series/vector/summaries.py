@@ -4,10 +4,14 @@ from collections import Counter
 from itertools import groupby
 
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
 
 from plotlift.marks.ticks import tick_step
 from plotlift.model.axes import Panel
 from plotlift.model.geometry import Box
+from plotlift.model.outlines import box_of
 from plotlift.stages.series.vector.parts import TOUCH, Marker, Part, Parts, Patch, Stroke
 from plotlift.stages.series.vector.strokes import is_rule
 from plotlift.stages.series.vector.traces import LEFT, RIGHT, Look, Trace
@@ -64,11 +68,31 @@ def _dash(line: Stroke) -> Marker:
     return Marker(*line.box.centre, line.box, "dash", None, line.pen.paint, line.order, line.clip, line.points)
 
 
+def _quadrilaterals(strokes: list[Stroke]) -> dict[Patch | Marker, list[Stroke]]:
+    """Outlines of four slanted sides, drawn in one stroke or in several, each with its strokes."""
+    slanted = [stroke for stroke in strokes if len(stroke.points) <= 5 and not is_rule(stroke)]
+    if not slanted:
+        return {}
+    ends = KDTree(np.vstack([stroke.points[[0, -1]] for stroke in slanted]))
+    pairs = ends.query_pairs(TOUCH, output_type="ndarray") // 2
+    count, groups = connected_components(coo_array((np.ones(len(pairs)), pairs.T), (len(slanted),) * 2), directed=False)
+    members: list[list[Stroke]] = [[] for _ in range(count)]
+    for stroke, group in zip(slanted, groups, strict=True):
+        members[group].append(stroke)
+    found: dict[Patch | Marker, list[Stroke]] = {}
+    for own in (own for own in members if sum(len(stroke.points) - 1 for stroke in own) == 4):
+        first, points = own[0], np.vstack([stroke.points for stroke in own])
+        found[Patch(points, box_of(points), None, first.pen, first.order, first.clip, False)] = own
+    return found
+
+
 def take_diamonds(parts: Parts, panel: Panel) -> list[Trace]:
     """A forest plot's pooled effects: the tips are the ends of the interval."""
     if panel.across.is_category or panel.up.scale and not panel.up.is_category:
         return []
     shapes: list[Patch | Marker] = [patch for patch in parts.patches if not patch.is_rectangle]
+    outlines = _quadrilaterals(parts.strokes)
+    shapes += outlines
     widths = Counter(round(marker.box.width, 1) for marker in parts.markers)
     rare = (m for m in parts.markers if m.shape in DIAMONDS and widths[round(m.box.width, 1)] < 3)
     shapes += [marker for marker in rare if marker.box.width > OBLONG * marker.box.height]
@@ -92,6 +116,6 @@ def take_diamonds(parts: Parts, panel: Panel) -> list[Trace]:
             trace = Trace("points", np.array([(x, y)]), Look(marker=marker), shape.order, spread="bars", role="summary")
             trace.ends[0, [LEFT, RIGHT]] = box.left, box.right
             traces.append(trace)
-            taken.add(shape)
+            taken.update(outlines.get(shape, [shape]))
     parts.remove(taken)
     return traces

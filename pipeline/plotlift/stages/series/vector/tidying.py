@@ -1,5 +1,6 @@
 """Traces merged or dropped, where the paths have more of them than a reader sees."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from plotlift.stages.series.vector.strokes import evenly
 from plotlift.stages.series.vector.traces import Trace, merged
 
 ON_MARKER = 0.25  # of a marker's size: how far off its centre a copy or a halo may be
+AT_MARKER = 0.75  # the same: where a line that stops for it ends
 MAX_HIGHLIGHTS = 2  # marks of another style that are drawn over points of a series to pick them out
 MIN_SINGLES = 3  # lone markers of one name that differ only in shape
 SPANNED = 0.7  # share of a line's width
@@ -20,19 +22,20 @@ MAX_COMPARED = 300  # traces; each pair is looked at
 def tidied(series: list[Trace]) -> list[Trace]:
     """In legend order, and else in drawing order."""
     series = _lines_joined(_without_copies(series)) if len(series) <= MAX_COMPARED else series
-    return sorted(_singles_merged(_without_stars(series)), key=lambda trace: (trace.rank, trace.is_lodger, trace.order))
+    return sorted(
+        _singles_merged(_strays_merged(series)), key=lambda trace: (trace.rank, trace.shares_entry, trace.order)
+    )
 
 
 def _without_copies(series: list[Trace]) -> list[Trace]:
     """A series is often drawn twice: for its error bars, its glow, or to pick out a point."""
     kept: list[Trace] = []
-    for trace in sorted(series, key=lambda t: (not t.name or t.is_lodger, -len(t.points), -t.order)):
+    for trace in sorted(series, key=lambda t: (not t.name or t.shares_entry, -len(t.points), -t.order)):
         original = next((other for other in kept if _is_copy(trace, other)), None)
         if original is None:
             kept.append(trace)
-        elif trace.spread and not original.spread and trace.points.shape == original.points.shape:
-            nearest = KDTree(trace.points).query(original.points)[1]
-            original.ends, original.spread = trace.ends[nearest], trace.spread
+        else:
+            _take_spread(original, trace)
     return kept
 
 
@@ -47,7 +50,10 @@ def _is_copy(trace: Trace, other: Trace) -> bool:
         return False
     same_ink = min(a.distance(b) for a in trace.look.paints for b in other.look.paints) < SAME_COLOUR
     picks_out = trace.kind == "points" and not trace.spread and len(trace.points) <= MAX_HIGHLIGHTS < len(other.points)
-    if not (same_ink or picks_out or trace.look.paint.is_white):
+    is_layer = trace.kind == "points" and len(trace.points) > MAX_HIGHLIGHTS and not (trace.look.pen or other.look.pen)
+    if not (
+        same_ink or picks_out or is_layer and 2 * len(trace.points) > len(other.points) or trace.look.paint.is_white
+    ):
         return False
     marker = trace.look.marker
     slack = TOUCH + ON_MARKER * (min(marker.box.width, marker.box.height) if marker else 0)
@@ -57,41 +63,79 @@ def _is_copy(trace: Trace, other: Trace) -> bool:
 
 
 def _lines_joined(series: list[Trace]) -> list[Trace]:
-    """A line is that of the loose markers with its name and colour, if it runs through them all, however coarsely."""
-    lines = [trace for trace in series if trace.kind == "line" and not trace.spread]
-    for trace in series:
-        marker = trace.look.marker
-        if not marker or trace.look.pen or len(trace.points) < MIN_SINGLES:
-            continue
-        for line in (line for line in lines if line.name == trace.name and _may_join(line, trace)):
-            gaps = KDTree(evenly(line.points, 1.0)).query(trace.points)[0]
-            if gaps.max() < ON_MARKER * marker.size and np.ptp(trace.points[:, 0]) > SPANNED * np.ptp(
-                line.points[:, 0]
-            ):
-                trace.look, trace.is_lodger = replace(trace.look, pen=line.look.pen), False
-                lines.remove(line)
-                series = [each for each in series if each is not line]
-                break
-    return series
-
-
-def _without_stars(series: list[Trace]) -> list[Trace]:
-    """Over bars, black stars with no name mark significance."""
-    if not any(trace.kind == "bars" for trace in series):
+    """A line that only leads from marker to marker is no series. Loose markers take its pen, name and spread."""
+    marked = [trace for trace in series if trace.markers]
+    if not marked:
         return series
-    loose = (trace for trace in series if not (trace.name or trace.look.pen or trace.spread))
-    stars = [
-        t for t in loose if t.look.marker and t.look.marker.shape in ("", "star", "asterisk") and t.look.paint.is_grey
-    ]
-    return [trace for trace in series if trace not in stars]
+    owners = np.repeat(np.arange(len(marked)), [len(trace.points) for trace in marked])
+    reach = np.array([TOUCH + AT_MARKER * marker.size for trace in marked for marker in trace.markers])
+    tree, joined = KDTree(np.vstack([trace.points for trace in marked])), set()
+    for line in (trace for trace in series if trace.kind == "line" and trace.look.pen):
+        own = next((trace for trace in marked if not trace.look.pen and _runs_through(line, trace)), None)
+        if own:
+            own.look, own.shares_entry = replace(own.look, pen=line.look.pen), own.shares_entry and line.shares_entry
+            own.name, own.rank = own.name or line.name, min(own.rank, line.rank)
+            _take_spread(own, line)
+            joined.add(line)
+        elif not line.spread:
+            gaps, nearest = tree.query(line.points)
+            is_exact = len(gaps) == 2 or np.median(gaps) < TOUCH  # a fit comes near its points too
+            if (
+                is_exact
+                and (gaps < reach[nearest]).all()
+                and all(_is_link(line, marked[i]) for i in set(owners[nearest]))
+            ):
+                joined.add(line)
+    return [trace for trace in series if trace not in joined]
+
+
+def _runs_through(line: Trace, trace: Trace) -> bool:
+    """However coarsely."""
+    marker, count = trace.look.marker, len(trace.points)
+    if not marker or count < MIN_SINGLES or len(line.points) > MAX_VERTICES * count or not _may_join(line, trace):
+        return False
+    if np.ptp(trace.points[:, 0]) <= SPANNED * np.ptp(line.points[:, 0]):
+        return False
+    return bool(KDTree(evenly(line.points, 1.0)).query(trace.points)[0].max() < ON_MARKER * marker.size)
 
 
 def _may_join(line: Trace, markers: Trace) -> bool:
-    if len(line.points) > MAX_VERTICES * len(markers.points):
-        return False
-    if line.name:
-        return line.is_lodger or markers.is_lodger
-    return line.look.paint.hue_distance(markers.look.paint) < SAME_HUE
+    if line.name and markers.name:
+        return line.name == markers.name and (line.shares_entry or markers.shares_entry)
+    paint = line.look.paint
+    return not line.name and paint.is_grey or paint.hue_distance(markers.look.paint) < SAME_HUE
+
+
+def _is_link(line: Trace, markers: Trace) -> bool:
+    return line.name == markers.name if line.name else _may_join(line, markers)
+
+
+def _take_spread(trace: Trace, other: Trace) -> None:
+    if other.spread:
+        gaps, nearest = KDTree(other.points).query(trace.points)
+        size = trace.look.marker.size if trace.look.marker else 0
+        lacking = np.isnan(trace.ends) & (gaps < TOUCH + AT_MARKER * size)[:, None]
+        trace.ends, trace.spread = np.where(lacking, other.ends[nearest], trace.ends), trace.spread or other.spread
+
+
+def _strays_merged(series: list[Trace]) -> list[Trace]:
+    """A marker or two that differ from a series only in their outline or their size are its own."""
+    loose = [trace for trace in series if trace.markers and not trace.look.pen]
+    hosts = [trace for trace in loose if len(trace.points) > MIN_SINGLES]
+    strays: dict[Trace, list[Trace]] = defaultdict(list)
+    for trace in (trace for trace in loose if len(trace.points) <= MAX_HIGHLIGHTS):
+        if host := next((host for host in hosts if _is_kin(trace, host)), None):
+            strays[host].append(trace)
+    gone = {trace for group in strays.values() for trace in group}
+    return [merged([each, *strays[each]]) if each in strays else each for each in series if each not in gone]
+
+
+def _is_kin(trace: Trace, host: Trace) -> bool:
+    one, other = trace.markers[0], host.markers[0]
+    same_look = (one.shape, one.is_hollow) == (other.shape, other.is_hollow) and one.paint.distance(
+        other.paint
+    ) < SAME_COLOUR
+    return same_look and trace.name in ("", host.name) and trace.spread in ("", host.spread)
 
 
 def _singles_merged(series: list[Trace]) -> list[Trace]:

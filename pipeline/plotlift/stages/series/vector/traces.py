@@ -52,7 +52,7 @@ class Trace:
     sideways: bool = False
     name: str = ""
     rank: float = np.inf  # its place in the legend
-    is_lodger: bool = False  # it has the name of an entry that fits another series better
+    shares_entry: bool = False  # it has the name of an entry that fits another series better
     spread: Spread = ""
     role: Role = ""
     clip: Box | None = None  # that a line was cut to

@@ -7,7 +7,8 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from plotlift.model.outlines import Points
-from plotlift.stages.series.vector.parts import SAME_COLOUR, TOUCH, Marker, Parts, Stroke
+from plotlift.stages.series.vector.parts import SAME_COLOUR, TOUCH, Parts, Stroke
+from plotlift.stages.series.vector.rectangles import FLUSH
 from plotlift.stages.series.vector.strokes import is_rule
 from plotlift.stages.series.vector.traces import BOTTOM, LEFT, RIGHT, TOP, Look, Trace
 
@@ -20,6 +21,8 @@ ONE_SIDED = 0.25
 WRONG_END = 0.5
 VERTEX_ONLY = 0.1
 BY_CHANCE = 0.6
+ON_BAR = 0.3  # a gain: the points over a bar have no error bars of their own
+MIN_SPREAD = 0.2  # share of loose markers that have error bars, if not by chance
 
 
 @dataclass(eq=False, slots=True)
@@ -129,10 +132,10 @@ def attach_stems(stems: list[Stem], traces: list[Trace]) -> list[Stem]:
         return stems
     owners = [(trace, i) for trace in traces for i in range(len(trace.points))]
     lookup = _Lookup(np.vstack([trace.points for trace in traces]))
-    gap = max((trace.look.marker.size for trace in traces if trace.look.marker), default=0)
+    reach = max(_reach(trace.look) for trace in traces)
     offers: list[tuple[float, int, Stem, Trace, int, tuple[int, ...]]] = []
     for stem in stems:
-        for trace, i in (owners[k] for k in lookup.along(stem, 1.5 * gap + TOUCH)):
+        for trace, i in (owners[k] for k in lookup.along(stem, 2 * reach)):
             if (offer := _offer(stem, trace, i)) is not None:
                 offers.append((offer[0], len(offers), stem, trace, i, offer[1]))
     used: set[Stem] = set()
@@ -154,11 +157,11 @@ def attach_stems(stems: list[Stem], traces: list[Trace]) -> list[Stem]:
 
 def _offer(stem: Stem, trace: Trace, i: int) -> tuple[float, tuple[int, ...]] | None:
     """The cost of this stem at this mark, and the sides that it gives."""
-    at, marker = float(trace.points[i, stem.axis]), trace.look.marker
+    at = float(trace.points[i, stem.axis])
     before, after = at - stem.low, stem.high - at
     low_side, high_side = (TOP, BOTTOM) if stem.axis else (LEFT, RIGHT)
     if (
-        min(before, after) < -_reach(marker) * (1 + (len(stem.caps) == 1))
+        min(before, after) < -_reach(trace.look) * (1 + (len(stem.caps) == 1))
         or trace.kind == "bars"
         and trace.sideways == bool(stem.axis)
     ):
@@ -179,13 +182,16 @@ def _offer(stem: Stem, trace: Trace, i: int) -> tuple[float, tuple[int, ...]] | 
     if lopsided and not (same_ink or stem.capped or stem.axis and stem.stroke.pen.paint.is_grey):
         return None  # a rule that starts at a point
     cost += 0 if same_ink else OTHER_COLOUR * (1 if stem.stroke.pen.paint.is_grey else 3)
+    cost -= ON_BAR * (trace.kind == "bars")
     cost += VERTEX_ONLY * (trace.kind == "line") + abs(trace.points[i, 1 - stem.axis] - stem.place) / 3
     return cost + min(abs(trace.order - stem.stroke.order), 1000) * 1e-5, sides
 
 
-def _reach(marker: Marker | None) -> float:
-    """How far from a mark's centre a stub may start."""
-    return TOUCH + (0.75 * marker.size if marker and marker.shape != "dash" else 0)
+def _reach(look: Look) -> float:
+    """How far from a mark a stub may start: at a marker's edge, or beyond the outline of a bar."""
+    if look.patch:
+        return FLUSH + (look.patch.edge.width / 2 if look.patch.edge else 0)
+    return TOUCH + (0.75 * look.marker.size if look.marker and look.marker.shape != "dash" else 0)
 
 
 def _end(stem: Stem, side: int) -> float:
@@ -208,8 +214,11 @@ def _settle(trace: Trace) -> None:
         one_sided = np.isnan(ends[:, side ^ 1]).all()
         if one_sided and len(given) > 2 and Counter(given.round(1).tolist()).most_common(1)[0][1] > 0.8 * len(given):
             ends[:, side] = np.nan
-    count = np.isfinite(ends).any(axis=1).sum()
-    if count == 1 and len(ends) > 4 or trace.kind == "line" and count < min(MIN_ON_LINE, len(ends) / 2):
-        ends[:] = np.nan
-    elif count:
-        trace.spread = "bars"
+    for pair in (ends[:, :2], ends[:, 2:]):
+        count = np.isfinite(pair).any(axis=1).sum()
+        least = MIN_SPREAD * len(ends) if trace.markers and not trace.look.pen else 0
+        least = min(MIN_ON_LINE, len(ends) / 2) if trace.kind == "line" else least
+        if count < least or count == 1 and len(ends) > 4:
+            pair[:] = np.nan
+        elif count:
+            trace.spread = "bars"

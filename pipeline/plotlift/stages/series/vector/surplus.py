@@ -1,0 +1,105 @@
+"""Traces that are no data, as the other traces of their plot show."""
+
+from functools import reduce
+
+import cv2
+import numpy as np
+
+from plotlift.model.geometry import Box
+from plotlift.model.outlines import area_of, box_of, within
+from plotlift.model.scene import Scene
+from plotlift.stages.series.vector.traces import Trace
+
+SMALL = 0.2  # of the extent of the plot's other series
+SQUARE = 0.1  # the slope, or its inverse, up to which a stretch is level or upright
+RULED = 0.8  # share of a bracket's length that is level or upright
+MIN_DRAWN = 0.4  # share of its width that a line with gaps covers
+CONVEX = 0.95  # share of its hull that an ellipse fills
+MIN_CLOUD = 5  # points
+MIN_MARKER = 0.25  # text heights; a lone shape that is smaller is a speck
+MIN_BAR_AREA = 0.01  # share of the plot area that the bars beside lines or points cover
+OUTSIDE = 0.1  # text heights
+MAX_STRAYS = 2  # markers
+SIGNS = "", "star", "asterisk"  # shapes that mark significance
+
+
+def set_surplus_aside(traces: list[Trace], scene: Scene) -> None:
+    """Spares the best match of each legend entry, and so comes after the naming."""
+    series = [trace for trace in traces if not trace.is_aside]
+    boxes = {trace: box_of(trace.points) for trace in series}
+    main = [trace for trace in series if trace.kind != "bars" and len(trace.points) > MAX_STRAYS]
+    extent = reduce(Box.union, boxes.values(), Box(*scene.panel.box.centre, *scene.panel.box.centre))
+    has_groups = any(trace.kind in ("bars", "boxes") for trace in series)
+    has_bars = any(trace.kind == "bars" for trace in series)
+    has_cloud = any(len(trace.markers) >= MIN_CLOUD for trace in series)
+    has_slight_bars = bool(main) and _bar_area(series, scene.panel.box) < MIN_BAR_AREA * scene.panel.box.area
+    for trace in series if len(series) > 1 else ():
+        if trace.name and not trace.shares_entry or trace.role:
+            continue
+        if trace.kind == "line":
+            is_surplus = (
+                _is_piece(boxes[trace], extent) or _is_drawing(trace, has_groups) or has_cloud and _is_ring(trace)
+            )
+        elif trace.kind == "points":
+            is_surplus = has_bars and _is_sign(trace) or bool(main) and _is_stray(trace, scene)
+        else:
+            is_surplus = trace.kind == "bars" and has_slight_bars
+        trace.is_aside = is_surplus or _is_outside(trace, scene)
+
+
+def _is_piece(box: Box, extent: Box) -> bool:
+    """A series that ends early still starts with the others."""
+    return box.width < SMALL * extent.width and box.height < SMALL * extent.height and box.left > extent.left + 1
+
+
+def _is_drawing(line: Trace, has_groups: bool) -> bool:
+    """Grey brackets and frames, and bits of them that follow each other like the stretches of a line."""
+    if line.spread == "band" or not line.look.paint.is_grey:
+        return False
+    steps = np.delete(np.diff(line.points, axis=0), [at - 1 for at in line.breaks], axis=0)
+    sizes = np.abs(steps)
+    is_ruled = (
+        sizes.max(axis=1)[sizes.min(axis=1) <= SQUARE * sizes.max(axis=1)].sum() > RULED * np.hypot(*steps.T).sum()
+    )
+    turns_back = min(steps[:, 0].clip(0).sum(), -steps[:, 0].clip(None, 0).sum()) > SMALL * sizes[:, 0].sum()
+    is_scattered = bool(line.breaks) and sizes[:, 0].sum() < MIN_DRAWN * np.ptp(line.points[:, 0])
+    is_solid = line.look.pen is not None and not line.look.pen.dash
+    return bool(is_ruled and (has_groups or turns_back) or is_scattered and is_solid)
+
+
+def _is_ring(line: Trace) -> bool:
+    """An ellipse or a hull around points."""
+    if np.abs(line.points[0] - line.points[-1]).max() > SMALL * np.ptp(line.points, axis=0).max():
+        return False
+    return area_of(line.points) > CONVEX * cv2.contourArea(cv2.convexHull(line.points.astype(np.float32)))
+
+
+def _is_sign(trace: Trace) -> bool:
+    marker = trace.look.marker
+    is_loose = not (trace.look.pen or trace.spread)
+    return is_loose and marker is not None and marker.shape in SIGNS and marker.paint.is_grey
+
+
+def _is_stray(trace: Trace, scene: Scene) -> bool:
+    """A speck, or a sign in a line of text."""
+    marker, unit = trace.look.marker, scene.text_height
+    if marker is None or len(trace.points) > MAX_STRAYS or trace.look.pen:
+        return False
+    in_text = marker.shape in ("plus", "cross") and any(
+        word.box.distance_to((marker.x, marker.y)) < unit and word.box.top < marker.y < word.box.bottom
+        for word in scene.words
+    )
+    return in_text or marker.size < MIN_MARKER * unit or not marker.shape
+
+
+def _bar_area(series: list[Trace], area: Box) -> float:
+    """From the largest bar of each series. Bars of no width count as large."""
+    bars = [trace for trace in series if trace.kind == "bars"]
+    return sum(len(each.points) * each.look.patch.box.area if each.look.patch else area.area for each in bars)
+
+
+def _is_outside(trace: Trace, scene: Scene) -> bool:
+    near = scene.panel.box.grown(OUTSIDE * scene.text_height)
+    if trace.kind == "bars" and trace.look.patch:
+        return not trace.look.patch.box.shared_area(scene.panel.box) and not within(trace.look.patch.box, near)
+    return not any(near.contains(point) for point in trace.points.tolist())
