@@ -20,7 +20,7 @@ from plotlift.stages.series.bars.sorting import Kind, find_groups, sort_grouped,
 from plotlift.stages.series.bars.whiskers import find_whiskers
 
 FEW = 4  # so few stripes of full length, on a numeric axis, are no stacks of shares
-END_SIGMA = 0.4  # pixels; renderers snap a bar's end to a whole one
+END_SIGMA = 0.55  # pixels; renderers snap a bar's end to a whole one
 STUB_SIGMA = 0.8  # pixels; the axis line hides this much of a bar
 WHISKERED = 0.4  # the share of bars with a stem from which stems are error bars
 

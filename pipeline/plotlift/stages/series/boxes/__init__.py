@@ -16,7 +16,7 @@ from plotlift.stages.series.boxes.grouping import sort_boxes
 from plotlift.stages.series.boxes.outlines import EDGE, Outline, find_outlines
 from plotlift.stages.series.boxes.whiskers import find_whiskers
 
-SIGMA, HIDDEN_SIGMA = 0.4, 1.3  # pixels; renderers snap a line to a whole one
+SIGMA, HIDDEN_SIGMA = 0.55, 1.8  # pixels; renderers snap a line to a whole one
 ON_MEDIAN = 2.0  # pixels; a marker so near is the median itself
 WIDTH_SLACK = 0.15  # of the width
 ON_BASE = 0.7  # the share of rectangles that end bare on one line, from which they are bars

@@ -10,9 +10,9 @@ from plotlift.stages.series.pixels.plot_ink import PlotInk
 from plotlift.stages.series.pixels.spread import Extent
 from plotlift.stages.series.pixels.traits import dash_name, line_width, marker_name, marker_size
 
-LINE_SIGMA, MARKER_SIGMA = 0.25, 0.45  # pixels; renderers snap a marker to a whole one
+LINE_SIGMA, MARKER_SIGMA = 0.25, 0.65  # pixels; set so that 95% of true values lie within the stated uncertainty
 UNSURE_SHARE = 0.15  # of a series' markers
-HIDDEN_SIGMA = 1.3  # pixels
+HIDDEN_SIGMA = 1.8  # pixels
 
 
 def measure(plot: PlotInk, draft: Draft, extent: Extent) -> Series:

@@ -7,7 +7,7 @@ from plotlift.model.geometry import Colour
 from plotlift.model.series import Mark
 from plotlift.stages.series.prompted.view import Floats, View
 
-LINE_SIGMA, POINT_SIGMA, HIDDEN_SIGMA = 0.25, 0.45, 1.3  # pixels; renderers snap a marker to a whole one
+LINE_SIGMA, POINT_SIGMA, HIDDEN_SIGMA = 0.25, 0.65, 1.8  # pixels; set so that 95% lie within the stated uncertainty
 
 
 def to_marks(
