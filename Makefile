@@ -4,7 +4,7 @@
 # make lint                                           ruff, mypy and import-linter
 # make bench BENCH=dir                                read a benchmark folder and score it
 # make bench PART=valid|test                          the same for a part of the corpus, as pictures and as paths
-# make train MODEL=series|choice|ink|legends|text     train a model, going on from its checkpoint
+# make train MODEL=NAME                               train series, choice, roles, ink, legends or text
 # make calibrate                                      fit the trust model to today's readers; `make trust` only fits
 # make speed FIGURES=dir                              time it beside a plain OCR pass
 # make lock                                           renew constraints.txt (needs uv)
@@ -54,11 +54,14 @@ else
 endif
 
 train: .venv/installed-train
-ifeq ($(MODEL),choice)
+ifeq ($(MODEL),roles)
+	test -d "$$DATA/generated" || $(BIN)/python -m training.generator "$$DATA/generated" --count 4000 --seed 1
+	OMP_NUM_THREADS=1 $(BIN)/python -m training.roles.train "$(CORPUS)/train" "$$DATA/generated" $(FLAGS)
+else ifeq ($(MODEL),choice)
 	$(BIN)/python -m benchmarks.corpus valid outputs/corpus/valid
 	test -d "$$DATA/pictures" || $(BIN)/python benchmarks/render_cases.py "$(CORPUS)/train" "$$DATA/pictures" --most 330
-	test -d "$$DATA/kinds" || $(BIN)/python -m training.generator "$$DATA/kinds" --count 240 --seed 77 --programs matplotlib \
-		--kinds box violin strip survival forest area histogram stacked bars error-bars markers lines bands scatter
+	test -d "$$DATA/kinds" || $(BIN)/python -m training.generator "$$DATA/kinds" --count 260 --seed 77 --programs matplotlib \
+		--kinds box violin strip survival forest area histogram stacked bars error-bars markers lines bands scatter loops steps noisy
 	OMP_NUM_THREADS=1 $(BIN)/python -m training.choice.train outputs/corpus/valid "$$DATA/pictures" "$$DATA/kinds" $(FLAGS)
 else
 ifeq ($(MODEL),series)

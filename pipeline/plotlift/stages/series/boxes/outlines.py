@@ -61,12 +61,12 @@ def find_outlines(area: Area, is_category: bool) -> list[Outline]:
     if curved > (MOST_CURVED_AMONG_CATEGORIES if is_category else MOST_CURVED):
         return []
     level_sums = levels.cumsum(1, np.int32)
-    sides = cv2.morphologyEx(cv2.dilate(sides, np.ones((1, 3), np.uint8)), cv2.MORPH_CLOSE, np.ones((gap | 1, 1)))
+    sides = _closed(cv2.dilate(sides, np.ones((1, 3), np.uint8)), (gap | 1, 1))
     found: dict[tuple[int, ...], Outline] = {}
     for left, right in _columns(levels, sides, gap):
         rows = np.flatnonzero(level_sums[:, right - 1] - level_sums[:, left] > LEVEL * (right - left - 1))
         for first, last in runs((sides[:, left] & sides[:, right - 1]).view(bool)):
-            ends = rows[rows.searchsorted(first - 1) : rows.searchsorted(last + 1)]
+            ends = rows[rows.searchsorted(first - 1) : rows.searchsorted(last + 1)].tolist()
             if len(ends) > 1 and (key := (left // 3, right // 3, ends[0], ends[-1])) not in found:
                 found[key] = _measured(area, left, right, ends[0], ends[-1] + 1)
     return [outline for outline in found.values() if outline.width >= NARROWEST - 2]
@@ -77,16 +77,19 @@ def _edges(tones: NDArray[np.uint8]) -> NDArray[np.uint8]:
     padded = cv2.copyMakeBorder(tones, 1, 1, 0, 0, cv2.BORDER_REPLICATE)
     step = np.maximum(difference(padded[2:], tones), difference(padded[:-2], tones))
     ringing = cv2.convertScaleAbs(cv2.dilate(step, np.ones((7, 1), np.uint8)), alpha=HALO)
-    return np.asarray(step > np.maximum(ringing, EDGE // 2)).view(np.uint8) & (
-        cv2.dilate(difference(padded[2:], padded[:-2]), np.ones((3, 1), np.uint8)) > EDGE
-    )
+    whole = cv2.dilate(difference(padded[2:], padded[:-2]), np.ones((3, 1), np.uint8))  # blur spreads a step
+    return np.asarray((step > np.maximum(ringing, EDGE // 2)) & (whole > EDGE)).view(np.uint8)
+
+
+def _closed(edges: cv2.typing.MatLike, shape: tuple[int, int]) -> NDArray[np.uint8]:
+    return np.asarray(cv2.morphologyEx(edges, cv2.MORPH_CLOSE, np.ones(shape, np.uint8)), np.uint8)
 
 
 def _columns(levels: NDArray[np.uint8], sides: NDArray[np.uint8], gap: int) -> list[tuple[int, int]]:
     """The ends of level edges. A whisker breaks a box's end, and a neighbour may carry it on, so both are tried."""
     votes: Counter[tuple[int, int]] = Counter()
     reach = cv2.dilate(sides, np.ones((3, 1), np.uint8))
-    for edges in (levels, cv2.morphologyEx(levels, cv2.MORPH_CLOSE, np.ones((1, gap | 1)))):
+    for edges in (levels, _closed(levels, (1, gap | 1))):
         rows, lefts, rights = row_runs(edges)
         is_kept = (rights - lefts >= NARROWEST) & (reach[rows, lefts] & reach[rows, rights - 1] > 0)
         is_kept &= rights - lefts < 0.9 * levels.shape[1]
