@@ -63,7 +63,7 @@ class Drawn:
 
     @property
     def is_exact(self) -> bool:
-        return is_exact(self.series)
+        return is_exact(self.series) or self.panel.centre is not None  # a pie's or radar's reader checks its own ink
 
     @cached_property
     def bars(self) -> list[Box]:

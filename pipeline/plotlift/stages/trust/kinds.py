@@ -28,7 +28,7 @@ def refusal(drawings: Sequence[Drawing]) -> str:
     """Why this is no chart; nothing if it may be one."""
     if not drawings:
         return "no pair of axes was found"
-    if any(drawn.series.kind in FILLING[:2] for drawing in drawings for drawn in drawing.series):
+    if any(drawn.series.kind == "cells" or drawn.panel.centre for drawing in drawings for drawn in drawing.series):
         return ""
     if all(_is_diagram(drawing.scene.panel) for drawing in drawings):
         return "no axis with numbers along it was found"
@@ -46,7 +46,7 @@ def refusal(drawings: Sequence[Drawing]) -> str:
 def _is_diagram(panel: Panel) -> bool:
     """Whether all that it has for axes is one row or column of labels, and those are words."""
     labels = [tick.text for axis in (panel.across, panel.up) for tick in axis.ticks]
-    is_lone = not (panel.across.ticks and panel.up.ticks)
+    is_lone = not ((panel.across.ticks or panel.across.scale) and panel.up.ticks)
     return is_lone and 2 * sum(value_of(label) is None for label in labels) > len(labels)
 
 

@@ -19,7 +19,7 @@ def unread_second_axes(picture: Picture, reading: Reading) -> Iterator[Finding]:
     areas, unit = [plot.panel.box for plot in reading.plots], reading.text_height
     for plot in reading.plots:
         area = plot.panel.box
-        if len(plot.series) > 1 and areas.count(area) == 1:
+        if len(plot.series) > 1 and areas.count(area) == 1 and not plot.panel.centre:
             left, right = (_ticks(picture, area, edge, way * unit) for edge, way in ((area.left, -1), (area.right, 1)))
             lone = [
                 row
