@@ -32,7 +32,7 @@ def run_stages(picture: Picture, hints: Hints, engine: Engine) -> Working:
     panels = find_panels(picture, text, hints, engine)
     keys = read_keys(picture, text, panels, engine)
     height, width = picture.pixels.shape[:2]
-    plots = read_plots(picture, text, panels, keys, hints)
+    plots = read_plots(picture, text, panels, keys, hints, engine)
     reading = verify(picture, text, Reading((width, height), text.height, plots, keys, turn), hints)
     return Working(picture, text, _with_file_doubts(with_proposal(picture, text, reading, hints), picture, text))
 

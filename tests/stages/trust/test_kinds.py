@@ -19,10 +19,6 @@ def violins(figure):
     figure.subplots().violinplot(noise(40, 4))
 
 
-def stacked_areas(figure):
-    figure.subplots().stackplot(X, 3 + np.sin(X), 2 + X / 4)
-
-
 def pale_area(figure):
     axes = figure.subplots()
     axes.plot(X, 3 + np.sin(X))
@@ -45,10 +41,6 @@ def heat_map_beside_paler_ones(figure):
         axes.imshow(np.outer(X, X), cmap="Blues", vmax=20 * X.max() ** 2, aspect="auto")
 
 
-def pie(figure):
-    figure.subplots().pie([3, 4, 5], labels=["alder", "birch", "cedar"])
-
-
 def crowd(figure):
     figure.subplots().plot([-9, 9, *noise(150)], [-9, 9, *noise(150)[::-1]], "o")
 
@@ -59,7 +51,6 @@ def crowd(figure):
         (box_plot, "png"),
         (violins, "png"),
         (violins, "pdf"),
-        (stacked_areas, "png"),
         (pale_area, "png"),
     ],
 )
@@ -67,7 +58,7 @@ def test_a_kind_that_is_not_read_is_never_ok(draw, form):
     assert read(draw, form).reading.status == "review"
 
 
-@pytest.mark.parametrize("draw", [heat_map, half_filled_heat_map, heat_map_beside_paler_ones, pie])
+@pytest.mark.parametrize("draw", [heat_map, half_filled_heat_map, heat_map_beside_paler_ones])
 def test_what_is_no_chart_is_refused(draw):
     reading = read(draw).reading
     assert (reading.status, reading.plots) == ("not-a-chart", ())

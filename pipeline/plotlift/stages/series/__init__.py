@@ -16,16 +16,21 @@ from plotlift.stages.series.boxes import read_boxes, with_boxes
 from plotlift.stages.series.categories import join_categories
 from plotlift.stages.series.choice import choose_series
 from plotlift.stages.series.labels import apply_labels
+from plotlift.stages.series.layers import read_layers
 from plotlift.stages.series.pixels import read_pixels
 from plotlift.stages.series.printed import with_printed
 from plotlift.stages.series.scenes import scene_of, without_marker_words
 from plotlift.stages.series.survival import with_survival
 from plotlift.stages.series.twin import split_twin
-from plotlift.stages.series.vector import read_unframed, read_vector, with_unframed
+from plotlift.stages.series.unframed import read_unframed, with_unframed
+from plotlift.stages.series.vector import read_vector
+from plotlift.stages.text import Engine
 
 
-def read_plots(picture: Picture, text: Text, panels: Sequence[Panel], keys: Keys, hints: Hints) -> tuple[Plot, ...]:
-    unframed = read_unframed(picture, text, panels, keys) if picture.paths else {}
+def read_plots(
+    picture: Picture, text: Text, panels: Sequence[Panel], keys: Keys, hints: Hints, engine: Engine | None = None
+) -> tuple[Plot, ...]:
+    unframed = read_unframed(picture, text, panels, hints, engine)
     plots: list[Plot] = []
     for scene, twin in scenes_of(picture, text, panels, keys, hints):
         if scene.panel in unframed:
@@ -34,7 +39,7 @@ def read_plots(picture: Picture, text: Text, panels: Sequence[Panel], keys: Keys
         plot = plot if twin or scene.hints else join_categories(plot)
         plot = apply_labels(without_marker_words(scene, plot), plot)
         plots += split_twin(scene, plot, twin) if twin else [plot]
-    plots = with_unframed(with_printed(with_survival(plots, text), text), unframed)
+    plots = with_printed(with_unframed(with_survival(plots, picture, text), unframed), text)
     return tuple(map(doubt_marks, plots))
 
 
@@ -53,7 +58,7 @@ def scenes_of(
 def _read_plot(scene: Scene, has_twin: bool) -> Plot:
     if scene.picture.paths and (plot := read_vector(scene)).series:
         return plot
-    return read_from_pixels(scene, has_twin)
+    return read_layers(scene) or read_from_pixels(scene, has_twin)
 
 
 def read_from_pixels(scene: Scene, has_twin: bool = False) -> Plot:

@@ -17,7 +17,7 @@ MIN_STUDIES = 2
 ON_ROW = 0.6  # text heights between the middles of a mark and of a word
 COLUMN_GAP = 1.5  # text heights
 _NUMBER = r"([-−–]?\d+(?:[.·]\d+)?)"
-INTERVAL = re.compile(rf"{_NUMBER}%?\s*[(\[]\s*{_NUMBER}%?\s*(?:[,;–−-]|to)\s*{_NUMBER}%?\s*[)\]]")
+INTERVAL = re.compile(rf"{_NUMBER}%?,?\s*[(\[]\s*{_NUMBER}%?\s*(?:[,;–−-]|to)\s*{_NUMBER}%?\s*[)\]]")
 
 
 def with_printed(plots: Sequence[Plot], text: Text) -> list[Plot]:
@@ -91,10 +91,15 @@ def _study(mark: Mark, row: Sequence[Word], unit: float) -> Tick:
     return Tick(mark.y, name, None, first[0].box.union(first[-1].box) if first else None)
 
 
+def intervals_in(row: Sequence[Word]) -> list[tuple[float, ...]]:
+    """Each as its value, its low end and its high end."""
+    found = INTERVAL.findall(" ".join(word.text for word in row))
+    return [tuple(float(re.sub("[−–]", "-", number).replace("·", ".")) for number in each) for each in found]
+
+
 def _with_interval(mark: Mark, row: Sequence[Word], scale: Scale | None) -> Mark:
     """With the row's first interval that fits the mark, or else with its last."""
-    found = INTERVAL.findall(" ".join(word.text for word in row))
-    intervals = [[float(re.sub("[−–]", "-", number).replace("·", ".")) for number in each] for each in found]
+    intervals = intervals_in(row)
     if not intervals:
         return mark
     value, low, high = next((each for each in intervals if agrees(each[0], mark.x, scale)), intervals[-1])

@@ -11,19 +11,23 @@ from plotlift.marks.kind import SLACK
 from plotlift.model.axes import Panel
 from plotlift.model.geometry import Box, Point
 from plotlift.model.outlines import Points
+from plotlift.model.picture import Picture, Pixels
 from plotlift.model.series import Annotation, Plot, Series
 from plotlift.model.text import Text, Word
-from plotlift.stages.series.risk_table import find_rows, with_counts
+from plotlift.stages.series.risk_table import Row, find_rows, with_counts
+from plotlift.stages.series.traced_steps import as_monotone, censor_marks
 
 SQUARE = 0.1  # the slope, or its inverse, up to which a stretch is level or upright
 STEPPED = 0.8  # share of a curve's width, and of its height
 AT_WHOLE = 0.02  # share by which a curve's first value may miss 1 or 100
 ON_CURVE = 0.35  # text heights between a censor mark's middle and its curve
-LONGEST_TICK = 1.5  # text heights: a censor mark from end to end
+TRACED_STEPS = 0.4  # the same as STEPPED, for a curve that was traced in pixels
 FINE = 0.25  # pixels between the places at which a curve is measured
 MOST = 0.8  # share of a series' markers that lie on the curves, if they are censor marks
+MIN_TREADS = 4  # a curve that falls steeply between two plateaus has fewer
 MIN_EVENTS = 4  # markers; fewer may all stand at drops by chance
 TICKS = "plus", "dash"
+AT_RISK = re.compile(r"at.risk", re.IGNORECASE)
 CROSSES = re.compile(r"[+|]+")  # R draws its censor marks as text
 
 
@@ -40,10 +44,13 @@ def _is_monotone(points: Points) -> bool:
     return bool((np.maximum.accumulate(points * ways) - points * ways).max() <= SLACK)
 
 
-def with_survival(plots: Sequence[Plot], text: Text) -> list[Plot]:
+def with_survival(plots: Sequence[Plot], picture: Picture, text: Text) -> list[Plot]:
     """A table of numbers at risk that was taken for a panel is one no longer."""
     drawn = [plot.panel.box for plot in plots if plot.series and not plot.panel.up.is_category]
-    read = [_read(plot, text, drawn) for plot in plots]
+    if picture.paths:
+        read = [_read(plot, text, drawn) for plot in plots]
+    else:
+        read = [_read_traced(plot, picture.pixels, text, drawn) for plot in plots]
     counts = [note.start for plot in read for s in plot.series for note in s.annotations if note.kind == "at-risk"]
     tables = [plot for plot in read if plot.panel.box not in drawn and any(map(plot.panel.box.contains, counts))]
     boxes = tuple(box for table in tables for box in (table.panel.box, *table.panel.text_boxes))
@@ -54,20 +61,48 @@ def with_survival(plots: Sequence[Plot], text: Text) -> list[Plot]:
     ]
 
 
-def _read(plot: Plot, text: Text, drawn: Sequence[Box]) -> Plot:
+def _read_traced(plot: Plot, pixels: Pixels, text: Text, drawn: Sequence[Box]) -> Plot:
+    """A trace wobbles, and takes censor marks for error bars. That is mended only if it then is a survival plot."""
+    lines = {i: s for i, s in enumerate(plot.series) if s.kind == "line" and len(s.marks) > 1}
+    mended = {i: curve for i, series in lines.items() if (curve := as_monotone(series, text.height))}
+    tried = replace(plot, series=tuple(mended.get(i, series) for i, series in enumerate(plot.series)))
+    read = _read(tried, text, drawn, is_traced=True)
+    if read is tried:
+        return plot
+
+    def with_marks(series: Series) -> Series:
+        is_arm = series.kind == "line" and (series.survival or series.annotations)
+        if not is_arm or any(note.kind == "censored" for note in series.annotations):
+            return series
+        return replace(series, annotations=series.annotations + censor_marks(series, pixels, text.height))
+
+    return replace(read, series=tuple(map(with_marks, read.series)))
+
+
+def _is_stepped(points: Points, unit: float) -> bool:
+    """A trace makes slopes of small steps. Much of it is still level, and much nearly upright."""
+    across, down = np.abs(np.diff(points, axis=0)).T
+    level, upright = across[down <= SQUARE / 2 * across].sum(), down[across <= 3 * SQUARE * down].sum()
+    treads = np.unique(np.rint(points[1:, 1][(down < SLACK) & (across > unit / 2)] / (2 * SLACK)))
+    return bool(
+        len(treads) >= MIN_TREADS and level > TRACED_STEPS * across.sum() and upright > TRACED_STEPS * down.sum()
+    )
+
+
+def _read(plot: Plot, text: Text, drawn: Sequence[Box], is_traced: bool = False) -> Plot:
     panel = plot.panel
     if panel.up.is_category or panel.across.is_category:
         return plot
-    if any(series.kind == "line" and series.marks and starts_whole(_points(series), panel) for series in plot.series):
-        plot = replace(plot, series=tuple(_bars_as_censor_marks(series, text.height) for series in plot.series))
     lines = {i: _points(s) for i, s in enumerate(plot.series) if s.kind == "line" and s.spread != "bars" and s.marks}
     curves = {i: points for i, points in lines.items() if _is_monotone(points)}
     if not curves or 2 * len(curves) < len(lines):
         return plot
     rows = find_rows(panel, text, drawn)
     falling = {i for i, points in curves.items() if starts_whole(points, panel)}
-    stepped = {i for i, points in curves.items() if is_staircase(points)}
-    if not (stepped or rows and falling):
+    stepped = {
+        i for i, points in curves.items() if is_staircase(points) or is_traced and _is_stepped(points, text.height)
+    }
+    if not (stepped or rows and (falling or is_traced and _has_heading(rows[0], text))):
         return plot
     if falling:
         curves = {i: curves[i] for i in sorted(falling)}
@@ -88,20 +123,9 @@ def _read(plot: Plot, text: Text, drawn: Sequence[Box]) -> Plot:
     )
 
 
-def _bars_as_censor_marks(series: Series, unit: float) -> Series:
-    """Where a curve falls from 1 or 100, short error bars all of one length are censor marks."""
-    ticked = [mark for mark in series.marks if mark.top is not None and mark.bottom is not None]
-    lengths = np.array([(mark.bottom or 0) - (mark.top or 0) for mark in ticked])
-    if series.kind != "line" or series.spread != "bars" or not ticked:
-        return series
-    if 2 * len(ticked) > len(series.marks) or lengths.max() > LONGEST_TICK * unit or np.ptp(lengths) > 2 * SLACK:
-        return series
-    return replace(
-        series,
-        marks=tuple(replace(mark, top=None, bottom=None, spread_hidden=False) for mark in series.marks),
-        spread="",
-        annotations=tuple(Annotation("censored", "", (mark.x, mark.y)) for mark in ticked),
-    )
+def _has_heading(row: Row, text: Text) -> bool:
+    """Whether the table says that it counts those at risk."""
+    return any(AT_RISK.search(word.text) and word.box.top < row.counts[0].box.bottom for word in text.words)
 
 
 def _points(series: Series) -> Points:

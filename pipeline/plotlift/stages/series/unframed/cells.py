@@ -1,15 +1,16 @@
 """Heat maps: the labels and values of a lattice of cells, however it was found."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import reduce
+from math import floor
 
 import numpy as np
 
 from plotlift.marks.kind import agrees
 from plotlift.model.axes import Axis, Panel, Scale, Tick
 from plotlift.model.doubt import Doubt
-from plotlift.model.geometry import Box, Colour
+from plotlift.model.geometry import Box, Colour, Point
 from plotlift.model.legend import ColourBar
 from plotlift.model.series import Mark, Plot, Series, Style
 from plotlift.model.text import Text, Word
@@ -18,8 +19,13 @@ from plotlift.stages.axes.numbers import value_of
 LABEL_GAP = 2.5  # text heights between the map and its labels
 IN_LINE = 0.8  # text heights between the near ends of one side's labels
 ON_BAR = 16  # levels between a cell's colour and the nearest on the colour bar
+NOISE = 1.5  # levels
+OPPONENT = np.array([[0.5, 1.0, 0.2], [0.4, -0.4, 0], [0.15, 0.15, -0.3]])  # brightness counts most: JPEG blurs colour
 MOST = 0.8  # share of the cells
-LEVEL_SIGMA = 0.5  # steps along the colour bar
+MIN_COLOURS = 3
+ODD_COLOUR = 0.25  # of the range of the cells' colours
+SIGMAS = {True: 0.5, False: 1.2}  # steps along the colour bar, from paths and from pixels
+MAX_PALE = 0.2  # share of the cells; where more have the paper's colour, they are blank
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +34,17 @@ class Lattice:
     rows: int
     columns: int
     colours: dict[tuple[int, int], Colour]  # by row and column; a blank cell has none
+    pale: dict[tuple[int, int], Colour] = field(default_factory=dict)  # cells of the paper's colour: perhaps blank
+    is_exact: bool = True  # from a vector file
+
+    def index(self, point: Point) -> tuple[int, int]:
+        box = self.box
+        return floor((point[1] - box.top) / box.height * self.rows), floor(
+            (point[0] - box.left) / box.width * self.columns
+        )
+
+    def covers(self, point: Point) -> bool:
+        return self.index(point) in self.colours
 
     def cell(self, row: int, column: int) -> Box:
         width, height = self.box.width / self.columns, self.box.height / self.rows
@@ -36,13 +53,18 @@ class Lattice:
 
 def read_cells(lattice: Lattice, text: Text, bars: Sequence[ColourBar]) -> Plot | None:
     """None where the rows have no names, or neither a colour bar nor printed numbers give the values."""
-    box = lattice.box
+    box, width = lattice.box, lattice.cell(0, 0).width
+    text = replace(text, words=tuple(replace(w, parts=()) if w.box.width < width else w for w in text.words))
     up = _axis(side_labels(box, text, 1), box.top, box.height, lattice.rows, 1)
     across = _axis(side_labels(box, text, 0), box.left, box.width, lattice.columns, 0)
     inside = [word for word in text.words if box.contains(word.box.centre)]
-    numbers = _numbers(lattice, inside)
     bar = min(bars, key=lambda each: box.distance_to(each.box.centre), default=None)
+    numbers = _numbers(lattice, [word for word in inside if not (bar and bar.box.contains(word.box.centre))])
     levels, scale = _levels(lattice, bar) if bar else ({}, None)
+    are_few = len(lattice.pale) < MAX_PALE * lattice.rows * lattice.columns
+    pale = {at: colour for at, colour in lattice.pale.items() if at in numbers or are_few and at in levels}
+    lattice = replace(lattice, colours=lattice.colours | pale)
+    levels = {at: level for at, level in levels.items() if at in lattice.colours}
     checked = [agrees(numbers[at], levels[at], scale) for at in numbers.keys() & levels.keys()]
     if len(levels) < MOST * len(lattice.colours) or sum(checked) < MOST * len(checked):
         levels, scale = {}, None  # the bar is another map's, or the colours show something else than the numbers
@@ -51,13 +73,14 @@ def read_cells(lattice: Lattice, text: Text, bars: Sequence[ColourBar]) -> Plot 
     rows: dict[int, list[Mark]] = {}
     for at, colour in sorted(lattice.colours.items()):
         cell = lattice.cell(*at)
-        mark = Mark(*cell.centre, LEVEL_SIGMA, width=cell.width, level=levels.get(at), colour=colour)
+        mark = Mark(*cell.centre, SIGMAS[lattice.is_exact], width=cell.width, level=levels.get(at), colour=colour)
         rows.setdefault(at[0], []).append(replace(mark, printed=numbers.get(at)))
     style = Style(size=box.height / lattice.rows)
     series = tuple(Series("cells", tuple(marks), style, up.ticks[row].text) for row, marks in rows.items())
     ticks = (*across.ticks, *up.ticks)
     boxes = (*(tick.box for tick in ticks if tick.box), *(word.box for word in inside), *([bar.box] if bar else ()))
-    doubts = () if all(tick.text for tick in ticks) else (Doubt("a row or a column of cells has no label", box),)
+    doubts = (Doubt("a row or a column of cells has no label", box),) * (not all(tick.text for tick in ticks))
+    doubts += tuple(_odd_numbers(lattice, {} if scale else numbers))
     colour_bar = Axis(scale, label=bar.label if bar and scale else "")
     return Plot(Panel(box, across, up, text_boxes=boxes, colour_bar=colour_bar), series, doubts=doubts)
 
@@ -101,22 +124,37 @@ def _axis(words: Sequence[Word], start: float, length: float, count: int, axis: 
 
 def _numbers(lattice: Lattice, words: Sequence[Word]) -> dict[tuple[int, int], float]:
     """The first in each cell."""
-    box, numbers = lattice.box, dict[tuple[int, int], float]()
+    numbers: dict[tuple[int, int], float] = {}
     for word in sorted((part for word in words for part in word.parts or (word,)), key=lambda word: word.box.top):
-        x, y = word.box.centre
-        at = int((y - box.top) / box.height * lattice.rows), int((x - box.left) / box.width * lattice.columns)
-        if at in lattice.colours and (value := value_of(word.text.rstrip("*"))) is not None:
+        at = lattice.index(word.box.centre)
+        if (at in lattice.colours or at in lattice.pale) and (
+            value := value_of(word.text.partition(" ")[0].rstrip("*"))
+        ) is not None:
             numbers.setdefault(at, value)
     return numbers
 
 
+def _odd_numbers(lattice: Lattice, numbers: dict[tuple[int, int], float]) -> Iterator[Doubt]:
+    """With no colour bar, the cells check each other: those next in value are near in colour."""
+    cells = sorted(numbers, key=lambda at: numbers[at])
+    if lattice.is_exact or len(cells) < MIN_COLOURS:
+        return
+    colours = np.array([lattice.colours[at] for at in cells], float)
+    steps, skips = (np.linalg.norm(colours[by:] - colours[:-by], axis=1) for by in (1, 2))
+    detours = (steps[:-1] + steps[1:] - skips) / 2
+    if detours.max() > ODD_COLOUR * np.linalg.norm(np.ptp(colours, axis=0)):
+        yield Doubt("a cell's number does not go with its colour", lattice.cell(*cells[int(detours.argmax()) + 1]))
+
+
 def _levels(lattice: Lattice, bar: ColourBar) -> tuple[dict[tuple[int, int], float], Scale]:
-    gaps = np.linalg.norm(np.array(list(lattice.colours.values()))[:, None] - np.array(bar.colours), axis=2)
-    nearest = gaps <= gaps.min(axis=1, keepdims=True)
-    middles = (nearest @ np.arange(len(bar.colours)) / nearest.sum(axis=1)).tolist()
-    levels = {
-        at: level for at, level, gap in zip(lattice.colours, middles, gaps.min(axis=1), strict=True) if gap < ON_BAR
-    }
+    """Where each cell's colour lies along the bar. Noise puts several steps equally near, so their mean is taken."""
+    cells = lattice.colours | lattice.pale
+    gaps = np.linalg.norm((np.array(list(cells.values()))[:, None] - np.array(bar.colours)) @ OPPONENT.T, axis=2)
+    least = gaps.min(axis=1)
+    weights = np.exp((least[:, None] ** 2 - gaps**2) / (2 * NOISE**2))
+    middles = (weights @ np.arange(len(bar.colours)) / weights.sum(axis=1)).tolist()
+    found = zip(cells, middles, least, strict=True)
+    levels = {at: level for at, level, gap in found if gap < (ON_BAR if at in lattice.colours else 2 * NOISE)}
     steps = np.diff(bar.values)
     ends = bar.values[0], bar.values[-1]
     return levels, Scale("linear" if np.allclose(steps, steps[0]) else "log", (0.0, len(steps)), ends)

@@ -1,4 +1,4 @@
-"""A heat map's cells: equal rectangles side by side, or an embedded picture with a label for each row and column."""
+"""A heat map's cells in paths: equal rectangles side by side, or a picture with a label for each row and column."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,11 +13,10 @@ from plotlift.model.geometry import Box, Colour
 from plotlift.model.outlines import is_rectangle
 from plotlift.model.picture import Picture
 from plotlift.model.text import Text
-from plotlift.stages.series.cells import Lattice, side_labels
+from plotlift.stages.series.unframed.cells import MIN_COLOURS, Lattice, side_labels
 from plotlift.stages.series.vector.parts import Paint
 
 MIN_CELL = 0.6  # text heights; smaller cells cannot have a label each
-MIN_COLOURS = 3
 MAX_GAP = 1.25  # cells from one's centre to its neighbour's
 ON_LATTICE = 0.15  # cells
 FLAT = 12  # levels by which the pixels of one cell differ

@@ -1,0 +1,192 @@
+"""Heat maps, pies, radar charts, forest plots, stacked areas and survival curves, read from pictures."""
+
+import io
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+from plotlift.model.hints import Hints
+from plotlift.model.status import reasons
+from plotlift.stages.load import load
+from plotlift.stages.run import read_figure
+from plotlift.stages.text import open_engine
+from plotlift.stages.values import rows_of
+
+GROUPS = ["Sham", "Low", "High"]
+DAYS = ["Mon", "Tue", "Wed", "Thu"]
+CELLS = np.array([[5, 40, 22, 71], [93, 12, 58, 30], [64, 85, 1, 47]])
+TREES, SHARES = ["Alder", "Birch", "Cedar", "Maple"], [46, 31, 20, 3]
+SPOKES = ["Speed", "Cost", "Size", "Range", "Noise"]
+SCORES = {"Old": [2, 3, 1.2, 4, 2.5], "New": [4.5, 1.5, 3, 3.3, 1]}
+
+
+class Read:
+    def __init__(self, draw, form="png", size=(5, 3.6), **axes):
+        figure, saved = Figure(size, dpi=110, layout="constrained"), io.BytesIO()
+        draw(figure.add_subplot(**axes))
+        figure.savefig(saved, format=form)
+        self.reading = read_figure(next(load(saved.getvalue())), Hints(), open_engine())
+        self.series = [series for plot in self.reading.plots for series in plot.series]
+        self.reasons = "; ".join(reasons(self.reading))
+
+    def column(self, series, name):
+        (plot,) = self.reading.plots
+        return [getattr(row, name) for row in rows_of(plot, series, self.reading.turn)]
+
+    def values(self):
+        """By series, and then by category."""
+        return {s.name: dict(zip(self.column(s, "x_text"), self.column(s, "y"), strict=True)) for s in self.series}
+
+
+def near(names, values, tolerance):
+    return pytest.approx(dict(zip(names, values, strict=True)), abs=tolerance)
+
+
+def heat_map(axes, values=CELLS, **options):
+    axes.set(xticks=range(4), xticklabels=DAYS, yticks=range(3), yticklabels=GROUPS)
+    return axes.imshow(values, **options)
+
+
+@pytest.mark.parametrize(("ramp", "form"), [("viridis", "jpg"), ("Blues", "png"), ("RdBu", "png")])
+def test_a_heat_map_by_its_colour_bar(ramp, form):
+    read = Read(lambda axes: axes.figure.colorbar(heat_map(axes, cmap=ramp, vmin=0, vmax=100)), form)
+    assert read.values() == {name: near(DAYS, row, 1) for name, row in zip(GROUPS, CELLS, strict=True)}
+
+
+def test_blank_cells_give_no_rows():
+    values = np.where(np.tri(3, 4, 1, bool), CELLS, np.nan)
+    read = Read(lambda axes: axes.figure.colorbar(heat_map(axes, values)))
+    assert [list(row) for row in read.values().values()] == [DAYS[:2], DAYS[:3], DAYS]
+
+
+def test_a_colour_bar_with_a_number_at_each_end_only():
+    read = Read(lambda axes: axes.figure.colorbar(heat_map(axes, vmin=0, vmax=100), ticks=[0, 100]))
+    assert read.values()["Low"] == near(DAYS, CELLS[1], 1)
+
+
+def numbered(numbers):
+    def draw(axes):
+        heat_map(axes, cmap="Oranges", vmax=150)
+        for (row, column), value in np.ndenumerate(numbers):
+            axes.text(column, row, value, ha="center", va="center")
+
+    return draw
+
+
+def test_a_heat_map_by_its_printed_numbers():
+    read = Read(numbered(CELLS))
+    assert read.values() == {name: near(DAYS, row, 0) for name, row in zip(GROUPS, CELLS, strict=True)}
+    assert "does not go with its colour" not in read.reasons
+
+
+def test_a_number_that_does_not_go_with_its_colour_is_doubted():
+    assert "does not go with its colour" in Read(numbered(np.where(CELLS == 85, 8, CELLS))).reasons
+
+
+@pytest.mark.parametrize(
+    ("options", "form"),
+    [
+        ({"labels": TREES}, "jpg"),
+        ({"labels": TREES, "explode": [0, 0.15, 0, 0]}, "png"),
+        ({"labels": TREES, "explode": [0.06] * 4, "startangle": 40}, "png"),
+        ({"wedgeprops": {"width": 0.4, "edgecolor": "w", "linewidth": 2}}, "jpg"),
+    ],
+)
+def test_a_pie_gives_shares_by_name(options, form):
+    def draw(axes):
+        wedges = axes.pie(SHARES, **options)[0]
+        if "labels" not in options:
+            axes.legend(wedges, TREES, loc="center left", bbox_to_anchor=(1, 0.5))
+
+    assert Read(draw, form).values() == {"": near(TREES, SHARES, 0.5)}
+
+
+def test_a_share_printed_on_its_slice_is_its_value():
+    shares = [45.5, 31.2, 23.3]
+    read = Read(lambda axes: axes.pie(shares, labels=GROUPS, autopct="%.1f%%"))
+    assert read.values() == {"": near(GROUPS, shares, 0)}
+    assert read.column(read.series[0], "evidence") == ["printed"] * 3
+
+
+def test_a_leader_names_its_slice():
+    def draw(axes):
+        axes.pie([60, 25, 15])
+        for name, angle, place in zip(GROUPS, (108, 261, 333), ((-2, 1.1), (-2, -1.1), (1.9, -1.1)), strict=True):
+            arc = np.cos(np.radians(angle)), np.sin(np.radians(angle))
+            axes.annotate(name, arc, place, arrowprops={"arrowstyle": "-"})
+        axes.set(xlim=(-2.3, 2.3), ylim=(-1.5, 1.5))
+
+    assert Read(draw).values() == {"": near(GROUPS, [60, 25, 15], 0.5)}
+
+
+@pytest.mark.parametrize("is_filled", [False, True])
+def test_a_radar_chart_is_a_line_on_its_spokes(is_filled):
+    def draw(axes):
+        angles = np.linspace(0, 2 * np.pi, 6)
+        for name, values in SCORES.items():
+            axes.plot(angles, [*values, values[0]], label=name)
+            axes.fill(angles, [*values, values[0]], alpha=0.15 * is_filled)
+        axes.set(xticks=angles[:-1], xticklabels=SPOKES, yticks=range(1, 5), ylim=(0, 5))
+        axes.tick_params(pad=10)
+        axes.legend(loc="upper left", bbox_to_anchor=(1.15, 1))
+
+    assert Read(draw, polar=True).values() == {name: near(SPOKES, row, 0.05) for name, row in SCORES.items()}
+
+
+def test_a_forest_plot_is_found_by_its_printed_intervals():
+    studies = {
+        "Adams": (0.52, 0.21, 1.29),
+        "Baker": (1.4, 0.7, 2.8),
+        "Clark": (0.8, 0.5, 1.28),
+        "Total": (0.85, 0.6, 1.2),
+    }
+
+    def draw(axes):
+        for row, (name, (effect, low, high)) in enumerate(studies.items()):
+            if name == "Total":
+                axes.fill([low, effect, high, effect], row + np.array([0, 0.2, 0, -0.2]), "k")
+            else:
+                axes.plot([low, high], [row, row], "k", effect, row, "ks")
+            axes.text(0.02, row, name, va="center")
+            axes.text(5, row, f"{effect:.2f} [{low:.2f}, {high:.2f}]", va="center")
+        axes.set(xscale="log", xlim=(0.02, 40), ylim=(4, -1))
+        axes.set_axis_off()
+
+    read = Read(draw)
+    (series,) = read.series
+    assert read.column(series, "x_text") == list(studies)
+    assert list(zip(*(read.column(series, name) for name in ("y", "y_low", "y_high")), strict=True)) == [
+        *studies.values()
+    ]
+    assert read.column(series, "role") == ["measured"] * 3 + ["summary"]
+
+
+def test_stacked_areas_give_each_layers_thickness():
+    x = np.linspace(0, 10, 40)
+    layers = [2 + np.sin(x), 1 + x / 5, 3 - x / 6]
+    read = Read(lambda axes: (axes.stackplot(x, layers, labels=GROUPS), axes.figure.legend(loc="outside right")), "jpg")
+    assert [(each.kind, each.name) for each in read.series] == [("area", name) for name in GROUPS]
+    for series, layer in zip(read.series, layers, strict=True):
+        assert read.column(series, "y") == pytest.approx(np.interp(read.column(series, "x"), x, layer), abs=0.07)
+
+
+def test_a_stacked_histogram_is_no_area_chart():
+    samples = np.random.default_rng(0).normal(size=(400, 2))
+    assert "area" not in [each.kind for each in Read(lambda axes: axes.hist(samples, 15, stacked=True)).series]
+
+
+def test_a_survival_curve_never_rises_and_has_its_censor_marks():
+    times, alive = [0, 4, 9, 15, 22, 30, 38], [1, 0.9, 0.74, 0.6, 0.45, 0.3, 0.3]
+    censored = [6.5, 12, 26, 34]
+
+    def draw(axes):
+        axes.step(times, alive, "C3", where="post")
+        axes.plot(censored, [0.9, 0.74, 0.45, 0.3], "C3|", markersize=8)
+        axes.set(xlim=(0, 40), ylim=(0, 1.05))
+
+    read = Read(draw)
+    (curve,) = read.series
+    assert curve.survival and (np.diff(read.column(curve, "y")) <= 0).all()
+    places = [note.start[0] for note in curve.annotations if note.kind == "censored"]
+    assert read.reading.plots[0].panel.across.scale.to_value(places) == pytest.approx(censored, abs=0.2)
