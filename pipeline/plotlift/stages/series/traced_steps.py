@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import cv2
 import numpy as np
 from scipy.ndimage import median_filter
 from scipy.optimize import isotonic_regression
@@ -11,6 +10,7 @@ from plotlift.arrays.planes import greatest
 from plotlift.arrays.runs import runs
 from plotlift.model.picture import Pixels
 from plotlift.model.series import Annotation, Series
+from plotlift.stages.series.unframed.circles import sample
 
 # In text heights.
 WOBBLE = 0.04  # the mean by which a trace turns back, as where it follows a censor mark; noisy data do so more
@@ -48,8 +48,7 @@ def censor_marks(series: Series, pixels: Pixels, unit: float) -> tuple[Annotatio
     down = highest[:, None] - half - np.append(np.linspace(0.8, max(ARM * unit, 1.5), 3), LONGEST_ARM * unit)
     if not len(across):
         return ()
-    maps = (np.broadcast_to(each - 0.5, down.shape).astype(np.float32) for each in (across[:, None], down))
-    seen = cv2.remap(pixels, *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).astype(float)
+    seen = sample(pixels, np.broadcast_to(across[:, None], down.shape), down)
     ground = median_filter(seen[:, -2:-1], (2 * round(2 * unit) + 1, 1, 1))
     full = series.style.colour - ground
     size = np.linalg.norm(full, axis=2).clip(1)

@@ -30,13 +30,15 @@ HIDDEN = 0.25  # the worth of another series' ink, under which a side may lie
 SAME_COLOUR = 40  # levels
 SIGMA = 0.5  # pixels
 
-Plane = NDArray[np.float32]
+Plane = NDArray[Any]  # of 32-bit floats, as OpenCV gives them
 
 
 def trace_series(radar: Radar, pixels: Pixels, text: Text) -> tuple[Series, ...]:
     rows, columns = Box.around([radar.centre]).grown(radar.rings[-1] + text.height).slices
     zoom = min(MAX_RADIUS / radar.rings[-1], 1)
-    window = np.asarray(cv2.resize(pixels[rows, columns], None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA))
+    window = np.asarray(
+        cv2.resize(pixels[rows, columns], None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA), np.uint8
+    )
     origin = np.array([columns.start, rows.start])
     centre, radius, unit = (radar.centre - origin) * zoom, radar.rings[-1] * zoom, text.height * zoom
     ground = cv2.medianBlur(window, max(round(1.6 * unit) | 1, 11)).astype(np.float32)
@@ -122,7 +124,7 @@ def _on_sides(plane: Plane, corners: Points) -> Plane:
 
 def _coverage(ink: Plane, ground: Plane, colour: Colour) -> Plane:
     """The share of each pixel that this colour covers, where the pixel is a blend of it and the ground."""
-    full = np.float32(colour) - ground
+    full = np.array(colour, np.float32) - ground
     size = np.maximum(np.sqrt(np.einsum("ijk,ijk->ij", full, full)), 30)
     share = (np.einsum("ijk,ijk->ij", ink, full) / size**2).clip(0, 1.25)
     miss = ink - share[..., None] * full
@@ -135,8 +137,8 @@ def _coverage(ink: Plane, ground: Plane, colour: Colour) -> Plane:
 def _along(plane: Plane, starts: Points, ends: Points, probes: int) -> Plane:
     """The plane at evenly spaced places on each of some lines."""
     at = ((np.arange(probes) + 0.5) / probes).astype(np.float32)
-    starts, ends = (each.astype(np.float32)[..., None] - 0.5 for each in (starts, ends))
-    x, y = (starts[..., i, :] * (1 - at) + ends[..., i, :] * at for i in (0, 1))
+    first, last = (each.astype(np.float32)[..., None] - 0.5 for each in (starts, ends))
+    x, y = (first[..., i, :] * (1 - at) + last[..., i, :] * at for i in (0, 1))
     return np.asarray(cv2.remap(plane, x.reshape(-1, probes), y.reshape(-1, probes), cv2.INTER_LINEAR)).reshape(x.shape)
 
 

@@ -119,7 +119,7 @@ def _radial_axis(numbers: Sequence[Word], radar: Radar, unit: float) -> Axis:
                     score,
                     [
                         Tick(float(radii[i]), numbers[i].text, float(values[i]), numbers[i].box)
-                        for i in np.flatnonzero(fits)
+                        for i in np.flatnonzero(fits).tolist()
                     ],
                 )
     if not best[1]:

@@ -60,10 +60,9 @@ def _sample_before(name: Word, pixels: Pixels, words: Sequence[Word], unit: floa
     paper = median_colour(pixels[name.box.grown(unit / 3).slices][::2, ::2])
     strength = distance_from(window, paper)
     band = slice(len(window) // 4, len(window) - len(window) // 4)
-    is_frame = (strength[band.start // 2 :] > INKED).all(axis=0) | (strength[: -band.start // 2] > INKED).all(axis=0)
-    spans = [
-        (a, b) for a, b in runs((strength[band] > INKED).any(axis=0)) if b - a > unit / 3 or not is_frame[a:b].any()
-    ]
+    inked = strength > INKED
+    is_frame = np.maximum(inked[band.start // 2 :].min(axis=0), inked[: -band.start // 2].min(axis=0))
+    spans = [(a, b) for a, b in runs(inked[band].max(axis=0)) if b - a > unit / 3 or not is_frame[a:b].any()]
     pieces = spans[-1:]
     for start, stop in spans[-2::-1]:
         if pieces[0][0] - stop < DASH_GAP * unit and pieces[-1][1] - start < WIDTHS[1] * unit:
@@ -74,8 +73,8 @@ def _sample_before(name: Word, pixels: Pixels, words: Sequence[Word], unit: floa
     if not WIDTHS[0] < (stop - start) / unit < WIDTHS[1] or window.shape[1] - stop > NAME_GAP * unit:
         return None
     own, ink = window[band, start:stop], strength[band, start:stop]
-    inked = np.flatnonzero((ink > INKED).any(axis=1))
-    fill = own[(inked[0] + inked[-1]) // 2, (stop - start) // 3 : stop - start - (stop - start) // 3]
+    filled = np.flatnonzero((ink > INKED).any(axis=1))
+    fill = own[(filled[0] + filled[-1]) // 2, (stop - start) // 3 : stop - start - (stop - start) // 3]
     stroke = own[ink >= np.percentile(ink.max(axis=0), 75)]
     box = Box(columns.start + start, y - unit / 2, columns.start + stop, y + unit / 2)
     return Sample(name, box, colour_of(fill), colour_of(stroke), len(pieces) > 1)
