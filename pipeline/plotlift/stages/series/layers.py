@@ -72,7 +72,8 @@ def _palette(window: Pixels, paper: Pixels, keyed: list[Colour]) -> tuple[Colour
     if (~is_ground[1:4]).all(axis=0).mean() < MIN_FILLED:
         return ground, []
     left &= ~is_ground & (distance_from(small, paper) >= SAME_COLOUR)
-    colours, heights = [], []
+    colours: list[Colour] = []
+    heights = []
     while left.sum() > MIN_SHARE * left.size and len(colours) < MAX_LAYERS:
         bins = small[left] // 8 @ np.array([1024, 32, 1])
         colour = colour_of(small[left][bins == np.bincount(bins).argmax()])
