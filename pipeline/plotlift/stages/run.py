@@ -35,7 +35,7 @@ def run_stages(picture: Picture, hints: Hints, engine: Engine, judge: Callable[.
     panels = find_panels(picture, text, hints, engine)
     keys = read_keys(picture, text, panels, engine)
     height, width = picture.pixels.shape[:2]
-    plots = read_plots(picture, text, panels, keys, hints)
+    plots = read_plots(picture, text, panels, keys, hints, engine)
     reading = judge(picture, text, Reading((width, height), text.height, plots, keys, turn), hints)
     if hints.panels:
         from plotlift.stages.proposal import with_proposal  # seldom needed, so it does not slow every start
