@@ -20,7 +20,7 @@ from plotlift.stages.series.pixels import read_pixels
 from plotlift.stages.series.printed import with_printed
 from plotlift.stages.series.scenes import scene_of, without_marker_words
 from plotlift.stages.series.survival import with_survival
-from plotlift.stages.series.twin import split_twin
+from plotlift.stages.series.twin import split_axes
 from plotlift.stages.series.vector import read_unframed, read_vector, with_unframed
 
 
@@ -33,7 +33,7 @@ def read_plots(picture: Picture, text: Text, panels: Sequence[Panel], keys: Keys
         plot = _read_plot(scene, twin is not None)
         plot = plot if twin or scene.hints else join_categories(plot)
         plot = apply_labels(without_marker_words(scene, plot), plot)
-        plots += split_twin(scene, plot, twin) if twin else [plot]
+        plots += split_axes(scene, plot, [panel for panel in panels if panel.second and panel.box == scene.panel.box])
     plots = with_unframed(with_printed(with_survival(plots, text), text), unframed)
     return tuple(map(doubt_marks, plots))
 

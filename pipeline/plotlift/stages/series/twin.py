@@ -1,4 +1,4 @@
-"""Sharing the series of one plot area between its two y axes."""
+"""Sharing the series of one plot area between its y axes."""
 
 import re
 from collections.abc import Sequence
@@ -17,6 +17,24 @@ ARROW_REACH = 3.0  # text heights from an arrow's tail to its curve
 FIRST_SIDE = re.compile(r"\b(left|lhs|primary)\b|←", re.IGNORECASE)
 SECOND_SIDE = re.compile(r"\b(right|rhs|secondary)\b|→", re.IGNORECASE)
 STEM = 5  # letters that two words must share
+
+
+def split_axes(scene: Scene, plot: Plot, further: Sequence[Panel]) -> list[Plot]:
+    """A plot for each y axis. The third takes the series that match it better than both others, by colour or name."""
+    if len(further) < 2:
+        return list(split_twin(scene, plot, further[0])) if further else [plot]
+    second, third = further
+
+    def is_third(series: Series) -> bool:
+        rivals = plot.panel.up, second.up
+        return all(_by_colour(series, up, third.up) + _by_label(series, up, third.up) > 0 for up in rivals)
+
+    own = tuple(filter(is_third, plot.series))
+    if not own:
+        doubt = Doubt("the figure does not show which series belong to its third y axis")
+        third = replace(third, doubts=(*third.doubts, doubt))
+    rest = replace(plot, series=tuple(series for series in plot.series if not is_third(series)))
+    return [*split_twin(scene, rest, second), Plot(third, own)]
 
 
 def split_twin(scene: Scene, plot: Plot, second_panel: Panel) -> tuple[Plot, Plot]:
