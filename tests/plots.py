@@ -1,6 +1,7 @@
 """Small matplotlib charts, and their panels as the text and axes stages read them."""
 
 import io
+from dataclasses import replace
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -10,6 +11,7 @@ from PIL import Image
 from plotlift.model.hints import Hints
 from plotlift.model.picture import Picture
 from plotlift.stages.axes import find_panels
+from plotlift.stages.load import load
 from plotlift.stages.text import open_engine, read_text
 
 ENGINE = open_engine("ppocr")
@@ -29,6 +31,18 @@ def picture_of(figure, jpeg=False):
         image.save(file := io.BytesIO(), "JPEG", quality=75)
         image = Image.open(file)
     return Picture(np.array(image))
+
+
+def pdf_picture_of(figure):
+    figure.savefig(file := io.BytesIO(), format="pdf")
+    return next(load(file.getvalue()))
+
+
+def panels_without(figure, missed):
+    """As if the text stage had not seen a word."""
+    text = read_text(picture := picture_of(figure), ENGINE)
+    words = tuple(word for word in text.words if word.text != missed)
+    return find_panels(picture, replace(text, words=words), Hints(), ENGINE)
 
 
 def panels_in(picture, hints=None):

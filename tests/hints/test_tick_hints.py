@@ -4,7 +4,7 @@ import pytest
 from plotlift.model.hints import Hints, ScaleHint, TickHint
 from plotlift.stages.axes.hinted import read_hinted_scale
 from plotlift.stages.axes.marks import Match
-from plotlift.stages.axes.scales import Ticks
+from plotlift.stages.axes.ticks import Ticks
 
 BARE = Ticks("x", [], Match(np.zeros(0), np.zeros(0, bool)), 10.0, (0.0, 400.0))
 

@@ -10,7 +10,8 @@ from plotlift.model.hints import Hints
 from plotlift.model.text import Word
 from plotlift.stages.axes import find_panels
 from plotlift.stages.axes.marks import Match
-from plotlift.stages.axes.scales import Ticks, read_scale
+from plotlift.stages.axes.scales import read_scale
+from plotlift.stages.axes.ticks import Ticks
 from plotlift.stages.text import read_text
 from plots import ENGINE, chart, picture_of
 

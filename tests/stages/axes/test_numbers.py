@@ -6,7 +6,8 @@ from plotlift.model.text import Word
 from plotlift.stages.axes.dates import date_readings
 from plotlift.stages.axes.marks import Match
 from plotlift.stages.axes.numbers import multiplier, readings, value_of
-from plotlift.stages.axes.scales import Ticks, read_scale
+from plotlift.stages.axes.scales import read_scale
+from plotlift.stages.axes.ticks import Ticks
 
 VALUES = {
     **{"2.65": 2.65, "100B": 1e11, "0.1T": 1e11, "5M": 5e6, "32k": 32e3, "40%": 40, "$1,200": 1200, "-$5": -5},

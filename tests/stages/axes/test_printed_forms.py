@@ -7,7 +7,8 @@ from plotlift.model.geometry import Box
 from plotlift.model.text import Word
 from plotlift.stages.axes.letters import as_printed, find_letters
 from plotlift.stages.axes.marks import Match
-from plotlift.stages.axes.scales import Ticks, read_scale
+from plotlift.stages.axes.scales import read_scale
+from plotlift.stages.axes.ticks import Ticks
 from plotlift.stages.text.lines import join_decimals
 
 

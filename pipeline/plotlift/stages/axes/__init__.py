@@ -29,7 +29,7 @@ def find_panels(picture: Picture, text: Text, hints: Hints, engine: Engine) -> t
     if not picture.words and (words := mend_tick_labels(sheet, areas, engine)) is not text.words:
         sheet, runs, areas = _survey(picture, replace(text, words=words))
     areas = with_hinted_areas(sheet, areas, runs, hints) or printed_areas(sheet)
-    used = (run for area in areas for run in (*area.runs.values(), area.second, area.far) if run)
+    used = (run for area in areas for run in (*area.runs.values(), area.second, area.offset, area.far) if run)
     numbers = {word.box for run in used for word in run.labels}
     free = [word for word in sheet.words if word.box not in numbers]
     panels = build_panels(SideReader(sheet, find_strokes(picture.paths), engine, free), areas, hints)

@@ -31,6 +31,9 @@ MOST = 0.8  # share of a side
 CLASH = 0.15  # share of a plot area that another may overlap
 INSET_MARKED = 0.6  # quality of the marks of an inset and its host
 INSET_SIZE = 0.85  # of its host's sides, at most
+MAX_UNMARKED_DEPTH = 2.0  # text heights from a second axis to labels without marks; a legend has its samples there
+MAX_OFFSET = 14  # text heights from a plot area to a y axis that stands off from it
+BLANK = 0.003  # share of ink in an empty margin
 TABLE_ROWS = 0.75  # share of the numbers that have text in their row
 
 # What a pairing of two axes costs, in text heights of gap at their corner.
@@ -45,6 +48,7 @@ class Area:
     second: Run | None = None  # a y axis on the far side
     far: Run | None = None  # an x axis on the far side
     hinted: bool = False
+    offset: Run | None = None  # a y axis that stands off to one side, beyond the labels of another
 
 
 def find_areas(sheet: Sheet, runs: list[Run]) -> list[Area]:
@@ -59,9 +63,16 @@ def find_areas(sheet: Sheet, runs: list[Run]) -> list[Area]:
             if _admit(sheet, Area(_framed(box, (x, y), sheet.height), {"x": x, "y": y}), areas):
                 used |= {x, y}
     spare = [run for run in runs if run not in used]
-    for run in sorted(spare, key=lambda run: (run.outward != OUTWARD[run.direction], -run.strength)):
+    # A y axis goes first: its area finds the labels below it, which may be categories that look like numbers.
+    spare.sort(
+        key=lambda run: (run.outward != OUTWARD[run.direction], not run.is_sound, run.direction == "x", -run.strength)
+    )
+    for run in spare:
         is_inside = any(area.box.contains(run.box.centre) for area in areas)
-        if not _attach(sheet, run, areas) and run.strength >= MIN_LONE_STRENGTH and not is_inside:
+        is_inset = run.is_sound and run.score > THREE_LABELS and reaches[run] is not None
+        if _attach(sheet, run, areas) or (reaches[run] is None and _attach_offset(sheet, run, areas, runs)):
+            continue
+        if run.strength >= MIN_LONE_STRENGTH and (is_inset or not is_inside):
             crosswise = lone_reach(sheet, run, reaches[run], runs)
             box = _framed(box_of(run.direction, lone_extent(sheet, run, crosswise), crosswise), (run,), sheet.height)
             is_large = min(box.width, box.height) > 2 * MIN_SIDE * sheet.height
@@ -145,11 +156,11 @@ def _admit(sheet: Sheet, area: Area, areas: list[Area]) -> bool:
 
 
 def _is_inset(sheet: Sheet, small: Area, large: Area) -> bool:
-    sound = len(small.runs) == 2 and all(run.spine and run.marked > INSET_MARKED for run in small.runs.values())
+    sound = all(run.spine and run.marked > INSET_MARKED for run in small.runs.values())
     apart = all(
         abs(run.line - small.runs[way].line) > sheet.height for way, run in large.runs.items() if way in small.runs
     )
-    strong = all(run.score > THREE_LABELS and run.marked > INSET_MARKED for run in large.runs.values())
+    strong = any(run.score > THREE_LABELS and run.marked > INSET_MARKED for run in large.runs.values())
     within = large.box.grown(sheet.height).shared_area(small.box) > 0.9 * small.box.area
     lower = small.box.height < INSET_SIZE * large.box.height and small.box.width < INSET_SIZE * large.box.width
     return sound and apart and strong and within and lower
@@ -166,11 +177,31 @@ def _attach(sheet: Sheet, run: Run, areas: list[Area]) -> bool:
         beside = overlap(extent, run.span) > max(
             run.span[1] - run.span[0] - 2 * sheet.height, MIN_LABELLED * (extent[1] - extent[0])
         )
-        if beside and -1 < gap < (CORNER_GAP if not run.spine or _is_open(sheet, area, run) else 1):
+        depth = abs(end(across(run.box, run.direction), -run.outward) - run.line) / sheet.height
+        is_short = np.ptp(run.span) < MOST * np.ptp(extent)
+        is_legend = run.marked < INSET_MARKED and (depth > MAX_UNMARKED_DEPTH or (is_short and not run.marked))
+        if beside and not is_legend and -1 < gap < (CORNER_GAP if not run.spine or _is_open(sheet, area, run) else 1):
             if run.direction == "x":
                 areas[i] = replace(area, far=run if run.marked > MIN_MARKED else None)
             elif area.second is None:
                 areas[i] = replace(area, second=run)
+            return True
+    return False
+
+
+def _attach_offset(sheet: Sheet, run: Run, areas: list[Area], runs: list[Run]) -> bool:
+    """Give a y axis to the plot area that it is as tall as, if only another axis's labels lie between them."""
+    if run.direction == "x" or not run.is_sound:
+        return False
+    for i, area in enumerate(areas):
+        edge = end(across(area.box, "y"), run.outward)
+        is_near = 0 < (run.line - edge) * run.outward < MAX_OFFSET * sheet.height
+        if area.offset or not is_near or np.abs(np.subtract(run.extent, along(area.box, "y"))).max() > sheet.height:
+            continue
+        between = Box.around([(edge, area.box.top), (run.line, area.box.bottom)]).grown(-sheet.height)
+        has_labels = any(between.grown(sheet.height).contains(other.box.centre) for other in runs if other is not run)
+        if has_labels and between.width > 0 and sheet.drawn[between.slices].mean() < BLANK:
+            areas[i] = replace(area, offset=run)
             return True
     return False
 

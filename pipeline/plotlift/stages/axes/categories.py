@@ -1,7 +1,7 @@
 """Category labels: wrapped, turned or crowded text along an axis, grouped into one label a tick."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -12,9 +12,10 @@ from plotlift.model.hints import Direction
 from plotlift.model.text import Word
 from plotlift.stages.axes.fit import Floats
 from plotlift.stages.axes.labels import split_at_spaces
-from plotlift.stages.axes.marks import marks_on
 from plotlift.stages.axes.rules import Rule
 from plotlift.stages.axes.sheet import Sheet, Span, across, along, distance, end, middle, overlap
+from plotlift.stages.axes.slots import OFF_CENTRE, Slots, find_slots, mismatch
+from plotlift.stages.axes.tables import conditions, heading_of, without_sizes
 
 FIRST_ROW = 4.0  # text heights from an axis to its labels, at most
 SPACE = 0.7  # letter heights; a wider gap is likelier to part two labels
@@ -22,31 +23,23 @@ LINE_GAP = 1.2  # letter heights between the lines of one wrapped label
 LINE_PITCH = 1.85  # letter heights from one of its lines to the next
 FULL_PITCH = 0.85  # of the step between labels
 ROW_DEPTH = 0.9  # text heights by which the near edges of one row's labels differ
-OFF_CENTRE = 0.6  # text heights
 MAX_CATEGORIES = 60  # tried as even cells
+APART = 0.6  # cost of joining two words that the text stage gave apart, side by side
+BARS_MET = 0.3  # share of the bars and labels without a partner, from which bars are no evidence
+WIDEST = 1.2  # of the step between labels; a wider one is likely several
 MAX_CUTS = 12  # gap widths tried
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Rail:
-    """The axis that categories lie along."""
-
-    direction: Direction
-    extent: Span
-    marks: Floats  # its tick marks, which lie at the labels or between them
-    text_height: float
 
 
 def find_categories(
     sheet: Sheet, words: Sequence[Word], direction: Direction, line: Rule, outward: int, extent: Span
 ) -> list[Word]:
     """The labels beside a line, each as one word, in order."""
-    marks = marks_on(sheet, direction, line, outward, extent).places
-    rail = Rail(direction, extent, marks[(marks > extent[0] + 2) & (marks < extent[1] - 2)], sheet.height)
+    slots = find_slots(sheet, direction, line, outward, extent)
 
     def depth(word: Word) -> float:
         return (end(across(word.box, direction), -outward) - line.position) * outward / sheet.height
 
+    words = without_sizes(words) if direction == "x" else words
     beside = [word for word in words if depth(word) > -0.3 and _is_along(word, direction, extent, sheet.height)]
     if direction == "y":
         beside = [word for word in beside if abs(word.angle) != 90] or beside
@@ -57,17 +50,32 @@ def find_categories(
     if not first:
         return []
     if direction == "y":
-        return _group(first, rail)
+        return _group(first, slots)
     turned = [word for word in first if word.angle]
     if 2 * sum(len(word.text) for word in turned) > sum(len(word.text) for word in first):
-        return _turned_labels(first, beside, turned, rail)
-    rows = _with_wrapped_rows([_in_parts(word, rail) for word in first], beside, rail)
-    return _group(_parts(rows), rail, rows)
+        return _turned_labels(first, beside, turned, slots)
+    if columns := conditions(first, words, extent):
+        return columns
+    floor = _next_rule(sheet, first, extent) if outward > 0 else np.inf
+    if not heading_of(first[0], words, extent):  # else the labels of a facet to the left look like headings
+        floor = min(
+            [floor, *(word.box.top for word in beside if word not in first and heading_of(word, words, extent))]
+        )
+    above = [word for word in beside if word.box.centre[1] < floor]
+    rows = _with_wrapped_rows([_in_parts(word, slots) for word in first], above, slots)
+    return _group(_parts(rows), slots, rows)
 
 
-def _in_parts(word: Word, rail: Rail) -> Word:
+def _next_rule(sheet: Sheet, row: list[Word], extent: Span) -> float:
+    """Where a line runs under most of a row of labels: what lies beyond it is a table, or the name of a group."""
+    bottom = max(word.box.bottom for word in row)
+    long = (rule for rule in sheet.rules["x"] if rule.width and rule.overlap(*extent) > (extent[1] - extent[0]) / 2)
+    return min((rule.position for rule in long if rule.position > bottom), default=np.inf)
+
+
+def _in_parts(word: Word, slots: Slots) -> Word:
     """A row of labels that was read as one word may not know where its spaces lie."""
-    is_row = not word.parts and not word.angle and word.box.width > (rail.extent[1] - rail.extent[0]) / 2
+    is_row = not word.parts and not word.angle and word.box.width > (slots.extent[1] - slots.extent[0]) / 2
     return replace(word, parts=tuple(split_at_spaces(word))) if is_row and " " in word.text else word
 
 
@@ -107,14 +115,14 @@ def _continues(a: Word, b: Word) -> bool:
     return level and overlap(along(a.box, "x"), along(b.box, "x")) > -1.5 * b.height
 
 
-def _turned_labels(first: list[Word], beside: list[Word], turned: list[Word], rail: Rail) -> list[Word]:
+def _turned_labels(first: list[Word], beside: list[Word], turned: list[Word], slots: Slots) -> list[Word]:
     angle = float(median([word.angle for word in turned]))
     bottom = max(word.box.bottom for word in turned)
     lower = [word for word in beside if word not in first and word.box.top < bottom and abs(word.angle - angle) < 15]
     if angle % 90:
         labels = [replace(word, angle=angle) for word in first + lower]
         return _with_slanted_lines_joined(labels, angle)
-    return _group(first + lower, rail)
+    return _group(first + lower, slots)
 
 
 def _with_slanted_lines_joined(lines: list[Word], angle: float) -> list[Word]:
@@ -132,11 +140,11 @@ def _with_slanted_lines_joined(lines: list[Word], angle: float) -> list[Word]:
     return [_as_one(lines[a:b], ()) for a, b in zip(starts, starts[1:], strict=False)]
 
 
-def _with_wrapped_rows(first: list[Word], beside: list[Word], rail: Rail) -> list[Word]:
+def _with_wrapped_rows(first: list[Word], beside: list[Word], slots: Slots) -> list[Word]:
     """Add the rows below that carry on the labels, and stop at the axis's own label or a legend."""
     taken, row = list(first), first
     height = float(median([word.height for word in first]))
-    labels = _group(_parts(first), rail, first)
+    labels = _group(_parts(first), slots, first)
     centres = np.array([label.box.centre[0] for label in labels])
     lefts = np.array([label.box.left for label in labels])
     flush = 0.25 * height * (len(labels) > 2 and np.ptp(np.diff(lefts)) < np.ptp(np.diff(centres)))
@@ -149,7 +157,7 @@ def _with_wrapped_rows(first: list[Word], beside: list[Word], rail: Rail) -> lis
             word for word in row if _is_centred(word, centres, height) or np.abs(lefts - word.box.left).min() < flush
         ]
         if len(row) == 1 and _is_axis_label(
-            row[0], labels if len(taken) == len(first) else taken, len(labels), rail.extent
+            row[0], labels if len(taken) == len(first) else taken, len(labels), slots.extent
         ):
             break
         taken += row
@@ -169,7 +177,8 @@ def _is_centred(word: Word, centres: Floats, height: float) -> bool:
 
 def _is_axis_label(word: Word, lines: list[Word], count: int, extent: Span) -> bool:
     """A lone word under the middle of the axis, unless the line above it is close, and was long enough to wrap."""
-    if abs(word.box.centre[0] - middle(extent)) > 0.06 * (extent[1] - extent[0]):
+    middles = middle(extent), middle(along(reduce(Box.union, (line.box for line in lines)), "x"))
+    if min(abs(word.box.centre[0] - place) for place in middles) > 0.06 * (extent[1] - extent[0]):
         return False
     above = min(lines, key=lambda line: line.box.distance_to(word.box.centre))
     cell, longest = (extent[1] - extent[0]) / count, max(line.box.width for line in lines)
@@ -177,19 +186,26 @@ def _is_axis_label(word: Word, lines: list[Word], count: int, extent: Span) -> b
     return not wrapped or above.box.width < 0.3 * cell or word.box.top - above.box.bottom > 0.65 * above.height
 
 
-def _group(pieces: list[Word], rail: Rail, wholes: Sequence[Word] = ()) -> list[Word]:
+def _group(pieces: list[Word], slots: Slots, wholes: Sequence[Word] = ()) -> list[Word]:
     """The likeliest grouping of words into labels: evenly spaced, by the tick marks, and parted at the wider gaps."""
-    pieces = sorted(pieces, key=lambda word: middle(along(word.box, rail.direction)))
-    spans = np.array([along(word.box, rail.direction) for word in pieces])
+    pieces = sorted(pieces, key=lambda word: middle(along(word.box, slots.direction)))
+    spans = np.array([along(word.box, slots.direction) for word in pieces])
     gaps = np.minimum.accumulate(spans[::-1, 0])[::-1][1:] - np.maximum.accumulate(spans[:, 1])[:-1]
     gaps /= median([word.height for word in pieces])
-    options = {tuple(cuts.tolist()): None for cuts in _cuttings(spans, gaps, rail.extent)}
-    cuts = min(options, key=lambda cuts: _untidiness(np.array(cuts, bool), spans, gaps, rail))
+    options = {tuple(cuts.tolist()): None for cuts in _cuttings(spans, gaps, slots)}
+    owners = np.array(
+        [next((i for i, whole in enumerate(wholes) if word in (whole, *whole.parts)), 0) for word in pieces]
+    )
+    apart = APART * ((np.diff(owners) != 0) & (gaps > 0))
+    cuts = min(options, key=lambda cuts: _untidiness(np.array(cuts, bool), spans, gaps, slots) - apart @ np.array(cuts))
     starts = [0, *(np.flatnonzero(cuts) + 1), len(pieces)]
     return [_as_one(pieces[a:b], wholes) for a, b in zip(starts, starts[1:], strict=False)]
 
 
-def _cuttings(spans: np.ndarray, gaps: np.ndarray, extent: Span) -> Iterator[np.ndarray]:
+def _cuttings(spans: np.ndarray, gaps: np.ndarray, slots: Slots) -> Iterator[np.ndarray]:
+    extent = slots.extent
+    for places in slots.layouts:
+        yield np.diff(np.abs(spans.mean(axis=1)[:, None] - places).argmin(axis=1)) > 0
     widths = np.unique(gaps[gaps > -0.2].round(1))
     yield gaps > -0.2
     for width in widths[:MAX_CUTS]:
@@ -198,29 +214,27 @@ def _cuttings(spans: np.ndarray, gaps: np.ndarray, extent: Span) -> Iterator[np.
         yield np.diff(((spans.mean(axis=1) - extent[0]) / (extent[1] - extent[0]) * count).astype(int)) > 0
 
 
-def _untidiness(cuts: np.ndarray, spans: np.ndarray, gaps: np.ndarray, rail: Rail) -> float:
-    height, starts = rail.text_height, np.r_[0, np.flatnonzero(cuts) + 1]
+def _untidiness(cuts: np.ndarray, spans: np.ndarray, gaps: np.ndarray, slots: Slots) -> float:
+    height, starts = slots.text_height, np.r_[0, np.flatnonzero(cuts) + 1]
     centres = (np.minimum.reduceat(spans[:, 0], starts) + np.maximum.reduceat(spans[:, 1], starts)) / 2
     joined, parted = gaps[~cuts], gaps[cuts]
     cost = 2 * np.clip(joined - SPACE, 0, 2).sum() + 0.15 * (joined > 0).sum() + np.clip(-parted, 0, 2).sum()
-    cost += 0.5 * min(abs(centres[0] + centres[-1] - sum(rail.extent)) / height, 2)
+    cost += 0.5 * min(abs(centres[0] + centres[-1] - sum(slots.extent)) / height, 2)
     if len(parted):
         cost += np.clip(SPACE - parted, 0, 1).mean() + 2 * max(joined.max(initial=0) - parted.min(), 0)
     if len(centres) > 2:
         steps = np.diff(centres)
         pitch = max(median(steps), 1.0)
         misses = np.abs(steps - pitch * np.maximum(np.round(steps / pitch), 1)) / height
+        widths = np.maximum.reduceat(spans[:, 1], starts) - np.minimum.reduceat(spans[:, 0], starts)
+        cost += 4 * np.clip(widths / pitch - WIDEST, 0, 1).sum()
         cost += np.clip(misses - 0.15, 0, 1.5).sum() + 0.6 * (steps > 1.5 * pitch).sum()
-    if len(rail.marks):
-        between = np.r_[(centres[1:] + centres[:-1]) / 2, np.inf]
-        cost += 2 * min(_mismatch(rail.marks, places, height) for places in (centres, between))
+    if len(slots.marks):
+        between = (centres[1:] + centres[:-1]) / 2
+        cost += 2 * min(mismatch(slots.marks, places, OFF_CENTRE * height) for places in (centres, between))
+    if len(slots.bars) > 1:
+        cost += len(slots.bars) * min(mismatch(slots.bars, centres, OFF_CENTRE * height) / BARS_MET, 1)
     return float(cost)
-
-
-def _mismatch(marks: Floats, places: Floats, height: float) -> float:
-    """The share of marks and places that have no partner."""
-    near = np.abs(marks[:, None] - places) < OFF_CENTRE * height
-    return float(1 - 2 * near.any(axis=1).sum() / (len(marks) + np.isfinite(places).sum()))
 
 
 def _as_one(pieces: list[Word], wholes: Sequence[Word]) -> Word:

@@ -4,8 +4,9 @@ import numpy as np
 
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction
+from plotlift.stages.axes.frames import is_dark_bar
 from plotlift.stages.axes.rules import Rule
-from plotlift.stages.axes.runs import WALL_CONTRAST
+from plotlift.stages.axes.runs import MIN_MARKED, WALL_CONTRAST
 from plotlift.stages.axes.sheet import OTHER, OUTWARD, Sheet, Span, across, along, box_of, distance, end, overlap
 from plotlift.stages.axes.spines import Run
 
@@ -110,9 +111,11 @@ def lone_reach(sheet: Sheet, run: Run, reach: Span | None, runs: list[Run]) -> S
     """How far across a plot area runs that has one axis of numbers: to its frame, or as far as it has ink."""
     inward, height = -run.outward, sheet.height
     length = run.extent[1] - run.extent[0]
-    if reach is not None:
+    if reach is not None and not is_dark_bar(box_of(run.direction, run.extent, reach), sheet.grey):
         framed = all(closing_rule(sheet, run.direction, place, reach) for place in run.extent)
-        if framed or reach[1] - reach[0] > MIN_BASE * length:
+        others = (other.extent for other in runs if other.direction != run.direction)
+        is_level = any(np.abs(np.subtract(extent, reach)).max() < height for extent in others)
+        if framed or is_level or _has_base_line(sheet, run, reach) or reach[1] - reach[0] > MIN_BASE * length:
             reach = reach if framed else _along_base(sheet, run, reach, _next_axis(sheet, run, runs))
             return to_closing_rules(sheet, OTHER[run.direction], reach, run.extent)
     base = OUTWARD[OTHER[run.direction]]
@@ -122,20 +125,36 @@ def lone_reach(sheet: Sheet, run: Run, reach: Span | None, runs: list[Run]) -> S
     columns = np.arange(int(run.line), int(_next_axis(sheet, run, runs)), inward).clip(0, drawn.shape[1] - 1)
     filled = drawn[:, columns].sum(axis=0)
     is_border = (filled > 0.98 * len(drawn)) & (np.arange(len(filled)) > len(filled) - height)
+    detached = sorted((end(run.extent, base), end(run.extent, base) + base * CORNER_GAP * height / 2))
+    filled += sheet.lengthwise(sheet.drawn, run.direction)[_rows((detached[0], detached[1]))][:, columns].any(axis=0)
     inked = np.flatnonzero(((filled > 0) & ~is_border) | lettered[:, columns].any(axis=0))
     gaps = np.flatnonzero(np.diff(inked) > max(0.5 * length, MAX_BLANK * height))
     far = float(columns[inked[gaps[0] if len(gaps) else -1]]) if len(inked) else run.line
     return min(far, run.line), max(far, run.line)
 
 
+def _has_base_line(sheet: Sheet, run: Run, reach: Span) -> bool:
+    """Whether a line like the axis's own leaves its start at right angles."""
+    base = closing_rule(sheet, run.direction, end(run.extent, OUTWARD[OTHER[run.direction]]), reach)
+    if not (base and run.spine and distance(run.line, (base.start, base.stop)) < 2):
+        return False
+    return run.spine.width / 2 < base.width < 2 * run.spine.width
+
+
 def _along_base(sheet: Sheet, run: Run, reach: Span, limit: float) -> Span:
     """Carry a reach on over the pieces of a base line that is drawn under each group of bars."""
     inward, base = -run.outward, end(run.extent, OUTWARD[OTHER[run.direction]])
-    pieces = [(rule.start, rule.stop) for rule in sheet.rules[OTHER[run.direction]] if abs(rule.position - base) < 3]
+    pieces = [
+        (rule.start, rule.stop)
+        for rule in sheet.rules[OTHER[run.direction]]
+        if abs(rule.position - base) < max(0.7 * sheet.height, 3)
+    ]
     for piece in sorted(pieces, reverse=inward < 0):
         near, far = end(piece, -inward), end(piece, inward)
         if (
-            0 < (near - end(reach, inward)) * inward < MAX_GROUP_GAP * (piece[1] - piece[0])
+            (near - end(reach, inward)) * inward < MAX_GROUP_GAP * (piece[1] - piece[0])
+            and (far - end(reach, inward)) * inward > 0
+            and (near - run.line) * inward > 0
             and (limit - far) * inward > -1
         ):
             wall = closing_rule(sheet, OTHER[run.direction], near, run.extent)
@@ -156,8 +175,9 @@ def _next_axis(sheet: Sheet, run: Run, runs: list[Run]) -> float:
     for other in runs:
         near = end(across(other.box, other.direction), run.outward)
         beyond = (run.line - near) * run.outward > MIN_SIDE * sheet.height
-        if other.direction == run.direction and other.is_sound and beyond and overlap(other.extent, run.extent) > 0:
-            places.append(near)
+        is_axis = other.spine and other.marked > MIN_MARKED
+        if other.direction == run.direction and is_axis and beyond and overlap(other.extent, run.extent) > 0:
+            places.append(near + run.outward * SAME_EDGE * sheet.height)
     return min(places, key=lambda place: abs(place - run.line))
 
 

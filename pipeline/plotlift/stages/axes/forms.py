@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from string import ascii_uppercase
+from itertools import pairwise
 
 from plotlift.model.text import Word
 from plotlift.stages.axes.numbers import parse, value_of
@@ -51,7 +51,8 @@ def _as_letters(texts: list[str]) -> list[str]:
     """In a stretch of the alphabet, "1" is "I"; among Roman numerals, "11" is "II"."""
     mended = [text.translate(AS_LETTERS) if len(text) == 1 else text for text in texts]
     if all(re.fullmatch("[A-Z]", text) for text in mended) and sum(map(str.isupper, texts)) > max(len(texts) - 3, 2):
-        return mended if "".join(mended) in ascii_uppercase else texts
+        codes = [ord(text) for text in mended]
+        return mended if all(0 < after - before <= 2 for before, after in pairwise(codes)) else texts
     roman = [re.sub(r"(?<!\S)[Il1|VX]+$", lambda numeral: numeral[0].translate(AS_LETTERS), text) for text in texts]
     numerals = [re.search(r"(?<!\S)[IVX]+$", text) for text in roman]
     is_shown = any(re.search(r"(?<!\S)(?=\S*[IVXl])[Il1|VX]{2,}$", text) for text in texts)
@@ -66,7 +67,11 @@ def _as_powers(texts: list[str]) -> list[str]:
 
 
 def _with_points(texts: list[str]) -> list[str]:
-    """Beside "0.05", "006" is "0.06"."""
+    """Beside "0.05", "006" is "0.06". A faint point leaves a space, as in "4 0"; where two do, all have one."""
+    spaced = [len(found[1]) for text in texts if (found := re.fullmatch(r"-?\d+ (\d\d?)", text))]
+    if spaced and any("." in text for text in texts) or len(spaced) > 1:
+        gap = " ?" if len(spaced) > 1 else " "
+        texts = [re.sub(rf"^(-?\d+){gap}(\d{{{spaced[0]}}})$", r"\1.\2", text) for text in texts]
     decimals = {len(found[1]) for text in texts if (found := re.fullmatch(r"-?\d\.(\d+)", text))}
     return [re.sub(rf"^(-?0)(\d{{{min(decimals)}}})$", r"\1.\2", text) for text in texts] if decimals else texts
 

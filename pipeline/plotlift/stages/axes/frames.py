@@ -18,6 +18,8 @@ MIN_DRAWN = 0.8  # share of a side; labels and data hide the rest
 IN_LINE = 2.0  # pixels between the pieces of one side
 STRIP = 1.2, 4.5  # text heights across the strip that holds a facet's title
 STRIP_TINT = 8  # grey levels between that strip and the plot area
+TALL = 2.0  # height over width of a rectangle that may be a bar
+DARK_FILL = 190  # grey level; the backgrounds of plot areas are paler
 PLACES = np.linspace(0, 1, 50)  # along a side, at which it is looked for
 POSITION = attrgetter("position")
 
@@ -30,9 +32,32 @@ def find_frames(
     found = [box for way in (1, -1) for row in rows if (box := _from_side(row, way, rows, columns, height))]
     frames: list[Box] = []
     for box in sorted(found, key=lambda box: -box.area):
+        if _is_bar(box, rows, columns, grey, height):
+            continue
         if not any(_shares_corner(box, other, height) for other in frames):
             frames.append(box)
     return [_without_strips(box, rows, columns, grey, lettered, height) for box in frames]
+
+
+def is_dark_bar(box: Box, grey: Grey) -> bool:
+    inside = grey[box.slices][::3, ::3]
+    return bool(box.height > TALL * box.width and inside.size and median(inside) < DARK_FILL)
+
+
+def _is_bar(box: Box, rows: list[Rule], columns: list[Rule], grey: Grey, height: float) -> bool:
+    """Whether a rectangle is data: a tall one in a dark colour, or a fill that the axis line runs on past."""
+    if is_dark_bar(box, grey):
+        return True
+    for side, way in ((box.left, -1), (box.right, 1)):
+        edges = _between(columns, side - IN_LINE, side + IN_LINE)
+        is_drawn = any(edge.width and edge.overlap(box.top, box.bottom) > box.height / 2 for edge in edges)
+        bases = _between(rows, box.bottom - IN_LINE, box.bottom + IN_LINE)
+        beyond = side + way * MIN_FRAME * height
+        if not is_drawn and any(
+            base.width and base.start < min(side, beyond) and max(side, beyond) < base.stop for base in bases
+        ):
+            return True
+    return False
 
 
 def _long(rules: list[Rule], height: float) -> list[Rule]:

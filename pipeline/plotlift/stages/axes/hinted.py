@@ -14,9 +14,10 @@ from plotlift.stages.axes.areas import Area
 from plotlift.stages.axes.dates import parse_date
 from plotlift.stages.axes.marks import Match
 from plotlift.stages.axes.numbers import parse, value_of
-from plotlift.stages.axes.scales import Ticks, read_scale
+from plotlift.stages.axes.scales import read_scale
 from plotlift.stages.axes.sheet import OTHER, Sheet, across, along, distance, end, overlap
 from plotlift.stages.axes.spines import SPINE_REACH, Run
+from plotlift.stages.axes.ticks import Ticks
 
 SAME_TICK = 1.0  # text heights within which a hint names a tick that was found
 MEASURE = re.compile(r"(.*?\d)\s*((?:[^\W\d]|[%°‰])\D*)")  # a number and its unit

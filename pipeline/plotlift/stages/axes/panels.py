@@ -1,7 +1,7 @@
 """Putting panels together: their sides, what they borrow from each other, and their captions."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import reduce
 from statistics import median
 
@@ -21,33 +21,20 @@ from plotlift.stages.axes.captions import (
     find_inner_title,
     find_label_at_end,
 )
-from plotlift.stages.axes.extents import SAME_EDGE
+from plotlift.stages.axes.edges import Side
 from plotlift.stages.axes.fit import THREE_LABELS
 from plotlift.stages.axes.hinted import hints_for, hints_on_side
+from plotlift.stages.axes.labels import place
 from plotlift.stages.axes.letters import after_letter, as_printed, find_letters
 from plotlift.stages.axes.margins import find_margin
 from plotlift.stages.axes.numbers import multiplier
-from plotlift.stages.axes.sheet import OTHER, OUTWARD, Sheet, across, along, distance, end, overlap
+from plotlift.stages.axes.sharing import Draft, neighbours, share_axes
+from plotlift.stages.axes.sheet import OTHER, Sheet, across, along, end
 from plotlift.stages.axes.siblings import facets_of
-from plotlift.stages.axes.sides import Side, SideReader
+from plotlift.stages.axes.sides import SideReader
 
 MAX_LABEL_WORDS = 12  # in area; the box of a slanted label is larger, and may hold another word
 SAME_SCALE = 0.01  # of the height, between two y axes that show one scale
-
-
-@dataclass(slots=True, eq=False)
-class Draft:
-    """A panel while it is being read."""
-
-    area: Area
-    sides: dict[str, Side]  # "x", "y", and perhaps "second"
-    captions: dict[str, list[Word]] = field(default_factory=dict)  # of its sides, "title" and "letter"
-    lenders: dict[str, "Draft"] = field(default_factory=dict)
-    letter: str = ""
-
-    @property
-    def box(self) -> Box:
-        return self.area.box
 
 
 def build_panels(reader: SideReader, areas: Sequence[Area], hints: Hints) -> tuple[Panel, ...]:
@@ -58,7 +45,7 @@ def build_panels(reader: SideReader, areas: Sequence[Area], hints: Hints) -> tup
     for draft in map(read, areas):
         drafts += [read(facet) for facet in facets_of(reader.sheet, draft.area, draft.sides["x"].axis)] or [draft]
     for direction in OTHER:
-        _lend_axes(drafts, direction, reader.sheet.height)
+        share_axes(reader.sheet, drafts, direction)
     drafts = [draft for draft in drafts if _is_chart(draft)]
     _find_captions(reader, drafts)
     return tuple(panel for draft in _in_reading_order(drafts) for panel in _finish(draft, reader))
@@ -68,7 +55,14 @@ def _kept_to(reader: SideReader, area: Area, areas: Sequence[Area]) -> SideReade
     """The reader without the words that lie in other plot areas. Where panels touch, its multiplier may."""
     others = [other.box for other in areas if other.box.shared_area(area.box) < 0.5 * area.box.area]
     free = [w for w in reader.free if not any(box.contains(w.box.centre) for box in others) or multiplier(w.text)]
+    beside = [box for box in others if abs(box.bottom - area.box.bottom) < reader.sheet.height]
+    free = [word for word in free if not (word.angle % 90 and _points_at(word, beside))]
     return replace(reader, free=free, others=others)
+
+
+def _points_at(word: Word, boxes: Sequence[Box]) -> bool:
+    """Whether a slanted label ends under one of some plot areas; its other end may lie under their neighbour."""
+    return any(box.left + word.height / 2 < place(word, "x") < box.right for box in boxes)
 
 
 def _read_sides(reader: SideReader, area: Area, hints: Hints) -> Draft:
@@ -81,80 +75,17 @@ def _read_sides(reader: SideReader, area: Area, hints: Hints) -> Draft:
         "x": reader.read(area, "x", runs.get("x"), x_may_be_categories, hints_on_side(hints, area, "x", False)),
         "y": y,
     }
-    if area.second:
-        second = reader.read(area, "y", area.second, False, hints_on_side(hints, area, "y", True))
-        if _is_measured(second):
-            sides["second"] = second
+    further = [
+        reader.read(area, "y", run, False, hints_on_side(hints, area, "y", True) if run is area.second else Hints())
+        for run in (area.second, area.offset)
+        if run
+    ]
+    sides |= zip(("second", "third"), (side for side in further if side.is_measured), strict=False)
     return Draft(area, sides)
 
 
-def _is_measured(side: Side) -> bool:
-    return side.axis.scale is not None and not side.axis.is_category
-
-
-def _is_unlabelled(side: Side) -> bool:
-    return len({tick.text for tick in side.axis.ticks}) < 2 or not side.is_sure
-
-
-def _neighbours(draft: Draft, drafts: Sequence[Draft], direction: Direction, height: float) -> list[Draft]:
-    """The panels that could share this axis: those that begin and end where it does. Likelier lenders come first."""
-    span, own = along(draft.box, direction), across(draft.box, direction)
-    level = [
-        other
-        for other in drafts
-        if other is not draft
-        and max(abs(a - b) for a, b in zip(along(other.box, direction), span, strict=True)) < 3 * SAME_EDGE * height
-    ]
-
-    def remoteness(other: Draft) -> tuple[bool, float]:
-        theirs = across(other.box, direction)
-        return (theirs[0] - own[0]) * OUTWARD[direction] < 0, -overlap(theirs, own)
-
-    return sorted(level, key=remoteness)
-
-
-def _lend_axes(drafts: Sequence[Draft], direction: Direction, height: float) -> None:
-    labelled = [
-        draft for draft in drafts if draft.sides[direction].axis.scale and not _is_unlabelled(draft.sides[direction])
-    ] or [draft for draft in drafts if _is_measured(draft.sides[direction])]  # by one label and its minor ticks
-    for draft in drafts:
-        if draft not in labelled and _is_unlabelled(draft.sides[direction]):
-            lenders = _neighbours(draft, labelled, direction, height) or _on_one_base(
-                draft, labelled, direction, height
-            )
-            for lender in lenders[:1]:
-                if _contradicts(draft.sides[direction], lender.sides[direction], height):
-                    continue
-                draft.sides[direction] = replace(lender.sides[direction], boxes=())
-                draft.lenders[direction] = lender
-
-
-def _on_one_base(draft: Draft, drafts: Sequence[Draft], direction: Direction, height: float) -> list[Draft]:
-    """Panels whose categories could be this one's: both start on one line, and no frame says where they end."""
-    span, base = along(draft.box, direction), OUTWARD[OTHER[direction]]
-    return [
-        other
-        for other in drafts
-        if (axis := other.sides[direction].axis).is_category and not draft.sides[direction].axis.ticks
-        if abs(end(along(other.box, direction), base) - end(span, base)) < SAME_EDGE * height
-        if all(distance(tick.pixel, span) == 0 for tick in axis.ticks) and direction == "y"
-    ]
-
-
-def _contradicts(own: Side, lent: Side, height: float) -> bool:
-    """Whether a side's lone number lies elsewhere on a neighbour's scale."""
-    scale, ticks = lent.axis.scale, own.axis.ticks
-    if scale is None or lent.axis.is_category or own.axis.is_category or not own.is_marked:
-        return False
-    if len(ticks) != 1 or ticks[0].value is None:
-        return False
-    if scale.kind == "log" and ticks[0].value <= 0:
-        return True
-    return bool(abs(scale.to_pixel(ticks[0].value) - ticks[0].pixel) > height)
-
-
 def _is_chart(draft: Draft) -> bool:
-    measured = _is_measured(draft.sides["x"]) or _is_measured(draft.sides["y"])
+    measured = draft.sides["x"].is_measured or draft.sides["y"].is_measured
     return measured or draft.area.hinted or len(draft.area.runs) == 2
 
 
@@ -175,7 +106,7 @@ def _find_captions(reader: SideReader, drafts: Sequence[Draft]) -> None:
     free = _take_letters(free, drafts, sheet.height)
     for draft in drafts if not sheet.picture.words else ():
         free = _with_whole_labels(reader, free, draft, drafts)
-    for name in ("y", "second", "x"):
+    for name in ("y", "second", "third", "x"):
         direction: Direction = "x" if name == "x" else "y"
         for draft in drafts:
             if name in draft.sides:
@@ -283,7 +214,7 @@ def _share_captions(sheet: Sheet, words: list[Word], drafts: Sequence[Draft], na
         sheet, words, direction, along(whole, direction), end(across(whole, direction), outward), outward, ()
     )
     for draft in lacking:
-        donors = [other.captions[name] for other in _neighbours(draft, having, direction, sheet.height)]
+        donors = [other.captions[name] for other in neighbours(draft, having, direction, sheet.height)]
         draft.captions[name] = donors[0] if donors else common
 
 
@@ -304,15 +235,15 @@ def _finish(draft: Draft, reader: SideReader) -> Iterator[Panel]:
     }
     text_boxes = (*_own_boxes(draft), *(word.box for words in draft.captions.values() for word in words))
     title = caption_text(draft.captions["title"])
-    for name in ("y", "second"):
+    for name in ("y", "second", "third"):
         if name in axes and (name == "y" or not _repeats(draft.sides["y"], draft.sides[name], box)):
-            named = (("x axis", draft.sides["x"]), ("y axis" if name == "y" else "second y axis", draft.sides[name]))
+            named = (("x axis", draft.sides["x"]), ("y axis" if name == "y" else f"{name} y axis", draft.sides[name]))
             doubts = tuple(
                 Doubt(f"the {what} {side.doubt}", reduce(Box.union, side.boxes) if side.boxes else box)
                 for what, side in named
                 if side.doubt
             )
-            yield Panel(box, axes["x"], axes[name], title, name == "second", text_boxes, doubts, draft.letter)
+            yield Panel(box, axes["x"], axes[name], title, name != "y", text_boxes, doubts, draft.letter)
 
 
 def _repeats(first: Side, second: Side, box: Box) -> bool:

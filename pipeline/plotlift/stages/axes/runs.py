@@ -11,8 +11,21 @@ from plotlift.model.text import Word
 from plotlift.stages.axes.fit import THREE_LABELS, TOLERANCE, Fit, fit_scale
 from plotlift.stages.axes.labels import ALIGNED, aligned_groups, anchors, find_numbers, place
 from plotlift.stages.axes.numbers import readings
-from plotlift.stages.axes.sheet import OTHER, OUTWARD, RISING, Sheet, across, along, distance, end, middle, overlap
+from plotlift.stages.axes.sheet import (
+    OTHER,
+    OUTWARD,
+    RISING,
+    Sheet,
+    Span,
+    across,
+    along,
+    distance,
+    end,
+    middle,
+    overlap,
+)
 from plotlift.stages.axes.spines import BREAK, FULL_SCORE, SAME_LINE, SPINE_REACH, Run, frame_beside, run_of
+from plotlift.stages.axes.tables import without_sizes
 
 MIN_SCORE = 1.5  # of a fit; two labels earn 2 if both are read as printed
 MIN_MARKED = 0.5  # quality of the marks without which two labels are no run
@@ -20,6 +33,9 @@ MAX_LABELS = 200  # in one row or column; more is a table
 FURTHER_LABEL = 0.9  # what each label beyond the full score adds, when two runs claim the same ones
 TOUCHING = 0.8  # text heights; a wider gap in a line parts two frames, or is a break
 WIDE_BREAK = 3.0  # text heights between two labelled pieces of one axis
+MOST_HIDDEN = 0.7  # share of a row of numbers that has words between it and the axis
+MAX_PIECE = 0.8  # of an axis line: the piece beyond its break; a longer one is the next panel's
+MAX_CAP = 0.5  # height of the frame above a break, over that of the one below
 WALL_LENGTH = 0.9  # of the frame; a bar's edge is shorter
 WALL_CONTRAST = 0.6  # of the axis line's; a grid line is paler
 
@@ -27,6 +43,8 @@ WALL_CONTRAST = 0.6  # of the axis line's; a grid line is paler
 def find_runs(sheet: Sheet) -> list[Run]:
     """The likeliest runs, no two of which share a label."""
     numbers = {direction: find_numbers(sheet, direction) for direction in OTHER}
+    uncounted = {word.box for word in sheet.words} - {word.box for word in without_sizes(sheet.words)}
+    numbers["x"] = [word for word in numbers["x"] if word.box not in uncounted]
     taken: set[Box] = set()
     kept = []
     for run in sorted(_candidates(sheet, numbers), key=_claim, reverse=True):
@@ -54,7 +72,9 @@ def _candidates(sheet: Sheet, numbers: dict[Direction, list[Word]]) -> Iterator[
         for group in aligned_groups(numbers[direction], direction, sheet.height)
         for part in (group, *_along_rules(sheet, group, direction))
         for labels, fit in _stretches(part[:MAX_LABELS], direction, sheet.height)
-        if fit.score > MIN_SCORE and not _straddles_frames(sheet, labels, direction)
+        if fit.score > MIN_SCORE
+        and len({word.text for word in labels}) > 1
+        and not _straddles_frames(sheet, labels, direction)
     }
     settled: set[Box] = set()
     for (direction, labels), score in sorted(scores.items(), key=lambda each: -each[1]):
@@ -62,7 +82,24 @@ def _candidates(sheet: Sheet, numbers: dict[Direction, list[Word]]) -> Iterator[
             run = run_of(sheet, direction, list(labels), score)
             if run.is_sound and score > max(THREE_LABELS, len(labels) - 0.3):
                 settled |= {word.box for word in labels}
-            yield run
+            if not _is_second_row(sheet, run):
+                yield run
+
+
+def _is_second_row(sheet: Sheet, run: Run) -> bool:
+    """Whether a word stands between most numbers and the x axis: those are the labels, and the numbers a table."""
+    if run.direction == "y" or run.outward < 0:
+        return False
+    axis = max(run.box.top - SPINE_REACH * sheet.height, 0)
+    ruled = [
+        rule.position
+        for rule in sheet.rules["x"]
+        if axis < rule.position < run.box.top and rule.width and rule.overlap(*run.span) > run.step / 2
+    ]
+    top = run.line if run.is_sound else min(ruled, default=np.inf)
+    between = [word.box for word in sheet.words if top < word.box.top and word.box.bottom < run.box.top + 1]
+    hidden = sum(any(box.left < word.box.centre[0] < box.right for box in between) for word in run.labels)
+    return hidden > MOST_HIDDEN * len(run.labels)
 
 
 def _straddles_frames(sheet: Sheet, labels: Sequence[Word], direction: Direction) -> bool:
@@ -133,14 +170,28 @@ def _share_spines(sheet: Sheet, runs: list[Run]) -> list[Run]:
 def _adjoin(before: Run, after: Run, height: float) -> bool:
     in_line = before.outward == after.outward and abs(before.line - after.line) <= SAME_LINE
     close = before.span[1] <= after.span[0] and after.extent[0] - before.extent[1] < WIDE_BREAK * height
-    apart = before.frame and after.frame and before.frame != after.frame
+    apart = before.frame and after.frame and before.frame != after.frame and not _is_cap(before, after, height)
     return bool(before.spine and after.spine and in_line and close and not apart)
 
 
+def _is_cap(upper: Run, lower: Run, height: float) -> bool:
+    """Whether a low frame just above another carries on its y axis, past a break."""
+    if upper.direction == "x" or not (upper.frame and lower.frame):
+        return False
+    is_close = 0 < lower.frame.top - upper.frame.bottom < BREAK * height
+    is_as_wide = abs(upper.frame.width - lower.frame.width) < height
+    is_low = upper.frame.height < MAX_CAP * lower.frame.height
+    return is_close and is_as_wide and is_low and _in_order(upper.labels + lower.labels)
+
+
 def _joined_or_parted(sheet: Sheet, before: Run, after: Run) -> list[Run]:
+    if before.frame and after.frame and _is_cap(before, after, sheet.height):
+        extent, frame = (before.extent[0], after.extent[1]), before.frame.union(after.frame)
+        return [replace(after, labels=before.labels + after.labels, extent=extent, frame=frame)]
     gap, wall = after.extent[0] - before.extent[1], _wall(sheet, before, after)
     touching, in_order = gap < TOUCHING * sheet.height, _in_order(before.labels + after.labels)
-    is_scrap = min(before.score, after.score) < THREE_LABELS
+    starts_again = before.is_sound and after.is_sound and _way(before.labels) == _way(after.labels) != 0
+    is_scrap = min(before.score, after.score) < THREE_LABELS and not starts_again
     if wall is None and (in_order or (is_scrap and touching) or (before.frame and before.frame == after.frame)):
         extent = before.extent[0], max(after.extent[1], before.extent[1])
         marked, score = max(after.marked, before.marked), after.score + before.score - 1
@@ -148,15 +199,29 @@ def _joined_or_parted(sheet: Sheet, before: Run, after: Run) -> list[Run]:
     if gap >= 0:
         return [before, after]
     cut = middle((before.span[1], after.span[0])) if wall is None else wall
+    stop, start = _gap_in_line(sheet, before, after) or (cut, cut)
     return [
-        replace(before, extent=(before.extent[0], cut), frame=None),
-        replace(after, extent=(cut, after.extent[1]), frame=None),
+        replace(before, extent=(before.extent[0], stop), frame=None),
+        replace(after, extent=(start, after.extent[1]), frame=None),
     ]
 
 
+def _gap_in_line(sheet: Sheet, before: Run, after: Run) -> Span | None:
+    """Where the line of one run ends and that of the next begins, if they are drawn apart."""
+    pieces = [rule for rule in sheet.rules[before.direction] if abs(rule.position - before.line) <= SAME_LINE]
+    stop = max((rule.stop for rule in pieces if rule.overlap(*before.span) > before.step / 2), default=np.inf)
+    start = min((rule.start for rule in pieces if rule.overlap(*after.span) > after.step / 2), default=-np.inf)
+    return (stop, start) if before.span[1] - SAME_LINE < stop < start < after.span[0] + SAME_LINE else None
+
+
 def _in_order(labels: Sequence[Word]) -> bool:
-    values = [readings(word.text, word.alternatives)[0].value for word in labels]
-    return bool(abs(np.sign(np.diff(values)).sum()) == len(values) - 1)
+    return _way(labels) != 0
+
+
+def _way(labels: Sequence[Word]) -> int:
+    """1 if their values rise throughout, -1 if they fall, else 0."""
+    signs = np.sign(np.diff([readings(word.text, word.alternatives)[0].value for word in labels]))
+    return int(signs.mean())
 
 
 def _wall(sheet: Sheet, before: Run, after: Run) -> float | None:
@@ -200,7 +265,11 @@ def _over_break(sheet: Sheet, run: Run, spare: list[Word]) -> Run:
             carries_on = (
                 abs(rule.position - run.line) <= SAME_LINE and 0 < -overlap(piece, run.extent) < BREAK * sheet.height
             )
-            if carries_on and distance(at, piece) < ALIGNED * sheet.height:
+            if (
+                carries_on
+                and rule.length < MAX_PIECE * np.ptp(run.extent)
+                and distance(at, piece) < ALIGNED * sheet.height
+            ):
                 extent = min(run.extent[0], rule.start), max(run.extent[1], rule.stop)
                 return replace(run, labels=labels, extent=extent)
     return run

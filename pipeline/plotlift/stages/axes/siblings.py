@@ -10,9 +10,14 @@ from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction
 from plotlift.stages.axes.areas import Area
 from plotlift.stages.axes.extents import MIN_SIDE, SAME_EDGE, closing_rule, to_closing_rules
+from plotlift.stages.axes.frames import is_dark_bar
+from plotlift.stages.axes.reread import major_marks
+from plotlift.stages.axes.rules import Rule
 from plotlift.stages.axes.runs import WALL_CONTRAST, WALL_LENGTH
-from plotlift.stages.axes.sheet import OTHER, Sheet, across, along, box_of, distance, overlap
+from plotlift.stages.axes.sheet import OTHER, OUTWARD, Sheet, Span, across, along, box_of, distance, end, overlap
+from plotlift.stages.axes.slots import mismatch
 
+UNLIKE_MARKS = 0.2  # share of two lines' tick marks that have no partner
 MAX_LETTERED = 0.1  # share of a plot area that text covers; a fuller frame is a legend's
 
 
@@ -24,7 +29,13 @@ def _levelled(sheet: Sheet, area: Area, areas: list[Area]) -> Box:
             theirs = along(other.box, direction)
             level = min(abs(span[0] - theirs[0]), abs(span[1] - theirs[1])) < SAME_EDGE * sheet.height
             alike = direction in other.runs and level and overlap(span, theirs) > 0.7 * (span[1] - span[0])
-            if alike and all(closing_rule(sheet, direction, place, crosswise) for place in theirs):
+            base = closing_rule(sheet, OTHER[direction], end(crosswise, OUTWARD[direction]), span)
+            runs_on = base and base.width and base.length - base.overlap(*theirs) > MIN_SIDE * sheet.height
+            if (
+                alike
+                and not (runs_on and direction == "x")
+                and all(closing_rule(sheet, direction, place, crosswise) for place in theirs)
+            ):
                 return box_of(direction, theirs, crosswise)
     return area.box
 
@@ -89,6 +100,7 @@ def _repeats(sheet: Sheet, box: Box, direction: Direction) -> list[Box]:
         and rule.length > max(0.3 * length, MIN_SIDE * sheet.height)
         and any(abs(rule.position - position) <= 1.5 for position in own)
     ]
+    own_wall = closing_rule(sheet, direction, end(span, OUTWARD[OTHER[direction]]), crosswise)
     found = []
     for rule in sorted(twins, key=lambda rule: -rule.length):
         extent = to_closing_rules(sheet, direction, (rule.start, rule.stop), crosswise)
@@ -100,7 +112,7 @@ def _repeats(sheet: Sheet, box: Box, direction: Direction) -> list[Box]:
         candidate = box_of(direction, extent, crosswise)
         as_long = abs(extent[1] - extent[0] - length) < 2 * slack
         if (
-            fellows + matching + as_long >= 3
+            fellows + matching + as_long + _has_same_marks(sheet, direction, own_wall, walls, crosswise) >= 3
             and _holds_data(sheet, candidate)
             and (as_long or not _is_legend(sheet, candidate))
         ):
@@ -108,8 +120,20 @@ def _repeats(sheet: Sheet, box: Box, direction: Direction) -> list[Box]:
     return found
 
 
+def _has_same_marks(
+    sheet: Sheet, direction: Direction, axis: Rule | None, walls: list[Rule | None], span: Span
+) -> bool:
+    """Whether the line at the start of a box has the tick marks of an axis that it lies level with."""
+    way = OTHER[direction]
+    wall = walls[OUTWARD[way] > 0]
+    if not (axis and wall and wall.width):
+        return False
+    own, theirs = (major_marks(sheet, way, line, OUTWARD[way], span) for line in (wall, axis))
+    return len(own) > 2 and mismatch(own, theirs, SAME_EDGE * sheet.height / 2) < UNLIKE_MARKS
+
+
 def _holds_data(sheet: Sheet, box: Box) -> bool:
-    return bool(sheet.drawn[box.grown(-SAME_EDGE * sheet.height).slices].any())
+    return bool(sheet.drawn[box.grown(-SAME_EDGE * sheet.height).slices].any()) and not is_dark_bar(box, sheet.grey)
 
 
 def _is_legend(sheet: Sheet, box: Box) -> bool:

@@ -1,69 +1,48 @@
 """Reading one side of a plot area: its labels, their marks and its scale."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from plotlift.arrays.ranks import median
-from plotlift.model.axes import Axis
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction, Hints
 from plotlift.model.text import Word
 from plotlift.stages.axes.areas import Area
 from plotlift.stages.axes.categories import find_categories
+from plotlift.stages.axes.dissent import SURE
+from plotlift.stages.axes.edges import Edge, Side
 from plotlift.stages.axes.exact import Strokes
 from plotlift.stages.axes.extents import closing_rule
 from plotlift.stages.axes.groups import with_groups
 from plotlift.stages.axes.hinted import read_hinted_scale
 from plotlift.stages.axes.labels import ALIGNED, anchors, place, split_numbers
 from plotlift.stages.axes.marks import Marks, Match, marks_across, match_ends, match_marks
-from plotlift.stages.axes.numbers import multiplier, parse, value_of
+from plotlift.stages.axes.missed import with_missed
+from plotlift.stages.axes.multipliers import with_multiplier
+from plotlift.stages.axes.numbers import parse
 from plotlift.stages.axes.precision import decade_length
 from plotlift.stages.axes.reread import DEPTH, major_marks, read_at_mark
 from plotlift.stages.axes.rules import Rule, unseen_rule
-from plotlift.stages.axes.scales import SURE, Ticks, rescaled
-from plotlift.stages.axes.sheet import OTHER, OUTWARD, RISING, Sheet, Span, across, along, box_of, distance, end, middle
+from plotlift.stages.axes.sheet import (
+    OTHER,
+    OUTWARD,
+    RISING,
+    Sheet,
+    across,
+    along,
+    box_of,
+    distance,
+    end,
+    middle,
+)
+from plotlift.stages.axes.slots import at_slots, find_slots
 from plotlift.stages.axes.spines import Run, mark_sources
+from plotlift.stages.axes.stray import are_spread, are_stray, head_another
+from plotlift.stages.axes.ticks import Ticks
+from plotlift.stages.axes.touching import parted_at_slots
 from plotlift.stages.text import Engine
-
-MIN_SPREAD = 0.55  # share of an axis that its categories take up
-NOTE_REACH = 3.5  # text heights from an axis's end to its multiplier
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Side:
-    axis: Axis
-    outward: int
-    boxes: tuple[Box, ...] = ()  # of its tick labels and its multiplier
-    doubt: str = ""  # what follows "the x axis"
-    is_sure: bool = True  # False where the words beside it may be no tick labels
-    is_marked: bool = False  # each of them meets a tick mark or a grid line
-    note: Box | None = None  # of its multiplier
-
-    @property
-    def rim(self) -> tuple[Box, ...]:
-        """The boxes beyond which its label lies. A garbled number may have taken in a part of that."""
-        ticks = () if self.axis.is_category else self.axis.ticks
-        odd = {self.note, *(tick.box for tick in ticks if not (tick.agrees and parse(tick.text)))}
-        return tuple(box for box in self.boxes if box not in odd) or self.boxes
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Edge:
-    """Where one axis of a plot area lies, and what is known about it beforehand."""
-
-    box: Box
-    direction: Direction
-    line: Rule
-    outward: int
-    may_be_categories: bool
-    hints: Hints
-
-    @property
-    def extent(self) -> Span:
-        return along(self.box, self.direction)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -79,9 +58,29 @@ class SideReader:
             labels, line = self._beside_run(run, area.box), run.spine or unseen_rule(run.line, run.extent)
         else:
             labels, line = self._beside_box(area, direction)
-        edge = Edge(area.box, direction, line, run.outward if run else OUTWARD[direction], may_be_categories, hints)
+        outward, extent = run.outward if run else OUTWARD[direction], along(area.box, direction)
+        slots = find_slots(self.sheet, direction, line, outward, extent)
+        edge = Edge(area.box, direction, line, outward, may_be_categories, hints, slots)
+        labels = parted_at_slots(labels, slots)
+        side = self._read_labels(edge, self._on_marks(edge, labels, run) if run else labels, run)
+        marks = slots.majors if line.contrast else np.zeros(0)
+        return replace(side, marks=marks[(marks > extent[0] + 2) & (marks < extent[1] - 2)])
+
+    def _on_marks(self, edge: Edge, labels: list[Word], run: Run) -> list[Word]:
+        """Where numbers have tick marks, a word among them that has none is a letter or the axis's label."""
+        if not run.is_sound or len(labels) == len(run.labels):
+            return labels
+        marked = self._match(edge, labels).marked
+        return [
+            word
+            for word, is_marked in zip(labels, marked, strict=True)
+            if is_marked or word in run.labels or (parse(word.text) and len(run.labels) > 2)
+        ]
+
+    def _read_labels(self, edge: Edge, labels: list[Word], run: Run | None) -> Side:
+        direction, line, hints = edge.direction, edge.line, edge.hints
         side = self._calibrate(edge, labels)
-        is_inside = labels and area.box.grown(-self.sheet.height).contains(labels[0].box.centre)
+        is_inside = labels and edge.box.grown(-self.sheet.height).contains(labels[0].box.centre)
         if not run and side.axis.is_category and is_inside:
             side = replace(side, is_sure=False)
         if run and side.axis.is_category:  # the numbers may be parts of longer labels
@@ -90,14 +89,19 @@ class SideReader:
                 *(word for word in run.labels if not any(word.box.shared_area(w.box) for w in self.free)),
             ]
             labels = find_categories(self.sheet, words, direction, line, edge.outward, edge.extent) or labels
+            labels = parted_at_slots(labels, edge.slots)
             side = self._calibrate(edge, labels)
         if side.axis.is_category and not hints.ticks:
+            if direction == "x" and len(more := with_missed(self.sheet, labels, edge.extent, self.engine)) > len(
+                labels
+            ):
+                labels, side = more, self._calibrate(edge, more)
             side = self._with_groups(edge, labels, side)
         if hints.ticks:
-            if self._with_multiplier(side, area.box, direction) is side:
+            if with_multiplier(self.free, self.sheet.height, side, edge.box, direction) is side:
                 return side
             return replace(side, doubt="has a multiplier beside it, which is not applied to an axis with hinted ticks")
-        return self._with_multiplier(self._reread(edge, labels, side), area.box, direction)
+        return with_multiplier(self.free, self.sheet.height, self._reread(edge, labels, side), edge.box, direction)
 
     def _with_groups(self, edge: Edge, labels: list[Word], side: Side) -> Side:
         grouped = with_groups(labels, self.free, edge.direction, edge.outward, self.sheet.height)
@@ -170,6 +174,8 @@ class SideReader:
         at = end(crosswise, outward)
         edge = closing_rule(self.sheet, OTHER[direction], at, extent) or unseen_rule(at, extent)
         found = find_categories(self.sheet, self.free, direction, edge, outward, extent), edge
+        if direction == "x" and head_another(found[0], edge, self.others, self.sheet.height):
+            found = [], edge
         if len(found[0]) >= 2 or not area.runs:
             return found
         for rule in self.sheet.rules[direction]:
@@ -182,17 +188,17 @@ class SideReader:
 
     def _calibrate(self, edge: Edge, labels: list[Word]) -> Side:
         match = self._match(edge, labels) if labels else Match(np.zeros(0), np.zeros(0, bool))
-        if len(labels) == 1 and not edge.hints.ticks:
-            depth = abs(end(across(labels[0].box, edge.direction), -edge.outward) - edge.line.position)
-            is_caption = abs(labels[0].angle) == 90 and edge.direction == "y"
-            if is_caption or (not match.marked.any() and (depth > 1.5 * self.sheet.height or labels[0].angle)):
-                labels = []
-        ticks = Ticks(edge.direction, labels, match, self.sheet.height, edge.extent)
+        if labels and not edge.hints.ticks and are_stray(labels, match, edge):
+            labels = []
+        under_bars = edge.slots.have_bars_at(match.places)
+        ticks = Ticks(edge.direction, labels, match, self.sheet.height, edge.extent, under_bars)
         axis, doubt = read_hinted_scale(ticks, edge.may_be_categories, edge.hints)
+        if axis.is_category and not edge.hints.ticks and not match.marked.all():
+            axis = at_slots(axis, edge.slots)
         if labels:
             red, green, blue = median([word.colour for word in labels], axis=0).astype(int).tolist()
             axis = replace(axis, colour=(red, green, blue))
-        is_sure = not axis.is_category or bool(edge.hints.ticks) or _are_spread(labels, match, edge)
+        is_sure = not axis.is_category or bool(edge.hints.ticks) or are_spread(labels, match, edge)
         doubt = doubt or ("has text beside it that may be no categories" if len(labels) > 1 and not is_sure else "")
         return Side(axis, edge.outward, tuple(word.box for word in labels), doubt, is_sure, bool(match.marked.all()))
 
@@ -214,50 +220,3 @@ class SideReader:
         if ends and not match.marked.any():
             match = match_ends(match.places, ends, direction, sheet.height)
         return self.strokes.snap_ticks(match, direction, edge.line.position, crosswise, sheet.height)
-
-    def _with_multiplier(self, side: Side, box: Box, direction: Direction) -> Side:
-        if side.axis.scale is None or side.axis.is_category or any("^" in t.text and t.agrees for t in side.axis.ticks):
-            return side
-        if direction == "y":
-            corner = end((box.left, box.right), side.outward), box.top
-        else:
-            corner = box.right, end((box.top, box.bottom), side.outward)
-        for word in sorted(self.free, key=lambda word: word.box.distance_to(corner)):
-            if word.box.distance_to(corner) > NOTE_REACH * self.sheet.height:
-                break
-            outside = (
-                word.box.centre[1] < box.top + self.sheet.height
-                if direction == "y"
-                else not box.contains(word.box.centre)
-            )
-            own = "" if word.box in side.boxes else word.text
-            if outside and (note := multiplier(own) or _multiplier_after_tick(word, side, direction)):
-                rivals = {multiplier(text) for text in word.alternatives[:1] if "^" in text} - {note, None}
-                doubt = f"has a multiplier that may be misread as {word.text}" if rivals else side.doubt
-                return Side(rescaled(side.axis, *note), side.outward, (*side.boxes, word.box), doubt, note=word.box)
-        return side
-
-
-def _multiplier_after_tick(word: Word, side: Side, direction: Direction) -> tuple[float, float] | None:
-    """MATLAB sets its multiplier so close to the top label that the two are read as one: "14×10^4"."""
-    glued = re.fullmatch(r"(-?[\d.]+) ?([x×] ?10\^.*)", word.text)
-    if direction == "x" or not glued or not side.axis.scale or (value := value_of(glued[1])) is None:
-        return None
-    with np.errstate(all="ignore"):
-        is_in_place = distance(float(side.axis.scale.to_pixel(value)), along(word.box, "y")) == 0
-    return multiplier(glued[2]) if is_in_place else None
-
-
-def _are_spread(labels: Sequence[Word], match: Match, edge: Edge) -> bool:
-    """Whether words are set out as tick labels are, rather than as a title or a few notes."""
-    if len(labels) < 2:
-        return False
-    spans = np.array([along(word.box, edge.direction) for word in labels])
-    reach = np.ptp(match.places) * len(labels) / (len(labels) - 1) / np.ptp(edge.extent)
-    is_phrase = (
-        edge.direction == "x" and not labels[0].angle and (spans[1:, 0] - spans[:-1, 1]).max() < labels[0].height
-    )
-    return bool(
-        reach > MIN_SPREAD
-        and (not is_phrase or match.marked.sum() == len(labels) > 2 or np.ptp(spans) > 0.9 * np.ptp(edge.extent))
-    )

@@ -18,6 +18,8 @@ SPINE_REACH = 4.0  # text heights from labels to their axis line
 FRAME_REACH = 3.0  # and to a frame
 BREAK = 1.6  # text heights: the widest gap in a broken axis line
 SAME_LINE = 1.5  # pixels between the pieces of one line
+UNDER_TEXT = 3.0  # pixels; a line that stops so near a label runs on under it
+PALER = 0.75  # contrast of a grid over that of an axis line drawn through it
 MAX_SPINES = 3  # tried for each side; the rest are grid lines and bars
 GRID_DEPTH = 8  # text heights of grid looked at; a legend's samples are shorter
 SOUND_MARKS = 0.75  # quality of a match with true tick marks
@@ -177,9 +179,10 @@ def _over_gaps(sheet: Sheet, direction: Direction, line: Rule, pieces: list[Rule
 def _is_passed(sheet: Sheet, direction: Direction, line: Rule, span: Span, edge: float) -> bool:
     """Whether the grid runs through a line and on towards the labels, so that it is a bar or a grid line itself."""
     outward = 1 if edge > line.position else -1
-    beyond = [
-        (end((rule.start, rule.stop), outward) - line.position) * outward
-        for rule in sheet.rules[OTHER[direction]]
-        if distance(rule.position, span) < 2 and distance(line.position, (rule.start, rule.stop)) == 0
-    ]
-    return sum(sheet.height < reach < abs(edge - line.position) for reach in beyond) >= 3
+    room, count = abs(edge - line.position), 0
+    for rule in sheet.rules[OTHER[direction]]:
+        if distance(rule.position, span) < 2 and distance(line.position, (rule.start, rule.stop)) == 0:
+            reach = (end((rule.start, rule.stop), outward) - line.position) * outward
+            is_under_labels = reach > room - UNDER_TEXT and rule.contrast < PALER * line.contrast
+            count += sheet.height < reach < room and not is_under_labels
+    return count >= 3

@@ -40,6 +40,8 @@ def mend_tick_labels(sheet: Sheet, areas: Sequence[Area], engine: Engine) -> tup
     """The sheet's words, with those beside each plot area and each empty frame made good."""
     words = sheet.words
     sites = [*areas, *(Area(frame, {}) for frame in sheet.frames if _is_vacant(sheet, frame, areas))]
+    for corner in _numbered_corners(sheet):
+        sites += [Area(corner, {})] * _is_vacant(sheet, corner, sites)
     for area in sites:
         others = [other.box for other in sites if not other.box.shared_area(area.box)]
         sides = [(direction, area.runs.get(direction)) for direction in OTHER] + [("y", area.second)] * bool(
@@ -56,6 +58,19 @@ def mend_tick_labels(sheet: Sheet, areas: Sequence[Area], engine: Engine) -> tup
                 if direction == "x":
                     words = _with(words, list(parted_at_marks(margin, margin.words_in(words), run, engine)))
     return words
+
+
+def _numbered_corners(sheet: Sheet) -> Iterator[Box]:
+    """The box of each two lines that meet as axes do, with a number beside the top of one."""
+    height = sheet.height
+    rows, columns = ([r for r in sheet.rules[way] if r.width and r.length > MIN_FRAME * height] for way in OTHER)
+    numbers = [word.box for word in sheet.words if parse(word.text)]
+    for column in columns:
+        top = column.position, column.start
+        if any(box.right < column.position and box.distance_to(top) < FIRST_ROW * height for box in numbers):
+            for row in rows:
+                if max(abs(row.start - column.position), abs(column.stop - row.position)) < height:
+                    yield Box(column.position, column.start, row.stop, row.position)
 
 
 def _with_room(box: Box, run: Run | None) -> Box:
@@ -187,7 +202,7 @@ def _in_clusters(margin: Margin, words: list[Word], run: Run | None, engine: Eng
             continue
         if DIGIT[0] < _thickness(margin, cluster, angle) / height < MAX_LABEL:
             word = margin.read(cluster, angle, engine)
-            word = _sure(word) if run else word
+            word = _sure(word) if run or all(is_numeral(other.text) for other in words) else word
             if word and word.confidence > SURE and any(map(str.isalnum, word.text)):
                 yield word
 

@@ -16,7 +16,8 @@ from plotlift.stages.values.wording import EACH_GROUP, group_size
 
 PIXEL_DECIMALS = 2
 ANNOTATION_SIGMA = 0.25  # pixels; sets only how many digits an annotation's position gets
-UNDER_TICK = 0.15  # tick steps within which a number at risk counts at a tick's time
+UNDER_TICK = 0.15  # tick steps within which a number at risk or a marker counts at a tick
+AT_ZERO = 2.0  # pixels; the same for the vertex of a line
 
 Ends = tuple[float | None, float | None]
 
@@ -163,5 +164,14 @@ def _x_values(kind: Kind, marks: tuple[Mark, ...], ruler: Ruler) -> tuple[list[V
     if own_ticks and axis.scale is not None and axis.scale.kind != "date":
         return [Value.exact(tick.value) for tick in own_ticks], [tick.text for tick in own_ticks]
     values = ruler.read(places, [mark.sigma for mark in marks])
+    if (zero := _zero_of_log_axis(axis)) is not None:
+        reach = AT_ZERO if kind.series.kind == "line" else max(UNDER_TICK * tick_step(axis), AT_ZERO)
+        values = [Value.exact(0.0) if abs(at - zero) <= reach else v for at, v in zip(places, values, strict=True)]
     texts = ruler.dates(values)
     return [Value(None, value.error) if text else value for value, text in zip(values, texts, strict=True)], texts
+
+
+def _zero_of_log_axis(axis: Axis) -> float | None:
+    """The pixel of a tick printed 0, as for a control among doses: no log scale can give that value."""
+    is_log = axis.scale is not None and axis.scale.kind == "log"
+    return axis.ticks[0].pixel if is_log and axis.ticks and axis.ticks[0].value == 0 else None

@@ -1,0 +1,92 @@
+"""Labels that touch, that were missed, or that look like numbers or dates."""
+
+import numpy as np
+import pytest
+
+from plotlift.model.axes import Turn
+from plotlift.model.hints import Hints
+from plotlift.stages.run import read_figure
+from plotlift.stages.values import rows_of
+from plots import ENGINE, assert_calibrated, chart, panels_in, panels_of, panels_without, pdf_picture_of, texts
+
+
+def bar_chart(names, size=(3.4, 2.0)):
+    figure, axes = chart(size=size)
+    axes.bar(range(len(names)), 10 + 7 * (np.arange(len(names)) % 3), tick_label=names)
+    return figure
+
+
+@pytest.mark.parametrize(("names", "missed"), [("FGHJK", "J"), ("GHIKL", "I"), (["-", "WT", "KO"], "-")])
+def test_a_short_category_that_the_text_stage_missed_is_read(names, missed):
+    (panel,) = panels_without(bar_chart(list(names)), missed)
+    assert texts(panel.across) == list(names)
+
+
+def test_categories_that_came_as_one_word_are_cut_at_their_marks():
+    names = ["(10,20]", "(20,30]", "(30,40]", "(40,50]"]
+    (panel,) = panels_in(pdf_picture_of(bar_chart(names, size=(2.6, 2))))
+    assert texts(panel.across) == names
+
+
+def test_even_steps_of_uneven_numbers_are_categories():
+    names = ["1", "7", "9", "10", "13", "17"]
+    (panel,) = panels_in(pdf_picture_of(bar_chart(names)))
+    assert panel.across.is_category and texts(panel.across) == names
+
+
+def test_months_under_bars_keep_their_printed_names():
+    names = ["Mar-07", "Apr-07", "May-07", "Jun-07"]
+    (panel,) = panels_in(pdf_picture_of(bar_chart(names)))
+    assert panel.across.is_category and texts(panel.across) == names
+
+
+def test_a_table_under_the_labels_is_no_part_of_them():
+    figure = bar_chart(["Liver", "Lung", "Heart"])
+    axes = figure.axes[0]
+    axes.plot([0, 1], [-0.155] * 2, "k", linewidth=0.6, transform=axes.transAxes, clip_on=False)
+    for place, count in enumerate(("48", "12", "31")):
+        axes.text(place, -0.18, count, ha="center", va="top", transform=axes.get_xaxis_transform())
+    (panel,) = panels_in(pdf_picture_of(figure))
+    assert texts(panel.across) == ["Liver", "Lung", "Heart"]
+
+
+def test_an_axis_label_between_two_numbers_is_no_category():
+    figure, axes = chart(size=(3, 2.2))
+    axes.plot([0, 30, 60], [12, 20, 45])
+    axes.set(xlim=(0, 60), xticks=[0, 60])
+    axes.set_xlabel("Time", labelpad=-9)
+    (panel,) = panels_of(figure)
+    assert_calibrated(panel, axes)
+
+
+def test_a_mark_over_the_zero_of_a_log_axis_is_zero():
+    figure, axes = chart(size=(3.4, 2.2))
+    axes.semilogx([0.25, 1, 10, 100], [98, 90, 65, 30], "o")
+    axes.set_xticks([0.25, 1, 10, 100], ["0", "1", "10", "100"])
+    (plot,) = read_figure(pdf_picture_of(figure), Hints(), ENGINE).plots
+    xs = [row.x for row in rows_of(plot, plot.series[0], Turn())]
+    assert xs[0] == 0 and xs[1:] == pytest.approx([1, 10, 100], rel=0.01)
+    assert not plot.panel.doubts
+
+
+def with_rows(figure, rows):
+    """Rows of text under the bars, each after its heading."""
+    axes = figure.axes[0]
+    axes.set_xticks([])
+    for i, (heading, *cells) in enumerate(rows):
+        for place, cell, side in ((-0.6, heading, "right"), *((at, cell, "center") for at, cell in enumerate(cells))):
+            axes.text(place, -0.1 - 0.14 * i, cell, ha=side, va="center", transform=axes.get_xaxis_transform())
+    return pdf_picture_of(figure)
+
+
+@pytest.mark.parametrize(
+    ("rows", "names"),
+    [
+        (["LPS - + +", "Drug - - +"], ["LPS -, Drug -", "LPS +, Drug -", "LPS +, Drug +"]),
+        (["N= 30 20 10", " Liver Lung Heart"], ["Liver", "Lung", "Heart"]),
+        ([" Liver Lung Heart", "Mean 1.5 2.1 1.7"], ["Liver", "Lung", "Heart"]),
+    ],
+)
+def test_rows_with_a_heading_name_the_bars_only_if_they_are_conditions(rows, names):
+    (panel,) = panels_in(with_rows(bar_chart(list("abc")), [row.split(" ") for row in rows]))
+    assert texts(panel.across) == names
