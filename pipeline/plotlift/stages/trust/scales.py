@@ -41,7 +41,8 @@ def doubtful_scales(plot: Plot, text: Text, spare: Sequence[Word]) -> Iterator[F
 
 def _off_scale(name: str, axis: Axis, scale: Scale, side: float, area: Box) -> Iterator[Finding]:
     ticks = [tick for tick in axis.ticks if tick.agrees and tick.value is not None]
-    overruled = [tick for tick in axis.ticks if not tick.agrees]
+    # A 0 at the start of a log axis is off its scale, and is read as printed.
+    overruled = [tick for tick in axis.ticks if not (tick.agrees or scale.kind == "log" and tick.value == 0)]
     if overruled:
         text = f'the {name} disagrees with its label "{overruled[0].text}"'
         yield Finding("overruled labels", len(overruled) / len(axis.ticks), text, overruled[0].box or area)
