@@ -54,13 +54,6 @@ def share_axes(sheet: Sheet, drafts: Sequence[Draft], direction: Direction) -> N
             draft.sides["x"] = replace(lender.sides["x"], axis=axis, boxes=(), doubt=doubt)
 
 
-def neighbours(draft: Draft, drafts: Sequence[Draft], direction: Direction, height: float) -> list[Draft]:
-    """The panels that begin and end where this one does, the likelier lenders first."""
-    return [
-        other for other in _by_nearness(draft, drafts, direction) if all(_level_ends(draft, other, direction, height))
-    ]
-
-
 def _by_nearness(draft: Draft, drafts: Sequence[Draft], direction: Direction) -> list[Draft]:
     """The others; those on the side where labels usually stand come first."""
     own = across(draft.box, direction)
