@@ -92,7 +92,7 @@ class Panel:
 
 
 def faults_of(figure, name, style, drawn):
-    if figure.status != "ok":
+    if figure.status != "ok" and (style == Style() or style.format in ("pdf", "svg")):
         yield f"status {figure.status}: {figure.reasons}"
     if (count := figure.table.panel.nunique()) != len(drawn):
         yield f"{count} panels, not {len(drawn)}"

@@ -49,10 +49,11 @@ def labelled(valid: Path, generated: Path, most_generated: int) -> Iterator[Job]
 
 
 def described(folder: Path) -> Iterator[Job]:
-    """The tests hold their readings to the values, so they count as right."""
+    """The tests hold their readings to the values, so they count as right. Those that are shipped must be `ok`."""
     for name, style in STYLES.items():
         (folder / name).mkdir()
-        yield from (("described", draw(figure, style, folder / name)[0], None) for figure in FIGURES)
+        source = "described" if name == "shipped" else "generated"
+        yield from ((source, draw(figure, style, folder / name)[0], None) for figure in FIGURES)
 
 
 @click.command(help=__doc__)

@@ -9,7 +9,7 @@ from plotlift.stages.series.choice.selection import Offers, choice_of, select
 def offers(*series, overlap=0.0):
     count = len(series)
     overlaps = np.where(np.eye(count), 1, overlap)
-    return Offers(list(series), [0] * count, overlaps, np.zeros((count, 1)))
+    return Offers(list(series), [True] * count, [0] * count, overlaps, np.zeros((count, 1)))
 
 
 def points(name=""):
@@ -30,6 +30,15 @@ def test_the_likeliest_is_asked_about_first_and_later_ones_know_what_is_kept():
 def test_a_weak_candidate_is_kept_only_for_a_name_that_has_no_series_yet():
     weak = offers(points(), points("a"), points("a"))
     assert select(weak, np.array([0.28, 0.25, 0.2]), lambda *_: 1.0) == [1]
+
+
+def test_the_rules_keep_a_series_that_the_network_only_repeats():
+    def chosen(overlap, chances):
+        both = replace(offers(points("a"), points("a"), overlap=overlap), by_network=[False, True])
+        return select(both, np.array(chances), lambda _, kept, __: float(not kept))
+
+    assert chosen(1, [0.85, 0.9]) == [0]
+    assert chosen(0.9, [0.85, 0.9]) == chosen(1, [0.6, 0.9]) == [1]
 
 
 def test_a_kept_candidate_is_told_of_its_rival_and_of_one_that_lies_elsewhere():

@@ -78,7 +78,7 @@ def _edges(tones: NDArray[np.uint8]) -> NDArray[np.uint8]:
     step = np.maximum(difference(padded[2:], tones), difference(padded[:-2], tones))
     ringing = cv2.convertScaleAbs(cv2.dilate(step, np.ones((7, 1), np.uint8)), alpha=HALO)
     whole = cv2.dilate(difference(padded[2:], padded[:-2]), np.ones((3, 1), np.uint8))  # blur spreads a step
-    return np.asarray((step > np.maximum(ringing, EDGE // 2)) & (whole > EDGE)).view(np.uint8)
+    return np.logical_and(step > np.maximum(ringing, EDGE // 2), whole > EDGE).view(np.uint8)
 
 
 def _closed(edges: cv2.typing.MatLike, shape: tuple[int, int]) -> NDArray[np.uint8]:

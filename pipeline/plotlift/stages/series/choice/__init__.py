@@ -33,6 +33,7 @@ def gather_offers(view: View, by_rules: Plot) -> tuple[Offers, list[Candidate], 
     coverage, own = Coverage(view, candidates), [drawing_of(candidate, drawings) for candidate in candidates]
     offers = Offers(
         [candidate.series for candidate in candidates],
+        [candidate.source is not None for candidate in candidates],
         [drawings.index(drawn) for drawn in own],
         coverage.overlaps,
         np.array([list(row.values()) for row in evidence(view, drawings, candidates, own, coverage)], np.float32),

@@ -129,7 +129,7 @@ def _of_spread(view: View, candidate: Candidate, drawn: Drawn) -> dict[str, floa
     ends = np.r_[np.c_[x, top], np.c_[x, bottom]]
     is_found = ~np.isnan(ends[:, 1])
     ends, starts = view.from_picture(ends[is_found]), view.from_picture(np.tile(np.c_[x, y], (2, 1))[is_found])
-    odds = np.zeros(1)
+    odds: Floats = np.zeros(1)
     if len(ends) and series.spread == "band":
         outward = np.sign(ends - starts) * EDGE
         odds = sampled(drawn.band, ends - outward, 2) - sampled(drawn.band, ends + outward, 2)

@@ -9,8 +9,10 @@ import numpy as np
 from plotlift.model.series import Choice, Series
 from plotlift.stages.series.prompted.view import Floats
 
-LEAST_CHANCE, LEAST_GAIN = 0.3, 0.4  # shares of a series that a candidate is expected to have, and to add
+LEAST_CHANCE, LEAST_GAIN = 0.3, 0.35  # shares of a series that a candidate is expected to have, and to add
 LEAST_AWAITED = 0.12  # both of those, for the first series of a name: the legend says that it is there
+RULES_LEAD = 0.15  # the chance by which the network must beat a series of the rules to which it adds no new place
+AGREED = 0.97  # of one candidate on others, from which it adds none
 SAME_MARKS = 0.85  # of two candidates on each other, from which they are one reading
 MOSTLY = 0.5  # of one candidate on another, from which they read the same ink
 NO_COLOUR = 500  # levels; farther than any two colours
@@ -19,6 +21,7 @@ NO_COLOUR = 500  # levels; farther than any two colours
 @dataclass(frozen=True)
 class Offers:
     series: list[Series]
+    by_network: list[bool]
     looks: list[int]  # the drawing that is most like each
     overlaps: Floats  # row i, column j: the share of i that lies on j
     evidence: Floats  # a row each
@@ -29,7 +32,8 @@ Gain = Callable[[int, Sequence[int], Floats], float]  # of a candidate, given th
 
 def select(offers: Offers, chances: Floats, gain: Gain) -> list[int]:
     kept: list[int] = []
-    for index in np.argsort(-chances, kind="stable").tolist():
+    standings = _standings(offers, chances)
+    for index in np.argsort(-standings, kind="stable").tolist():
         name = offers.series[index].name
         is_awaited = name and not any(_has_name(offers.series[other], name) for other in kept)
         if chances[index] > (LEAST_AWAITED if is_awaited else LEAST_CHANCE):
@@ -39,13 +43,34 @@ def select(offers: Offers, chances: Floats, gain: Gain) -> list[int]:
     return sorted(kept)
 
 
+def _standings(offers: Offers, chances: Floats) -> Floats:
+    """The rules measure more finely than the trees can tell. So they keep a series that the network only repeats."""
+    standings = chances.copy()
+    by_rules = [series for series, is_drawn in zip(offers.series, offers.by_network, strict=True) if not is_drawn]
+    for index in np.flatnonzero(offers.by_network):
+        own, within = offers.series[index], offers.overlaps[index]
+        is_marked = any(each.name == own.name != "" and each.kind == "points" for each in by_rules)
+        if own.kind == "line" and is_marked:  # their markers for a name are likelier than a line that is no better
+            standings[index] -= RULES_LEAD
+        ruled = [i for i, series in enumerate(offers.series) if series.kind == own.kind and not offers.by_network[i]]
+        same = [i for i in ruled if offers.series[i].name == own.name and offers.overlaps[i, index] > SAME_MARKS]
+        if not same or (within[ruled].sum() if own.kind == "points" else within[same].max()) < AGREED:
+            continue
+        standings[index] -= RULES_LEAD
+        # With no line to show the way, a marker beneath another series' is a guess.
+        if own.name and within[same].max() < AGREED and not offers.series[same[0]].style.dash:
+            standings[same[0]] = max(standings[same[0]], chances[index])
+    return standings
+
+
 def choice_of(offers: Offers, chances: Floats, index: int, kept: Sequence[int]) -> Choice:
     """What the trust model is told of a candidate that was kept."""
     is_dropped = ~np.isin(np.arange(len(chances)), kept)
     within, holds = offers.overlaps[index], offers.overlaps[:, index]
     shared = np.minimum(within, holds)
     is_rival = is_dropped & (np.maximum(within, holds) > MOSTLY) & (shared < SAME_MARKS)
-    is_apart = is_dropped & (offers.overlaps[:, kept].sum(axis=1) < MOSTLY)
+    is_joining = offers.overlaps[list(kept)].max(axis=0) > SAME_MARKS  # the line through a series' markers
+    is_apart = is_dropped & ~is_joining & (offers.overlaps[:, kept].sum(axis=1) < MOSTLY)
     margin = chances[index] - chances[is_rival].max(initial=0)
     facts = chances[index], margin, shared[is_dropped].max(initial=0), chances[is_apart].max(initial=0)
     return Choice(*(round(float(fact), 3) for fact in facts))

@@ -47,7 +47,7 @@ class Label:
         return np.array([*edges, (box.left, box.centre[1]), (box.right, box.centre[1])])
 
 
-def to_labels(words: Sequence[Word], roles: Sequence[Role]) -> list[Label]:
+def to_labels(words: Sequence[Word], roles: Sequence[Role] = ()) -> list[Label]:
     naming = {role.box: role.naming for role in roles}
     stacks: list[list[Word]] = []
     recent: list[list[Word]] = []

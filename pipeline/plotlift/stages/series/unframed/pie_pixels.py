@@ -71,7 +71,7 @@ def _circles(reduced: Reduced) -> list[Circle]:
         if max(width, height) < least or cv2.contourArea(outline) > 0.95 * (width - 1) * (height - 1):
             continue
         skip = len(outline) // 100 + 1
-        if fit := fit_circle(outline[::skip] + 0.5, 1.0, min(reduced.pixels.shape[:2]) / 2 + 2):
+        if fit := fit_circle(outline[::skip].astype(float) + 0.5, 1.0, min(reduced.pixels.shape[:2]) / 2 + 2):
             ((x, y), radius), length = fit[0], skip * fit[1].sum()
             if radius > least and length > MIN_ARC * radius:
                 arcs.append((length, Circle((x * reduced.step, y * reduced.step), radius * reduced.step)))
