@@ -29,7 +29,8 @@ def odd_series(drawing: Drawing) -> Iterator[Finding]:
             *_shape(drawn),
             *_standing(drawn),
         ]
-        is_vouched = series.name and not alike  # a name of its own says that it is data, be it a single marker
+        # A name or a role of its own says that it is data, be it a single marker.
+        is_vouched = (series.name or series.role in ("outliers", "summary") or series.kind == "boxes") and not alike
         if not is_vouched:
             others = 1 - kinds[series.kind] / len(drawing.series)
             facts.append(("other kinds", others, "is of another kind than the rest, and may be no data"))

@@ -8,20 +8,22 @@ from math import dist
 import numpy as np
 
 from plotlift.model.series import Mark, Series
+from plotlift.stages.series.prompted.view import View, dilated, sampled
 
 SAME_COLOUR = 40  # levels
 MEETING = 0.5  # text heights between two ends that are one
 HEADING = 1.2  # text heights of a line's end, that show where it is going
+CHORD, DRAWN = 9, 0.3  # places between two markers, and the probability of a line at each
 ROUND = 0.3  # the least cosine of the turn at a meeting; curves that merely start together leave side by side
 
 
-def join_loops(series: Sequence[Series], text_height: float) -> tuple[Series, ...]:
+def join_loops(series: Sequence[Series], view: View) -> tuple[Series, ...]:
     for first in series:
         alike = [other for other in series if other is not first and _is_alike(first, other)]
         # In a family of curves, two may well meet.
-        if len(alike) == 1 and (marks := _joined(first.marks, alike[0].marks, text_height)):
+        if len(alike) == 1 and (marks := _joined(first, alike[0], view)):
             whole = replace(first, marks=marks, name=first.name or alike[0].name)
-            return join_loops([whole if s is first else s for s in series if s is not alike[0]], text_height)
+            return join_loops([whole if s is first else s for s in series if s is not alike[0]], view)
     return tuple(series)
 
 
@@ -35,15 +37,21 @@ def _is_alike(one: Series, other: Series) -> bool:
     )
 
 
-def _joined(first: Sequence[Mark], second: Sequence[Mark], unit: float) -> tuple[Mark, ...]:
+def _joined(first: Series, second: Series, view: View) -> tuple[Mark, ...]:
     """Where they meet at both ends, or run smoothly into each other at one. Else empty."""
-    for one, other in product((first, first[::-1]), (second, second[::-1])):
+    unit, is_markers = view.scene.text_height, first.kind == "points"
+    for one, other in product((first.marks, first.marks[::-1]), (second.marks, second.marks[::-1])):
         arriving, leaving = (np.array([(mark.x, mark.y) for mark in marks]) for marks in (one[::-1], other))
-        if dist(arriving[0], leaving[0]) > MEETING * unit:
-            continue
-        is_closed = dist(arriving[-1], leaving[-1]) < MEETING * unit
-        if is_closed or -_heading(arriving, unit) @ _heading(leaving, unit) > ROUND:
-            return (*one, *other[1 : len(other) - is_closed])
+        ways = -_heading(arriving, unit), _heading(leaving, unit)
+        if dist(arriving[0], leaving[0]) < MEETING * unit:
+            is_closed = dist(arriving[-1], leaving[-1]) < MEETING * unit
+            if is_closed or ways[0] @ ways[1] > ROUND:
+                return (*one, *other[1 : len(other) - (is_closed and is_markers)])
+        elif is_markers:  # the turn may lie between two markers
+            chord = np.linspace(arriving[0], leaving[0], CHORD)
+            is_drawn = sampled(dilated(view.shared["line"]), view.from_picture(chord), 2).min() > DRAWN
+            if is_drawn and min(way @ _heading(chord, unit) for way in ways) > ROUND:
+                return (*one, *other)
     return ()
 
 

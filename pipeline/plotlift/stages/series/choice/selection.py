@@ -11,7 +11,7 @@ from plotlift.stages.series.prompted.view import Floats
 
 LEAST_CHANCE, LEAST_GAIN = 0.3, 0.35  # shares of a series that a candidate is expected to have, and to add
 LEAST_AWAITED = 0.12  # both of those, for the first series of a name: the legend says that it is there
-RULES_LEAD = 0.15  # the chance by which the network must beat a series of the rules to which it adds no new place
+RULES_LEAD, CONTESTING = 0.15, 0.6  # chances: by which the network must beat the rules, and that it needs for that
 AGREED = 0.97  # of one candidate on others, from which it adds none
 SAME_MARKS = 0.85  # of two candidates on each other, from which they are one reading
 MOSTLY = 0.5  # of one candidate on another, from which they read the same ink
@@ -44,22 +44,19 @@ def select(offers: Offers, chances: Floats, gain: Gain) -> list[int]:
 
 
 def _standings(offers: Offers, chances: Floats) -> Floats:
-    """The rules measure more finely than the trees can tell. So they keep a series that the network only repeats."""
-    standings = chances.copy()
-    by_rules = [series for series, is_drawn in zip(offers.series, offers.by_network, strict=True) if not is_drawn]
+    """The rules measure more finely than the trees can tell, so they lead unless the network has more markers."""
+    standings, by_rules = chances.copy(), np.flatnonzero(np.logical_not(offers.by_network))
+    markers = [i for i in by_rules if offers.series[i].kind == "points"]
     for index in np.flatnonzero(offers.by_network):
         own, within = offers.series[index], offers.overlaps[index]
-        is_marked = any(each.name == own.name != "" and each.kind == "points" for each in by_rules)
-        if own.kind == "line" and is_marked:  # their markers for a name are likelier than a line that is no better
-            standings[index] -= RULES_LEAD
-        ruled = [i for i, series in enumerate(offers.series) if series.kind == own.kind and not offers.by_network[i]]
-        same = [i for i in ruled if offers.series[i].name == own.name and offers.overlaps[i, index] > SAME_MARKS]
-        if not same or (within[ruled].sum() if own.kind == "points" else within[same].max()) < AGREED:
-            continue
-        standings[index] -= RULES_LEAD
+        namesakes = [i for i in by_rules if offers.series[i].name == own.name]
+        is_weak = own.name and namesakes and chances[index] < CONTESTING
+        held = [i for i in namesakes if i in markers and offers.overlaps[i, index] > AGREED > within[i]]
+        has_more = own.kind == "points" and bool(held)
+        standings[index] -= 1 if is_weak else 0 if has_more and within[markers].sum() < AGREED else RULES_LEAD
         # With no line to show the way, a marker beneath another series' is a guess.
-        if own.name and within[same].max() < AGREED and not offers.series[same[0]].style.dash:
-            standings[same[0]] = max(standings[same[0]], chances[index])
+        if has_more and own.name and within[markers].sum() >= AGREED and not offers.series[held[0]].style.dash:
+            standings[held[0]] = max(standings[held[0]], chances[index])
     return standings
 
 
