@@ -58,11 +58,11 @@ ifeq ($(MODEL),roles)
 	test -d "$$DATA/generated" || $(BIN)/python -m training.generator "$$DATA/generated" --count 4000 --seed 1
 	OMP_NUM_THREADS=1 $(BIN)/python -m training.roles.train "$(CORPUS)/train" "$$DATA/generated" $(FLAGS)
 else ifeq ($(MODEL),choice)
-	$(BIN)/python -m benchmarks.corpus valid outputs/corpus/valid
+	$(BIN)/python -m benchmarks.corpus valid "$$DATA/labelled" --first 250
 	test -d "$$DATA/pictures" || $(BIN)/python benchmarks/render_cases.py "$(CORPUS)/train" "$$DATA/pictures" --most 330
 	test -d "$$DATA/kinds" || $(BIN)/python -m training.generator "$$DATA/kinds" --count 260 --seed 77 --programs matplotlib \
 		--kinds box violin strip survival forest area histogram stacked bars error-bars markers lines bands scatter loops steps noisy
-	OMP_NUM_THREADS=1 $(BIN)/python -m training.choice.train outputs/corpus/valid "$$DATA/pictures" "$$DATA/kinds" $(FLAGS)
+	OMP_NUM_THREADS=1 $(BIN)/python -m training.choice.train "$$DATA/labelled" "$$DATA/pictures" "$$DATA/kinds" $(FLAGS)
 else
 ifeq ($(MODEL),series)
 	for part in train valid; do \

@@ -147,9 +147,9 @@ def _is_box_plot(row: Sequence[Glyph], area: Area) -> bool:
 
 
 def _is_on_ticks(row: Sequence[Glyph], area: Area, scene: Scene) -> bool:
-    """Boxes stand at the ticks, singly or in groups. Where those were not read as a scale, they tell nothing."""
+    """Boxes stand at the ticks, singly or in groups."""
     axis = _axis(area, scene)
-    if not axis.scale or len(axis.ticks) < 2:
+    if len(axis.ticks) < 2:
         return True
     ticks, centres = np.array([tick.pixel - area.side for tick in axis.ticks]), [glyph.box.centre for glyph in row]
     offsets = np.subtract.outer(centres, ticks)

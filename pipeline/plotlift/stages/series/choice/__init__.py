@@ -57,7 +57,7 @@ def choose_series(scene: Scene, by_rules: Plot) -> Plot:
     if any(each.source is None and each.series.kind == "bars" for each in kept):  # the bar reader's doubts
         doubts += by_rules.doubts
     notes = _not_series(view, by_rules.annotations, kept)
-    return Plot(scene.panel, join_loops([each.series for each in kept], view), notes, tuple(doubts))
+    return Plot(scene.panel, join_loops([each.series for each in kept], scene), notes, tuple(doubts))
 
 
 def _is_frame(series: Series, scene: Scene) -> bool:

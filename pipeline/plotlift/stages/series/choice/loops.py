@@ -7,23 +7,24 @@ from math import dist
 
 import numpy as np
 
+from plotlift.model.geometry import Box
+from plotlift.model.scene import Scene
 from plotlift.model.series import Mark, Series
-from plotlift.stages.series.prompted.view import View, dilated, sampled
 
 SAME_COLOUR = 40  # levels
 MEETING = 0.5  # text heights between two ends that are one
 HEADING = 1.2  # text heights of a line's end, that show where it is going
-CHORD, DRAWN = 9, 0.3  # places between two markers, and the probability of a line at each
+CHORD = 9  # places between two markers at which the line is looked for
 ROUND = 0.3  # the least cosine of the turn at a meeting; curves that merely start together leave side by side
 
 
-def join_loops(series: Sequence[Series], view: View) -> tuple[Series, ...]:
+def join_loops(series: Sequence[Series], scene: Scene) -> tuple[Series, ...]:
     for first in series:
         alike = [other for other in series if other is not first and _is_alike(first, other)]
         # In a family of curves, two may well meet.
-        if len(alike) == 1 and (marks := _joined(first, alike[0], view)):
+        if len(alike) == 1 and (marks := _joined(first, alike[0], scene)):
             whole = replace(first, marks=marks, name=first.name or alike[0].name)
-            return join_loops([whole if s is first else s for s in series if s is not alike[0]], view)
+            return join_loops([whole if s is first else s for s in series if s is not alike[0]], scene)
     return tuple(series)
 
 
@@ -37,9 +38,9 @@ def _is_alike(one: Series, other: Series) -> bool:
     )
 
 
-def _joined(first: Series, second: Series, view: View) -> tuple[Mark, ...]:
+def _joined(first: Series, second: Series, scene: Scene) -> tuple[Mark, ...]:
     """Where they meet at both ends, or run smoothly into each other at one. Else empty."""
-    unit, is_markers = view.scene.text_height, first.kind == "points"
+    unit, is_markers = scene.text_height, first.kind == "points"
     for one, other in product((first.marks, first.marks[::-1]), (second.marks, second.marks[::-1])):
         arriving, leaving = (np.array([(mark.x, mark.y) for mark in marks]) for marks in (one[::-1], other))
         ways = -_heading(arriving, unit), _heading(leaving, unit)
@@ -49,10 +50,14 @@ def _joined(first: Series, second: Series, view: View) -> tuple[Mark, ...]:
                 return (*one, *other[1 : len(other) - (is_closed and is_markers)])
         elif is_markers:  # the turn may lie between two markers
             chord = np.linspace(arriving[0], leaving[0], CHORD)
-            is_drawn = sampled(dilated(view.shared["line"]), view.from_picture(chord), 2).min() > DRAWN
-            if is_drawn and min(way @ _heading(chord, unit) for way in ways) > ROUND:
+            if min(way @ _heading(chord, unit) for way in ways) > ROUND and _is_drawn(chord, first, scene):
                 return (*one, *other)
     return ()
+
+
+def _is_drawn(chord: np.ndarray, series: Series, scene: Scene) -> bool:
+    around = (scene.picture.pixels[Box(x, y, x, y).grown(1.5).slices].astype(int) for x, y in chord)
+    return all(np.abs(part - series.style.colour).max(2).min(initial=255) < 2 * SAME_COLOUR for part in around)
 
 
 def _heading(places: np.ndarray, unit: float) -> np.ndarray:
