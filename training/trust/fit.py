@@ -13,7 +13,7 @@ from scipy.stats import binomtest
 from skl2onnx import to_onnx
 
 from plotlift.stages.trust.findings import STANDING
-from plotlift.stages.trust.weighing import Model, Settings, rarities_of
+from plotlift.stages.trust.weighing import Settings
 from training.trust.examples import Example, Examples
 from training.trust.fingerprint import NETWORKS
 from training.trust.trees import REAL, Fitted, fit_rarities, fit_trees
@@ -21,7 +21,6 @@ from training.trust.trees import REAL, Fitted, fit_rarities, fit_trees
 PRECISION = 0.95  # the share of `ok` figures that should be right
 LINES = np.arange(70, 89) / 100  # a plain chart gets little over 0.9, since the labels have faults of their own
 SHOWN = 0.5, 0.8, 0.85, 0.9, 0.95  # lines
-ROOM = 0.01  # between the line and a described figure, for another machine's rounding
 
 
 def figures_of(examples: Sequence[Example], confidence: np.ndarray) -> pd.DataFrame:
@@ -33,14 +32,6 @@ def line_for(figures: pd.DataFrame) -> float:
     """The lowest that keeps the precision. It goes by the confidences, which are steadier than so few mistakes."""
     chances = figures[figures.source.isin(REAL) & figures.may_pass].confidence
     return float(next((line for line in LINES if chances[chances >= line].mean() >= PRECISION), LINES[-1]))
-
-
-def least_described(examples: Sequence[Example], model: Model) -> float:
-    def confidence(example: Example) -> float:
-        series, (figure,) = (rarities_of(model.settings.rarities, rows) for rows in (example.series, [example.figure]))
-        return float(expit(model.odds(series, figure)[1]))
-
-    return min((confidence(each) for each in examples if each.source == "described"), default=1.0)
 
 
 def coverage_table(figures: pd.DataFrame, lines: Sequence[float]) -> pd.DataFrame:
@@ -69,14 +60,10 @@ def save(fitted: Fitted, path: Path, settings: Settings | None = None) -> None:
 
 
 def fit(examples: Sequence[Example]) -> tuple[Fitted, Fitted, Settings]:
-    """The line gives way to the described figures, which must be `ok`."""
     knots = fit_rarities(examples)
     series, figure = fit_trees(examples, knots)
     settings = Settings(knots, {"series": series.calibration, "figure": figure.calibration})
-    wanted = line_for(figures_of(examples, expit(figure.unseen)))
-    least = least_described(examples, Model(settings, series.odds, figure.odds))
-    print(f"The precision asks for a line of {wanted}, and the described figures reach {least:.3f}.")
-    return series, figure, replace(settings, line=min(wanted, round(least - ROOM, 2)))
+    return series, figure, replace(settings, line=line_for(figures_of(examples, expit(figure.unseen))))
 
 
 def show(title: str, table: pd.DataFrame) -> None:

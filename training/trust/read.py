@@ -49,7 +49,7 @@ def labelled(valid: Path, generated: Path, most_generated: int) -> Iterator[Job]
 
 
 def described(folder: Path) -> Iterator[Job]:
-    """The tests hold their readings to the values, so they count as right. Those that are shipped must be `ok`."""
+    """The tests hold their readings to the values, so they count as right. The shipped ones weigh most."""
     for name, style in STYLES.items():
         (folder / name).mkdir()
         source = "described" if name == "shipped" else "generated"

@@ -13,6 +13,7 @@ Points = NDArray[np.float64]  # (n, 2)
 ROUND = 0.86  # least radius over greatest, in a circle drawn as a coarse polygon
 CORNER = 0.045  # of the outline's size: a smaller bulge is no corner
 REGULAR = 0.85  # least over greatest, among lengths that are meant to be equal
+ROUNDED = 0.005  # the slant of a side whose corners were rounded to a tenth of a point
 RECTANGLE_FILL = 0.93  # of its box; rounded corners take the rest
 POLYGONS = {5: "pentagon", 6: "hexagon", 7: "circle", 8: "circle"}
 GRID = 64  # outlines are compared at this many steps across, so that a thousand copies are named once
@@ -56,8 +57,8 @@ def area_of(outline: Points) -> float:
 
 def is_rectangle(outline: Points, box: Box) -> bool:
     if len(outline) <= 6:
-        steps = np.abs(np.diff(outline, axis=0, append=outline[:1])).min(axis=1)
-        return bool(steps.max() < 0.05) and area_of(outline) >= RECTANGLE_FILL * box.area
+        aside, along = np.sort(np.abs(np.diff(outline, axis=0, append=outline[:1])), axis=1).T
+        return bool((aside < 0.05 + ROUNDED * along).all()) and area_of(outline) >= RECTANGLE_FILL * box.area
     edge = np.minimum(np.abs(outline - (box.left, box.top)), np.abs(outline - (box.right, box.bottom)))
     in_corner = (edge.max(axis=1) < 0.5 * min(box.width, box.height)) | (edge.min(axis=1) < 0.05)
     return bool(in_corner.all()) and area_of(outline) >= RECTANGLE_FILL * box.area

@@ -162,3 +162,13 @@ def test_bars_with_loose_sides_and_error_bars_drawn_without_lifting_the_pen():
     assert series.kind == "bars"
     assert_points(rows)
     assert [(row.y_low, round(row.y_high - row.y, 2)) for row in rows] == [(None, 1)] * 5
+
+
+def test_bars_whose_corners_were_rounded_apart():
+    def bar(x, y):
+        (left, foot), (right, top) = at(x - 0.6, 0), at(x + 0.6, y)
+        return f"0.7 0.8 0.2 rg {left} {foot} m {right + 0.1} {foot} l {right} {top} l {left} {top} l h f\n"
+
+    ((series, rows),) = read("".join(bar(*point) for point in POINTS))
+    assert series.kind == "bars"
+    assert_points(rows, tolerance=0.01)

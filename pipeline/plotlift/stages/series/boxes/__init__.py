@@ -111,16 +111,16 @@ def _best_row(area: Area, scene: Scene) -> list[Glyph]:
         box = glyph.box
         is_usual = abs(box.width - width) <= WIDTH_SLACK * width + 1
         is_other_width = glyph.is_whole and glyph.whiskers == 2 and width / 3 < box.width < 3 * width
-        is_free = all(abs(box.centre - other.box.centre) > 0.4 * (box.width + other.box.width) for other in row)
+        is_free = all(abs(box.middle - other.box.middle) > 0.4 * (box.width + other.box.width) for other in row)
         if (is_usual or is_other_width) and is_free:
             row.append(glyph)
-    return _in_slots(sorted(row, key=lambda glyph: glyph.box.centre), area, scene)
+    return _in_slots(sorted(row, key=lambda glyph: glyph.box.middle), area, scene)
 
 
 def _in_slots(row: list[Glyph], area: Area, scene: Scene) -> list[Glyph]:
     """A bare line is a flat box only where a box may stand: no farther from a tick than the others."""
     ticks = [tick.pixel - area.side for tick in _axis(area, scene).ticks]
-    offsets = np.abs(np.subtract.outer([glyph.box.centre for glyph in row], ticks)).min(1, initial=area.tones.shape[1])
+    offsets = np.abs(np.subtract.outer([glyph.box.middle for glyph in row], ticks)).min(1, initial=area.tones.shape[1])
     words = [word.box for word in scene.words if len(set(word.text)) > 2]  # OCR takes a small box for a letter or two
     farthest = max((offset for offset, glyph in zip(offsets, row, strict=True) if glyph.whiskers), default=0)
     return [
@@ -151,7 +151,7 @@ def _is_on_ticks(row: Sequence[Glyph], area: Area, scene: Scene) -> bool:
     axis = _axis(area, scene)
     if len(axis.ticks) < 2:
         return True
-    ticks, centres = np.array([tick.pixel - area.side for tick in axis.ticks]), [glyph.box.centre for glyph in row]
+    ticks, centres = np.array([tick.pixel - area.side for tick in axis.ticks]), [glyph.box.middle for glyph in row]
     offsets = np.subtract.outer(centres, ticks)
     # A category with no tick mark lies only as near as its label is set.
     slack = 2 + median(glyph.box.width for glyph in row) / (3 if axis.is_category else 8)
@@ -168,7 +168,7 @@ def _stands_out(row: Sequence[Glyph], area: Area) -> float:
     within, boxes, around = np.zeros((3, *ink.shape), bool)
     for glyph in row:
         box = glyph.box
-        body = Box(box.left, box.top, box.right, box.bottom).grown(box.stroke / 2 + 1.5)
+        body = box.grown(box.stroke / 2 + 1.5)
         within[Box(box.left, glyph.low or box.top, box.right, glyph.high or box.bottom).grown(3).slices] = True
         boxes[body.slices] = around[body.grown(2).slices] = True
     around &= ~boxes
@@ -192,7 +192,7 @@ def _mark(area: Area, glyph: Glyph) -> Mark:
     high = last if glyph.high is None else float(area.first + glyph.high)
     top, bottom, left, right = (None, None, low, high) if area.sideways else (low, high, None, None)
     return Mark(
-        *_place(area, box.centre, box.median),
+        *_place(area, box.middle, box.median),
         SIGMA if box.has_median else HIDDEN_SIGMA,
         "seen" if box.has_median else "hidden",
         top=top, bottom=bottom, left=left, right=right, spread_hidden=glyph.whiskers < 2, q1=first, q3=last,

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from plotlift.arrays.planes import difference, greatest, transposed
 from plotlift.arrays.runs import row_runs, runs
+from plotlift.model.geometry import Box
 from plotlift.stages.series.bars.canvas import HALO, THIN_LINE, Area
 
 Profile = NDArray[np.float32]  # tones, by row or by column
@@ -24,27 +25,15 @@ TILES = 7  # across a box; their median leaves out a stem or a marker, and their
 
 
 @dataclass(frozen=True, slots=True)
-class Outline:
+class Outline(Box):
     """Its sides and ends are the middles of their lines."""
 
-    left: float
-    right: float
-    top: float
-    bottom: float
     stroke: float  # the width of those lines; 0 for a bare fill
     median: float
     has_median: bool  # else its place is a guess
 
     @property
-    def width(self) -> float:
-        return self.right - self.left
-
-    @property
-    def height(self) -> float:
-        return self.bottom - self.top
-
-    @property
-    def centre(self) -> float:
+    def middle(self) -> float:
         return (self.left + self.right) / 2
 
 
@@ -117,8 +106,8 @@ def _measured(area: Area, left: int, right: int, top: int, bottom: int) -> Outli
         middle = area.tones[first : bottom + 2, (left + right) // 2 - reach : (left + right) // 2 + reach + 1]
         if (marked := _marker(middle, down, *ends, stroke, area.unit)) is not None:
             median, has_median = marked, True
-    sides = start + before, start + len(across) - after
-    return Outline(*sides, first + ends[0], first + ends[1], stroke, first + median, has_median)
+    edges = start + before, first + ends[0], start + len(across) - after, first + ends[1]
+    return Outline(*edges, stroke, first + median, has_median)
 
 
 def profile(tones: NDArray[np.uint8]) -> Profile:

@@ -16,17 +16,14 @@ def find_whiskers(area: Area, box: Outline) -> tuple[float | None, float | None]
     """The rows of the end above it and of the end below."""
     stem, cap = _signs(area, box)
     above, below = int(box.top - box.stroke / 2 - 0.5), int(box.bottom + box.stroke / 2 + 1.5)
-    up, down = (_length(stem[rows][::way], cap[rows][::way], area) for rows, way in _ways(above, below))
+    up = _length(stem[: max(above, 0)][::-1], cap[: max(above, 0)][::-1], area)
+    down = _length(stem[below:], cap[below:], area)
     return None if up is None else above - up, None if down is None else below + down
-
-
-def _ways(above: int, below: int) -> tuple[tuple[slice, int], ...]:
-    return (slice(max(above, 0)), -1), (slice(below, None), 1)
 
 
 def _signs(area: Area, box: Outline) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """For each row, the ink on the box's middle line; and that of a cap, which lies on both sides and ends there."""
-    middle, aside, last = int(box.centre), max(int(box.stroke / 2 + 2), 2), area.strength.shape[1] - 1
+    middle, aside, last = int(box.middle), max(int(box.stroke / 2 + 2), 2), area.strength.shape[1] - 1
 
     def ink(first: float, count: int) -> NDArray[np.float32]:
         return np.asarray(area.strength[:, np.arange(int(first), int(first) + count).clip(0, last)], np.float32)
