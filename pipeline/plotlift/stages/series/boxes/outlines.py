@@ -80,7 +80,7 @@ def _columns(levels: NDArray[np.uint8], sides: NDArray[np.uint8], gap: int) -> l
     reach = cv2.dilate(sides, np.ones((3, 1), np.uint8))
     for edges in (levels, _closed(levels, (1, gap | 1))):
         rows, lefts, rights = row_runs(edges)
-        is_kept = (rights - lefts >= NARROWEST) & (reach[rows, lefts] & reach[rows, rights - 1] > 0)
+        is_kept = (rights - lefts >= NARROWEST) & np.logical_and(reach[rows, lefts], reach[rows, rights - 1])
         is_kept &= rights - lefts < 0.9 * levels.shape[1]
         votes.update(zip(lefts[is_kept].tolist(), rights[is_kept].tolist(), strict=True))
     return sorted(votes, key=lambda ends: -votes[ends] * (ends[1] - ends[0]) ** 0.5)[:MOST_COLUMNS]
