@@ -83,7 +83,8 @@ def odd_plot(plot: Plot, spare: Sequence[Word], reading: Reading) -> Iterator[Fi
     inside = (word for word in spare if area.contains(word.box.centre))
     if words := [word for word in inside if word.text not in names and any(map(str.isalpha, word.text))]:
         yield Finding("spare words", len(words), f'"{words[0].text}" may be the name of a series', words[0].box)
-    siblings = Counter(len(other.series) for other in reading.plots if _are_siblings(other.panel.box, area))
+    peers = (other for other in reading.plots if other.panel.second == plot.panel.second)
+    siblings = Counter(len(other.series) for other in peers if _are_siblings(other.panel.box, area))
     ((usual, _),) = siblings.most_common(1)
     text = f"it has {count} series where a panel like it has {usual}"
     yield Finding("unlike siblings", abs(count - usual) / max(count, usual, 1), text, area)

@@ -1,6 +1,6 @@
 """The reading drawn again, over the ink of its plot area."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from plotlift.arrays.ranks import median, median_colour, percentile
 from plotlift.marks import kind_of
+from plotlift.marks.ticks import tick_step
 from plotlift.model.axes import Panel
 from plotlift.model.geometry import Box
 from plotlift.model.scene import Scene
@@ -158,6 +159,14 @@ class Drawn:
             radius = round(0.65 * style.size / ink.step + slack)  # a square's corners lie beyond half its side
             for centre in set(map(tuple, ink.cells(self.points).tolist())):
                 cv2.circle(grid, centre, radius, 1, cv2.FILLED)
+        if self.series.kind == "points" and self.series.spread and self.panel.up.is_category:
+            # In a forest plot each square has its study's weight, and the pooled diamond spans its interval.
+            half = max(style.size, min(tick_step(self.panel.up), self.area.height) / 4)
+            for mark in self.series.marks:
+                box = Box(mark.x, mark.y, mark.x, mark.y).grown(half)
+                if mark.role == "summary":
+                    box = replace(box, left=_or(mark.left, box.left), right=_or(mark.right, box.right))
+                grid[ink.slices(box.grown(slack * ink.step))] = 1
 
     def paint_spread(self, grid: Grid) -> None:
         """The outline of its band, with all inside it."""
