@@ -26,6 +26,7 @@ def scale_of(texts, places=None, direction="x"):
     ("texts", "kind", "halfway"),
     [
         (["0 mV", "5 mV", "10 mV"], "linear", 2.5),
+        (["0 t", "5 billion t", "10 billion t"], "linear", 2.5e9),
         (["2pp", "4pp", "6pp"], "linear", 3),
         (["0·2", "0·4", "0·6"], "linear", 0.3),
         (["10-8", "10-6", "10-4"], "log", 1e-7),

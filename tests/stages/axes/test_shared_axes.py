@@ -6,7 +6,7 @@ from plotlift.model.axes import Turn
 from plotlift.model.hints import Hints
 from plotlift.stages.run import read_figure
 from plotlift.stages.values import rows_of
-from plots import ENGINE, assert_calibrated, chart, error, panels_of, panels_without, pdf_picture_of, texts
+from plots import ENGINE, assert_calibrated, chart, error, panels_of, panels_without, pdf_picture_of, picture_of, texts
 
 
 def without_frames(grid, *sides):
@@ -105,3 +105,16 @@ def test_a_third_y_axis_gets_the_series_of_its_colour():
     plots = read_figure(pdf_picture_of(figure), Hints(), ENGINE).plots
     found = [[rows_of(plot, series, Turn())[-1].y for series in plot.series] for plot in plots]
     assert np.allclose(found, [[20], [50], [7]], atol=0.1)
+
+
+def test_the_ticks_of_a_third_y_axis_are_no_legend():
+    figure, first = chart(size=(7, 4))
+    all_axes = first, first.twinx(), first.twinx()
+    all_axes[2].spines["right"].set_position(("outward", 60))
+    for axes, colour, top, name in zip(all_axes, "brg", (50, 100, 8), ("Head", "Efficiency", "Power"), strict=True):
+        axes.plot([1, 9], [top / 8, 7], colour)
+        axes.set(ylim=(0, top), ylabel=name)
+        axes.tick_params(axis="y", colors=colour)
+    reading = read_figure(picture_of(figure), Hints(), ENGINE)
+    assert [plot.panel.up.label for plot in reading.plots] == ["Head", "Efficiency", "Power"]
+    assert not reading.keys.legends

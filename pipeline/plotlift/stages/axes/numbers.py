@@ -9,7 +9,7 @@ SUFFIXES = {"k": 1e3, "K": 1e3, "M": 1e6, "m": 1e6, "mn": 1e6, "B": 1e9, "b": 1e
 SUFFIXES |= {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 UNITS = (
     r"%|°[CFNE]?|[x×]|[$€£]|s|sec|h|hrs?|min|d|days?|wks?|weeks?|yrs?|years?|pp[mb]?|dB|Hz|[kM]?(?:Pa|Da|eV)"
-    r"|[µμncmk]m|[µμnmk](?:g|V|A|W)|[µμnm][ML]|[VW]|mmHg"
+    r"|[µμncmk]m|[µμnmk](?:g|V|A|W)|[µμnm][ML]|[VWt]|mmHg|(?<=llion|usand)[a-z]+"
 )
 # A unit that may change along one axis, and the factors it may stand for, the likeliest first.
 CHANGING_UNITS: dict[str, tuple[float, ...]] = {"ms": (1, 1e-3), "ns": (1, 1e-9), "B": (1e9, 1)}

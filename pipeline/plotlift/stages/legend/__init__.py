@@ -70,14 +70,14 @@ def read_keys(picture: Picture, text: Text, panels: Sequence[Panel], engine: Eng
 
 
 def _plain_ticks(panels: Sequence[Panel], areas: Sequence[Box], unit: float) -> list[Box]:
-    """Tick labels of a first axis that is close by or long. A legend's column of numbers may look like any other."""
+    """Tick labels of an axis that is close by or long. A legend's column of numbers may pass for a bare second axis."""
     return [
         tick.box
         for panel in panels
         for axis in (panel.across, panel.up)
         for tick in axis.ticks
         if tick.box
-        if (tick.agrees and len(axis.ticks) >= LONG_AXIS and not (panel.second or axis.is_category))
+        if (tick.agrees and len(axis.ticks) >= LONG_AXIS and not (panel.second and not axis.label or axis.is_category))
         or (
             not any(area.contains(tick.box.centre) for area in areas)
             and (

@@ -44,20 +44,27 @@ def select(offers: Offers, chances: Floats, gain: Gain) -> list[int]:
 
 
 def _standings(offers: Offers, chances: Floats) -> Floats:
-    """The rules measure more finely than the trees can tell, so they lead unless the network has more markers."""
+    """The rules measure more finely than the trees can tell, so they lead unless the network has more of a series."""
     standings, by_rules = chances.copy(), np.flatnonzero(np.logical_not(offers.by_network))
     markers = [i for i in by_rules if offers.series[i].kind == "points"]
     for index in np.flatnonzero(offers.by_network):
         own, within = offers.series[index], offers.overlaps[index]
         namesakes = [i for i in by_rules if offers.series[i].name == own.name]
         is_weak = own.name and namesakes and chances[index] < CONTESTING
-        held = [i for i in namesakes if i in markers and offers.overlaps[i, index] > AGREED > within[i]]
-        has_more = own.kind == "points" and bool(held)
-        standings[index] -= 1 if is_weak else 0 if has_more and within[markers].sum() < AGREED else RULES_LEAD
+        held = [i for i in namesakes if _extends(offers, index, i)]
+        is_covered = own.kind == "points" and within[markers].sum() >= AGREED
+        standings[index] -= 1 if is_weak else 0 if held and not is_covered else RULES_LEAD
         # With no line to show the way, a marker beneath another series' is a guess.
-        if has_more and own.name and within[markers].sum() >= AGREED and not offers.series[held[0]].style.dash:
+        if held and is_covered and own.name and not offers.series[held[0]].style.dash:
             standings[held[0]] = max(standings[held[0]], chances[index])
     return standings
+
+
+def _extends(offers: Offers, index: int, other: int) -> bool:
+    """Whether a candidate has all of another, error bars too, and more."""
+    own, lesser = offers.series[index], offers.series[other]
+    is_alike = own.kind == lesser.kind and bool(own.spread or not lesser.spread)
+    return is_alike and bool(offers.overlaps[other, index] > AGREED > offers.overlaps[index, other])
 
 
 def choice_of(offers: Offers, chances: Floats, index: int, kept: Sequence[int]) -> Choice:
