@@ -22,6 +22,7 @@ class Word:
     alternatives: tuple[str, ...] = ()  # other readings, the likeliest first
     colour: Colour = (0, 0, 0)
     parts: tuple["Word", ...] = ()  # the text between its spaces, where it has any and their places are known
+    stacked: bool = False  # a formula with a stacked fraction, which cannot be read again as one line
 
 
 @dataclass(frozen=True, slots=True)

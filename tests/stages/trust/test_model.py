@@ -49,3 +49,9 @@ def test_one_marker_missing_from_a_long_even_row_needs_review():
     plot = replace(plot, series=(replace(series, marks=series.marks[:9] + series.marks[10:]),))
     reading = verify(working.picture, working.text, replace(working.reading, plots=(plot,)))
     assert "the black series lacks a marker" in "; ".join(reasons(reading))
+
+
+def test_a_name_that_is_half_a_formula_needs_review():
+    first, *rest = plot_of(curves).series
+    reading = verdict(curves, series=(replace(first, name="L = 1.7 +"), *rest))
+    assert 'panel 1: the formula "L = 1.7 +" was not read to its end' in reasons(reading)

@@ -53,6 +53,8 @@ def _letters(text: str) -> str:
 
 def _without_samples(page: Page, word: Word) -> list[Word]:
     """The word's pieces between what looks drawn, provided that they read as well and lose no letter."""
+    if word.stacked:
+        return [word]
     room = replace(word.box, left=word.box.left - DASH_LENGTH * word.height)
     boxes = _between_samples(page.patch(room, word.box, word.height), word)
     if boxes is None:
@@ -71,7 +73,7 @@ def _with_lost_start(page: Page, line: Word, lines: Sequence[Word]) -> Word:
         (other.box.right for other in lines if other.box.right < box.left and on_one_row(other.box, box)), default=0
     )
     patch = page.patch(Box(max(left, box.left - LOST_REACH * unit), box.top, box.left - 1, box.bottom), box, unit)
-    if patch.box.width < 2 * unit or max(line.colour) - min(line.colour) > OTHER_HUE:
+    if line.stacked or patch.box.width < 2 * unit or max(line.colour) - min(line.colour) > OTHER_HUE:
         return line
     start = box.left
     for first, last in reversed(runs(patch.strength.max(axis=0) > SURE_INK, patch.left)):

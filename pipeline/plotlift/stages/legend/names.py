@@ -20,6 +20,8 @@ CONTEXT = 2.0
 def read_name(
     picture: Picture, found: Sighting, samples: Sequence[Box], words: Sequence[Word], engine: Engine
 ) -> Word | None:
+    if formula := next((w for w in words if w.stacked and w.box.contains(found.lines[0].centre)), None):
+        return formula
     lines = [word for line in found.lines if (word := _read_line(picture, line, samples, words, engine))]
     return joined(lines) if lines else None
 

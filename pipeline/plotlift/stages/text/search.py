@@ -7,12 +7,13 @@ from scipy.spatial import KDTree
 
 from plotlift.arrays.runs import runs
 from plotlift.model.geometry import Box
-from plotlift.model.picture import Pixels
+from plotlift.model.picture import Picture, Pixels
 from plotlift.model.text import Text, Word
 from plotlift.stages.text.agreement import agreed
 from plotlift.stages.text.blocks import split_block
 from plotlift.stages.text.completion import complete_words
 from plotlift.stages.text.engine import Engine
+from plotlift.stages.text.fractions import with_fractions
 from plotlift.stages.text.glyphs import Blots, chains, find_blots, guess_height, height_by_size
 from plotlift.stages.text.lines import is_text, join_decimals, join_lines, usual_height
 from plotlift.stages.text.regions import Region, detect_regions
@@ -52,6 +53,7 @@ def _search_at(pixels: Pixels, blots: Blots, height: float, engine: Engine) -> T
     spare = _unclaimed(blots, [word for word in words if len(word.text) > 1], pixels.shape, height)
     words = complete_words(pixels, words, blots, spare, engine)
     words = agreed(join_lines(join_decimals([word for word in words if is_text(word, height)])))
+    words = with_fractions(Picture(pixels), words, blots, height, engine)
     return Text(tuple(sorted(words, key=lambda word: (word.box.top, word.box.left))), height)
 
 

@@ -12,13 +12,14 @@ from plotlift.model.reading import Reading
 from plotlift.model.series import Plot, Series
 from plotlift.model.text import Text, Word
 from plotlift.stages.trust.drawing import Drawing, Drawn, is_exact
-from plotlift.stages.trust.findings import Finding, called, colour_name, place
+from plotlift.stages.trust.findings import CERTAIN, Finding, called, colour_name, place
 from plotlift.stages.trust.ink import Floats, body_tint, fill_distance, tint_distance
 
 LONG_NAME = 7  # letters; among so many, a reader sees through one that is wrong
 UPRIGHTS = "Il1|"
 SYMBOL = re.compile(r"[^A-Za-z0-9 .()=%-]")
 STRAY_SIGN = re.compile(r"[A-Za-z],(?![ \w])|,$|[(\[][,.]?[)\]]|^[,;:'’·]")
+CUT_FORMULA = re.compile(r"=(.* \+)?\s*$")  # as where a stacked fraction follows
 
 
 def bears(series: Series, entry: Entry) -> bool:
@@ -74,6 +75,8 @@ def odd_names(drawing: Drawing) -> Iterator[Finding]:
         elif series.name and not entries:
             text = f'"{series.name}" {where} may be no name of a series'
             yield Finding("name without legend", 1, text, drawn.box, series, is_hunch=True)
+        if CUT_FORMULA.search(series.name):
+            yield Finding(CERTAIN, 1, f'the formula "{series.name}" was not read to its end', drawn.box, series, True)
         if series.name:
             text = f'more than one series is named "{series.name}"'
             yield Finding("namesakes", counts[series.name, series.kind] - 1, text, drawn.box, series)

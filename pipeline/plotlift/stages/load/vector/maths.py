@@ -94,11 +94,14 @@ def _fraction(above: list[Glyph], below: list[Glyph], bar: Box) -> Glyph | None:
     is_close = max(bar.top - top.bottom, bottom.top - bar.top) < CLEARANCE * size
     if not (is_centred and is_close) or abs(bar.width - max(top.width, bottom.width)) > OVERHANG * size:
         return None
-    texts = (" ".join(word.text for word in join_words(part)) for part in (above, below))
-    text = "/".join(text if FACTOR.fullmatch(text) else f"({text})" for text in texts)
+    text = fraction_text(*(" ".join(word.text for word in join_words(part)) for part in (above, below)))
     size /= SCRIPT_SIZE**2  # its parts are mostly set as small as scripts
     origin = bar.left, bar.top + MATH_AXIS * size
     return replace(above[0], char=text, box=top.union(bottom).union(bar), origin=origin, size=size, font=(0, ""))
+
+
+def fraction_text(numerator: str, denominator: str) -> str:
+    return "/".join(part if FACTOR.fullmatch(part) else f"({part})" for part in (numerator, denominator))
 
 
 def _set_in_line(fraction: Glyph, before: list[Glyph], after: list[Glyph]) -> None:
