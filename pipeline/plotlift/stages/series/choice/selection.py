@@ -45,9 +45,9 @@ def select(offers: Offers, chances: Floats, gain: Gain) -> list[int]:
 
 def _standings(offers: Offers, chances: Floats) -> Floats:
     """The rules measure more finely than the trees can tell, so they lead unless the network has more of a series."""
-    standings, by_rules = chances.copy(), np.flatnonzero(np.logical_not(offers.by_network))
+    standings, by_rules = chances.copy(), np.flatnonzero(np.logical_not(offers.by_network)).tolist()
     markers = [i for i in by_rules if offers.series[i].kind == "points"]
-    for index in np.flatnonzero(offers.by_network):
+    for index in np.flatnonzero(offers.by_network).tolist():
         own, within = offers.series[index], offers.overlaps[index]
         namesakes = [i for i in by_rules if offers.series[i].name == own.name]
         is_weak = own.name and namesakes and chances[index] < CONTESTING
