@@ -1,5 +1,6 @@
 """Text found in a picture."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,6 +9,7 @@ from plotlift.model.geometry import Box, Colour
 # "across", "up" and "second" label the axes. An "entry" is a legend's, a "name" stands beside its series, and a "value"
 # is printed on a mark.
 RoleName = Literal["none", "across", "up", "second", "title", "letter", "entry", "name", "value"]
+FACTOR = re.compile(r"√?(\([^()]*\)|[\d.]+|[^\W\d]\w*)(\^\S+)?")  # needs no brackets under a bar
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,3 +41,8 @@ class Role:
 class Text:
     words: tuple[Word, ...]
     height: float  # of the figure's usual digit: the unit of every length
+
+
+def fraction_text(numerator: str, denominator: str) -> str:
+    """The one written form of a stacked fraction."""
+    return "/".join(part if FACTOR.fullmatch(part) else f"({part})" for part in (numerator, denominator))

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from plotlift.model.geometry import Box
 from plotlift.model.picture import Picture
-from plotlift.model.text import Word
-from plotlift.stages.load.vector.maths import fraction_text
+from plotlift.model.text import Word, fraction_text
 from plotlift.stages.text.alone import read_alone
 from plotlift.stages.text.engine import Engine
 from plotlift.stages.text.glyphs import Blots

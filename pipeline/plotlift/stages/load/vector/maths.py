@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.model.geometry import Box
+from plotlift.model.text import fraction_text
 from plotlift.stages.load.vector.glyphs import Glyph
 from plotlift.stages.load.vector.tex_fonts import EXTENSION
 from plotlift.stages.load.vector.words import SCRIPT_SIZE, WORD_GAP, join_words
@@ -25,7 +26,6 @@ OVERHANG = 0.7  # of the bar past the wider part, both ends together; a table's 
 MATH_AXIS = 0.25  # from the baseline up to a fraction's bar
 SUPERSCRIPT = 0.6  # the rise given to the exponent of a tall bracket
 OPENING, CLOSING = ("(", "["), (")", "]")
-FACTOR = re.compile(r"√?(\([^()]*\)|[\d.]+|[^\W\d]\w*)(\^\S+)?")  # needs no brackets under a bar
 
 
 def on_one_line(glyphs: list[Glyph], shapes: Iterable[Box]) -> list[Glyph]:
@@ -98,10 +98,6 @@ def _fraction(above: list[Glyph], below: list[Glyph], bar: Box) -> Glyph | None:
     size /= SCRIPT_SIZE**2  # its parts are mostly set as small as scripts
     origin = bar.left, bar.top + MATH_AXIS * size
     return replace(above[0], char=text, box=top.union(bottom).union(bar), origin=origin, size=size, font=(0, ""))
-
-
-def fraction_text(numerator: str, denominator: str) -> str:
-    return "/".join(part if FACTOR.fullmatch(part) else f"({part})" for part in (numerator, denominator))
 
 
 def _set_in_line(fraction: Glyph, before: list[Glyph], after: list[Glyph]) -> None:
