@@ -10,13 +10,14 @@ from plotlift.model.axes import Axis
 from plotlift.model.geometry import Box, Point
 from plotlift.model.scene import Scene
 from plotlift.model.series import Mark, Plot, Series, Style
+from plotlift.stages.series.bars import END_SIGMA
 from plotlift.stages.series.bars.canvas import Area
 from plotlift.stages.series.bars.fills import colour_of
 from plotlift.stages.series.boxes.grouping import sort_boxes
 from plotlift.stages.series.boxes.outlines import EDGE, Outline, find_outlines
 from plotlift.stages.series.boxes.whiskers import find_whiskers
+from plotlift.stages.series.prompted.marks import HIDDEN_SIGMA
 
-SIGMA, HIDDEN_SIGMA = 0.55, 1.8  # pixels; renderers snap a line to a whole one
 ON_MEDIAN = 2.0  # pixels; a marker so near is the median itself
 WIDTH_SLACK = 0.15  # of the width
 ON_BASE = 0.7  # the share of rectangles that end bare on one line, from which they are bars
@@ -193,7 +194,7 @@ def _mark(area: Area, glyph: Glyph) -> Mark:
     top, bottom, left, right = (None, None, low, high) if area.sideways else (low, high, None, None)
     return Mark(
         *_place(area, box.middle, box.median),
-        SIGMA if box.has_median else HIDDEN_SIGMA,
+        END_SIGMA if box.has_median else HIDDEN_SIGMA,
         "seen" if box.has_median else "hidden",
         top=top, bottom=bottom, left=left, right=right, spread_hidden=glyph.whiskers < 2, q1=first, q3=last,
     )  # fmt: skip

@@ -34,6 +34,7 @@ def evidence(
     """`own` is the drawing of each candidate."""
     shared = {name: dilated(odds) for name, odds in view.shared.items()}
     about = {drawn: _of_drawing(view, drawn, coverage) for drawn in set(own)}
+    rivals = [_rival(index, candidates, coverage.overlaps) for index in range(len(candidates))]
     rows = []
     for index, (candidate, drawn) in enumerate(zip(candidates, own, strict=True)):
         odds, (facts, line_found, points_found) = support(candidate, drawn), about[drawn]
@@ -43,7 +44,7 @@ def evidence(
             facts
             | _of_shape(view, candidate)
             | _of_spread(view, candidate, drawn)
-            | _of_agreement(index, candidates, coverage.overlaps)
+            | _of_agreement(index, rivals[index], candidates, coverage.overlaps)
             | {f"on any {name}": sampled(each, candidate.places, 2).mean() for name, each in shared.items()}
             | {
                 "support": odds.mean(),
@@ -59,9 +60,8 @@ def evidence(
             }
         )
     # The choice between two readings of one series turns on their differences.
-    rivals = [rows[_rival(index, candidates, coverage.overlaps)] for index in range(len(rows))]
     return [
-        row | {f"more {name}": float(row[name]) - float(rival[name]) for name in COMPARED}
+        row | {f"more {name}": float(row[name]) - float(rows[rival][name]) for name in COMPARED}
         for row, rival in zip(rows, rivals, strict=True)
     ]
 
@@ -151,7 +151,7 @@ def _rival(index: int, candidates: Sequence[Candidate], overlaps: Floats) -> int
     return int(np.argmax(likeness)) if max(likeness) else index
 
 
-def _of_agreement(index: int, candidates: Sequence[Candidate], overlaps: Floats) -> dict[str, float]:
+def _of_agreement(index: int, rival: int, candidates: Sequence[Candidate], overlaps: Floats) -> dict[str, float]:
     own = candidates[index]
     is_other = np.arange(len(candidates)) != index
     by_other_reader = np.array([(each.source is None) != (own.source is None) for each in candidates])
@@ -159,7 +159,6 @@ def _of_agreement(index: int, candidates: Sequence[Candidate], overlaps: Floats)
     same_kind = np.array([each.series.kind == own.series.kind for each in candidates])
     within, holds = overlaps[index], overlaps[:, index]
     alike = 2 * within * holds / (within + holds + 1e-9) * same_kind
-    rival = _rival(index, candidates, overlaps)
     return {
         "agreement": alike[by_other_reader].max(initial=0),
         "named agreement": alike[by_other_reader & same_name].max(initial=-1),

@@ -9,10 +9,9 @@ from plotlift.stages.series.pixels.draft import Draft
 from plotlift.stages.series.pixels.plot_ink import PlotInk
 from plotlift.stages.series.pixels.spread import Extent
 from plotlift.stages.series.pixels.traits import dash_name, line_width, marker_name, marker_size
+from plotlift.stages.series.prompted.marks import HIDDEN_SIGMA, LINE_SIGMA, POINT_SIGMA
 
-LINE_SIGMA, MARKER_SIGMA = 0.25, 0.65  # pixels; set so that 95% of true values lie within the stated uncertainty
 UNSURE_SHARE = 0.15  # of a series' markers
-HIDDEN_SIGMA = 1.8  # pixels
 
 
 def measure(plot: PlotInk, draft: Draft, extent: Extent) -> Series:
@@ -25,7 +24,7 @@ def measure(plot: PlotInk, draft: Draft, extent: Extent) -> Series:
         width=width / zoom,
         size=0.0 if draft.marker is None else marker_size(draft.marker) / zoom,
     )
-    marks = _marks(plot, extent, LINE_SIGMA if draft.marker is None else MARKER_SIGMA)
+    marks = _marks(plot, extent, LINE_SIGMA if draft.marker is None else POINT_SIGMA)
     doubts = []
     if draft.unsure > max(1, UNSURE_SHARE * len(marks)):
         place = Box.around((mark.x, mark.y) for mark in marks)
