@@ -12,14 +12,14 @@ from training.corpus.figure import Table, drafted
 from training.corpus.page import Rect, inside, load_page
 from training.corpus.truth import problem_of, truth_of
 
-PARTS = {part[0]: part for part in store.COUNTS}
+PARTS = {"t": "test", "v": "valid", "r": "train"}
 
 
 def names_of(words: list[str]) -> list[str]:
-    """A figure goes by its name, or by its place in the draw: t7, v12, t1-5."""
+    """A figure goes by its name, or by its place in the draw: t7, v12, r3, t1-5."""
     names = []
     for word in words:
-        if short := re.fullmatch(r"([tv])(\d+)(?:-[tv]?(\d+))?", word):
+        if short := re.fullmatch(r"([tvr])(\d+)(?:-[tvr]?(\d+))?", word):
             names += store.drawn(PARTS[short[1]])[int(short[2]) - 1 : int(short[3] or short[2])]
         elif word in store.sources(store.corpus()):
             names.append(word)
@@ -30,7 +30,8 @@ def names_of(words: list[str]) -> list[str]:
 
 def short_name(name: str) -> str:
     part = store.source_of(name)["part"]
-    return f"{part[0]}{store.drawn(part).index(name) + 1}"
+    letter = next(letter for letter in PARTS if PARTS[letter] == part)
+    return f"{letter}{store.drawn(part).index(name) + 1}"
 
 
 def patch_path(name: str) -> Path:

@@ -8,7 +8,8 @@ import random
 from functools import cache
 from pathlib import Path
 
-COUNTS = {"test": 200, "valid": 401}
+COUNTS = {"test": 200, "valid": 401, "train": 420}
+LIFE_SCIENCES = "oa-"
 PACKED = Path(__file__).parent / "truth"
 
 
@@ -34,9 +35,14 @@ def source_of(name: str) -> dict[str, str]:
 
 
 def drawn(part: str) -> list[str]:
-    """In a fixed random order, so that any first few are a random sample too."""
+    """In a fixed random order, so that any first few are a random sample too.
+
+    `train` is no sample: its figures from the life sciences come first, since they are few and the hardest.
+    """
     names = sorted(name for name, row in sources(corpus()).items() if row["part"] == part)
     random.Random(0).shuffle(names)
+    if part == "train":
+        names.sort(key=lambda name: not name.startswith(LIFE_SCIENCES))
     return names[: COUNTS[part]]
 
 

@@ -34,7 +34,7 @@ def truth_of(figure: Figure) -> dict:
     tags |= {KIND_TAGS[series["kind"]] for series in every if series["kind"] in KIND_TAGS}
     tags |= {"multi-panel"} if len({tuple(panel["box"] or panel["frame"]) for panel in panels}) > 1 else set()
     tags |= {"partial"} if figure.unlabelled else set()
-    tags.add("life-sciences" if name.startswith("oa-") else "machine-learning")
+    tags.add("life-sciences" if name.startswith(store.LIFE_SCIENCES) else "machine-learning")
     truth = {
         "name": name,
         "source": {key: source[key] for key in ("repo", "commit", "path", "page", "how", "licence")},
