@@ -11,7 +11,7 @@ from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction
 from plotlift.model.text import Word
 from plotlift.stages.axes.fit import Floats
-from plotlift.stages.axes.labels import split_at_spaces
+from plotlift.stages.axes.labels import place, split_at_spaces
 from plotlift.stages.axes.rules import Rule
 from plotlift.stages.axes.sheet import Sheet, Span, across, along, distance, end, middle, overlap
 from plotlift.stages.axes.slots import OFF_CENTRE, Slots, find_slots, mismatch
@@ -121,6 +121,8 @@ def _turned_labels(first: list[Word], beside: list[Word], turned: list[Word], sl
     lower = [word for word in beside if word not in first and word.box.top < bottom and abs(word.angle - angle) < 15]
     if angle % 90:
         labels = [replace(word, angle=angle) for word in first + lower]
+        if any(len(places) == len(labels) for places in slots.layouts):
+            return sorted(labels, key=lambda word: place(word, "x"))
         return _with_slanted_lines_joined(labels, angle)
     return _group(first + lower, slots)
 
@@ -178,7 +180,7 @@ def _is_centred(word: Word, centres: Floats, height: float) -> bool:
 def _is_axis_label(word: Word, lines: list[Word], count: int, extent: Span) -> bool:
     """A lone word under the middle of the axis, unless the line above it is close, and was long enough to wrap."""
     middles = middle(extent), middle(along(reduce(Box.union, (line.box for line in lines)), "x"))
-    if min(abs(word.box.centre[0] - place) for place in middles) > 0.06 * (extent[1] - extent[0]):
+    if min(abs(word.box.centre[0] - at) for at in middles) > 0.06 * (extent[1] - extent[0]):
         return False
     above = min(lines, key=lambda line: line.box.distance_to(word.box.centre))
     cell, longest = (extent[1] - extent[0]) / count, max(line.box.width for line in lines)

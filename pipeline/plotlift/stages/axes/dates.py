@@ -57,7 +57,8 @@ def parse_date(text: str) -> tuple[Reading, ...]:
         return tuple(day._replace(value=day.value + _hours(time) / 24) for day in days_alone)
     if not re.search(r"\d\d", text) or not 5 < len(text) < 20:
         return ()
-    text = re.sub(r"(?<=[a-z])\.?(?=['\d])|[,\s]+", " ", text.replace("’", "'")).strip()
+    text = re.sub(r"(?<=[a-z])\.", "", text.replace("’", "'"))
+    text = re.sub(r"(?<=[a-z])(?=['\d])|[,\s]+", " ", text).strip()
     days = []
     for form in FORMS:
         try:

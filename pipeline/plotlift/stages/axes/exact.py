@@ -9,7 +9,7 @@ from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction
 from plotlift.model.picture import Path
 from plotlift.stages.axes.fit import Floats
-from plotlift.stages.axes.marks import Match
+from plotlift.stages.axes.marks import Marks, Match, match_marks
 from plotlift.stages.axes.sheet import OTHER, Span
 
 SQUARE = 0.02  # pixels that the ends of a level or plumb stroke may differ by
@@ -24,19 +24,20 @@ class Strokes:
 
     marking: dict[Direction, Floats]
 
-    def snap_ticks(self, match: Match, direction: Direction, line: float, crosswise: Span, height: float) -> Match:
+    def place_ticks(
+        self, match: Match, labels: list[Floats], direction: Direction, line: float, crosswise: Span, height: float
+    ) -> Match:
+        """Markers on an axis pass for tick marks in pixels. No stroke lies there, so the labels are paired anew."""
         strokes = self.marking[direction]
-        if not len(strokes) or not match.marked.any():
-            return match
         gaps = np.maximum(strokes[:, 1] - line, line - strokes[:, 2])
         spanning = np.minimum(strokes[:, 2], crosswise[1]) - np.maximum(strokes[:, 1], crosswise[0])
-        near = (gaps < 0.6 * height) | (spanning > 0.5 * (crosswise[1] - crosswise[0]))
-        places = [_nearest(strokes[near, 0], place) for place in match.places]
-        found = np.array([place is not None for place in places]) & match.marked
-        if found.sum() < min(2, len(places)):
-            return match
-        snapped = np.where(found, [place or 0.0 for place in places], match.places)
-        return replace(match, places=snapped, marked=found, exact=True)
+        is_near = (gaps < 0.6 * height) | (spanning > 0.5 * (crosswise[1] - crosswise[0]))
+        snapped = _snapped(match, strokes[is_near, 0])
+        if snapped.exact or match.marked.sum() < 3:
+            return snapped
+        near = np.unique(strokes[is_near & (strokes[:, 2] - strokes[:, 1] < height), 0])
+        again = match_marks(labels, [Marks(near, np.ones(len(near)))], direction, height)
+        return replace(again, marks=match.marks, exact=True) if again.marked.all() else snapped
 
     def snap_box(self, box: Box) -> Box:
         def snapped(direction: Direction, place: float, low: float, high: float) -> float:
@@ -47,6 +48,15 @@ class Strokes:
         left, right = (snapped("x", place, box.top, box.bottom) for place in (box.left, box.right))
         top, bottom = (snapped("y", place, box.left, box.right) for place in (box.top, box.bottom))
         return Box(left, top, right, bottom)
+
+
+def _snapped(match: Match, strokes: Floats) -> Match:
+    places = [_nearest(strokes, place) for place in match.places]
+    found = np.array([place is not None for place in places]) & match.marked
+    if found.sum() < min(2, len(places)):
+        return match
+    snapped = np.where(found, [place or 0.0 for place in places], match.places)
+    return replace(match, places=snapped, marked=found, exact=True)
 
 
 def _nearest(places: Floats, place: float) -> float | None:

@@ -17,6 +17,7 @@ from plotlift.stages.axes.slots import mismatch
 LEVEL = 3 * SAME_EDGE  # text heights between the ends of two sides that share an axis
 SAME_MARK = 0.25  # text heights between a tick mark and its like in another panel
 ALIKE, UNLIKE = 0.25, 0.6  # shares of two sides' marks that have no partner
+LABEL_REACH = 3.0  # text heights from a side without numbers to its label
 MIN_PATTERN = 3  # marks; fewer are alike by chance
 SAME_LENGTH = 0.15  # share by which two sides may differ, as where one has grown over a legend
 MIN_SHARED = 0.25  # of the lender's side, that one with neither a line nor marks must lie along
@@ -79,6 +80,8 @@ def _may_share(sheet: Sheet, draft: Draft, lender: Draft, direction: Direction) 
     starts_level, ends_level = _level_ends(draft, lender, direction, sheet.height)
     if _contradicts(own, lent, sheet.height) or draft.box.shared_area(lender.box) > draft.box.area / 2:
         return False
+    if direction == "y" and len(lent.marks) > 1 and not len(own.marks) and _has_own_label(sheet, draft):
+        return False
     unlike = mismatch(own.marks, lent.marks, SAME_MARK * sheet.height)
     if starts_level and ends_level:
         return unlike < UNLIKE or min(len(own.marks), len(lent.marks)) < 2 or own.axis.scale is None
@@ -92,6 +95,13 @@ def _may_share(sheet: Sheet, draft: Draft, lender: Draft, direction: Direction) 
     is_along = overlap(span, theirs) > MIN_SHARED * (theirs[1] - theirs[0])
     is_as_long = abs(np.ptp(span) / np.ptp(theirs) - 1) < SAME_LENGTH
     return is_along and (_is_open(sheet, draft, direction) or (holds_ticks and (direction == "y" or is_as_long)))
+
+
+def _has_own_label(sheet: Sheet, draft: Draft) -> bool:
+    """Whether an axis label stands right beside the y axis: its units are then arbitrary, and not a neighbour's."""
+    box = draft.box
+    beside = Box(box.left - LABEL_REACH * sheet.height, box.top, box.left, box.bottom)
+    return any(word.angle == 90 and beside.contains(word.box.centre) for word in sheet.words)
 
 
 def _is_open(sheet: Sheet, draft: Draft, direction: Direction) -> bool:

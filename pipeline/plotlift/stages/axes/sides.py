@@ -219,4 +219,5 @@ class SideReader:
         ends = [rule.position for at in edge.extent if (rule := closing_rule(sheet, direction, at, crosswise))]
         if ends and not match.marked.any():
             match = match_ends(match.places, ends, direction, sheet.height)
-        return self.strokes.snap_ticks(match, direction, edge.line.position, crosswise, sheet.height)
+        places = anchors(labels, direction)
+        return self.strokes.place_ticks(match, places, direction, edge.line.position, crosswise, sheet.height)

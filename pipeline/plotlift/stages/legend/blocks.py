@@ -96,14 +96,14 @@ def score(page: Page, block: Block, framed: bool, plot_areas: Sequence[Box], tex
     rows, unit = block.rows, block.unit
     apart = framed or not any(area.contains(block.box.centre) for area in plot_areas)
     looks = [look_of(page, row.sample, unit) for row in rows]
-    total = FRAMED * framed
+    total, is_row = FRAMED * framed, len(rows) == len(block.columns) > 2
     for i, row in enumerate(rows):
         if _is_tick(row, plot_areas) and not (framed and row.sample.height < unit < row.sample.width):
             continue
         worth = 1.0 if row.free else TOUCHED
         if not _reads_as_name(row):
             worth *= NO_NAME if len(rows) == 1 or len(block.columns) == 1 or framed else NO_NAME**2
-        if not _is_level(row, unit) or _has_nearer_text(row, texts):
+        if not _is_level(row, unit) or not is_row and _has_nearer_text(row, texts):
             worth *= ASKEW
         if any(look_alike(looks[i], other) for other in looks[:i]):
             worth *= REPEATED

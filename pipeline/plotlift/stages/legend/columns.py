@@ -279,11 +279,17 @@ def _sections(rows: list[Row], stack: Sequence[Word], lines: Iterable[Word], uni
         for i, (a, b) in enumerate(pairwise(row.sample for row in rows))
         if any(a.bottom < line.box.centre[1] < b.top and line.box.left < a.right < line.box.right for line in lines)
     ]
+    # A title set in the column of names shows that headings are set there too, as seaborn does.
+    is_titled = bool(spare) and spare[0].box.bottom < rows[0].text_box.top and len(stack) > len(rows) + 1
     for line in spare:
         i = bisect([row.sample.centre[1] for row in rows], line.box.centre[1])
         above = line.box.centre[1] - rows[i - 1].lines[-1].box.centre[1] if i else inf
         below = rows[i].lines[0].box.centre[1] - line.box.centre[1] if i < len(rows) else inf
-        goes_on = not line.text[:1].isupper() or above < TIGHTER * loosest or (len(rows) == 1 == len(spare))
+        goes_on = (
+            not (line.text[:1].isupper() or is_titled and i < len(rows))
+            or above < TIGHTER * loosest
+            or (len(rows) == 1 == len(spare))
+        )
         if above <= WRAP_PITCH * unit and goes_on and above * TIGHTER <= below:
             rows[i - 1] = replace(rows[i - 1], lines=(*rows[i - 1].lines, line))
         elif below <= min(WRAP_PITCH * unit, TIGHTER * loosest) and _is_mirrored(line, rows[i], spare, unit):

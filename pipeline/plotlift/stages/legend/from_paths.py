@@ -21,6 +21,7 @@ WRAP_PITCH = 2.2
 
 NEAR_IN_ORDER = 40  # paths between a sample's parts; data that lie under a legend were drawn before
 IN_ONE_RUN = 2  # paths from one dash or marker of a sample to the next
+TALLEST_STRIP = 5.0  # of a narrow swatch in a stack of them
 MAX_MARKER = 40  # pixels across
 MIN_BAR = 7  # pixels thick
 MAX_PIECES = 400  # of one path that may hold a sample
@@ -91,7 +92,8 @@ def _shows(path: Path) -> bool:
 def _sample(parts: np.ndarray, text: Box, unit: float, texts: Sequence[Box]) -> Sample | None:
     limit = max((box.right for box in texts if box.right < text.left and on_one_row(box, text)), default=-np.inf)
     left, top, right, bottom, _ = parts.T
-    fits = (right - left < (LONGEST + 2) * unit) & (bottom - top < 2 * HALF_TALLEST * unit + 2)
+    tallest = np.where(np.abs((right - left) / unit - 0.7) < 0.3, TALLEST_STRIP, 2 * HALF_TALLEST) * unit + 2
+    fits = (right - left < (LONGEST + 2) * unit) & (bottom - top < tallest)
     before = (right < text.left + 0.4 * unit) & (
         left > max(limit - 0.2 * unit, text.left - (LONGEST + WIDEST_GAP) * unit)
     )

@@ -14,6 +14,7 @@ from plotlift.arrays.planes import greatest, least
 from plotlift.arrays.ranks import median, percentile
 from plotlift.arrays.runs import runs
 from plotlift.model.geometry import Box
+from plotlift.model.outlines import within
 from plotlift.model.text import Word
 from plotlift.stages.legend.page import FAINTEST_INK, SURE_INK, Page, Patch
 
@@ -31,9 +32,10 @@ SAMPLE_AS_TEXT = re.compile(r"[\W_]*[oO0xX×Δ△口一]?[\W_]*")  # how markers
 
 
 def find_lines(page: Page, words: Iterable[Word]) -> list[Word]:
-    """The level lines among `words`. A file's own text holds no samples."""
+    """The level lines among `words`."""
     level = [word for word in words if abs(word.angle) < LEVEL_ANGLE and word.box.area > 0]
-    pieces = level if page.picture.words else [piece for word in level for piece in _without_samples(page, word)]
+    split = _around_paths if page.picture.words else _without_samples
+    pieces = [piece for word in level for piece in split(page, word)]
     lines = _joined(page, [piece for piece in pieces if _letters(piece.text)])
     return lines if page.picture.words else [_with_lost_start(page, line, lines) for line in lines]
 
@@ -49,6 +51,22 @@ def on_one_row(a: Box, b: Box) -> bool:
 
 def _letters(text: str) -> str:
     return re.sub(r"[\W_]", "", text)
+
+
+def _around_paths(page: Page, word: Word) -> list[Word]:
+    """A file's own text holds no samples, but the entries of a tight row may have come as one word."""
+    is_parted = word.parts and all(_holds_path(page, _gap(*pair)) for pair in pairwise(word.parts))
+    return list(word.parts) if is_parted else [word]
+
+
+def _gap(before: Word, after: Word) -> Box:
+    return Box(before.box.right + 1, after.box.top, after.box.left - 1, after.box.bottom)
+
+
+def _holds_path(page: Page, gap: Box) -> bool:
+    room = gap.grown(gap.height / 2)
+    paths = page.picture.paths if gap.width > gap.height / 2 else ()
+    return any(gap.contains(path.box.centre) and within(path.box, room) for path in paths)
 
 
 def _without_samples(page: Page, word: Word) -> list[Word]:
@@ -184,14 +202,14 @@ def _joined(page: Page, pieces: list[Word]) -> list[Word]:
     lines: list[Word] = []
     open_ends: list[int] = []
     for piece in sorted(pieces, key=lambda piece: piece.box.left - 0.05 * piece.box.width):
-        open_ends = [i for i in open_ends if piece.box.left - lines[i].box.right < WORD_GAP * lines[i].height]
+        open_ends = [i for i in open_ends if piece.box.left - lines[i].box.right < WIDEST_SPACE * lines[i].height]
         if any(lines[i].box.shared_area(piece.box) > piece.box.area / 2 for i in open_ends):
             continue
         before = next((i for i in open_ends if _continues(page, lines[i], piece)), None)
         if before is None:
             open_ends.append(len(lines))
             lines.append(piece)
-        elif SAMPLE_AS_TEXT.fullmatch(lines[before].text):
+        elif SAMPLE_AS_TEXT.fullmatch(lines[before].text) and not page.picture.words:
             lines[before] = piece
         else:
             first = lines[before]
@@ -204,8 +222,10 @@ def _joined(page: Page, pieces: list[Word]) -> list[Word]:
 def _continues(page: Page, line: Word, piece: Word) -> bool:
     if not on_one_row(line.box, piece.box) or piece.box.left < line.box.right - 0.3 * line.height:
         return False
-    gap = Box(line.box.right + 1, piece.box.top, piece.box.left - 1, piece.box.bottom)
-    if gap.width < 1:
+    gap = _gap(line, piece)
+    if gap.width < 1 or any(gap.contains(letter.box.centre) for letter in page.picture.lettering):
         return True
+    if gap.width + 2 > WORD_GAP * line.height:
+        return False
     patch = page.patch(gap, piece.box, piece.height)
     return bool((patch.strength.max(axis=0, initial=0) > 2 * FAINTEST_INK).sum() < 0.35 * piece.height)

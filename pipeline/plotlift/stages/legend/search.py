@@ -11,7 +11,7 @@ from plotlift.stages.legend.columns import find_columns
 from plotlift.stages.legend.lines import outside
 from plotlift.stages.legend.page import Page
 
-MIRRORED = 0.92  # share of its score left to a legend whose samples follow their text, as few do
+MIRRORED = 0.7  # by which a legend must score better with its samples after their text, as few have them
 LONE_REACH = 9.0  # text heights from a plot area; a lone entry further off is a footer with an icon
 STRONG = 1.8  # the score of a legend that stands even beside a better one
 
@@ -33,7 +33,13 @@ def find_blocks(page: Page, lines: Sequence[Word], others: Sequence[Box], panels
     areas = [panel.box for panel in panels]
     claimed = [box for panel in panels for box in panel.text_boxes]
     candidates = _candidates(page, lines, others, areas)
-    candidates += _candidates(replace(page, mirrored=True), outside(lines, claimed), [*others, *claimed], areas)
+    mirrored = _candidates(replace(page, mirrored=True), outside(lines, claimed), [*others, *claimed], areas)
+    # In a row, each sample also follows the name or the heading before it.
+    candidates += [
+        found
+        for found in mirrored
+        if found.worth > MIRRORED + sum(other.worth for other in candidates if other.box.shared_area(found.box))
+    ]
     chosen: list[Candidate] = []
     for found in sorted(candidates, key=lambda found: -found.worth):
         weak = found.worth < STRONG and not found.frame
@@ -54,5 +60,5 @@ def _candidates(page: Page, lines: Sequence[Word], others: Sequence[Box], areas:
     for block in join_columns(find_columns(page, lines, [page.flip(box) for box in others]), areas):
         frame = find_frame(page, block.box, block.unit)
         worth = score(page, block, frame is not None, areas, [line.box for line in lines])
-        found.append(Candidate(worth * (MIRRORED if page.mirrored else 1), page, block, frame))
+        found.append(Candidate(worth, page, block, frame))
     return [each for each in found if each.worth >= ENOUGH]

@@ -12,7 +12,8 @@ from plotlift.model.series import Plot
 from plotlift.model.text import Text
 from plotlift.stages.series.bars import read_bars
 from plotlift.stages.series.boxes import read_boxes, with_boxes
-from plotlift.stages.series.categories import join_categories
+from plotlift.stages.series.categories import join_categories, join_singles
+from plotlift.stages.series.category_ticks import with_ticks_at_marks
 from plotlift.stages.series.choice import choose_series
 from plotlift.stages.series.labels import apply_labels
 from plotlift.stages.series.layers import read_layers
@@ -34,9 +35,9 @@ def read_plots(
     for scene, twin in scenes_of(picture, text, panels, keys, hints):
         if scene.panel in unframed:
             continue
-        plot = _read_plot(scene, twin is not None)
+        plot = with_ticks_at_marks(_read_plot(scene, twin is not None))
         plot = plot if twin or scene.hints else join_categories(plot)
-        plot = apply_labels(without_marker_words(scene, plot), plot)
+        plot = join_singles(apply_labels(without_marker_words(scene, plot), plot))
         plots += split_axes(scene, plot, [panel for panel in panels if panel.second and panel.box == scene.panel.box])
     return tuple(with_printed(with_unframed(with_survival(plots, picture, text), unframed), text))
 

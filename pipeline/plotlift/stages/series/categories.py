@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median
 
 import numpy as np
 
@@ -70,9 +71,22 @@ def _joined_if_apart(plot: Plot, members: Sequence[Series]) -> Plot:
     if sum(map(len, slots)) > len(set().union(*slots)):
         return plot
     is_slot = axis.is_category or singles > MIN_CLOUD
-    if any(series.name and not (is_slot and len(own) == 1) for series, own in zip(members, slots, strict=True)):
-        return plot
-    return _replaced(plot, members)
+
+    def is_category_name(name: str, own: set[int]) -> bool:
+        return is_slot and len(own) == 1 or axis.is_category and all(name in axis.ticks[i].text for i in own)
+
+    if all(not s.name or is_category_name(s.name, own) for s, own in zip(members, slots, strict=True)):
+        return _replaced(plot, members)
+    return plot
+
+
+def join_singles(plot: Plot) -> Plot:
+    """Unnamed markers of one shape, nearly each in a colour of its own, are one series."""
+    for shape in {series.style.marker for series in plot.series}:
+        members = [s for s in plot.series if _is_loose(s) and not s.name and s.style.marker == shape]
+        if len(members) > MIN_CLOUD and median(len(series.marks) for series in members) <= 2:
+            plot = _replaced(plot, members)
+    return plot
 
 
 def _pairs_joined(plot: Plot) -> Plot:
@@ -115,7 +129,10 @@ def _replaced(plot: Plot, members: Sequence[Series]) -> Plot:
     first, along = max(members, key=lambda series: len(series.marks)), int(is_sideways(plot))
     marks = [
         replace(
-            mark, colour=series.style.colour, label=series.name, role=series.role if series.role != first.role else ""
+            mark,
+            colour=series.style.colour,
+            label=mark.label or series.name,
+            role=series.role if series.role != first.role else "",
         )
         for series in members
         for mark in series.marks

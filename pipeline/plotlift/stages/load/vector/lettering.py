@@ -4,6 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
+import cv2
+import numpy as np
+
 from plotlift.model.outlines import box_of, is_rectangle, meets, name_outline
 from plotlift.model.picture import Path
 
@@ -39,8 +42,9 @@ def split_lettering(paths: Sequence[Path], side: float) -> tuple[tuple[Path, ...
 
 def _is_plain(path: Path, limit: float) -> bool:
     """A fill with no outline; or a whole string, which may have a halo."""
-    plain = path.stroke is None or len(path.pieces) > MIN_STRING and path.curved
-    return path.fill is not None and plain and 0 < min(path.box.width, path.box.height) < limit
+    if path.fill and len(path.pieces) > MIN_STRING and path.curved:  # it may be slanted
+        return min(cv2.minAreaRect(np.vstack(path.pieces).astype(np.float32))[1]) < limit
+    return path.fill is not None and path.stroke is None and 0 < min(path.box.width, path.box.height) < limit
 
 
 def _is_arrow_head(path: Path, before: Path) -> bool:

@@ -1,6 +1,6 @@
 """Filled areas: bands around a series, areas under a curve, and lines whose stroke was turned into a fill."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ from scipy.spatial import KDTree
 
 from plotlift.model.outlines import Points, corners
 from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Patch
+from plotlift.stages.series.vector.rectangles import FLUSH
 from plotlift.stages.series.vector.strokes import evenly
 from plotlift.stages.series.vector.traces import BASE, BOTTOM, TOP, Look, Trace
 
@@ -73,6 +74,9 @@ def attach_bands(bands: list[Band], traces: list[Trace]) -> tuple[list[Trace], l
     for _, _, band, trace in sorted(offers):
         if band not in used and _give(band, trace):
             used.add(band)
+    for trace, band in rims.items():
+        if band not in used and trace.look.paint.is_grey and not trace.markers:  # its fill tells which series it is
+            trace.look = replace(trace.look, patch=band.patch)
     edges = {trace for trace, band in rims.items() if band in used and not trace.spread and not trace.markers}
     explained = {offer[2] for offer in offers} | set(rims.values())
     return [trace for trace in traces if trace not in edges], [band for band in bands if band not in explained]
@@ -159,7 +163,8 @@ def take_stack(bands: list[Band], traces: list[Trace]) -> tuple[list[Trace], lis
     layers = [layer for band in stack if (layer := _layer(band, band.upper))]
     for layer, band in zip(layers[1:], stack[1:], strict=False):
         layer.ends[:, BASE] = np.interp(layer.points[:, 0], *band.lower.T)
-    kept = (trace for trace in traces if trace.markers or not any(_is_outline(trace, band) for band in stack))
+    rims = KDTree(np.vstack([evenly(np.vstack([b.patch.outline, b.patch.outline[:1]]), ON_EDGE) for b in stack]))
+    kept = (trace for trace in traces if trace.markers or np.percentile(rims.query(trace.points)[0], 80) > FLUSH)
     return [*kept, *layers], [band for band in bands if band not in stack]
 
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 from math import atan2, degrees
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from plotlift.model.axes import Axis, Panel
 from plotlift.model.geometry import Box
@@ -54,6 +55,7 @@ def take_bars(parts: Parts, panel: Panel, unit: float) -> list[Trace]:
     parts.strokes = take_hatching(parts.strokes, [bar.patch for bar in bars])
     _take_patterns(parts, [bar.patch for bar in bars])
     bars = [bar for bar in bars if bar.patch.texture or bar.patch.fill or not bar.patch.paint.is_white]
+    bars = _without_outlines(bars)
     if any(bar.stacked for bar in bars):
         bars = [bar for bar in bars if abs(bar.far - bar.near) > EMPTY]
     styles: dict[Hashable, dict[tuple[float, float], _Bar]] = defaultdict(dict)
@@ -68,6 +70,15 @@ def take_bars(parts: Parts, panel: Panel, unit: float) -> list[Trace]:
         styles[style_of(bar.patch)][round(sum(bar.sides), 1), round(bar.far, 2)] = bar  # one that is drawn twice is one
     is_binned = not (panel.up if sideways else panel.across).is_category
     return [_trace(sorted(own.values(), key=lambda bar: bar.sides), sideways, is_binned) for own in styles.values()]
+
+
+def _without_outlines(bars: list[_Bar]) -> list[_Bar]:
+    """An empty rectangle on a filled one is its outline, however the two were rounded."""
+    filled = [(*bar.sides, *bar.ends) for bar in bars if bar.patch.fill and not bar.patch.is_hollow]
+    if not filled:
+        return bars
+    tree = KDTree(filled)
+    return [b for b in bars if b.patch.fill or tree.query((*b.sides, *b.ends), p=np.inf)[0] > FLUSH + b.slack]
 
 
 def _opens_down(part: Part, bar: _Bar, sideways: bool) -> bool:

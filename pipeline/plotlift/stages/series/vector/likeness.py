@@ -1,5 +1,7 @@
 """How far the look of a series is from a legend's sample."""
 
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from math import log
 
 from plotlift.model.legend import Entry
@@ -12,16 +14,41 @@ from plotlift.stages.series.vector.traces import Look
 CLASH = 2.0  # the cost of another shape, dash or hatch: what a reader would call another style
 MISSING = 0.7  # of a line or a marker that only one of the two has
 DOT = 0.25  # of a square: a smaller marker in its middle is a part of it
-MIN_SAMPLE_LINE = 0.5  # share of the sample's width
+MIN_SAMPLE_LINE, SWATCH = 0.5, 0.6  # shares of the sample's width
 
 
-def look_of_sample(entry: Entry, parts: Parts, unit: float) -> Look | None:
+def looks_of_samples(entries: Sequence[Entry], samples: Sequence[Parts], unit: float) -> list[Look | None]:
+    """A grey box that every sample has, such as a key's ground or its frame, tells no series from another."""
+    boxes = [{part: _grey_box(part) for part in _boxes(*pair)} for pair in zip(entries, samples, strict=True)]
+    shared = set.intersection(*(set(own.values()) for own in boxes)) - {None} if len(entries) > 1 else set()
+    looks = []
+    for entry, parts, own in zip(entries, samples, boxes, strict=True):
+        rest = replace(parts)
+        rest.remove({part for part, kind in own.items() if kind in shared})
+        looks.append(_look(entry, rest, unit) or _look(entry, parts, unit))
+    # So it is with the median line of a box's key.
+    pens = {look.pen if look and look.patch else None for look in looks}
+    return [look and replace(look, pen=None) for look in looks] if len(pens) == 1 and None not in pens else looks
+
+
+def _boxes(entry: Entry, parts: Parts) -> list[Patch | Marker]:
+    """In drawing order. A swatch lies under the rest of a sample, and fills it."""
+    least = SWATCH * entry.sample.width if entry.sample else 0
+    squares = [marker for marker in parts.markers if marker.shape == "square" and marker.box.width > least]
+    return sorted([*parts.patches, *squares], key=lambda part: part.order)
+
+
+def _grey_box(part: Patch | Marker) -> Hashable:
+    is_plain = part.paint.is_grey and not part.texture
+    return (part.paint, part.is_hollow, round(part.box.width)) if is_plain else None
+
+
+def _look(entry: Entry, parts: Parts, unit: float) -> Look | None:
     if entry.sample is None:
         return Look(Pen(Paint(entry.text_colour), 0))
-    patches = [patch for patch in parts.patches if patch.edge or patch.texture or not patch.paint.is_white]
-    # A swatch lies under the rest of a sample, and fills it.
-    patches += [as_patch(m) for m in parts.markers if m.shape == "square" and m.box.width > 0.8 * entry.sample.width]
-    patch = patches[-1] if patches else None
+    patches = [part if isinstance(part, Patch) else as_patch(part) for part in _boxes(entry, parts)]
+    patches = [patch for patch in patches if patch.edge or patch.texture or not patch.paint.is_white]
+    patch = max(patches, key=lambda patch: (not patch.is_hollow, patch.order), default=None)
     markers = [m for m in parts.markers if not m.paint.is_white and not (patch and m.order <= patch.order)]
     markers = [m for m in markers if not (patch and m.size < DOT * patch.box.width)]
     strokes = join_dashes(take_hatching(parts.strokes, patches), unit, least=2)

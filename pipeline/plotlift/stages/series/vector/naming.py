@@ -16,6 +16,7 @@ from plotlift.stages.series.vector.parts import SAME_COLOUR
 from plotlift.stages.series.vector.traces import Look, Trace
 
 NEAR_COLOUR = 50  # distance in RGB up to which a sample may stand for a series that has no exact one
+ROUGH_COLOUR = 150  # and where both are left over
 HINT_COLOUR = 60  # the same, to a colour that a person picked
 NO_MATCH = 100.0
 LENT = 0.1  # the cost of an entry that speaks for other panels too, beside one of this panel's own
@@ -38,6 +39,7 @@ def name_by_legend(traces: list[Trace], keys: list[Key]) -> None:
     main = {key: look for key, look in looks.items() if key not in modifiers}
     if traces and main:
         _match(traces, main)
+    _match_leftovers(traces, [key for key in keys if not key.used and key not in modifiers])
     for trace in traces:
         if not trace.is_aside:
             _add_modifiers(trace, modifiers)
@@ -68,12 +70,7 @@ def _match(traces: list[Trace], looks: dict[Key, Look]) -> None:
     # Where a colour has one entry, it alone names a series; where it has several, the style must agree as well.
     alone = np.array([sum(one.paint.distance(two.paint) < SAME_COLOUR for two in samples) == 1 for one in samples])
     aside = np.array([trace.is_aside for trace in traces])[:, None]
-    # Lines in a legend name no bars.
-    colours[
-        np.outer(
-            [t.look.patch is not None and t.kind in ("bars", "boxes") for t in traces], [_is_line(s) for s in samples]
-        )
-    ] = NO_MATCH
+    colours[np.array([[_is_barred(trace, sample) for sample in samples] for trace in traces])] = NO_MATCH
     lent = np.array([len(key.legend.plot_areas) > 1 for key in keys])
     if any(trace.kind in ("bars", "boxes") for trace in traces):  # their observations are often black, whatever else is
         alone &= ~(lent & [sample.paint.is_grey and not sample.patch for sample in samples])
@@ -86,15 +83,14 @@ def _match(traces: list[Trace], looks: dict[Key, Look]) -> None:
     allowed &= ~np.array([trace.is_bracket for trace in traces])[:, None]
     allowed &= ~aside | exact & (styles < 1.5 * MISSING)
     costs = np.where(allowed, colours / SAME_COLOUR + styles + 0.3 * aside + LENT * lent, NO_MATCH)
-    # Of two series that look the same, the one drawn first has the first entry.
-    in_order = np.subtract.outer(np.linspace(0, 1, len(traces)), np.linspace(0, 1, len(keys))) ** 2 * TIE / 10
-    pairs = {i: k for i, k in zip(*linear_sum_assignment(costs + in_order), strict=True) if allowed[i, k]}
+    pairs = zip(*linear_sum_assignment(costs + _out_of_order(costs.shape)), strict=True)
+    chosen = {i: k for i, k in pairs if allowed[i, k]}
     for i, trace in enumerate(traces):
-        k = pairs.get(i, int(costs[i].argmin()))
+        k = chosen.get(i, int(costs[i].argmin()))
         is_twin = costs[i, k] <= costs[:, k].min() + TIE
-        if i in pairs or allowed[i, k] and not trace.is_aside and (exact[i, k] or is_twin):
+        if i in chosen or allowed[i, k] and not trace.is_aside and (exact[i, k] or is_twin):
             trace.name, trace.rank = keys[k].entry.name, keys[k].rank
-            trace.is_aside, trace.shares_entry = False, i not in pairs
+            trace.is_aside, trace.shares_entry = False, i not in chosen
             keys[k].used = True
 
 
@@ -102,8 +98,40 @@ def _same_marker(look: Look, sample: Look) -> bool:
     return look.marker is not None and sample.marker is not None and marker_distance(look.marker, sample.marker) < CLASH
 
 
-def _is_line(sample: Look) -> bool:
-    return sample.pen is not None and sample.patch is None and 0 < sample.pen.width < MAX_LINE_WIDTH
+def _is_barred(trace: Trace, sample: Look) -> bool:
+    """Grey is everywhere, so a grey line names no bars, and a grey marker no bare line."""
+    if sample.patch or not sample.paint.is_grey:
+        return False
+    if trace.look.patch and trace.kind in ("bars", "boxes"):
+        return sample.pen is not None and 0 < sample.pen.width < MAX_LINE_WIDTH
+    return trace.kind == "line" and sample.pen is None
+
+
+def _match_leftovers(traces: list[Trace], keys: list[Key]) -> None:
+    """A legend that was redrawn, or converted for print, has only roughly the colours and patterns of its series."""
+    unnamed = [trace for trace in traces if not (trace.name or trace.is_aside)]
+    is_own = any(trace.name for trace in traces)
+    looks = {key: key.look for key in keys if key.look and (is_own or len(key.legend.plot_areas) == 1)}
+    if not (unnamed and looks):
+        return
+
+    def cost(look: Look, sample: Look) -> float:
+        if look.patch and sample.patch and look.patch.texture and sample.patch.texture:
+            return 1 / 2
+        is_alike = look.paint.is_grey == sample.paint.is_grey and style_distance(look, sample) < MISSING
+        return min(colour_distance(look, sample) / ROUGH_COLOUR, 1) if is_alike else 1
+
+    costs = np.array([[cost(trace.look, sample) for sample in looks.values()] for trace in unnamed])
+    for i, k in zip(*linear_sum_assignment(costs + _out_of_order(costs.shape)), strict=True):
+        if costs[i, k] < 1:
+            key, trace = list(looks)[k], unnamed[i]
+            trace.name, trace.rank, key.used = key.entry.name, key.rank, True
+            trace.doubts.append(Doubt(f'"{trace.name}" looks only roughly like its legend entry', key.entry.text_box))
+
+
+def _out_of_order(shape: tuple[int, ...]) -> np.ndarray:
+    """Of two series that look the same, the one drawn first has the first entry."""
+    return np.asarray(np.subtract.outer(*(np.linspace(0, 1, count) for count in shape)) ** 2 * TIE / 10)
 
 
 def _add_modifiers(trace: Trace, modifiers: dict[Key, Look]) -> None:

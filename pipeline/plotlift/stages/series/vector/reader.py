@@ -18,7 +18,7 @@ from plotlift.stages.series.vector.connectors import join_connectors
 from plotlift.stages.series.vector.doubts import doubt_cut_bars, doubt_names, unexplained, unmatched_entries
 from plotlift.stages.series.vector.flattening import is_flattened
 from plotlift.stages.series.vector.furniture import strip_furniture, strip_label_boxes
-from plotlift.stages.series.vector.likeness import MISSING, colour_distance, look_of_sample, style_distance
+from plotlift.stages.series.vector.likeness import MISSING, colour_distance, looks_of_samples, style_distance
 from plotlift.stages.series.vector.linking import StyleKey, link, mark_covered
 from plotlift.stages.series.vector.naming import Key, name_by_hints, name_by_legend
 from plotlift.stages.series.vector.parts import SAME_COLOUR, Marker, Parts
@@ -100,8 +100,9 @@ def _with_fills(traces: list[Trace], parts: Parts, scene: Scene) -> list[Trace]:
 def _keys(scene: Scene) -> list[Key]:
     keys: list[Key] = []
     for legend in scene.legends:
-        for entry, parts in zip(legend.entries, parts_in_samples(scene, legend), strict=True):
-            keys.append(Key(entry, legend, look_of_sample(entry, parts, scene.text_height), len(keys)))
+        looks = looks_of_samples(legend.entries, parts_in_samples(scene, legend), scene.text_height)
+        for entry, look in zip(legend.entries, looks, strict=True):
+            keys.append(Key(entry, legend, look, len(keys)))
     return keys
 
 
@@ -159,7 +160,9 @@ def _marker_style(markers: list[Marker], samples: list[Look], has_colour_bar: bo
         is_scale = has_colour_bar and colours[marker.shape] > max(counts[marker.shape] / 3, 3)
         if is_scale or colours[marker.shape] > MAX_COLOURS:
             return marker.shape
-        return marker.look, min(sizes.get(marker.look, [0]), key=lambda size: abs(size - marker.size))
+        is_ringed = marker.fill is not None and marker.edge is not None and marker.edge.colour == marker.fill.colour
+        look = (marker.shape, marker.fill, None) if is_ringed else marker.look
+        return look, min(sizes.get(marker.look, [0]), key=lambda size: abs(size - marker.size))
 
     return style
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from plotlift.model.geometry import Box
 from plotlift.model.legend import Legend
-from plotlift.model.outlines import Points, alike, box_of, cut, is_rectangle, meets, name_outline, within
+from plotlift.model.outlines import Points, alike, area_of, box_of, cut, is_rectangle, meets, name_outline, within
 from plotlift.model.picture import Path, Picture
 from plotlift.model.scene import Scene
 from plotlift.stages.series.vector.dots import dots_to_lines
@@ -142,7 +142,8 @@ def _backdrop(scene: Scene, legend: Legend) -> tuple[int, Box] | None:
     samples = [entry.sample for entry in legend.entries if entry.sample]
     rows = _rows_box(legend)
     for order, path in paths_at(scene, rows):
-        if path.fill and _frames(path.box, legend, scene):
+        is_solid = len(path.pieces) == 1 and area_of(path.pieces[0]) > path.box.area / 2  # else a frame's outline
+        if path.fill and _frames(path.box, legend, scene) and is_solid:
             drawn_on = paths[order + 1 : order + FIRST_SAMPLE]
             if any(within(each.box, box, unit) and meets(each.box, box) for each in drawn_on for box in samples):
                 return order, path.box

@@ -25,6 +25,8 @@ SIGNS = "", "star", "asterisk"  # shapes that mark significance
 
 def set_surplus_aside(traces: list[Trace], scene: Scene) -> None:
     """Spares the best match of each legend entry, and so comes after the naming."""
+    for trace in traces:
+        trace.is_aside = trace.is_aside or _is_shading(trace, scene.panel.box)
     series = [trace for trace in traces if not trace.is_aside]
     boxes = {trace: box_of(trace.points) for trace in series}
     main = [trace for trace in series if trace.kind != "bars" and len(trace.points) > MAX_STRAYS]
@@ -45,6 +47,12 @@ def set_surplus_aside(traces: list[Trace], scene: Scene) -> None:
         else:
             is_surplus = trace.kind == "bars" and has_slight_bars
         trace.is_aside = is_surplus or _is_outside(trace, scene)
+
+
+def _is_shading(trace: Trace, area: Box) -> bool:
+    """A legend may name a shaded stretch of time, which is still no series."""
+    patch = trace.look.patch
+    return trace.kind == "area" and patch is not None and patch.is_rectangle and patch.box.height > CONVEX * area.height
 
 
 def _is_piece(box: Box, extent: Box) -> bool:

@@ -1,0 +1,70 @@
+"""The ticks of a category axis, set right by the marks that stand on it."""
+
+from calendar import month_abbr
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from plotlift.marks.kind import is_sideways
+from plotlift.marks.ticks import tick_pixels, tick_step
+from plotlift.model.axes import Axis, Scale, Tick
+from plotlift.model.series import Plot, Series
+
+MONTHS = list(month_abbr)[1:]
+ON_PLACE = 0.12  # of the step between two categories
+MOST_SKIPPED = 4  # labels that are left out between two printed ones
+
+
+def with_ticks_at_marks(plot: Plot) -> Plot:
+    sideways = is_sideways(plot)
+    axis = plot.panel.up if sideways else plot.panel.across
+    if not axis.is_category or len(axis.ticks) < 2:
+        return plot
+    rows = [(series, np.array([(mark.x, mark.y)[sideways] for mark in series.marks])) for series in plot.series]
+    ticks = _at_groups(axis, [row for row in rows if row[0].kind in ("bars", "boxes")])
+    ticks = ticks or _with_skipped(axis, [places for series, places in rows if series.kind != "line"])
+    if not ticks:
+        return plot
+    scale = Scale("category", tuple(tick.pixel for tick in ticks), tuple(map(float, range(len(ticks)))))
+    axis = replace(axis, scale=scale, ticks=tuple(ticks))
+    return replace(plot, panel=replace(plot.panel, up=axis) if sideways else replace(plot.panel, across=axis))
+
+
+def _at_groups(axis: Axis, rows: list[tuple[Series, np.ndarray]]) -> list[Tick]:
+    """Slanted labels may all point midway between two bars. With a group of bars for each, their order decides."""
+    places = np.sort(np.concatenate([[], *(places for _, places in rows)]))
+    places = places[np.diff(places, prepend=-np.inf) > min((series.style.size for series, _ in rows), default=0) / 2]
+    if not len(places) or len(places) % len(axis.ticks):
+        return []
+    middles = places.reshape(len(axis.ticks), -1).mean(axis=1)
+    offsets = (middles - tick_pixels(axis)) / tick_step(axis)
+    if not ON_PLACE < np.abs(offsets).max() < 1 or np.ptp(offsets) > 1 / 2:
+        return []
+    return [replace(tick, pixel=middle) for tick, middle in zip(axis.ticks, middles.tolist(), strict=True)]
+
+
+def _with_skipped(axis: Axis, rows: list[np.ndarray]) -> list[Tick]:
+    """Where only every second year or month has a label, and a series has a mark for each."""
+    steps = [(places - axis.ticks[0].pixel) / tick_step(axis) for places in rows if len(places) > len(axis.ticks)]
+    for count in range(2, MOST_SKIPPED + 2):
+        if any(_fills_parts(own * count, count) for own in steps):
+            pairs = pairwise(axis.ticks)
+            return [*(tick for pair in pairs for tick in (pair[0], *_between(*pair, count))), axis.ticks[-1]]
+    return []
+
+
+def _fills_parts(places: np.ndarray, count: int) -> bool:
+    nearest = places.round()
+    is_one_each = len(set(nearest)) == len(nearest)
+    return is_one_each and np.abs(places - nearest).max() < ON_PLACE and len(set(nearest % count)) == count
+
+
+def _between(before: Tick, after: Tick, count: int) -> list[Tick]:
+    pixels = np.linspace(before.pixel, after.pixel, count + 1)[1:-1].tolist()
+    if before.text in MONTHS and after.text == MONTHS[(MONTHS.index(before.text) + count) % len(MONTHS)]:
+        first = MONTHS.index(before.text) + 1
+        return [Tick(pixel, MONTHS[month % len(MONTHS)], None) for month, pixel in enumerate(pixels, first)]
+    if before.text.isdecimal() and after.text.isdecimal() and int(after.text) - int(before.text) == count:
+        return [Tick(pixel, str(number), float(number)) for number, pixel in enumerate(pixels, int(before.text) + 1)]
+    return []
