@@ -30,7 +30,8 @@ def test_damage_changes_a_reading(seed):
 
 def test_the_exported_trees_learn_the_measure_that_tells_and_never_reward_a_finding(tmp_path):
     pytest.importorskip("skl2onnx")
-    from training.trust.fit import fit, save
+    from training.trees import save_trees
+    from training.trust.fit import fit
 
     rows = [{"telling": a, "idle": b} for a, b in np.random.default_rng(0).random((150, 2)).tolist()]
     examples = [
@@ -38,7 +39,7 @@ def test_the_exported_trees_learn_the_measure_that_tells_and_never_reward_a_find
         for number, row in enumerate(rows)
     ]
     series, _, settings = fit(examples)
-    save(series, path := tmp_path / "trees.onnx")
+    save_trees(series.trees, path := tmp_path / "trees.onnx")
     features = np.zeros((20, series.trees.n_features_in_), np.float32)
     features[:, list(settings.rarities).index("telling")] = np.linspace(0, 5, 20)
     chances = Network(path.read_bytes()).run(features)[1][:, 1]

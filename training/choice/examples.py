@@ -3,6 +3,7 @@
 import importlib.util
 import sys
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 
@@ -29,6 +30,7 @@ class Example:
     owners: np.ndarray  # that series' number
 
 
+@cache
 def load_referee(path: Path) -> ModuleType:
     spec = importlib.util.spec_from_file_location("referee", path)
     sys.modules["referee"] = referee = importlib.util.module_from_spec(spec)

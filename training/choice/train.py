@@ -1,54 +1,36 @@
 """Fit the models that choose among candidate series: make train MODEL=choice. Do so whenever a reader changes."""
 
-import json
 from collections.abc import Iterator, Sequence
 from functools import partial
-from multiprocessing import Pool
 from pathlib import Path
-from zlib import crc32
 
 import click
 import numpy as np
-from skl2onnx import to_onnx
-from sklearn.ensemble import GradientBoostingRegressor
+from sklearn.ensemble import GradientBoostingRegressor, HistGradientBoostingClassifier
 
-from plotlift.model.hints import Hints
-from plotlift.stages.axes import find_panels, straighten
-from plotlift.stages.legend import read_keys
-from plotlift.stages.load import load
-from plotlift.stages.series import read_by_rules, scenes_of
+from plotlift.model.axes import Panel
+from plotlift.model.scene import Scene
+from plotlift.model.series import Plot
+from plotlift.stages.series import read_by_rules
+from plotlift.stages.series.boxes import read_boxes
 from plotlift.stages.series.choice import gather_offers
-from plotlift.stages.series.choice.selection import LEAST_GAIN, select
+from plotlift.stages.series.choice.selection import LEAST_AWAITED, pair_evidence
 from plotlift.stages.series.prompted.view import View
-from plotlift.stages.text import open_engine, read_text
 from training.choice.examples import Example, judged, load_referee
+from training.pictures import FOLDS, find_in_pictures, fold_of
+from training.trees import save_trees
 
-FOLDS = 4
 READABLE = 0.3  # a panel with no candidate this good has a wrong scale, which says nothing of its series
 EVENNESS = 0.6  # 1 would weigh every figure alike, and 0 every candidate
 
 Figures = dict[str, list[Example]]
 
 
-def examples_of(referee: Path, image: Path, truth_file: Path) -> list[Example]:
-    truth, judge, engine = (
-        json.loads(truth_file.read_bytes()),
-        load_referee(referee),
-        open_engine(),
-    )
-    picture, _ = straighten(next(load(image.read_bytes())))
-    text = read_text(picture, engine)
-    panels = find_panels(picture, text, Hints(), engine)
-    examples = []
-    for scene, twin in scenes_of(picture, text, panels, read_keys(picture, text, panels, engine), Hints()):
-        offers = gather_offers(View.of(scene), read_by_rules(scene, twin is not None))[0]
-        examples += [judged(judge, truth, scene, twin, offers)] if offers.series else []
-    return examples
-
-
-def fold_of(figure: str) -> int:
-    """The figures of one paper share a fold."""
-    return crc32(figure.rpartition("-")[0].encode()) % FOLDS
+def examples_of(referee: Path, truth: dict, scene: Scene, twin: Panel | None) -> Iterator[Example]:
+    view = View.of(scene)
+    by_rules = Plot(scene.panel) if read_boxes(view) else read_by_rules(scene, twin is not None)
+    if (offers := gather_offers(view, by_rules)[0]).series:
+        yield judged(load_referee(referee), truth, scene, twin, offers)
 
 
 def _weighted(figures: Figures) -> Iterator[tuple[str, Example, float]]:
@@ -57,33 +39,32 @@ def _weighted(figures: Figures) -> Iterator[tuple[str, Example, float]]:
         yield from ((figure, example, weight) for example in examples if (example.worth > READABLE).any())
 
 
-def _fit(rows: Sequence[tuple[np.ndarray, float, float]], trees: int) -> GradientBoostingRegressor:
+def fit_chance(figures: Figures) -> GradientBoostingRegressor:
+    rows = [(*row, w) for _, e, w in _weighted(figures) for row in zip(e.offers.evidence, e.worth, strict=True)]
     evidence, worth, weights = map(np.array, zip(*(row for row in rows if not np.isnan(row[1])), strict=True))
     model = GradientBoostingRegressor(
-        n_estimators=trees, learning_rate=10 / trees, max_depth=6, min_samples_leaf=20, max_features=0.15,
-        subsample=0.7, random_state=0,
+        n_estimators=250, learning_rate=0.04, max_depth=7, min_samples_leaf=20, max_features=0.15, subsample=0.7,
+        random_state=0,
     )  # fmt: skip
     return model.fit(evidence, worth, weights)
 
 
-def fit_chance(figures: Figures) -> GradientBoostingRegressor:
-    pairs = _weighted(figures)
-    return _fit([(*row, w) for _, e, w in pairs for row in zip(e.offers.evidence, e.worth, strict=True)], 200)
-
-
-def fit_gain(figures: Figures, unseen_by: Sequence[GradientBoostingRegressor]) -> GradientBoostingRegressor:
-    """On the choices of one who knows the truth, in the order that chances for unseen figures give."""
+def fit_sameness(figures: Figures, unseen_by: Sequence[GradientBoostingRegressor]) -> HistGradientBoostingClassifier:
+    """On pairs of which both are some true series, with the chances that they would have in an unseen figure."""
     rows = []
-
-    def gain(example: Example, weight: float, index: int, kept: Sequence[int], row: np.ndarray) -> float:
-        is_taken = example.owners[index] in example.owners[list(kept)]
-        rows.append((row, 0.0 if is_taken and example.owners[index] else example.worth[index], weight))
-        return LEAST_GAIN + 0.01 if np.isnan(rows[-1][1]) else rows[-1][1]
-
     for figure, example, weight in _weighted(figures):
         chances = unseen_by[fold_of(figure)].predict(example.offers.evidence)
-        select(example.offers, chances, partial(gain, example, weight))
-    return _fit(rows, 150)
+        is_some = (example.worth > LEAST_AWAITED) & (chances > LEAST_AWAITED)
+        pairs = is_some[:, None] & is_some & ~np.eye(len(chances), dtype=bool)
+        weights = np.full(pairs.sum(), weight / max(pairs.sum(), 1) ** 0.5)
+        is_same = np.equal.outer(example.owners, example.owners)
+        rows.append((pair_evidence(example.offers, chances)[pairs], is_same[pairs] * 1, weights))
+    evidence, is_same, weights = map(np.concatenate, zip(*rows, strict=True))
+    model = HistGradientBoostingClassifier(
+        learning_rate=0.08, max_iter=100, max_leaf_nodes=16, max_features=0.3, l2_regularization=5, max_bins=63,
+        early_stopping=False, random_state=0,
+    )  # fmt: skip
+    return model.fit(evidence, is_same, weights / weights.mean())
 
 
 def without_fold(figures: Figures, fold: int) -> Figures:
@@ -96,9 +77,8 @@ def save(figures: Figures, out: Path) -> None:
         np.nanmean(np.abs(unseen_by[fold_of(f)].predict(e.offers.evidence) - e.worth)) for f, e, _ in _weighted(figures)
     ]
     print(f"{len(errors)} panels; the chance of an unseen candidate is off by {np.mean(errors):.3f} on average")
-    for name, model in (("chance", fit_chance(figures)), ("gain", fit_gain(figures, unseen_by))):
-        graph = to_onnx(model, np.zeros((1, model.n_features_in_), np.float32), target_opset={"": 17, "ai.onnx.ml": 3})
-        (out / f"choice-{name}.onnx").write_bytes(graph.SerializeToString())
+    for name, model in (("chance", fit_chance(figures)), ("sameness", fit_sameness(figures, unseen_by))):
+        save_trees(model, out / f"choice-{name}.onnx")
 
 
 @click.command(help=__doc__)
@@ -106,11 +86,7 @@ def save(figures: Figures, out: Path) -> None:
 @click.option("--out", type=click.Path(exists=True, path_type=Path), default="pipeline/plotlift/networks")
 @click.option("--referee", type=click.Path(exists=True, path_type=Path), default="../shared/bench/score.py")
 def main(benches: tuple[Path, ...], out: Path, referee: Path) -> None:
-    truths = {path.stem: path for bench in benches for path in bench.rglob("*.json")}
-    images = sorted(path for bench in benches for kind in ("*.png", "*.jpg") for path in bench.rglob(kind))
-    with Pool() as pool:
-        found = pool.starmap(examples_of, [(referee, image, truths[image.stem]) for image in images], 1)
-    save({image.stem: examples for image, examples in zip(images, found, strict=True)}, out)
+    save(find_in_pictures(benches, partial(examples_of, referee)), out)
 
 
 if __name__ == "__main__":

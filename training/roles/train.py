@@ -6,15 +6,15 @@ from random import Random
 
 import click
 import numpy as np
-from skl2onnx import to_onnx
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 from plotlift.stages.axes.captions import choose_captions
 from plotlift.stages.axes.roles import ROLES
 from plotlift.stages.axes.roles.evidence import gather_evidence
-from training.choice.train import fold_of
+from training.pictures import fold_of
 from training.roles.examples import Example, corpus_examples, generated_examples
 from training.roles.variants import varied
+from training.trees import save_trees
 
 VARIANTS = 2  # of each corpus figure
 MOST_PAIRS = np.array([24, 8, 8, 8, 8, 8, 3, 8, 3])  # of each role from one figure; they are weighted for the rest
@@ -50,12 +50,6 @@ def share_right(model: HistGradientBoostingClassifier, example: Example) -> floa
     return float(np.mean([found == true for found, true in pairs if found or true] or [True]))
 
 
-def save(model: HistGradientBoostingClassifier, path: Path) -> None:
-    row = np.zeros((1, model.n_features_in_), np.float32)
-    graph = to_onnx(model, row, target_opset={"": 17, "ai.onnx.ml": 3}, options={"zipmap": False})
-    path.write_bytes(graph.SerializeToString())
-
-
 @click.command(help=__doc__)
 @click.argument("figures", type=click.Path(exists=True, path_type=Path))
 @click.argument("charts", type=click.Path(exists=True, path_type=Path))
@@ -66,7 +60,7 @@ def main(figures: Path, charts: Path, out: Path) -> None:
     trial = fit([example for example in corpus if fold_of(example.name)], generated)
     scores = [share_right(trial, example) for example in corpus if not fold_of(example.name)]
     print(f"{np.mean(scores):.3f} of the captions are right in {len(scores)} figures of papers left out of the fit")
-    save(fit(corpus, generated), out / "roles.onnx")
+    save_trees(fit(corpus, generated), out / "roles.onnx")
 
 
 if __name__ == "__main__":

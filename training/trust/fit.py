@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 from scipy.stats import binomtest
-from skl2onnx import to_onnx
 
 from plotlift.stages.trust.findings import STANDING
 from plotlift.stages.trust.weighing import Settings
+from training.trees import save_trees
 from training.trust.examples import Example, Examples
 from training.trust.fingerprint import NETWORKS
 from training.trust.trees import REAL, Fitted, fit_rarities, fit_trees
@@ -51,14 +51,6 @@ def fifths_table(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.groupby(fifth)[["confidence", "right"]].mean().astype(float).reset_index()
 
 
-def save(fitted: Fitted, path: Path, settings: Settings | None = None) -> None:
-    rows = np.zeros((1, fitted.trees.n_features_in_), np.float32)
-    graph = to_onnx(fitted.trees, rows, path.stem, options={"zipmap": False}, target_opset={"": 17, "ai.onnx.ml": 3})
-    if settings:
-        graph.metadata_props.add(key="settings", value=msgspec.json.encode(settings).decode())
-    path.write_bytes(graph.SerializeToString())
-
-
 def fit(examples: Sequence[Example]) -> tuple[Fitted, Fitted, Settings]:
     knots = fit_rarities(examples)
     series, figure = fit_trees(examples, knots)
@@ -78,8 +70,8 @@ def main(stored: Path, out: Path, line: float | None) -> None:
     read = msgspec.json.decode(stored.read_bytes(), type=Examples)
     series, figure, settings = fit(read.examples)
     settings = replace(settings, line=line or settings.line, fingerprint=read.fingerprint)
-    save(series, out / "trust-series.onnx")
-    save(figure, out / "trust-figure.onnx", settings)
+    save_trees(series.trees, out / "trust-series.onnx")
+    save_trees(figure.trees, out / "trust-figure.onnx", settings=msgspec.json.encode(settings).decode())
 
     figures = figures_of(read.examples, expit(figure.unseen))
     labels = [(each.source, right) for each in read.examples for right in each.right]

@@ -44,13 +44,16 @@ def _boxes(s: Setting, violin: bool) -> Panel:
     y_axis, groups = s.numbers(not turned, log=0.08), len(x_axis.ticks)
     (middles, half), own_colours = slots(s, x_axis, count), count == 1 and plan.chance(0.6)
     names, styles = s.names(count), looks.fills(plan, s.look, groups if own_colours else count)
-    jittered, fenced, width = plan.chance(0.25), plan.chance(0.8), plan.uniform(0.6, 1.4)
+    jittered, fenced, width = plan.chance(0.25), plan.chance(0.8), plan.size(0.5, 2.0)
     hollow, cap = not (violin or s.look.grey) and plan.chance(0.2), plan.pick([0, 0.5, 0.5, 1]) * half * (not violin)
-    median_width, dash = width * plan.pick([1, 1, 2.2]), plan.pick({(): 5, (4, 3): 1})
+    median_width, dash = width * plan.pick([1, 1, 2.2]), plan.pick({(): 4, (4, 3): 1, (3, 5): 0.5})
+    median_colour, shows_means = plan.pick({None: 6, "#ff7f0e": 1, "#ff0000": 1, WHITE: 0.4}), plan.chance(0.2)
+    ties = plan.pick({0: 5, 0.3: 1})  # the share of a group that may lie at its least value, as counts of zero do
     dot = Style(
         s.look.ink, 0.6, fill=plan.pick([None, s.look.ink]), marker=plan.pick("oooD+"), size=plan.uniform(2.5, 5)
     )
     samples = _observations(s, middles.size, plan.size(8, 25) if jittered else plan.size(15, 120), y_axis)
+    samples = [np.maximum(values, np.quantile(values, ties * dice.uniform(0, 2))) for values in samples]
     panel, points = Panel(x_axis, y_axis, [], s.size, {"violin" if violin else "box"}), []
     inner = min(0.25 * half, 4 / s.size[turned]) if violin else half
     for i, x in enumerate(middles):
@@ -67,7 +70,8 @@ def _boxes(s: Setting, violin: bool) -> Panel:
             drawn.append(marks.segments(x[k], [first, third], x[k], [low, high], replace(pen, dash=dash), "error_bars"))
             drawn += [marks.segments(x[k] - cap, [low, high], x[k] + cap, [low, high], pen)] * bool(cap)
             drawn.append(marks.rectangles(x[k] - inner, first, x[k] + inner, third, style, "boxes"))
-            pen = replace(pen, width=median_width)
+            pen = replace(pen, width=median_width, colour=pen.colour if hollow else median_colour or pen.colour)
+            drawn += [marks.markers(x[k], own[k].mean(), dot, None)] * shows_means
             drawn.append(marks.segments(x[k] - inner, median, x[k] + inner, median, pen, "medians"))
             values = own[k] if jittered else own[k][((own[k] < low) | (own[k] > high)) & (not violin)]
             loose.append(marks.rows(x[k] + jittered * half * dice.uniform(-0.6, 0.6, len(values)), values))

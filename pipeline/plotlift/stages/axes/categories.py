@@ -58,12 +58,24 @@ def find_categories(
         return columns
     floor = _next_rule(sheet, first, extent) if outward > 0 else np.inf
     if not heading_of(first[0], words, extent):  # else the labels of a facet to the left look like headings
-        floor = min(
-            [floor, *(word.box.top for word in beside if word not in first and heading_of(word, words, extent))]
-        )
+        starts = extent, (min(word.box.left for word in first), extent[1])
+        headed = (word for word in beside if word not in first and any(heading_of(word, words, at) for at in starts))
+        floor = min([floor, *(word.box.top for word in headed)])
+    first += _staggered(first, beside, slots)
     above = [word for word in beside if word.box.centre[1] < floor]
     rows = _with_wrapped_rows([_in_parts(word, slots) for word in first], above, slots)
     return _group(_parts(rows), slots, rows)
+
+
+def _staggered(first: list[Word], beside: list[Word], slots: Slots) -> list[Word]:
+    """Where labels alternate between two rows, those of the second: one under each tick mark that has none."""
+    reach, bottom = OFF_CENTRE * slots.text_height, max(word.box.bottom for word in first)
+    is_free = np.abs(slots.marks[:, None] - [word.box.centre[0] for word in first]).min(axis=1) > reach
+    if len(is_free) < 3 or (is_free[1:] == is_free[:-1]).any():
+        return []
+    below = [word for word in beside if 0 < word.box.centre[1] - bottom < LINE_PITCH * slots.text_height]
+    found = [word for word in below if np.abs(slots.marks[is_free] - word.box.centre[0]).min() < reach]
+    return found if len(found) == is_free.sum() > 1 else []
 
 
 def _next_rule(sheet: Sheet, row: list[Word], extent: Span) -> float:
@@ -158,8 +170,10 @@ def _with_wrapped_rows(first: list[Word], beside: list[Word], slots: Slots) -> l
         row = [
             word for word in row if _is_centred(word, centres, height) or np.abs(lefts - word.box.left).min() < flush
         ]
-        if len(row) == 1 and _is_axis_label(
-            row[0], labels if len(taken) == len(first) else taken, len(labels), slots.extent
+        if (
+            len(row) == 1
+            and not _has_part_under_each(row[0], centres)
+            and _is_axis_label(row[0], labels if len(taken) == len(first) else taken, len(labels), slots.extent)
         ):
             break
         taken += row
@@ -175,6 +189,14 @@ def _is_centred(word: Word, centres: Floats, height: float) -> bool:
         min(median(misses), np.abs(centres - word.box.centre[0]).min() + height * (len(misses) > 1))
         < OFF_CENTRE * height
     )
+
+
+def _has_part_under_each(word: Word, centres: Floats) -> bool:
+    """Whether it is the second lines of all the labels, read as one."""
+    spans = np.array([along(part.box, "x") for part in word.parts]).reshape(-1, 2)
+    cells = np.abs(spans.mean(axis=1)[:, None] - centres).argmin(axis=1)
+    middles = [(spans[cells == cell].min() + spans[cells == cell].max()) / 2 for cell in sorted(set(cells))]
+    return len(middles) == len(centres) > 1 and bool(np.abs(middles - centres).max() < OFF_CENTRE / 2 * word.height)
 
 
 def _is_axis_label(word: Word, lines: list[Word], count: int, extent: Span) -> bool:

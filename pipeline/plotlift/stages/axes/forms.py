@@ -69,7 +69,8 @@ def _as_powers(texts: list[str]) -> list[str]:
 def _with_points(texts: list[str]) -> list[str]:
     """Beside "0.05", "006" is "0.06". A faint point leaves a space, as in "4 0"; where two do, all have one."""
     spaced = [len(found[1]) for text in texts if (found := re.fullmatch(r"-?\d+ (\d\d?)", text))]
-    if spaced and any("." in text for text in texts) or len(spaced) > 1:
+    is_counted = sum(len(text) == 1 for text in texts) > 2  # as from 1 to 9, before a crowded "1 0"
+    if not is_counted and (spaced and any("." in text for text in texts) or len(spaced) > 1):
         gap = " ?" if len(spaced) > 1 else " "
         texts = [re.sub(rf"^(-?\d+){gap}(\d{{{spaced[0]}}})$", r"\1.\2", text) for text in texts]
     decimals = {len(found[1]) for text in texts if (found := re.fullmatch(r"-?\d\.(\d+)", text))}

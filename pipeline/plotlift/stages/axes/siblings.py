@@ -18,6 +18,7 @@ from plotlift.stages.axes.sheet import OTHER, OUTWARD, Sheet, Span, across, alon
 from plotlift.stages.axes.slots import mismatch
 
 UNLIKE_MARKS = 0.2  # share of two lines' tick marks that have no partner
+REPEATED = 0.7  # share of the labels that are those of the facet before; the rest were misread
 MAX_LETTERED = 0.1  # share of a plot area that text covers; a fuller frame is a legend's
 
 
@@ -57,8 +58,9 @@ def add_siblings(sheet: Sheet, areas: list[Area]) -> list[Area]:
 def facets_of(sheet: Sheet, area: Area, axis: Axis) -> list[Area]:
     """The panels that touch in an area: each has the same categories, and an axis line parts it from the next."""
     texts, run = [tick.text for tick in axis.ticks], area.runs.get("y")
-    count = len(set(texts))
-    if not (axis.is_category and run and run.spine and 1 < count < len(texts)) or area.hinted or area.second:
+    periods = (count for count in range(2, len(texts)) if len(texts) % count == 0)
+    count = next((count for count in periods if np.mean(np.equal(texts[count:], texts[:-count])) > REPEATED), 0)
+    if not (axis.is_category and run and run.spine and count) or area.hinted or area.second:
         return []
     walls = [area.box.left]
     for before, after in zip(axis.ticks[count - 1 :: count], axis.ticks[count::count], strict=False):
@@ -68,7 +70,7 @@ def facets_of(sheet: Sheet, area: Area, axis: Axis) -> list[Area]:
             if before.pixel < rule.position < after.pixel and rule.contrast > WALL_CONTRAST * run.spine.contrast
             if rule.width and rule.overlap(*along(area.box, "y")) > WALL_LENGTH * area.box.height
         ][:1]
-    if texts != texts[:count] * len(walls):
+    if len(texts) != count * len(walls):
         return []
     boxes = [replace(area.box, left=left, right=right) for left, right in pairwise([*walls, area.box.right])]
     return [Area(box, {} if i else {"y": run}) for i, box in enumerate(boxes)]

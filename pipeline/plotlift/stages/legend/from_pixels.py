@@ -33,7 +33,7 @@ NO_NAME = 0.35  # and to an entry whose name may be a marker or a printed value
 UNCONFIRMED = 0.7  # and to a marker or a lone entry among the data that only the network saw
 
 SURELY_READ = 0.9  # confidence
-SPELT = re.compile("[A-NP-WYZ][a-z]")  # the start of a word; a ring or a cross may be read as O or X
+SPELT = re.compile(r"[A-NP-WYZ][a-z]|[1-9]\d+$")  # a word or a number; a ring or a cross may be read as O or X
 EXACT = 0.06  # text heights
 OTHER_SIZE = 1.22  # ratio of a legend's text to the figure's from which the network looks again
 

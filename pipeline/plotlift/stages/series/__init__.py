@@ -12,6 +12,7 @@ from plotlift.model.series import Plot
 from plotlift.model.text import Text
 from plotlift.stages.series.bars import read_bars
 from plotlift.stages.series.boxes import read_boxes, with_boxes
+from plotlift.stages.series.boxes.means import with_means
 from plotlift.stages.series.categories import join_categories, join_singles
 from plotlift.stages.series.category_ticks import with_ticks_at_marks
 from plotlift.stages.series.choice import choose_series
@@ -19,6 +20,7 @@ from plotlift.stages.series.labels import apply_labels
 from plotlift.stages.series.layers import read_layers
 from plotlift.stages.series.pixels import read_pixels
 from plotlift.stages.series.printed import with_printed
+from plotlift.stages.series.prompted.view import View
 from plotlift.stages.series.scenes import scene_of, without_marker_words
 from plotlift.stages.series.survival import with_survival
 from plotlift.stages.series.twin import split_axes
@@ -61,15 +63,16 @@ def _read_plot(scene: Scene, has_twin: bool) -> Plot:
 
 
 def read_from_pixels(scene: Scene, has_twin: bool = False) -> Plot:
-    if boxes := read_boxes(scene):
-        return with_boxes(choose_series(scene, Plot(scene.panel)), boxes)
+    view = View.of(scene)
+    if boxes := read_boxes(view):
+        return with_boxes(choose_series(view, Plot(scene.panel)), boxes)
     plot = read_by_rules(scene, has_twin)
     if scene.hints and any(series.kind == "bars" for series in plot.series):
         # The bar reader has followed the hints that mean bars.
         bars = tuple(series for series in plot.series if series.kind == "bars")
-        others = choose_series(scene, plot).series
+        others = choose_series(view, plot).series
         return replace(plot, series=bars + tuple(series for series in others if series.kind != "bars"))
-    return choose_series(scene, plot)
+    return with_means(choose_series(view, plot), scene)
 
 
 def read_by_rules(scene: Scene, has_twin: bool) -> Plot:

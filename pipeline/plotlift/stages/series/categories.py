@@ -17,8 +17,10 @@ MOST = 0.75  # share of the series
 SAME_SIZE = 1.35  # larger over smaller, among markers of several shapes that look as large
 
 
-def join_categories(plot: Plot) -> Plot:
+def join_categories(plot: Plot, in_rows: bool = False) -> Plot:
     """Marks that are coloured by their category are one series, also where a legend repeats the categories."""
+    if in_rows:  # a forest plot: its pooled effect is a row like the others, with or without an interval
+        return _joined_if_apart(plot, plot.series)
     for kind in ("bars", "boxes"):
         members = [series for series in plot.series if series.kind == kind]
         plot = _joined_if_apart(_with_legend_as_axis(plot, members), members)

@@ -79,7 +79,7 @@ def _forest(plot: Plot, text: Text, panels: Sequence[Panel]) -> Plot:
     if 2 * len(agreeing) >= len(marks):  # else the numbers are of something else
         series = (replace(each, marks=tuple(printed[mark] for mark in each.marks)) for each in plot.series)
         plot = replace(plot, series=tuple(series))
-    return join_categories(replace(plot, panel=panel))
+    return join_categories(replace(plot, panel=panel), in_rows=True)
 
 
 def _study(mark: Mark, row: Sequence[Word], unit: float) -> Tick:

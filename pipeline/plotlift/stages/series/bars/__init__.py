@@ -88,7 +88,7 @@ def _series(
         doubts.append(Doubt(f'the bars named "{name}" could belong to another legend entry', longest.box))
     elif entries and not name:
         doubts.append(Doubt("these bars match no legend entry", longest.box))
-    marks = tuple(_mark(piece, *whiskers.get(piece, (None, None))) for piece in pieces)
+    marks = tuple(replace(_mark(piece, *whiskers.get(piece, (None, None))), width=kind.bin_width) for piece in pieces)
     spread = any(end is not None for piece in pieces for end in whiskers.get(piece, ()))
     return Series("bars", marks, style, name, "bars" if spread else "", longest.bar.canvas.sideways, tuple(doubts))
 

@@ -65,7 +65,7 @@ def fill_bins(kind: Kind) -> Kind:
     stubs = {place: stub for place in free if (stub := _stub(canvas, first + pitch * place, width, kind))}
     filled = [0, bins[-1], *(place for place, stub in stubs.items() if stub.bar.shape.height)]
     kept = (stub for place, stub in sorted(stubs.items()) if min(filled) <= place <= max(filled))
-    return replace(kind, pieces=(*kind.pieces, *kept))
+    return replace(kind, pieces=(*kind.pieces, *kept), bin_width=float(pitch))
 
 
 def _offsets(rows: Sequence[NDArray[np.float64]], middles: Sequence[float], width: float) -> list[float] | None:

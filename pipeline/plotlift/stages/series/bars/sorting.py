@@ -30,6 +30,7 @@ class Kind:
     entry: int | None = None
     unsure: bool = False
     name: str | None = None  # given by a hint
+    bin_width: float | None = None  # of a histogram
 
     @property
     def fill(self) -> Fill:

@@ -20,19 +20,22 @@ def sort_boxes(scene: Scene, boxes: Sequence[Box], sideways: bool) -> list[tuple
     entries = [(entry.name, entry.sample) for entry in scene.entries if entry.sample]
     looks = np.array([_look(pixels, box) for box in boxes])
     places = np.array([box.centre[sideways] for box in boxes])
-    ticks = [tick.pixel for tick in axis.ticks] if axis.is_category else []
+    ticks = [tick.pixel for tick in axis.ticks] if axis.is_category or len(entries) < 2 else []
     groups = _groups(places, ticks, len(entries))
+    is_stacked = np.diff(places).min(initial=np.inf) < 2  # their places then say nothing
     size = max(map(len, groups))
-    if size == 1 and len(entries) < 2:
-        return [(entries[0][0] if entries else "", list(range(len(boxes))))]
+    is_keyed_by_tick = any(name == tick.text for name, _ in entries for tick in axis.ticks)
+    if size == 1 and (len(entries) < 2 or is_keyed_by_tick):
+        return [(entries[0][0] if len(entries) == 1 else "", list(range(len(boxes))))]
     swatches = [_look(pixels, sample) for _, sample in entries]
-    if len(entries) > size:  # no group shows every series
-        return _named(_members(groups, distances(looks, swatches), len(entries)), [name for name, _ in entries])
+    if len(entries) > size or is_stacked and len(entries) == size:  # no group shows every series in its place
+        members = _members(groups, distances(looks, swatches), len(entries), in_order=False)
+        return _named(members, [name for name, _ in entries])
     full = np.array([group for group in groups if len(group) == size])
     typical = np.median(looks[full], axis=0)
     if len(entries) < 2 and np.ptp(typical, axis=0).max() < OTHER_FILL / 3:
         return [("", list(range(len(boxes))))]
-    members = _members(groups, distances(looks, typical), size)
+    members = _members(groups, distances(looks, typical), size, in_order=True)
     names = [""] * size
     if entries:
         order = np.abs(np.subtract.outer(np.arange(size), np.arange(len(entries))))
@@ -60,12 +63,14 @@ def _groups(places: NDArray[np.float64], ticks: Sequence[float], expected: int) 
     return np.split(np.arange(len(places)), np.flatnonzero(apart) + 1)
 
 
-def _members(groups: Sequence[NDArray[np.intp]], costs: NDArray[np.float64], count: int) -> list[list[int]]:
+def _members(
+    groups: Sequence[NDArray[np.intp]], costs: NDArray[np.float64], count: int, in_order: bool
+) -> list[list[int]]:
     """Each box goes to a series of its own within its group, by its look and its place."""
     members: list[list[int]] = [[] for _ in range(count)]
     for group in groups:
         moved = np.abs(np.subtract.outer(np.arange(len(group)), np.arange(count)))
-        weight = np.inf if len(group) == count else PLACE_WEIGHT / count
+        weight = np.inf if in_order and len(group) == count else PLACE_WEIGHT / count
         boxes, places = linear_sum_assignment(costs[group] + np.where(moved, weight, 0))
         for box, place in zip(group[boxes].tolist(), places, strict=True):
             members[place].append(box)

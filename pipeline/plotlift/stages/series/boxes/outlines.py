@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -16,12 +17,20 @@ Profile = NDArray[np.float32]  # tones, by row or by column
 
 EDGE = 14  # levels; a lesser step is JPEG noise
 NARROWEST = 6  # pixels
-MOST_COLUMNS = 300  # bounds the time
+MOST_COLUMNS, MOST_OUTLINES = 300, 300  # these bound the time
 THICKEST_LINE = 0.7  # text heights
-BOLDER = 1.6  # the ink of an end on which the median lies, over that of the other end
+MOST_LINES = 3  # across one rectangle, that are tried as its median
+LINE, JOINT, END, MARKER = range(4)  # a median is a line, where two fills meet, an end of the box, or a marker
 MOST_CURVED, MOST_CURVED_AMONG_CATEGORIES = 0.4, 0.7  # of a box plot's edges; this spares other charts the search
 LEVEL = 0.7  # of a rectangle's width, over which its end shows
 TILES = 7  # across a box; their median leaves out a stem or a marker, and their means smooth hatching
+
+
+class Median(NamedTuple):
+    row: float
+    form: int  # LINE, JOINT, END or MARKER
+    ink: float  # levels from the fill, summed across it
+    thickness: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +38,7 @@ class Outline(Box):
     """Its sides and ends are the middles of their lines."""
 
     stroke: float  # the width of those lines; 0 for a bare fill
-    median: float
-    has_median: bool  # else its place is a guess
+    medians: tuple[Median, ...]  # the places where its median may lie
 
     @property
     def middle(self) -> float:
@@ -44,7 +52,7 @@ def thin(area: Area) -> int:
 
 def find_outlines(area: Area, is_category: bool) -> list[Outline]:
     """Each level edge proposes a column. Where that has two sides and two ends, there is a rectangle."""
-    levels, sides, gap = _edges(area.tones), transposed(_edges(transposed(area.tones))), thin(area)
+    levels, sides, gap = edges_down(area.tones), transposed(edges_down(transposed(area.tones))), thin(area)
     # The edge of a curve or of a marker is a step both ways.
     curved = 2 * cv2.countNonZero(levels & sides) / max(cv2.countNonZero(levels) + cv2.countNonZero(sides), 1)
     if curved > (MOST_CURVED_AMONG_CATEGORIES if is_category else MOST_CURVED):
@@ -56,12 +64,18 @@ def find_outlines(area: Area, is_category: bool) -> list[Outline]:
         rows = np.flatnonzero(level_sums[:, right - 1] - level_sums[:, left] > LEVEL * (right - left - 1))
         for first, last in runs((sides[:, left] & sides[:, right - 1]).view(bool)):
             ends = rows[rows.searchsorted(first - 1) : rows.searchsorted(last + 1)].tolist()
-            if len(ends) > 1 and (key := (left // 3, right // 3, ends[0], ends[-1])) not in found:
+            if len(ends) < 2 or (key := (left // 3, right // 3, ends[0], ends[-1])) in found:
+                continue
+            middle = sides[:, (left + right) // 2]
+            stems = middle[max(ends[0] - 2 * gap, 0) : ends[0] - 1], middle[ends[-1] + 2 : ends[-1] + 2 * gap]
+            if is_category or any(stem.all() for stem in stems):  # a numeric plot's grid has cells by the hundred
                 found[key] = _measured(area, left, right, ends[0], ends[-1] + 1)
+        if len(found) > MOST_OUTLINES:
+            break
     return [outline for outline in found.values() if outline.width >= NARROWEST - 2]
 
 
-def _edges(tones: NDArray[np.uint8]) -> NDArray[np.uint8]:
+def edges_down(tones: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """1 on both sides of each step down the columns that is not the ringing of a greater one."""
     padded = cv2.copyMakeBorder(tones, 1, 1, 0, 0, cv2.BORDER_REPLICATE)
     step = np.maximum(difference(padded[2:], tones), difference(padded[:-2], tones))
@@ -99,15 +113,12 @@ def _measured(area: Area, left: int, right: int, top: int, bottom: int) -> Outli
     ends = above, len(down) - below
     if ends[1] - ends[0] < 1:  # all of it is one line
         ends = (sum(ends) / 2,) * 2
-    # A grid line shows through a hollow box, and on both sides of it.
-    beside = area.strength[first : bottom + 2, [start, min(right + reach, area.tones.shape[1] - 1)]].min(1)
-    median, has_median = _median(down, *ends, stroke, beside, area.unit)
-    if not has_median and right - left > 4 * reach:
+    medians = _medians(down, *ends, stroke, area.unit)
+    if right - left > 4 * reach:
         middle = area.tones[first : bottom + 2, (left + right) // 2 - reach : (left + right) // 2 + reach + 1]
-        if (marked := _marker(middle, down, *ends, stroke, area.unit)) is not None:
-            median, has_median = marked, True
+        medians += _marker(middle, down, *ends, stroke, area.unit)
     edges = start + before, first + ends[0], start + len(across) - after, first + ends[1]
-    return Outline(*edges, stroke, first + median, has_median)
+    return Outline(*edges, stroke, tuple(each._replace(row=first + each.row) for each in medians))
 
 
 def profile(tones: NDArray[np.uint8]) -> Profile:
@@ -136,37 +147,38 @@ def _border(tones: Profile, area: Area) -> tuple[float, float]:
     return float(np.average(np.arange(first, last) + 0.5, weights=cover)), float(cover.sum())
 
 
-def _median(
-    tones: Profile, top: float, bottom: float, stroke: float, beside: NDArray[np.uint8], unit: float
-) -> tuple[float, bool]:
-    """The boldest line between the ends, or the joint of two fills. With neither, the bolder end."""
+def _medians(tones: Profile, top: float, bottom: float, stroke: float, unit: float) -> list[Median]:
+    """The boldest lines between the ends, and the ends themselves."""
     first, last = round(top + stroke / 2 + 0.7), round(bottom - stroke / 2 - 0.7)
     inner = tones[first : max(last, 0)]
     if len(inner) < 3:
-        return (top + bottom) / 2, False
+        return [Median((top + bottom) / 2, END, 0, bottom - top)]
     fill = np.median(inner, 0) if len(inner) > 2 * THICKEST_LINE * unit else inner[inner[:, 0].argmax()]
-    contrast = greatest(np.abs(inner - fill))
-    ink = np.maximum(contrast - beside[first:last], contrast / 4)
-    lines = runs((ink > ink.max() / 2) & (contrast > EDGE))
-    if not lines:
-        darkness = greatest(np.abs(tones - fill))
-        above, below = darkness[2 : first + 1].sum(), darkness[last - 1 : -2].sum()
-        return top if above > below else bottom, bool(stroke and max(above, below) > BOLDER * min(above, below))
-    start, stop = max(lines, key=lambda line: ink[slice(*line)].sum() / (1 + 2 * (line[0] == 0 or line[1] == len(ink))))
-    if stop - start > THICKEST_LINE * unit:
-        return float(first + (stop if start < len(ink) - stop else start)), True
-    rows = np.arange(max(start - 1, 0), min(stop + 1, len(ink)))
-    return first + float(np.average(rows + 0.5, weights=contrast[rows])), start > 0 and stop < len(ink)
+    contrast = greatest(np.abs(tones - fill))
+    ink = contrast[first:last]
+    found = []
+    for start, stop in runs(ink > max(ink.max() / 3, EDGE)):
+        if stop - start > THICKEST_LINE * unit:
+            row, form = stop if start < len(ink) - stop else start, JOINT
+        else:
+            rows = np.arange(max(start - 1, 0), min(stop + 1, len(ink)))
+            row, form = np.average(rows + 0.5, weights=ink[rows]), LINE
+        found.append(Median(first + float(row), form, float(ink[start:stop].sum()), stop - start))
+    ends = (top, contrast[2 : first + 1]), (bottom, contrast[last - 1 : -2])
+    bolder, fainter = sorted((Median(row, END, float(own.sum()), stroke) for row, own in ends), key=lambda m: -m.ink)
+    return [*sorted(found, key=lambda median: -median.ink)[:MOST_LINES], bolder._replace(ink=bolder.ink - fainter.ink)]
 
 
 def _marker(
     middle: NDArray[np.uint8], fill: Profile, top: float, bottom: float, stroke: float, unit: float
-) -> float | None:
+) -> list[Median]:
     """Some programs show the median by a dot or a dash on the box's middle line."""
     first, last = round(top + stroke / 2 + 1), round(bottom - stroke / 2 - 1)
     if last - first < 3:
-        return None
+        return []
     ink = greatest(np.abs(middle[first:last] - fill[first:last, None])).mean(1)
     ink -= ink.min()  # a whisker may run through the box
     rows = np.flatnonzero(ink > max(ink.max() / 4, EDGE))
-    return first + float(rows[0] + rows[-1] + 1) / 2 if len(rows) and np.ptp(rows) < 1.3 * unit else None
+    if not len(rows) or np.ptp(rows) > 1.3 * unit:
+        return []
+    return [Median(first + float(rows[0] + rows[-1] + 1) / 2, MARKER, float(ink[rows].sum()), np.ptp(rows) + 1.0)]

@@ -12,10 +12,10 @@ from plotlift.stages.series.choice.candidate import Candidate, Coverage
 from plotlift.stages.series.choice.evidence import drawing_of, evidence
 from plotlift.stages.series.choice.hinted import follow_hints
 from plotlift.stages.series.choice.loops import join_loops
-from plotlift.stages.series.choice.selection import Offers, choice_of, select
+from plotlift.stages.series.choice.selection import Offers, choice_of, pair_evidence, select
 from plotlift.stages.series.prompted import series_in
 from plotlift.stages.series.prompted.discovery import draw_all
-from plotlift.stages.series.prompted.view import Drawn, View
+from plotlift.stages.series.prompted.view import Drawn, Floats, View
 
 ON_SERIES = 0.7  # of a series or an annotation that lies on the other, from which they are one
 ON_FRAME = 0.25  # text heights from the edge of the plot area
@@ -41,11 +41,11 @@ def gather_offers(view: View, by_rules: Plot) -> tuple[Offers, list[Candidate], 
     return offers, candidates, drawings
 
 
-def choose_series(scene: Scene, by_rules: Plot) -> Plot:
-    view = View.of(scene)
+def choose_series(view: View, by_rules: Plot) -> Plot:
+    scene = view.scene
     offers, candidates, drawings = gather_offers(view, by_rules)
-    chances = open_network("choice-chance").run(offers.evidence)[0].ravel() if candidates else np.empty(0)
-    indices = select(offers, chances, lambda _, __, row: open_network("choice-gain").run(row[None])[0].item())
+    chances, sameness = _judged(offers) if candidates else (np.empty(0), np.empty((0, 0)))
+    indices = select(offers, chances, sameness)
     kept = [
         replace(candidates[i], series=replace(candidates[i].series, choice=choice_of(offers, chances, i, indices)))
         for i in indices
@@ -58,6 +58,13 @@ def choose_series(scene: Scene, by_rules: Plot) -> Plot:
         doubts += by_rules.doubts
     notes = _not_series(view, by_rules.annotations, kept)
     return Plot(scene.panel, join_loops([each.series for each in kept], scene), notes, tuple(doubts))
+
+
+def _judged(offers: Offers) -> tuple[Floats, Floats]:
+    chances = open_network("choice-chance").run(offers.evidence)[0].ravel()
+    pairs = pair_evidence(offers, chances)
+    sameness = open_network("choice-sameness").run(pairs.reshape(-1, pairs.shape[2]))[-1][:, 1]
+    return chances, sameness.reshape(pairs.shape[:2])
 
 
 def _is_frame(series: Series, scene: Scene) -> bool:

@@ -35,6 +35,8 @@ def evidence(
     shared = {name: dilated(odds) for name, odds in view.shared.items()}
     about = {drawn: _of_drawing(view, drawn, coverage) for drawn in set(own)}
     rivals = [_rival(index, candidates, coverage.overlaps) for index in range(len(candidates))]
+    gaps = (view.scene.panel.box.distance_to(entry.text_box.centre) for entry in view.scene.entries)
+    away = min(gaps, default=-1) / view.scene.text_height
     rows = []
     for index, (candidate, drawn) in enumerate(zip(candidates, own, strict=True)):
         odds, (facts, line_found, points_found) = support(candidate, drawn), about[drawn]
@@ -56,6 +58,8 @@ def evidence(
                 "fit": 2 / (1 / (found + 1e-6) + 1 / ((odds > 2 * UNLIKELY).mean() + 1e-6)),
                 "drawings": len(drawings),
                 "entries": len(view.scene.entries),
+                "lent": all(len(legend.plot_areas) > 1 for legend in view.scene.legends),
+                "away": away,
                 "siblings": sum(other.source is drawn for other in candidates),
             }
         )
@@ -96,6 +100,8 @@ def _of_shape(view: View, candidate: Candidate) -> dict[str, float]:
         "is line": series.kind in CURVES,
         "is filled": series.kind in ("boxes", "area"),
         "is bars": series.kind == "bars",
+        "is bins": bool(series.marks[0].width),
+        "cover": len(series.marks) * series.style.size * view.scale / box.width,
         "is joined": bool(series.style.dash),
         "is broken": series.style.dash not in ("", "solid"),
         "from network": candidate.source is not None,

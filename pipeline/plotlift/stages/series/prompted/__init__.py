@@ -6,6 +6,7 @@ import numpy as np
 
 from plotlift.model.series import Series
 from plotlift.stages.series.prompted.bars import find_bars
+from plotlift.stages.series.prompted.bins import as_bins
 from plotlift.stages.series.prompted.fills import as_bars, as_boxes
 from plotlift.stages.series.prompted.strokes import strokes_in
 from plotlift.stages.series.prompted.view import Drawn, View
@@ -22,6 +23,8 @@ def series_in(view: View, drawings: Sequence[Drawn]) -> Iterator[tuple[Series, D
             is_boxes = np.median(np.minimum(bars.before, bars.after)) > BOX_SIDE
             beneath = np.vstack([bars.levels[:0], *(each.levels for each in filled.values() if each is not bars)])
             yield as_boxes(view, drawn, bars) if is_boxes else as_bars(view, drawn, bars, beneath), drawn
+        if bins := as_bins(view, drawn):
+            yield bins, drawn
         if not bars or drawn.kind not in ("bars", "boxes"):
             rivals = [other for other in drawings if other.name and other.name != drawn.name]
             yield from ((series, drawn) for series in strokes_in(view, drawn, rivals))
