@@ -16,6 +16,7 @@ SQUARE = 0.02  # pixels that the ends of a level or plumb stroke may differ by
 SNAP = 1.3  # pixels; a renderer moves a thin line to the nearest whole one
 THIN_FILL = 3.0  # pixels; a filled rectangle so narrow is a line
 MIN_LENGTH = 0.5  # pixels
+MAX_MARKER = 25  # pixels across
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -68,7 +69,7 @@ def find_strokes(paths: Sequence[Path]) -> Strokes:
     gap = np.full((1, 2), np.nan)
     pieces = [gap, gap]
     for path in paths:
-        for piece in path.pieces:
+        for piece in () if _is_marker(path) else path.pieces:
             pieces += [piece if path.stroke is not None or len(piece) > 6 else _centre_line(piece), gap]
     points = np.concatenate(pieces)
     starts, stops = points[:-1], points[1:]
@@ -79,6 +80,12 @@ def find_strokes(paths: Sequence[Path]) -> Strokes:
         ends = np.sort(np.column_stack([starts[square, other], stops[square, other]]), axis=1)
         marking[direction] = np.column_stack([starts[square, own], ends])
     return Strokes(marking)
+
+
+def _is_marker(path: Path) -> bool:
+    """On an axis, the sides of a square one would pass for tick marks."""
+    is_small = all(THIN_FILL < side < MAX_MARKER for side in (path.box.width, path.box.height))
+    return is_small and all(len(piece) > 4 for piece in path.pieces)
 
 
 def _centre_line(outline: Floats) -> Floats:

@@ -17,6 +17,7 @@ from plotlift.stages.legend.samples import HALF_TALLEST, LONGEST, WIDEST_GAP, Sa
 LEVEL = 0.55  # between the middles of a sample and its text
 CONCENTRIC = 0.35  # between the middles of a sample's parts
 PART_GAP = 3.0  # between its dashes, or its two markers
+PAST_END = 2.0  # by which other ink may come nearer to the text than its sample
 WRAP_PITCH = 2.2
 
 NEAR_IN_ORDER = 40  # paths between a sample's parts; data that lie under a legend were drawn before
@@ -101,6 +102,7 @@ def _sample(parts: np.ndarray, text: Box, unit: float, texts: Sequence[Box]) -> 
     near = own[own[:, 2] > text.left - WIDEST_GAP * unit]
     if not len(near):
         return None
+    near = near[near[:, 2] > near[:, 2].max() - PAST_END * unit]  # error bars beside a legend may be drawn after it
     last = near[near[:, 4].argmax()]
     level = np.abs(own[:, 1] + own[:, 3] - last[1] - last[3]) / 2 < CONCENTRIC * unit
     own = own[level & (np.abs(own[:, 4] - last[4]) < NEAR_IN_ORDER)]
