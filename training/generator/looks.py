@@ -105,7 +105,7 @@ def varied(dice: Dice, look: Look) -> Look:
         (0.1, {"bold": not look.bold}),
         (0.5, {"label_size": dice.uniform(10, 14), "legend_size": dice.uniform(7.5, 11.5)}),
         (0.7, {"line_width": max(look.line_width * dice.size(0.55, 1.9), 0.6)}),
-        (0.04, {"line_width": dice.uniform(3, 5.5)}),
+        (0.06, {"line_width": dice.uniform(3, 5.5)}),
         (0.7, {"marker_size": look.marker_size * dice.size(0.55, 1.5)}),
         (0.3, {"sample_length": dice.uniform(1.2, 3.5)}),
         (0.2, {"legend_frame": dice.pick([None, None, look.ink])}),
@@ -125,6 +125,7 @@ def varied(dice: Dice, look: Look) -> Look:
             (0.1, {"tick_length": -look.tick_length, "minor": dice.chance(0.5)}),
             (0.3, {"palette": dice.pick(PALETTES)}),
             (0.4 if look.outlined else 0.08, {"grey": True}),
+            (0.04, {"grid": "xy", "grid_style": Style(BLACK, dice.uniform(0.6, 1.3)), "minor": True, "grey": True}),
         ]
     for share, change in changes:
         if dice.chance(share):

@@ -116,6 +116,8 @@ def _marked(s: Setting, barred: bool) -> Panel:
         pens = looks.pens(plan, s.look, count, False, True)
     banded, band = not (barred or s.look.plain) and join == "straight" and plan.chance(0.15), _band_style(s)
     sides = plan.pick({("y_low", "y_high"): 7, ("y_high",): 1.5, "away": 0.8, "both ways": 0.8 * numeric})
+    if is_crosses := barred and numeric and plan.chance(0.07):  # error bars both ways, with no marker between them
+        join, sides, symbols = "none", "both ways", True
     cap, black = plan.pick([0, plan.uniform(1.5, 4), plan.uniform(2, 4)]), plan.chance(0.25)
     stem, on_top = plan.pick([s.look.line_width, plan.uniform(0.5, 1.2)]), plan.chance(0.25)
     dodge = plan.pick({0: 5, min(5 / s.size[0], 0.3 * np.diff(x).min() / count): 1}) * (barred and not s.look.plain)
@@ -136,6 +138,8 @@ def _marked(s: Setting, barred: bool) -> Panel:
         elif join != "none":
             along = np.union1d(at, np.linspace(at[0], at[-1], 120)) if join == "smooth" else at
             series.marks.append(marks.line(along, PchipInterpolator(at, y)(along), pen))
+        if is_crosses:
+            symbol = Style(pen.colour, 0, fill=pen.colour, marker="o", size=stem)
         if symbols:
             series.marks.append(marks.markers(at, y, symbol))
         if banded:
@@ -148,7 +152,7 @@ def _marked(s: Setting, barred: bool) -> Panel:
             else:
                 away = ("y_high",) if y.mean() >= middle.mean() else ("y_low",)
                 ends = {name: ends[name] for name in (away if sides == "away" else sides)}
-            style = Style(s.look.ink if black else pen.colour, stem)
+            style = Style(s.look.ink if black and not is_crosses else pen.colour, stem)
             where = len(series.marks) if on_top else 0
             series.marks[where:where] = marks.error_bars(at, y, ends, style, np.divide(cap, s.size))
             series.columns = ends

@@ -32,6 +32,9 @@ _NUMBER = re.compile(
     rf"(?:[x×]?[eE]\^?(?P<exponent>[-+]?\d+)|[x×X·*]10\^(?P<power>[-+]?\d+))?"
     rf"(?P<suffix>{'|'.join(sorted(SUFFIXES, key=len, reverse=True))})??(?:{UNITS})?"  # "mV" is no million
 )
+# As a forest plot prints it: "1.2 [0.8, 1.9]".
+_DECIMAL = r"([-−–]?\d+(?:[.·]\d+)?)"
+INTERVAL = re.compile(rf"{_DECIMAL}%?,?\s*[(\[]\s*{_DECIMAL}%?\s*(?:[,;–−-]|to)\s*{_DECIMAL}%?\s*[)\]]")
 _POWER = re.compile(r"(?P<sign>-?)(?P<base>10|2|e)\^(?P<exponent>[-+]?\d+(?:\.\d+)?)")
 _FRACTION = re.compile(r"(-?1)/([1-9]\d*)")
 _OF_PI = re.compile(r"(?P<sign>-?)(?P<times>\d+(?:\.\d+)?)?π(?:/(?P<part>[1-9]\d?))?")
@@ -96,14 +99,19 @@ def _digit_forms(digits: str) -> list[tuple[str, float]]:
 
 
 def value_of(text: str) -> float | None:
-    return next((reading.value for reading in parse(text) or parse(text.rstrip("-_"))), None)
+    return next((reading.value for reading in _without_tick(text)), None)
+
+
+def _without_tick(text: str) -> tuple[Reading, ...]:
+    """A tick mark may have been read with its label."""
+    return parse(text) or parse(text.rstrip("-_"))
 
 
 @lru_cache(maxsize=4096)
 def readings(text: str, alternatives: tuple[str, ...] = ()) -> tuple[Reading, ...]:
     """All that a recognised label may say, the likeliest first."""
     text = plain(text)
-    found = list(parse(text) or parse(text.rstrip("-_")))  # a tick mark may have been read with it
+    found = list(_without_tick(text))
     cleaned = text.strip(STRAY_MARKS).translate(LOOKALIKES) if len(text) < 3 or re.search(r"\d", text) else ""
     cleaned = ("-" if text.startswith("-") else "") + cleaned
     if not found and _is_wordy(text):

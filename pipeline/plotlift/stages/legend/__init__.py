@@ -11,6 +11,7 @@ from plotlift.model.geometry import Box
 from plotlift.model.legend import Entry, Keys, Legend
 from plotlift.model.picture import Picture
 from plotlift.model.text import Text, Word
+from plotlift.stages.axes.numbers import INTERVAL
 from plotlift.stages.legend.colour_bar import find_colour_bars
 from plotlift.stages.legend.coloured import find_coloured_stacks
 from plotlift.stages.legend.entries import SURE, to_legend
@@ -88,8 +89,10 @@ def _plain_ticks(panels: Sequence[Panel], areas: Sequence[Box], unit: float) -> 
 
 
 def _is_misread_data(legend: Legend) -> bool:
-    """Whether the names are rings that OCR took for text, and no two numbers."""
+    """Whether the names are a forest plot's printed intervals; or rings that OCR took for text, and no two numbers."""
     names = [entry.name for entry in legend.entries]
+    if all(INTERVAL.match(name) for name in names):
+        return True
     return all(RINGS.fullmatch(name) for name in names) and not (
         len(set(names)) == len(names) > 1 and "".join(names).isdigit()
     )

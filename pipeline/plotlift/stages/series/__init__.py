@@ -25,6 +25,7 @@ from plotlift.stages.series.scenes import scene_of, without_marker_words
 from plotlift.stages.series.survival import with_survival
 from plotlift.stages.series.twin import split_axes
 from plotlift.stages.series.unframed import read_unframed, with_unframed
+from plotlift.stages.series.unframed.forests import has_its_rows
 from plotlift.stages.series.vector import read_vector
 from plotlift.stages.text import Engine
 
@@ -35,8 +36,10 @@ def read_plots(
     unframed = read_unframed(picture, text, panels, hints, engine)
     plots: list[Plot] = []
     for scene, twin in scenes_of(picture, text, panels, keys, hints):
-        if scene.panel in unframed:
-            continue
+        if other := unframed.get(scene.panel):
+            if not (picture.paths and has_its_rows(read_vector(scene), other, text.height)):
+                continue
+            unframed = {panel: plot for panel, plot in unframed.items() if plot is not other}
         plot = with_ticks_at_marks(_read_plot(scene, twin is not None))
         plot = plot if twin or scene.hints else join_categories(plot)
         plot = join_singles(apply_labels(without_marker_words(scene, plot), plot))

@@ -10,7 +10,7 @@ from plotlift.marks.kind import agrees
 from plotlift.model.axes import Axis, Panel, Scale, Tick
 from plotlift.model.series import Mark, Plot, Series
 from plotlift.model.text import Text, Word
-from plotlift.stages.axes.numbers import value_of
+from plotlift.stages.axes.numbers import INTERVAL, value_of
 from plotlift.stages.series.categories import join_categories
 
 AS_DRAWN = 0.004  # share of the plot's side; a number that is rounded more coarsely says less than the mark
@@ -18,13 +18,11 @@ MIN_STUDIES = 2
 ON_ROW = 0.6  # text heights between the middles of a mark and of a word
 COLUMN_GAP = 1.5  # text heights
 YEAR = re.compile(r"(19|20)\d\d")
-_NUMBER = r"([-−–]?\d+(?:[.·]\d+)?)"
-INTERVAL = re.compile(rf"{_NUMBER}%?,?\s*[(\[]\s*{_NUMBER}%?\s*(?:[,;–−-]|to)\s*{_NUMBER}%?\s*[)\]]")
 
 
 def with_printed(plots: Sequence[Plot], text: Text) -> list[Plot]:
     panels = [plot.panel for plot in plots]
-    return [_forest(plot, text, panels) if _is_forest(plot, text.height) else _labelled(plot) for plot in plots]
+    return [_forest(plot, text, panels) if is_forest(plot, text.height) else _labelled(plot) for plot in plots]
 
 
 def _labelled(plot: Plot) -> Plot:
@@ -46,7 +44,7 @@ def _labelled(plot: Plot) -> Plot:
     return replace(plot, series=tuple(series))
 
 
-def _is_forest(plot: Plot, unit: float) -> bool:
+def is_forest(plot: Plot, unit: float) -> bool:
     """Whether each mark has a row to itself, with an interval across it, and the rows are no numbers."""
     up = plot.panel.up
     if up.scale and not up.is_category or any(s.kind != "points" or s.style.dash for s in plot.series):

@@ -43,7 +43,11 @@ class Scripts:
 
 def find_scripts(strip: Strip) -> Scripts | None:
     mask = strip.mask & (strip.ink > INKED)
-    return _scripts_in(mask) or (_raised_tail(mask) if strip.columns < MAX_POWER_LENGTH * strip.rows else None)
+    found = _scripts_in(mask) or (_raised_tail(mask) if strip.columns < MAX_POWER_LENGTH * strip.rows else None)
+    # A slant is known only roughly, so letters at one end seem to lie below the line.
+    return (
+        None if found and strip.region.angle % 90 and not all(is_raised for *_, is_raised in found.columns) else found
+    )
 
 
 def _raised_tail(mask: np.ndarray) -> Scripts | None:

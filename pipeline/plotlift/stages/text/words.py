@@ -44,6 +44,7 @@ MENDS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"(\^-?\d(?:\.\d+)?)\^(?=\d)", r"\1"),
     (r"(\^-?0)(?=\d\d)", r"\1."),  # so small a point is often lost
     (r"(\d\.\d+)\.(?=[A-Za-z])", r"\1·"),  # a number has one point
+    (r"^(-?\d+\.\d+) ?\.$", r"\1"),  # so this one is a short tick mark
 )
 
 Read = tuple[Strip, Word]

@@ -30,6 +30,7 @@ def gather_offers(view: View, by_rules: Plot) -> tuple[Offers, list[Candidate], 
     drawn = [Candidate.of(view, *each) for each in series_in(view, drawings)]
     notes = Coverage(view, [_course(view, note) for note in by_rules.annotations])
     candidates += [each for each in drawn if each.series.name or notes.shares(each.places).sum() < ON_SERIES]
+    candidates = [each for each in candidates if not _runs_along_categories(each.series, view.scene)]
     coverage, own = Coverage(view, candidates), [drawing_of(candidate, drawings) for candidate in candidates]
     offers = Offers(
         [candidate.series for candidate in candidates],
@@ -65,6 +66,12 @@ def _judged(offers: Offers) -> tuple[Floats, Floats]:
     pairs = pair_evidence(offers, chances)
     sameness = open_network("choice-sameness").run(pairs.reshape(-1, pairs.shape[2]))[-1][:, 1]
     return chances, sameness.reshape(pairs.shape[:2])
+
+
+def _runs_along_categories(series: Series, scene: Scene) -> bool:
+    """A low, wide bar looks like one that lies sideways, but no bar is measured by categories."""
+    values, groups = (scene.panel.across, scene.panel.up)[:: 1 if series.sideways else -1]
+    return series.kind in ("bars", "boxes") and values.is_category and bool(groups.scale) and not groups.is_category
 
 
 def _is_frame(series: Series, scene: Scene) -> bool:

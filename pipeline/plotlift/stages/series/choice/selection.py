@@ -12,7 +12,7 @@ from plotlift.stages.series.prompted.view import Floats
 
 LEAST_GAIN = 0.3  # the share of a series that a candidate is expected to add
 LEAST_AWAITED = 0.15  # the same for the first series of a name: the legend says that it is there
-RULES_LEAD = 0.08  # of chance; the rules measure more finely than the trees can tell
+RULES_LEAD = 0.04  # of chance; the rules measure more finely than the trees can tell
 SAME_MARKS = 0.85  # of two candidates on each other, from which they are one reading
 MOSTLY = 0.5  # of one candidate on another, from which they read the same ink
 

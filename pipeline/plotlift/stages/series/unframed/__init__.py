@@ -1,7 +1,7 @@
 """Charts that have no pair of numbered axes, and so are found by their own shapes: heat maps, pies and radar charts.
 
 Each kind's shapes come from paths (`*_paths.py`) or from pixels (`*_pixels.py`). One module then gives them their
-names and values, whichever way they came. In pixels a forest plot with a table is found here too.
+names and values, whichever way they came. A forest plot with a table is found here too.
 """
 
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from plotlift.model.text import Text
 from plotlift.stages.legend.colour_bar import find_colour_bars
 from plotlift.stages.series.unframed import cell_paths, cell_pixels, pie_paths, pie_pixels, radar_paths, radar_pixels
 from plotlift.stages.series.unframed.cells import Lattice, read_cells, side_labels
-from plotlift.stages.series.unframed.forest_pixels import find_forest
+from plotlift.stages.series.unframed.forests import find_forests
 from plotlift.stages.series.unframed.pies import Pie, read_pie
 from plotlift.stages.series.unframed.radars import Radar, read_radar
 from plotlift.stages.series.unframed.regions import reduce_picture
@@ -32,7 +32,8 @@ def read_unframed(
     if hints.series and not picture.paths:  # a person has said what the series are
         return {}
     found: dict[Panel, Plot] = {}
-    for plot in _from_paths(picture, text) if picture.paths else _from_pixels(picture, text, panels, engine):
+    plots = _from_paths(picture, text) if picture.paths else _from_pixels(picture, text, engine)
+    for plot in (*plots, *find_forests(picture.pixels, text, panels)):
         own = plot.panel
         old = [panel for panel in panels if _is_part(panel, own, text.height)]
         if old:
@@ -49,7 +50,7 @@ def _from_paths(picture: Picture, text: Text) -> list[Plot]:
     return _read(pies, radars, list(cell_paths.find_lattices(picture, text)), picture, text)
 
 
-def _from_pixels(picture: Picture, text: Text, panels: Sequence[Panel], engine: Engine | None) -> list[Plot]:
+def _from_pixels(picture: Picture, text: Text, engine: Engine | None) -> list[Plot]:
     reduced = reduce_picture(picture.pixels, text)
     pies = pie_pixels.find_pies(picture.pixels, reduced, text)
     lattices = cell_pixels.find_lattices(picture.pixels, reduced)
@@ -60,7 +61,7 @@ def _from_pixels(picture: Picture, text: Text, panels: Sequence[Panel], engine: 
             text = with_cell_words(lattice, picture, text, engine)
         for radar in radars:
             text = with_ring_numbers(radar, picture, text, engine)
-    return [*_read(pies, radars, lattices, picture, text), *find_forest(picture.pixels, text, panels)]
+    return _read(pies, radars, lattices, picture, text)
 
 
 def _read(pies: list[Pie], radars: list[Radar], lattices: list[Lattice], picture: Picture, text: Text) -> list[Plot]:

@@ -1,8 +1,8 @@
-"""Forest plots in pixels, found by their table: rows that print an interval, and draw it as a line or a diamond."""
+"""Forest plots, found in the pixels by their table: rows that print an interval, and draw it as a line or a diamond."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, groupby
 
 import cv2
 import numpy as np
@@ -13,7 +13,8 @@ from plotlift.model.geometry import Box
 from plotlift.model.picture import Pixels
 from plotlift.model.series import Mark, Plot, Series, Style
 from plotlift.model.text import Text, Word
-from plotlift.stages.series.printed import intervals_in
+from plotlift.stages.axes.numbers import value_of
+from plotlift.stages.series.printed import intervals_in, is_forest
 from plotlift.stages.series.risk_table import lines_of
 
 # In text heights.
@@ -34,13 +35,32 @@ class _Row:
     mark: Mark  # as drawn
 
 
-def find_forest(pixels: Pixels, text: Text, panels: Sequence[Panel]) -> Iterator[Plot]:
+def find_forests(pixels: Pixels, text: Text, panels: Sequence[Panel]) -> Iterator[Plot]:
+    """A row of tick labels ends each table."""
+    lines = lines_of([word for word in text.words if not word.angle], text.height)
+    for is_axis, table in groupby(lines, _is_axis):
+        printed = [(line, found[0]) for line in table if len(found := intervals_in(line)) == 1]
+        if not is_axis and len(printed) >= MIN_ROWS:
+            yield from _forest(pixels, text, panels, printed)
+
+
+def has_its_rows(plot: Plot, forest: Plot, unit: float) -> bool:
+    """Whether what the paths gave is the same forest plot, row for row."""
+    if not is_forest(plot, unit) or not is_forest(forest, unit):
+        return False
+    return sum(len(series.marks) for series in plot.series) >= len(forest.series[0].marks)
+
+
+def _is_axis(line: Sequence[Word]) -> bool:
+    values = [value_of(label) for word in line for label in word.text.split()]
+    return len(values) > 2 and None not in values and bool((np.diff(np.array(values)) > 0).all())
+
+
+def _forest(
+    pixels: Pixels, text: Text, panels: Sequence[Panel], printed: Sequence[tuple[list[Word], tuple[float, ...]]]
+) -> Iterator[Plot]:
     """With the scale that maps the printed numbers onto the drawn lines. The axis prevails if it says the same."""
     unit = text.height
-    lines = lines_of([word for word in text.words if not word.angle], unit)
-    printed = [(line, found[0]) for line in lines if len(found := intervals_in(line)) == 1]
-    if len(printed) < MIN_ROWS:
-        return
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     pitch = np.diff([line[0].box.centre[1] for line, _ in printed]).min()
     reach = float(np.clip(pitch / 2, *np.multiply(HALF_ROW, unit)))
