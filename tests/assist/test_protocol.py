@@ -24,7 +24,7 @@ from readings import plot_of, record_of, series_at
 
 KEY = "sk-test-0123456789abcdef"
 CLEAR = 10  # the shade of a picture that needs no help
-BOXES = 20  # and of a box plot
+AREA = 20  # and of an area chart
 AXIS = {"ticks": [{"value": 0, "pixel": 125}, {"value": 1, "pixel": 875}]}
 SERIES = {"name": "theirs", "kind": "points", "colour": "#000000", "points": [[0.5, 0.5]]}
 ANSWER = {"panel": [{"box": [125, 125, 875, 875], "x": AXIS, "y": {}, "series": [SERIES]}]}
@@ -39,9 +39,7 @@ def read_stated(picture, hints, options):
             raise ZeroDivisionError
         return record_of(plot_of(series_at(panel.box[2:], name=panel.series[0].name)), proposed=True).reading
     shade = int(picture.pixels[0, 0, 0])
-    reading = record_of(
-        plot_of(series_at((200, 100), name="ours", kind="boxes" if shade == BOXES else "points"))
-    ).reading
+    reading = record_of(plot_of(series_at((200, 100), name="ours", kind="area" if shade == AREA else "points"))).reading
     doubted = replace(reading, status="review", doubts=(Doubt("a curve was missed"),), confidence=shade / 255)
     return reading if shade == CLEAR else doubted
 
@@ -140,8 +138,8 @@ def test_the_limit_counts_earlier_replies(server, digitize, tmp_path):
     assert [row(tmp_path, name).status for name in "abcd"] == ["ok", "ok", "ok", "review"]
 
 
-def test_the_least_confident_is_asked_about_first_and_a_box_plot_never(server, digitize, tmp_path):
-    for name, shade in (("b", 50), ("c", 150), ("d", BOXES)):
+def test_the_least_confident_is_asked_about_first_and_an_area_chart_never(server, digitize, tmp_path):
+    for name, shade in (("b", 50), ("c", 150), ("d", AREA)):
         put(tmp_path / f"in/{name}.png", shade)
     assert "2 figures not sent" in digitize("--assist", "seer", "--assist-limit", "1")
     assert [row(tmp_path, name).assisted_by for name in "abcd"] == ["", "seer", "", ""]

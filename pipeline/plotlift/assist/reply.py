@@ -91,7 +91,7 @@ def _resized(panel: StatedPanel, across: float, down: float) -> StatedPanel:
     series = []
     for each in panel.series:
         ends = x if panel.is_sideways(each) else y
-        series.append(replace(each, points=tuple(times(point, (x, y, ends, ends)) for point in each.points)))
+        series.append(replace(each, points=tuple(times(point, (x, y, *[ends] * 4)) for point in each.points)))
     return replace(
         panel,
         box=times(panel.box),

@@ -12,7 +12,7 @@ from plotlift.model.axes import ScaleKind
 from plotlift.model.edits import Coordinate
 from plotlift.model.series import SeriesKind
 
-MEASURED = "points", "line", "bars"  # a panel with any other kind of series keeps our own reading
+MEASURED = "points", "line", "bars", "boxes"  # a panel with any other kind of series keeps our own reading
 LARGEST = 1e150  # keeps out nan and inf, and lets two values be multiplied
 
 Number = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
@@ -22,7 +22,11 @@ Sides = Annotated[
 ]
 Values = Annotated[
     tuple[Number, ...],
-    Meta(min_length=2, max_length=4, description="[x, y] in the axes' values; with an error bar [x, y, low, high]"),
+    Meta(
+        min_length=2,
+        max_length=6,
+        description="[x, y] in the axes' values; with an error bar [x, y, low, high]; a box [x, y, low, high, q1, q3]",
+    ),
 ]
 
 
@@ -82,6 +86,6 @@ class StatedPanel(_Stated, frozen=True, kw_only=True):
 
     def is_sideways(self, series: StatedSeries) -> bool:
         """Whether the series' values, and so its error bars, run across the picture."""
-        if series.kind == "bars" and series.bars != "none":
+        if series.kind in ("bars", "boxes") and series.bars != "none":
             return series.bars.startswith("sideways")
         return self.y.scale == "category" and self.x.scale != "category"

@@ -149,6 +149,27 @@ def test_stacked_bars_are_found_at_their_edges(sideways):
         assert [row.y for row in rows] == pytest.approx(BARS[series.name], abs=0.06)
 
 
+@pytest.mark.parametrize("sideways", [False, True])
+def test_boxes_are_found_near_their_stated_numbers_and_an_invented_one_is_not(sideways):
+    boxes = np.array([(3.1, 1.0, 8.8, 2.5, 5.0), (6.4, 3.0, 7.9, 4.2, 7.1), (2.3, 0.6, 6.0, 1.4, 3.3)])
+    figure, axes = chart()
+    stats = [dict(zip(("med", "whislo", "whishi", "q1", "q3"), box, strict=True), fliers=[]) for box in boxes]
+    axes.bxp(stats, range(3), orientation="horizontal" if sideways else "vertical")
+    (axes.yaxis if sideways else axes.xaxis).set_ticklabels(["oak", "elm", "ash"])
+    working = read(figure)
+
+    def proposed(off):
+        points = [[*(i, y)[:: -1 if sideways else 1], *rest] for i, (y, *rest) in enumerate((boxes + off).tolist())]
+        series = {"kind": "boxes", "colour": "white", "bars": "sideways" if sideways else "upright", "points": points}
+        return propose(working, poor(working.reading), stated_panel(axes, [series]))
+
+    reading = proposed(0.06)
+    rows = rows_of(reading.plots[0], *reading.plots[0].series, reading.turn)
+    found = {row.x_text: (row.y, row.y_low, row.y_high, row.y_q1, row.y_q3) for row in rows}
+    assert [found[name] for name in ("oak", "elm", "ash")] == pytest.approx(boxes, abs=0.04)
+    assert not proposed(0.45).plots[0].series
+
+
 def shift(which):
     def spoil(panel):
         for point in panel["series"][which]["points"]:

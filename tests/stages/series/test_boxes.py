@@ -7,6 +7,7 @@ from pixel_charts import Chart, by_name
 from plotlift.model.axes import Axis, Scale, Tick
 from plotlift.stages.series import read_from_pixels
 from plotlift.stages.series.boxes import read_boxes
+from plotlift.stages.series.prompted.view import View
 
 PARTS = "whislo", "q1", "med", "q3", "whishi"
 GROUPS = [(1.0, 2.5, 3.1, 5.0, 8.8), (3.0, 4.2, 6.4, 7.1, 7.9), (0.6, 1.4, 2.3, 3.3, 6.0)]
@@ -37,6 +38,10 @@ def scene_of(chart, sideways=False, **options):
     return replace(scene, panel=replace(scene.panel, **{"up" if sideways else "across": axis}))
 
 
+def boxes_in(chart, **options):
+    return read_boxes(View.of(scene_of(chart, **options)))
+
+
 def numbers(chart, series):
     if series.sideways:
         pixels = np.array([(m.left, m.q1, m.x, m.q3, m.right) for m in reversed(series.marks)])
@@ -52,14 +57,14 @@ def test_five_numbers_of_each_box(look, jpeg):
     draw(chart, **LOOKS[look])
     chart.axes.grid(axis="y", zorder=0)
     chart.axes.set_axisbelow(True)
-    (series,) = read_boxes(scene_of(chart, jpeg=jpeg))
+    (series,) = boxes_in(chart, jpeg=jpeg)
     assert numbers(chart, series) == pytest.approx(np.array(GROUPS), abs=CLOSE)
 
 
 def test_boxes_that_lie_sideways():
     chart = Chart()
     draw(chart, orientation="horizontal")
-    (series,) = read_boxes(scene_of(chart, sideways=True))
+    (series,) = boxes_in(chart, sideways=True)
     assert numbers(chart, series) == pytest.approx(np.array(GROUPS), abs=CLOSE)
 
 
@@ -67,8 +72,15 @@ def test_a_median_shown_by_a_marker():
     chart = Chart()
     draw(chart, medianprops={"lw": 0})
     chart.axes.plot(PLACES, [group[2] for group in GROUPS], "s", mfc="none", mec="k", ms=5)
-    (series,) = read_boxes(scene_of(chart))
+    (series,) = boxes_in(chart)
     assert numbers(chart, series) == pytest.approx(np.array(GROUPS), abs=CLOSE)
+
+
+def test_a_box_whose_median_lies_on_its_end_is_kept_among_the_others():
+    chart, groups = Chart(), [*GROUPS[:2], (0.6, 1.4, 1.4, 3.3, 6.0)]
+    draw(chart, groups, medianprops={"lw": 3, "color": "k"})
+    (series,) = boxes_in(chart)
+    assert numbers(chart, series) == pytest.approx(np.array(groups), abs=2 * CLOSE)
 
 
 def test_grouped_boxes_take_their_names_from_the_legend():
@@ -102,4 +114,4 @@ NO_BOXES = {
 def test_no_boxes(name):
     chart = Chart()
     NO_BOXES[name](chart.axes)
-    assert read_boxes(scene_of(chart)) == ()
+    assert boxes_in(chart) == ()

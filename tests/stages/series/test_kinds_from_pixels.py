@@ -1,4 +1,4 @@
-"""Heat maps, pies, radar charts, forest plots, stacked areas and survival curves, read from pictures."""
+"""Heat maps, pies, radar charts, forest and strip plots, histograms, areas and survival curves, from pictures."""
 
 import io
 
@@ -134,32 +134,72 @@ def test_a_radar_chart_is_a_line_on_its_spokes(is_filled):
     assert Read(draw, polar=True).values() == {name: near(SPOKES, row, 0.05) for name, row in SCORES.items()}
 
 
-def test_a_forest_plot_is_found_by_its_printed_intervals():
-    studies = {
-        "Adams": (0.52, 0.21, 1.29),
-        "Baker": (1.4, 0.7, 2.8),
-        "Clark": (0.8, 0.5, 1.28),
-        "Total": (0.85, 0.6, 1.2),
-    }
+STUDIES = {"Adams": (0.52, 0.21, 1.29), "Baker": (1.4, 0.7, 2.8), "Clark": (0.8, 0.5, 1.28), "Total": (0.85, 0.6, 1.2)}
+
+
+def forest(axes):
+    for row, (name, (effect, low, high)) in enumerate(STUDIES.items()):
+        if name == "Total":
+            axes.fill([low, effect, high, effect], row + np.array([0, 0.2, 0, -0.2]), "k")
+        else:
+            axes.plot([low, high], [row, row], "k", effect, row, "ks")
+        axes.text(0.02, row, name, va="center")
+        axes.text(5, row, f"{effect:.2f} [{low:.2f}, {high:.2f}]", va="center")
+    axes.set(xscale="log", xlim=(0.02, 40), ylim=(4, -1))
+
+
+def assert_has_the_studies(plot, turn):
+    (series,) = plot.series
+    rows = rows_of(plot, series, turn)
+    assert {row.x_text: (row.y, row.y_low, row.y_high) for row in rows} == STUDIES
+    assert [row.role for row in rows] == ["measured"] * 3 + ["summary"]
+
+
+@pytest.mark.parametrize("form", ["png", "pdf"])
+def test_a_forest_plot_is_found_by_its_printed_intervals(form):
+    reading = Read(lambda axes: (forest(axes), axes.set_axis_off()), form).reading
+    assert_has_the_studies(*reading.plots, reading.turn)
+
+
+def test_two_forest_tables_are_two_panels():
+    def draw(unused):
+        unused.set_visible(False)
+        for axes in unused.figure.subplots(2):
+            forest(axes)
+            axes.set(yticks=[], xticks=[0.25, 0.5, 1, 2], xticklabels=["0.25", "0.5", "1", "2"])
+            axes.minorticks_off()
+            axes.spines[["left", "top", "right"]].set_visible(False)
+
+    reading = Read(draw, size=(6, 5)).reading
+    assert len(reading.plots) == 2
+    for plot in reading.plots:
+        assert_has_the_studies(plot, reading.turn)
+
+
+def test_a_histogram_without_edges_gives_each_bin_with_its_width():
+    counts = np.array([2, 5, 9, 9, 14, 14, 14, 11, 6, 6, 3, 1])
+    read = Read(lambda axes: axes.hist(np.arange(0.5, 12).repeat(counts), np.arange(13)))
+    (series,) = read.series
+    assert read.column(series, "x") == pytest.approx(np.arange(0.5, 12), abs=0.06)
+    assert read.column(series, "y") == pytest.approx(counts, abs=0.1)
+    assert read.column(series, "width") == pytest.approx([1] * 12, abs=0.03)
+
+
+def test_a_strip_plot_has_its_means_and_error_bars_as_a_series_of_their_own():
+    means, offsets = np.array([4.0, 6.5, 5.0]), np.array([-2.2, -1.5, -0.6, 0.5, 1.6, 2.3])
 
     def draw(axes):
-        for row, (name, (effect, low, high)) in enumerate(studies.items()):
-            if name == "Total":
-                axes.fill([low, effect, high, effect], row + np.array([0, 0.2, 0, -0.2]), "k")
-            else:
-                axes.plot([low, high], [row, row], "k", effect, row, "ks")
-            axes.text(0.02, row, name, va="center")
-            axes.text(5, row, f"{effect:.2f} [{low:.2f}, {high:.2f}]", va="center")
-        axes.set(xscale="log", xlim=(0.02, 40), ylim=(4, -1))
-        axes.set_axis_off()
+        for place, mean in enumerate(means):
+            axes.plot(place + np.array([0.1, -0.2, 0.2, -0.2, 0.2, -0.1]), mean + offsets, "C0o", ms=5)
+        axes.errorbar(range(3), means, 1.1, fmt="k_", ms=45, mew=1.5, capsize=10)
+        axes.set(xticks=range(3), xticklabels=GROUPS, xlim=(-0.6, 2.6), ylim=(0, 10))
 
     read = Read(draw)
-    (series,) = read.series
-    assert read.column(series, "x_text") == list(studies)
-    assert list(zip(*(read.column(series, name) for name in ("y", "y_low", "y_high")), strict=True)) == [
-        *studies.values()
-    ]
-    assert read.column(series, "role") == ["measured"] * 3 + ["summary"]
+    observations, summary = read.series
+    assert sorted(read.column(observations, "y")) == pytest.approx(sorted((means[:, None] + offsets).flat), abs=0.05)
+    assert read.column(summary, "y") == pytest.approx(means, abs=0.05)
+    assert read.column(summary, "y_high") == pytest.approx(means + 1.1, abs=0.05)
+    assert read.column(summary, "role") == ["summary"] * 3
 
 
 def test_stacked_areas_give_each_layers_thickness():

@@ -33,6 +33,7 @@ class Claim:
     colour: Colour
     points: Floats  # (n, 2)
     ends: Floats  # (n, 2): of its error bars along the value axis; nan where there are none
+    quartiles: Floats  # the same, for the ends of its boxes
     sideways: bool
     baseline: float  # where its bars start
 
@@ -123,7 +124,7 @@ def _frame(stated: StatedPanel, ours: Panel, sides: tuple[Side, Side], own: Read
 
 
 def _claim(stated: StatedSeries, sideways: bool, gauges: tuple[Gauge, Gauge], room: Box, box: Box, turn: Turn) -> Claim:
-    rows = np.reshape([(*point, np.nan, np.nan)[:4] for point in stated.points], (-1, 4))
+    rows = np.reshape([(*point, *[np.nan] * 4)[:6] for point in stated.points], (-1, 6))
     x, y = (each.placing for each in gauges)
     points = np.column_stack([_pixels(x, rows[:, 0]), _pixels(y, rows[:, 1])])
     if x is None and y is None:
@@ -134,7 +135,8 @@ def _claim(stated: StatedSeries, sideways: bool, gauges: tuple[Gauge, Gauge], ro
     baseline = low if sideways else high
     if values and values.kind == "linear":
         baseline = float(np.clip(values.to_pixel(0), low, high))
-    return Claim(stated, _colour(stated.colour), points[inside], _pixels(values, rows[inside, 2:]), sideways, baseline)
+    ends, quartiles = np.hsplit(_pixels(values, rows[inside, 2:]), 2)
+    return Claim(stated, _colour(stated.colour), points[inside], ends, quartiles, sideways, baseline)
 
 
 def _pixels(scale: Scale | None, values: Floats) -> Floats:

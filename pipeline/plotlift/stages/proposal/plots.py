@@ -13,6 +13,7 @@ from plotlift.model.scene import Scene
 from plotlift.model.series import Plot, Series
 from plotlift.model.text import Text
 from plotlift.stages.proposal.bars import snap_bars, with_bars_joined
+from plotlift.stages.proposal.boxes import snap_boxes
 from plotlift.stages.proposal.ink import AreaInk, Measured
 from plotlift.stages.proposal.lines import course_of, places_of, resampled, snap_line
 from plotlift.stages.proposal.markers import snap_markers
@@ -31,7 +32,7 @@ ACCOUNTED = 0.6  # of one of ours, lying along the proposal, from which it is a 
 FAR = 0.45  # reaches; what was so far off may have found other ink, or be wrong where it is covered
 LABEL_PAD = 0.5  # text heights around a label that its backing may hide
 COLOUR_PROBES = 100  # places at which a series' colour is measured
-FEWEST_POINTS = {"line": 2, "points": 1, "bars": 1}
+FEWEST_POINTS = {"line": 2, "points": 1, "bars": 1, "boxes": 1}
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +52,7 @@ def measure_area(frames: Sequence[Frame], picture: Picture, text: Text, own: Seq
     inks = inks.with_colours_at([course[:: len(course) // COLOUR_PROBES + 1] for course in courses])
     kept: dict[Claim, Series] = {}
     borne_out = 0
-    for index, (claim, each) in enumerate(zip(claims, _snapped(inks, picture, claims, courses, ours), strict=True)):
+    for index, (claim, each) in enumerate(zip(claims, _snapped(inks, scene, claims, courses, ours), strict=True)):
         bare = 1 - (1 - each.bare) * len(claim.points) / len(claim.stated.points)  # with points outside the plot area
         if bare < INVENTED:
             measured = replace(each, series=with_spread(inks, index, claim, each.series, ours), bare=bare)
@@ -79,12 +80,13 @@ def _covers(frames: Sequence[Frame], text: Text) -> list[Box]:
 
 
 def _snapped(
-    inks: AreaInk, picture: Picture, claims: list[Claim], courses: list[Floats], ours: list[Series]
+    inks: AreaInk, scene: Scene, claims: list[Claim], courses: list[Floats], ours: list[Series]
 ) -> list[Measured]:
     def of_kind(kind: str) -> dict[int, Claim]:
         return {index: claim for index, claim in enumerate(claims) if claim.stated.kind == kind}
 
-    measured = snap_markers(inks, of_kind("points"), ours) | snap_bars(inks, picture.pixels, of_kind("bars"), ours)
+    measured = snap_markers(inks, of_kind("points"), ours) | snap_boxes(scene, of_kind("boxes"), inks.reach)
+    measured |= snap_bars(inks, scene.picture.pixels, of_kind("bars"), ours)
     lines = of_kind("line")
     for index, claim in lines.items():
         rivals = [

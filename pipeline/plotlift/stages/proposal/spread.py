@@ -20,7 +20,7 @@ def with_spread(inks: AreaInk, index: int, claim: Claim, series: Series, own: Se
         return lent
     stated = np.flatnonzero(np.isfinite(claim.ends).all(axis=1))
     marks = list(series.marks)
-    if marks and series.kind != "line":
+    if marks and series.kind in ("points", "bars"):
         distances, nearest = KDTree(places_of(series)).query(claim.points[stated])
         for row, distance, mark in zip(stated, distances, nearest, strict=True):
             if distance < max(inks.reach, series.style.size):

@@ -11,7 +11,8 @@ from plotlift.model.scene import Scene
 from plotlift.model.series import Plot
 from plotlift.model.text import Text
 from plotlift.stages.series.bars import read_bars
-from plotlift.stages.series.boxes import read_boxes, with_boxes
+from plotlift.stages.series.boxes import read_boxes
+from plotlift.stages.series.boxes.beside import with_boxes
 from plotlift.stages.series.boxes.means import with_means
 from plotlift.stages.series.categories import join_categories, join_singles
 from plotlift.stages.series.category_ticks import with_ticks_at_marks
@@ -68,7 +69,7 @@ def _read_plot(scene: Scene, has_twin: bool) -> Plot:
 def read_from_pixels(scene: Scene, has_twin: bool = False) -> Plot:
     view = View.of(scene)
     if boxes := read_boxes(view):
-        return with_boxes(choose_series(view, Plot(scene.panel)), boxes)
+        return with_boxes(view, choose_series(view, Plot(scene.panel)), boxes)
     plot = read_by_rules(scene, has_twin)
     if scene.hints and any(series.kind == "bars" for series in plot.series):
         # The bar reader has followed the hints that mean bars.

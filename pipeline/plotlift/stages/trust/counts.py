@@ -50,7 +50,7 @@ def _look(drawn: Drawn) -> tuple[object, ...]:
 
 def _shape(drawn: Drawn) -> Iterator[Fact]:
     series = drawn.series
-    yield "boxes", series.kind == "boxes", "may have a box that is misread"
+    yield "boxes", series.kind == "boxes" and not drawn.is_exact, "may have a box that is misread"
     if drawn.is_line:
         steps = np.diff(drawn.points[:, 0])
         back = min(steps[steps > 0].sum(), -steps[steps < 0].sum())

@@ -73,7 +73,7 @@ class Redraw:
 
 
 def redrawn_series(drawing: Drawing) -> Iterator[Finding]:
-    traced = [drawn for drawn in drawing.series if not drawn.bars and not drawn.is_exact]
+    traced = [drawn for drawn in drawing.series if drawn.series.kind in ("line", "points") and not drawn.is_exact]
     if not traced:
         return
     redraw = Redraw(drawing)
@@ -97,9 +97,9 @@ def _backdrop(drawing: Drawing) -> Grid:
 
 def _shape(drawn: Drawn) -> Grid:
     ink, grid = drawn.ink, drawn.ink.blank()
-    if drawn.bars:
+    if drawn.series.kind not in ("line", "points"):
         drawn.paint(grid)
-    if drawn.is_joined:
+    elif drawn.is_joined:
         lines = [_fixed(_in_cells(piece, ink)) for piece in drawn.pieces]
         cv2.polylines(grid, lines, False, 1, max(round(drawn.series.style.width / ink.step), 1), shift=FRACTION_BITS)
     if drawn.series.kind == "points":

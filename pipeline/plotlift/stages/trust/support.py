@@ -33,6 +33,8 @@ def unsupported_series(drawing: Drawing) -> Iterator[Finding]:
         if drawn.bars:
             yield from _mixed_bars(drawn, drawing)
             yield from _empty_places(drawn, drawing)
+        elif drawn.series.kind == "boxes":  # its colour is its fill's, and its marks are its medians
+            yield from _hidden(drawn, drawing)
         else:
             yield from _uninked(drawn, drawing)
             yield from _hidden(drawn, drawing)

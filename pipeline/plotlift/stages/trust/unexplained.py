@@ -105,5 +105,6 @@ def _skipped_markers(pieces: list[Piece], owner: Drawn, drawing: Drawing) -> Ite
 def _spots(pieces: list[Piece], drawing: Drawing) -> Finding:
     count = sum(piece.area > LEAST_SPOT * drawing.scene.text_height**2 for piece in pieces)
     colour, where, box = _describe(pieces, drawing)
-    stars = sum(len(drawn.bars) for drawn in drawing.series)  # each bar may carry one
+    # Each bar or box may carry a star.
+    stars = sum(len(drawn.points) for drawn in drawing.series if drawn.series.kind in ("bars", "boxes"))
     return Finding("stray spots", count - stars, f"small {colour} marks {where} belong to no series", box)

@@ -16,29 +16,20 @@ def points(name=""):
     return Series("points", (Mark(0, 0),), name=name)
 
 
-def test_the_likeliest_is_asked_about_first_and_later_ones_know_what_is_kept():
-    asked = []
-
-    def gain(index, kept, _):
-        asked.append((index, list(kept)))
-        return 0.0 if kept else 1.0
-
-    assert select(offers(points(), points(), points()), np.array([0.65, 0.9, 0.7]), gain) == [1]
-    assert asked == [(1, []), (2, [1]), (0, [1])]
+def test_of_two_readings_of_one_series_the_likelier_is_kept():
+    sameness = np.array([[1, 0.9, 0.1], [0.9, 1, 0.1], [0.1, 0.1, 1]])
+    assert select(offers(points(), points(), points()), np.array([0.65, 0.9, 0.7]), sameness) == [1, 2]
 
 
 def test_a_weak_candidate_is_kept_only_for_a_name_that_has_no_series_yet():
     weak = offers(points(), points("a"), points("a"))
-    assert select(weak, np.array([0.28, 0.25, 0.2]), lambda *_: 1.0) == [1]
+    assert select(weak, np.array([0.28, 0.25, 0.2]), np.eye(3)) == [1]
 
 
-def test_the_rules_keep_a_series_unless_the_network_is_far_better_or_has_more_markers():
-    def chosen(overlap, chances):
-        both = replace(offers(points("a"), points("a"), overlap=overlap), by_network=[False, True])
-        return select(both, np.array(chances), lambda _, kept, __: float(not kept))
-
-    assert chosen(1, [0.85, 0.9]) == chosen(1, [0.3, 0.55]) == [0]
-    assert chosen(1, [0.6, 0.9]) == chosen([[1, 1], [0.9, 1]], [0.85, 0.9]) == [1]
+def test_the_rules_keep_a_series_unless_the_network_is_clearly_better():
+    both = replace(offers(points("a"), points("a"), overlap=1), by_network=[False, True])
+    assert select(both, np.array([0.88, 0.9]), np.ones((2, 2))) == [0]
+    assert select(both, np.array([0.8, 0.9]), np.ones((2, 2))) == [1]
 
 
 def test_a_kept_candidate_is_told_of_its_rival_and_of_one_that_lies_elsewhere():

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from statistics import median
+from statistics import mean, median
 
 import numpy as np
 
-from plotlift.model.series import Mark, Plot, Series, Style
+from plotlift.model.series import Choice, Mark, Plot, Series, Style
 from plotlift.networks import open_network
 from plotlift.stages.series.bars import END_SIGMA
 from plotlift.stages.series.bars.fills import colour_of
@@ -25,24 +25,24 @@ SIDE_BY_SIDE = 0.4  # of two boxes' widths, between their middles
 def read_boxes(view: View) -> tuple[Series, ...]:
     """Empty where the plot area holds no box plot."""
     glyphs, evidence = find_glyphs(view)
-    row = choose_boxes(glyphs, open_network("boxes").run(evidence)[-1][:, 1]) if glyphs else []
-    if not row:
+    chances = open_network("boxes").run(evidence)[-1][:, 1] if glyphs else np.zeros(0)
+    if chances.max(initial=0) < SURE:
         return ()
+    row = choose_boxes(glyphs, chances)
     extents, sideways = [glyph.extent for glyph in row], row[0].area.sideways
     series = []
     for name, members in sort_boxes(view.scene, extents, sideways):
         largest = max((extents[index] for index in members), key=lambda box: box.area)
         style = Style(colour_of(view.scene.picture.pixels, largest), size=median(row[i].box.width for i in members))
-        marks, spread = tuple(_mark(row[i]) for i in members), any(row[i].whiskers for i in members)
-        series.append(Series("boxes", marks, style, name, "bars" if spread else "", sideways))
+        marks, spread = tuple(mark_of(row[i]) for i in members), any(row[i].whiskers for i in members)
+        choice = _choice(dict(zip(glyphs, chances.tolist(), strict=True)), row, [row[i] for i in members])
+        series.append(Series("boxes", marks, style, name, "bars" if spread else "", sideways, choice=choice))
     return tuple(series)
 
 
 def choose_boxes(glyphs: Sequence[Glyph], chances: Floats) -> list[Glyph]:
     """The likeliest that do not overlap, in their order along the axis. Only sure ones may stand one above another."""
     best = glyphs[int(chances.argmax())]
-    if chances.max() < SURE:
-        return []
     widths = np.array([glyph.box.width for glyph in glyphs])
     is_usual = np.abs(widths - best.box.width) < WIDTH_SLACK * best.box.width + 1
     row: list[Glyph] = []
@@ -55,29 +55,24 @@ def choose_boxes(glyphs: Sequence[Glyph], chances: Floats) -> list[Glyph]:
     return sorted(row, key=lambda glyph: glyph.box.middle)
 
 
+def _choice(chances: dict[Glyph, float], row: Sequence[Glyph], own: Sequence[Glyph]) -> Choice:
+    """What the trust model is told of a series. A rival is another median or end of one of its boxes."""
+
+    def margin(glyph: Glyph) -> float:
+        near = (other for other in chances if other.area is glyph.area and _share_place(glyph, other))
+        rivals = (other for other in near if np.abs(np.subtract(other.levels, glyph.levels)).max() > ON_MEDIAN)
+        return chances[glyph] - max((chances[other] for other in rivals), default=0)
+
+    apart = (chance for glyph, chance in chances.items() if not any(_share_place(glyph, other) for other in row))
+    facts = mean(chances[glyph] for glyph in own), min(map(margin, own)), 1, max(apart, default=0)
+    return Choice(*(round(fact, 3) for fact in facts))
+
+
 def _share_place(one: Glyph, other: Glyph) -> bool:
     return abs(one.box.middle - other.box.middle) < SIDE_BY_SIDE * (one.box.width + other.box.width)
 
 
-def with_boxes(plot: Plot, boxes: Sequence[Series]) -> Plot:
-    """Beside its boxes, a box plot has outliers or observations, and what else its legend names."""
-    names = {series.name for series in boxes}
-    medians = np.array([(mark.x, mark.y) for series in boxes for mark in series.marks])
-    others = []
-    for series in plot.series:
-        if series.kind == "points":
-            marks = tuple(
-                replace(mark, top=None, bottom=None, left=None, right=None)
-                for mark in series.marks
-                if np.abs(medians - (mark.x, mark.y)).max(1).min() > ON_MEDIAN
-            )
-            others += [replace(series, marks=marks, spread="")] * bool(marks)
-        elif series.kind == "line" and series.name and series.name not in names:
-            others.append(series)
-    return replace(plot, series=(*boxes, *others))
-
-
-def _mark(glyph: Glyph) -> Mark:
+def mark_of(glyph: Glyph) -> Mark:
     """A box with no whisker on one side has its extreme on its end."""
     area, box, is_seen = glyph.area, glyph.box, glyph.median.form != END
     first, last = float(area.first + box.top), float(area.first + box.bottom)

@@ -35,6 +35,10 @@ class Glyph:
         return (self.low is not None) + (self.high is not None)
 
     @property
+    def levels(self) -> tuple[float, float, float]:
+        return self.box.top, self.median.row, self.box.bottom
+
+    @property
     def extent(self) -> Box:
         """In the picture."""
         return Box.around([self.place(self.box.left, self.box.top), self.place(self.box.right, self.box.bottom)])
@@ -51,14 +55,18 @@ def find_glyphs(view: View) -> tuple[list[Glyph], NDArray[np.float32]]:
     areas += [upright.turned()] if not panel.across.is_category else []
     glyphs, evidence = [], []
     for area in areas:
-        if outlines := find_outlines(area, _axes(area, panel)[0].is_category):
-            whiskers = [find_whiskers(area, box) for box in outlines]
-            pairs = zip(outlines, whiskers, strict=True)
-            own = [Glyph(area, box, median, *ends) for box, ends in pairs for median in box.medians]
-            of_boxes = _of_boxes(view, area, outlines, whiskers).repeat([len(box.medians) for box in outlines], axis=0)
+        if own := glyphs_in(area, _axes(area, panel)[0].is_category):
+            firsts = [glyph for glyph in own if glyph.median is glyph.box.medians[0]]
+            of_boxes = _of_boxes(view, area, firsts).repeat([len(glyph.box.medians) for glyph in firsts], axis=0)
             evidence.append(np.hstack([of_boxes, _of_medians(view, area, own)]))
             glyphs += own
     return glyphs, np.vstack(evidence or [[]]).astype(np.float32)
+
+
+def glyphs_in(area: Area, is_category: bool) -> list[Glyph]:
+    """One for each place where a rectangle's median may lie."""
+    boxes = ((box, find_whiskers(area, box)) for box in find_outlines(area, is_category))
+    return [Glyph(area, box, median, *ends) for box, ends in boxes for median in box.medians]
 
 
 def _axes(area: Area, panel: Panel) -> tuple[Axis, Axis]:
@@ -87,9 +95,10 @@ def _drawn(view: View, area: Area, name: str, columns: Floats, rows: Floats) -> 
     return np.asarray(sampled(odds, view.from_picture(places), 2).mean(1))
 
 
-def _of_boxes(view: View, area: Area, outlines: Sequence[Outline], whiskers: Sequence[tuple]) -> Floats:
+def _of_boxes(view: View, area: Area, glyphs: Sequence[Glyph]) -> Floats:
+    outlines = [glyph.box for glyph in glyphs]
     left, top, right, bottom, stroke = np.array([(b.left, b.top, b.right, b.bottom, b.stroke) for b in outlines]).T
-    low, high = np.array(whiskers, float).T
+    low, high = np.array([(glyph.low, glyph.high) for glyph in glyphs], float).T
     width, height, middle, gap = right - left, bottom - top, (left + right) / 2, thin(area)
     groups, values = _axes(area, view.scene.panel)
     step = min(tick_step(groups), area.tones.shape[1])

@@ -29,7 +29,7 @@ def strokes_in(view: View, drawn: Drawn, rivals: Sequence[Drawn]) -> Iterator[Se
     if drawn.kind == "area" and lines:
         yield _area(view, drawn, lines[0])
     if 0 < len(points) <= MOST_POINTS:
-        yield from (_markers(view, drawn, part, is_joined) for part, is_joined in _chains(points, lines))
+        yield from (markers_at(view, drawn, part, is_joined) for part, is_joined in _chains(points, lines))
     yield from (_line(view, drawn, line) for line in lines)
 
 
@@ -55,7 +55,7 @@ def _chains(points: Floats, lines: list[Floats]) -> list[tuple[Floats, bool]]:
     return [(points, sum(map(len, chains)) > len(points) / 2)] + [(chain, True) for chain in chains] * (len(chains) > 1)
 
 
-def _markers(view: View, drawn: Drawn, points: Floats, is_joined: bool) -> Series:
+def markers_at(view: View, drawn: Drawn, points: Floats, is_joined: bool) -> Series:
     told = drawn.prompt.style
     size, shape = float(np.exp(told[channels.SIZE])), channels.SHAPES[told[channels.SHAPE][:-1].argmax()]
     rim = np.exp(2j * np.pi * np.arange(8) / 8).view(float).reshape(-1, 2) * 0.4 * size
