@@ -11,7 +11,9 @@ from PIL import Image
 from plotlift.model.hints import Hints
 from plotlift.model.picture import Picture
 from plotlift.stages.axes import find_panels
+from plotlift.stages.legend import read_keys
 from plotlift.stages.load import load
+from plotlift.stages.series import read_plots
 from plotlift.stages.text import open_engine, read_text
 
 ENGINE = open_engine("ppocr")
@@ -47,6 +49,12 @@ def panels_without(figure, missed):
 
 def panels_in(picture, hints=None):
     return find_panels(picture, read_text(picture, ENGINE), hints or Hints(), ENGINE)
+
+
+def plots_in(picture):
+    text = read_text(picture, ENGINE)
+    panels = find_panels(picture, text, Hints(), ENGINE)
+    return read_plots(picture, text, panels, read_keys(picture, text, panels, ENGINE), Hints())
 
 
 def panels_of(figure, hints=None):

@@ -90,3 +90,33 @@ def with_rows(figure, rows):
 def test_rows_with_a_heading_name_the_bars_only_if_they_are_conditions(rows, names):
     (panel,) = panels_in(with_rows(bar_chart(list("abc")), [row.split(" ") for row in rows]))
     assert texts(panel.across) == names
+
+
+def test_slanted_labels_as_close_as_lines_of_text_stay_apart_if_each_has_a_tick_mark():
+    names = ["Liver", "Lung", "Heart", "Brain", "Skin", "Bone"]
+    figure, axes = chart(size=(3.4, 2.2))
+    axes.bar([0, 1, 3, 4, 6, 7], [3, 5, 2, 6, 4, 1])
+    axes.set_xticks([0, 1, 3, 4, 6, 7], names, rotation=45, ha="right", rotation_mode="anchor")
+    axes.set_xlim(-2, 10)
+    (panel,) = panels_in(pdf_picture_of(figure))
+    assert texts(panel.across) == names
+
+
+def test_labels_that_alternate_between_two_rows_are_all_read():
+    names = ["Liver", "Lung", "Heart", "Brain", "Skin", "Bone"]
+    figure = bar_chart(["\n" * (i % 2) + name for i, name in enumerate(names)])
+    (panel,) = panels_in(pdf_picture_of(figure))
+    assert texts(panel.across) == names
+
+
+def test_a_row_whose_heading_stands_within_the_axis_is_no_part_of_the_labels():
+    figure = bar_chart(list("abc"))
+    figure.axes[0].set_xlim(-2.5, 2.5)
+    (panel,) = panels_in(with_rows(figure, [["", "Liver", "Lung", "Heart"], ["Mean", "1.5", "2.1", "1.7"]]))
+    assert texts(panel.across) == ["Liver", "Lung", "Heart"]
+
+
+def test_second_lines_that_came_as_one_word_are_no_axis_label():
+    names = ["Low\ntreatment", "Mid\ntreatment", "Top\ntreatment"]
+    (panel,) = panels_in(pdf_picture_of(bar_chart(names, size=(2.6, 2))))
+    assert texts(panel.across) == [name.replace("\n", " ") for name in names]

@@ -75,3 +75,13 @@ def test_a_panel_borrows_the_legend_whose_colours_it_shows():
     legends = read_keys(picture, text, panels, ENGINE).legends
     firsts = [[legend.entries[0].name for legend in legends if panel.box in legend.plot_areas] for panel in panels]
     assert firsts == [["Wheat"], ["Sand"], ["Sand"], ["Wheat"]]
+
+
+def test_facets_are_parted_though_one_of_their_labels_differs():
+    names = [["low", "mid", "top", "all"], ["low", "rnid", "top", "all"]]
+    figure, pair = chart(1, 2, size=(4.4, 2.2), sharey=True)
+    figure.set_layout_engine(None)
+    figure.subplots_adjust(wspace=0, bottom=0.2)
+    for axes, own in zip(pair, names, strict=True):
+        axes.bar(own, [12, 20, 45, 30], width=0.5)
+    assert [texts(panel.across) for panel in panels_of(figure)] == names

@@ -81,3 +81,14 @@ def test_a_backward_axis_that_needs_a_mended_label_is_doubted():
 def test_the_halves_of_a_decimal_are_joined_and_its_neighbours_are_not():
     words = [word("0", 0), word(".2", 30), word("1", 60), word(".5", 69), word("2.", 100), word("5", 114)]
     assert [each.text for each in join_decimals(words)] == ["0", ".2", "1.5", "2.5"]
+
+
+def test_months_that_are_cut_short_with_a_full_stop_are_dates():
+    axis, _ = scale_of(["Mar.-20", "Jul.-20", "Nov.-20", "Mar.-21"], [0, 122, 245, 365])
+    assert axis.scale.kind == "date"
+    assert np.datetime64(round(float(axis.scale.to_value(31))), "D") == np.datetime64("2020-04-01")
+
+
+def test_crowded_numbers_that_count_on_from_nine_have_lost_no_point():
+    axis, doubt = scale_of(["7", "8", "9", "1 0", "1 1", "1 2"])
+    assert ([tick.value for tick in axis.ticks], doubt) == ([7, 8, 9, 10, 11, 12], "")

@@ -6,7 +6,18 @@ from plotlift.model.axes import Turn
 from plotlift.model.hints import Hints
 from plotlift.stages.run import read_figure
 from plotlift.stages.values import rows_of
-from plots import ENGINE, assert_calibrated, chart, error, panels_of, panels_without, pdf_picture_of, picture_of, texts
+from plots import (
+    ENGINE,
+    assert_calibrated,
+    chart,
+    error,
+    panels_in,
+    panels_of,
+    panels_without,
+    pdf_picture_of,
+    picture_of,
+    texts,
+)
 
 
 def without_frames(grid, *sides):
@@ -118,3 +129,13 @@ def test_the_ticks_of_a_third_y_axis_are_no_legend():
     reading = read_figure(picture_of(figure), Hints(), ENGINE)
     assert [plot.panel.up.label for plot in reading.plots] == ["Head", "Efficiency", "Power"]
     assert not reading.keys.legends
+
+
+def test_a_panel_with_a_y_label_of_its_own_and_no_ticks_borrows_no_scale():
+    figure, pair = chart(1, 2, size=(5, 2.2))
+    pair[0].plot([1, 5, 9], [12, 20, 45])
+    pair[1].plot([1, 5, 9], [700, 200, 400])
+    pair[1].set(yticks=[], ylabel="Intensity (a.u.)")
+    left, right = panels_in(pdf_picture_of(figure))
+    assert texts(left.up) == ["40", "30", "20"]
+    assert (right.up.scale, right.up.label) == (None, "Intensity (a.u.)")

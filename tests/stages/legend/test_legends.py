@@ -7,6 +7,10 @@ import numpy as np
 import pytest
 from matplotlib.patches import Patch
 
+from pdfs import axes as frame
+from pdfs import line as polyline
+from pdfs import only_picture, pdf
+from pdfs import text as written
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Hints
 from plotlift.model.text import Word
@@ -15,7 +19,7 @@ from plotlift.stages.legend import read_keys
 from plotlift.stages.legend.scope import share_out
 from plotlift.stages.legend.spelling import settle_names
 from plotlift.stages.text import read_text
-from plots import ENGINE, chart, picture_of
+from plots import ENGINE, chart, pdf_picture_of, picture_of
 
 NAMES = ["Baseline", "Ours", "Oracle", "Random"]
 X = np.linspace(0, 10, 30)
@@ -230,3 +234,73 @@ def test_a_framed_entry_of_one_letter_in_an_enlarged_picture():
     picture = replace(picture, pixels=cv2.resize(picture.pixels, None, fx=4, fy=4, interpolation=cv2.INTER_CUBIC))
     text = read_text(picture, ENGINE)
     assert names(read_keys(picture, text, find_panels(picture, text, Hints(), ENGINE), ENGINE)) == [["A"]]
+
+
+def drawn_keys(picture):
+    text = read_text(picture, ENGINE)
+    return read_keys(picture, text, find_panels(picture, text, Hints(), ENGINE), ENGINE)
+
+
+def test_a_tight_row_whose_samples_lie_nearer_to_the_name_before():
+    figure, axes = curves(size=(5, 3))
+    figure.legend(loc="outside lower center", ncols=4, frameon=False, columnspacing=0.3, handletextpad=0.8)
+    assert names(drawn_keys(pdf_picture_of(figure))) == [NAMES]
+
+
+def test_a_tight_row_that_the_file_gives_as_one_word():
+    swatches = "1 0 0 rg 76 186 3 5 re f 0 0 1 rg 106.5 186 3 5 re f 0 0.6 0 rg 137.5 186 3 5 re f 0 g "
+    picture = only_picture(pdf(frame() + swatches + written(80, 186, "Wheat  Barley  Maize")))
+    assert names(drawn_keys(picture)) == [["Wheat", "Barley", "Maize"]]
+
+
+def test_headings_in_lower_case_among_the_names_as_seaborn_sets_them():
+    figure, axes = curves(["north", "south"])
+    blank = Patch(visible=False)
+    handles = [blank, *axes.lines, blank, Patch(color="grey"), Patch(color="black")]
+    axes.legend(handles, ["region", "north", "south", "season", "wet", "dry"], loc="upper right")
+    assert names(drawn_keys(pdf_picture_of(figure))) == [["north", "south"], ["wet", "dry"]]
+
+
+def test_swatches_that_are_tall_strips():
+    figure, axes = curves(NAMES[:3])
+    strips = [Patch(facecolor=line.get_color()) for line in axes.lines]
+    drawn = axes.legend(strips, NAMES[:3], loc="center left", bbox_to_anchor=(1, 0.5), labelspacing=2.5, frameon=False)
+    for strip in drawn.get_patches():
+        strip.set_bounds(14, -12.5, 5.5, 32)
+    assert names(drawn_keys(pdf_picture_of(figure))) == [NAMES[:3]]
+
+
+def test_the_cap_of_an_error_bar_that_was_drawn_after_a_legend_is_not_its_sample():
+    rows = (165, "1 0 0", "Baseline"), (152, "0 0 1", "Ours")
+    entries = "".join(f"{colour} rg 186 {y} 10 6 re f 0 g " + written(199, y, name) for y, colour, name in rows)
+    tops = np.linspace((50, 60), (175, 168), 25)
+    error_bars = "".join(f"{x} {y - 20} m {x} {y} l S {x - 3} {y} m {x + 3} {y} l S " for x, y in tops)
+    (legend,) = drawn_keys(only_picture(pdf(frame() + entries + error_bars))).legends
+    assert [entry.name for entry in legend.entries] == ["Baseline", "Ours"]
+    assert legend.entries[0].sample.left == pytest.approx(legend.entries[1].sample.left)
+
+
+def test_a_heading_before_a_row_does_not_take_the_first_sample():
+    figure, axes = chart(size=(5, 3))
+    handles = [Patch(visible=False), *axes.plot(X, X, X, X + 1, X, X + 2)]
+    spacing = {"columnspacing": 0.8, "handletextpad": 1.2}
+    figure.legend(
+        handles, ["Group", "Wheat", "Barley", "Maize"], loc="outside lower center", ncols=4, frameon=False, **spacing
+    )
+    assert names(drawn_keys(pdf_picture_of(figure))) == [["Wheat", "Barley", "Maize"]]
+
+
+def test_an_x_in_a_file_s_own_text_is_no_sample():
+    content = frame()
+    for y, colour, name in (165, "1 0 0", "low"), (152, "0 0 1", "high"):
+        content += f"{colour} rg 176 {y} 10 6 re f 0 g " + written(189, y, "x") + written(200.5, y, name)
+    assert names(drawn_keys(only_picture(pdf(content)))) == [["x low", "x high"]]
+
+
+def test_a_name_goes_on_past_a_letter_that_is_drawn_as_an_outline():
+    letter = np.array([(0, 0), (2, 0), (2, 4), (4, 5), (6, 4), (6, 0), (7, 0), (7, 5), (4, 7), (0, 5)])
+    content = frame()
+    for y, colour, name in (165, "1 0 0", "low"), (152, "0 0 1", "high"):
+        content += f"{colour} rg 166 {y} 10 6 re f 0 g " + written(179, y, "Dose")
+        content += polyline(*(letter + (201, y)), paint="f") + written(210, y, name)
+    assert names(drawn_keys(only_picture(pdf(content)))) == [["Dose low", "Dose high"]]

@@ -1,4 +1,7 @@
 import pytest
+from matplotlib.patches import PathPatch
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
 
 from pdfs import axes, only_picture, pdf, saved, text
 from plotlift.stages.text import open_engine, read_text
@@ -69,3 +72,13 @@ def test_outlined_text_is_no_path_and_is_read_though_a_line_crosses_it():
     assert sum(path.fill == (31, 119, 180) for path in picture.paths) == 4
     assert not any(path.fill == (0, 0, 0) and path.curved for path in picture.paths)
     assert {"crossed out", "0.8"} <= {word.text for word in read_text(picture, open_engine()).words}
+
+
+def test_a_slanted_string_that_is_one_outline_is_no_path():
+    def draw(axes):
+        axes.bar(0, 1, color="b")
+        slant = Affine2D().rotate_deg(45).translate(100, 60)
+        axes.add_artist(PathPatch(TextPath((0, 0), "Untreated controls", 10), transform=slant, fc="r", lw=0))
+
+    fills = [path.fill for path in only_picture(saved(draw)).paths]
+    assert (fills.count((0, 0, 255)), fills.count((255, 0, 0))) == (1, 0)

@@ -172,3 +172,11 @@ def test_bars_whose_corners_were_rounded_apart():
     ((series, rows),) = read("".join(bar(*point) for point in POINTS))
     assert series.kind == "bars"
     assert_points(rows, tolerance=0.01)
+
+
+def test_a_legend_s_frame_that_became_a_fill_hides_no_sample_drawn_before_it():
+    first = "1 0 0 rg 186 165 10 6 re f " + each(lambda x, y: f"{x - 16} 30 12 {y / 2} re f ") + "0 g "
+    second = "0 0 1 rg 186 152 10 6 re f " + each(lambda x, y: f"{x} 30 12 {y / 3} re f ") + "0 g "
+    frame = "181 147 52 29 re 181.6 147.6 50.8 27.8 re f* "
+    found = read(first + text(199, 165, "Wheat") + frame + second + text(199, 152, "Barley"))
+    assert [(series.name, len(rows)) for series, rows in found] == [("Wheat", 5), ("Barley", 5)]

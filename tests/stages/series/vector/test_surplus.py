@@ -145,3 +145,20 @@ def test_a_forest_plot_s_diamond_may_be_four_strokes():
     names = "".join(text(2, at(0, y)[1] - 3, name) for y, name in zip((8, 6, 4, 2), NAMES, strict=True))
     (series,) = read(studies + sides, frame=through((0, 0), (10, 0)) + through((0, 0), (0, 10)) + ticks + names)
     assert [mark.role for mark in series.marks] == ["", "", "", "summary"]
+
+
+def test_a_marker_with_a_ring_of_its_own_colour_is_of_one_style_with_those_without():
+    ringed = "".join(disc(x + 1, y + 2).replace(" f\n", " B\n") for x, y in POINTS[:4])
+    assert counts(DISCS + "0 0 1 rg 0 0 1 RG " + ringed) == [("points", 9)]
+
+
+def test_bar_outlines_that_were_rounded_otherwise_than_their_fills_add_no_bars():
+    outlines = "".join(bar(x, y + 0.05).replace(" f\n", " S\n") for x, y in POINTS)
+    assert counts(BARS + outlines) == [("bars", 5)]
+
+
+def test_one_outline_around_the_layers_of_a_stack_is_no_series():
+    upper = [(x, y + 2) for x, y in POINTS]
+    lower_layer = "1 0 0 rg " + through((1, 0), *POINTS, (9, 0), paint="f")
+    upper_layer = "0 0 1 rg " + through(*upper, *POINTS[::-1], paint="f")
+    assert counts(lower_layer + upper_layer + through((1, 0), *upper, (9, 0))) == [("area", 5)] * 2

@@ -1,0 +1,30 @@
+"""Category ticks that only the marks can set right."""
+
+import pytest
+
+from plotlift.model.axes import Turn
+from plotlift.stages.values import rows_of
+from plots import chart, pdf_picture_of, plots_in
+
+
+def categories(figure):
+    (plot,) = plots_in(pdf_picture_of(figure))
+    return [[row.x_text for row in rows_of(plot, series, Turn())] for series in plot.series]
+
+
+@pytest.mark.parametrize("names", ["Nov Dec Jan Feb Mar", "2011 2012 2013 2014 2015"])
+def test_bars_between_two_labels_get_the_month_or_year_that_was_skipped(names):
+    figure, axes = chart()
+    axes.bar([0, 1, 2, 3, 4, 6], [3, 5, 2, 6, 4, 20])
+    axes.set_xticks([0, 2, 4, 6], [*names.split()[::2], "Total"])
+    assert categories(figure) == [[*names.split(), "Total"]]
+
+
+def test_slanted_labels_that_point_between_groups_of_bars_name_them_in_order():
+    names = ["Control", "Fasted", "Treated", "Washed"]
+    figure, axes = chart()
+    for shift in (-0.2, 0.2):
+        axes.bar([i + shift for i in range(4)], [3, 5 + shift, 2, 6], 0.3)
+    axes.set_xticks([i + 0.45 for i in range(4)], names, rotation=45, ha="right", rotation_mode="anchor")
+    axes.tick_params(bottom=False)
+    assert categories(figure) == [names] * 2

@@ -1,0 +1,106 @@
+"""Series whose legend does not show them just as they are drawn."""
+
+import numpy as np
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch, Rectangle
+
+from pdfs import only_picture, saved
+from plotlift.model.axes import Turn
+from plotlift.stages.values import rows_of
+from plots import plots_in
+
+X, Y = np.arange(1.0, 6), np.array([2.0, 3.5, 3.1, 5.2, 4.4])
+BESIDE = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "frameon": False}
+
+
+def first_values(draw):
+    (plot,) = plots_in(only_picture(saved(draw)))
+    return sorted((series.name, round(rows_of(plot, series, Turn())[0].y, 2)) for series in plot.series)
+
+
+def test_the_grey_ground_of_every_sample_names_no_bars_of_that_grey():
+    def draw(axes):
+        axes.bar(X, Y / 2, color="0.9")
+        lines = axes.plot(X, Y, "C0", X, Y + 1, "C1")
+        axes.legend([(Patch(facecolor="0.9"), line) for line in lines], ["Wheat", "Barley"], **BESIDE)
+
+    assert first_values(draw) == [("", 1), ("Barley", 3), ("Wheat", 2)]
+
+
+def test_swatches_that_each_have_a_frame_around_them_are_known_by_their_fills():
+    def draw(axes):
+        axes.bar(X - 0.2, Y, 0.4, color="C0", edgecolor="k")
+        axes.bar(X + 0.2, Y + 1, 0.4, color="C1", edgecolor="k")
+        swatches = [(Patch(facecolor=colour), Patch(fill=False)) for colour in ("C1", "C0")]
+        for frame in axes.legend(swatches, ["Wheat", "Barley"], **BESIDE).findobj(Rectangle)[1::2]:
+            frame.set_bounds(-1.5, -1.5, 23, 10)
+
+    assert first_values(draw) == [("Barley", 2), ("Wheat", 3)]
+
+
+def test_entries_that_are_left_over_name_the_series_of_roughly_their_colours():
+    def draw(axes):
+        axes.plot(X, Y, "#ff0000", X, Y + 1, "#0000ff")
+        axes.legend([Line2D([], [], color=colour) for colour in ("#3050b0", "#c04030")], ["Wheat", "Barley"], **BESIDE)
+
+    assert first_values(draw) == [("Barley", 2), ("Wheat", 3)]
+
+
+def test_an_area_with_a_black_rim_is_named_by_its_fill():
+    def draw(axes):
+        for xs, ys, colour, name in ((X, Y, "C0", "Wheat"), (X + 2, Y + 1, "C1", "Barley")):
+            axes.fill_between(xs, ys, facecolor=colour, alpha=0.5, label=name)
+            axes.plot(xs, ys, "k")
+        axes.legend(**BESIDE)
+
+    assert first_values(draw) == [("Barley", 3), ("Wheat", 2)]
+
+
+def test_a_shaded_period_is_no_series_though_the_legend_names_it():
+    def draw(axes):
+        axes.plot(X, Y, label="Wheat")
+        axes.axvspan(2.2, 3.6, facecolor="gold", alpha=0.3, label="Drought")
+        axes.legend(**BESIDE)
+
+    assert first_values(draw) == [("Wheat", 2)]
+
+
+def test_a_black_marker_in_the_legend_names_no_bare_black_line():
+    def draw(axes):
+        axes.plot(X, Y, "ko", label="Wheat")
+        axes.plot(X, X / 2 + 1, "k")
+        axes.legend(**BESIDE)
+
+    assert first_values(draw) == [("", 1.5), ("Wheat", 2)]
+
+
+def test_a_coloured_line_in_the_legend_names_the_bars_of_its_colour():
+    def draw(axes):
+        axes.bar(X - 0.2, Y, 0.4, color="C0")
+        axes.bar(X + 0.2, Y + 1, 0.4, color="C1")
+        axes.legend([Line2D([], [], color=colour) for colour in ("C1", "C0")], ["Wheat", "Barley"], **BESIDE)
+
+    assert first_values(draw) == [("Barley", 2), ("Wheat", 3)]
+
+
+def test_the_median_line_in_the_key_of_every_box_names_no_black_line():
+    def draw(axes):
+        for i, colour in enumerate(("C0", "C1")):
+            looks = {"patch_artist": True, "boxprops": {"facecolor": colour}, "medianprops": {"color": "k"}}
+            samples = [X + i, 1.2 * X + i, 1.4 * X + i]
+            axes.boxplot(samples, positions=X[:3] + 0.3 * i, widths=0.25, manage_ticks=False, **looks)
+        (line,) = axes.plot([1, 2, 3, 3.3], [8, 9, 9.5, 9], "k")
+        keys = [(Patch(facecolor=colour, edgecolor="k"), line) for colour in ("C0", "C1")]
+        axes.legend(keys, ["Wheat", "Barley"], **BESIDE)
+
+    assert first_values(draw) == [("", 8), ("Barley", 4), ("Wheat", 3)]
+
+
+def test_patterned_swatches_of_other_colours_name_the_patterned_bars_in_order():
+    def draw(axes):
+        axes.bar(X - 0.2, Y, 0.4, facecolor="w", edgecolor="r", hatch="//")
+        axes.bar(X + 0.2, Y + 1, 0.4, facecolor="w", edgecolor="b", hatch="..")
+        swatches = [Patch(facecolor="w", edgecolor="g", hatch=hatch) for hatch in ("////", "....")]
+        axes.legend(swatches, ["Wheat", "Barley"], **BESIDE)
+
+    assert first_values(draw) == [("Barley", 3), ("Wheat", 2)]
