@@ -16,6 +16,7 @@ SAME_EDGE = 0.5  # text heights between edges that are meant to be level
 CLOSING = 0.8  # share of a side that a line must cover to end the plot area
 MIN_BASE = 0.7  # of the axis's length; a shorter line across it may be one bar's edge
 MAX_GROUP_GAP = 0.6  # of a group of bars' width
+MAX_STEPS = 3  # between ticks, by which unbroken data may run on past an axis
 MAX_BLANK = 6  # text heights without ink that end a plot area, unless its axis is over twice as long
 
 
@@ -193,7 +194,7 @@ def grown_over_data(sheet: Sheet, box: Box, runs: dict[Direction, Run]) -> Box:
             is_axis = abs(other.line - span[index]) < sheet.height if other else side == OUTWARD[OTHER[direction]]
             if is_axis or (closing and run.spine):
                 continue
-            rows = (int(span[index]) + side * np.arange(1, int(run.step))).clip(0, len(inked) - 1)
+            rows = (int(span[index]) + side * np.arange(1, int(MAX_STEPS * run.step))).clip(0, len(inked) - 1)
             beyond = int(np.argmin(np.r_[inked[rows], False]))
             if beyond > 0.3 * sheet.height:
                 span[index] = float(rows[beyond - 1] + (side > 0))

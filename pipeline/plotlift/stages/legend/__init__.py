@@ -13,7 +13,7 @@ from plotlift.model.picture import Picture
 from plotlift.model.text import Text, Word
 from plotlift.stages.axes.numbers import INTERVAL
 from plotlift.stages.legend.colour_bar import find_colour_bars
-from plotlift.stages.legend.coloured import find_coloured_stacks
+from plotlift.stages.legend.coloured import ends_curves, find_coloured_stacks
 from plotlift.stages.legend.entries import SURE, to_legend
 from plotlift.stages.legend.from_paths import has_drawn_samples
 from plotlift.stages.legend.from_pixels import find_seen_legends
@@ -53,6 +53,7 @@ def read_keys(picture: Picture, text: Text, panels: Sequence[Panel], engine: Eng
         legends = find_seen_legends(
             page, lines, words, blocks, [*ticks, *labels, *turned, *(bar.box for bar in bars)], areas, text.height
         )
+    legends = [legend for legend in legends if not ends_curves(legend, lines)]
     legends += _without_samples(outside(lines, [legend.box for legend in legends]), areas)
     legends = [legend for legend in legends if not _is_misread_data(legend)]
     legends.sort(key=lambda legend: (legend.box.top, legend.box.left))

@@ -1,13 +1,17 @@
 """Legends with no samples: a stack of names, each in its series' colour."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 from math import dist
 
+import numpy as np
+
+from plotlift.model.legend import Legend
 from plotlift.model.text import Word
 from plotlift.stages.legend.columns import ALIGNED, WRAP_PITCH
 
 OTHER_COLOUR = 70  # levels between two series' names
+UNEVEN = 1.5  # text heights by which the gaps in a legend differ, at most
 COLOURED = 50  # levels of chroma; thin black text also varies in grey
 
 
@@ -20,6 +24,21 @@ def find_coloured_stacks(lines: Sequence[Word]) -> list[list[Word]]:
         else:
             stacks.append([line])
     return [stack for stack in stacks if len(stack) > 1 and _colours_differ(stack)]
+
+
+def ends_curves(legend: Legend, lines: Sequence[Word]) -> bool:
+    """Whether it is the coloured names after some curves, whose ends or leaders passed for samples.
+
+    Such names stand at uneven steps, and some have nothing before them.
+    """
+    own = [line for line in lines if legend.box.contains(line.box.centre) and np.ptp(line.colour) > COLOURED]
+    others = [(a, b) for a, b in combinations(own, 2) if dist(a.colour, b.colour) > OTHER_COLOUR]
+    boxes = [entry.text_box for entry in legend.entries]
+    if not others or np.ptp([box.left for box in boxes]) > ALIGNED * own[0].height:
+        return False
+    gaps = [below.top - above.bottom for above, below in pairwise(boxes)]
+    shares_entry = any(box.contains(a.box.centre) and box.contains(b.box.centre) for a, b in others for box in boxes)
+    return shares_entry or bool(gaps and np.ptp(gaps) > UNEVEN * own[0].height)
 
 
 def _follows(above: Word, line: Word) -> bool:

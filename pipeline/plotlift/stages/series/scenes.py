@@ -14,8 +14,10 @@ from plotlift.model.picture import Picture
 from plotlift.model.scene import Scene
 from plotlift.model.series import Plot
 from plotlift.model.text import Text, Word
+from plotlift.stages.series.labels.texts import COLOURED
 
 LABEL_REACH = 3.0  # text heights from the plot area; a label beside a curve's end starts nearer than this
+COLOURED_REACH = 6.0  # and one in its colour, which may have a leader
 MARKER_SHARE = 0.3  # of a word's box
 INSET_SHARE = 0.6  # of an inset's area lies in its host
 
@@ -71,4 +73,5 @@ def _is_inset(inner: Panel, outer: Panel) -> bool:
 def _belongs(word: Word, panel: Panel, panels: Sequence[Panel], text_height: float) -> bool:
     start = (word.box.left, word.box.centre[1])
     distance = min(panel.box.distance_to(start), panel.box.distance_to(word.box.centre))
-    return distance <= LABEL_REACH * text_height and all(distance <= other.box.distance_to(start) for other in panels)
+    reach = COLOURED_REACH if np.ptp(word.colour) > COLOURED else LABEL_REACH
+    return distance <= reach * text_height and all(distance <= other.box.distance_to(start) for other in panels)

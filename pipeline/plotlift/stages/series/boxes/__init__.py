@@ -1,12 +1,11 @@
 """Box plots, measured in pixels. A small model tells boxes from other rectangles; `training/boxes/` fits it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from statistics import mean, median
 
 import numpy as np
 
-from plotlift.model.series import Choice, Mark, Plot, Series, Style
+from plotlift.model.series import Choice, Mark, Series, Style
 from plotlift.networks import open_network
 from plotlift.stages.series.bars import END_SIGMA
 from plotlift.stages.series.bars.fills import colour_of

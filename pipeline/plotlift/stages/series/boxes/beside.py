@@ -16,7 +16,8 @@ CLEAR = 0.5  # text heights from a whisker's end, or from a marker that was read
 
 
 def with_boxes(view: View, plot: Plot, boxes: Sequence[Series]) -> Plot:
-    names = {series.name for series in boxes}
+    ticks = (*plot.panel.across.ticks, *plot.panel.up.ticks)  # the outline of a violin may have its group's name
+    names = {series.name for series in boxes} | {tick.text for tick in ticks}
     medians = np.array([(mark.x, mark.y) for series in boxes for mark in series.marks])
     others = []
     for series in plot.series:

@@ -32,11 +32,15 @@ def evidence(
     view: View, drawings: Sequence[Drawn], candidates: Sequence[Candidate], own: Sequence[Drawn], coverage: Coverage
 ) -> list[dict[str, float]]:
     """`own` is the drawing of each candidate."""
+    if not candidates:
+        return []
     shared = {name: dilated(odds) for name, odds in view.shared.items()}
+    parts = _parts_of(drawings)
     about = {drawn: _of_drawing(view, drawn, coverage) for drawn in set(own)}
     rivals = [_rival(index, candidates, coverage.overlaps) for index in range(len(candidates))]
     gaps = (view.scene.panel.box.distance_to(entry.text_box.centre) for entry in view.scene.entries)
     away = min(gaps, default=-1) / view.scene.text_height
+    samples = {entry.name: entry.sample for entry in view.scene.entries}
     rows = []
     for index, (candidate, drawn) in enumerate(zip(candidates, own, strict=True)):
         odds, (facts, line_found, points_found) = support(candidate, drawn), about[drawn]
@@ -48,6 +52,7 @@ def evidence(
             | _of_spread(view, candidate, drawn)
             | _of_agreement(index, rivals[index], candidates, coverage.overlaps)
             | {f"on any {name}": sampled(each, candidate.places, 2).mean() for name, each in shared.items()}
+            | {f"on a {name}": sampled(each, candidate.places, 2).mean() for name, each in parts.items()}
             | {
                 "support": odds.mean(),
                 "sure": (odds > SURE).mean(),
@@ -58,6 +63,7 @@ def evidence(
                 "fit": 2 / (1 / (found + 1e-6) + 1 / ((odds > 2 * UNLIKELY).mean() + 1e-6)),
                 "drawings": len(drawings),
                 "entries": len(view.scene.entries),
+                "swatch": sample.height / view.scene.text_height if (sample := samples.get(drawn.name)) else 0,
                 "lent": all(len(legend.plot_areas) > 1 for legend in view.scene.legends),
                 "away": away,
                 "siblings": sum(other.source is drawn for other in candidates),
@@ -68,6 +74,16 @@ def evidence(
         row | {f"more {name}": float(row[name]) - float(rows[rival][name]) for name in COMPARED}
         for row, rival in zip(rows, rivals, strict=True)
     ]
+
+
+def _parts_of(drawings: Sequence[Drawn]) -> dict[str, Map]:
+    """By cell, what belongs to some series and may pass for another."""
+    band, bar, *stems = (
+        np.max([getattr(drawn, name) for drawn in drawings], axis=0)
+        for name in ("band", "bar", "stem_up", "stem_across")
+    )
+    edges = (dilated(fill) + dilated(-fill) for fill in (band, bar))
+    return dict(zip(("band's edge", "bar's edge", "stem"), (*edges, dilated(np.maximum(*stems))), strict=True))
 
 
 def _of_drawing(view: View, drawn: Drawn, coverage: Coverage) -> tuple[dict[str, float], Floats, Floats]:
