@@ -17,6 +17,7 @@ from plotlift.stages.series.boxes.whiskers import find_whiskers
 from plotlift.stages.series.prompted.view import Floats, View, dilated, sampled
 
 SAME = 2.0  # pixels between two lengths or places that were meant to be equal
+LEAST_FILL = 0.5, 0.1  # the series network's odds of a box anywhere, on numbers and on categories; this saves time
 ACROSS = np.linspace(0.15, 0.85, 5)  # shares of a side, at which the network's maps are read
 
 
@@ -55,7 +56,8 @@ def find_glyphs(view: View) -> tuple[list[Glyph], NDArray[np.float32]]:
     areas += [upright.turned()] if not panel.across.is_category else []
     glyphs, evidence = [], []
     for area in areas:
-        if own := glyphs_in(area, _axes(area, panel)[0].is_category):
+        is_category = _axes(area, panel)[0].is_category
+        if view.shared["bar"].max() > LEAST_FILL[is_category] and (own := glyphs_in(area, is_category)):
             firsts = [glyph for glyph in own if glyph.median is glyph.box.medians[0]]
             of_boxes = _of_boxes(view, area, firsts).repeat([len(glyph.box.medians) for glyph in firsts], axis=0)
             evidence.append(np.hstack([of_boxes, _of_medians(view, area, own)]))

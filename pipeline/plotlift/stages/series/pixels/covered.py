@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.interpolate import Akima1DInterpolator
 from scipy.spatial import KDTree
 
 from plotlift.arrays.planes import held
@@ -90,6 +89,8 @@ def _with_beneath(own: Spots, stations: Floats, others: Floats, size: float) -> 
     if len(own) < 4 or not len(missing) or median(np.abs(y[1:-1] - np.interp(x[1:-1], x[::2], y[::2]))[::2]) > size / 2:
         return found
     is_apart = np.diff(x, prepend=-np.inf) > SAME_X
+    from scipy.interpolate import Akima1DInterpolator  # seldom needed, and slow to import
+
     row = Akima1DInterpolator(x[is_apart], y[is_apart], extrapolate=True)
     distances, hosts = KDTree(others).query(np.column_stack([missing, row(missing)]))
     beneath = others[hosts[distances < ROW_REACH * size]]

@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial import KDTree
 from scipy.spatial.distance import squareform
@@ -106,6 +105,8 @@ def _new_looks(plot: PlotInk, spots: Spots, promised: list[Look]) -> list[Look]:
     distances = squareform(
         marker_cost(traits[:, None], traits) + 0.6 * marker_colour_cost(traits[:, None], traits), checks=False
     )
+    from scipy.cluster.hierarchy import fcluster, linkage  # seldom needed, and slow to import
+
     clusters = fcluster(linkage(distances, "average"), SAME_STYLE, "distance")
     sizes = np.bincount(clusters)
     looks: list[Look] = []
