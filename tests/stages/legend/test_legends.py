@@ -270,10 +270,11 @@ def test_swatches_that_are_tall_strips():
     assert names(drawn_keys(pdf_picture_of(figure))) == [NAMES[:3]]
 
 
-def test_the_cap_of_an_error_bar_that_was_drawn_after_a_legend_is_not_its_sample():
+@pytest.mark.parametrize("count", [5, 25])
+def test_the_cap_of_an_error_bar_that_was_drawn_after_a_legend_is_not_its_sample(count):
     rows = (165, "1 0 0", "Baseline"), (152, "0 0 1", "Ours")
     entries = "".join(f"{colour} rg 186 {y} 10 6 re f 0 g " + written(199, y, name) for y, colour, name in rows)
-    tops = np.linspace((50, 60), (175, 168), 25)
+    tops = np.linspace((50, 60), (175, 168), count)
     error_bars = "".join(f"{x} {y - 20} m {x} {y} l S {x - 3} {y} m {x + 3} {y} l S " for x, y in tops)
     (legend,) = drawn_keys(only_picture(pdf(frame() + entries + error_bars))).legends
     assert [entry.name for entry in legend.entries] == ["Baseline", "Ours"]

@@ -1,5 +1,7 @@
 """Category ticks that only the marks can set right."""
 
+from calendar import month_abbr
+
 import pytest
 
 from plotlift.model.axes import Turn
@@ -28,3 +30,12 @@ def test_slanted_labels_that_point_between_groups_of_bars_name_them_in_order():
     axes.set_xticks([i + 0.45 for i in range(4)], names, rotation=45, ha="right", rotation_mode="anchor")
     axes.tick_params(bottom=False)
     assert categories(figure) == [names] * 2
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_twelve_bars_with_six_labels_are_twelve_months(first):
+    months = list(month_abbr)[1:]
+    figure, axes = chart()
+    axes.bar(range(12), [3, 5, 2, 6] * 3)
+    axes.set_xticks(range(first, 12, 2), months[first::2])
+    assert categories(figure) == [months]

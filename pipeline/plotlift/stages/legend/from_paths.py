@@ -77,8 +77,8 @@ def _without_bars(parts: np.ndarray) -> np.ndarray:
 def _drawn_with(last: np.ndarray, parts: np.ndarray) -> np.ndarray:
     """The parts that lie on the last one or were drawn in one run with it. A tick beside the legend is neither."""
     orders = np.unique(parts[:, 4])
-    jumps = np.flatnonzero((np.diff(orders) > IN_ONE_RUN) & (orders[1:] <= last[4]))
-    run = parts[parts[:, 4] >= orders[jumps[-1] + 1]] if len(jumps) else parts
+    runs = np.split(orders, np.flatnonzero(np.diff(orders) > IN_ONE_RUN) + 1)
+    run = parts[np.isin(parts[:, 4], next(run for run in runs if last[4] in run))]
     return np.asarray(parts[(parts[:, 0] <= run[:, 2].max()) & (parts[:, 2] >= run[:, 0].min())])
 
 

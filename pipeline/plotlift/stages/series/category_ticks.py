@@ -2,7 +2,6 @@
 
 from calendar import month_abbr
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
@@ -22,8 +21,8 @@ def with_ticks_at_marks(plot: Plot) -> Plot:
     if not axis.is_category or len(axis.ticks) < 2:
         return plot
     rows = [(series, np.array([(mark.x, mark.y)[sideways] for mark in series.marks])) for series in plot.series]
-    ticks = _at_groups(axis, [row for row in rows if row[0].kind in ("bars", "boxes")])
-    ticks = ticks or _with_skipped(axis, [places for series, places in rows if series.kind != "line"])
+    ticks = _with_skipped(axis, [places for series, places in rows if series.kind != "line"])
+    ticks = ticks or _at_groups(axis, [row for row in rows if row[0].kind in ("bars", "boxes")])
     if not ticks:
         return plot
     scale = Scale("category", tuple(tick.pixel for tick in ticks), tuple(map(float, range(len(ticks)))))
@@ -48,9 +47,10 @@ def _with_skipped(axis: Axis, rows: list[np.ndarray]) -> list[Tick]:
     """Where only every second year or month has a label, and a series has a mark for each."""
     steps = [(places - axis.ticks[0].pixel) / tick_step(axis) for places in rows if len(places) > len(axis.ticks)]
     for count in range(2, MOST_SKIPPED + 2):
-        if any(_fills_parts(own * count, count) for own in steps):
-            pairs = pairwise(axis.ticks)
-            return [*(tick for pair in pairs for tick in (pair[0], *_between(*pair, count))), axis.ticks[-1]]
+        if filled := [own * count for own in steps if _fills_parts(own * count, count)]:
+            places = np.concatenate([[0, count * (len(axis.ticks) - 1)], *filled]).round().astype(int)
+            ticks = (_tick_at(place, axis, count) for place in range(places.min(), places.max() + 1))
+            return [tick for tick in ticks if tick]
     return []
 
 
@@ -60,11 +60,15 @@ def _fills_parts(places: np.ndarray, count: int) -> bool:
     return is_one_each and np.abs(places - nearest).max() < ON_PLACE and len(set(nearest % count)) == count
 
 
-def _between(before: Tick, after: Tick, count: int) -> list[Tick]:
-    pixels = np.linspace(before.pixel, after.pixel, count + 1)[1:-1].tolist()
+def _tick_at(place: int, axis: Axis, count: int) -> Tick | None:
+    """Counted from the two nearest labels, which stand `count` places apart. The first is at place 0."""
+    pair = min(max(place // count, 0), len(axis.ticks) - 2)
+    (before, after), steps = axis.ticks[pair : pair + 2], place - pair * count
+    if steps in (0, count):
+        return after if steps else before
+    pixel = before.pixel + (after.pixel - before.pixel) * steps / count
     if before.text in MONTHS and after.text == MONTHS[(MONTHS.index(before.text) + count) % len(MONTHS)]:
-        first = MONTHS.index(before.text) + 1
-        return [Tick(pixel, MONTHS[month % len(MONTHS)], None) for month, pixel in enumerate(pixels, first)]
+        return Tick(pixel, MONTHS[(MONTHS.index(before.text) + steps) % len(MONTHS)], None)
     if before.text.isdecimal() and after.text.isdecimal() and int(after.text) - int(before.text) == count:
-        return [Tick(pixel, str(number), float(number)) for number, pixel in enumerate(pixels, int(before.text) + 1)]
-    return []
+        return Tick(pixel, str(number := int(before.text) + steps), float(number))
+    return None

@@ -82,3 +82,15 @@ def test_a_slanted_string_that_is_one_outline_is_no_path():
 
     fills = [path.fill for path in only_picture(saved(draw)).paths]
     assert (fills.count((0, 0, 255)), fills.count((255, 0, 0))) == (1, 0)
+
+
+@pytest.mark.parametrize("angle", [30, 45, 60])
+def test_slanted_strings_that_are_one_outline_each_are_read(angle):
+    names = ["Untreated control animals", "Fasted for eleven hours"]
+
+    def draw(axes):
+        for left, name in zip((60, 160), names, strict=True):
+            slant = Affine2D().rotate_deg(angle).translate(left, 60)
+            axes.add_artist(PathPatch(TextPath((0, 0), name, 10), transform=slant, fc="k", lw=0))
+
+    assert set(names) <= {word.text for word in read_text(only_picture(saved(draw)), open_engine()).words}

@@ -246,3 +246,14 @@ def test_a_radar_chart_is_a_line_on_its_spokes():
 def test_a_vertex_that_the_frame_makes_says_so():
     read = Read(lambda axes: (axes.plot(range(4), [1, 2, 9, 3]), axes.set_ylim(0, 5)))
     assert read.column(read.series[0], "evidence") == ["seen", "seen", "clipped", "clipped", "seen"]
+
+
+def test_boxes_that_are_all_of_one_height_are_boxes():
+    def draw(axes):
+        for i in range(2):
+            samples, places = [np.arange(1, 6) + i] * 3, np.arange(1, 4) + 0.3 * i
+            axes.boxplot(samples, positions=places, widths=0.25, patch_artist=True, manage_ticks=False)
+        axes.plot([1, 2, 3, 3.3], [8, 9, 9.5, 9], "k")
+
+    read = Read(draw)
+    assert read.column(read.only(kind="boxes"), "y") == near([3, 4] * 3)

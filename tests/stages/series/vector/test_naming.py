@@ -1,6 +1,7 @@
 """Series whose legend does not show them just as they are drawn."""
 
 import numpy as np
+import pytest
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
 
@@ -102,5 +103,27 @@ def test_patterned_swatches_of_other_colours_name_the_patterned_bars_in_order():
         axes.bar(X + 0.2, Y + 1, 0.4, facecolor="w", edgecolor="b", hatch="..")
         swatches = [Patch(facecolor="w", edgecolor="g", hatch=hatch) for hatch in ("////", "....")]
         axes.legend(swatches, ["Wheat", "Barley"], **BESIDE)
+
+    assert first_values(draw) == [("Barley", 3), ("Wheat", 2)]
+
+
+def test_the_black_rims_of_areas_side_by_side_are_not_one_line():
+    def draw(axes):
+        for xs, ys, colour, name in ((X, Y, "C0", "Wheat"), (X + 5, Y + 1, "C1", "Barley")):
+            axes.fill_between(xs, ys, facecolor=colour, label=name)
+            axes.plot(xs, ys, "k")
+        axes.legend(**BESIDE)
+
+    assert first_values(draw) == [("Barley", 3), ("Wheat", 2)]
+
+
+@pytest.mark.parametrize("hatches", ["/.", "/\\", "x+", "-|", ".*"])
+def test_white_swatches_name_the_coloured_bars_of_their_hatches(hatches):
+    def draw(axes):
+        axes.bar(X - 0.2, Y, 0.4, facecolor="C0", edgecolor="k", hatch=2 * hatches[0])
+        axes.bar(X + 0.2, Y + 1, 0.4, facecolor="C1", edgecolor="k", hatch=2 * hatches[1])
+        pairs = zip(hatches, ["Wheat", "Barley"], strict=True)
+        swatches = [Patch(facecolor="w", edgecolor="k", hatch=3 * hatch, label=name) for hatch, name in pairs]
+        axes.legend(handles=swatches if hatches == ".*" else swatches[::-1], **BESIDE)  # only order tells dots apart
 
     assert first_values(draw) == [("Barley", 3), ("Wheat", 2)]

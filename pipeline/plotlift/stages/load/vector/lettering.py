@@ -40,10 +40,15 @@ def split_lettering(paths: Sequence[Path], side: float) -> tuple[tuple[Path, ...
     return tuple(path for path, text in pairs if not text), tuple(path for path, text in pairs if text)
 
 
+def thickness(path: Path) -> float:
+    """Across a string, however it is slanted."""
+    return min(cv2.minAreaRect(np.vstack(path.pieces).astype(np.float32))[1])
+
+
 def _is_plain(path: Path, limit: float) -> bool:
     """A fill with no outline; or a whole string, which may have a halo."""
-    if path.fill and len(path.pieces) > MIN_STRING and path.curved:  # it may be slanted
-        return min(cv2.minAreaRect(np.vstack(path.pieces).astype(np.float32))[1]) < limit
+    if path.fill and len(path.pieces) > MIN_STRING and path.curved:
+        return thickness(path) < limit
     return path.fill is not None and path.stroke is None and 0 < min(path.box.width, path.box.height) < limit
 
 

@@ -1,7 +1,7 @@
 """Path objects as the model's paths: in picture pixels, with their curves flattened."""
 
 from collections.abc import Sequence
-from ctypes import c_float, c_int, c_uint, string_at
+from ctypes import c_float, c_int, c_uint
 from dataclasses import replace
 from typing import Any
 from zlib import crc32
@@ -23,6 +23,8 @@ MAX_CURVE_STEPS = 64
 HAIRLINE = 0.5  # pixels; a stroke of no width is drawn as thin as the device can
 PATTERN_COLOURS = {(191, 191, 191), (255, 255, 255)}  # what PDFium reports for a tiling and for a gradient
 GRADIENT = 1
+RULINGS = 16  # a texture modulo this tells which ways its lines run
+RULED = 0.1  # share of a tile's variance that one direction explains; so low that rows of dots always count
 MOVE, CURVE = raw.FPDF_SEGMENT_MOVETO, raw.FPDF_SEGMENT_BEZIERTO
 
 Floats = NDArray[np.float64]
@@ -150,14 +152,19 @@ def _dash(handle: Handle, scale: float) -> tuple[float, ...]:
 
 
 def _texture(document: pdfium.PdfDocument, handle: Handle) -> int:
-    """A checksum of the tile that fills the object; 0 if none does."""
+    """A checksum of the tile that fills the object, with its rulings in the lowest bits; 0 if none does."""
     tile = raw.FPDFPageObj_GetRenderedFillPattern(document, handle)
     if not tile:
         return 0
-    size = raw.FPDFBitmap_GetStride(tile) * raw.FPDFBitmap_GetHeight(tile)
-    checksum = crc32(string_at(raw.FPDFBitmap_GetBuffer(tile), size))
-    raw.FPDFBitmap_Destroy(tile)
-    return checksum
+    bitmap = pdfium.PdfBitmap.from_raw(tile)  # frees the tile when it goes
+    return crc32(bitmap.buffer) * RULINGS + _rulings(np.atleast_3d(bitmap.to_numpy()).sum(axis=2, dtype=int))
+
+
+def _rulings(tile: NDArray[np.int64]) -> int:
+    """A bit for each way that lines run through a tile: up, across and both slants. Colour and spacing change none."""
+    rows, columns = np.arange(tile.shape[0])[:, None], np.arange(tile.shape[1])
+    slants = (tile[rows, (columns + way * rows) % tile.shape[1]] for way in (1, -1))
+    return sum(1 << i for i, way in enumerate((tile, tile.T, *slants)) if way.mean(axis=0).var() > RULED * tile.var())
 
 
 def shading_path(shading: Placed, view: Matrix) -> Path:

@@ -18,7 +18,7 @@ from plotlift.stages.load.matrix import Matrix
 from plotlift.stages.load.upright import clockwise, placed_word, quarter_turn
 from plotlift.stages.load.vector.covers import Cover, find_hidden
 from plotlift.stages.load.vector.glyphs import Glyph, read_glyphs
-from plotlift.stages.load.vector.lettering import split_lettering
+from plotlift.stages.load.vector.lettering import split_lettering, thickness
 from plotlift.stages.load.vector.maths import on_one_line
 from plotlift.stages.load.vector.objects import IMAGE, PATH, SHADING, Placed, overlap, own_matrix, page_matrix
 from plotlift.stages.load.vector.painted import STEP, keep_painted
@@ -91,7 +91,7 @@ def picture_of(sheet: Sheet, region: Box, pixels_only: bool) -> Picture:
         pixels,
         words=tuple(word for word in shown if UNNAMED not in word.text),
         paths=paths,
-        lettering=tuple(path for path in lettering if _shows(path.box, path.box.height, pixels)),
+        lettering=tuple(path for path in lettering if _shows(path.box, thickness(path), pixels)),
         unread=tuple(word for word in shown if UNNAMED in word.text),
         images=tuple(view.place(each.box) for each in images),
         doubts=tuple(doubts),

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from plotlift.model.outlines import Points, corners
+from plotlift.stages.series.vector.bars import style_of
 from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Patch
 from plotlift.stages.series.vector.rectangles import FLUSH
 from plotlift.stages.series.vector.strokes import evenly
@@ -60,6 +61,7 @@ def two_sides(outline: Points) -> tuple[Points, Points]:
 
 def attach_bands(bands: list[Band], traces: list[Trace]) -> tuple[list[Trace], list[Band]]:
     """Give each band to the series that it holds. Returns the traces that are no band's edge, and the free bands."""
+    traces = [part for trace in traces for part in _parted_by_fill(trace, bands)]
     candidates = [trace for trace in traces if trace.kind in ("line", "points") and len(trace.points) > 1]
     offers: list[tuple[float, int, Band, Trace]] = []
     rims = {}
@@ -80,6 +82,15 @@ def attach_bands(bands: list[Band], traces: list[Trace]) -> tuple[list[Trace], l
     edges = {trace for trace, band in rims.items() if band in used and not trace.spread and not trace.markers}
     explained = {offer[2] for offer in offers} | set(rims.values())
     return [trace for trace in traces if trace not in edges], [band for band in bands if band not in explained]
+
+
+def _parted_by_fill(trace: Trace, bands: list[Band]) -> list[Trace]:
+    """The rims of areas that stand side by side look like one line with gaps."""
+    if not trace.breaks or trace.markers or trace.spread:
+        return [trace]
+    rims = [replace(trace, points=points, breaks=()) for points in np.split(trace.points, trace.breaks)]
+    fills = {next((style_of(band.patch) for band in bands if _is_outline(rim, band)), None) for rim in rims}
+    return rims if len(fills) > 1 and None not in fills else [trace]
 
 
 def _is_outline(trace: Trace, band: Band) -> bool:

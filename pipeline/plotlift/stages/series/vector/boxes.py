@@ -78,7 +78,8 @@ def _plausible(boxes: list[_Box], bodies: Iterable[_Span]) -> list[_Box]:
     sides = {round(side) for box in sure for side in (box.body.breadth, box.body.high - box.body.low)}
     peers = {(round(b.place), round(b.middle)) for b in bodies if {round(b.breadth), round(b.high - b.low)} & sides}
     all_alike = len(boxes) > 2 and np.ptp([box.body.high - box.body.low for box in boxes]) < TOUCH
-    return boxes if 2 * len(sure) >= max(len(peers), 1) and not all_alike else []
+    all_whole = all(box.has_median and box.whiskers == 2 for box in boxes)
+    return boxes if 2 * len(sure) >= max(len(peers), 1) and (all_whole or not all_alike) else []
 
 
 def _boxes(parts: Parts, unit: float, sideways: bool) -> list[_Box]:

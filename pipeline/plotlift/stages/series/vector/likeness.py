@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import log
 
 from plotlift.model.legend import Entry
+from plotlift.stages.load.vector.paths import RULINGS
 from plotlift.stages.series.vector.bars import MAX_HATCH, take_hatching
 from plotlift.stages.series.vector.parts import SAME_COLOUR, Marker, Paint, Parts, Patch, Pen
 from plotlift.stages.series.vector.rectangles import as_patch
@@ -113,6 +114,8 @@ def _pen_distance(pen: Pen, sample: Pen) -> float:
 
 def _patch_distance(patch: Patch, sample: Patch) -> float:
     cost = CLASH * (bool(patch.texture) != bool(sample.texture)) + MISSING * (patch.texture != sample.texture)
+    if min(patch.texture, sample.texture) > MAX_HATCH and patch.texture % RULINGS != sample.texture % RULINGS:
+        cost += 0.3
     cost += 1.5 * MISSING * (patch.is_hollow != sample.is_hollow and not patch.texture)
     if patch.edge and sample.edge and patch.edge.paint.distance(sample.edge.paint) > SAME_COLOUR:
         cost += 0.3

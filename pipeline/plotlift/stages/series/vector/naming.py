@@ -117,7 +117,7 @@ def _match_leftovers(traces: list[Trace], keys: list[Key]) -> None:
 
     def cost(look: Look, sample: Look) -> float:
         if look.patch and sample.patch and look.patch.texture and sample.patch.texture:
-            return 1 / 2
+            return 1 / 2 + style_distance(look, sample) / 10
         is_alike = look.paint.is_grey == sample.paint.is_grey and style_distance(look, sample) < MISSING
         return min(colour_distance(look, sample) / ROUGH_COLOUR, 1) if is_alike else 1
 
@@ -143,7 +143,7 @@ def _add_modifiers(trace: Trace, modifiers: dict[Key, Look]) -> None:
             same_part = Look(part.pen and sample.pen, part.marker and sample.marker, part.patch and sample.patch)
             if same_part.paints:
                 costs[key] = style_distance(part, same_part) + style_distance(look, sample) / 10
-        best = min(costs, key=costs.__getitem__, default=None)
+        best = min(costs, key=lambda key: (costs[key], key.used), default=None)  # of equals, each in its turn
         if best and costs[best] < CLASH and best not in chosen and style_distance(look, modifiers[best]) < CLASH:
             chosen.append(best)
     for key in chosen:
