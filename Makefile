@@ -4,7 +4,7 @@
 # make lint                                           ruff, mypy and import-linter
 # make bench BENCH=dir                                read a benchmark folder and score it
 # make bench PART=valid|test                          the same for a part of the corpus, as pictures and as paths
-# make train MODEL=NAME                               train series, choice, roles, ink, legends or text
+# make train MODEL=NAME                               train series, choice, boxes, roles, ink, legends or text
 # make calibrate                                      fit the trust model to today's readers; `make trust` only fits
 # make speed FIGURES=dir                              time it beside a plain OCR pass
 # make lock                                           renew constraints.txt (needs uv)
@@ -57,12 +57,15 @@ train: .venv/installed-train
 ifeq ($(MODEL),roles)
 	test -d "$$DATA/generated" || $(BIN)/python -m training.generator "$$DATA/generated" --count 4000 --seed 1
 	OMP_NUM_THREADS=1 $(BIN)/python -m training.roles.train "$(CORPUS)/train" "$$DATA/generated" $(FLAGS)
-else ifeq ($(MODEL),choice)
-	$(BIN)/python -m benchmarks.corpus valid "$$DATA/labelled" --first 250
-	test -d "$$DATA/pictures" || $(BIN)/python benchmarks/render_cases.py "$(CORPUS)/train" "$$DATA/pictures" --most 330
+else ifneq ($(filter $(MODEL),choice boxes),)
+	$(BIN)/python -m benchmarks.corpus train outputs/corpus/train
 	test -d "$$DATA/kinds" || $(BIN)/python -m training.generator "$$DATA/kinds" --count 260 --seed 77 --programs matplotlib \
 		--kinds box violin strip survival forest area histogram stacked bars error-bars markers lines bands scatter loops steps noisy
-	OMP_NUM_THREADS=1 $(BIN)/python -m training.choice.train "$$DATA/labelled" "$$DATA/pictures" "$$DATA/kinds" $(FLAGS)
+ifeq ($(MODEL),boxes)
+	test -d "$$DATA/boxes" || $(BIN)/python -m training.generator "$$DATA/boxes" --count 700 --seed 91 --kinds box violin strip
+endif
+	OMP_NUM_THREADS=1 $(BIN)/python -m training.$(MODEL).train outputs/corpus/train "$$DATA/kinds" \
+		$(if $(filter $(MODEL),boxes),"$$DATA/boxes") $(FLAGS)
 else
 ifeq ($(MODEL),series)
 	for part in train valid; do \
@@ -73,10 +76,11 @@ endif
 endif
 
 calibrate: .venv/installed-train
-	$(BIN)/python -m benchmarks.corpus valid outputs/corpus/valid
-	test -d "$$DATA/trust" || $(BIN)/python -m training.generator "$$DATA/trust" --count 100 --seed 78
+	for part in valid train; do $(BIN)/python -m benchmarks.corpus $$part outputs/corpus/$$part || exit; done
+	test -d "$$DATA/trust" || { $(BIN)/python -m training.generator "$$DATA/trust" --count 100 --seed 78 && \
+		$(BIN)/python -m training.generator "$$DATA/trust" --count 60 --seed 79 --kinds box; }
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 OPENCV_FOR_THREADS_NUM=1 \
-		$(BIN)/python -m training.trust.read outputs/corpus/valid "$$DATA/trust" "$$DATA/trust.json"
+		$(BIN)/python -m training.trust.read outputs/corpus/valid outputs/corpus/train "$$DATA/trust" "$$DATA/trust.json"
 	$(MAKE) trust
 
 trust: .venv/installed-train

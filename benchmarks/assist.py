@@ -1,11 +1,11 @@
-"""Replays a vision model's recorded replies on a benchmark's figures, as they are and spoiled. No server is needed.
+"""Replays a vision model's recorded replies on figures of the corpus's `test`, as they are and spoiled.
 
-BENCH holds images/, truth/ and score.py. The replies are model-labelled: a frontier vision model wrote each from the
-picture and the prompt alone. They find their figures by the hash of the file.
+BENCH is what `benchmarks.corpus test` lays out. The replies are model-labelled: a frontier vision model wrote each from
+the picture and the prompt alone. No server is needed.
 """
 
-import hashlib
 import json
+import lzma
 import random
 import subprocess
 import sys
@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from scipy.spatial import KDTree
 
 from plotlift.assist.reply import Reply, ReplyError, panels_of
+from plotlift.assist.request import GRID
 from plotlift.batch.stored import write_top_files
 from plotlift.model.hints import Hints
 from plotlift.model.status import series_reasons
@@ -29,7 +30,7 @@ from plotlift.stages.proposal.lines import course_of
 from plotlift.stages.run import run_stages
 from plotlift.stages.text import open_engine
 
-REPLIES = Path(__file__).with_name("assist_replies.jsonl")
+REPLIES = Path(__file__).with_name("assist_replies.jsonl.xz")
 SHIFT = 0.03  # of the axis span
 TOLERANCE = 0.01  # of the axis span, as the referee's
 MOVED = 0.05  # of a line's length; a line is spoiled when so much of it is off
@@ -50,9 +51,13 @@ def moved(panel, series, shares):
     """Along the value axis, by shares of its span."""
     index = 0 if panel.is_sideways(series) else 1
     axis, span = (panel.x, panel.y)[index], panel.box[index + 2] - panel.box[index]
-    points = np.array([point[:2] for point in series.points])
-    points[:, index] = along(axis, points[:, index], shares * span)
-    return replace(series, points=tuple(map(tuple, points.tolist())))
+    steps = np.broadcast_to(shares * span, len(series.points))
+
+    def shift(point, step):
+        values = along(axis, [point[index], *point[2:]], step).tolist()
+        return (point[0], *values) if index else (values[0], point[1], *values[1:])
+
+    return replace(series, points=tuple(map(shift, series.points, steps)))
 
 
 def shifted(panel, chance):
@@ -70,7 +75,9 @@ def invented(panel, chance):
 
 
 def mislabelled(panel, chance):
-    name = chance.choice([name for name in "xy" if getattr(panel, name).ticks])
+    if not (names := [name for name in "xy" if getattr(panel, name).ticks]):
+        return panel
+    name = chance.choice(names)
     axis = getattr(panel, name)
     ticks, which = list(axis.ticks), chance.randrange(len(axis.ticks))
     if axis.scale in ("category", "date"):
@@ -87,6 +94,8 @@ SPOILS = {"a series shifted by 3%": shifted, "a series invented": invented, "a t
 def spoiled(panels, spoil, seed):
     chance = random.Random(seed)
     usable = [i for i, panel in enumerate(panels) if panel.series and all(each.points for each in panel.series)]
+    if not usable:
+        return panels
     which = chance.choice(usable)
     return (*panels[:which], spoil(panels[which], chance), *panels[which + 1 :])
 
@@ -122,20 +131,20 @@ def is_within(plot, series, known):
 
 def stated(entry, size):
     try:
-        return panels_of(Reply(model="", picture="", size=entry["size"], text=json.dumps(entry["reply"])), size)
+        return panels_of(Reply(model="", picture="", size=(GRID, GRID), text=json.dumps(entry["reply"])), size)
     except ReplyError:
         return ()
 
 
-def scores(bench, out, readings):
+def scores(referee, bench, out, readings):
     """By the referee, for each figure."""
     with OutputFolder(out) as folder:
         for path, reading in readings.items():
             folder.save(figure_files(Record(figure=path.stem, source=path.name, reading=reading), None))
         write_top_files(folder, [path.stem for path in readings])
-    command = [sys.executable, bench / "score.py", bench / "truth", out, "--only-run", "--json", out / "scores.json"]
+    command = [sys.executable, referee, bench / "truth", out, "--only-run", "--json", out / "scores.json"]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return {case["case"]: case for case in json.loads((out / "scores.json").read_text())["cases"]}
+    return json.loads((out / "scores.json").read_text())["cases"]
 
 
 def report(title, cases):
@@ -149,9 +158,12 @@ def report(title, cases):
 @click.argument("bench", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--out", type=click.Path(path_type=Path), default="outputs/assist")
 @click.option("--rounds", default=1, help="How often each reply is spoiled in each way.")
-def main(bench, out, rounds):
-    files = {hashlib.sha256(path.read_bytes()).hexdigest(): path for path in (bench / "images").iterdir()}
-    entries = {files[entry["sha256"]]: entry for entry in map(json.loads, REPLIES.read_text("utf-8").splitlines())}
+@click.option("--referee", type=click.Path(exists=True, path_type=Path), default="../shared/bench/score.py")
+def main(bench, out, rounds, referee):
+    files = {path.stem: path for path in (bench / "images").iterdir()}
+    entries = {
+        files[each["figure"]]: each for each in map(json.loads, lzma.decompress(REPLIES.read_bytes()).splitlines())
+    }
     engine, own, assisted, leaks = open_engine("ppocr"), {}, {}, dict.fromkeys(SPOILS, 0)
     for path, entry in entries.items():
         (picture,) = load(path.read_bytes())
@@ -160,14 +172,11 @@ def main(bench, out, rounds):
         assisted[path] = with_proposal(working.picture, working.text, own[path], Hints(panels=panels))
         for title, spoil in SPOILS.items():
             for turn in range(rounds if panels else 0):
-                bad = spoiled(panels, spoil, f"{entry['sha256']} {title} {turn}")
+                bad = spoiled(panels, spoil, f"{path.stem} {title} {turn}")
                 reading = with_proposal(working.picture, working.text, own[path], Hints(panels=bad))
                 leaks[title] += len(new_ok_series(reading, [own[path], assisted[path]]))
     for title, readings in (("own", own), ("assisted", assisted)):
-        cases = scores(bench, out / title, readings)
-        report(title, list(cases.values()))
-        for part in ("studied", "unopened"):
-            report(f"  {part}", [cases[path.stem] for path, entry in entries.items() if entry["part"] == part])
+        report(title, scores(referee, bench, out / title, readings))
     for title, count in leaks.items():
         print(f"{title:32} {rounds * len(entries)} replies: {count} series with a spoiled value are ok")
 

@@ -34,15 +34,10 @@ def render(source: Path, folder: Path) -> None:
 @click.command(help=__doc__)
 @click.argument("part", type=click.Choice(list(store.COUNTS)))
 @click.argument("out", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--first", type=click.IntRange(1), help="Only the charts among so many figures of the random draw.")
-def main(part: str, out: Path, first: int | None) -> None:
+def main(part: str, out: Path) -> None:
     for folder in ("images", "vector"):
         (out / folder).mkdir(parents=True, exist_ok=True)
-    chosen = store.drawn(part)[:first]
     for name in store.unpack(part, out / "truth"):
-        if name not in chosen:
-            (out / "truth" / f"{name}.json").unlink()
-            continue
         if not (copy := out / "vector" / f"{name}.pdf").exists():
             render(store.corpus() / part / copy.name, out / "images")
             shutil.copyfile(store.corpus() / part / copy.name, copy)

@@ -20,6 +20,7 @@ from plotlift.stages.series.choice.selection import Offers
 
 MISNAMED = 0.3  # of its worth, that a series keeps without its legend's name
 ROUGH, SPREAD = 0.15, 0.2  # of its worth, that a series can lose in these ways
+OTHER_COLOUR, RIGHT_PART = 50, 0.6  # levels between the colours of two categories; and the F1 of a part by itself
 OPTIONAL = 0.4  # F1 from which a candidate is an optional series, and so neither right nor wrong
 
 
@@ -28,6 +29,7 @@ class Example:
     offers: Offers
     worth: np.ndarray  # against the true series that each is most like; NaN if that is optional
     owners: np.ndarray  # that series' number
+    is_part: np.ndarray  # it holds some categories of that series, which has the others in other colours
 
 
 @cache
@@ -54,8 +56,30 @@ def _worth(referee: ModuleType, truth: object, found: object, as_line: bool, tol
     return match.f1 * (1 - ROUGH * (match.errors > tolerance / 3).mean()) * (1 - SPREAD * spread_lost)
 
 
+def _parts(
+    referee: ModuleType, panel: dict, rows: np.ndarray, found: dict, offers: Offers, tolerance: float
+) -> dict[int, object]:
+    """Marks that are coloured by their category are joined only after the choice.
+
+    For each candidate that is such a part: the true series, less the categories that other colours hold.
+    """
+
+    def within(categories: set[float]) -> object:
+        return referee.Shape(rows[np.isin(rows[:, 0], list(categories))], panel)
+
+    held = {index: set(each.points[:, 0]) for index, each in found.items() if not offers.series[index].style.dash}
+    held = {i: own for i, own in held.items() if referee.match(within(own), found[i], False, tolerance).f1 > RIGHT_PART}
+    parts = {}
+    for index, own in held.items():
+        colour = np.array(offers.series[index].style.colour)
+        others = [i for i in held if np.abs(colour - offers.series[i].style.colour).max() > OTHER_COLOUR]
+        if apart := [held[i] for i in others if not own & held[i]]:
+            parts[index] = within(set(rows[:, 0]).difference(*apart))
+    return parts
+
+
 def judged(referee: ModuleType, truth: dict, scene: Scene, twin: Panel | None, offers: Offers) -> Example:
-    worth, optional, owners = np.zeros((3, len(offers.series)))
+    worth, optional, owners, is_part = np.zeros((4, len(offers.series)))
     names = {series["name"] for panel in truth["panels"] for series in panel["series"] if series["name"]}
     x, y = np.divide(scene.panel.box.centre, scene.picture.pixels.shape[1::-1])
     boxes = [panel.get("box") or (0, 0, 1, 1) for panel in truth["panels"]]
@@ -67,16 +91,19 @@ def judged(referee: ModuleType, truth: dict, scene: Scene, twin: Panel | None, o
             found = {at - 1: referee.Shape(referee.place_found(true_panel, rows), true_panel) for at, rows in tables}
             for series in true_panel["series"]:
                 number += 1
-                shape = referee.Shape(referee.place_truth(true_panel, series), true_panel)
+                rows, tolerance = referee.place_truth(true_panel, series), referee.TOLERANCE[truth["truth"]]
+                shape, may_be_parted = referee.Shape(rows, true_panel), true_panel["x"]["scale"] == "category"
+                may_be_parted &= not series["name"] and series["kind"] in ("bars", "points")
+                parts = _parts(referee, true_panel, rows, found, offers, tolerance) if may_be_parted else {}
                 as_line = series["kind"] in ("line", "area") and true_panel["x"]["scale"] != "category"
                 is_listed = any(referee.same_name(series["name"], entry.name, names) for entry in scene.entries)
                 for index, each in found.items():
-                    score = _worth(referee, shape, each, as_line, referee.TOLERANCE[truth["truth"]])
+                    score = _worth(referee, parts.get(index, shape), each, as_line, tolerance)
                     if series.get("optional"):
                         optional[index] = max(optional[index], score)
                         continue
                     if score and is_listed and not referee.same_name(series["name"], offers.series[index].name, names):
                         score *= MISNAMED
                     if score > worth[index]:
-                        worth[index], owners[index] = score, number
-    return Example(offers, np.where((optional > OPTIONAL) & (optional > worth), np.nan, worth), owners)
+                        worth[index], owners[index], is_part[index] = score, number, index in parts
+    return Example(offers, np.where((optional > OPTIONAL) & (optional > worth), np.nan, worth), owners, is_part > 0)

@@ -57,7 +57,8 @@ def fit_sameness(figures: Figures, unseen_by: Sequence[GradientBoostingRegressor
         is_some = (example.worth > LEAST_AWAITED) & (chances > LEAST_AWAITED)
         pairs = is_some[:, None] & is_some & ~np.eye(len(chances), dtype=bool)
         weights = np.full(pairs.sum(), weight / max(pairs.sum(), 1) ** 0.5)
-        is_same = np.equal.outer(example.owners, example.owners)
+        are_parts = example.is_part[:, None] & example.is_part & (example.offers.overlaps == 0)
+        is_same = np.equal.outer(example.owners, example.owners) & ~are_parts
         rows.append((pair_evidence(example.offers, chances)[pairs], is_same[pairs] * 1, weights))
     evidence, is_same, weights = map(np.concatenate, zip(*rows, strict=True))
     model = HistGradientBoostingClassifier(

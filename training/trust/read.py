@@ -1,6 +1,6 @@
 """Read labelled figures with today's readers, and store the evidence on each with the referee's verdict.
 
-VALID is what `benchmarks.corpus` lays out, and GENERATED what `training.generator` draws.
+VALID and TRAIN are what `benchmarks.corpus` lays out, and GENERATED what `training.generator` draws.
 """
 
 import json
@@ -39,13 +39,14 @@ def read(referee: Path, job: Job) -> list[Example]:
     return examples_of(_referee(referee), path.stem, source, working, truth and json.loads(truth.read_bytes()))
 
 
-def labelled(valid: Path, generated: Path, most_generated: int) -> Iterator[Job]:
-    for source, folder in (("picture", "images"), ("vector", "vector")):
+def labelled(valid: Path, train: Path, generated: Path) -> Iterator[Job]:
+    """The readers of pixels have learned from the pictures of `train`, and so make too few mistakes there."""
+    for source, folder in (("picture", valid / "images"), ("vector", valid / "vector"), ("vector", train / "vector")):
         yield from (
-            (source, path, valid / "truth" / f"{path.stem}.json") for path in sorted((valid / folder).iterdir())
+            (source, path, folder.with_name("truth") / f"{path.stem}.json") for path in sorted(folder.iterdir())
         )
     pictures = sorted(path for path in generated.iterdir() if path.suffix in (".png", ".jpg"))
-    yield from (("generated", path, path.with_suffix(".json")) for path in pictures[:most_generated])
+    yield from (("generated", path, path.with_suffix(".json")) for path in pictures)
 
 
 def described(folder: Path) -> Iterator[Job]:
@@ -58,14 +59,14 @@ def described(folder: Path) -> Iterator[Job]:
 
 @click.command(help=__doc__)
 @click.argument("valid", type=click.Path(exists=True, path_type=Path))
+@click.argument("train", type=click.Path(exists=True, path_type=Path))
 @click.argument("generated", type=click.Path(exists=True, path_type=Path))
 @click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--most-generated", default=100, show_default=True)
 @click.option("--referee", type=click.Path(exists=True, path_type=Path), default="../shared/bench/score.py")
 @click.option("--jobs", type=int, help="Worker processes; by default one a core.")
-def main(valid: Path, generated: Path, out: Path, most_generated: int, referee: Path, jobs: int | None) -> None:
+def main(valid: Path, train: Path, generated: Path, out: Path, referee: Path, jobs: int | None) -> None:
     with TemporaryDirectory() as folder, Pool(jobs) as pool:
-        todo = [*labelled(valid, generated, most_generated), *described(Path(folder))]
+        todo = [*labelled(valid, train, generated), *described(Path(folder))]
         found = [each for own in tqdm(pool.imap(partial(read, referee), todo), total=len(todo)) for each in own]
     out.write_bytes(msgspec.json.encode(Examples(fingerprint(), found)))
 

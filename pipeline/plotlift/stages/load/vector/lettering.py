@@ -14,6 +14,7 @@ MAX_LETTER = 0.09  # of the picture's longer side, in a title
 LETTER_GAP = 0.9  # of a letter's size, to the dot or the stem beside it
 MIN_LETTER_VERTICES = 7  # an L has the fewest
 MIN_STRING = 3  # pieces
+SOLID, MOST_TRIED = 0.75, 12  # of a dash's hull that it fills, and of the pieces that are such; pieces
 MIN_MARKERS = 4  # copies of one shape, in a row of paths but not in a row on the page
 
 Signature = tuple[int, int, int]
@@ -48,8 +49,15 @@ def thickness(path: Path) -> float:
 def _is_plain(path: Path, limit: float) -> bool:
     """A fill with no outline; or a whole string, which may have a halo."""
     if path.fill and len(path.pieces) > MIN_STRING and path.curved:
-        return thickness(path) < limit
+        return min(path.box.width, path.box.height) < limit or thickness(path) < limit and not _is_dashes(path)
     return path.fill is not None and path.stroke is None and 0 < min(path.box.width, path.box.height) < limit
+
+
+def _is_dashes(path: Path) -> bool:
+    """The outlines of a dashed line lie in a slanted row too, but few letters fill their hull."""
+    pieces = [piece.astype(np.float32) for piece in path.pieces[:MOST_TRIED]]
+    are_solid = [cv2.contourArea(piece) > SOLID * cv2.contourArea(cv2.convexHull(piece)) for piece in pieces]
+    return bool(np.mean(are_solid) > SOLID)
 
 
 def _is_arrow_head(path: Path, before: Path) -> bool:

@@ -21,8 +21,7 @@ def as_bins(view: View, drawn: Drawn) -> Series | None:
     panel = view.scene.panel
     if panel.across.is_category or panel.up.is_category or (drawn.bar > INSIDE).any(0).sum() < FEWEST_BINS * 2:
         return None
-    fill = cv2.resize(drawn.bar, None, fx=2, fy=2)
-    counts = (fill > INSIDE).sum(1)
+    fill, counts = cv2.resize(drawn.bar, None, fx=2, fy=2), (drawn.bar > INSIDE).sum(1).repeat(2)
     base = min(int(np.flatnonzero(counts > counts.max() / 2)[-1]) + 1, round(view.box.bottom))
     fill, pixels = fill[:base][::-1], np.ascontiguousarray(view.pixels[:base][::-1])  # rows count up from the base
     if base < 4 * REACH:
