@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
+import pytest
 
 from plotlift.model.axes import Panel
 from plotlift.model.geometry import Box
@@ -13,6 +14,7 @@ from plotlift.model.text import Word
 from plotlift.stages.axes.roles import judge_words, likeliest_roles
 from plotlift.stages.axes.roles.layout import frames_of, make_layout
 from plotlift.stages.series.labels import apply_labels
+from plots import chart, pdf_picture_of, plots_in
 from readings import ACROSS, UP
 
 PANEL = Panel(Box(100, 50, 400, 350), ACROSS, UP)
@@ -135,3 +137,16 @@ def test_a_statistic_by_one_of_several_curves_names_nothing():
 def test_a_coloured_name_goes_on_in_lines_that_start_with_a_plus():
     words = [word(text, 150, y, RED) for text, y in (("resin", 250), ("+ salt", 275), ("+ water", 300))]
     assert names(labelled([level(100, RED), level(200, BLUE)], words)) == ["resin + salt + water", ""]
+
+
+def test_coloured_names_with_leaders_after_the_curves_are_no_legend():
+    figure, axes = chart(size=(5.5, 3.2))
+    ends = {"Alder": (9, 9.6), "Birch": (8.6, 8.6), "Cedar": (8.2, 7.6), "Maple": (2, 2)}
+    for number, (name, (end, label)) in enumerate(ends.items()):
+        axes.plot([0, 5, 10], [number, end / 2, end], f"C{number}")
+        axes.plot([10.1, 10.5, 11], [end, label, label], "0.6", lw=0.6, clip_on=False)
+        axes.text(11.1, label, name, color=f"C{number}", va="center")
+    axes.set(xlim=(0, 10), ylim=(0, 10))
+    (plot,) = plots_in(pdf_picture_of(figure))
+    found = {series.name: float(plot.panel.up.scale.to_value(series.marks[-1].y)) for series in plot.series}
+    assert found == pytest.approx({name: end for name, (end, _) in ends.items()}, abs=0.02)

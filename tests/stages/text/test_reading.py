@@ -185,5 +185,9 @@ def test_stray_marks_in_an_exponent_are_mended(seen, meant):
     assert _tidy(seen) == meant
 
 
+def test_a_short_tick_mark_after_a_decimal_is_no_second_point():
+    assert [_tidy(seen) for seen in ("0.0055.", "-1.5 .", "12.")] == ["0.0055", "-1.5", "12."]
+
+
 def test_a_slash_among_italics_and_a_zero_below_the_line():
     assert [text.replace(" ", "") for text in read(page(r"$\Delta F/F_0$"))] == ["ΔF/F_0"]

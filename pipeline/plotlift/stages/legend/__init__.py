@@ -53,7 +53,7 @@ def read_keys(picture: Picture, text: Text, panels: Sequence[Panel], engine: Eng
         legends = find_seen_legends(
             page, lines, words, blocks, [*ticks, *labels, *turned, *(bar.box for bar in bars)], areas, text.height
         )
-    legends = [legend for legend in legends if not ends_curves(legend, lines)]
+    legends = [legend for legend in legends if not ends_curves(legend, lines, picture.pixels)]
     legends += _without_samples(outside(lines, [legend.box for legend in legends]), areas)
     legends = [legend for legend in legends if not _is_misread_data(legend)]
     legends.sort(key=lambda legend: (legend.box.top, legend.box.left))

@@ -7,6 +7,7 @@ from math import dist
 import numpy as np
 
 from plotlift.model.legend import Legend
+from plotlift.model.picture import Pixels
 from plotlift.model.text import Word
 from plotlift.stages.legend.columns import ALIGNED, WRAP_PITCH
 
@@ -26,12 +27,15 @@ def find_coloured_stacks(lines: Sequence[Word]) -> list[list[Word]]:
     return [stack for stack in stacks if len(stack) > 1 and _colours_differ(stack)]
 
 
-def ends_curves(legend: Legend, lines: Sequence[Word]) -> bool:
+def ends_curves(legend: Legend, lines: Sequence[Word], pixels: Pixels) -> bool:
     """Whether it is the coloured names after some curves, whose ends or leaders passed for samples.
 
-    Such names stand at uneven steps, and some have nothing before them.
+    Such names stand at uneven steps, some have nothing before them, and their leaders may be grey.
     """
     own = [line for line in lines if legend.box.contains(line.box.centre) and np.ptp(line.colour) > COLOURED]
+    chromas = (np.ptp(pixels[entry.sample.slices], axis=2).max(initial=0) for entry in legend.entries if entry.sample)
+    if len(own) >= len(legend.entries) and max(chromas, default=np.inf) < COLOURED / 2:
+        return True
     others = [(a, b) for a, b in combinations(own, 2) if dist(a.colour, b.colour) > OTHER_COLOUR]
     boxes = [entry.text_box for entry in legend.entries]
     if not others or np.ptp([box.left for box in boxes]) > ALIGNED * own[0].height:

@@ -1,5 +1,6 @@
 import pytest
-from matplotlib.patches import PathPatch
+from matplotlib.patches import Ellipse, PathPatch
+from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
@@ -94,3 +95,14 @@ def test_slanted_strings_that_are_one_outline_each_are_read(angle):
             axes.add_artist(PathPatch(TextPath((0, 0), name, 10), transform=slant, fc="k", lw=0))
 
     assert set(names) <= {word.text for word in read_text(only_picture(saved(draw)), open_engine()).words}
+
+
+def test_a_slanted_dashed_line_in_outlines_is_no_string():
+    def draw(axes):
+        dashes = [Ellipse((left, 0), 14, 3) for left in range(0, 140, 20)]
+        outline = Path.make_compound_path(
+            *(dash.get_patch_transform().transform_path(dash.get_path()) for dash in dashes)
+        )
+        axes.add_artist(PathPatch(outline, transform=Affine2D().rotate_deg(35).translate(80, 60), fc="r", lw=0))
+
+    assert [path.fill for path in only_picture(saved(draw)).paths].count((255, 0, 0)) == 1

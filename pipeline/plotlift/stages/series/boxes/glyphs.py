@@ -62,7 +62,7 @@ def find_glyphs(view: View) -> tuple[list[Glyph], NDArray[np.float32]]:
             of_boxes = _of_boxes(view, area, firsts).repeat([len(glyph.box.medians) for glyph in firsts], axis=0)
             evidence.append(np.hstack([of_boxes, _of_medians(view, area, own)]))
             glyphs += own
-    return glyphs, np.vstack(evidence or [[]]).astype(np.float32)
+    return glyphs, np.vstack(evidence or [np.zeros(0)]).astype(np.float32)
 
 
 def glyphs_in(area: Area, is_category: bool) -> list[Glyph]:
@@ -90,9 +90,8 @@ def _means(plane: NDArray, boxes: Sequence[tuple[Floats, ...]]) -> list[Floats]:
 
 def _drawn(view: View, area: Area, name: str, columns: Floats, rows: Floats) -> Floats:
     """The mean of one of the series network's maps over each row of places."""
-    places = np.stack(np.broadcast_arrays(columns + area.side, rows + area.first), -1)[
-        ..., :: -1 if area.sideways else 1
-    ]
+    sides = np.broadcast_arrays(columns + area.side, rows + area.first)
+    places = np.stack(sides[::-1] if area.sideways else sides, -1)
     odds = view.shared[name] if name == "bar" else dilated(view.shared[name])
     return np.asarray(sampled(odds, view.from_picture(places), 2).mean(1))
 

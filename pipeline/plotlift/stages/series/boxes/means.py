@@ -5,6 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import maximum_filter1d
 
 from plotlift.arrays.runs import runs
 from plotlift.marks.ticks import tick_pixels, tick_step
@@ -53,16 +54,14 @@ def _as_observations(series: Series) -> Series:
 
 def _mean(area: Area, at: float, half: float, heights: NDArray[np.float64]) -> tuple[Mark, int] | None:
     middle, reach = int(at - area.side), int(half)
-    strength = cv2.copyMakeBorder(area.strength, 0, 0, reach, reach, cv2.BORDER_CONSTANT)[
-        :, middle : middle + 2 * reach + 1
-    ]
+    strength = np.pad(area.strength, ((0, 0), (reach, reach)))[:, middle : middle + 2 * reach + 1]
     levels = _levels(strength, area.unit)
     low, high = heights.min() - area.first - area.unit, heights.max() - area.first + area.unit
     lines = [level for level in levels if level[1] > SHORTEST_ARM * area.unit and low < level[0] < high]
     if not lines:
         return None
     row, arm = max(lines, key=lambda level: level[1])
-    stem = (strength[:, max(reach - 2, 0) : reach + 3] > INK).any(1)
+    stem = strength[:, max(reach - 2, 0) : reach + 3].max(axis=1) > INK
     first, last = next((run for run in runs(stem) if run[0] <= row < run[1]), (row, row))
     on_stem = [level for level in levels if first <= level[0] < last]
     if len(on_stem) == 3 and on_stem[1][1] * LONGER > arm:  # its caps may be as long
@@ -85,10 +84,8 @@ def _levels(strength: NDArray[np.uint8], unit: float) -> list[Level]:
     arms = np.where(np.maximum(left, right) > reach, 0, np.minimum(left, right))
     is_bare = ((ink > thick) & (np.abs(np.arange(-reach, reach + 1)) < arms[:, None])).sum(1) > SHORTEST_CAP * unit + 1
     arms = arms * is_bare
-    levels = []
-    for first, last in runs(
-        (arms > SHORTEST_CAP * unit) & (arms > 0.8 * cv2.dilate(arms.astype(np.float32), np.ones((5, 1)))[:, 0])
-    ):
+    levels, nearby = [], maximum_filter1d(arms, 5)
+    for first, last in runs((arms > SHORTEST_CAP * unit) & (arms > 0.8 * nearby)):
         arm = int(arms[first:last].max())
         weights = np.percentile(strength[first:last, reach - arm + 1 : reach + arm], 25, axis=1) + 1
         levels.append((float(np.average(np.arange(first, last) + 0.5, weights=weights)), arm))

@@ -8,8 +8,6 @@ from plotlift.model.scene import Scene
 from plotlift.model.series import Plot
 from plotlift.stages.series.pixels.draft import Draft
 from plotlift.stages.series.pixels.factors import combined
-from plotlift.stages.series.pixels.false_legends import without_false_legends
-from plotlift.stages.series.pixels.fragments import rejoined, without_fragments
 from plotlift.stages.series.pixels.looks import read_looks
 from plotlift.stages.series.pixels.measure import is_band_outline, measure
 from plotlift.stages.series.pixels.paths import extended_under
@@ -27,15 +25,13 @@ FAINT = 0.1  # strength from which a peak may be a marker that another covers
 
 def read_pixels(scene: Scene) -> Plot:
     ink = look_at_plot(scene)
-    scene, looks = without_false_legends(scene, ink, read_looks(scene, ink.scale, ink.negative))
-    plot = prepare_plot(scene, ink)
+    plot, looks = prepare_plot(scene, ink), read_looks(scene, ink.scale, ink.negative)
     candidates, ridge = _candidates(plot), find_ridge(plot)
     looks = combined(plot, looks, candidates)
-    drafts = rejoined(plot, find_series(plot, ridge, looks, candidates))
+    drafts = find_series(plot, ridge, looks, candidates)
     drafts += upright_rules(plot, ridge, [look for look in looks if all(f.look is not look for f in drafts)], drafts)
-    own = [entry for legend in scene.legends if len(legend.plot_areas) == 1 for entry in legend.entries]
     rules = [draft for draft in drafts if is_rule(plot, draft, drafts)]
-    drafts = _completed(without_fragments(plot, [draft for draft in drafts if draft not in rules], own))
+    drafts = _completed([draft for draft in drafts if draft not in rules])
     drafts.sort(key=lambda draft: looks.index(draft.look) if draft.look in looks else len(looks))
     extents = find_extents(scene, plot, drafts)
     series = [measure(plot, *pair) for pair in zip(drafts, extents, strict=True)]

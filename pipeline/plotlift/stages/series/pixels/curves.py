@@ -9,7 +9,6 @@ from scipy.optimize import linear_sum_assignment
 
 from plotlift.arrays.ranks import median
 from plotlift.stages.series.pixels import channels
-from plotlift.stages.series.pixels.crossings import untangled
 from plotlift.stages.series.pixels.ink import Floats
 from plotlift.stages.series.pixels.links import chord_support
 from plotlift.stages.series.pixels.looks import Look, line_look, stroke_colour
@@ -58,8 +57,7 @@ def trace_curves(
     if any(look.entries for look in promised) or known:
         taken.append(~plot.on_line[ridge.rows, ridge.columns])  # beside such series it is mostly furniture
     traced = [*named.items(), *_other_routes(tracer, taken)]
-    routes = untangled(plot, [route for _, route in traced], [stroke_colour(tracer.looks[i]) for i, _ in traced])
-    curves = [_curve(plot, tracer.looks[i], r) for (i, _), r in zip(traced, routes, strict=True) if r.own.any()]
+    curves = [_curve(plot, tracer.looks[i], route) for i, route in traced if route.own.any()]
     return _rematched(plot, curves, promised + spare)
 
 
