@@ -26,10 +26,13 @@ def test_a_weak_candidate_is_kept_only_for_a_name_that_has_no_series_yet():
     assert select(weak, np.array([0.28, 0.25, 0.2]), np.eye(3)) == [1]
 
 
-def test_the_rules_keep_a_series_unless_the_network_is_clearly_better():
-    both = replace(offers(points("a"), points("a"), overlap=1), by_network=[False, True])
-    assert select(both, np.array([0.88, 0.9]), np.ones((2, 2))) == [0]
-    assert select(both, np.array([0.8, 0.9]), np.ones((2, 2))) == [1]
+def test_the_rules_keep_a_series_unless_the_network_is_far_better_or_has_more_markers():
+    def chosen(overlap, chances):
+        both = replace(offers(points("a"), points("a"), overlap=overlap), by_network=[False, True])
+        return select(both, np.array(chances), np.ones((2, 2)))
+
+    assert chosen(1, [0.75, 0.9]) == [0]
+    assert chosen(1, [0.6, 0.9]) == chosen([[1, 1], [0.9, 1]], [0.85, 0.9]) == [1]
 
 
 def test_a_kept_candidate_is_told_of_its_rival_and_of_one_that_lies_elsewhere():

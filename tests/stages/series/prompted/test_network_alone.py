@@ -38,8 +38,9 @@ def test_series_with_no_legend_are_discovered():
 def test_touching_bins_of_one_colour_are_told_apart():
     chart, heights = Chart(), [1, 3, 6, 9, 7, 4, 2]
     chart.axes.bar(np.arange(2, 9), heights, width=1)
-    (bars,) = offered(chart, "bars")
-    assert chart.points(bars) == pytest.approx(np.array([np.arange(2, 9), heights]), abs=0.1)
+    by_ends, as_bins = offered(chart, "bars")
+    for bars in by_ends, as_bins:
+        assert chart.points(bars) == pytest.approx(np.array([np.arange(2, 9), heights]), abs=0.1)
 
 
 def test_a_box_gives_its_median_quartiles_and_whiskers():

@@ -46,7 +46,7 @@ def choose_series(view: View, by_rules: Plot) -> Plot:
     scene = view.scene
     offers, candidates, drawings = gather_offers(view, by_rules)
     chances, sameness = _judged(offers) if candidates else (np.empty(0), np.empty((0, 0)))
-    indices = select(offers, chances, sameness)
+    indices = select(offers, chances, sameness) if candidates else []
     kept = [
         replace(candidates[i], series=replace(candidates[i].series, choice=choice_of(offers, chances, i, indices)))
         for i in indices

@@ -12,7 +12,8 @@ from plotlift.stages.series.prompted.view import Floats
 
 LEAST_GAIN = 0.3  # the share of a series that a candidate is expected to add
 LEAST_AWAITED = 0.15  # the same for the first series of a name: the legend says that it is there
-RULES_LEAD = 0.04  # of chance; the rules measure more finely than the trees can tell
+RULES_LEAD = 0.22  # of chance, over a candidate that adds nothing: the rules measure more finely than the trees tell
+WITHIN = 0.98  # of a candidate on another, from which it adds nothing
 SAME_MARKS = 0.85  # of two candidates on each other, from which they are one reading
 MOSTLY = 0.5  # of one candidate on another, from which they read the same ink
 
@@ -28,8 +29,10 @@ class Offers:
 
 def select(offers: Offers, chances: Floats, sameness: Floats) -> list[int]:
     """`sameness` is the chance, for each pair, that the two are readings of one series."""
+    kinds, by_network = np.array([series.kind for series in offers.series]), np.array(offers.by_network, bool)
+    is_repeat = by_network & ((offers.overlaps > WITHIN) & (kinds[:, None] == kinds) & ~by_network).any(axis=1)
     kept: list[int] = []
-    for index in np.argsort(RULES_LEAD * np.array(offers.by_network) - chances, kind="stable").tolist():
+    for index in np.argsort(RULES_LEAD * is_repeat - chances, kind="stable").tolist():
         name = offers.series[index].name
         is_awaited = name and not any(_has_name(offers.series[other], name) for other in kept)
         if chances[index] * np.prod(1 - sameness[index, kept]) > (LEAST_AWAITED if is_awaited else LEAST_GAIN):
