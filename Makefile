@@ -17,6 +17,7 @@ CORPUS = ../shared/corpus
 DATA = outputs/training
 FLAGS =
 BIN = .venv/bin
+GENERATE = $(BIN)/python -m training.generator
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
 # The shell reads these from its environment, so a path may hold spaces and quotes.
@@ -55,14 +56,15 @@ endif
 
 train: .venv/installed-train
 ifeq ($(MODEL),roles)
-	test -d "$$DATA/generated" || $(BIN)/python -m training.generator "$$DATA/generated" --count 4000 --seed 1
+	test -d "$$DATA/generated" || $(GENERATE) "$$DATA/generated" --count 4000 --seed 1
 	OMP_NUM_THREADS=1 $(BIN)/python -m training.roles.train "$(CORPUS)/train" "$$DATA/generated" $(FLAGS)
 else ifneq ($(filter $(MODEL),choice boxes),)
 	$(BIN)/python -m benchmarks.corpus train outputs/corpus/train
-	test -d "$$DATA/kinds" || $(BIN)/python -m training.generator "$$DATA/kinds" --count 260 --seed 77 --programs matplotlib \
-		--kinds box violin strip survival forest area histogram stacked bars error-bars markers lines bands scatter loops steps noisy
+	test -d "$$DATA/kinds" || { $(GENERATE) "$$DATA/kinds" --count 130 --seed 76 --programs matplotlib --kinds histogram error-bars && \
+		$(GENERATE) "$$DATA/kinds" --count 260 --seed 77 --programs matplotlib --kinds box violin strip survival forest area \
+		histogram stacked bars error-bars markers lines bands scatter loops steps noisy; }
 ifeq ($(MODEL),boxes)
-	test -d "$$DATA/boxes" || $(BIN)/python -m training.generator "$$DATA/boxes" --count 700 --seed 91 --kinds box violin strip
+	test -d "$$DATA/boxes" || $(GENERATE) "$$DATA/boxes" --count 700 --seed 91 --kinds box violin strip
 endif
 	OMP_NUM_THREADS=1 $(BIN)/python -m training.$(MODEL).train outputs/corpus/train "$$DATA/kinds" \
 		$(if $(filter $(MODEL),boxes),"$$DATA/boxes") $(FLAGS)
@@ -70,15 +72,15 @@ else
 ifeq ($(MODEL),series)
 	for part in train valid; do \
 		test -d "$$DATA/$$part" || $(BIN)/plotlift digitize "$(CORPUS)/$$part" --out "$$DATA/$$part" || [ $$? -eq 1 ]; done
-	test -d "$$DATA/generated" || $(BIN)/python -m training.generator "$$DATA/generated" --count 4000 --seed 1
+	test -d "$$DATA/generated" || $(GENERATE) "$$DATA/generated" --count 4000 --seed 1
 endif
 	OMP_NUM_THREADS=1 $(BIN)/python -m training.$(MODEL).train training/checkpoints/$(MODEL).pt $(FLAGS)
 endif
 
 calibrate: .venv/installed-train
 	for part in valid train; do $(BIN)/python -m benchmarks.corpus $$part outputs/corpus/$$part || exit; done
-	test -d "$$DATA/trust" || { $(BIN)/python -m training.generator "$$DATA/trust" --count 100 --seed 78 && \
-		$(BIN)/python -m training.generator "$$DATA/trust" --count 60 --seed 79 --kinds box; }
+	test -d "$$DATA/trust" || { $(GENERATE) "$$DATA/trust" --count 100 --seed 78 && \
+		$(GENERATE) "$$DATA/trust" --count 60 --seed 79 --kinds box; }
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 OPENCV_FOR_THREADS_NUM=1 \
 		$(BIN)/python -m training.trust.read outputs/corpus/valid outputs/corpus/train "$$DATA/trust" "$$DATA/trust.json"
 	$(MAKE) trust

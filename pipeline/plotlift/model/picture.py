@@ -12,6 +12,7 @@ from plotlift.model.text import Word
 
 Pixels = NDArray[np.uint8]  # rows, columns, RGB
 UNNAMED = "\N{REPLACEMENT CHARACTER}"
+RULINGS = 16  # a path's texture modulo this tells which ways the lines of its pattern run
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from plotlift.errors import LimitError
 from plotlift.limits import MAX_PATH_SEGMENTS
 from plotlift.model.geometry import Box, Colour
-from plotlift.model.picture import Path, Pixels
+from plotlift.model.picture import RULINGS, Path, Pixels
 from plotlift.stages.load.matrix import Matrix
 from plotlift.stages.load.vector.objects import Handle, Placed, own_matrix
 
@@ -23,7 +23,6 @@ MAX_CURVE_STEPS = 64
 HAIRLINE = 0.5  # pixels; a stroke of no width is drawn as thin as the device can
 PATTERN_COLOURS = {(191, 191, 191), (255, 255, 255)}  # what PDFium reports for a tiling and for a gradient
 GRADIENT = 1
-RULINGS = 16  # a texture modulo this tells which ways its lines run
 RULED = 0.1  # share of a tile's variance that one direction explains; so low that rows of dots always count
 MOVE, CURVE = raw.FPDF_SEGMENT_MOVETO, raw.FPDF_SEGMENT_BEZIERTO
 

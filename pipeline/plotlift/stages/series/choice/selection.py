@@ -12,8 +12,9 @@ from plotlift.stages.series.prompted.view import Floats
 
 LEAST_GAIN = 0.3  # the share of a series that a candidate is expected to add
 LEAST_AWAITED = 0.15  # the same for the first series of a name: the legend says that it is there
-RULES_LEAD = 0.22  # of chance, over a candidate that adds nothing: the rules measure more finely than the trees tell
-WITHIN = 0.98  # of a candidate on another, from which it adds nothing
+# The rules measure more finely than the trees can tell.
+RULES_LEAD, LEAD_OVER_REPEAT = 0.05, 0.22  # of chance; the second where the network reads the same ink, and no more
+WHOLLY = 0.98  # of one candidate on another
 SAME_MARKS = 0.85  # of two candidates on each other, from which they are one reading
 MOSTLY = 0.5  # of one candidate on another, from which they read the same ink
 
@@ -29,15 +30,21 @@ class Offers:
 
 def select(offers: Offers, chances: Floats, sameness: Floats) -> list[int]:
     """`sameness` is the chance, for each pair, that the two are readings of one series."""
-    kinds, by_network = np.array([series.kind for series in offers.series]), np.array(offers.by_network, bool)
-    is_repeat = by_network & ((offers.overlaps > WITHIN) & (kinds[:, None] == kinds) & ~by_network).any(axis=1)
     kept: list[int] = []
-    for index in np.argsort(RULES_LEAD * is_repeat - chances, kind="stable").tolist():
+    for index in np.argsort(_handicaps(offers) - chances, kind="stable").tolist():
         name = offers.series[index].name
         is_awaited = name and not any(_has_name(offers.series[other], name) for other in kept)
         if chances[index] * np.prod(1 - sameness[index, kept]) > (LEAST_AWAITED if is_awaited else LEAST_GAIN):
             kept.append(index)
     return sorted(kept)
+
+
+def _handicaps(offers: Offers) -> Floats:
+    within, by_network = offers.overlaps, np.array(offers.by_network)
+    kinds = np.array([each.kind for each in offers.series])
+    extends = (within.T > WHOLLY) & (within < WHOLLY)
+    repeats = (within > SAME_MARKS) & ~extends & (kinds[:, None] == kinds) & ~by_network
+    return np.asarray(by_network * np.where(repeats.any(axis=1), LEAD_OVER_REPEAT, RULES_LEAD))
 
 
 def pair_evidence(offers: Offers, chances: Floats) -> NDArray[np.float32]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import log
 
 from plotlift.model.legend import Entry
-from plotlift.stages.load.vector.paths import RULINGS
+from plotlift.model.picture import RULINGS
 from plotlift.stages.series.vector.bars import MAX_HATCH, take_hatching
 from plotlift.stages.series.vector.parts import SAME_COLOUR, Marker, Paint, Parts, Patch, Pen
 from plotlift.stages.series.vector.rectangles import as_patch
