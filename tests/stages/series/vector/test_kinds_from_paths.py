@@ -257,3 +257,16 @@ def test_boxes_that_are_all_of_one_height_are_boxes():
 
     read = Read(draw)
     assert read.column(read.only(kind="boxes"), "y") == near([3, 4] * 3)
+
+
+def test_a_survival_curve_with_more_censor_marks_than_steps_stays_a_line():
+    times, levels, lost = np.arange(0, 21, 4), np.array([1, 0.9, 0.7, 0.6, 0.4, 0.4]), np.arange(0.5, 20)
+
+    def draw(axes):
+        axes.step(times, levels, "C0", where="post")
+        axes.plot(lost, levels[(lost // 4).astype(int)], "C0|")
+
+    read = Read(draw)
+    (curve,) = read.series
+    assert (curve.kind, curve.survival) == ("line", True)
+    assert [start_of(read.plot, note)[0] for note in curve.annotations] == near(lost, 0.05)

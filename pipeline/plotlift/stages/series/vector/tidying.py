@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial import KDTree
 
+from plotlift.stages.series.survival import is_staircase
 from plotlift.stages.series.vector.parts import SAME_COLOUR, SAME_HUE, TOUCH
 from plotlift.stages.series.vector.strokes import evenly
 from plotlift.stages.series.vector.traces import Trace, merged
@@ -90,11 +91,11 @@ def _lines_joined(series: list[Trace]) -> list[Trace]:
 
 
 def _runs_through(line: Trace, trace: Trace) -> bool:
-    """However coarsely."""
+    """However coarsely. The marks on a survival curve are not its points."""
     marker, count = trace.look.marker, len(trace.points)
     if not marker or count < MIN_SINGLES or len(line.points) > MAX_VERTICES * count or not _may_join(line, trace):
         return False
-    if np.ptp(trace.points[:, 0]) <= SPANNED * np.ptp(line.points[:, 0]):
+    if np.ptp(trace.points[:, 0]) <= SPANNED * np.ptp(line.points[:, 0]) or is_staircase(line.points):
         return False
     return bool(KDTree(evenly(line.points, 1.0)).query(trace.points)[0].max() < ON_MARKER * marker.size)
 
