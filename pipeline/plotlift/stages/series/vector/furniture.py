@@ -155,9 +155,9 @@ def _without_ticks(strokes: list[Stroke], panel: Panel, unit: float) -> list[Str
     ticks = set()
     for (pen, level, start, end), row in rows.items():
         low, high = (inner.left, inner.right) if level else (inner.top, inner.bottom)
-        slack = MAX_TICK * unit / 2 * (len(row) >= 4)
-        at_edge = start <= low + slack or end >= high - slack
         on_ticks = _count_on_ticks(row, panel)
+        slack = MAX_TICK * unit / 2 * (len(row) >= 4 and (pen.paint.is_grey or on_ticks > 1))  # else censor marks
+        at_edge = start <= low + slack or end >= high - slack
         steps = np.diff(sorted(stroke.points[0, int(level)] for stroke in row))
         is_even = len(row) > MIN_GUIDES and pen.paint.is_grey and steps.min() > unit / 2 and np.ptp(steps) < 2 * ON_TICK
         if is_even or (
