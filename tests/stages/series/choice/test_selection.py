@@ -32,7 +32,7 @@ def test_the_rules_keep_a_series_unless_the_network_is_far_better_or_has_more_ma
         return select(both, np.array(chances), np.ones((2, 2)))
 
     assert chosen(1, [0.75, 0.9]) == [0]
-    assert chosen(1, [0.6, 0.9]) == chosen([[1, 1], [0.9, 1]], [0.8, 0.9]) == [1]
+    assert chosen(1, [0.6, 0.9]) == chosen([[1, 1], [0.9, 1]], [0.78, 0.9]) == [1]
 
 
 def test_a_kept_candidate_is_told_of_its_rival_and_of_one_that_lies_elsewhere():

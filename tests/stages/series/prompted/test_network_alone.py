@@ -43,19 +43,6 @@ def test_touching_bins_of_one_colour_are_told_apart():
         assert chart.points(bars) == pytest.approx(np.array([np.arange(2, 9), heights]), abs=0.1)
 
 
-def test_a_box_gives_its_median_quartiles_and_whiskers():
-    chart, table = Chart(), np.array([[1, 3, 4, 6, 8], [2, 4, 6, 7, 9], [1.5, 2.5, 3.5, 5.5, 7]])
-    stats = [dict(zip(("whislo", "q1", "med", "q3", "whishi"), row, strict=True)) for row in table]
-    black = {"color": "black"}
-    chart.axes.bxp(
-        stats, [2, 5, 8], widths=0.9, showfliers=False, patch_artist=True, manage_ticks=False, medianprops=black
-    )
-    (boxes,) = offered(chart, "boxes")
-    for mark, row in zip(boxes.marks, table, strict=True):
-        levels = chart.to_data([0] * 5, [mark.bottom, mark.q3, mark.y, mark.q1, mark.top])[1]
-        assert levels == pytest.approx(row, abs=0.1)
-
-
 def test_very_thick_lines_are_read_along_their_middles():
     chart, curves = Chart(), {"rise": 1 + 0.8 * X, "wave": 5 + 2 * np.sin(X / 1.5)}
     for name, y in curves.items():

@@ -28,6 +28,8 @@ def read_boxes(view: View) -> tuple[Series, ...]:
     if chances.max(initial=0) < SURE:
         return ()
     row = choose_boxes(glyphs, chances)
+    if len(row) > 1 and all(abs(glyph.box.height - glyph.box.width) < ON_MEDIAN for glyph in row):
+        return ()  # square markers, which a level line runs through
     extents, sideways = [glyph.extent for glyph in row], row[0].area.sideways
     series = []
     for name, members in sort_boxes(view.scene, extents, sideways):

@@ -19,6 +19,8 @@ from plotlift.stages.series.prompted.view import Drawn, Floats, View
 
 ON_SERIES = 0.7  # of a series or an annotation that lies on the other, from which they are one
 ON_FRAME = 0.25  # text heights from the edge of the plot area
+RAW_DEPTH = 0.6  # of a smoothed line's depth of colour, at most, in its raw trace
+RAW_BALANCE = 0.35  # by which the share of that trace above the line may differ from a half
 GREY = 30  # levels between the channels of a colour that is none
 
 
@@ -52,6 +54,7 @@ def choose_series(view: View, by_rules: Plot) -> Plot:
         for i in indices
         if not _is_frame(candidates[i].series, scene)
     ]
+    kept = [each for each in kept if not any(_is_raw_trace(each, other, view) for other in kept)]
     kept, doubts = follow_hints(view, drawings, kept)
     names = [entry.name for entry in scene.entries]
     kept.sort(key=lambda each: names.index(each.series.name) if each.series.name in names else len(names))
@@ -79,6 +82,19 @@ def _is_frame(series: Series, scene: Scene) -> bool:
     inside = scene.panel.box.grown(-ON_FRAME * scene.text_height)
     is_plain = series.kind == "line" and not series.name and np.ptp(series.style.colour) < GREY
     return bool(is_plain) and not any(inside.contains((mark.x, mark.y)) for mark in series.marks)
+
+
+def _is_raw_trace(raw: Candidate, smooth: Candidate, view: View) -> bool:
+    """A nameless line that is far paler than another of its hue, and winds about it."""
+    if raw.series.name or not raw.series.kind == smooth.series.kind == "line" or len(raw.places) <= len(smooth.places):
+        return False
+    paper = 0 if view.negative else 255
+    faint, full = (np.abs(paper - np.array(each.series.style.colour, float)) for each in (raw, smooth))
+    depth = faint @ full / max(full @ full, 1)
+    if depth > RAW_DEPTH or np.abs(faint - depth * full).max() > GREY:
+        return False
+    above = raw.places[:, 1] < np.interp(raw.places[:, 0], *smooth.places.T)
+    return bool(abs(above.mean() - 0.5) < RAW_BALANCE)
 
 
 def _not_series(view: View, notes: Sequence[Annotation], kept: Sequence[Candidate]) -> tuple[Annotation, ...]:

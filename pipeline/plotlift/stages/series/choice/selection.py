@@ -13,7 +13,7 @@ from plotlift.stages.series.prompted.view import Floats
 LEAST_GAIN = 0.3  # the share of a series that a candidate is expected to add
 LEAST_AWAITED = 0.15  # the same for the first series of a name: the legend says that it is there
 # The rules measure more finely than the trees can tell.
-RULES_LEAD, LEAD_OVER_REPEAT = 0.05, 0.22  # of chance; the second where the network reads the same ink, and no more
+RULES_LEAD, LEAD_OVER_REPEAT = 0.08, 0.22  # of chance; the second where the network reads the same ink, and no more
 WHOLLY = 0.98  # of one candidate on another
 SAME_MARKS = 0.85  # of two candidates on each other, from which they are one reading
 MOSTLY = 0.5  # of one candidate on another, from which they read the same ink

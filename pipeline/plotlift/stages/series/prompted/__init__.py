@@ -7,22 +7,21 @@ import numpy as np
 from plotlift.model.series import Series
 from plotlift.stages.series.prompted.bars import find_bars
 from plotlift.stages.series.prompted.bins import as_bins
-from plotlift.stages.series.prompted.fills import as_bars, as_boxes
+from plotlift.stages.series.prompted.fills import as_bars
 from plotlift.stages.series.prompted.strokes import strokes_in
 from plotlift.stages.series.prompted.view import Drawn, View
 
 MOST_BARS = 1000
-BOX_SIDE = 1.5  # pixels of fill on both sides of a median
+BOX_SIDE = 1.5  # pixels of fill on both sides of a level make it a median, which the reader of boxes measures
 
 
 def series_in(view: View, drawings: Sequence[Drawn]) -> Iterator[tuple[Series, Drawn]]:
     """Every series that each drawing may stand for."""
     filled = {drawn: bars for drawn in drawings if (bars := find_bars(drawn)) and len(bars.levels) <= MOST_BARS}
     for drawn in drawings:
-        if bars := filled.get(drawn):
-            is_boxes = np.median(np.minimum(bars.before, bars.after)) > BOX_SIDE
+        if (bars := filled.get(drawn)) and np.median(np.minimum(bars.before, bars.after)) <= BOX_SIDE:
             beneath = np.vstack([bars.levels[:0], *(each.levels for each in filled.values() if each is not bars)])
-            yield as_boxes(view, drawn, bars) if is_boxes else as_bars(view, drawn, bars, beneath), drawn
+            yield as_bars(view, drawn, bars, beneath), drawn
         if bins := as_bins(view, drawn):
             yield bins, drawn
         if not bars or drawn.kind not in ("bars", "boxes"):

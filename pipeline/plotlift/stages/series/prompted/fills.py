@@ -1,13 +1,11 @@
-"""The bars or boxes that a drawing stands for."""
+"""The bars that a drawing stands for."""
 
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from plotlift.model.doubt import Doubt
-from plotlift.model.geometry import Box
-from plotlift.model.series import Mark, Series, SeriesKind, Style
+from plotlift.model.series import Series, Style
 from plotlift.stages.series.prompted.bars import Bars
 from plotlift.stages.series.prompted.marks import POINT_SIGMA, colour_at, to_marks
 from plotlift.stages.series.prompted.spread import error_bars
@@ -28,26 +26,9 @@ def as_bars(view: View, drawn: Drawn, bars: Bars, beneath: Floats) -> Series:
         if len(joints := beneath[(np.abs(beneath - foot) < reach).all(1)]):
             base = view.to_picture(joints[np.abs(joints - foot).sum(1).argmin()])[bars.along]
             marks[index] = replace(marks[index], base=float(base))
-    return _filled(view, drawn, "bars", marks, bars)
-
-
-def as_boxes(view: View, drawn: Drawn, boxes: Bars) -> Series:
-    ends, edges = np.full((len(boxes.levels), 4), np.nan), (boxes.moved(-boxes.before), boxes.moved(boxes.after))
-    for side, starts in enumerate(edges, 2 - 2 * boxes.along):
-        ends[:, side] = error_bars(view, drawn, starts)[:, side]
-    quartiles = (view.to_picture(edge)[:, boxes.along].tolist() for edge in edges)
-    plain = to_marks(view, boxes.levels, ends, POINT_SIGMA)
-    marks = [replace(mark, q1=q1, q3=q3) for mark, q1, q3 in zip(plain, *quartiles, strict=True)]
-    is_short = np.count_nonzero(~np.isnan(ends), axis=1) < 2
-    short = [(mark.x, mark.y) for mark, lacks in zip(marks, is_short, strict=True) if lacks]
-    doubts = (Doubt("a box may be missing a whisker", Box.around(short).grown(boxes.width / 2)),) if short else ()
-    return replace(_filled(view, drawn, "boxes", marks, boxes), doubts=doubts)
-
-
-def _filled(view: View, drawn: Drawn, kind: SeriesKind, marks: list[Mark], bars: Bars) -> Series:
     fill = cv2.blur(drawn.bar, (3, 3))
     inside = places_of(fill >= 0.9 * fill.max(), 2)
     inside = inside[:: 1 + len(inside) // COLOUR_SAMPLES]
     style = Style(colour_at(view, inside[:, None], 100), size=bars.width / view.scale)
     has_spread = any((mark.top, mark.bottom, mark.left, mark.right) != (None,) * 4 for mark in marks)
-    return Series(kind, tuple(marks), style, drawn.name, "bars" if has_spread else "", bars.along == 0)
+    return Series("bars", tuple(marks), style, drawn.name, "bars" if has_spread else "", bars.along == 0)
