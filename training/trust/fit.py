@@ -19,7 +19,7 @@ from training.trust.fingerprint import NETWORKS
 from training.trust.trees import REAL, Fitted, fit_rarities, fit_trees
 
 PRECISION = 0.95  # the share of `ok` figures that should be right
-LINES = np.arange(70, 89) / 100  # a plain chart gets little over 0.9, since the labels have faults of their own
+LINES = np.arange(70, 91) / 100  # a plain chart gets about 0.95, since the labels have faults of their own
 SHOWN = 0.5, 0.8, 0.85, 0.9, 0.95  # lines
 
 
