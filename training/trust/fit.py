@@ -29,9 +29,10 @@ def figures_of(examples: Sequence[Example], confidence: np.ndarray) -> pd.DataFr
 
 
 def line_for(figures: pd.DataFrame) -> float:
-    """The lowest that keeps the precision. It goes by the confidences, which are steadier than so few mistakes."""
-    chances = figures[figures.source.isin(REAL) & figures.may_pass].confidence
-    return float(next((line for line in LINES if chances[chances >= line].mean() >= PRECISION), LINES[-1]))
+    """The lowest that keeps the precision for both sources. It goes by confidences, as mistakes are too few."""
+    passing = figures[figures.source.isin(REAL) & figures.may_pass]
+    means = {line: passing[passing.confidence >= line].groupby("source").confidence.mean().min() for line in LINES}
+    return float(next((line for line, mean in means.items() if mean >= PRECISION), LINES[-1]))
 
 
 def coverage_table(figures: pd.DataFrame, lines: Sequence[float]) -> pd.DataFrame:
