@@ -92,8 +92,10 @@ class Panel:
 
 
 def faults_of(figure, name, style, drawn):
-    # Of twelve panels, or of a worn picture, the trust model is seldom sure. Their values must be right all the same.
-    is_plain = name != "4-scaling-laws" and (style == Style() or style.format in ("pdf", "svg"))
+    # The trust model is seldom sure of twelve panels, or of a picture that is worn or has a covered marker.
+    # Their values must be right all the same.
+    is_clear = style == Style() and name != "2-context-lengths"
+    is_plain = name != "4-scaling-laws" and (is_clear or style.format in ("pdf", "svg"))
     if is_plain and figure.status != "ok":
         yield f"status {figure.status}: {figure.reasons}"
     if (count := figure.table.panel.nunique()) != len(drawn):
