@@ -5,8 +5,10 @@ import pytest
 
 from pixel_charts import Chart, by_name
 from plotlift.model.axes import Axis, Scale, Tick
+from plotlift.model.series import Mark, Plot, Series
 from plotlift.stages.series import read_from_pixels
 from plotlift.stages.series.boxes import read_boxes
+from plotlift.stages.series.boxes.means import with_means
 from plotlift.stages.series.prompted.view import View
 
 PARTS = "whislo", "q1", "med", "q3", "whishi"
@@ -115,3 +117,11 @@ def test_no_boxes(name):
     chart = Chart()
     NO_BOXES[name](chart.axes)
     assert boxes_in(chart) == ()
+
+
+def test_no_mean_is_sought_under_a_label_beyond_the_plot_area():
+    scene = scene_of(Chart())
+    axis, left = scene.panel.across, scene.panel.box.left
+    axis = replace(axis, ticks=(Tick(left - 20, "z", None), *axis.ticks))
+    plot = Plot(replace(scene.panel, across=axis), (Series("points", (Mark(left + 2, 100), Mark(left + 2, 150))),))
+    assert with_means(plot, scene) == plot

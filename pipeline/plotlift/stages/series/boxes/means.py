@@ -36,7 +36,8 @@ def with_means(plot: Plot, scene: Scene) -> Plot:
     area, points = Area.of(scene), np.array([(mark.x, mark.y) for series in loose for mark in series.marks])
     half = min(tick_step(axis), plot.panel.box.width) / 2
     groups = {at: points[np.abs(points[:, 0] - at) < half] for at in tick_pixels(axis).tolist()}
-    groups = {at: own for at, own in groups.items() if len(own) >= MIN_OBSERVATIONS}
+    inside = range(area.side, area.side + area.strength.shape[1])  # a label may stand beyond the plot area
+    groups = {at: own for at, own in groups.items() if len(own) >= MIN_OBSERVATIONS and int(at) in inside}
     means = [mean for at, own in groups.items() if (mean := _mean(area, at, half, own[:, 1]))]
     if len(means) < max(MOST * len(axis.ticks), 1):
         return plot
