@@ -12,10 +12,12 @@ from plotlift.stages.series.prompted import channels
 from plotlift.stages.series.prompted.prompts import PLACES, cells_at, cut_sample, lay_samples, resized
 from plotlift.stages.series.prompted.zoom import MARGIN, working_zoom
 from training.series.panels import Drawn, Floats, Panel
+from training.series.samples import colours_tell, plain_samples
 
 COLUMNS, ROWS, STRIP = 256, 176, 48  # pixels
 PROMPTS, DRAWN = 8, 3  # the others only compete
 WIDE_BOXES = 1.7  # the most that a box plot is enlarged; published ones have wider boxes than generated ones
+PLAIN_SAMPLES = 0.15  # of the examples whose series differ in colour
 SHIFT = 4  # bits of a pixel in OpenCV's coordinates
 PEAK_SIGMA = 1.15  # pixels
 WINDOW = np.array(list(np.ndindex(7, 7))) - 3
@@ -171,22 +173,26 @@ def draw_example(rng: Generator, panel: Panel) -> Example | None:
     marks = [np.maximum(*pair) > 100 for pair in zip(lines, points, strict=True)]
     crowd = sum(cv2.dilate(mark.view(np.uint8), np.ones((5, 5), np.uint8)) for mark in marks)
 
-    by_legend, chosen, places = rng.random() < 0.6, [], []
+    is_plain = len(series) > 1 and colours_tell(series) and rng.random() < PLAIN_SAMPLES
+    by_legend, chosen, places = is_plain or rng.random() < 0.6, [], []
     order = sorted(
         rng.permutation(len(series)), key=lambda i: not (marks[i].any() or len(series[i].bars)) and rng.random() < 0.8
     )
     for turn, index in enumerate(order + [order[0]] * 2 * DRAWN):
         if len(chosen) == PROMPTS or (turn >= len(order) and len(chosen) >= DRAWN):
             break
-        has_sample = series[index].sample is not None and turn < len(order)
+        has_sample = (is_plain or series[index].sample is not None) and turn < len(order)
         found = None if has_sample and by_legend else _places(rng, view, series[index], lines[index], crowd)
         if found is None or len(found) or has_sample:
             chosen.append(index)
             places.append(found if found is not None and len(found) else None)
     if len(chosen) < DRAWN:
         return None
-    sampled = [series[index].sample for index, found in zip(chosen, places, strict=True) if found is None]
-    patches = [cut_sample(panel.pixels, box.moved(*rng.normal(0, 0.5, 2)), zoom) for box in sampled]
+    sampled = [series[index] for index, found in zip(chosen, places, strict=True) if found is None]
+    if is_plain:
+        patches = plain_samples(rng, sampled)
+    else:
+        patches = [cut_sample(panel.pixels, each.sample.moved(*rng.normal(0, 0.5, 2)), zoom) for each in sampled]
     for patch, _ in patches:
         patch[:] = patch[:: int(np.sign(view.factor[1])), :: int(np.sign(view.factor[0]))].copy()
     laid = iter(lay_samples(canvas, ROWS, patches))
@@ -206,13 +212,15 @@ def draw_example(rng: Generator, panel: Panel) -> Example | None:
         _strongest(view.lines(panel.rules)),
     )
     knows_line = [all(series[i].line is not None for i in same) for same in [*alike, range(len(series))]]
-    spare = PROMPTS - len(chosen)
+    styles = np.full((PROMPTS, len(STYLE_PARTS)), np.nan, np.float32)
+    if not is_plain:
+        styles[: len(chosen)] = [_style(series[i], view) for i in chosen]
     return Example(
         _worn(rng, canvas, panel.is_clean),
-        np.array(cells + cells[:1] * spare),
+        np.array(cells + cells[:1] * (PROMPTS - len(chosen))),
         rivals,
         np.array(maps),
         np.dstack(shared),
         np.array(knows_line),
-        np.array([_style(series[i], view) for i in chosen] + [[np.nan] * len(STYLE_PARTS)] * spare, np.float32),
+        styles,
     )

@@ -76,7 +76,9 @@ def figures_in(folder: Path) -> list[Path]:
 def load_panels(figure: Path) -> list[Panel]:
     panels = _taught(figure.parent) if figure.name == RECORD_FILE else _generated(figure)
     for panel in panels:
-        panel.pixels = 255 - panel.pixels if is_dark(panel.pixels, panel.area) else panel.pixels
+        if is_dark(panel.pixels, panel.area):
+            panel.pixels = 255 - panel.pixels
+            panel.series = [replace(each, colour=tuple(255 - level for level in each.colour)) for each in panel.series]
     return [panel for panel in panels if panel.series and min(panel.area.width, panel.area.height) > 40]
 
 

@@ -131,3 +131,11 @@ def test_a_straight_line_is_fitted(name, agrees):
 def test_no_name_raises(pieces):
     plot = power_plot("".join(pieces))
     assert len(doubt_laws(plot).series[0].doubts) <= any(law.certain for law in laws_in(plot.series[0].name))
+
+
+def test_markers_that_scatter_about_their_law_are_in_no_doubt():
+    plot = power_plot("L = 47.97·C^-0.061")
+    marks = [(mark.x, mark.y + 9 * (-1) ** i) for i, mark in enumerate(plot.series[0].marks)]
+    plot = plot_of(series_at(*marks, kind="points", name=plot.series[0].name), across=FLOPS, up=LOSS)
+    assert not fit_law(plot, plot.series[0]).agrees
+    assert not doubt_laws(plot).series[0].doubts

@@ -60,7 +60,7 @@ def marks_of_rows(plot: Plot, series: Series) -> tuple[Mark, ...]:
 
 
 def role_of(plot: Plot, series: Series) -> Role:
-    return series.role or ("fit" if fit_law(plot, series) else "measured")
+    return series.role or ("fit" if series.kind == "line" and fit_law(plot, series) else "measured")
 
 
 def rows_of(plot: Plot, series: Series, turn: Turn) -> list[Row]:

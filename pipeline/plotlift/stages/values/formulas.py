@@ -19,7 +19,7 @@ NUMBER = rf"{DECIMAL}(?:[eE][-+]?\d{{1,2}})?"
 SYMBOL = r"[^\W\d_]\w*"
 CONSTANT = re.compile(r"(?!ln)\w\w?(_\w+)?")  # a symbol, not a word
 TOKEN = re.compile(rf"(?P<number>{NUMBER})|(?P<symbol>{SYMBOL})|\S")
-SIGNS = str.maketrans("−–‐⁄∕·⋅∙•×∗≈≃≅∼{}[]", "---//******===~()()", "$\\")
+SIGNS = str.maketrans("−–‐⁄∕·⋅∙•×∗≈≃≅↦→∼{}[]", "---//******=====~()()", "$\\")
 SPELLINGS = [
     (r"\*\*", "^"),
     (r"\b(?:cdot|times)\b|(?<=\d)\s+x\s+(?=[^\W\d_])|(?<=\.\d)(\d*)\.(?!\d)", r"\1*"),  # OCR lowers a dot

@@ -5,6 +5,7 @@ from io import BytesIO
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 import plotlift
 from plotlift.stages.load import load
@@ -64,3 +65,23 @@ def test_a_legend_of_two_fractions_gives_two_laws():
     axes.legend()
     fits = plotlift.digitize(as_pdf(figure)).fits
     assert fits[["printed_a", "printed_b", "agrees"]].values.tolist() == [[0.31, -0.52, "yes"], [0.12, -0.5, "yes"]]
+
+
+def test_a_grid_line_behind_a_fraction_is_not_its_bar():
+    figure = Figure((2, 1))
+    for height in np.linspace(0.4, 0.65, 40):
+        figure.add_artist(Line2D([0, 1], [height] * 2, linewidth=0.1, color="0.9"))
+    figure.text(0.1, 0.5, r"$y = \frac{1.07}{T}$", zorder=3)
+    assert texts_of(as_pdf(figure)) == ["y=1.07/T"]
+
+
+def test_laws_are_read_where_their_fitted_lines_run_through_the_markers():
+    figure, x = Figure((4, 3), layout="tight"), 200 * 2.0 ** np.arange(6)
+    axes = figure.subplots()
+    for factor, colour in (2.02, "navy"), (1.07, "red"):
+        axes.plot(x, factor / x**0.5, "o", color=colour)
+        axes.plot(x, factor / x**0.5, "--", color=colour, label=rf"$T \mapsto {factor}\,T^{{-0.50}}$")
+    axes.legend()
+    read = plotlift.digitize(as_pdf(figure))
+    assert read.fits[["printed_a", "printed_b", "agrees"]].values.tolist() == [[2.02, -0.5, "yes"], [1.07, -0.5, "yes"]]
+    assert set(read.table.role) == {"measured"}

@@ -75,7 +75,8 @@ def _with_fractions(glyphs: list[Glyph], bars: Bars) -> list[Glyph]:
             continue
         left, right, y = bars.T
         between = (last.box.bottom < y) & (y < first.box.top) & (left < first.box.centre[0]) & (last.box.left < right)
-        for start, end, row in bars[between][:1].tolist():
+        # The shortest: a grid line may run behind it.
+        for start, end, row in sorted(bars[between].tolist(), key=lambda bar: bar[1] - bar[0])[:1]:
             reach = 3 * CLEARANCE * first.size
             above = _within(level[max(i - MAX_PART, 0) : i][::-1], Box(start, row - reach, end, row))[::-1]
             below = _within(level[i : i + MAX_PART], Box(start, row, end, row + reach))
