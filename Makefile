@@ -61,6 +61,7 @@ ifeq ($(MODEL),roles)
 else ifneq ($(filter $(MODEL),choice boxes),)
 	$(BIN)/python -m benchmarks.corpus train outputs/corpus/train
 	test -d "$$DATA/kinds" || { $(GENERATE) "$$DATA/kinds" --count 130 --seed 76 --programs matplotlib --kinds histogram error-bars && \
+		$(GENERATE) "$$DATA/kinds" --count 70 --seed 75 --programs matplotlib --kinds heavy-lines && \
 		$(GENERATE) "$$DATA/kinds" --count 260 --seed 77 --programs matplotlib --kinds box violin strip survival forest area \
 		histogram stacked bars error-bars markers lines bands scatter loops steps noisy; }
 ifeq ($(MODEL),boxes)

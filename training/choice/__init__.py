@@ -1,1 +1,1 @@
-"""The two models that choose among candidate series."""
+"""The models that choose among candidate series."""

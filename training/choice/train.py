@@ -1,12 +1,12 @@
 """Fit the models that choose among candidate series: make train MODEL=choice. Do so whenever a reader changes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import click
 import numpy as np
-from sklearn.ensemble import GradientBoostingRegressor, HistGradientBoostingClassifier
+from sklearn.ensemble import GradientBoostingRegressor, HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
 from plotlift.model.axes import Panel
 from plotlift.model.scene import Scene
@@ -14,6 +14,7 @@ from plotlift.model.series import Plot
 from plotlift.stages.series import read_by_rules
 from plotlift.stages.series.boxes import read_boxes
 from plotlift.stages.series.choice import gather_offers
+from plotlift.stages.series.choice.comparison import comparison_evidence, rival_pairs
 from plotlift.stages.series.choice.selection import LEAST_AWAITED, pair_evidence
 from plotlift.stages.series.prompted.view import View
 from training.choice.examples import Example, judged, load_referee
@@ -23,7 +24,10 @@ from training.trees import save_trees
 READABLE = 0.3  # a panel with no candidate this good has a wrong scale, which says nothing of its series
 EVENNESS = 0.6  # 1 would weigh every figure alike, and 0 every candidate
 
+BINNED = {"l2_regularization": 5, "max_bins": 63, "early_stopping": False, "random_state": 0}
+
 Figures = dict[str, list[Example]]
+Judged = list[tuple[Example, float, np.ndarray]]  # each with its weight, and the chances that it has when unseen
 
 
 def examples_of(referee: Path, truth: dict, scene: Scene, twin: Panel | None) -> Iterator[Example]:
@@ -49,11 +53,10 @@ def fit_chance(figures: Figures) -> GradientBoostingRegressor:
     return model.fit(evidence, worth, weights)
 
 
-def fit_sameness(figures: Figures, unseen_by: Sequence[GradientBoostingRegressor]) -> HistGradientBoostingClassifier:
-    """On pairs of which both are some true series, with the chances that they would have in an unseen figure."""
+def fit_sameness(judged: Judged) -> HistGradientBoostingClassifier:
+    """On pairs of which both are some true series."""
     rows = []
-    for figure, example, weight in _weighted(figures):
-        chances = unseen_by[fold_of(figure)].predict(example.offers.evidence)
+    for example, weight, chances in judged:
         is_some = (example.worth > LEAST_AWAITED) & (chances > LEAST_AWAITED)
         pairs = is_some[:, None] & is_some & ~np.eye(len(chances), dtype=bool)
         weights = np.full(pairs.sum(), weight / max(pairs.sum(), 1) ** 0.5)
@@ -62,10 +65,26 @@ def fit_sameness(figures: Figures, unseen_by: Sequence[GradientBoostingRegressor
         rows.append((pair_evidence(example.offers, chances)[pairs], is_same[pairs] * 1, weights))
     evidence, is_same, weights = map(np.concatenate, zip(*rows, strict=True))
     model = HistGradientBoostingClassifier(
-        learning_rate=0.08, max_iter=100, max_leaf_nodes=16, max_features=0.3, l2_regularization=5, max_bins=63,
-        early_stopping=False, random_state=0,
-    )  # fmt: skip
+        learning_rate=0.08, max_iter=100, max_leaf_nodes=16, max_features=0.3, **BINNED
+    )
     return model.fit(evidence, is_same, weights / weights.mean())
+
+
+def fit_lead(judged: Judged, sameness: HistGradientBoostingClassifier) -> HistGradientBoostingRegressor:
+    """By how much the first of two rivals is worth more. The likely pairs weigh most, as they decide."""
+    rows = []
+    for example, weight, chances in judged:
+        facts = pair_evidence(example.offers, chances)
+        same = sameness.predict_proba(facts.reshape(-1, facts.shape[2]))[:, 1].reshape(facts.shape[:2])
+        pairs = rival_pairs(chances, same)
+        worth, odds = example.worth[np.array(pairs)], chances[np.array(pairs)]
+        row = comparison_evidence(example.offers, chances, pairs), worth[0] - worth[1], weight * odds.min(0) ** 2
+        rows.append([part[worth.max(0) > READABLE] for part in row])
+    evidence, leads, weights = map(np.concatenate, zip(*rows, strict=True))
+    model = HistGradientBoostingRegressor(
+        learning_rate=0.05, max_iter=200, max_leaf_nodes=24, max_features=0.15, **BINNED
+    )
+    return model.fit(evidence, leads, weights / weights.mean())
 
 
 def without_fold(figures: Figures, fold: int) -> Figures:
@@ -74,11 +93,15 @@ def without_fold(figures: Figures, fold: int) -> Figures:
 
 def save(figures: Figures, out: Path) -> None:
     unseen_by = [fit_chance(without_fold(figures, fold)) for fold in range(FOLDS)]
-    errors = [
-        np.nanmean(np.abs(unseen_by[fold_of(f)].predict(e.offers.evidence) - e.worth)) for f, e, _ in _weighted(figures)
-    ]
+    judged = [(e, weight, unseen_by[fold_of(f)].predict(e.offers.evidence)) for f, e, weight in _weighted(figures)]
+    errors = [np.nanmean(np.abs(chances - example.worth)) for example, _, chances in judged]
     print(f"{len(errors)} panels; the chance of an unseen candidate is off by {np.mean(errors):.3f} on average")
-    for name, model in (("chance", fit_chance(figures)), ("sameness", fit_sameness(figures, unseen_by))):
+    sameness = fit_sameness(judged)
+    for name, model in {
+        "chance": fit_chance(figures),
+        "sameness": sameness,
+        "lead": fit_lead(judged, sameness),
+    }.items():
         save_trees(model, out / f"choice-{name}.onnx")
 
 

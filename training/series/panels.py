@@ -68,6 +68,28 @@ class Panel:
     is_clean: bool  # rendered from a vector file, with no wear
 
 
+def transposed(panel: Panel) -> Panel:
+    """With x and y swapped, and so with no legend."""
+
+    def swapped(places: Floats) -> Floats:
+        return places.reshape(-1, 2)[:, ::-1].reshape(places.shape)
+
+    series = [
+        replace(
+            each,
+            **{part: swapped(getattr(each, part)) for part in ("points", "stems", "bars")},
+            line=each.line and list(map(swapped, each.line)),
+            band=list(map(swapped, each.band)),
+            sample=None,
+            style={part: value for part, value in each.style.items() if part != "shape"},
+        )
+        for each in panel.series
+    ]
+    box, rules = panel.area, list(map(swapped, panel.rules))
+    area = Box(box.top, box.left, box.bottom, box.right)
+    return replace(panel, pixels=panel.pixels.transpose(1, 0, 2), area=area, series=series, rules=rules)
+
+
 def figures_in(folder: Path) -> list[Path]:
     """A folder is one that the generator or `plotlift digitize` wrote."""
     return sorted(folder.glob(f"*/{RECORD_FILE}")) or sorted(folder.rglob("*.json"))

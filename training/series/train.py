@@ -15,7 +15,7 @@ from training.fitting import QUICK_FLOAT, Recipe, main
 from training.series.crops import DRAWN, ROWS, Example, draw_example
 from training.series.export import export
 from training.series.network import SeriesNetwork
-from training.series.panels import figures_in, load_panels
+from training.series.panels import figures_in, load_panels, transposed
 
 DATA = Path(os.environ.get("DATA", "outputs/training"))  # `make train` fills it
 BATCH = 4
@@ -24,6 +24,7 @@ AVERAGING = 0.01
 SHARES = 0.4, 0.48, 0.12  # of real figures, generated ones, and generated box plots, which are otherwise too few
 CROWDED = 5  # series; a panel with fewer is drawn less often
 COMPOUND = 3  # panels; likewise a figure
+TRANSPOSED = 0.15  # of the panels with error bars, since few lie across
 VALID_BATCHES = 24
 MAP_WEIGHTS = {"line": 14, "point": 90, "end": 80, "stem_up": 8, "stem_across": 8, "band": 1.5, "bar": 2}
 SHARED_WEIGHTS = torch.tensor([1.5, 6, 0.5, 2])
@@ -40,6 +41,8 @@ def random_example(rng: Generator, figures: list[Path], kind: str | None = None)
             panel = panels[rng.integers(len(panels))]
             is_wanted = panel.series[0].kind == kind if kind else rng.random() ** 2 < len(panel.series) / CROWDED
             is_wanted &= rng.random() ** 2 < len(panels) / COMPOUND
+            if is_wanted and len(panel.series[0].stems) and rng.random() < TRANSPOSED:
+                panel = transposed(panel)
             if is_wanted and (example := draw_example(rng, panel)):
                 return example
 

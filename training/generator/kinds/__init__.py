@@ -19,6 +19,7 @@ KINDS = {
     "lines": Kind(lines.lines, 11),
     "noisy": Kind(lines.noisy, 9),
     "bands": Kind(lines.bands, 8),
+    "heavy-lines": Kind(lines.lines, 1.5, looks=("datasheet", "slide")),
     "steps": Kind(lines.steps, 2),
     "loops": Kind(lines.loops, 2),
     "markers": Kind(lines.markers, 14),

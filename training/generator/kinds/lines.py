@@ -116,7 +116,7 @@ def _marked(s: Setting, barred: bool) -> Panel:
         pens = looks.pens(plan, s.look, count, False, True)
     banded, band = not (barred or s.look.plain) and join == "straight" and plan.chance(0.15), _band_style(s)
     sides = plan.pick({("y_low", "y_high"): 7, ("y_high",): 1.5, "away": 0.8, "both ways": 0.8 * numeric})
-    if is_crosses := barred and numeric and plan.chance(0.07):  # error bars both ways, with no marker between them
+    if is_crosses := barred and numeric and plan.chance(0.1):  # error bars both ways, with no marker between them
         join, sides, symbols = "none", "both ways", True
     cap, black = plan.pick([0, plan.uniform(1.5, 4), plan.uniform(2, 4)]), plan.chance(0.25)
     stem, on_top = plan.pick([s.look.line_width, plan.uniform(0.5, 1.2)]), plan.chance(0.25)
@@ -147,7 +147,7 @@ def _marked(s: Setting, barred: bool) -> Panel:
         if barred:
             ends = {"y_low": low[i], "y_high": high[i]}
             if sides == "both ways":
-                reach = dice.uniform(0.015, 0.05, len(at))
+                reach = dice.uniform(0.3, 1, len(at)) * dice.size(0.04, 0.12)
                 ends |= {"x_low": (at - reach).clip(0), "x_high": (at + reach).clip(max=1)}
             else:
                 away = ("y_high",) if y.mean() >= middle.mean() else ("y_low",)

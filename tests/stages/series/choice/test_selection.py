@@ -1,15 +1,17 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from plotlift.model.series import Mark, Series
+from plotlift.stages.series.choice.comparison import rival_pairs, settled
 from plotlift.stages.series.choice.selection import Offers, choice_of, select
 
 
 def offers(*series, overlap=0.0):
     count = len(series)
     overlaps = np.where(np.eye(count), 1, overlap)
-    return Offers(list(series), [True] * count, [0] * count, overlaps, np.zeros((count, 1)))
+    return Offers(list(series), [True] * count, [0] * count, overlaps, np.zeros((count, 1)), np.zeros((count, count, 2)))
 
 
 def points(name=""):
@@ -26,13 +28,12 @@ def test_a_weak_candidate_is_kept_only_for_a_name_that_has_no_series_yet():
     assert select(weak, np.array([0.28, 0.25, 0.2]), np.eye(3)) == [1]
 
 
-def test_the_rules_keep_a_series_unless_the_network_is_far_better_or_has_more_markers():
-    def chosen(overlap, chances):
-        both = replace(offers(points("a"), points("a"), overlap=overlap), by_network=[False, True])
-        return select(both, np.array(chances), np.ones((2, 2)))
-
-    assert chosen(1, [0.75, 0.9]) == [0]
-    assert chosen(1, [0.6, 0.9]) == chosen([[1, 1], [0.9, 1]], [0.78, 0.9]) == [1]
+def test_a_lead_over_a_rival_outweighs_a_small_difference_in_chance():
+    chances, sameness = np.array([0.9, 0.85, 0.6]), np.array([[1, 1, 0], [1, 1, 0], [0, 0, 1]])
+    pairs = rival_pairs(chances, sameness)
+    assert np.transpose(pairs).tolist() == [[0, 1], [1, 0]]
+    first, second, lone = settled(chances, sameness, pairs, np.array([-0.1, 0.1]))
+    assert (second - first, lone) == pytest.approx((0.1, 0.6))
 
 
 def test_a_kept_candidate_is_told_of_its_rival_and_of_one_that_lies_elsewhere():

@@ -9,6 +9,7 @@ from plotlift.model.scene import Scene
 from plotlift.model.series import Annotation, Mark, Plot, Series
 from plotlift.networks import open_network
 from plotlift.stages.series.choice.candidate import Candidate, Coverage
+from plotlift.stages.series.choice.comparison import comparison_evidence, rival_pairs, settled
 from plotlift.stages.series.choice.evidence import drawing_of, evidence
 from plotlift.stages.series.choice.hinted import follow_hints
 from plotlift.stages.series.choice.loops import join_loops
@@ -34,12 +35,14 @@ def gather_offers(view: View, by_rules: Plot) -> tuple[Offers, list[Candidate], 
     candidates += [each for each in drawn if each.series.name or notes.shares(each.places).sum() < ON_SERIES]
     candidates = [each for each in candidates if not _runs_along_categories(each.series, view.scene)]
     coverage, own = Coverage(view, candidates), [drawing_of(candidate, drawings) for candidate in candidates]
+    rows, apart = evidence(view, drawings, candidates, own, coverage)
     offers = Offers(
         [candidate.series for candidate in candidates],
         [candidate.source is not None for candidate in candidates],
         [drawings.index(drawn) for drawn in own],
         coverage.overlaps,
-        np.array([list(row.values()) for row in evidence(view, drawings, candidates, own, coverage)], np.float32),
+        np.array([list(row.values()) for row in rows], np.float32),
+        np.array(apart, np.float32),
     )
     return offers, candidates, drawings
 
@@ -66,9 +69,11 @@ def choose_series(view: View, by_rules: Plot) -> Plot:
 
 def _judged(offers: Offers) -> tuple[Floats, Floats]:
     chances = open_network("choice-chance").run(offers.evidence)[0].ravel()
-    pairs = pair_evidence(offers, chances)
-    sameness = open_network("choice-sameness").run(pairs.reshape(-1, pairs.shape[2]))[-1][:, 1]
-    return chances, sameness.reshape(pairs.shape[:2])
+    facts = pair_evidence(offers, chances)
+    sameness = open_network("choice-sameness").run(facts.reshape(-1, facts.shape[2]))[-1][:, 1].reshape(facts.shape[:2])
+    pairs = rival_pairs(chances, sameness)
+    leads = open_network("choice-lead").run(comparison_evidence(offers, chances, pairs))[0].ravel()
+    return settled(chances, sameness, pairs, leads), sameness
 
 
 def _runs_along_categories(series: Series, scene: Scene) -> bool:

@@ -53,6 +53,12 @@ class Coverage:
         weights = np.ones(len(places)) if weights is None else weights
         return np.asarray(weights @ self._covered[self._cells(places)] / max(weights.sum(), 1e-9))
 
+    def apart(self, places: Floats, measures: Floats) -> Floats:
+        """For each candidate: the share of these places that lie off it, and their mean of each measure."""
+        is_off = 1 - self._covered[self._cells(places)].T.astype(np.float32)
+        counts = is_off.sum(1, keepdims=True)
+        return np.hstack([counts / len(places), np.where(counts > 0, is_off @ measures / counts.clip(1), -1)])
+
     def _cells(self, places: Floats) -> np.ndarray:
         box = self._box
         cells = ((places - (box.left, box.top)) / (box.width, box.height) * GRID).astype(int).clip(0, GRID - 1)

@@ -6,12 +6,15 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.special import softmax
 
+from plotlift.model.series import Series
 from plotlift.stages.series.choice.candidate import CURVES, Candidate, Coverage
 from plotlift.stages.series.prompted import channels
 from plotlift.stages.series.prompted.view import Drawn, Floats, Map, View, dilated, sampled
 
 COMPARED = "support", "fit", "unlikely", "spread", "spread support", "across", "winding", "most off colour", "hidden"
 SURE, UNLIKELY = 0.5, 0.1  # probabilities
+GRIDDED = 60  # markers; more stand everywhere
+SQUARE = 0.05  # the greatest slope of a step that is level, or upright
 EDGE = 2.0  # pixels within and beyond a band's edge, at which it is looked at
 AROUND = np.array([(0, 0), (0, 1), (0, -1), (1, 0), (-1, 0), (0, 3), (0, -3), (3, 0), (-3, 0)])
 
@@ -30,10 +33,10 @@ def drawing_of(candidate: Candidate, drawings: Sequence[Drawn]) -> Drawn:
 
 def evidence(
     view: View, drawings: Sequence[Drawn], candidates: Sequence[Candidate], own: Sequence[Drawn], coverage: Coverage
-) -> list[dict[str, float]]:
-    """`own` is the drawing of each candidate."""
+) -> tuple[list[dict[str, float]], list[Floats]]:
+    """Of each candidate as a whole, and of the places that each other one lacks. `own` is the drawing of each."""
     if not candidates:
-        return []
+        return [], []
     shared = {name: dilated(odds) for name, odds in view.shared.items()}
     parts = _parts_of(drawings)
     about = {drawn: _of_drawing(view, drawn, coverage) for drawn in set(own)}
@@ -41,23 +44,29 @@ def evidence(
     gaps = (view.scene.panel.box.distance_to(entry.text_box.centre) for entry in view.scene.entries)
     away = min(gaps, default=-1) / view.scene.text_height
     samples = {entry.name: entry.sample for entry in view.scene.entries}
-    rows = []
+    rows, apart = [], []
     for index, (candidate, drawn) in enumerate(zip(candidates, own, strict=True)):
         odds, (facts, line_found, points_found) = support(candidate, drawn), about[drawn]
-        others = [support(candidate, other).mean() for other in drawings if other is not drawn]
+        others = np.reshape([support(candidate, other) for other in drawings if other is not drawn], (-1, len(odds)))
+        on = {f"on any {name}": sampled(each, candidate.places, 2) for name, each in shared.items()}
+        on |= {f"on a {name}": sampled(each, candidate.places, 2) for name, each in parts.items()}
+        on |= _of_places(view, candidate)
+        by_place = odds, others.max(0, initial=0), sampled(drawn.near_line, candidate.places), *on.values()
+        apart.append(coverage.apart(candidate.places, np.column_stack(by_place)))
         found = (points_found if candidate.series.kind == "points" else line_found)[index]
         rows.append(
             facts
             | _of_shape(view, candidate)
             | _of_spread(view, candidate, drawn)
             | _of_agreement(index, rivals[index], candidates, coverage.overlaps)
-            | {f"on any {name}": sampled(each, candidate.places, 2).mean() for name, each in shared.items()}
-            | {f"on a {name}": sampled(each, candidate.places, 2).mean() for name, each in parts.items()}
+            | {name: each.mean() for name, each in on.items()}
             | {
                 "support": odds.mean(),
                 "sure": (odds > SURE).mean(),
                 "unlikely": (odds < UNLIKELY).mean(),
-                "other support": max(others, default=0),
+                "other support": others.mean(1).max(initial=0),
+                "usual off colour": np.median(on["off colour"]),
+                "most off colour": np.percentile(on["off colour"], 85),
                 "line found": line_found[index],
                 "points found": points_found[index],
                 "fit": 2 / (1 / (found + 1e-6) + 1 / ((odds > 2 * UNLIKELY).mean() + 1e-6)),
@@ -73,7 +82,7 @@ def evidence(
     return [
         row | {f"more {name}": float(row[name]) - float(rows[rival][name]) for name in COMPARED}
         for row, rival in zip(rows, rivals, strict=True)
-    ]
+    ], apart
 
 
 def _parts_of(drawings: Sequence[Drawn]) -> dict[str, Map]:
@@ -92,6 +101,8 @@ def _of_drawing(view: View, drawn: Drawn, coverage: Coverage) -> tuple[dict[str,
     rows, columns = np.nonzero(line > 2 * UNLIKELY)
     ink, style = line[rows, columns], drawn.prompt.style
     facts = dict(zip(channels.KINDS, softmax(style[channels.KIND]), strict=True)) | {
+        "told width": style[channels.WIDTH],
+        "told dots": softmax(style[channels.DASH])[channels.DASHES.index("dotted")],
         "from sample": drawn.prompt in view.legend_prompts,
         "line ink": ink.sum() / view.box.width,
         "line strength": (ink**2).sum() / (ink.sum() + 1),
@@ -105,12 +116,25 @@ def _of_drawing(view: View, drawn: Drawn, coverage: Coverage) -> tuple[dict[str,
     return facts, coverage.shares(np.c_[columns, rows] * 2.0 + 0.5, ink), coverage.shares(points, strength)
 
 
+def _colour(view: View, series: Series) -> Floats:
+    return np.abs(np.subtract(255 * view.negative, series.style.colour))
+
+
+def _of_places(view: View, candidate: Candidate) -> dict[str, Floats]:
+    places, box = candidate.places, view.box
+    x, y = (places[:, None] + AROUND).astype(int).clip(0, np.subtract(view.pixels.shape[1::-1], 1)).transpose(2, 0, 1)
+    return {
+        "off colour": np.abs(view.pixels[y, x] - _colour(view, candidate.series)).max(2).min(1),
+        "lightness": view.pixels[y[:, 0], x[:, 0]].min(1),
+        "on words": view.is_worded[y[:, 0], x[:, 0]],
+        "on frame": np.abs(places[:, [0, 1, 0, 1]] - (box.left, box.top, box.right, box.bottom)).min(1) < 2,
+    }
+
+
 def _of_shape(view: View, candidate: Candidate) -> dict[str, float]:
     series, places, box = candidate.series, candidate.places, view.box
     unit = places / (box.width, box.height)
-    x, y = (places[:, None] + AROUND).astype(int).clip(0, np.subtract(view.pixels.shape[1::-1], 1)).transpose(2, 0, 1)
-    colour = np.subtract(255, series.style.colour) if view.negative else series.style.colour
-    off_colour = np.abs(view.pixels[y, x].astype(int) - colour).max(2).min(1)
+    steps = np.abs(np.diff(places, axis=0, prepend=places[:1]))
     centred = places - places.mean(0)
     return {
         "is line": series.kind in CURVES,
@@ -131,17 +155,27 @@ def _of_shape(view: View, candidate: Candidate) -> dict[str, float]:
         "winding": np.hypot(*np.diff(unit, axis=0).T).sum() / (np.hypot(*np.ptp(unit, axis=0)) + 0.01),
         "bend": np.sqrt(max(np.linalg.eigvalsh(centred.T @ centred / len(places))[0], 0)),
         "spacing": min(np.median(KDTree(unit).query(unit, k=2)[0][:, 1]), 1),
-        "off colour": np.median(off_colour),
-        "most off colour": np.percentile(off_colour, 85),
-        "paleness": min(colour),
+        "level": (steps[:, 1] < SQUARE * steps[:, 0]).mean(),
+        "upright": (steps[:, 0] < SQUARE * steps[:, 1]).mean(),
+        "uneven": np.std(steps[1:, 0] if len(steps) > 1 else 0) / (steps[:, 0].mean() + 1),
+        "gap": np.median(np.hypot(*steps.T)) / (series.style.size * view.scale + 1),
+        "paleness": _colour(view, series).min(),
         "size": series.style.size * view.scale,
         "width": series.style.width * view.scale,
         "tolerance": min(box.width, box.height),
-        "on words": view.is_worded[y[:, 0], x[:, 0]].mean(),
-        "on frame": (np.abs(places[:, [0, 1, 0, 1]] - (box.left, box.top, box.right, box.bottom)).min(1) < 2).mean(),
         "zoom": view.scale,
-        "categories": view.scene.panel.across.is_category or view.scene.panel.up.is_category,
-    }
+    } | _of_categories(view, series)
+
+
+def _of_categories(view: View, series: Series) -> dict[str, float]:
+    """The share of the categories that it has a mark in, and the share of its marks that are alone in theirs."""
+    panel = view.scene.panel
+    axis = panel.up if panel.up.is_category else panel.across
+    if not (axis.is_category and axis.ticks):
+        return {"categories": -1, "alone in category": -1}
+    places = np.array([(mark.x, mark.y)[axis is panel.up] for mark in series.marks])
+    counts = np.bincount(np.abs(places[:, None] - [tick.pixel for tick in axis.ticks]).argmin(1))
+    return {"categories": (counts > 0).sum() / len(axis.ticks), "alone in category": (counts == 1).sum() / len(places)}
 
 
 def _of_spread(view: View, candidate: Candidate, drawn: Drawn) -> dict[str, float]:
@@ -173,6 +207,15 @@ def _rival(index: int, candidates: Sequence[Candidate], overlaps: Floats) -> int
     return int(np.argmax(likeness)) if max(likeness) else index
 
 
+def _shared_across(own: Candidate, candidates: Sequence[Candidate], within: Floats) -> float:
+    """The share of its markers that stand above or below another series' markers, as data on one grid do."""
+    apart = (each for each, share in zip(candidates, within, strict=True) if share < SURE)
+    across = [each.places[:, 0] for each in apart if each.series.kind == "points" and len(each.places) < GRIDDED]
+    if own.series.kind != "points" or not across:
+        return -1
+    return float((KDTree(np.concatenate(across)[:, None]).query(own.places[:, :1])[0] < 1).mean())
+
+
 def _of_agreement(index: int, rival: int, candidates: Sequence[Candidate], overlaps: Floats) -> dict[str, float]:
     own = candidates[index]
     is_other = np.arange(len(candidates)) != index
@@ -182,6 +225,7 @@ def _of_agreement(index: int, rival: int, candidates: Sequence[Candidate], overl
     within, holds = overlaps[index], overlaps[:, index]
     alike = 2 * within * holds / (within + holds + 1e-9) * same_kind
     return {
+        "shared places": _shared_across(own, candidates, overlaps[index]),
         "agreement": alike[by_other_reader].max(initial=0),
         "named agreement": alike[by_other_reader & same_name].max(initial=-1),
         "within other": within[by_other_reader & same_name].max(initial=-1),

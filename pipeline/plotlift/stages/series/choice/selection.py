@@ -12,9 +12,6 @@ from plotlift.stages.series.prompted.view import Floats
 
 LEAST_GAIN = 0.3  # the share of a series that a candidate is expected to add
 LEAST_AWAITED = 0.15  # the same for the first series of a name: the legend says that it is there
-# The rules measure more finely than the trees can tell.
-RULES_LEAD, LEAD_OVER_REPEAT = 0.08, 0.22  # of chance; the second where the network reads the same ink, and no more
-WHOLLY = 0.98  # of one candidate on another
 SAME_MARKS = 0.85  # of two candidates on each other, from which they are one reading
 MOSTLY = 0.5  # of one candidate on another, from which they read the same ink
 
@@ -26,25 +23,18 @@ class Offers:
     looks: list[int]  # the drawing that is most like each
     overlaps: Floats  # row i, column j: the share of i that lies on j
     evidence: Floats  # a row each
+    apart: Floats  # row i, column j: what speaks for the places of i that j lacks
 
 
 def select(offers: Offers, chances: Floats, sameness: Floats) -> list[int]:
     """`sameness` is the chance, for each pair, that the two are readings of one series."""
     kept: list[int] = []
-    for index in np.argsort(_handicaps(offers) - chances, kind="stable").tolist():
+    for index in np.argsort(-chances, kind="stable").tolist():
         name = offers.series[index].name
         is_awaited = name and not any(_has_name(offers.series[other], name) for other in kept)
         if chances[index] * np.prod(1 - sameness[index, kept]) > (LEAST_AWAITED if is_awaited else LEAST_GAIN):
             kept.append(index)
     return sorted(kept)
-
-
-def _handicaps(offers: Offers) -> Floats:
-    within, by_network = offers.overlaps, np.array(offers.by_network)
-    kinds = np.array([each.kind for each in offers.series])
-    extends = (within.T > WHOLLY) & (within < WHOLLY)
-    repeats = (within > SAME_MARKS) & ~extends & (kinds[:, None] == kinds) & ~by_network
-    return np.asarray(by_network * np.where(repeats.any(axis=1), LEAD_OVER_REPEAT, RULES_LEAD))
 
 
 def pair_evidence(offers: Offers, chances: Floats) -> NDArray[np.float32]:
