@@ -185,6 +185,34 @@ def test_a_histogram_without_edges_gives_each_bin_with_its_width():
     assert read.column(series, "width") == pytest.approx([1] * 12, abs=0.03)
 
 
+@pytest.mark.parametrize("has_legend", [True, False])
+def test_see_through_histograms_each_keep_the_bins_that_others_cover(has_legend):
+    counts = np.array([[3, 8, 14, 19, 12, 7, 4, 2, 1, 2], [1, 2, 5, 9, 15, 17, 10, 6, 8, 4], [6, 4, 2, 3, 6, 11, 13, 16, 12, 9]])
+
+    def draw(axes):
+        for name, own in zip(GROUPS, counts, strict=True):
+            axes.hist(np.arange(0.5, 10).repeat(own), np.arange(11), alpha=0.45, label=name)
+        if has_legend:
+            axes.figure.legend(loc="outside right")
+
+    read = Read(draw)
+    assert [each.name for each in read.series] == (GROUPS if has_legend else [""] * 3)
+    found = sorted(read.column(each, "y") for each in read.series)
+    assert np.array(found) == pytest.approx(np.array(sorted(counts.tolist())), abs=0.15)
+
+
+def test_a_histogram_under_a_density_curve_of_its_colour_is_no_band():
+    counts, x = np.array([2, 7, 9, 18, 21, 17, 19, 11, 8, 3, 4, 2]), np.linspace(0, 12, 100)
+
+    def draw(axes):
+        axes.hist(np.arange(0.5, 12).repeat(counts), np.arange(13), color="#4c9a70")
+        axes.plot(x, 19 * np.exp(-(((x - 5.2) / 3.2) ** 2)), color="#2c7a50")
+
+    read = Read(draw)
+    (bins,) = (each for each in read.series if each.kind == "bars")
+    assert read.column(bins, "y") == pytest.approx(counts, abs=0.2)
+
+
 def test_a_strip_plot_has_its_means_and_error_bars_as_a_series_of_their_own():
     means, offsets = np.array([4.0, 6.5, 5.0]), np.array([-2.2, -1.5, -0.6, 0.5, 1.6, 2.3])
 
@@ -230,3 +258,27 @@ def test_a_survival_curve_never_rises_and_has_its_censor_marks():
     assert curve.survival and (np.diff(read.column(curve, "y")) <= 0).all()
     places = [note.start[0] for note in curve.annotations if note.kind == "censored"]
     assert read.reading.plots[0].panel.across.scale.to_value(places) == pytest.approx(censored, abs=0.2)
+
+
+def test_arms_of_many_small_steps_start_at_time_0_and_take_their_numbers_at_risk():
+    chance, counts = np.random.default_rng(3), [[161, 118, 71, 12], [150, 101, 41, 11]]
+
+    def draw(axes):
+        for row, (name, last) in enumerate([("Drug", 0.5), ("Placebo", 0.2)]):
+            times = np.r_[0, np.sort(chance.uniform(3, 30, 45))]
+            axes.step(times, np.linspace(1, last, 46), where="post", label=name)
+            for at, cell in zip((-4.5, 0, 10, 20, 30), (name, *counts[row]), strict=True):
+                axes.text(at, -0.25 - 0.1 * row, cell, ha="center")
+        axes.set(xlim=(0, 31), ylim=(0, 1.05), xticks=[0, 10, 20, 30])
+        axes.legend()
+
+    read = Read(draw)
+    assert [(each.name, each.survival) for each in read.series] == [("Drug", True), ("Placebo", True)]
+    assert [[int(note.text) for note in each.annotations] for each in read.series] == counts
+    assert [read.column(each, "x")[0] for each in read.series] == pytest.approx([0, 0], abs=0.3)
+
+
+def test_a_smooth_decay_from_1_is_no_survival_curve():
+    x = np.linspace(0, 30, 200)
+    (curve,) = Read(lambda axes: axes.plot(x, np.exp(-x / 12))).series
+    assert not curve.survival and not curve.annotations

@@ -17,6 +17,7 @@ from plotlift.stages.series.boxes.means import with_means
 from plotlift.stages.series.categories import join_categories, join_singles
 from plotlift.stages.series.category_ticks import with_ticks_at_marks
 from plotlift.stages.series.choice import choose_series
+from plotlift.stages.series.histograms import with_histograms
 from plotlift.stages.series.labels import apply_labels
 from plotlift.stages.series.layers import read_layers
 from plotlift.stages.series.pixels import read_pixels
@@ -76,7 +77,7 @@ def read_from_pixels(scene: Scene, has_twin: bool = False) -> Plot:
         bars = tuple(series for series in plot.series if series.kind == "bars")
         others = choose_series(view, plot).series
         return replace(plot, series=bars + tuple(series for series in others if series.kind != "bars"))
-    return with_means(choose_series(view, plot), scene)
+    return with_histograms(view, with_means(choose_series(view, plot), scene))
 
 
 def read_by_rules(scene: Scene, has_twin: bool) -> Plot:

@@ -38,7 +38,7 @@ def read_layers(scene: Scene) -> Plot | None:
     window = np.ascontiguousarray(scene.picture.pixels[rows.start : max(baseline, 0), columns][::-1])
     if min(window.shape[:2]) < 4 * scene.text_height:
         return None
-    samples = _samples(scene)
+    samples = swatches(scene)
     ground, colours = _palette(window, scene.picture.pixels[0, 0], [fill for _, fill in samples])
     if len(colours) < 2:
         return None
@@ -121,7 +121,7 @@ def _is_stack(gaps: NDArray[np.uint8], edges: Edges, filled: NDArray[np.intp]) -
     return bool(is_whole and explained - missed > MIN_EXPLAINED and sloped > MIN_SLOPED)
 
 
-def _samples(scene: Scene) -> list[tuple[str, Colour]]:
+def swatches(scene: Scene) -> list[tuple[str, Colour]]:
     """The legend's names that have a filled patch, each with its colour."""
     found = []
     for entry in scene.entries:

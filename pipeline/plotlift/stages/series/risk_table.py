@@ -1,7 +1,7 @@
 """The table of numbers at risk under a survival plot."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import pairwise
@@ -14,6 +14,7 @@ from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
 from plotlift.model.series import Annotation, Series
 from plotlift.model.text import Text, Word
+from plotlift.stages.series.labels.curves import SAME_HUE, hues_of
 
 # In text heights.
 FIRST_ROW = 12.0  # from the plot area down to the table
@@ -24,7 +25,6 @@ LABEL_REACH = 25.0
 MIN_COUNTS = 3
 SAME_NAME = 0.6  # likeness of a row's label and a curve's name
 COLOURED = 45  # levels of chroma from which text has a colour of its own
-SAME_COLOUR = 60  # levels
 COUNT = re.compile(r"\d[\d,]*( ?\(\d+\))?")
 
 
@@ -47,7 +47,7 @@ def find_rows(panel: Panel, text: Text, drawn: Sequence[Box]) -> list[Row]:
     room = Box(left, area.bottom, area.right + OVERHANG * unit, min(beneath, default=np.inf))
     ticks = [tick.box for tick in panel.across.ticks if tick.box]
     room = replace(room, top=max((box.bottom for box in ticks if box.top > area.centre[1]), default=room.top))
-    words = [part for word in text.words if not word.angle for part in word.parts or (word,)]
+    words = [part for word in text.words if not word.angle for part in _at_spaces(word)]
     rows, last, reach = [], area.bottom, FIRST_ROW
     for line in lines_of([word for word in words if room.contains(word.box.centre)], unit):
         under = [
@@ -56,7 +56,7 @@ def find_rows(panel: Panel, text: Text, drawn: Sequence[Box]) -> list[Row]:
             if word.box.right > area.left - unit and word.box.centre[0] > area.left - OVERHANG * unit
         ]
         counts = tuple(word for word in under if COUNT.fullmatch(word.text))
-        numbers = [int(re.sub(r",| ?\(.*", "", word.text)) for word in counts]
+        numbers = list(map(_count, counts))
         falls = sum(before >= after for before, after in pairwise(numbers))
         if len(counts) < MIN_COUNTS or falls < 0.75 * (len(numbers) - 1) or numbers[0] < max(numbers[-1], 1):
             continue
@@ -65,6 +65,20 @@ def find_rows(panel: Panel, text: Text, drawn: Sequence[Box]) -> list[Row]:
         rows.append(Row(tuple(word for word in line if word.box.right < counts[0].box.left), counts))
         last, reach = line[0].box.bottom, NEXT_ROW
     return rows
+
+
+def _at_spaces(word: Word) -> Iterator[Word]:
+    """Its parts, joined again where OCR read no space: a 1 leaves a gap as wide as one."""
+    parts = iter(word.parts)
+    if "".join(part.text for part in word.parts).replace(" ", "") != word.text.replace(" ", ""):
+        yield word
+        return
+    rest = word.text
+    for part in parts:
+        while not (after := rest.lstrip()[len(part.text) :])[:1].isspace() and after and (more := next(parts, None)):
+            part = replace(part, text=part.text + more.text, box=part.box.union(more.box))
+        rest = after
+        yield part
 
 
 def lines_of(words: Sequence[Word], unit: float) -> list[list[Word]]:
@@ -77,13 +91,14 @@ def lines_of(words: Sequence[Word], unit: float) -> list[list[Word]]:
     return [sorted(line, key=lambda word: word.box.left) for line in lines]
 
 
-def with_counts(curves: Sequence[Series], rows: Sequence[Row]) -> list[Series]:
-    """Each curve takes the row with its name or its colour; failing that, the row in its place."""
+def with_counts(curves: Sequence[Series], rows: Sequence[Row], panel: Panel) -> list[Series]:
+    """Each curve takes the row with its name or its colour; failing that, the row that falls most as it does."""
     if not rows:
         return list(curves)
     likeness = np.array([[_likeness(curve, row) for row in rows] for curve in curves])
     in_order = np.abs(np.subtract.outer(np.arange(len(curves)), np.arange(len(rows)))) / 1000
-    pairs = dict(zip(*linear_sum_assignment(in_order - likeness), strict=True))
+    unlike = np.array([[_misfit(curve, row, panel) for row in rows] for curve in curves]) / 10
+    pairs = dict(zip(*linear_sum_assignment(in_order / 100 + unlike - likeness), strict=True))
     guessed = [i for i, k in pairs.items() if not likeness[i, k]]
     result = []
     for i, curve in enumerate(curves):
@@ -91,12 +106,26 @@ def with_counts(curves: Sequence[Series], rows: Sequence[Row]) -> list[Series]:
             row = rows[pairs[i]]
             notes = tuple(Annotation("at-risk", word.text, word.box.centre) for word in row.counts)
             is_sure = i not in guessed or len(guessed) == 1 and len(rows) == len(curves)
-            doubt = Doubt("nothing but their order tells which numbers at risk are this curve's", row.counts[0].box)
-            name = curve.name or (row.name if is_sure and len(curves) > 1 else "")
+            doubt = Doubt("no name or colour tells which numbers at risk are this curve's", row.counts[0].box)
+            name = curve.name or (row.name if len(curves) > 1 else "")
             doubts = curve.doubts if is_sure else (*curve.doubts, doubt)
             curve = replace(curve, name=name, annotations=curve.annotations + notes, doubts=doubts)
         result.append(curve)
     return result
+
+
+def _misfit(curve: Series, row: Row, panel: Panel) -> float:
+    """Between the share of a row that is still at risk, and the share that a falling curve has left."""
+    if not (curve.survival and panel.up.scale):
+        return 0.0
+    x, y = np.array([(mark.x, mark.y) for mark in curve.marks]).T
+    left = panel.up.scale.to_value(np.interp([word.box.centre[0] for word in row.counts], x, y))
+    counts = np.array([_count(word) for word in row.counts])
+    return float(np.mean((left / panel.up.scale.to_value(y.min()) - counts / counts[0]) ** 2))
+
+
+def _count(word: Word) -> int:
+    return int(re.sub(r",| ?\(.*", "", word.text))
 
 
 def _likeness(curve: Series, row: Row) -> float:
@@ -104,5 +133,6 @@ def _likeness(curve: Series, row: Row) -> float:
     name, label = curve.name.casefold(), row.name.casefold()
     ratio = SequenceMatcher(None, name, label).ratio()
     by_name = (1 + ratio) * bool(name and label and (label in name or name in label or ratio > SAME_NAME))
-    colours = (word.colour for word in (*row.label, *row.counts) if np.ptp(word.colour) > COLOURED)
-    return by_name + any(np.linalg.norm(np.subtract(colour, curve.style.colour)) < SAME_COLOUR for colour in colours)
+    colours = [word.colour for word in (*row.label, *row.counts) if np.ptp(word.colour) > COLOURED]
+    apart = np.linalg.norm(hues_of([curve.style.colour, *colours])[1:] - hues_of([curve.style.colour]), axis=1)
+    return by_name + max(1 - float(apart.min(initial=1)) / SAME_HUE, 0)

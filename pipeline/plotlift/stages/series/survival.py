@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -12,19 +13,17 @@ from plotlift.model.axes import Panel
 from plotlift.model.geometry import Box, Point
 from plotlift.model.outlines import Points
 from plotlift.model.picture import Picture, Pixels
-from plotlift.model.series import Annotation, Plot, Series
+from plotlift.model.series import Annotation, Mark, Plot, Series
 from plotlift.model.text import Text, Word
 from plotlift.stages.series.risk_table import Row, find_rows, with_counts
-from plotlift.stages.series.traced_steps import as_monotone, censor_marks
+from plotlift.stages.series.traced_steps import as_monotone, edges_of
 
 SQUARE = 0.1  # the slope, or its inverse, up to which a stretch is level or upright
 STEPPED = 0.8  # share of a curve's width, and of its height
 AT_WHOLE = 0.02  # share by which a curve's first value may miss 1 or 100
 ON_CURVE = 0.35  # text heights between a censor mark's middle and its curve
-TRACED_STEPS = 0.4  # the same as STEPPED, for a curve that was traced in pixels
 FINE = 0.25  # pixels between the places at which a curve is measured
 MOST = 0.8  # share of a series' markers that lie on the curves, if they are censor marks
-MIN_TREADS = 4  # a curve that falls steeply between two plateaus has fewer
 MIN_EVENTS = 4  # markers; fewer may all stand at drops by chance
 TICKS = "plus", "dash"
 AT_RISK = re.compile(r"at.risk", re.IGNORECASE)
@@ -65,8 +64,14 @@ def _read_traced(plot: Plot, pixels: Pixels, text: Text, drawn: Sequence[Box]) -
     """A trace wobbles, and takes censor marks for error bars. That is mended only if it then is a survival plot."""
     lines = {i: s for i, s in enumerate(plot.series) if s.kind == "line" and len(s.marks) > 1}
     mended = {i: curve for i, series in lines.items() if (curve := as_monotone(series, text.height))}
+    if 2 * len(mended) < len(lines):
+        return plot
+    edges = {i: own for i, curve in mended.items() if (own := edges_of(curve, pixels, text.height))}
+    stepped = {i for i, own in edges.items() if own.is_stepped}
+    for i in sorted(mended, key=lambda i: mended[i].marks[0].x):
+        mended[i] = _from_start(mended[i], list(mended.values()), text.height)
     tried = replace(plot, series=tuple(mended.get(i, series) for i, series in enumerate(plot.series)))
-    read = _read(tried, text, drawn, is_traced=True)
+    read = _read(tried, text, drawn, stepped)
     if read is tried:
         return plot
 
@@ -74,22 +79,27 @@ def _read_traced(plot: Plot, pixels: Pixels, text: Text, drawn: Sequence[Box]) -
         is_arm = series.kind == "line" and (series.survival or series.annotations)
         if not is_arm or any(note.kind == "censored" for note in series.annotations):
             return series
-        return replace(series, annotations=series.annotations + censor_marks(series, pixels, text.height))
+        own = next((edges[i] for i in edges if mended[i].marks is series.marks), None)
+        return replace(series, annotations=series.annotations + own.censor_marks()) if own else series
 
     return replace(read, series=tuple(map(with_marks, read.series)))
 
 
-def _is_stepped(points: Points, unit: float) -> bool:
-    """A trace makes slopes of small steps. Much of it is still level, and much nearly upright."""
-    across, down = np.abs(np.diff(points, axis=0)).T
-    level, upright = across[down <= SQUARE / 2 * across].sum(), down[across <= 3 * SQUARE * down].sum()
-    treads = np.unique(np.rint(points[1:, 1][(down < SLACK) & (across > unit / 2)] / (2 * SLACK)))
-    return bool(
-        len(treads) >= MIN_TREADS and level > TRACED_STEPS * across.sum() and upright > TRACED_STEPS * down.sum()
-    )
+def _from_start(arm: Series, arms: Sequence[Series], unit: float) -> Series:
+    """All arms start together, so one that first shows where it leaves another has run beneath that."""
+    first, start = arm.marks[0], _points(arm)[:1]
+    way = np.sign(arm.marks[-1].y - first.y)
+    hosts = (each for each in arms if each.marks[0].x + way * each.marks[0].y < first.x + way * first.y - SLACK)
+    host = min(hosts, key=lambda other: gaps_to(start, _points(other))[0], default=None)
+    if host is None or gaps_to(start, _points(host))[0] > 2 * ON_CURVE * unit:
+        return arm
+    before = takewhile(lambda mark: mark.x < first.x + SLACK and way * (first.y - mark.y) >= 0, host.marks)
+    shared = (Mark(min(mark.x, first.x), mark.y, first.sigma, "hidden") for mark in before)
+    return replace(arm, marks=(*shared, *arm.marks))
 
 
-def _read(plot: Plot, text: Text, drawn: Sequence[Box], is_traced: bool = False) -> Plot:
+def _read(plot: Plot, text: Text, drawn: Sequence[Box], traced_steps: set[int] | None = None) -> Plot:
+    """`traced_steps` are the series whose pixels show steps; None for a vector file."""
     panel = plot.panel
     if panel.up.is_category or panel.across.is_category:
         return plot
@@ -99,10 +109,8 @@ def _read(plot: Plot, text: Text, drawn: Sequence[Box], is_traced: bool = False)
         return plot
     rows = find_rows(panel, text, drawn)
     falling = {i for i, points in curves.items() if starts_whole(points, panel)}
-    stepped = {
-        i for i, points in curves.items() if is_staircase(points) or is_traced and _is_stepped(points, text.height)
-    }
-    if not (stepped or rows and (falling or is_traced and _has_heading(rows[0], text))):
+    stepped = {i for i, points in curves.items() if is_staircase(points) or i in (traced_steps or ())}
+    if not (stepped or rows and (falling or traced_steps is not None and _has_heading(rows[0], text))):
         return plot
     if falling:
         curves = {i: curves[i] for i in sorted(falling)}
@@ -114,7 +122,7 @@ def _read(plot: Plot, text: Text, drawn: Sequence[Box], is_traced: bool = False)
         replace(plot.series[i], survival=i in falling, annotations=(*plot.series[i].annotations, *censored[i]))
         for i in curves
     ]
-    series = dict(enumerate(plot.series)) | dict(zip(curves, with_counts(arms, rows), strict=True))
+    series = dict(enumerate(plot.series)) | dict(zip(curves, with_counts(arms, rows, panel), strict=True))
     boxes = tuple(word.box for row in rows for word in (*row.label, *row.counts))
     return replace(
         plot,

@@ -1,9 +1,10 @@
-"""A survival curve that was traced in pixels: made monotone, and with the censor marks that stand on it."""
+"""A survival curve that was traced in pixels. The edges of its ink show its steps and its censor marks."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.ndimage import median_filter
+from numpy.typing import NDArray
+from scipy.ndimage import gaussian_filter1d, median_filter
 from scipy.optimize import isotonic_regression
 
 from plotlift.arrays.planes import greatest
@@ -12,14 +13,55 @@ from plotlift.model.picture import Pixels
 from plotlift.model.series import Annotation, Series
 from plotlift.stages.series.unframed.circles import sample
 
+Floats = NDArray[np.float64]
+
 # In text heights.
 WOBBLE = 0.04  # the mean by which a trace turns back, as where it follows a censor mark; noisy data do so more
-ARM = 0.2  # of a censor mark, past the edge of the line
-LONGEST_ARM = 1.1  # a longer stroke is a drop whose corner the trace has cut
+SHORTEST_ARM, LONGEST_ARM = 0.15, 1.1  # of a censor mark, past the edge of the line
 WIDEST_MARK = 0.5
 
 MIN_COVER = 0.4  # share of a pixel that has the curve's colour
-OFF_COLOUR = 0.35  # of its contrast with the paper, by which a pixel may miss that colour
+OFF_COLOUR = 0.45  # of its contrast with the paper, by which a pixel may miss that colour
+SLOPING, FLAT = 0.12, 0.3  # the slope from which a stretch shows its steps; and the share of it that a tread has
+WHOLE = 0.75  # of the line's width
+TREADS = 0.25  # share of the sloping stretches that is flat, in a curve with steps
+
+
+@dataclass(frozen=True)
+class Edges:
+    """Of a curve's ink, in each column that has some, as if it fell from left to right."""
+
+    x: Floats
+    upper: Floats
+    lower: Floats
+    level: Floats  # the trace's height in the picture
+    width: float  # of the line
+    unit: float
+
+    @property
+    def is_stepped(self) -> bool:
+        """Whether it falls by treads and drops, where a smooth curve has one slope."""
+        edge = isotonic_regression(self.lower).x + isotonic_regression(self.upper).x
+        slopes = np.diff(edge) / 2 / np.diff(self.x)
+        usual = gaussian_filter1d(slopes, self.unit / 2)
+        is_sloping = usual > SLOPING
+        return is_sloping.sum() > self.unit and bool((slopes < FLAT * usual)[is_sloping].mean() > TREADS)
+
+    def censor_marks(self) -> tuple[Annotation, ...]:
+        """Strokes that stand out above all that came before them, or below all that comes after."""
+        above = np.maximum.accumulate(self.upper) - self.upper
+        below = self.lower - np.minimum.accumulate(self.lower[::-1])[::-1]
+        arms = np.maximum(above, below)
+        is_arm = arms > max(SHORTEST_ARM * self.unit, 1)
+        if not is_arm.any():
+            return ()
+        strokes = np.array(runs(is_arm & (arms > np.percentile(arms[is_arm], 75) / 2)))
+        widths = np.diff(strokes).ravel()
+        single = max(np.percentile(widths, 30), self.width / 2) + 0.5
+        counts = np.rint(widths / single).clip(1).astype(int)  # marks that touch
+        places = np.concatenate([np.linspace(*ends, 2 * n + 1)[1::2] for ends, n in zip(strokes, counts, strict=True)])
+        x, y = (np.interp(places - 0.5, np.arange(len(self.x)), side).tolist() for side in (self.x, self.level))
+        return tuple(Annotation("censored", "", place) for place in zip(x, y, strict=True))
 
 
 def as_monotone(series: Series, unit: float) -> Series | None:
@@ -38,23 +80,34 @@ def as_monotone(series: Series, unit: float) -> Series | None:
     return replace(series, marks=tuple(bare), spread="")
 
 
-def censor_marks(series: Series, pixels: Pixels, unit: float) -> tuple[Annotation, ...]:
-    """Narrow strokes of the curve's colour that stand out above it. A drop has no ink above the step before it."""
+def edges_of(series: Series, pixels: Pixels, unit: float) -> Edges | None:
+    """Of the ink that the trace runs in. None where too little of it shows."""
     x, y = np.array([(mark.x, mark.y) for mark in series.marks]).T
-    across = np.arange(np.ceil(x[0]), x[-1] + unit / 4) + 0.5
-    half = max(series.style.width, 1) / 2
-    highest = np.minimum(*(np.interp(across + side * (half + 1), x, y) for side in (-1, 1)))
-    level = np.interp(across, x, y)
-    down = highest[:, None] - half - np.append(np.linspace(0.8, max(ARM * unit, 1.5), 3), LONGEST_ARM * unit)
-    if not len(across):
-        return ()
+    across = np.arange(np.floor(x[0]), x[-1] + unit / 4) + 0.5
+    level, way = np.interp(across, x, y), 1 if y[-1] >= y[0] else -1
+    reach = int(series.style.width / 2 + LONGEST_ARM * unit) + 2
+    down = np.floor(level)[:, None] + 0.5 + way * np.arange(-reach, reach + 1)
     seen = sample(pixels, np.broadcast_to(across[:, None], down.shape), down)
-    ground = median_filter(seen[:, -2:-1], (2 * round(2 * unit) + 1, 1, 1))
+    # What lies beside the line, such as its band, is its ground.
+    beside = int(series.style.width / 2 + 2.5)
+    ground = median_filter(seen[:, [reach - beside, reach + beside]], (2 * round(2 * unit) + 1, 1, 1))
+    ground = np.repeat(ground, (reach, reach + 1), axis=1)
     full = series.style.colour - ground
     size = np.linalg.norm(full, axis=2).clip(1)
     cover = ((seen - ground) * full).sum(axis=2) / size**2
-    is_own = greatest(np.abs(seen - ground - cover[..., None] * full)) < OFF_COLOUR * size
-    inked = (cover > MIN_COVER) & is_own
-    strokes = runs(inked[:, :-1].all(axis=1) & ~inked[:, -1])
-    middles = (across[start:stop].mean() for start, stop in strokes if stop - start < WIDEST_MARK * unit + 2)
-    return tuple(Annotation("censored", "", (float(at), float(np.interp(at, across, level)))) for at in middles)
+    cover = cover.clip(0, 1) * (greatest(np.abs(seen - ground - cover[..., None] * full)) < OFF_COLOUR * size)
+    up, down_to = _depth(cover[:, reach::-1]), _depth(cover[:, reach:])
+    shows = (cover[:, reach] > MIN_COVER) & (np.maximum(up, down_to) < reach)  # a longer stroke is a drop or a rule
+    if shows.sum() < 2 * unit:
+        return None
+    width = float(np.percentile((up + down_to)[shows], 35))
+    shows &= up + down_to > WHOLE * width  # the end of a dash is thinner
+    middle = way * down[:, reach]
+    return Edges(across[shows], (middle - up)[shows], (middle + down_to)[shows], level[shows], width, unit)
+
+
+def _depth(cover: NDArray[np.floating]) -> Floats:
+    """How far the ink of each row runs on from its first pixel, to a fraction of a pixel."""
+    cover = np.pad(cover, ((0, 0), (0, 1)))
+    ends, rows = (cover > MIN_COVER).argmin(axis=1), np.arange(len(cover))
+    return np.asarray(ends - 1 + cover[rows, ends - 1] + cover[rows, ends])

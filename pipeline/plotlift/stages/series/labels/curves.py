@@ -125,7 +125,7 @@ def _costs(
     distance, led = _with_leaders(scene, labels, tips, trees, beside)
     coloured = np.array([label.is_coloured for label in labels])
     hues = np.linalg.norm(
-        _hues([each.style.colour for each in series])[:, None] - _hues([x.colour for x in labels]), axis=2
+        hues_of([each.style.colour for each in series])[:, None] - hues_of([x.colour for x in labels]), axis=2
     )
     matches = (hues < SAME_HUE) | ((hues < NEAREST_HUE) & (hues == hues.min(axis=0)))
     cost = np.where(coloured & matches, 3 * hues + np.tanh(distance / 6), distance + PLAIN)
@@ -192,6 +192,6 @@ def _has_one_name(series: Series, labels: Sequence[Label], gaps: Floats) -> bool
     return series.kind == "line" and len(near) == 1 and bool(re.fullmatch(r"[^\W\d][\w -]{2,24}", near[0].text))
 
 
-def _hues(colours: Sequence[Colour]) -> Floats:
+def hues_of(colours: Sequence[Colour]) -> Floats:
     ink = 255.0 - np.array(colours)
     return np.asarray(ink / np.maximum(np.linalg.norm(ink, axis=1, keepdims=True), 1.0))

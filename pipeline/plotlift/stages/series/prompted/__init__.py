@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+import cv2
 import numpy as np
 
 from plotlift.model.series import Series
-from plotlift.stages.series.prompted.bars import find_bars
+from plotlift.stages.series.prompted.bars import INSIDE, find_bars
 from plotlift.stages.series.prompted.bins import as_bins
 from plotlift.stages.series.prompted.fills import as_bars
 from plotlift.stages.series.prompted.strokes import strokes_in
@@ -22,7 +23,7 @@ def series_in(view: View, drawings: Sequence[Drawn]) -> Iterator[tuple[Series, D
         if (bars := filled.get(drawn)) and np.median(np.minimum(bars.before, bars.after)) <= BOX_SIDE:
             beneath = np.vstack([bars.levels[:0], *(each.levels for each in filled.values() if each is not bars)])
             yield as_bars(view, drawn, bars, beneath), drawn
-        if bins := as_bins(view, drawn):
+        if drawn.bar.max() > INSIDE and (bins := as_bins(view, cv2.resize(drawn.bar, None, fx=2, fy=2), drawn.name)):
             yield bins, drawn
         if not bars or drawn.kind not in ("bars", "boxes"):
             rivals = [other for other in drawings if other.name and other.name != drawn.name]

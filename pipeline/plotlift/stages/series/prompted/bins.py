@@ -1,4 +1,4 @@
-"""A histogram from a drawing's fill. Bins that touch show no ends of their own, but they share one width."""
+"""A histogram from a map of its fill. Bins that touch show no ends of their own, but they share one width."""
 
 import cv2
 import numpy as np
@@ -7,27 +7,29 @@ from plotlift.arrays.planes import difference, greatest
 from plotlift.model.series import Mark, Series, Style
 from plotlift.stages.series.prompted.bars import INSIDE
 from plotlift.stages.series.prompted.marks import POINT_SIGMA, colour_at
-from plotlift.stages.series.prompted.view import Drawn, Floats, View
+from plotlift.stages.series.prompted.view import Floats, Map, View
 
 FEWEST_BINS, NARROWEST = 4, 2.6  # a count, and pixels
 REGULAR = 0.3  # the share of the upright edges that the bins' sides must account for
 OVERTONE = 0.75  # of the best share, that a wider bin needs to be preferred: half of a width fits as well
 EDGE = 14  # levels; a lesser step is noise
 REACH = 4  # pixels from the fill's end, within which the bin's end is sought
+UPRIGHT = 5  # pixels that a bin's side is long at least; a curve crosses a column sooner
 SOME_FILL = 0.2  # probability from which a low bin may be there
 
 
-def as_bins(view: View, drawn: Drawn) -> Series | None:
-    panel = view.scene.panel
-    if panel.across.is_category or panel.up.is_category or (drawn.bar > INSIDE).any(0).sum() < FEWEST_BINS * 2:
+def as_bins(view: View, fill: Map, name: str, every: Map | None = None) -> Series | None:
+    """The fill is by pixel. `every` is that of all the histograms that share its bins."""
+    panel, counts = view.scene.panel, (fill > INSIDE).sum(1)
+    if panel.across.is_category or panel.up.is_category or counts.max() < FEWEST_BINS * 4:
         return None
-    fill, counts = cv2.resize(drawn.bar, None, fx=2, fy=2), (drawn.bar > INSIDE).sum(1).repeat(2)
     base = min(int(np.flatnonzero(counts > counts.max() / 2)[-1]) + 1, round(view.box.bottom))
-    fill, pixels = fill[:base][::-1], np.ascontiguousarray(view.pixels[:base][::-1])  # rows count up from the base
     if base < 4 * REACH:
         return None
-    heights = np.pad((fill - INSIDE).cumsum(0), ((1, 0), (0, 0))).argmax(0)
-    if (sides := _sides(pixels, heights, view.box.left, view.box.right)) is None:
+    fill, pixels = fill[:base][::-1], np.ascontiguousarray(view.pixels[:base][::-1])  # rows count up from the base
+    heights = heights_of(fill)
+    skyline = heights if every is None else heights_of(every[:base][::-1])
+    if (sides := _sides(pixels, skyline, view.box.left, view.box.right)) is None:
         return None
     width, tops = float(sides[1] - sides[0]), []
     for middle in sides[:-1] + width / 2:
@@ -40,12 +42,18 @@ def as_bins(view: View, drawn: Drawn) -> Series | None:
     size = width / view.scale
     marks = tuple(Mark(x, y, POINT_SIGMA / min(view.scale, 1), width=size) for x, y in view.to_picture(tops).tolist())
     colour = colour_at(view, np.array([[(x, (y + base) / 2)] for x, y in tops]), 100)
-    return Series("bars", marks, Style(colour, size=size), drawn.name)
+    return Series("bars", marks, Style(colour, size=size), name)
+
+
+def heights_of(fill: Map) -> np.ndarray:
+    """How far each column is filled from the first row."""
+    return np.asarray(np.pad((fill - INSIDE).cumsum(0), ((1, 0), (0, 0))).argmax(0))
 
 
 def _sides(pixels: np.ndarray, heights: np.ndarray, left: float, right: float) -> Floats | None:
     """The evenly spaced places at which most upright edges lie: the strongest frequency among those."""
-    steps = difference(pixels[:, 1:], pixels[:, :-1])
+    steps = cv2.erode(difference(pixels[:, 1:], pixels[:, :-1]), np.ones((UPRIGHT, 1), np.uint8))
+    steps[:, np.abs(np.arange(steps.shape[1]) - np.array([[left], [right]])).min(0) < REACH] = 0  # the frame
     skyline = cv2.dilate(heights.astype(np.float32)[None], np.ones((1, 2 * REACH + 1), np.uint8))[0, 1:]
     edges = np.sqrt(np.where((steps > EDGE) & (np.arange(len(steps))[:, None] < skyline), steps, 0).sum(0))
     spectrum, frequencies = np.fft.rfft(edges, 32 * len(edges)), np.fft.rfftfreq(32 * len(edges))
