@@ -115,6 +115,7 @@ def test_a_unit_that_changes_along_the_axis():
 
 
 def test_flat_numbers_among_powers_are_powers():
+    assert scale_of(["2^0", "2^1", "22", "2^3"])[0].scale.values == pytest.approx((1, 8))
     axis, doubt = scale_of(["10^19", "1020", "1021", "10^22"])
     assert [tick.value for tick in axis.ticks] == [1e19, 1e20, 1e21, 1e22] and not doubt
 

@@ -39,3 +39,17 @@ def test_twelve_bars_with_six_labels_are_twelve_months(first):
     axes.bar(range(12), [3, 5, 2, 6] * 3)
     axes.set_xticks(range(first, 12, 2), months[first::2])
     assert categories(figure) == [months]
+
+
+@pytest.mark.parametrize("is_daily", [True, False])
+def test_dates_without_a_year_are_days_of_the_year_if_there_are_data_between_them(is_daily):
+    figure, axes = chart()
+    days = range(140, 161, 1 if is_daily else 5)
+    axes.plot(days, [day % 7 for day in days], "o")
+    axes.set_xticks(range(140, 161, 5), ["20 May", "25 May", "30 May", "4 June", "9 June"])
+    (plot,) = plots_in(pdf_picture_of(figure))
+    rows = rows_of(plot, plot.series[0], Turn())
+    if is_daily:
+        assert [row.x for row in rows] == pytest.approx(days, abs=0.01) and plot.panel.across.unit == "day of year"
+    else:
+        assert [row.x_text for row in rows] == ["20 May", "25 May", "30 May", "4 June", "9 June"]

@@ -16,6 +16,8 @@ FORMS = (
 )
 CLOCK = re.compile(r"(?<![\d:])([01]?\d|2[0-4]):([0-5]\d)(?::([0-5]\d))?(?: ?([ap])\.?m\.?)?$", re.IGNORECASE)
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+YEARLESS = re.compile(r"(?:(\d\d?)[ .-]*)?([A-Za-z]{3})[a-z]{0,6}\.?(?: ?(\d\d?))?")
+COMMON_YEAR = 2001
 LATER_FORM = 0.01  # cost of each later form, so that 1/2/2020 is read one way throughout
 
 
@@ -35,6 +37,17 @@ def date_readings(texts: Sequence[str]) -> list[tuple[Reading, ...]]:
             if months[i] or text.isdigit():
                 found[i] = (Reading((date(year, months[i] or 1, 1) - EPOCH).days),)
     return found
+
+
+def days_of_year(texts: Sequence[str]) -> list[int]:
+    """For days or months that name no year: from 1 on the first of January, and on past a year's end. Else empty."""
+    found = [YEARLESS.fullmatch(text) for text in texts]
+    try:
+        days = [date(COMMON_YEAR, MONTHS.index(m[2].lower()) + 1, int(m[1] or m[3] or 1)) for m in found if m]
+    except ValueError:
+        return []
+    counts = np.array([day.timetuple().tm_yday for day in days])
+    return list((counts + 365 * np.r_[0, np.diff(counts) <= 0].cumsum()).tolist()) if all(found) else []
 
 
 def clock_readings(texts: Sequence[str]) -> list[tuple[Reading, ...]]:

@@ -60,10 +60,11 @@ def _as_letters(texts: list[str]) -> list[str]:
 
 
 def _as_powers(texts: list[str]) -> list[str]:
-    """Among powers of ten, "1020" is one whose exponent was not seen to be raised."""
-    if sum(text.startswith("10^") for text in texts) < max(len(texts) / 3, 2):
-        return texts
-    return [re.sub(r"^10 ?(-?[1-9]\d?)$", r"10^\1", text) for text in texts]
+    """Among powers of ten, "1020" is one whose exponent was not seen to be raised; as is "22" among those of two."""
+    for base in ("10", "2"):
+        if sum(text.startswith(f"{base}^") for text in texts) >= max(len(texts) / 3, 2):
+            return [re.sub(rf"^{base} ?(-?[1-9]\d?)$", rf"{base}^\1", text) for text in texts]
+    return texts
 
 
 def _with_points(texts: list[str]) -> list[str]:

@@ -9,9 +9,11 @@ from plotlift.marks.kind import is_sideways
 from plotlift.marks.ticks import tick_pixels, tick_step
 from plotlift.model.axes import Axis, Scale, Tick
 from plotlift.model.series import Plot, Series
+from plotlift.stages.axes.dates import days_of_year
 
 MONTHS = list(month_abbr)[1:]
 ON_PLACE = 0.12  # of the step between two categories
+OFF_CHORD = 0.02  # of the plot's height: a line that leaves the chords between the ticks has data there
 MOST_SKIPPED = 4  # labels that are left out between two printed ones
 
 
@@ -20,6 +22,8 @@ def with_ticks_at_marks(plot: Plot) -> Plot:
     axis = plot.panel.up if sideways else plot.panel.across
     if not axis.is_category or len(axis.ticks) < 2:
         return plot
+    if not sideways and (dated := _with_days(plot)) is not plot:
+        return dated
     rows = [(series, np.array([(mark.x, mark.y)[sideways] for mark in series.marks])) for series in plot.series]
     ticks = _with_skipped(axis, [places for series, places in rows if series.kind != "line"])
     ticks = ticks or _at_groups(axis, [row for row in rows if row[0].kind in ("bars", "boxes")])
@@ -28,6 +32,31 @@ def with_ticks_at_marks(plot: Plot) -> Plot:
     scale = Scale("category", tuple(tick.pixel for tick in ticks), tuple(map(float, range(len(ticks)))))
     axis = replace(axis, scale=scale, ticks=tuple(ticks))
     return replace(plot, panel=replace(plot.panel, up=axis) if sideways else replace(plot.panel, across=axis))
+
+
+def _with_days(plot: Plot) -> Plot:
+    """Dates without a year are categories, unless there are data between them."""
+    axis, pixels = plot.panel.across, tick_pixels(plot.panel.across)
+    days = days_of_year([tick.text for tick in axis.ticks])
+    if len(days) < 3 or not any(_lies_between(series, pixels, plot.panel.box.height) for series in plot.series):
+        return plot
+    if np.abs(np.polyval(np.polyfit(days, pixels, 1), days) - pixels).max() > ON_PLACE * tick_step(axis):
+        return plot
+    ticks = tuple(replace(tick, value=float(day)) for tick, day in zip(axis.ticks, days, strict=True))
+    scale = Scale("linear", tuple(pixels.tolist()), tuple(map(float, days)))
+    return replace(plot, panel=replace(plot.panel, across=replace(axis, scale=scale, ticks=ticks, unit="day of year")))
+
+
+def _lies_between(series: Series, ticks: np.ndarray, height: float) -> bool:
+    x, y = np.reshape([(mark.x, mark.y) for mark in series.marks], (-1, 2)).T
+    if series.kind == "line" and len(x) > len(ticks):
+        return bool(np.percentile(np.abs(np.interp(x, ticks, np.interp(ticks, x, y)) - y), 75) > OFF_CHORD * height)
+    spacing = np.diff(np.sort(x))
+    return (
+        series.kind == "points"
+        and len(x) > 1.5 * len(ticks)
+        and bool(spacing.max() < np.diff(ticks).min() / 1.5 and spacing.min() > 1)
+    )
 
 
 def _at_groups(axis: Axis, rows: list[tuple[Series, np.ndarray]]) -> list[Tick]:

@@ -106,3 +106,9 @@ def test_a_slanted_dashed_line_in_outlines_is_no_string():
         axes.add_artist(PathPatch(outline, transform=Affine2D().rotate_deg(35).translate(80, 60), fc="r", lw=0))
 
     assert [path.fill for path in only_picture(saved(draw)).paths].count((255, 0, 0)) == 1
+
+
+def test_greek_is_read_from_the_fonts_that_matlab_splits_in_two():
+    fonts = "".join(f"/{part} << /Subtype /Type1 /BaseFont /mw{part}_cmmi10 >> " for part in "ab")
+    content = axes() + text(100, 100, "26", font="b") + text(100, 140, "x=y", font="a")
+    assert {"ηλ", "x/y"} <= set(words_of(pdf(content).replace(b"/F <<", f"{fonts}/F <<".encode())))

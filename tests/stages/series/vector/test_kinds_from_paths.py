@@ -270,3 +270,18 @@ def test_a_survival_curve_with_more_censor_marks_than_steps_stays_a_line():
     (curve,) = read.series
     assert (curve.kind, curve.survival) == ("line", True)
     assert [start_of(read.plot, note)[0] for note in curve.annotations] == near(lost, 0.05)
+
+
+@pytest.mark.parametrize("caps", [0, 3])
+def test_crossed_error_bars_with_no_marker_are_points(caps):
+    x, y, across, up = [1.2, 3.1, 5.5, 8], [14, 25, 33, 50], [0.4, 0.9, 0.6, 0.8], [3, 4, 7, 5]
+    read = Read(lambda axes: axes.errorbar(x, y, up, across, "none", capsize=caps))
+    (series,) = read.series
+    assert read.column(series, "x_high") == near(np.add(x, across))
+    assert read.column(series, "y_low") == near(np.subtract(y, up))
+
+
+def test_a_median_of_its_own_colour_may_lie_on_the_end_of_its_box():
+    data = [[low] * 6 + [2 * low + rise for rise in range(4)] for low in (1, 3, 2)]
+    read = Read(lambda axes: axes.boxplot(data, tick_labels=GROUPS, whis=(0, 100)))
+    assert read.column(read.only(kind="boxes"), "y") == near([1, 3, 2])

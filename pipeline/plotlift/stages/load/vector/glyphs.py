@@ -16,7 +16,7 @@ from plotlift.model.picture import UNNAMED
 from plotlift.stages.load.matrix import Matrix
 from plotlift.stages.load.vector.objects import GLYPH_UNITS, PATH, TEXT, Handle, Placed, own_matrix
 from plotlift.stages.load.vector.paths import colour_of, path_paint
-from plotlift.stages.load.vector.tex_fonts import tex_glyphs
+from plotlift.stages.load.vector.tex_fonts import MATLAB, tex_glyphs
 
 MAX_ODD_SHARE = 0.3  # of a font's distinct glyphs; with more, its other codes are letters only by chance
 SELDOM_PRINTED = '!"#$&\\`@'
@@ -149,7 +149,7 @@ def _char(text: pdfium.PdfTextPage, index: int, font: str) -> str:
         return ""
     char = chr(code) if 0 <= code < 0x110000 else UNNAMED
     unmapped = raw.FPDFText_HasUnicodeMapError(text, index) or not code
-    if char in (glyphs := tex_glyphs(font)) and (unmapped or font.istitle() or char in "¡£"):
+    if char in (glyphs := tex_glyphs(font)) and (unmapped or font.istitle() or MATLAB.match(font) or char in "¡£"):
         return glyphs[char]
     known = unicodedata.category(char)[0] != "C" or char in "\t\xad"
     return char if known and (char.isascii() or not unmapped or char in LATIN_SIGNS) else UNNAMED

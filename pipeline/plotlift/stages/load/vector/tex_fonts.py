@@ -26,10 +26,18 @@ FAMILIES = {
 # The TrueType copies that matplotlib ships move the first 33 places, which are control codes, into Latin-1.
 MOVED = dict(zip(map(chr, [*range(161, 171), *range(173, 196)]), range(33), strict=True)) | {"∙": 20}
 
+# MATLAB has them in a font of their own, such as mwb_cmmi10 beside mwa_cmmi10, as the characters from "!" on.
+MATLAB = re.compile("mw([ab])_")
+SHIFTED = {chr(33 + place): place for place in range(33)}
+
 
 @lru_cache(256)
 def tex_glyphs(font: str) -> dict[str, str]:
     """What each character that the file gives stands for. Empty for other fonts."""
+    if prefix := MATLAB.match(font):
+        plain = tex_glyphs(font[prefix.end() :])
+        shifted = {char: plain[chr(place)] for char, place in SHIFTED.items() if chr(place) in plain}
+        return shifted if prefix[1] == "b" else plain
     runs = next((runs for name, runs in FAMILIES.items() if re.match(name, font, re.IGNORECASE)), {})
     glyphs = {chr(first + i): glyph for first, run in runs.items() for i, glyph in enumerate(run)}
     return glyphs | {char: glyphs[chr(place)] for char, place in MOVED.items() if chr(place) in glyphs}

@@ -10,7 +10,7 @@ from plotlift.model.axes import Panel
 from plotlift.model.geometry import Box
 from plotlift.model.outlines import area_of, corners
 from plotlift.stages.series.vector.bars import style_of
-from plotlift.stages.series.vector.parts import TOUCH, Marker, Part, Parts, Patch, Stroke
+from plotlift.stages.series.vector.parts import SAME_COLOUR, TOUCH, Marker, Part, Parts, Patch, Stroke
 from plotlift.stages.series.vector.rectangles import FLUSH, as_patch, rectangles
 from plotlift.stages.series.vector.strokes import is_rule
 from plotlift.stages.series.vector.traces import BOTTOM, LEFT, Q1, Q3, RIGHT, TOP, Look, Trace
@@ -172,7 +172,8 @@ def _box(
     caps = [rule for rule in across if low - DASH_GAP * unit / 2 < rule.middle < high + DASH_GAP * unit / 2]
     levels = [low, high, *(cap.middle for cap in caps if cap.breadth < 1.3 * body.breadth)]
     is_cap = any(abs(end - median) < TOUCH for stem in stems for end in (stem.low, stem.high))
-    has_median = bool(medians) and _holds(body, median, -TOUCH) and not is_cap
+    stands_out = any(_has_own_colour(rule, patch) for rule in medians[:1])  # then it may lie on an end
+    has_median = bool(medians) and (_holds(body, median, -TOUCH) and not is_cap or stands_out)
     return _Box(patch, body, median, [min(levels), max(levels)], [*own, *(cap.part for cap in caps)], has_median)
 
 
@@ -200,6 +201,11 @@ def _quartile_lines(shape: _Span, rules: list[_Span]) -> _Box | None:
 
 def _holds(body: _Span, level: float, slack: float) -> bool:
     return body.low - slack <= level <= body.high + slack
+
+
+def _has_own_colour(rule: _Span, box: Patch) -> bool:
+    pen = rule.part.pen if isinstance(rule.part, Stroke) else None
+    return bool(pen and box.edge and not pen.paint.is_grey and pen.paint.distance(box.edge.paint) > SAME_COLOUR)
 
 
 def _is_dashed(rule: _Span) -> bool:

@@ -25,7 +25,7 @@ from plotlift.stages.series.vector.parts import SAME_COLOUR, Marker, Parts
 from plotlift.stages.series.vector.rectangles import is_bracket, join_sides
 from plotlift.stages.series.vector.selection import data_window, parts_in_plot, parts_in_samples
 from plotlift.stages.series.vector.strokes import is_rule, join_dashes, join_stretches
-from plotlift.stages.series.vector.summaries import lines_to_means, take_diamonds
+from plotlift.stages.series.vector.summaries import crossings_to_markers, lines_to_means, take_diamonds
 from plotlift.stages.series.vector.surplus import set_surplus_aside
 from plotlift.stages.series.vector.tidying import tidied
 from plotlift.stages.series.vector.traces import Look, Trace, series_of
@@ -55,6 +55,8 @@ def read_vector(scene: Scene) -> Plot:
         lines_to_means(parts, panel)
     censor_ticks_to_markers(parts, unit)
     stems = take_stems(parts, bars)
+    if not bars and not boxes:
+        crossings_to_markers(parts, stems)
     spread_paints = [*(patch.paint for patch in parts.patches), *(s.stroke.pen.paint for s in stems if s.capped)]
     traces = [*boxes, *bars, *diamonds, *_lines_and_points(parts, keys, scene, window)]
     traces += _with_stems(traces, [*stems, *map(Stem.of, parts.strokes)])

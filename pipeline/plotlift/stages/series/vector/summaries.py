@@ -19,6 +19,7 @@ from plotlift.stages.series.vector.whiskers import ON_STEM, Stem
 
 LONGER = 1.2  # a mean's line over the cap of its one-sided error bar
 MIN_OBSERVATIONS = 3  # around a line with no error bar
+MIN_CROSSES = 2
 DIAMONDS = "", "diamond", "thin diamond"  # a lopsided one has no name
 OBLONG = 1.15  # a pooled effect's diamond is so much wider than it is high
 
@@ -66,6 +67,21 @@ def _mean(lines: list[Stem], stems: list[Stem], centres: np.ndarray) -> Stem | N
 
 def _dash(line: Stroke) -> Marker:
     return Marker(*line.box.centre, line.box, "dash", None, line.pen.paint, line.order, line.clip, line.points)
+
+
+def crossings_to_markers(parts: Parts, stems: list[Stem]) -> None:
+    """Error bars in x and y that cross with no marker: their point is where they cross."""
+    rules = [*stems, *(Stem.of(stroke) for stroke in parts.strokes if is_rule(stroke) and not stroke.pen.dash)]
+    level, upright = ([rule for rule in rules if rule.axis == axis] for axis in (0, 1))
+    if parts.markers or not (level and upright):
+        return
+    gaps, nearest = KDTree([rule.stroke.box.centre for rule in level]).query([r.stroke.box.centre for r in upright])
+    pairs = [(up, level[i]) for up, i, gap in zip(upright, nearest, gaps, strict=True) if gap < ON_STEM]
+    pairs = [(up, across) for up, across in pairs if up.stroke.pen == across.stroke.pen]
+    for up, across in pairs if len(pairs) >= max(MIN_CROSSES, len(upright) / 2) else ():
+        x, y, line = up.place, across.place, up.stroke
+        box = Box(x, y, x, y).grown(line.pen.width / 2)
+        parts.markers.append(Marker(x, y, box, "plus", None, line.pen.paint, line.order, line.clip, line.points))
 
 
 def _quadrilaterals(strokes: list[Stroke]) -> dict[Patch | Marker, list[Stroke]]:
