@@ -48,6 +48,18 @@ def test_a_multiplier_inside_the_panel_above_is_applied():
     assert_calibrated(panels_of(figure)[1], pair[1], "y")
 
 
+def test_a_multiplier_read_with_the_last_digit_of_the_top_label_is_applied():
+    figure, axes = chart(size=(3.2, 2.4))
+    axes.plot([0, 5, 9], [12, 13, 18])
+    axes.set(ylim=(12, 18), yticks=[12, 14, 16, 18])
+    picture = picture_of(figure)
+    text = read_text(picture, ENGINE)
+    top = next(word for word in text.words if word.text == "18")
+    glued = replace(top, text="8×10^4", angle=15, box=top.box.moved(top.box.width, -top.box.height / 3))
+    (panel,) = find_panels(picture, replace(text, words=(*text.words, glued)), Hints(), ENGINE)
+    assert np.isclose(panel.up.scale.to_value(panel.box.top), 18e4, rtol=0.01)
+
+
 def test_a_multiplier_read_with_the_top_label_is_applied():
     figure, axes = chart(size=(3.2, 2.4))
     axes.plot([0, 5, 9], [0, 3, 8])
@@ -85,3 +97,16 @@ def test_facets_are_parted_though_one_of_their_labels_differs():
     for axes, own in zip(pair, names, strict=True):
         axes.bar(own, [12, 20, 45, 30], width=0.5)
     assert [texts(panel.across) for panel in panels_of(figure)] == names
+
+
+def test_facets_with_no_line_between_them_part_where_their_numbers_start_again():
+    figure, pair = chart(1, 2, size=(5, 2.4), sharey=True)
+    figure.set_layout_engine(None)
+    figure.subplots_adjust(wspace=0, bottom=0.2)
+    for axes, side in zip(pair, ("right", "left"), strict=True):
+        axes.plot([0, 4, 8], [1, 3, 2])
+        axes.set(xlim=(-1, 9), xticks=[0, 2, 4, 6, 8])
+        axes.spines[side].set_visible(False)
+    pair[1].tick_params(left=False)
+    for panel, axes in zip(panels_of(figure), pair, strict=True):
+        assert_calibrated(panel, axes, "x")

@@ -305,3 +305,18 @@ def test_a_name_goes_on_past_a_letter_that_is_drawn_as_an_outline():
         content += f"{colour} rg 166 {y} 10 6 re f 0 g " + written(179, y, "Dose")
         content += polyline(*(letter + (201, y)), paint="f") + written(210, y, name)
     assert names(drawn_keys(only_picture(pdf(content)))) == [["Dose low", "Dose high"]]
+
+
+@pytest.mark.parametrize("is_keyed", [False, True])
+def test_labelled_points_that_stand_in_line_are_no_legend(is_keyed):
+    figure, axes = chart()
+    places = {"Lyon": (5, 8), "Porto": (5, 7.3), "Turin": (5, 6.6), "Oslo": (1, 3), "Graz": (3, 1), "Cork": (7, 3)}
+    for name, place in places.items():
+        axes.plot(*place, "o", color="C3")
+        axes.annotate(name, place, (6, 0), textcoords="offset points", va="center")
+    axes.set(xlim=(0, 10), ylim=(0, 10))
+    if is_keyed:
+        samples = [axes.plot([], [], style)[0] for style in ("C3o", "C0s")]
+        axes.legend(samples, ["Large", "Small"], loc="upper left", frameon=False)
+    for keys in (keys_of(figure), drawn_keys(pdf_picture_of(figure))):
+        assert names(keys) == [["Large", "Small"]] * is_keyed

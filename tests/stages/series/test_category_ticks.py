@@ -2,6 +2,7 @@
 
 from calendar import month_abbr
 
+import numpy as np
 import pytest
 
 from plotlift.model.axes import Turn
@@ -53,3 +54,18 @@ def test_dates_without_a_year_are_days_of_the_year_if_there_are_data_between_the
         assert [row.x for row in rows] == pytest.approx(days, abs=0.01) and plot.panel.across.unit == "day of year"
     else:
         assert [row.x_text for row in rows] == ["20 May", "25 May", "30 May", "4 June", "9 June"]
+
+
+@pytest.mark.parametrize("is_fitted", [True, False])
+def test_doses_after_a_control_are_numbers_if_a_curve_runs_between_them(is_fitted):
+    figure, axes = chart()
+    doses = np.linspace(0, 4, 200 if is_fitted else 5)
+    axes.plot(doses, 1 + np.sin(2.2 * doses), "-" if is_fitted else "o-")
+    axes.set_xticks(range(5), ["Control", "0.1", "1", "10", "100"])
+    (plot,) = plots_in(pdf_picture_of(figure))
+    rows = rows_of(plot, plot.series[0], Turn())
+    if is_fitted:
+        assert [row.y for row in rows] == pytest.approx([1 + np.sin(2.2 * np.log10(100 * r.x)) for r in rows], abs=0.01)
+        assert ['"Control"' in doubt.text for doubt in plot.panel.doubts] == [True]
+    else:
+        assert [row.x_text for row in rows] == ["Control", "0.1", "1", "10", "100"]

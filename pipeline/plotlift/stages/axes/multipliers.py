@@ -45,5 +45,6 @@ def _multiplier_after_tick(word: Word, side: Side, direction: Direction) -> tupl
     if direction == "x" or not glued or not side.axis.scale or (value := value_of(glued[1])) is None:
         return None
     with np.errstate(all="ignore"):
-        is_in_place = distance(float(side.axis.scale.to_pixel(value)), along(word.box, "y")) == 0
-    return multiplier(glued[2]) if is_in_place else None
+        places = [float(side.axis.scale.to_pixel(value))]
+    places += [tick.pixel for tick in side.axis.ticks if tick.text.endswith(glued[1])]  # only its last digit is glued
+    return multiplier(glued[2]) if any(distance(place, along(word.box, "y")) == 0 for place in places) else None

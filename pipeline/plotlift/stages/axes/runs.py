@@ -192,7 +192,8 @@ def _joined_or_parted(sheet: Sheet, before: Run, after: Run) -> list[Run]:
     touching, in_order = gap < TOUCHING * sheet.height, _in_order(before.labels + after.labels)
     starts_again = before.is_sound and after.is_sound and _way(before.labels) == _way(after.labels) != 0
     is_scrap = min(before.score, after.score) < THREE_LABELS and not starts_again
-    if wall is None and (in_order or (is_scrap and touching) or (before.frame and before.frame == after.frame)):
+    is_one_frame = before.frame and before.frame == after.frame
+    if wall is None and (in_order or (is_scrap and touching) or (is_one_frame and not starts_again)):
         extent = before.extent[0], max(after.extent[1], before.extent[1])
         marked, score = max(after.marked, before.marked), after.score + before.score - 1
         return [replace(before, labels=before.labels + after.labels, extent=extent, marked=marked, score=score)]

@@ -20,6 +20,7 @@ from plotlift.stages.legend.lines import SAMPLE_AS_TEXT
 from plotlift.stages.legend.names import read_name
 from plotlift.stages.legend.network import Sight, look_at
 from plotlift.stages.legend.page import Page
+from plotlift.stages.legend.point_labels import labels_points
 from plotlift.stages.legend.pooling import cut_short, pooled
 from plotlift.stages.legend.search import LONE_REACH, Candidate
 from plotlift.stages.legend.swatches import with_twins
@@ -68,7 +69,7 @@ def find_seen_legends(
     sightings = [_without_heading(found, measured, words) for found in measured if not is_on_axis(found, areas, unit)]
     groups = group_sightings(sightings, texts, areas, unit)
     named = [_named(page, group, words, unit) for group in groups if sum(found.chance for found in group) >= ALONE]
-    worths = [_worth(page, group, areas, unit) if group else 0.0 for group in named]
+    worths = [_worth(page, group, words, areas, unit) if group else 0.0 for group in named]
     if max(worths, default=0) >= CLEAR:
         worths = [
             worth - RIVALLED * (1 if any(f.searched or f.sample.width > LINE_LENGTH * unit for f in group) else 3)
@@ -160,13 +161,15 @@ def _is_letter(sample: Box, name: Word, words: Sequence[Word], anywhere: bool) -
     )
 
 
-def _worth(page: Page, names: dict[Sighting, Word], areas: Sequence[Box], unit: float) -> float:
+def _worth(page: Page, names: dict[Sighting, Word], words: Sequence[Word], areas: Sequence[Box], unit: float) -> float:
     """The entries' chances, less where they could as well be labels of points or a footer with an icon."""
     group = list(names)
     box = box_of(group)
     is_inside = any(area.contains(box.centre) for area in areas)
     is_framed = is_inside and bool(find_frame(page, box, unit))
     among_data = is_inside and not is_framed
+    if among_data and labels_points(page, [found.sample for found in group], box, words, areas):
+        return 0.0
     is_far = not any(area.grown(LONE_REACH * unit).shared_area(box) for area in areas)
     looks = [look_of(page, found.sample, unit) for found in group]
     total = 0.0

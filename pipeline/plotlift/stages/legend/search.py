@@ -10,6 +10,7 @@ from plotlift.stages.legend.blocks import ENOUGH, Block, find_frame, is_drawn_ou
 from plotlift.stages.legend.columns import find_columns
 from plotlift.stages.legend.lines import outside
 from plotlift.stages.legend.page import Page
+from plotlift.stages.legend.point_labels import labels_points
 
 MIRRORED = 0.7  # by which a legend must score better with its samples after their text, as few have them
 LONE_REACH = 9.0  # text heights from a plot area; a lone entry further off is a footer with an icon
@@ -60,5 +61,7 @@ def _candidates(page: Page, lines: Sequence[Word], others: Sequence[Box], areas:
     for block in join_columns(find_columns(page, lines, [page.flip(box) for box in others]), areas):
         frame = find_frame(page, block.box, block.unit)
         worth = score(page, block, frame is not None, areas, [line.box for line in lines])
-        found.append(Candidate(worth, page, block, frame))
-    return [each for each in found if each.worth >= ENOUGH]
+        samples = [row.sample for row in block.rows]
+        if worth >= ENOUGH and (frame or not labels_points(page, samples, block.box, lines, areas)):
+            found.append(Candidate(worth, page, block, frame))
+    return found

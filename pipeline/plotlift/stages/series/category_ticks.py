@@ -2,12 +2,14 @@
 
 from calendar import month_abbr
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
 from plotlift.marks.kind import is_sideways
 from plotlift.marks.ticks import tick_pixels, tick_step
 from plotlift.model.axes import Axis, Scale, Tick
+from plotlift.model.doubt import Doubt
 from plotlift.model.series import Plot, Series
 from plotlift.stages.axes.dates import days_of_year
 
@@ -22,8 +24,8 @@ def with_ticks_at_marks(plot: Plot) -> Plot:
     axis = plot.panel.up if sideways else plot.panel.across
     if not axis.is_category or len(axis.ticks) < 2:
         return plot
-    if not sideways and (dated := _with_days(plot)) is not plot:
-        return dated
+    if not sideways and (measured := _as_measured(plot)) is not plot:
+        return measured
     rows = [(series, np.array([(mark.x, mark.y)[sideways] for mark in series.marks])) for series in plot.series]
     ticks = _with_skipped(axis, [places for series, places in rows if series.kind != "line"])
     ticks = ticks or _at_groups(axis, [row for row in rows if row[0].kind in ("bars", "boxes")])
@@ -34,17 +36,33 @@ def with_ticks_at_marks(plot: Plot) -> Plot:
     return replace(plot, panel=replace(plot.panel, up=axis) if sideways else replace(plot.panel, across=axis))
 
 
-def _with_days(plot: Plot) -> Plot:
-    """Dates without a year are categories, unless there are data between them."""
-    axis, pixels = plot.panel.across, tick_pixels(plot.panel.across)
-    days = days_of_year([tick.text for tick in axis.ticks])
-    if len(days) < 3 or not any(_lies_between(series, pixels, plot.panel.box.height) for series in plot.series):
+def _as_measured(plot: Plot) -> Plot:
+    """Dates without a year, and doses after a "Control", are categories unless there are data between them."""
+    panel, axis = plot.panel, plot.panel.across
+    days, pixels = days_of_year([tick.text for tick in axis.ticks]), tick_pixels(axis)
+    values = np.array(days, float) if days else np.array([tick.value for tick in axis.ticks], float)
+    is_number = ~np.isnan(values)
+    if is_number.sum() < 3 or not is_number[1:-1].all() or is_number.all() and not days:
         return plot
-    if np.abs(np.polyval(np.polyfit(days, pixels, 1), days) - pixels).max() > ON_PLACE * tick_step(axis):
+    is_log = bool(not days and np.nanmin(values) > 0 and _misfit(np.log(values), pixels) < _misfit(values, pixels))
+    if _misfit(np.log(values) if is_log else values, pixels) > ON_PLACE * tick_step(axis):
         return plot
-    ticks = tuple(replace(tick, value=float(day)) for tick, day in zip(axis.ticks, days, strict=True))
-    scale = Scale("linear", tuple(pixels.tolist()), tuple(map(float, days)))
-    return replace(plot, panel=replace(plot.panel, across=replace(axis, scale=scale, ticks=ticks, unit="day of year")))
+    if not any(_lies_between(series, pixels, panel.box.height) for series in plot.series):
+        return plot
+    ticks = tuple(replace(axis.ticks[i], value=float(values[i])) for i in np.flatnonzero(is_number))
+    scale = Scale("log" if is_log else "linear", tuple(pixels[is_number].tolist()), tuple(values[is_number].tolist()))
+    doubts = tuple(
+        Doubt(f'"{tick.text}" on the x axis is no number: the marks there have the x of their place', tick.box)
+        for tick in compress(axis.ticks, ~is_number)
+    )
+    axis = replace(axis, scale=scale, ticks=ticks, unit="day of year" if days else axis.unit)
+    return replace(plot, panel=replace(panel, across=axis, doubts=panel.doubts + doubts))
+
+
+def _misfit(values: np.ndarray, pixels: np.ndarray) -> float:
+    """Of the ticks that have a value, from a straight scale."""
+    values, pixels = values[~np.isnan(values)], pixels[~np.isnan(values)]
+    return float(np.abs(np.polyval(np.polyfit(values, pixels, 1), values) - pixels).max()) if np.ptp(values) else np.inf
 
 
 def _lies_between(series: Series, ticks: np.ndarray, height: float) -> bool:
