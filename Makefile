@@ -70,12 +70,12 @@ endif
 	OMP_NUM_THREADS=1 $(BIN)/python -m training.$(MODEL).train outputs/corpus/train "$$DATA/kinds" \
 		$(if $(filter $(MODEL),boxes),"$$DATA/boxes") $(FLAGS)
 else
-ifeq ($(MODEL),series)
+ifneq ($(filter $(MODEL),series error_bars),)
 	for part in train valid; do \
 		test -d "$$DATA/$$part" || $(BIN)/plotlift digitize "$(CORPUS)/$$part" --out "$$DATA/$$part" || [ $$? -eq 1 ]; done
 	test -d "$$DATA/generated" || $(GENERATE) "$$DATA/generated" --count 4000 --seed 1
 endif
-	OMP_NUM_THREADS=1 $(BIN)/python -m training.$(MODEL).train training/checkpoints/$(MODEL).pt $(FLAGS)
+	OMP_NUM_THREADS=1 $(BIN)/python -m training.$(MODEL).train training/checkpoints/$(subst _,-,$(MODEL)).pt $(FLAGS)
 endif
 
 calibrate: .venv/installed-train

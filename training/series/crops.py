@@ -18,6 +18,7 @@ COLUMNS, ROWS, STRIP = 256, 176, 48  # pixels
 PROMPTS, DRAWN = 8, 3  # the others only compete
 WIDE_BOXES = 1.7  # the most that a box plot is enlarged; published ones have wider boxes than generated ones
 PLAIN_SAMPLES = 0.15  # of the examples whose series differ in colour
+BLACKENED = 0.25  # of the examples whose series differ in marker or dash: journals print many in black
 SHIFT = 4  # bits of a pixel in OpenCV's coordinates
 PEAK_SIGMA = 1.15  # pixels
 WINDOW = np.array(list(np.ndindex(7, 7))) - 3
@@ -122,9 +123,7 @@ def _window(rng: Generator, panel: Panel, zoom: float) -> tuple[Pixels, _View]:
     return piece, _View(corner + size * mirrored, (COLUMNS, ROWS) / size * np.where(mirrored, -1, 1))
 
 
-def _worn(rng: Generator, pixels: Pixels, is_clean: bool) -> Pixels:
-    if rng.random() < 0.5:
-        pixels = pixels[..., rng.permutation(3)]
+def degraded(rng: Generator, pixels: Pixels, is_clean: bool) -> Pixels:
     if is_clean and rng.random() < 0.4:
         size = pixels.shape[1::-1]
         shrink = rng.choice([1, rng.uniform(0.6, 0.9)])
@@ -134,6 +133,15 @@ def _worn(rng: Generator, pixels: Pixels, is_clean: bool) -> Pixels:
             pixels = cv2.imdecode(packed, cv2.IMREAD_COLOR)
         pixels = resized(pixels, size)
     return pixels
+
+
+def _shapes_tell(series: list[Drawn]) -> bool:
+    shapes = {(each.style.get("shape"), each.style.get("hollow"), each.style.get("dash")) for each in series}
+    return len(shapes) == len(series) > 1 and all("dash" in each.style and not each.band for each in series)
+
+
+def _blackened(pixels: Pixels) -> Pixels:
+    return np.repeat(pixels.min(2, keepdims=True), 3, 2)
 
 
 def _places(rng: Generator, view: _View, series: Drawn, line: Map, crowd: NDArray[np.uint8]) -> Floats:
@@ -215,8 +223,12 @@ def draw_example(rng: Generator, panel: Panel) -> Example | None:
     styles = np.full((PROMPTS, len(STYLE_PARTS)), np.nan, np.float32)
     if not is_plain:
         styles[: len(chosen)] = [_style(series[i], view) for i in chosen]
+    if not is_plain and _shapes_tell(series) and rng.random() < BLACKENED:
+        canvas = _blackened(canvas)
+    if rng.random() < 0.5:
+        canvas = canvas[..., rng.permutation(3)]
     return Example(
-        _worn(rng, canvas, panel.is_clean),
+        degraded(rng, canvas, panel.is_clean),
         np.array(cells + cells[:1] * (PROMPTS - len(chosen))),
         rivals,
         np.array(maps),

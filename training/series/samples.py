@@ -14,7 +14,7 @@ APART = 45  # levels in some channel, by which a colour alone tells a series fro
 FINE = 4  # samples are drawn so many times as large, and shrunk
 
 
-def _colour(series: Drawn) -> list[int]:
+def main_colour(series: Drawn) -> list[int]:
     """Its fill; or, for markers with none and for lines, its edge or stroke."""
     painted = (
         colour for colour in np.reshape(series.colour, (-1, 3)).tolist()[::-1] if len(series.bars) or min(colour) < 255
@@ -23,7 +23,7 @@ def _colour(series: Drawn) -> list[int]:
 
 
 def colours_tell(series: list[Drawn]) -> bool:
-    colours = np.array([(255, 255, 255), *map(_colour, series)])
+    colours = np.array([(255, 255, 255), *map(main_colour, series)])
     return bool((np.abs(colours[:, None] - colours).max(2) < APART).sum() == len(colours))
 
 
@@ -39,9 +39,9 @@ def plain_samples(rng: Generator, series: list[Drawn]) -> list[tuple[Pixels, Box
     for each in series:
         patch = np.full((SAMPLE_PATCH[1] * FINE, SAMPLE_PATCH[0] * FINE, 3), 255, np.uint8)
         if form == "dot":
-            cv2.circle(patch, centre, round(half[0] * FINE), _colour(each), cv2.FILLED)
+            cv2.circle(patch, centre, round(half[0] * FINE), main_colour(each), cv2.FILLED)
         else:
-            cv2.rectangle(patch, low, high, _colour(each), cv2.FILLED)
+            cv2.rectangle(patch, low, high, main_colour(each), cv2.FILLED)
         if form == "swatch" and is_outlined:
             cv2.rectangle(patch, low, high, (0, 0, 0), FINE)
         samples.append((resized(patch, SAMPLE_PATCH), box.grown(1)))

@@ -27,7 +27,7 @@ def _drop_marks(series: Many, _: Plot, chance: Random) -> Many:
 
 def _drop_error_bars(series: Many, *_: object) -> Many:
     def bare(each: Series) -> Series:
-        return replace(each, spread="", marks=tuple(replace(mark, top=None, bottom=None) for mark in each.marks))
+        return each.bare()
 
     return tuple(bare(each) if each.spread == "bars" else each for each in series)
 

@@ -1,6 +1,6 @@
 """Series and annotations, in pixels. Values follow from these and the panel's scales."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from plotlift.model.axes import Panel
@@ -91,6 +91,13 @@ class Series:
     spread_words: str = ""  # what the figure says of its error bars, as printed: "mean ± s.e.m."
     choice: Choice | None = None  # None where paths, a hint or a person gave it
     confidence: float | None = None  # the chance that it is right; None where the trust stage has not seen it
+
+    def bare(self) -> "Series":
+        """Without its error bars or its band."""
+        marks = (
+            replace(mark, top=None, bottom=None, left=None, right=None, spread_hidden=False) for mark in self.marks
+        )
+        return replace(self, marks=tuple(marks), spread="") if self.spread else self
 
 
 @dataclass(frozen=True, slots=True)

@@ -187,7 +187,9 @@ def test_a_histogram_without_edges_gives_each_bin_with_its_width():
 
 @pytest.mark.parametrize("has_legend", [True, False])
 def test_see_through_histograms_each_keep_the_bins_that_others_cover(has_legend):
-    counts = np.array([[3, 8, 14, 19, 12, 7, 4, 2, 1, 2], [1, 2, 5, 9, 15, 17, 10, 6, 8, 4], [6, 4, 2, 3, 6, 11, 13, 16, 12, 9]])
+    counts = np.array(
+        [[3, 8, 14, 19, 12, 7, 4, 2, 1, 2], [1, 2, 5, 9, 15, 17, 10, 6, 8, 4], [6, 4, 2, 3, 6, 11, 13, 16, 12, 9]]
+    )
 
     def draw(axes):
         for name, own in zip(GROUPS, counts, strict=True):

@@ -17,6 +17,7 @@ from plotlift.stages.series.boxes.means import with_means
 from plotlift.stages.series.categories import join_categories, join_singles
 from plotlift.stages.series.category_ticks import with_ticks_at_marks
 from plotlift.stages.series.choice import choose_series
+from plotlift.stages.series.error_bars import with_error_bars
 from plotlift.stages.series.histograms import with_histograms
 from plotlift.stages.series.labels import apply_labels
 from plotlift.stages.series.layers import read_layers
@@ -71,13 +72,13 @@ def read_from_pixels(scene: Scene, has_twin: bool = False) -> Plot:
     view = View.of(scene)
     if boxes := read_boxes(view):
         return with_boxes(view, choose_series(view, Plot(scene.panel)), boxes)
-    plot = read_by_rules(scene, has_twin)
-    if scene.hints and any(series.kind == "bars" for series in plot.series):
+    by_rules = read_by_rules(scene, has_twin)
+    plot = choose_series(view, by_rules)
+    if scene.hints and (bars := tuple(series for series in by_rules.series if series.kind == "bars")):
         # The bar reader has followed the hints that mean bars.
-        bars = tuple(series for series in plot.series if series.kind == "bars")
-        others = choose_series(view, plot).series
-        return replace(plot, series=bars + tuple(series for series in others if series.kind != "bars"))
-    return with_histograms(view, with_means(choose_series(view, plot), scene))
+        others = tuple(series for series in plot.series if series.kind != "bars")
+        return with_error_bars(view, replace(by_rules, series=bars + others))
+    return with_means(with_error_bars(view, with_histograms(view, plot)), scene)
 
 
 def read_by_rules(scene: Scene, has_twin: bool) -> Plot:

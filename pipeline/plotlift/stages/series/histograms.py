@@ -67,7 +67,7 @@ def _fills(view: View) -> tuple[list[tuple[str, Floats, Map]], bool]:
     window = view.pixels[view.box.slices]
     is_flat = greatest(cv2.morphologyEx(window, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))) < FLAT
     ground = np.median(window[: len(window) // 8 + 1].reshape(-1, 3), axis=0)
-    is_filled = is_flat & (greatest(cv2.absdiff(window, tuple(ground))) > SAME_COLOUR)
+    is_filled = is_flat & (greatest(cv2.absdiff(window, np.append(ground, 0.0))) > SAME_COLOUR)
     if is_filled.mean() < FILLED:
         return [], False
     keyed = [(name, np.abs(255.0 * view.negative - np.array(colour))) for name, colour in swatches(view.scene)]

@@ -59,7 +59,9 @@ class Edges:
         widths = np.diff(strokes).ravel()
         single = max(np.percentile(widths, 30), self.width / 2) + 0.5
         counts = np.rint(widths / single).clip(1).astype(int)  # marks that touch
-        places = np.concatenate([np.linspace(*ends, 2 * n + 1)[1::2] for ends, n in zip(strokes, counts, strict=True)])
+        places = np.concatenate(
+            [np.linspace(ends[0], ends[1], 2 * n + 1)[1::2] for ends, n in zip(strokes, counts, strict=True)]
+        )
         x, y = (np.interp(places - 0.5, np.arange(len(self.x)), side).tolist() for side in (self.x, self.level))
         return tuple(Annotation("censored", "", place) for place in zip(x, y, strict=True))
 
@@ -74,10 +76,7 @@ def as_monotone(series: Series, unit: float) -> Series | None:
         return None
     places = zip(series.marks, np.maximum.accumulate(x).tolist(), fitted.tolist(), strict=True)
     series = replace(series, marks=tuple(replace(mark, x=across, y=down) for mark, across, down in places))
-    if series.spread != "bars":
-        return series
-    bare = (replace(mark, top=None, bottom=None, left=None, right=None, spread_hidden=False) for mark in series.marks)
-    return replace(series, marks=tuple(bare), spread="")
+    return series.bare() if series.spread == "bars" else series
 
 
 def edges_of(series: Series, pixels: Pixels, unit: float) -> Edges | None:

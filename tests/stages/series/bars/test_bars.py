@@ -8,6 +8,7 @@ from plotlift.model.geometry import Box
 from plotlift.model.hints import SeriesHint
 from plotlift.model.legend import Entry, Legend
 from plotlift.model.scene import Scene
+from plotlift.stages.series import read_from_pixels
 from plotlift.stages.series.bars import read_bars
 from plots import chart, picture_of, pixel_of
 
@@ -31,7 +32,7 @@ def axis_of(axes, i, categories):
     return Axis(Scale("category" if categories else drawn.get_scale(), pixels, values), ticks if categories else ())
 
 
-def read(axes, categories="x", jpeg=False, hints=()):
+def read(axes, categories="x", jpeg=False, hints=(), reader=read_bars):
     picture = picture_of(axes.figure, jpeg)
     panel = Panel(box_of(axes), axis_of(axes, 0, categories == "x"), axis_of(axes, 1, categories == "y"))
     legends = ()
@@ -39,7 +40,7 @@ def read(axes, categories="x", jpeg=False, hints=()):
         pairs = zip(drawn.texts, drawn.legend_handles, strict=True)
         entries = tuple(Entry(text.get_text(), box_of(text), box_of(handle)) for text, handle in pairs)
         legends = (Legend(entries, box_of(drawn), (panel.box,)),)
-    return read_bars(Scene(picture, panel, TEXT_HEIGHT, legends, hints=hints))
+    return reader(Scene(picture, panel, TEXT_HEIGHT, legends, hints=hints))
 
 
 def lengths(plot):
@@ -153,7 +154,8 @@ def test_a_group_of_thin_bars_is_not_one_broad_bar():
 
 @pytest.mark.parametrize("cap", [0, 4])
 def test_error_bars_belong_to_their_bars(cap):
-    plot = read(grouped([{"color": colour} for colour in ("gold", "skyblue", "pink")], yerr=0.45, capsize=cap))
+    axes = grouped([{"color": colour} for colour in ("gold", "skyblue", "pink")], yerr=0.45, capsize=cap)
+    plot = read(axes, reader=read_from_pixels)
     assert_reads(plot, VALUES)
     for series in plot.series:
         ends = plot.panel.up.scale.to_value([(mark.bottom, mark.top) for mark in series.marks])
@@ -168,7 +170,7 @@ def test_labels_dots_and_a_bracket_change_no_bar():
     axes.set(xticks=PLACES, ylim=(0, 10))
     plot = read(axes)
     assert_reads(plot, {"": VALUES["A"]})
-    assert plot.series[0].spread == ""
+    assert {series.spread for series in read(axes, reader=read_from_pixels).series} == {""}
     (bracket,) = plot.annotations
     assert (*bracket.start, *bracket.end) == pytest.approx((*pixel_of(axes, 0, 9), *pixel_of(axes, 2, 9)), abs=2)
 

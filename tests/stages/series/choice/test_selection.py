@@ -11,7 +11,9 @@ from plotlift.stages.series.choice.selection import Offers, choice_of, select
 def offers(*series, overlap=0.0):
     count = len(series)
     overlaps = np.where(np.eye(count), 1, overlap)
-    return Offers(list(series), [True] * count, [0] * count, overlaps, np.zeros((count, 1)), np.zeros((count, count, 2)))
+    return Offers(
+        list(series), [True] * count, [0] * count, overlaps, np.zeros((count, 1)), np.zeros((count, count, 2))
+    )
 
 
 def points(name=""):

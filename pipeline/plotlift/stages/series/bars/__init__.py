@@ -17,12 +17,10 @@ from plotlift.stages.series.bars.layout import find_layout
 from plotlift.stages.series.bars.pieces import Piece, segments, whole_bar
 from plotlift.stages.series.bars.remains import find_brackets, unexplained
 from plotlift.stages.series.bars.sorting import Kind, find_groups, sort_grouped, sort_stacked
-from plotlift.stages.series.bars.whiskers import find_whiskers
 
 FEW = 4  # so few stripes of full length, on a numeric axis, are no stacks of shares
 END_SIGMA = 0.55  # pixels; renderers snap a bar's end to a whole one
 STUB_SIGMA = 0.8  # pixels; the axis line hides this much of a bar
-WHISKERED = 0.4  # the share of bars with a stem from which stems are error bars
 
 
 def read_bars(scene: Scene) -> Plot | None:
@@ -50,8 +48,7 @@ def read_bars(scene: Scene) -> Plot | None:
         kinds = [fill_bins(kinds[0])]
     kinds = follow_hints(kinds, scene.hints, pixels)
     kinds.sort(key=lambda kind: len(entries) if kind.entry is None else kind.entry)
-    whiskers = _whiskers(kinds)
-    series = tuple(_series(scene, kind, entries, whiskers) for kind in kinds)
+    series = tuple(_series(scene, kind, entries) for kind in kinds)
     doubts = (*_doubts(scene, kinds, entries, unread), *unexplained(scene, area, bars))
     counts = {len(kind.pieces) for kind in kinds}
     if len(counts) > 1 and axis.is_category and max(counts) > len(ticks) > 1:
@@ -63,20 +60,7 @@ def _is_swatch(sample: Box | None) -> bool:
     return sample is not None and sample.height > max(0.13 * sample.width, 3)
 
 
-def _whiskers(kinds: Sequence[Kind]) -> dict[Piece, tuple[float | None, float | None]]:
-    """Error bars, if enough bars have one. An inner half that few show is hatching or a label."""
-    found = {piece: find_whiskers(piece) for kind in kinds for piece in kind.pieces if piece.length > 2}
-    outermost = {piece.bar: piece for piece in sorted(found, key=lambda piece: piece.end)}.values()
-    stemmed = [found[piece] for piece in outermost if found[piece][1] is not None]
-    if len(stemmed) < WHISKERED * len(outermost):
-        return {}
-    two_sided = sum(low is not None for low, _ in stemmed) >= WHISKERED * len(stemmed)
-    return {piece: (found[piece][0] if two_sided else None, found[piece][1]) for piece in outermost}
-
-
-def _series(
-    scene: Scene, kind: Kind, entries: Sequence[Entry], whiskers: dict[Piece, tuple[float | None, float | None]]
-) -> Series:
+def _series(scene: Scene, kind: Kind, entries: Sequence[Entry]) -> Series:
     pieces = sorted(kind.pieces, key=lambda piece: piece.bar.centre)
     longest = max(pieces, key=lambda piece: piece.length)
     style = Style(
@@ -88,18 +72,14 @@ def _series(
         doubts.append(Doubt(f'the bars named "{name}" could belong to another legend entry', longest.box))
     elif entries and not name:
         doubts.append(Doubt("these bars match no legend entry", longest.box))
-    marks = tuple(replace(_mark(piece, *whiskers.get(piece, (None, None))), width=kind.bin_width) for piece in pieces)
-    spread = any(end is not None for piece in pieces for end in whiskers.get(piece, ()))
-    return Series("bars", marks, style, name, "bars" if spread else "", longest.bar.canvas.sideways, tuple(doubts))
+    marks = tuple(replace(_mark(piece), width=kind.bin_width) for piece in pieces)
+    return Series("bars", marks, style, name, sideways=longest.bar.canvas.sideways, doubts=tuple(doubts))
 
 
-def _mark(piece: Piece, inner: float | None, outer: float | None) -> Mark:
+def _mark(piece: Piece) -> Mark:
     canvas, shape = piece.bar.canvas, piece.bar.shape
     x, y = canvas.to_picture((shape.left + shape.right) / 2, piece.end)
     mark = Mark(x, y, END_SIGMA if shape.sided else STUB_SIGMA, "seen" if shape.height else "hidden")
-    ends = [None if end is None else canvas.along(end) for end in (inner, outer)]
-    first, last = ends if canvas.step > 0 else ends[::-1]
-    mark = replace(mark, left=first, right=last) if canvas.sideways else replace(mark, top=first, bottom=last)
     return replace(mark, base=canvas.along(piece.start)) if piece.start > 0 else mark
 
 

@@ -23,15 +23,10 @@ def with_boxes(view: View, plot: Plot, boxes: Sequence[Series]) -> Plot:
     for series in plot.series:
         if series.kind == "points":
             marks = tuple(m for m in series.marks if np.abs(medians - (m.x, m.y)).max(1).min() > ON_MEDIAN)
-            others += [without_spread(replace(series, marks=marks))] * bool(marks)
+            others += [replace(series, marks=marks).bare()] * bool(marks)
         elif series.kind == "line" and series.name and series.name not in names:
             others.append(series)
     return replace(plot, series=(*boxes, *others, *_outliers(view, boxes, others)))
-
-
-def without_spread(series: Series) -> Series:
-    marks = tuple(replace(mark, top=None, bottom=None, left=None, right=None) for mark in series.marks)
-    return replace(series, marks=marks, spread="")
 
 
 def _outliers(view: View, boxes: Sequence[Series], read: Sequence[Series]) -> Iterator[Series]:
@@ -47,4 +42,4 @@ def _outliers(view: View, boxes: Sequence[Series], read: Sequence[Series]) -> It
             is_outlier |= is_beyond & (np.abs(groups - (mark.y if series.sideways else mark.x)) < reach)
     known = np.reshape([(mark.x, mark.y) for series in read for mark in series.marks], (-1, 2))
     if len(places := places[is_outlier & (cdist(points, known) > reach).all(1)]):
-        yield without_spread(markers_at(view, view.draw(view.prompt_at(places), ()), places, is_joined=False))
+        yield markers_at(view, view.draw(view.prompt_at(places), ()), places, is_joined=False)

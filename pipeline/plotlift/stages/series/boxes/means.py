@@ -15,7 +15,6 @@ from plotlift.model.series import Mark, Plot, Series, Style
 from plotlift.stages.series.bars import END_SIGMA
 from plotlift.stages.series.bars.canvas import Area
 from plotlift.stages.series.bars.fills import colour_of
-from plotlift.stages.series.boxes.beside import without_spread
 
 INK = 60  # levels from the paper; grid lines are paler
 # In text heights.
@@ -50,7 +49,7 @@ def with_means(plot: Plot, scene: Scene) -> Plot:
 
 
 def _as_observations(series: Series) -> Series:
-    return without_spread(replace(series, style=replace(series.style, dash=""))) if series.kind == "points" else series
+    return replace(series, style=replace(series.style, dash="")).bare() if series.kind == "points" else series
 
 
 def _mean(area: Area, at: float, half: float, heights: NDArray[np.float64]) -> tuple[Mark, int] | None:

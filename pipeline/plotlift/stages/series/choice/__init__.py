@@ -10,7 +10,7 @@ from plotlift.model.series import Annotation, Mark, Plot, Series
 from plotlift.networks import open_network
 from plotlift.stages.series.choice.candidate import Candidate, Coverage
 from plotlift.stages.series.choice.comparison import comparison_evidence, rival_pairs, settled
-from plotlift.stages.series.choice.evidence import drawing_of, evidence
+from plotlift.stages.series.choice.evidence import band_fill, drawing_of, evidence
 from plotlift.stages.series.choice.hinted import follow_hints
 from plotlift.stages.series.choice.loops import join_loops
 from plotlift.stages.series.choice.selection import Offers, choice_of, pair_evidence, select
@@ -22,6 +22,7 @@ ON_SERIES = 0.7  # of a series or an annotation that lies on the other, from whi
 ON_FRAME = 0.25  # text heights from the edge of the plot area
 RAW_DEPTH = 0.6  # of a smoothed line's depth of colour, at most, in its raw trace
 RAW_BALANCE = 0.35  # by which the share of that trace above the line may differ from a half
+BAND_FILL = 0.03  # probability
 GREY = 30  # levels between the channels of a colour that is none
 
 
@@ -58,6 +59,7 @@ def choose_series(view: View, by_rules: Plot) -> Plot:
         if not _is_frame(candidates[i].series, scene)
     ]
     kept = [each for each in kept if not any(_is_raw_trace(each, other, view) for other in kept)]
+    kept = [each if _has_true_band(view, each, drawings) else replace(each, series=each.series.bare()) for each in kept]
     kept, doubts = follow_hints(view, drawings, kept)
     names = [entry.name for entry in scene.entries]
     kept.sort(key=lambda each: names.index(each.series.name) if each.series.name in names else len(names))
@@ -80,6 +82,11 @@ def _runs_along_categories(series: Series, scene: Scene) -> bool:
     """A low, wide bar looks like one that lies sideways, but no bar is measured by categories."""
     values, groups = (scene.panel.across, scene.panel.up)[:: 1 if series.sideways else -1]
     return series.kind in ("bars", "boxes") and values.is_category and bool(groups.scale) and not groups.is_category
+
+
+def _has_true_band(view: View, candidate: Candidate, drawings: Sequence[Drawn]) -> bool:
+    """The rules take a shaded stretch or a sheaf of pale lines for one."""
+    return band_fill(view, candidate.series, drawing_of(candidate, drawings)) > BAND_FILL
 
 
 def _is_frame(series: Series, scene: Scene) -> bool:

@@ -11,7 +11,7 @@ from plotlift.stages.series.choice.candidate import CURVES, Candidate, Coverage
 from plotlift.stages.series.prompted import channels
 from plotlift.stages.series.prompted.view import Drawn, Floats, Map, View, dilated, sampled
 
-COMPARED = "support", "fit", "unlikely", "spread", "spread support", "across", "winding", "most off colour", "hidden"
+COMPARED = "support", "fit", "unlikely", "band", "band support", "across", "winding", "most off colour", "hidden"
 SURE, UNLIKELY = 0.5, 0.1  # probabilities
 GRIDDED = 60  # markers; more stand everywhere
 SQUARE = 0.05  # the greatest slope of a step that is level, or upright
@@ -44,7 +44,8 @@ def evidence(
     gaps = (view.scene.panel.box.distance_to(entry.text_box.centre) for entry in view.scene.entries)
     away = min(gaps, default=-1) / view.scene.text_height
     samples = {entry.name: entry.sample for entry in view.scene.entries}
-    rows, apart = [], []
+    rows: list[dict[str, float]] = []
+    apart = []
     for index, (candidate, drawn) in enumerate(zip(candidates, own, strict=True)):
         odds, (facts, line_found, points_found) = support(candidate, drawn), about[drawn]
         others = np.reshape([support(candidate, other) for other in drawings if other is not drawn], (-1, len(odds)))
@@ -57,7 +58,7 @@ def evidence(
         rows.append(
             facts
             | _of_shape(view, candidate)
-            | _of_spread(view, candidate, drawn)
+            | _of_band(view, candidate, drawn)
             | _of_agreement(index, rivals[index], candidates, coverage.overlaps)
             | {name: each.mean() for name, each in on.items()}
             | {
@@ -178,20 +179,28 @@ def _of_categories(view: View, series: Series) -> dict[str, float]:
     return {"categories": (counts > 0).sum() / len(axis.ticks), "alone in category": (counts == 1).sum() / len(places)}
 
 
-def _of_spread(view: View, candidate: Candidate, drawn: Drawn) -> dict[str, float]:
-    """How far the drawing bears out the ends of its error bars, or the edges of its band."""
-    series = candidate.series
-    x, y, top, bottom = np.array([(mark.x, mark.y, mark.top, mark.bottom) for mark in series.marks], float).T
-    ends = np.r_[np.c_[x, top], np.c_[x, bottom]]
-    is_found = ~np.isnan(ends[:, 1])
-    ends, starts = view.from_picture(ends[is_found]), view.from_picture(np.tile(np.c_[x, y], (2, 1))[is_found])
-    odds: Floats = np.zeros(1)
-    if len(ends) and series.spread == "band":
-        outward = np.sign(ends - starts) * EDGE
-        odds = sampled(drawn.band, ends - outward, 2) - sampled(drawn.band, ends + outward, 2)
-    elif len(ends):
-        odds = sampled(dilated(drawn.end), ends)
-    return {"spread": is_found.mean(), "is band": series.spread == "band", "spread support": odds.mean()}
+def _of_band(view: View, candidate: Candidate, drawn: Drawn) -> dict[str, float]:
+    starts, edges = _band_places(view, candidate.series)
+    outward = np.sign(edges - starts) * EDGE
+    odds = sampled(drawn.band, edges - outward, 2) - sampled(drawn.band, edges + outward, 2)
+    share, support = len(edges) / len(candidate.series.marks) / 2, odds.sum() / max(len(odds), 1)
+    return {"band": share, "band fill": band_fill(view, candidate.series, drawn), "band support": support}
+
+
+def band_fill(view: View, series: Series, drawn: Drawn) -> float:
+    """How surely a drawing has the inside of a series' band."""
+    starts, edges = _band_places(view, series)
+    heights = np.abs(edges - starts)[:, 1]
+    return float(sampled(drawn.band, (starts + edges) / 2, 2) @ heights / (heights.sum() + 1))
+
+
+def _band_places(view: View, series: Series) -> tuple[Floats, Floats]:
+    """For each place on a band's edges: its mark, and itself."""
+    rows = [
+        (mark.x, mark.y, mark.x, edge) for mark in series.marks for edge in (mark.top, mark.bottom) if edge is not None
+    ]
+    places = view.from_picture(np.reshape(rows, (-1, 2, 2)))
+    return places[:, 0], places[:, 1]
 
 
 def _rival(index: int, candidates: Sequence[Candidate], overlaps: Floats) -> int:

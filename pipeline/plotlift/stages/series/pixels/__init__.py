@@ -1,4 +1,4 @@
-"""Lines and markers from pixels, with their error bars and bands."""
+"""Lines and markers from pixels, with their bands."""
 
 from dataclasses import replace
 
@@ -33,7 +33,7 @@ def read_pixels(scene: Scene) -> Plot:
     rules = [draft for draft in drafts if is_rule(plot, draft, drafts)]
     drafts = _completed([draft for draft in drafts if draft not in rules])
     drafts.sort(key=lambda draft: looks.index(draft.look) if draft.look in looks else len(looks))
-    extents = find_extents(scene, plot, drafts)
+    extents = find_extents(plot, drafts)
     series = [measure(plot, *pair) for pair in zip(drafts, extents, strict=True)]
     return Plot(
         scene.panel,

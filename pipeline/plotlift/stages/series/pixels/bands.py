@@ -12,9 +12,8 @@ from plotlift.stages.series.pixels.draft import Draft
 from plotlift.stages.series.pixels.ink import Floats, Indices
 from plotlift.stages.series.pixels.layers import fit_layers
 from plotlift.stages.series.pixels.looks import is_grey
-from plotlift.stages.series.pixels.pale_fills import PaleFill, Sections, cut_sections, find_pale_fill
+from plotlift.stages.series.pixels.pale_fills import WAYS, PaleFill, Sections, cut_sections, find_pale_fill
 from plotlift.stages.series.pixels.plot_ink import PlotInk
-from plotlift.stages.series.pixels.stems import WAYS
 from plotlift.stages.series.pixels.traits import line_width
 
 MOST_BANDS = 14  # bounds the time

@@ -4,7 +4,7 @@ import numpy as np
 
 from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
-from plotlift.model.series import Evidence, Mark, Series, Style
+from plotlift.model.series import Evidence, Mark, Series, Spread, Style
 from plotlift.stages.series.pixels.draft import Draft
 from plotlift.stages.series.pixels.plot_ink import PlotInk
 from plotlift.stages.series.pixels.spread import Extent
@@ -29,8 +29,9 @@ def measure(plot: PlotInk, draft: Draft, extent: Extent) -> Series:
     if draft.unsure > max(1, UNSURE_SHARE * len(marks)):
         place = Box.around((mark.x, mark.y) for mark in marks)
         doubts.append(Doubt(f"{draft.unsure} markers could as well belong to another series", place))
+    spread: Spread = "" if np.isnan(extent.edges).all() else "band"
     return Series(
-        "line" if draft.marker is None else "points", marks, style, draft.look.name, extent.kind, doubts=tuple(doubts)
+        "line" if draft.marker is None else "points", marks, style, draft.look.name, spread, doubts=tuple(doubts)
     )
 
 
@@ -49,13 +50,13 @@ def is_band_outline(series: Series, others: list[Series], reach: float) -> bool:
 
 def _marks(plot: PlotInk, extent: Extent, sigma: float) -> tuple[Mark, ...]:
     ink, trail = plot.ink, extent.trail
-    ends = extent.ends / ink.zoom[[1, 1, 0, 0]] + ink.origin[[1, 1, 0, 0]]
+    ends = extent.edges / ink.zoom[1] + ink.origin[1]
     sigmas = np.where(trail.hidden, HIDDEN_SIGMA, sigma) / min(ink.scale, 1)
     evidence: list[Evidence] = ["hidden" if is_hidden else "seen" for is_hidden in trail.hidden.tolist()]
     x, y = ink.to_picture(trail.points).T.tolist()
     rows = zip(x, y, sigmas.tolist(), evidence, trail.segment.tolist(), strict=True)
     spreads = zip(np.where(np.isnan(ends), np.array(None), ends).tolist(), extent.inferred.tolist(), strict=True)
     return tuple(
-        Mark(*place, top, bottom, left, right, spread_hidden=is_inferred)
-        for place, ((top, bottom, left, right), is_inferred) in zip(rows, spreads, strict=True)
+        Mark(*place, top, bottom, spread_hidden=is_inferred)
+        for place, ((top, bottom), is_inferred) in zip(rows, spreads, strict=True)
     )

@@ -12,10 +12,10 @@ from plotlift.arrays.ranks import median, percentile
 from plotlift.stages.series.pixels.draft import Draft
 from plotlift.stages.series.pixels.ink import Floats, Indices
 from plotlift.stages.series.pixels.plot_ink import PlotInk
-from plotlift.stages.series.pixels.stems import WAYS
 from plotlift.stages.series.pixels.traits import line_width, marker_size
 
 # Brightness, then two channels of colour, which count for less because JPEG smears them.
+WAYS = np.array([-1, 1])  # up, and down
 TO_TONES = np.array([[0.299, 0.587, 0.114], [0.35, -0.293, -0.057], [-0.118, -0.232, 0.35]], np.float32)
 FAINTEST = 3.5  # levels; the palest fill that is told from the paper
 STROKE_DEPTH = 0.72  # of a line's depth of ink; beside it, deeper ink is the line itself

@@ -10,7 +10,7 @@ from plotlift.stages.series.prompted.bars import INSIDE, find_bars
 from plotlift.stages.series.prompted.bins import as_bins
 from plotlift.stages.series.prompted.fills import as_bars
 from plotlift.stages.series.prompted.strokes import strokes_in
-from plotlift.stages.series.prompted.view import Drawn, View
+from plotlift.stages.series.prompted.view import Drawn, Map, View
 
 MOST_BARS = 1000
 BOX_SIDE = 1.5  # pixels of fill on both sides of a level make it a median, which the reader of boxes measures
@@ -23,8 +23,12 @@ def series_in(view: View, drawings: Sequence[Drawn]) -> Iterator[tuple[Series, D
         if (bars := filled.get(drawn)) and np.median(np.minimum(bars.before, bars.after)) <= BOX_SIDE:
             beneath = np.vstack([bars.levels[:0], *(each.levels for each in filled.values() if each is not bars)])
             yield as_bars(view, drawn, bars, beneath), drawn
-        if drawn.bar.max() > INSIDE and (bins := as_bins(view, cv2.resize(drawn.bar, None, fx=2, fy=2), drawn.name)):
+        if drawn.bar.max() > INSIDE and (bins := as_bins(view, _by_pixel(drawn.bar), drawn.name)):
             yield bins, drawn
         if not bars or drawn.kind not in ("bars", "boxes"):
             rivals = [other for other in drawings if other.name and other.name != drawn.name]
             yield from ((series, drawn) for series in strokes_in(view, drawn, rivals))
+
+
+def _by_pixel(cells: Map) -> Map:
+    return np.asarray(cv2.resize(cells, None, fx=2, fy=2), np.float32)

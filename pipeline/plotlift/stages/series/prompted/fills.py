@@ -8,7 +8,6 @@ import numpy as np
 from plotlift.model.series import Series, Style
 from plotlift.stages.series.prompted.bars import Bars
 from plotlift.stages.series.prompted.marks import POINT_SIGMA, colour_at, to_marks
-from plotlift.stages.series.prompted.spread import error_bars
 from plotlift.stages.series.prompted.view import Drawn, Floats, View, places_of
 
 ON_BAR = 6.0  # pixels from a foot to the end of the bar beneath
@@ -17,9 +16,7 @@ COLOUR_SAMPLES = 500
 
 def as_bars(view: View, drawn: Drawn, bars: Bars, beneath: Floats) -> Series:
     """`beneath` are the ends of other series' bars, on which these may stand."""
-    ends = error_bars(view, drawn, bars.levels)
-    ends[:, 2 * bars.along : 2 * bars.along + 2] = np.nan
-    marks = list(to_marks(view, bars.levels, ends, POINT_SIGMA))
+    marks = list(to_marks(view, bars.levels, POINT_SIGMA))
     feet = bars.moved(np.where(bars.after > bars.before, bars.after, -bars.before))
     reach = np.where(np.eye(2)[bars.along], ON_BAR, bars.width / 2)
     for index, foot in enumerate(feet):
@@ -30,5 +27,4 @@ def as_bars(view: View, drawn: Drawn, bars: Bars, beneath: Floats) -> Series:
     inside = places_of(fill >= 0.9 * fill.max(), 2)
     inside = inside[:: 1 + len(inside) // COLOUR_SAMPLES]
     style = Style(colour_at(view, inside[:, None], 100), size=bars.width / view.scale)
-    has_spread = any((mark.top, mark.bottom, mark.left, mark.right) != (None,) * 4 for mark in marks)
-    return Series("bars", tuple(marks), style, drawn.name, "bars" if has_spread else "", bars.along == 0)
+    return Series("bars", tuple(marks), style, drawn.name, sideways=bars.along == 0)

@@ -183,3 +183,10 @@ def _centred(odds: Map, line: Floats) -> Floats:
     normal = heading[:, ::-1] * (1, -1) / (np.hypot(*heading.T)[:, None] + 1e-6)
     weights = sampled(odds, line[:, None] + normal[:, None] * ASIDE[:, None]) ** 2
     return np.asarray(line + normal * (weights @ ASIDE / (weights.sum(1) + 0.02))[:, None])
+
+
+def telling_vertices(line: Floats, tolerance: float) -> NDArray[np.intp]:
+    """Those that hold its shape."""
+    places = np.ascontiguousarray(line, np.float32)
+    kept = cv2.approxPolyDP(places, tolerance, False).reshape(-1, 2)
+    return np.flatnonzero(np.isin(places.view(np.int64), kept.view(np.int64)))

@@ -11,10 +11,15 @@ LINE_SIGMA, POINT_SIGMA, HIDDEN_SIGMA = 0.25, 0.65, 1.8  # pixels; set so that 9
 
 
 def to_marks(
-    view: View, points: Floats, ends: Floats, sigma: float, hidden: ArrayLike = False, segments: ArrayLike = 1
+    view: View,
+    points: Floats,
+    sigma: float,
+    band: Floats | None = None,
+    hidden: ArrayLike = False,
+    segments: ArrayLike = 1,
 ) -> tuple[Mark, ...]:
-    (left, top), (right, bottom) = view.to_picture(ends[:, [2, 0]]).T, view.to_picture(ends[:, [3, 1]]).T
-    sides = np.c_[top, bottom, left, right]
+    """`band` has its top and its bottom at each point."""
+    sides = np.empty((len(points), 0)) if band is None else view.to_picture(band[..., None])[..., 1]
     columns = np.broadcast_arrays(
         *view.to_picture(points).T,
         np.where(hidden, HIDDEN_SIGMA, sigma) / min(view.scale, 1),

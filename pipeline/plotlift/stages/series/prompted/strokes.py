@@ -3,16 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from plotlift.model.geometry import Colour
 from plotlift.model.series import Series, Spread, Style
 from plotlift.stages.series.prompted import channels
-from plotlift.stages.series.prompted.lines import trace_lines
+from plotlift.stages.series.prompted.bands import band_edges
+from plotlift.stages.series.prompted.lines import telling_vertices, trace_lines
 from plotlift.stages.series.prompted.marks import LINE_SIGMA, POINT_SIGMA, colour_at, to_marks
-from plotlift.stages.series.prompted.spread import band_edges, error_bars
 from plotlift.stages.series.prompted.view import FAINT, Drawn, Floats, View, sampled
 
 MOST_POINTS, MOST_CHAINED = 20_000, 2000
@@ -63,19 +61,10 @@ def markers_at(view: View, drawn: Drawn, points: Floats, is_joined: bool) -> Ser
     colour = colour_at(view, points[:, None] + (rim if is_hollow else rim / 4))
     style = _pen(view, drawn, colour) if is_joined else Style(colour)
     style = replace(style, marker=f"hollow {shape}" if is_hollow else shape, size=size / view.scale)
-    ends, spread = _spread(view, drawn, points, is_joined)
+    ends = band_edges(view, drawn, points) if is_joined else None
+    spread: Spread = "" if ends is None or np.isnan(ends).all() else "band"
     is_hidden = sampled(drawn.near_point, points) < SEEN / 2
-    return Series("points", to_marks(view, points, ends, POINT_SIGMA, is_hidden), style, drawn.name, spread)
-
-
-def _spread(view: View, drawn: Drawn, points: Floats, may_have_band: bool) -> tuple[Floats, Spread]:
-    ends = error_bars(view, drawn, points)
-    # One side alone is too often a piece of a line or of a neighbour's bar.
-    ends[:, np.isnan(ends).all(0).reshape(2, 2).any(1).repeat(2)] = np.nan
-    if not np.isnan(ends).all():
-        return ends, "bars"
-    ends = band_edges(view, drawn, points) if may_have_band else ends
-    return ends, "" if np.isnan(ends).all() else "band"
+    return Series("points", to_marks(view, points, POINT_SIGMA, ends, is_hidden), style, drawn.name, spread)
 
 
 def _line(view: View, drawn: Drawn, line: Floats) -> Series:
@@ -94,25 +83,20 @@ def _line(view: View, drawn: Drawn, line: Floats) -> Series:
     is_kept = np.zeros(len(line), bool)
     changes = np.flatnonzero(np.diff(segments) | np.diff(odds < SEEN) | np.diff(np.isnan(ends), axis=0).any(1))
     is_kept[np.r_[0, -1, changes, changes + 1]] = True
-    is_kept[_corners(line, SHAPE_KEPT)] = True
+    is_kept[telling_vertices(line, SHAPE_KEPT)] = True
     if spread == "band":
-        for edge in np.nan_to_num(ends[:, :2]).T:
-            is_kept[_corners(np.c_[line[:, 0], edge], 2 * SHAPE_KEPT)] = True
-    marks = to_marks(view, line[is_kept], ends[is_kept], LINE_SIGMA, odds[is_kept] < SEEN, segments[is_kept])
+        for edge in np.nan_to_num(ends).T:
+            is_kept[telling_vertices(np.c_[line[:, 0], edge], 2 * SHAPE_KEPT)] = True
+    marks = to_marks(view, line[is_kept], LINE_SIGMA, ends[is_kept], odds[is_kept] < SEEN, segments[is_kept])
     return Series("line", marks, _pen(view, drawn, colour), drawn.name, spread)
-
-
-def _corners(line: Floats, reach: float) -> NDArray[np.intp]:
-    """The vertices that hold a line's shape."""
-    places = np.ascontiguousarray(line, np.float32)
-    kept = cv2.approxPolyDP(places, reach, False).reshape(-1, 2)
-    return np.flatnonzero(np.isin(places.view(np.int64), kept.view(np.int64)))
 
 
 def _area(view: View, drawn: Drawn, top: Floats) -> Series:
     bases = band_edges(view, drawn, top)[:, 1]  # NaN on the frame
-    kept = np.union1d(_corners(top, SHAPE_KEPT), _corners(np.c_[top[:, 0], np.nan_to_num(bases)], 2 * SHAPE_KEPT))
-    plain = to_marks(view, top[kept], np.full((len(kept), 4), np.nan), POINT_SIGMA)
+    kept = np.union1d(
+        telling_vertices(top, SHAPE_KEPT), telling_vertices(np.c_[top[:, 0], np.nan_to_num(bases)], 2 * SHAPE_KEPT)
+    )
+    plain = to_marks(view, top[kept], POINT_SIGMA)
     levels = view.to_picture(np.c_[top[:, 0], bases])[kept, 1].tolist()
     marks = tuple(replace(m, base=None if np.isnan(base) else base) for m, base in zip(plain, levels, strict=True))
     return Series("area", marks, Style(colour_at(view, top[:, None] + (0, ON_LINE), 100)), drawn.name)

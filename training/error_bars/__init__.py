@@ -1,0 +1,1 @@
+"""The error-bar network."""
