@@ -39,7 +39,7 @@ OUTLINES = {
     "circle": (30, [_outline("o")] * 9 + [_outline("h"), _outline("p")]),
     "square": (16, [_outline("s")]),
     "diamond": (10, [_scaled(_outline("D"), 0.8)] * 2 + [_scaled(_outline("d"), 0.9)]),
-    "triangle up": (12, [_outline("^"), _triangle(90)]),
+    "triangle": (12, [_outline("^"), _triangle(90)]),
     "triangle down": (7, [_outline("v"), _triangle(270)]),
     "triangle left": (2, [_outline("<"), _triangle(180)]),
     "triangle right": (2, [_outline(">"), _triangle(0)]),

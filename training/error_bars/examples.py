@@ -72,7 +72,7 @@ def draw_example(rng: Generator, panel: Panel, is_turned: bool, is_painted: bool
     # Error bars that are all hidden would teach it to invent some.
     wanted, points = np.where(shows_some, np.hstack(reaches), np.nan), np.vstack([each.points for each in holders])
     enough = np.nan_to_num(wanted).max() + rng.exponential(ROWS_STEP)
-    length = min(rows_needed(ground, points, LONGEST), int(enough) + 4)
+    length = min(rows_needed(ground, points), int(enough) + 4, LONGEST)
     length += -length % ROWS_STEP
     room = np.clip([points[:, 1] - ground.box.top, ground.box.bottom - points[:, 1]], 0, length - 2)
     return Example(*cut_strips(ground, holders, length), np.minimum(wanted, room))

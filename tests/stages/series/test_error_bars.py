@@ -97,3 +97,13 @@ def test_short_stems_without_caps_on_bars():
     chart.axes.bar(X, Y, yerr=half, color="#66c2a5")
     (series,) = chart.read().series
     np.testing.assert_allclose(chart.spread(series), [Y - half, Y + half], atol=CLOSE)
+
+
+def test_long_intervals_without_caps_that_lie_across():
+    chart, x, half = Chart(), np.array([4.2, 6, 3.5, 5, 4.6]), np.array([2.8, 3.5, 2, 1.8, 2.5])
+    chart.axes.axvline(5.5, color="k", linewidth=0.8)
+    chart.axes.errorbar(x, X, xerr=half, fmt="ks", markersize=10)
+    (series,) = chart.read().series
+    marks = sorted(series.marks, key=lambda mark: -mark.y)
+    ends = [chart.to_data([getattr(mark, end) for mark in marks], X)[0] for end in ("left", "right")]
+    np.testing.assert_allclose(ends, [x - half, x + half], atol=CLOSE)

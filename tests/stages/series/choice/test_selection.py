@@ -42,3 +42,9 @@ def test_a_kept_candidate_is_told_of_its_rival_and_of_one_that_lies_elsewhere():
     overlaps = np.array([[1, 0.6, 0], [0.9, 1, 0], [0, 0, 1]])
     choice = choice_of(replace(offers(*[points()] * 3), overlaps=overlaps), np.array([0.9, 0.7, 0.3]), 0, [0])
     assert (choice.chance, choice.margin, choice.agreement, choice.passed_over) == (0.9, 0.2, 0.6, 0.3)
+
+
+@pytest.mark.parametrize(("second", "kept"), [(0.4, [1, 2]), (0.13, [0])])
+def test_a_candidate_that_holds_two_series_gives_way_if_they_are_worth_more(second, kept):
+    sameness = np.array([[1, 1, 0.8], [1, 1, 0], [0.8, 0, 1]])
+    assert select(offers(points("a"), points("a"), points("b")), np.array([0.7, 0.55, second]), sameness) == kept

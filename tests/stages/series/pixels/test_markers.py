@@ -20,7 +20,7 @@ def test_black_series_are_told_apart_by_their_markers(jpeg):
     for marker, y in curves.items():
         chart.axes.plot(X, y, "k-" + marker, markersize=7, markerfacecolor="w" if marker == "s" else "k", label=marker)
     plot = chart.read(jpeg=jpeg)
-    assert [series.style.marker for series in plot.series] == ["circle", "hollow square", "triangle up"]
+    assert [series.style.marker for series in plot.series] == ["circle", "hollow square", "triangle"]
     for marker, y in curves.items():
         assert_points(chart, by_name(plot)[marker], X, y)
 

@@ -1,11 +1,13 @@
 """The means of a strip plot in pixels: a level line among each group's observations, with its error bar."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d
+from scipy.spatial.distance import cdist
 
 from plotlift.arrays.runs import runs
 from plotlift.marks.ticks import tick_pixels, tick_step
@@ -44,8 +46,16 @@ def with_means(plot: Plot, scene: Scene) -> Plot:
     on_line = Box(marks[0].x, marks[0].y, marks[0].x + size / 2, marks[0].y).grown(0.5)
     style = Style(colour_of(scene.picture.pixels, on_line), "dash", size=size)
     summary = Series("points", marks, style, spread="bars" if any(m.top or m.bottom for m in marks) else "")
-    kept = (series for series in plot.series if series.kind == "points" or series.name)
+    kept = (
+        each for each in plot.series if (each.kind == "points" or each.name) and not _lies_on(each, marks, area.unit)
+    )
     return replace(plot, series=(*map(_as_observations, kept), summary))
+
+
+def _lies_on(series: Series, means: Sequence[Mark], unit: float) -> bool:
+    """The network may take the place where a mean's line crosses its error bar for a marker."""
+    gaps = cdist(*([(mark.x, mark.y) for mark in marks] for marks in (series.marks, means)))
+    return len(series.marks) <= len(means) and bool(gaps.min(1).max() < THICKEST * unit)
 
 
 def _as_observations(series: Series) -> Series:

@@ -58,6 +58,7 @@ def choose_series(view: View, by_rules: Plot) -> Plot:
         for i in indices
         if not _is_frame(candidates[i].series, scene)
     ]
+    kept = [each for each in kept if not _floats(each.series, [other.series for other in kept])]
     kept = [each for each in kept if not any(_is_raw_trace(each, other, view) for other in kept)]
     kept = [each if _has_true_band(view, each, drawings) else replace(each, series=each.series.bare()) for each in kept]
     kept, doubts = follow_hints(view, drawings, kept)
@@ -94,6 +95,12 @@ def _is_frame(series: Series, scene: Scene) -> bool:
     inside = scene.panel.box.grown(-ON_FRAME * scene.text_height)
     is_plain = series.kind == "line" and not series.name and np.ptp(series.style.colour) < GREY
     return bool(is_plain) and not any(inside.contains((mark.x, mark.y)) for mark in series.marks)
+
+
+def _floats(series: Series, kept: Sequence[Series]) -> bool:
+    """Segments of a stack with nothing beneath them, among markers: the rules take square markers for those."""
+    kinds = {other.kind for other in kept if other is not series}
+    return series.kind == "bars" and kinds == {"points"} and all(mark.base is not None for mark in series.marks)
 
 
 def _is_raw_trace(raw: Candidate, smooth: Candidate, view: View) -> bool:

@@ -1,6 +1,6 @@
 """Candidates are taken in the order of their chance. A second model tells which are a series that is kept already."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import get_args
 
@@ -11,7 +11,8 @@ from plotlift.model.series import Choice, Series, SeriesKind
 from plotlift.stages.series.prompted.view import Floats
 
 LEAST_GAIN = 0.3  # the share of a series that a candidate is expected to add
-LEAST_AWAITED = 0.15  # the same for the first series of a name: the legend says that it is there
+LEAST_AWAITED = 0.12  # the same for the first series of a name: the legend says that it is there
+RULES_LEAD = 0.05  # they measure more finely than the trees can tell, and so win a near tie
 SAME_MARKS = 0.85  # of two candidates on each other, from which they are one reading
 MOSTLY = 0.5  # of one candidate on another, from which they read the same ink
 
@@ -28,13 +29,32 @@ class Offers:
 
 def select(offers: Offers, chances: Floats, sameness: Floats) -> list[int]:
     """`sameness` is the chance, for each pair, that the two are readings of one series."""
-    kept: list[int] = []
-    for index in np.argsort(-chances, kind="stable").tolist():
+    order = np.argsort(RULES_LEAD * np.array(offers.by_network) - chances, kind="stable").tolist()
+    gains = _taken(offers, chances, sameness, order)
+    # One candidate may hold two series of the legend. Without it, each may have its own.
+    for index in list(gains) if _lacks_names(offers, gains) else ():
+        rest = [other for other in order if other != index]
+        others = _taken(offers, chances, sameness, rest)
+        if _lacks_names(offers, others) < _lacks_names(offers, gains) and sum(others.values()) > sum(gains.values()):
+            order, gains = rest, others
+    return sorted(gains)
+
+
+def _taken(offers: Offers, chances: Floats, sameness: Floats, order: Sequence[int]) -> dict[int, float]:
+    """Each with the share of a series that it is expected to add."""
+    gains: dict[int, float] = {}
+    for index in order:
         name = offers.series[index].name
-        is_awaited = name and not any(_has_name(offers.series[other], name) for other in kept)
-        if chances[index] * np.prod(1 - sameness[index, kept]) > (LEAST_AWAITED if is_awaited else LEAST_GAIN):
-            kept.append(index)
-    return sorted(kept)
+        is_awaited = name and not any(_has_name(offers.series[other], name) for other in gains)
+        gain = float(chances[index] * np.prod(1 - sameness[index, list(gains)]))
+        if gain > (LEAST_AWAITED if is_awaited else LEAST_GAIN):
+            gains[index] = gain
+    return gains
+
+
+def _lacks_names(offers: Offers, kept: Collection[int]) -> int:
+    names = {series.name for series in offers.series} - {""}
+    return sum(not any(_has_name(offers.series[index], name) for index in kept) for name in names)
 
 
 def pair_evidence(offers: Offers, chances: Floats) -> NDArray[np.float32]:

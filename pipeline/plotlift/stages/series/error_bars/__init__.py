@@ -10,17 +10,17 @@ from scipy.spatial import KDTree
 from plotlift.model.series import Mark, Plot, Series
 from plotlift.networks import open_network
 from plotlift.stages.series.error_bars.stations import find_stations, through
-from plotlift.stages.series.error_bars.strips import LONGEST, WAYS, Ground, Holder, cut_strips, rows_needed
+from plotlift.stages.series.error_bars.strips import WAYS, Ground, Holder, cut_strips, rows_needed
 from plotlift.stages.series.prompted.view import Floats, View
 
 MOST_MARKS = 400  # a series with more is too dense for its error bars to be told apart
 PROBED, AT_ONCE = 6, 96  # marks: of each series at a first look, and of all at one run
-PROBED_ROWS = 48  # of their strips at that look
 SURE, LIKELY, WORTH_A_LOOK = 0.7, 0.5, 0.25  # chances of an end
 PLAINLY = 0.3  # of some series' marks have a sure end that shows, if the panel has error bars at all
 BARRED = 0.2  # of a series' marks; fewer ends are those of other ink
 FEWEST_STATIONS = 2
 SEEN = 0.6  # share of an end's chance that lies at one place; less is a guess at what something covers
+NEAR_COVER = 1.3  # of a marker's radius, which is not known well; its edge may pass for an end
 AROUND = np.arange(-2, 3)  # rows that count as one place
 ON_MARKER = 3, 18  # pixels across and along, within which an error bar is a marker's and not that of a line through it
 ON_FRAME = 1.5  # pixels from the frame, within which an error bar is cut off
@@ -64,7 +64,7 @@ def _holder(view: View, ground: Ground, series: Series, places: Floats) -> Holde
 def _find_ends(ground: Ground, holders: dict[int, Holder]) -> dict[int, Ends]:
     """For the series that a look at a few of their marks leaves in question."""
     probes = [each.only(slice(None, None, -(-len(each.points) // PROBED))) for each in holders.values()]
-    firsts = dict(zip(holders, _run(ground, probes, PROBED_ROWS), strict=True))
+    firsts = dict(zip(holders, _run(ground, probes), strict=True))
     likely = {index: holders[index] for index, first in firsts.items() if first[0].max() > WORTH_A_LOOK}
     found = {index: np.zeros((3, len(WAYS), len(each.points))) for index, each in likely.items()}
     runs = -(-sum(len(each.points) for each in likely.values()) // AT_ONCE)
@@ -74,14 +74,12 @@ def _find_ends(ground: Ground, holders: dict[int, Holder]) -> dict[int, Ends]:
     return {index: Ends(chances, reaches, shares > SEEN) for index, (chances, reaches, shares) in found.items()}
 
 
-def _run(ground: Ground, holders: Sequence[Holder], most_rows: int = LONGEST) -> list[Floats]:
+def _run(ground: Ground, holders: Sequence[Holder]) -> list[Floats]:
     """For each holder, by way and point: the chance of an end, its reach, and the share of that chance there."""
     if not holders:
         return []
     points = np.vstack([each.points for each in holders])
-    odds = np.exp(
-        open_network("error-bars").run(*cut_strips(ground, holders, rows_needed(ground, points, most_rows)))[1]
-    )
+    odds = np.exp(open_network("error-bars").run(*cut_strips(ground, holders, rows_needed(ground, points)))[1])
     padded = np.pad(odds[..., :-1], ((0, 0), (0, 0), (AROUND[-1],) * 2))
     rows = (padded[..., 1:-3] + padded[..., 2:-2] + padded[..., 3:-1]).argmax(-1)[..., None] + AROUND
     weights, chances = np.take_along_axis(padded, rows + AROUND[-1], -1) + 1e-12, 1 - odds[..., -1]
@@ -104,8 +102,8 @@ def _shows_plainly(ends: Ends, cover: float) -> bool:
 def _with_ends(view: View, ground: Ground, series: Series, holder: Holder, ends: Ends) -> Series:
     cover = _cover(view, series)
     is_end = (ends.chances > LIKELY) & ~np.isnan(ends.reaches)
-    is_hidden = np.asarray((is_end & ((ends.reaches < cover) | ~ends.is_sharp)).any(0)).tolist()
-    reaches = np.where(ends.reaches < cover + ~ends.is_sharp, cover / 2, ends.reaches)
+    is_hidden = np.asarray((is_end & ((ends.reaches < NEAR_COVER * cover) | ~ends.is_sharp)).any(0)).tolist()
+    reaches = np.where(ends.reaches < np.where(ends.is_sharp, 1, NEAR_COVER) * cover, cover / 2, ends.reaches)
     levels = holder.points[:, 1] + WAYS[:, None] * reaches
     placed = view.to_picture(levels[..., None])[..., 0 if ground.is_turned else 1]
     sides = np.where(is_end, placed, np.array(None)).T.tolist()

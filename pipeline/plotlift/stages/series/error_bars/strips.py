@@ -60,16 +60,16 @@ class Ground:
         return np.asarray(colours, np.uint8).reshape(*grids[0].shape, 3)
 
 
-def rows_needed(ground: Ground, points: Floats, most: int) -> int:
+def rows_needed(ground: Ground, points: Floats) -> int:
     """As far as something like a stem leaves any point."""
-    rows = np.arange(min(int(ground.box.height) + BEYOND, most))
+    rows = np.arange(min(int(ground.box.height) + BEYOND, LONGEST))
     x, y = points.T[..., None, None, None]
     shades = least(ground.at(x + np.r_[ON_STEM, OFF_STEM], y + WAYS[:, None, None] * rows[:, None])).astype(np.int16)
     usual = np.sort(shades[..., len(ON_STEM) :])[..., len(OFF_STEM) // 2, None]
     is_stem = greatest(np.abs(shades[..., : len(ON_STEM)] - usual)) > STANDS_OUT
     last = np.maximum.accumulate(is_stem * rows, -1)
     reached = np.where(np.logical_or.accumulate(rows - last > COVERED, -1), 0, last).max()
-    return int(np.clip(reached + BEYOND, SHORTEST, most))
+    return int(np.clip(reached + BEYOND, SHORTEST, LONGEST))
 
 
 def cut_strips(ground: Ground, holders: Sequence[Holder], length: int) -> tuple[NDArray[np.float32], ...]:

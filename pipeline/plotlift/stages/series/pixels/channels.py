@@ -1,7 +1,7 @@
 """What the ink network's outputs mean. Training and reading both go by this."""
 
 SHAPES = (
-    "circle", "square", "diamond", "triangle up", "triangle down", "triangle left", "triangle right",
+    "circle", "square", "diamond", "triangle", "triangle down", "triangle left", "triangle right",
     "plus", "cross", "star", "asterisk", "dash",
 )  # fmt: skip
 DASHES = ("solid", "dashed", "dotted", "dash-dot")
