@@ -107,3 +107,12 @@ def test_long_intervals_without_caps_that_lie_across():
     marks = sorted(series.marks, key=lambda mark: -mark.y)
     ends = [chart.to_data([getattr(mark, end) for mark in marks], X)[0] for end in ("left", "right")]
     np.testing.assert_allclose(ends, [x - half, x + half], atol=CLOSE)
+
+
+def test_a_grid_line_in_front_of_stacked_bars_is_no_error_bar():
+    chart, x, below = Chart(), np.arange(2.0, 9, 2), np.zeros(4)
+    chart.axes.grid()
+    for name, heights in {"a": (3, 2, 1, 3), "b": (2, 3, 4, 1.5), "c": (1.5, 1.5, 3, 3.5)}.items():
+        chart.axes.bar(x, heights, 0.7, below, label=name)
+        below = below + heights
+    assert [series.spread for series in chart.read().series] == [""] * 3

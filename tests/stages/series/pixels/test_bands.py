@@ -41,3 +41,10 @@ def test_two_bands_that_overlap_in_grey_are_not_a_black_line_s():
     chart.axes.plot(x, 4 + 0.2 * x, "k", label="black")
     spreads = {name: series.spread for name, series in by_name(chart.read()).items()}
     assert spreads == {"blue": "band", "red": "band", "black": ""}
+
+
+def test_a_shaded_range_of_values_is_no_band():
+    chart, x = Chart(), np.linspace(0.2, 9.8, 150)
+    chart.axes.axhspan(3.5, 6, color="#eef0ff")
+    chart.axes.plot(x, 4.5 + 2.5 * np.sin(3 * x) * np.cos(x), "g", linewidth=0.8)
+    assert [series.spread for series in chart.read().series] == [""]

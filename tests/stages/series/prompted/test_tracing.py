@@ -72,3 +72,11 @@ def test_a_peak_is_placed_between_pixels():
     odds[10, 20:22] = 0.75, 0.25
     (point,), _ = peaks(cv2.GaussianBlur(odds, (0, 0), 1.2) * 8, 0.1)
     assert point == pytest.approx((20.75, 10.5), abs=0.05)
+
+
+def test_a_curve_that_starts_near_the_frame_is_not_joined_to_it_as_a_loop():
+    curve, frame = [(12, 168), (16, 156), (200, 150), (280, 20)], [(12, 172), (10, 184), (14, 186), (290, 186)]
+    assert all(
+        np.diff(line[:, 0]).min() > -3 and np.ptp(line[:, 0]) > 250 for line in trace_lines(odds_of(curve, frame))
+    )
+    assert len(trace_lines(odds_of(curve, frame))) == 2

@@ -22,7 +22,7 @@ ON_SERIES = 0.7  # of a series or an annotation that lies on the other, from whi
 ON_FRAME = 0.25  # text heights from the edge of the plot area
 RAW_DEPTH = 0.6  # of a smoothed line's depth of colour, at most, in its raw trace
 RAW_BALANCE = 0.35  # by which the share of that trace above the line may differ from a half
-BAND_FILL = 0.03  # probability
+BAND_FILL = 0.08  # probability, within some band of a panel that has any
 GREY = 30  # levels between the channels of a colour that is none
 
 
@@ -60,7 +60,9 @@ def choose_series(view: View, by_rules: Plot) -> Plot:
     ]
     kept = [each for each in kept if not _floats(each.series, [other.series for other in kept])]
     kept = [each for each in kept if not any(_is_raw_trace(each, other, view) for other in kept)]
-    kept = [each if _has_true_band(view, each, drawings) else replace(each, series=each.series.bare()) for each in kept]
+    if not any(band_fill(view, each.series, drawing_of(each, drawings)) > BAND_FILL for each in kept):
+        # The rules take a shaded stretch, or a sheaf of pale lines, for a band.
+        kept = [replace(each, series=each.series.bare()) for each in kept]
     kept, doubts = follow_hints(view, drawings, kept)
     names = [entry.name for entry in scene.entries]
     kept.sort(key=lambda each: names.index(each.series.name) if each.series.name in names else len(names))
@@ -83,11 +85,6 @@ def _runs_along_categories(series: Series, scene: Scene) -> bool:
     """A low, wide bar looks like one that lies sideways, but no bar is measured by categories."""
     values, groups = (scene.panel.across, scene.panel.up)[:: 1 if series.sideways else -1]
     return series.kind in ("bars", "boxes") and values.is_category and bool(groups.scale) and not groups.is_category
-
-
-def _has_true_band(view: View, candidate: Candidate, drawings: Sequence[Drawn]) -> bool:
-    """The rules take a shaded stretch or a sheaf of pale lines for one."""
-    return band_fill(view, candidate.series, drawing_of(candidate, drawings)) > BAND_FILL
 
 
 def _is_frame(series: Series, scene: Scene) -> bool:

@@ -12,7 +12,7 @@ from plotlift.stages.series.prompted.view import Floats
 
 LEAST_GAIN = 0.3  # the share of a series that a candidate is expected to add
 LEAST_AWAITED = 0.12  # the same for the first series of a name: the legend says that it is there
-RULES_LEAD = 0.05  # they measure more finely than the trees can tell, and so win a near tie
+RULES_LEAD, BAND_LEAD = 0.05, 0.15  # they measure more finely than the trees can tell, bands most of all
 SAME_MARKS = 0.85  # of two candidates on each other, from which they are one reading
 MOSTLY = 0.5  # of one candidate on another, from which they read the same ink
 
@@ -29,7 +29,8 @@ class Offers:
 
 def select(offers: Offers, chances: Floats, sameness: Floats) -> list[int]:
     """`sameness` is the chance, for each pair, that the two are readings of one series."""
-    order = np.argsort(RULES_LEAD * np.array(offers.by_network) - chances, kind="stable").tolist()
+    leads = np.where([series.spread == "band" for series in offers.series], BAND_LEAD, RULES_LEAD)
+    order = np.argsort(-chances - leads * ~np.array(offers.by_network), kind="stable").tolist()
     gains = _taken(offers, chances, sameness, order)
     # One candidate may hold two series of the legend. Without it, each may have its own.
     for index in list(gains) if _lacks_names(offers, gains) else ():

@@ -15,10 +15,10 @@ from plotlift.stages.series.prompted.view import Floats, View
 
 MOST_MARKS = 400  # a series with more is too dense for its error bars to be told apart
 PROBED, AT_ONCE = 6, 96  # marks: of each series at a first look, and of all at one run
-SURE, LIKELY, WORTH_A_LOOK = 0.7, 0.5, 0.25  # chances of an end
-PLAINLY = 0.3  # of some series' marks have a sure end that shows, if the panel has error bars at all
+SURE, LIKELY, WORTH_A_LOOK = 0.85, 0.5, 0.25  # chances of an end
+PLAINLY = 0.28  # of some series' marks have a sure end that shows, if the panel has error bars at all
 BARRED = 0.2  # of a series' marks; fewer ends are those of other ink
-FEWEST_STATIONS = 2
+FEWEST = 2  # error bars in a panel, or on a line; one alone may be an arrow or a letter
 SEEN = 0.6  # share of an end's chance that lies at one place; less is a guess at what something covers
 NEAR_COVER = 1.3  # of a marker's radius, which is not known well; its edge may pass for an end
 AROUND = np.arange(-2, 3)  # rows that count as one place
@@ -42,7 +42,10 @@ def with_error_bars(view: View, plot: Plot) -> Plot:
     for ground in (upright, upright.turned()):
         holders = {i: own for i, each in enumerate(series) if (own := _holder(view, ground, each, places[i]))}
         found = _find_ends(ground, holders)
-        if any(_shows_plainly(ends, _cover(view, series[i])) for i, ends in found.items()):
+        plain = [_are_plain(ground, holders[i], ends, _cover(view, series[i])) for i, ends in found.items()]
+        if sum(own.sum() for own in plain) >= min(FEWEST, len(ground.marks) or FEWEST) and any(
+            own.mean() >= PLAINLY for own in plain
+        ):
             for i, ends in found.items():
                 if (ends.chances > LIKELY).any(0).mean() >= BARRED:
                     series[i] = _with_ends(view, ground, series[i], holders[i], ends)
@@ -95,8 +98,12 @@ def _cover(view: View, series: Series) -> float:
     return max((series.style.size if series.kind == "points" else series.style.width) * view.scale / 2, 1)
 
 
-def _shows_plainly(ends: Ends, cover: float) -> bool:
-    return bool(((ends.chances > SURE) & ~(ends.reaches < cover)).any(0).mean() >= PLAINLY)
+def _are_plain(ground: Ground, holder: Holder, ends: Ends, cover: float) -> NDArray[np.bool_]:
+    """Which marks have an end that is sure, clear of the mark, and on no other."""
+    x, y = holder.points.T
+    places = np.stack(np.broadcast_arrays(x, y + WAYS[:, None] * np.nan_to_num(ends.reaches)), -1)
+    is_clear = (ends.reaches > NEAR_COVER * cover) & (KDTree(ground.marks).query(places)[0] > max(cover, AROUND[-1]))
+    return np.asarray(((ends.chances > SURE) & is_clear).any(0))
 
 
 def _with_ends(view: View, ground: Ground, series: Series, holder: Holder, ends: Ends) -> Series:
@@ -115,7 +122,7 @@ def _with_ends(view: View, ground: Ground, series: Series, holder: Holder, ends:
             )
             if (top, bottom) != (None, None)
         ]
-        return through(series, stations, view.scene.text_height) if len(stations) >= FEWEST_STATIONS else series
+        return through(series, stations, view.scene.text_height) if len(stations) >= FEWEST else series
     if not is_end.any() or ground.is_turned and series.spread == "band":
         return series
     marks = tuple(

@@ -158,7 +158,7 @@ def _joined(lines: list[Floats]) -> list[Floats]:
     for i, first in enumerate(lines):
         for j, second in enumerate(lines[:i]):
             for one, other in ((a, b) for a in (second, second[::-1]) for b in (first, first[::-1])):
-                if min(len(one), len(other)) < 12:
+                if min(len(one), len(other)) < 12 or _is_level(one) or _is_level(other):
                     continue
                 gaps = np.hypot(*(one[-8:] - other[0]).T)
                 arriving, leaving = one[-1] - one[-12], other[11] - other[0]
@@ -166,6 +166,11 @@ def _joined(lines: list[Floats]) -> list[Floats]:
                 if gaps.min() < 2 * MEETING and is_steep and arriving[1] * leaving[1] > 0:
                     return _joined([*lines[:j], np.vstack([one, other]), *lines[j + 1 : i], *lines[i + 1 :]])
     return lines
+
+
+def _is_level(line: Floats) -> bool:
+    """As a side of the frame is, but for a hook at its end."""
+    return bool(np.ptp(np.percentile(line[:, 1], (10, 90))) < EDGE)
 
 
 def evenly(line: Floats, step: float) -> Floats:
