@@ -75,6 +75,6 @@ def test_a_peak_is_placed_between_pixels():
 
 
 def test_a_curve_that_starts_near_the_frame_is_not_joined_to_it_as_a_loop():
-    curve, frame = [(20, 168), (26, 150), (200, 140), (280, 20)], [(19, 176), (24, 190), (30, 191), (290, 191)]
+    curve, frame = [(20, 172), (24, 150), (150, 20), (280, 150)], [(20, 178), (21, 190), (290, 191)]
     lines = trace_lines(odds_of(curve, frame))
     assert sorted(line[:, 1].max() > 185 for line in lines) == [False, True]
