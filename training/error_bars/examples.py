@@ -9,10 +9,19 @@ from numpy.typing import ArrayLike, NDArray
 
 from plotlift.model.geometry import Box
 from plotlift.stages.series.error_bars.stations import find_stations
-from plotlift.stages.series.error_bars.strips import ACROSS, STANDS_OUT, WAYS, Ground, Holder, cut_strips, rows_needed
+from plotlift.stages.series.error_bars.strips import (
+    ACROSS,
+    PAST,
+    STANDS_OUT,
+    WAYS,
+    Ground,
+    Holder,
+    cut_strips,
+    rows_needed,
+)
 from plotlift.stages.series.prompted.prompts import resized
 from plotlift.stages.series.prompted.zoom import MARGIN, working_zoom
-from training.error_bars.painting import Pen, paint, random_reaches
+from training.error_bars.painting import Pen, paint, random_reaches, rule
 from training.series.crops import degraded
 from training.series.panels import Drawn, Floats, Panel
 from training.series.samples import main_colour
@@ -24,6 +33,7 @@ LONGEST = 160  # rows; longer strips cost more, and teach nothing else
 MARKS_STEP, ROWS_STEP = 6, 32  # PyTorch prepares its convolutions anew for each size
 MOST_PAINTED, PAINTED_REACH = 120, (4, 45)  # marks in a panel; and the pixels that their error bars usually reach
 LEFT_BARE = 0.12  # of the series in a panel that is painted
+RULED, MOST_RULES = 0.15, 14  # of the panels get grid lines through their marks, which look like stems
 TOO_SHORT = 4  # pixels of stem within a bar, of which none need show
 
 
@@ -50,6 +60,8 @@ def draw_example(rng: Generator, panel: Panel, is_turned: bool, is_painted: bool
     ground, series = _laid_out(rng, panel, is_turned)
     if is_painted and len(ground.marks) > MOST_PAINTED:
         return None
+    if rng.random() < RULED and len(ground.marks):
+        rule(rng, ground.pixels, ground.box, rng.choice(ground.marks[:, 0], rng.integers(1, MOST_RULES)))
     series = _painted(rng, ground, series) if is_painted else series
     ground = replace(ground, pixels=degraded(rng, ground.pixels, panel.is_clean))
     holders, reaches, shows_some = [], [], False
@@ -74,7 +86,7 @@ def draw_example(rng: Generator, panel: Panel, is_turned: bool, is_painted: bool
     enough = np.nan_to_num(wanted).max() + rng.exponential(ROWS_STEP)
     length = min(rows_needed(ground, points), int(enough) + 4, LONGEST)
     length += -length % ROWS_STEP
-    room = np.clip([points[:, 1] - ground.box.top, ground.box.bottom - points[:, 1]], 0, length - 2)
+    room = np.clip([points[:, 1] - ground.box.top, ground.box.bottom - points[:, 1]], 0, length - PAST)
     return Example(*cut_strips(ground, holders, length), np.minimum(wanted, room))
 
 

@@ -1,12 +1,15 @@
-"""Error bars painted onto a figure that has none, in more styles than the plotting programs of the generator draw."""
+"""Error bars and grid lines painted onto a figure, in more styles than the programs of the generator draw."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
 
+from plotlift.model.geometry import Box
 from plotlift.model.picture import Pixels
 from training.series.panels import Floats
+
+PAPER = 170  # the least level of a pixel through which a grid line shows
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,17 @@ def paint(pixels: Pixels, pen: Pen, points: Floats, reaches: Floats, colour: Flo
             for near in np.arange(start, reach, 1.7 * pen.dash or reach):
                 _fill(pixels, x, pen.width / 2, y + way * near, y + way * min(near + (pen.dash or reach), reach), ink)
             _fill(pixels, x, pen.cap, y + way * reach - pen.width / 2, y + way * reach + pen.width / 2, ink)
+
+
+def rule(rng: Generator, pixels: Pixels, area: Box, places: Floats) -> None:
+    """Upright grid lines, behind whatever is drawn there."""
+    pen, ruled = Pen.random(rng), pixels.copy()
+    ink = np.full(3, rng.uniform(0, 190))
+    for x in np.unique(places.round()) + rng.uniform(-0.5, 0.5):
+        for top in np.arange(area.top, area.bottom, 1.7 * pen.dash or area.height):
+            _fill(ruled, x, pen.width / 2, top, min(top + (pen.dash or area.height), area.bottom), ink)
+    is_paper = pixels.min(2, keepdims=True) > PAPER
+    pixels[:] = np.where(is_paper, np.minimum(pixels, ruled), pixels)
 
 
 def _fill(pixels: Pixels, x: float, half: float, one: float, other: float, ink: Floats) -> None:

@@ -116,3 +116,11 @@ def test_a_grid_line_in_front_of_stacked_bars_is_no_error_bar():
         chart.axes.bar(x, heights, 0.7, below, label=name)
         below = below + heights
     assert [series.spread for series in chart.read().series] == [""] * 3
+
+
+def test_a_dark_grid_line_along_a_row_of_markers_is_no_error_bar_in_x():
+    chart, x = Chart(), np.arange(0.5, 10)
+    chart.axes.errorbar(x, 2 * (np.arange(10) % 4) + 2, 0.5, fmt="o", color="tab:purple", capsize=3)
+    chart.axes.grid(color="0.4")
+    (series,) = chart.read().series
+    assert [(mark.left, mark.right) for mark in series.marks] == [(None, None)] * 10

@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 from plotlift.model.series import Mark, Plot, Series
 from plotlift.networks import open_network
 from plotlift.stages.series.error_bars.stations import find_stations, through
-from plotlift.stages.series.error_bars.strips import WAYS, Ground, Holder, cut_strips, rows_needed
+from plotlift.stages.series.error_bars.strips import PAST, WAYS, Ground, Holder, cut_strips, rows_needed
 from plotlift.stages.series.prompted.view import Floats, View
 
 MOST_MARKS = 400  # a series with more is too dense for its error bars to be told apart
@@ -31,7 +31,7 @@ class Ends:
     """By way and point of a holder."""
 
     chances: Floats
-    reaches: Floats  # NaN where the frame cuts the error bar off
+    reaches: Floats  # NaN where the frame or the end of its strip cuts the error bar off
     is_sharp: NDArray[np.bool_]  # most of the chance lies at that reach
 
 
@@ -82,12 +82,13 @@ def _run(ground: Ground, holders: Sequence[Holder]) -> list[Floats]:
     if not holders:
         return []
     points = np.vstack([each.points for each in holders])
-    odds = np.exp(open_network("error-bars").run(*cut_strips(ground, holders, rows_needed(ground, points)))[1])
+    length = rows_needed(ground, points)
+    odds = np.exp(open_network("error-bars").run(*cut_strips(ground, holders, length))[1])
     padded = np.pad(odds[..., :-1], ((0, 0), (0, 0), (AROUND[-1],) * 2))
     rows = (padded[..., 1:-3] + padded[..., 2:-2] + padded[..., 3:-1]).argmax(-1)[..., None] + AROUND
     weights, chances = np.take_along_axis(padded, rows + AROUND[-1], -1) + 1e-12, 1 - odds[..., -1]
     reaches = np.average(rows, -1, weights)
-    room = np.array([points[:, 1] - ground.box.top, ground.box.bottom - points[:, 1]])
+    room = np.array([points[:, 1] - ground.box.top, ground.box.bottom - points[:, 1]]).clip(max=length - PAST)
     is_cut = (reaches > AROUND[-1]) & (reaches > room - ON_FRAME)
     found = np.array([chances, np.where(is_cut, np.nan, reaches), weights.sum(-1) / (chances + 1e-6)])
     return np.split(found, np.cumsum([len(each.points) for each in holders[:-1]]), -1)

@@ -21,6 +21,7 @@ ACROSS = np.arange(-10, 11)  # pixels
 ON_STEM, OFF_STEM = (-1, 0, 1), (-9, -6, 4, 7, 10)  # the same
 PLANES, FACTS = 4, 7  # for each pixel of a strip, and for each of its rows
 SHORTEST, LONGEST = 24, 320  # rows
+PAST = 2  # last rows of a strip, which stand for any end further on
 STANDS_OUT = 18  # levels by which a stem differs from its row
 COVERED, BEYOND = 22, 8  # rows: the most that other ink may hide of a stem, and those that are shown past its end
 HUE_STRAY = 0.03  # in the cosine between two depths of colour
@@ -89,7 +90,7 @@ def cut_strips(ground: Ground, holders: Sequence[Holder], length: int) -> tuple[
     apart = KDTree(ground.marks).query(places, distance_upper_bound=NEIGHBOUR)[0]
     kinds = np.array([holder.kind for holder in holders])[owners, None, None]
     facts = np.broadcast_arrays(
-        (ys < ground.box.top) | (ys > ground.box.bottom) | (rows >= length - 2),
+        (ys < ground.box.top) | (ys > ground.box.bottom) | (rows >= length - PAST),
         np.clip(1 - apart / NEIGHBOUR, 0, 1) * (rows > NEIGHBOUR),
         *(np.exp(-rows / 6), np.where(ground.is_turned, 1, WAYS[:, None] > 0), ground.is_turned),
         *(kinds == "bars", kinds == "line"),
