@@ -37,7 +37,8 @@ FONTS = {
 }  # fmt: skip
 DASHES = ((3.7, 1.6), (1, 1.65), (6.4, 1.6, 1, 1.6), (4, 4), (8, 3), (1, 3), (2, 2), (5, 2, 1, 2, 1, 2), (12, 5))
 MARKERS = {"o": 9, "s": 6, "^": 5, "D": 3, "v": 3, "x": 1.5, "+": 1, "*": 1.2, "d": 0.6, "<": 0.6, ">": 0.6, "p": 0.4,
-           "h": 0.3, "P": 0.4, "X": 0.4}  # fmt: skip
+           "h": 0.3, "P": 0.4, "X": 0.4, "⊞": 0.7, "⊠": 0.7, "⊕": 0.7, "⊗": 0.5, "⊙": 0.5, "✳": 1.2}  # fmt: skip
+STROKED = "⊞⊠⊕⊗⊙✳"  # symbols with no fill
 HATCHES = ("", "///", "\\\\\\", "xxx", "...", "---", "|||", "++", "//", "oo", "/////", "xx")
 
 _PALE, _WHITE_GRID = Style("#d9d9d9", 0.75), Style(WHITE, 1.0)
@@ -109,7 +110,7 @@ def varied(dice: Dice, look: Look) -> Look:
         (0.5, {"label_size": dice.uniform(10, 14), "legend_size": dice.uniform(7.5, 11.5)}),
         (0.7, {"line_width": max(look.line_width * dice.size(0.55, 1.9), 0.6)}),
         (0.06, {"line_width": dice.uniform(3, 5.5)}),
-        (0.7, {"marker_size": look.marker_size * dice.size(0.55, 1.5)}),
+        (0.7, {"marker_size": look.marker_size * dice.size(0.5, 1.8)}),
         (0.3, {"sample_length": dice.uniform(1.2, 3.5)}),
         (0.2, {"legend_frame": dice.pick([None, None, look.ink])}),
         (
@@ -178,8 +179,8 @@ def pens(dice: Dice, look: Look, count: int, marked: bool, joined: bool) -> list
     shapes = sorted(look.markers, key=lambda shape: dice.exponential() / MARKERS[shape] ** 2)
     filling = dice.pick({"solid": 6, "hollow": 1.3, "white": 1.2, "mixed": 3 if look.grey else 0.7, "edged": 1.2})
     filling = "solid" if look.plain else filling
-    shapes = [shape for shape in shapes if filling != "mixed" or shape not in "x+*"]
-    rim, edge = dice.uniform(0.6, 1.2), dice.pick([look.ink, look.ink, look.ground])
+    shapes = [shape for shape in shapes if filling != "mixed" or shape not in "x+*" + STROKED]
+    rim, edge = dice.size(0.4, 1.5), dice.pick([look.ink, look.ink, look.ground])
     opacity, heavy = dice.pick({1.0: 9, dice.uniform(0.6, 0.9): 1}), dice.whole(0, 8 * count)
     found = []
     for i in range(count):
@@ -188,7 +189,8 @@ def pens(dice: Dice, look: Look, count: int, marked: bool, joined: bool) -> list
         line = Style(hue, width, dashes[variant % len(dashes)] if dashed else (), opacity=opacity)
         shape = shapes[(variant // 2 if filling == "mixed" else variant) % len(shapes) if shaped else 0]
         fill = {"hollow": None, "white": WHITE, "mixed": WHITE if variant % 2 else hue}.get(filling, hue)
-        outline = edge if filling == "edged" and shape not in "x+*" else hue
+        fill = None if shape in STROKED else fill
+        outline = edge if filling == "edged" and shape not in "x+*" + STROKED else hue
         size = max(look.marker_size, 2.2 * width * joined) * (1.3 if shape == "*" else 1)
         found.append((line, Style(outline, rim * (0.7 if outline != hue else 1), (), fill, opacity, shape, size)))
     return found

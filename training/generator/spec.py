@@ -24,7 +24,7 @@ class Style:
     dash: tuple[float, ...] = ()  # line widths, on and off
     fill: str | None = None
     opacity: float = 1.0
-    marker: str = "o"  # matplotlib's symbol
+    marker: str = "o"  # matplotlib's symbol, or a sign that shows a compound one
     size: float = 6.0
     hatch: str = ""
 
@@ -219,7 +219,7 @@ class Look:
     spread_in_samples: bool = False  # they show error bars and bands
     sample_markers: tuple[float, ...] = (0.5,)  # as shares of a sample's length
     # What the drawing program can do.
-    markers: str = "os^Dvx+*d<>phPX"
+    markers: str = "os^Dvx+*d<>phPX⊞⊠⊕⊗⊙✳"
     legend_sides: tuple[str, ...] = ("inside", "right", "top", "bottom")
     headings: bool = True
     hatches: bool = True

@@ -23,7 +23,7 @@ Floats = NDArray[np.float64]
 SAME_COLOUR = 10  # levels in any channel, within which two series cannot be told apart
 INKED = {"solid": 0.97, "": 0.0}  # the share of a line that shows ink, if it runs straight between its markers
 BROKEN_INKED = 0.6
-MARKERS = dict(zip("osDd^v<>+PxX*", [0, 1, 2, 2, 3, 4, 5, 6, 7, 7, 8, 8, 9], strict=True))
+MARKERS = dict(zip("osDd^v<>+PxX*⊞⊠⊕⊗⊙✳", [0, 1, 2, 2, 3, 4, 5, 6, 7, 7, 8, 8, 9, 1, 1, 0, 0, 0, 9], strict=True))
 
 
 @dataclass(eq=False)
@@ -143,7 +143,7 @@ def _stated(series: dict, panel: dict, some_sideways: bool) -> Drawn:
         style["width"] = drawn["width"]
     if "markers" in drawn:
         shape = MARKERS.get(look["marker"], len(channels.SHAPES) - 1)
-        is_hollow = look.get("fill") in (None, "#ffffff") and look["marker"] not in "+x"
+        is_hollow = look.get("fill") in (None, "#ffffff") and look["marker"] not in "+x✳"
         style |= {"shape": shape, "hollow": is_hollow, "size": drawn["marker_size"]}
     colours = [look.get(part) or "#ffffff" for part in ("colour", "edge", "fill")]
     return Drawn(

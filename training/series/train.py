@@ -21,7 +21,7 @@ DATA = Path(os.environ.get("DATA", "outputs/training"))  # `make train` fills it
 BATCH = 4
 PEAK_RATES = 0.005, 0.001
 AVERAGING = 0.01
-SHARES = 0.4, 0.48, 0.12  # of real figures, generated ones, and generated box plots, which are otherwise too few
+SHARES = 0.36, 0.32, 0.32  # of real figures, generated ones, and generated markers, whose shapes are hard to tell
 CROWDED = 5  # series; a panel with fewer is drawn less often
 COMPOUND = 3  # panels; likewise a figure
 TRANSPOSED = 0.15  # of the panels with error bars, since few lie across
@@ -112,7 +112,7 @@ def recipe(_is_new: bool) -> Recipe:
         if not sources or step % 500 == 0:  # the folders may still be filling
             sources[:] = figures_in(DATA / "train"), figures_in(DATA / "generated")
         real, generated = sources
-        choices = [((real,), (generated,), (generated, "boxes"))[i] for i in rng.choice(3, BATCH, p=SHARES)]
+        choices = [((real,), (generated,), (generated, "points"))[i] for i in rng.choice(3, BATCH, p=SHARES)]
         return losses(network, [random_example(rng, *choice) for choice in choices])
 
     return Recipe(network, batch_losses, export, PEAK_RATES, AVERAGING, lambda network: overlaps(network, valid))

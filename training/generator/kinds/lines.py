@@ -15,7 +15,7 @@ FIT = {"optional": True, "role": "fit"}
 
 def _band_style(s: Setting) -> Style:
     outline = s.plan.pick({0: 3, 0.8: 1})
-    return Style(width=outline, opacity=s.plan.uniform(0.12, 0.45))
+    return Style(width=outline, opacity=s.plan.size(0.08, 0.45))
 
 
 def _add_band(series: Series, low: Floats, high: Floats, style: Style, colour: str) -> None:
@@ -125,6 +125,10 @@ def _marked(s: Setting, barred: bool) -> Panel:
     fine = np.union1d(t, np.linspace(0, 1, 120)) if join == "fit" else t
     model = curves.family(dice, fine, count)
     rows = model[:, np.searchsorted(fine, t)] + dice.normal(0, dice.size(0.004, 0.06), (count, len(t)))
+    if dice.chance(0.2):  # all begin at one baseline value
+        rows[:, 0] = rows[:, 0].mean()
+    if dice.chance(0.15):  # they reach a floor or a ceiling, where they cover each other
+        rows = rows.clip(*np.quantile(rows, dice.pick([(0.3, 1), (0, 0.7), (0.15, 0.85)])))
     middle, low, high = _with_spread(s, rows, s.filled(y_axis), dice.size(0.025, 0.14) * (barred or banded))
     panel = Panel(x_axis, y_axis, [], s.size)
     for i, (pen, symbol) in enumerate(pens):

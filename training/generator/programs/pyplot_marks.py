@@ -17,6 +17,8 @@ from matplotlib.transforms import IdentityTransform, Transform
 from training.generator import marks
 from training.generator.spec import Floats, Look, Mark, Series, Style
 
+COMPOUND = {"⊞": "s+", "⊠": "sx", "⊕": "o+", "⊗": "ox", "⊙": "o.", "✳": "+x"}
+
 
 def line_properties(style: Style) -> dict:
     dashes = (0, style.dash) if style.dash else "-"
@@ -36,10 +38,11 @@ def artist(mark: Mark, transform: Transform) -> Artist:
     if mark.shape == "polygons":
         outlines = [Path(np.vstack([part, part[:1]]), closed=True) for part in mark.parts]
         return PathPatch(Path.make_compound_path(*outlines), transform=transform, **paint)
-    symbol = MarkerStyle(style.marker)
+    parts = map(MarkerStyle, COMPOUND.get(style.marker, style.marker))
+    symbol = Path.make_compound_path(*(part.get_path().transformed(part.get_transform()) for part in parts))
     # Two sizes: with a single one, Agg stamps each marker at a whole pixel.
     return PathCollection(
-        [symbol.get_path().transformed(symbol.get_transform())], [style.size**2] * 2, offsets=mark.parts[0],
+        [symbol], [style.size**2] * 2, offsets=mark.parts[0],
         offset_transform=transform, transform=IdentityTransform(), **paint,
     )  # fmt: skip
 
