@@ -19,7 +19,7 @@ from plotlift.output.tables import COLUMNS, tables_of
 from plotlift.stages.series.choice.selection import Offers
 
 MISNAMED = 0.3  # of its worth, that a series keeps without its legend's name
-ROUGH, SPREAD = 0.15, 0.2  # of its worth, that a series can lose in these ways
+ROUGH = 0.15  # of its worth, that a series can lose for being only roughly right
 OTHER_COLOUR, RIGHT_PART = 50, 0.6  # levels between the colours of two categories; and the F1 of a part by itself
 OPTIONAL = 0.4  # F1 from which a candidate is an optional series, and so neither right nor wrong
 
@@ -46,14 +46,9 @@ def _rows(referee: ModuleType, plot: Plot) -> pd.DataFrame:
     return rows.assign(**{name: pd.to_numeric(rows[name]).astype(float) for name in referee.NUMERIC + referee.EXTRA})
 
 
-def _worth(referee: ModuleType, truth: object, found: object, as_line: bool, has_band: bool, tolerance: float) -> float:
-    """The F1 of its values, less a part for being only roughly right, and a part for a lost or invented band."""
+def _worth(referee: ModuleType, truth: object, found: object, as_line: bool, tolerance: float) -> float:
     match = referee.match(truth, found, as_line, tolerance)
-    if not match.f1:
-        return 0.0
-    has_spread, shows_band = (np.isfinite(shape.points[:, 2:4]).mean() > 0.2 for shape in (truth, found))
-    spread_lost = 1 - match.spread_hits if has_spread and has_band else float(shows_band)
-    return match.f1 * (1 - ROUGH * (match.errors > tolerance / 3).mean()) * (1 - SPREAD * spread_lost)
+    return match.f1 and match.f1 * (1 - ROUGH * (match.errors > tolerance / 3).mean())
 
 
 def _parts(
@@ -98,7 +93,7 @@ def judged(referee: ModuleType, truth: dict, scene: Scene, twin: Panel | None, o
                 as_line = series["kind"] in ("line", "area") and true_panel["x"]["scale"] != "category"
                 is_listed = any(referee.same_name(series["name"], entry.name, names) for entry in scene.entries)
                 for index, each in found.items():
-                    score = _worth(referee, parts.get(index, shape), each, as_line, "band" in truth["tags"], tolerance)
+                    score = _worth(referee, parts.get(index, shape), each, as_line, tolerance)
                     if series.get("optional"):
                         optional[index] = max(optional[index], score)
                         continue

@@ -11,7 +11,7 @@ from sklearn.ensemble import GradientBoostingRegressor, HistGradientBoostingClas
 from plotlift.model.axes import Panel
 from plotlift.model.scene import Scene
 from plotlift.model.series import Plot
-from plotlift.stages.series import read_by_rules
+from plotlift.stages.series.bars import read_bars
 from plotlift.stages.series.boxes import read_boxes
 from plotlift.stages.series.choice import gather_offers
 from plotlift.stages.series.choice.comparison import comparison_evidence, rival_pairs
@@ -32,8 +32,8 @@ Judged = list[tuple[Example, float, np.ndarray]]  # each with its weight, and th
 
 def examples_of(referee: Path, truth: dict, scene: Scene, twin: Panel | None) -> Iterator[Example]:
     view = View.of(scene)
-    by_rules = Plot(scene.panel) if read_boxes(view) else read_by_rules(scene, twin is not None)
-    if (offers := gather_offers(view, by_rules)[0]).series:
+    bars = None if read_boxes(view) else read_bars(scene)
+    if (offers := gather_offers(view, bars or Plot(scene.panel))[0]).series:
         yield judged(load_referee(referee), truth, scene, twin, offers)
 
 

@@ -33,7 +33,7 @@ LONGEST = 160  # rows; longer strips cost more, and teach nothing else
 MARKS_STEP, ROWS_STEP = 6, 32  # PyTorch prepares its convolutions anew for each size
 MOST_PAINTED, PAINTED_REACH = 120, (4, 45)  # marks in a panel; and the pixels that their error bars usually reach
 LEFT_BARE = 0.12  # of the series in a panel that is painted
-RULED, MOST_RULES = 0.15, 14  # of the panels get grid lines through their marks, which look like stems
+RULED, MOST_RULES = 0.22, 14  # of the panels get grid lines through their marks, which look like stems
 TOO_SHORT = 4  # pixels of stem within a bar, of which none need show
 
 

@@ -9,6 +9,7 @@ from plotlift.model.geometry import Box
 from plotlift.model.picture import Pixels
 from training.series.panels import Floats
 
+IN_FRONT = 0.35  # of the grids
 PAPER = 170  # the least level of a pixel through which a grid line shows
 
 
@@ -49,14 +50,19 @@ def paint(pixels: Pixels, pen: Pen, points: Floats, reaches: Floats, colour: Flo
 
 
 def rule(rng: Generator, pixels: Pixels, area: Box, places: Floats) -> None:
-    """Upright grid lines, behind whatever is drawn there."""
+    """Grid lines: upright ones at these places, and often level ones too. Most lie behind whatever is drawn there."""
     pen, ruled = Pen.random(rng), pixels.copy()
-    ink = np.full(3, rng.uniform(0, 190))
-    for x in np.unique(places.round()) + rng.uniform(-0.5, 0.5):
-        for top in np.arange(area.top, area.bottom, 1.7 * pen.dash or area.height):
-            _fill(ruled, x, pen.width / 2, top, min(top + (pen.dash or area.height), area.bottom), ink)
+    ink, levels = (
+        np.full(3, rng.uniform(0, 200)),
+        np.linspace(area.top, area.bottom, rng.choice([0, rng.integers(4, 12)])),
+    )
+    sides = (ruled, places.round(), area.top, area.bottom), (ruled.swapaxes(0, 1), levels, area.left, area.right)
+    for sheet, across, first, last in sides:
+        for x in np.unique(across) + rng.uniform(-0.5, 0.5):
+            for start in np.arange(first, last, 1.7 * pen.dash or last - first):
+                _fill(sheet, x, pen.width / 2, start, min(start + (pen.dash or last), last), ink)
     is_paper = pixels.min(2, keepdims=True) > PAPER
-    pixels[:] = np.where(is_paper, np.minimum(pixels, ruled), pixels)
+    pixels[:] = ruled if rng.random() < IN_FRONT else np.where(is_paper, np.minimum(pixels, ruled), pixels)
 
 
 def _fill(pixels: Pixels, x: float, half: float, one: float, other: float, ink: Floats) -> None:

@@ -145,14 +145,18 @@ def brightness(colour: str) -> float:
     return float(np.dot(to_rgb(colour), (0.3, 0.59, 0.11)))
 
 
+def shades(dice: Dice, count: int, palest: float = 0.25) -> list[str]:
+    ramp = colormaps[dice.pick(RAMPS)]
+    return [to_hex(ramp(at)) for at in np.linspace(dice.uniform(palest, 0.4), dice.uniform(0.8, 1), count)]
+
+
 def colours(dice: Dice, look: Look, count: int) -> list[str]:
     """All different, and none lost against the plot area."""
     scheme = "greys" if look.grey else dice.pick({"palette": 7, "shuffled": 2, "ramp": 1.3 * (count > 2), "any": 1})
     if scheme == "greys":
         found = [to_hex([level] * 3) for level in np.linspace(0, dice.uniform(0.5, 0.75), count)]
     elif scheme == "ramp":
-        ramp = colormaps[dice.pick(RAMPS)]
-        found = [to_hex(ramp(at)) for at in np.linspace(dice.uniform(0.05, 0.4), dice.uniform(0.8, 1), count)]
+        found = shades(dice, count, palest=0.05)
     else:
         found = {"palette": list(look.palette), "shuffled": dice.some(look.palette, len(look.palette)), "any": []}[
             scheme

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from plotlift.model.picture import Pixels
 from plotlift.stages.series.prompted import channels
-from plotlift.stages.series.prompted.prompts import PLACES, cells_at, cut_sample, lay_samples, resized
+from plotlift.stages.series.prompted.prompts import PLACES, cells_at, cells_in, cut_sample, lay_samples, resized
 from plotlift.stages.series.prompted.zoom import MARGIN, working_zoom
 from training.series.panels import Drawn, Floats, Panel
 from training.series.samples import colours_tell, plain_samples
@@ -204,7 +204,7 @@ def draw_example(rng: Generator, panel: Panel) -> Example | None:
     for patch, _ in patches:
         patch[:] = patch[:: int(np.sign(view.factor[1])), :: int(np.sign(view.factor[0]))].copy()
     laid = iter(lay_samples(canvas, ROWS, patches))
-    cells = [next(laid) if found is None else cells_at(found, canvas.shape) for found in places]
+    cells = [cells_in(next(laid), canvas.shape) if at is None else cells_at(at, canvas.shape) for at in places]
 
     alike = [[i for i, other in enumerate(series) if other.looks_like(series[index])] for index in chosen[:DRAWN]]
     maps = [_maps(view, [series[i] for i in same], np.maximum.reduce([lines[i] for i in same])) for same in alike]

@@ -1,5 +1,8 @@
 """A crop as the text stage would cut it from a figure, with what the quick reader should say of it."""
 
+import json
+from pathlib import Path
+
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -9,7 +12,6 @@ from plotlift.model.geometry import Box
 from plotlift.stages.text import quick
 from plotlift.stages.text.regions import Region
 from plotlift.stages.text.strips import Strip, cut_strip
-from training.ink.scenes import draw_example as draw_scene
 from training.styles import log_uniform
 from training.text.setting import Letters, set_line
 from training.text.wording import MARKERS, pick, wording
@@ -87,19 +89,19 @@ def _text(rng: Generator) -> Example | None:
     return _example(strip, [(letter, (x - cut.left) / cut.width) for letter, x in letters])
 
 
-def _marks(rng: Generator, scenes: list) -> Example | None:
-    """Ink of a chart that the detector may take for text."""
-    if not scenes or rng.random() < 0.1:
-        scenes[:] = [draw_scene(rng)]
-    pixels, (line, marker, stem, _, _, text, _) = scenes[0].pixels, scenes[0].maps
-    places = np.argwhere(pick(rng, (marker, marker, stem, line)) > 200)
-    if not len(places):
+def _marks(rng: Generator, chart: Path) -> Example | None:
+    """Ink of a generated chart that the detector may take for text."""
+    truth = json.loads(chart.with_suffix(".json").read_bytes())
+    drawn = [series["drawn"] for panel in truth["panels"] for series in panel["series"]]
+    part = pick(rng, ("markers", "markers", "error_bars", "line"))
+    if not (shapes := [shape for each in drawn for shape in each.get(part, [])]):
         return None
-    (y, x), thickness = pick(rng, places), log_uniform(rng, 9, 32)
-    region = Region(
-        (float(x), float(y)), thickness * pick(rng, (1, 1, rng.uniform(1, 5))), thickness, pick(rng, (0, 0, 90))
-    )
-    strip = None if text[region.box.slices].any() else cut_strip(pixels, region)
+    (x, y), thickness = pick(rng, np.reshape(pick(rng, shapes), (-1, 2))), log_uniform(rng, 9, 32)
+    length = thickness * pick(rng, (1, 1, rng.uniform(1, 5)))
+    region = Region((float(x), float(y)), length, thickness, pick(rng, (0, 0, 90)))
+    if any(region.box.shared_area(Box(*word["box"])) for word in truth["words"]):
+        return None
+    strip = cut_strip(cv2.imread(str(chart), cv2.IMREAD_COLOR_RGB), region)
     return strip and _example(strip, [(quick.MARKS, 0.5)])
 
 
@@ -118,13 +120,7 @@ def _example(strip: Strip, letters: Letters) -> Example | None:
     return sheet, np.array(steps), codes, places
 
 
-class Crops:
-    """Draws examples. A chart is slow to draw, so it serves for several."""
-
-    def __init__(self) -> None:
-        self._scenes: list = []
-
-    def __call__(self, rng: Generator) -> Example:
-        while not (example := _marks(rng, self._scenes) if rng.random() < 0.12 else _text(rng)):
-            pass
-        return example
+def draw_crop(rng: Generator, charts: list[Path]) -> Example:
+    while not (example := _marks(rng, pick(rng, charts)) if rng.random() < 0.2 else _text(rng)):
+        pass
+    return example

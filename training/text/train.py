@@ -12,7 +12,8 @@ from torch.nn import functional
 from plotlift.stages.text import quick
 from training.fitting import Recipe, main
 from training.layers import layer
-from training.text.crops import Crops
+from training.series.train import DATA
+from training.text.crops import draw_crop
 
 WIDTH = 160  # features of one step
 GAP = 6  # steps between sheets: as far as any one layer looks
@@ -89,11 +90,11 @@ def _export(network: nn.Module, path: Path) -> None:
 
 
 def recipe(_is_new: bool) -> Recipe:
-    network, draw = Reader().to(memory_format=torch.channels_last), Crops()
+    network, charts = Reader().to(memory_format=torch.channels_last), sorted((DATA / "generated").glob("*.[pj][np]g"))
     kept: deque = deque(maxlen=KEPT)
 
     def losses(rng: Generator, _step: int) -> dict[str, Tensor]:
-        kept.extend(draw(rng) for _ in range(FRESH))
+        kept.extend(draw_crop(rng, charts) for _ in range(FRESH))
         chosen = [kept[i] for i in (*range(-FRESH, 0), *rng.integers(len(kept), size=BATCH - FRESH))]
         return _losses(network, *(torch.from_numpy(np.stack(parts)) for parts in zip(*chosen, strict=True)))
 

@@ -125,6 +125,10 @@ def _marked(s: Setting, barred: bool) -> Panel:
     fine = np.union1d(t, np.linspace(0, 1, 120)) if join == "fit" else t
     model = curves.family(dice, fine, count)
     rows = model[:, np.searchsorted(fine, t)] + dice.normal(0, dice.size(0.004, 0.06), (count, len(t)))
+    if count > 1 and dice.chance(0.12):  # two agree, all along or where they meet
+        gap = dice.pick([dice.normal(0, 0.004, len(t)), dice.normal(0, 0.6) * (t - dice.random()) ** 2])
+        first, second = dice.permutation(count)[:2]
+        rows[first] = rows[second] + gap
     if dice.chance(0.2):  # all begin at one baseline value
         rows[:, 0] = rows[:, 0].mean()
     if dice.chance(0.15):  # they reach a floor or a ceiling, where they cover each other
@@ -176,7 +180,10 @@ def scatter(s: Setting) -> Panel:
     plan, dice, count = s.plan, s.dice, s.count(6)
     x_axis, y_axis = s.numbers(False, log=0.1), s.numbers(True, log=0.1)
     names, pens = s.names(count), looks.pens(plan, s.look, count, True, False)
-    most, form = plan.size(6, 350) / count**0.5, plan.pick({"trend": 3, "clusters": 2, "curve": 1.5, "even": 0.5})
+    most, form = (
+        plan.size(6, 350) / count**0.5,
+        plan.pick({"trend": 3, "clusters": 2, "curve": 1.5, "even": 0.5, "lattice": 0.7}),
+    )
     shrink = plan.uniform(0.45, 0.9) if most > 40 else 1
     opacity, fitted = (
         plan.pick({1: 2, plan.uniform(0.35, 0.8): 1}),
@@ -184,12 +191,14 @@ def scatter(s: Setting) -> Panel:
     )
     banded, band = fitted and plan.chance(0.3), _band_style(s)
     t, slope, noise = np.linspace(0, 1, 100), dice.pick([1, 1, -1]), dice.size(0.03, 0.3)
-    model, clouds = curves.family(dice, t, count), []
+    model, clouds, levels = curves.family(dice, t, count), [], plan.whole(8, 60)
     for i in range(count):
         n = max(int(most * dice.uniform(0.6, 1.2)), 3)
         x = dice.beta(*dice.pick([(1, 1), (3, 3), (1, 4)]), n)
         if form == "clusters":
             clouds.append(dice.random(2) + dice.normal(size=(n, 2)) @ dice.normal(0, 0.08, (2, 2)))
+        elif form == "lattice":  # scores or titres, of which several series have the same
+            clouds.append(np.unique(dice.binomial(levels, dice.uniform(0.3, 0.7), (n, 2)), axis=0) / levels)
         else:
             trend = slope * dice.uniform(0.4, 1) * x + dice.uniform(0, 0.4)
             y = {"trend": trend, "curve": 2 * np.interp(x, t, model[i]), "even": dice.random(n)}[form]
@@ -207,4 +216,36 @@ def scatter(s: Setting) -> Panel:
             if banded:
                 half = 0.1 * np.hypot(0.25, along - x.mean())
                 _add_band(fit, (trend - half).clip(0, 1), (trend + half).clip(0, 1), band, pen.colour)
+    return panel
+
+
+def trend(s: Setting) -> Panel:
+    """Series of one or two markers, as of methods or of model sizes, most often along a curve."""
+    plan, dice, count = s.plan, s.dice, s.plan.whole(3, 10)
+    x_axis, y_axis = s.numbers(False, log=0.4), s.numbers(True, log=0.2)
+    *names, law = s.names(count + 1)
+    pens, each = looks.pens(plan, s.look, count, True, False), plan.pick({1: 5, 2: 1, 3: 0.5})
+    if plan.chance(0.5) and not s.look.grey:
+        shades = looks.shades(plan, count)
+        pens = [(replace(pens[0][0], colour=own), replace(pens[0][1], colour=own, fill=own)) for own in shades]
+    t, order = np.linspace(0, 1, 100), np.arange(count * each) if dice.chance(0.6) else dice.permutation(count * each)
+    at = (order + dice.uniform(0.2, 0.8, len(order))) / len(order)
+    curve = curves.family(dice, t, 1)[0]
+    rows = np.r_[np.interp(at, t, curve) + dice.normal(0, dice.size(0.005, 0.25), len(at)), curve]
+    middle, low, high = (row[0] for row in _with_spread(s, rows[None], s.filled(y_axis), dice.size(0.03, 0.12)))
+    x, barred, cap = curves.fitted(np.r_[at, t], x_axis.span), plan.chance(0.35), plan.pick([0, plan.uniform(2, 4)])
+    panel = Panel(x_axis, y_axis, [], s.size, {"scatter"})
+    if plan.chance(0.6):
+        pen = replace(pens[0][0], colour=dice.pick([s.look.ink, dice.pick(pens)[0].colour, dice.pick(s.look.palette)]))
+        along, heights, is_named = x[len(at) :], middle[len(at) :], plan.chance(0.6)
+        drawn = [marks.line(along, heights, pen)]
+        panel.series.append(
+            Series(law if is_named else None, "line", along, heights, drawn, facts={} if is_named else FIT)
+        )
+    for name, (pen, symbol), own in zip(names, pens, np.arange(len(at)).reshape(count, -1), strict=True):
+        series = Series(name, "points", x[own], middle[own], [marks.markers(x[own], middle[own], symbol)])
+        if barred:
+            series.columns = {"y_low": low[own], "y_high": high[own]}
+            series.marks[:0] = marks.error_bars(x[own], middle[own], series.columns, pen, np.divide(cap, s.size))
+        panel.series.append(series)
     return panel

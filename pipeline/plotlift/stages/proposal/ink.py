@@ -13,8 +13,7 @@ from plotlift.model.geometry import Box, Colour
 from plotlift.model.scene import Scene
 from plotlift.model.series import Series
 from plotlift.stages.proposal.scales import Floats
-from plotlift.stages.series.pixels.ink import Ink
-from plotlift.stages.series.pixels.plot_ink import look_at_plot
+from plotlift.stages.series.prompted.view import View, sampled
 
 Mask = NDArray[np.bool_]
 
@@ -40,7 +39,7 @@ class Measured:
 
 @dataclass(frozen=True, eq=False)
 class AreaInk:
-    ink: Ink
+    view: View
     area: Box
     unit: float  # the text height
     covers: tuple[Box, ...]  # legends and labels, which may hide what is under them
@@ -49,14 +48,14 @@ class AreaInk:
 
     @staticmethod
     def of(scene: Scene, covers: Sequence[Box], colours: Sequence[Colour]) -> "AreaInk":
-        ink, area = look_at_plot(scene), scene.panel.box
-        side = round(WIDEST_MARK * scene.text_height * ink.scale) | 1
-        smooth = cv2.medianBlur(ink.pixels, 3)  # JPEG's bright ringing is no background
+        view, area = View.of(scene), scene.panel.box
+        side = round(WIDEST_MARK * scene.text_height * view.scale) | 1
+        smooth = cv2.medianBlur(view.pixels, 3)  # JPEG's bright ringing is no background
         background = cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
-        tints = np.asarray(background, np.float32) - ink.pixels
+        tints = np.asarray(background, np.float32) - view.pixels
         paper = np.median(np.asarray(background)[::4, ::4].reshape(-1, 3), axis=0)
-        stated = np.reshape([paper - 255 * ink.colour_from_picture(colour) for colour in colours], (-1, 3))
-        return AreaInk(ink, area, scene.text_height, tuple(covers), tints, stated)
+        stated = np.reshape([paper - view.on_light(colour) for colour in colours], (-1, 3))
+        return AreaInk(view, area, scene.text_height, tuple(covers), tints, stated)
 
     @property
     def reach(self) -> float:
@@ -65,7 +64,7 @@ class AreaInk:
     @property
     def pixel(self) -> float:
         """The side of one of the network's pixels."""
-        return 1 / self.ink.scale
+        return 1 / self.view.scale
 
     def with_colours_at(self, places: Sequence[Floats]) -> "AreaInk":
         """A model names a colour only roughly, so each gives way to the ink like it near its series' places."""
@@ -103,7 +102,7 @@ class AreaInk:
 
     def odds(self, name: str, points: Floats) -> Floats:
         """From one of the network's maps."""
-        return self._sample(self.ink.maps[name], points)
+        return sampled(self.view.shared[name], self.view.from_picture(points), 2)
 
     def is_covered(self, points: Floats) -> Mask:
         covered = np.zeros(len(points), bool)
@@ -125,7 +124,7 @@ class AreaInk:
         return np.asarray(cv2.dilate(self._strength, np.ones((3, 3), np.uint8)))
 
     def _sample(self, image: NDArray[np.floating], points: Floats) -> Floats:
-        at = np.moveaxis(self.ink.from_picture(points) - 0.5, -1, 0)[::-1]
+        at = np.moveaxis(self.view.from_picture(points) - 0.5, -1, 0)[::-1]
         planes = [
             map_coordinates(plane, at, order=1, mode="nearest") for plane in np.atleast_3d(image).transpose(2, 0, 1)
         ]

@@ -12,7 +12,7 @@ from plotlift.stages.proposal.ink import SEEN, AreaInk, Measured
 from plotlift.stages.proposal.lines import HIDDEN_SIGMA, PLAIN_WIDTH, SIGMA, places_of
 from plotlift.stages.proposal.panels import Claim
 from plotlift.stages.proposal.scales import Floats
-from plotlift.stages.series.pixels import channels
+from plotlift.stages.series.prompted import channels
 from plotlift.stages.series.prompted.view import peaks as find_peaks
 
 FAINT, LIKELY = 0.15, 0.5  # the network's odds for a marker that may be stated, and for one that need not be
@@ -67,11 +67,11 @@ def _fit(inks: AreaInk, index: int, found: Candidates, taken: np.ndarray, colour
 
 def _candidates(inks: AreaInk, own: Sequence[Series]) -> Candidates:
     """The markers that our reading saw, and the network's peaks that are none of those."""
-    ink = inks.ink
+    view = inks.view
     ours = [(m, s.style.size) for s in own if s.kind == "points" for m in s.marks if m.evidence != "hidden"]
-    peaks, odds = find_peaks(ink.maps["marker"], FAINT)
-    sizes = np.exp(ink.traits_at(peaks)[:, channels.MARKER_SIZE]) / ink.scale
-    peaks = ink.to_picture(peaks)
+    cells, odds = find_peaks(view.shared["point"], FAINT)
+    sizes = np.exp([view.prompt_at(2 * cell[None]).style[channels.SIZE] for cell in cells]) / view.scale
+    peaks = view.to_picture(2 * cells)
     known = np.reshape([(mark.x, mark.y) for mark, _ in ours], (-1, 2))
     new = KDTree(known).query(peaks)[0] > SAME_MARKER * sizes
     new &= ~inks.is_covered(peaks) & np.array([inks.area.grown(inks.pixel).contains(p) for p in peaks], bool)

@@ -34,7 +34,7 @@ def _is_stroked(note: Annotation, inks: AreaInk) -> bool:
 
 def _is_shaded(box: Box, inks: AreaInk) -> bool:
     """Whether it is darker than the palest background around it, or has an outline."""
-    inside, around = (inks.ink.pixels[inks.ink.box_from_picture(b).slices] for b in (box, box.grown(inks.unit)))
+    inside, around = (inks.view.pixels[inks.view.box_from_picture(b).slices] for b in (box, box.grown(inks.unit)))
     if not inside.size:
         return False
     edge = Annotation("line", "", (box.left, box.top), (box.right, box.top))

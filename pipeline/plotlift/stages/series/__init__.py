@@ -21,7 +21,6 @@ from plotlift.stages.series.error_bars import with_error_bars
 from plotlift.stages.series.histograms import with_histograms
 from plotlift.stages.series.labels import apply_labels
 from plotlift.stages.series.layers import read_layers
-from plotlift.stages.series.pixels import read_pixels
 from plotlift.stages.series.printed import with_printed
 from plotlift.stages.series.prompted.view import View
 from plotlift.stages.series.scenes import scene_of, without_marker_words
@@ -43,7 +42,7 @@ def read_plots(
             if not (picture.paths and has_its_rows(read_vector(scene), other, text.height)):
                 continue
             unframed = {panel: plot for panel, plot in unframed.items() if plot is not other}
-        plot = with_ticks_at_marks(_read_plot(scene, twin is not None))
+        plot = with_ticks_at_marks(_read_plot(scene))
         plot = plot if twin or scene.hints else join_categories(plot)
         plot = join_singles(apply_labels(without_marker_words(scene, plot), plot))
         plots += split_axes(scene, plot, [panel for panel in panels if panel.second and panel.box == scene.panel.box])
@@ -62,39 +61,19 @@ def scenes_of(
             )
 
 
-def _read_plot(scene: Scene, has_twin: bool) -> Plot:
+def _read_plot(scene: Scene) -> Plot:
     if scene.picture.paths and (plot := read_vector(scene)).series:
         return plot
-    return read_layers(scene) or read_from_pixels(scene, has_twin)
+    return read_layers(scene) or read_from_pixels(scene)
 
 
-def read_from_pixels(scene: Scene, has_twin: bool = False) -> Plot:
+def read_from_pixels(scene: Scene) -> Plot:
     view = View.of(scene)
     if boxes := read_boxes(view):
         return with_boxes(view, choose_series(view, Plot(scene.panel)), boxes)
-    by_rules = read_by_rules(scene, has_twin)
-    plot = choose_series(view, by_rules)
-    if scene.hints and (bars := tuple(series for series in by_rules.series if series.kind == "bars")):
-        # The bar reader has followed the hints that mean bars.
+    bars = read_bars(scene) or Plot(scene.panel)
+    plot = choose_series(view, bars)
+    if scene.hints and bars.series:  # the bar reader has followed the hints that mean bars
         others = tuple(series for series in plot.series if series.kind != "bars")
-        return with_error_bars(view, replace(by_rules, series=bars + others))
+        return with_error_bars(view, replace(bars, series=bars.series + others))
     return with_means(with_error_bars(view, with_histograms(view, plot)), scene)
-
-
-def read_by_rules(scene: Scene, has_twin: bool) -> Plot:
-    bars = read_bars(scene)
-    return _with_lines_over(bars, scene, has_twin) if bars else read_pixels(scene)
-
-
-def _with_lines_over(bars: Plot, scene: Scene, has_twin: bool) -> Plot:
-    """Among bars, other marks are data only if a legend entry or a second axis calls for them."""
-    names = {series.name for series in bars.series}
-    legends = tuple(
-        replace(legend, entries=tuple(entry for entry in legend.entries if entry.name not in names))
-        for legend in scene.legends
-    )
-    rest = replace(scene, legends=legends)
-    if not (rest.entries or has_twin):
-        return bars
-    more = tuple(series for series in read_pixels(rest).series if series.name or not rest.entries)
-    return replace(bars, series=bars.series + more)

@@ -1,4 +1,4 @@
-"""What the series network offers with no help from the rules."""
+"""What the series network offers before any choice."""
 
 import numpy as np
 import pytest
@@ -13,7 +13,7 @@ X = np.linspace(0.5, 9.5, 60)
 
 def offered(chart, kind):
     view = View.of(chart.scene())
-    return [series for series, _ in series_in(view, draw_all(view)) if series.kind == kind]
+    return [series for series, *_ in series_in(view, draw_all(view)) if series.kind == kind]
 
 
 def test_each_sample_of_a_legend_draws_its_own_line():
@@ -30,7 +30,9 @@ def test_series_with_no_legend_are_discovered():
     chart, x = Chart(), np.arange(1, 10)
     chart.axes.plot(x, 1 + 0.5 * x, "o")
     chart.axes.plot(x, 9.5 - 0.3 * x, "^")
-    low, high = sorted(offered(chart, "points"), key=lambda series: -series.marks[0].y)
+    *apart, pooled = offered(chart, "points")
+    low, high = sorted(apart, key=lambda series: -series.marks[0].y)
+    assert len(pooled.marks) == 18
     assert chart.points(low) == pytest.approx(np.array([x, 1 + 0.5 * x]), abs=0.05)
     assert chart.points(high) == pytest.approx(np.array([x, 9.5 - 0.3 * x]), abs=0.06)
 

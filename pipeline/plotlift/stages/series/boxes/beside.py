@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 
 from plotlift.model.series import Plot, Series
 from plotlift.stages.series.boxes import ON_MEDIAN
+from plotlift.stages.series.prompted.markers import Markers
 from plotlift.stages.series.prompted.strokes import markers_at
 from plotlift.stages.series.prompted.view import View, peaks
 
@@ -42,4 +43,6 @@ def _outliers(view: View, boxes: Sequence[Series], read: Sequence[Series]) -> It
             is_outlier |= is_beyond & (np.abs(groups - (mark.y if series.sideways else mark.x)) < reach)
     known = np.reshape([(mark.x, mark.y) for series in read for mark in series.marks], (-1, 2))
     if len(places := places[is_outlier & (cdist(points, known) > reach).all(1)]):
-        yield markers_at(view, view.draw(view.prompt_at(places), ()), places, is_joined=False)
+        yield markers_at(
+            view, view.draw(view.prompt_at(places), ()), Markers(places, np.zeros(len(places), bool)), is_joined=False
+        )

@@ -1,4 +1,4 @@
-"""Series from pixels: the network and the rules each offer candidates, and a learned score chooses among them."""
+"""Series from pixels: the network and the bar reader each offer candidates, and a learned score chooses among them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,11 +8,14 @@ import numpy as np
 from plotlift.model.scene import Scene
 from plotlift.model.series import Annotation, Mark, Plot, Series
 from plotlift.networks import open_network
+from plotlift.stages.series.bands import with_bands
 from plotlift.stages.series.choice.candidate import Candidate, Coverage
 from plotlift.stages.series.choice.comparison import comparison_evidence, rival_pairs, settled
-from plotlift.stages.series.choice.evidence import band_fill, drawing_of, evidence
+from plotlift.stages.series.choice.evidence import drawing_of, evidence
 from plotlift.stages.series.choice.hinted import follow_hints
 from plotlift.stages.series.choice.loops import join_loops
+from plotlift.stages.series.choice.references import find_references, is_reference
+from plotlift.stages.series.choice.ribbons import join_ribbons
 from plotlift.stages.series.choice.selection import Offers, choice_of, pair_evidence, select
 from plotlift.stages.series.prompted import series_in
 from plotlift.stages.series.prompted.discovery import draw_all
@@ -22,18 +25,15 @@ ON_SERIES = 0.7  # of a series or an annotation that lies on the other, from whi
 ON_FRAME = 0.25  # text heights from the edge of the plot area
 RAW_DEPTH = 0.6  # of a smoothed line's depth of colour, at most, in its raw trace
 RAW_BALANCE = 0.35  # by which the share of that trace above the line may differ from a half
-BAND_FILL = 0.08  # probability, within some band of a panel that has any
 GREY = 30  # levels between the channels of a colour that is none
 
 
-def gather_offers(view: View, by_rules: Plot) -> tuple[Offers, list[Candidate], list[Drawn]]:
+def gather_offers(view: View, bars: Plot) -> tuple[Offers, list[Candidate], list[Drawn]]:
     drawings = draw_all(view)
-    candidates = [Candidate.of(view, series) for series in by_rules.series if series.marks]
+    candidates = [Candidate.of(view, series) for series in bars.series if series.marks]
     if candidates and not drawings:
         drawings = [view.draw(view.prompt_at(candidates[0].places), ())]
-    drawn = [Candidate.of(view, *each) for each in series_in(view, drawings)]
-    notes = Coverage(view, [_course(view, note) for note in by_rules.annotations])
-    candidates += [each for each in drawn if each.series.name or notes.shares(each.places).sum() < ON_SERIES]
+    candidates += [Candidate.of(view, *each) for each in series_in(view, drawings)]
     candidates = [each for each in candidates if not _runs_along_categories(each.series, view.scene)]
     coverage, own = Coverage(view, candidates), [drawing_of(candidate, drawings) for candidate in candidates]
     rows, apart = evidence(view, drawings, candidates, own, coverage)
@@ -48,9 +48,9 @@ def gather_offers(view: View, by_rules: Plot) -> tuple[Offers, list[Candidate], 
     return offers, candidates, drawings
 
 
-def choose_series(view: View, by_rules: Plot) -> Plot:
+def choose_series(view: View, bars: Plot) -> Plot:
     scene = view.scene
-    offers, candidates, drawings = gather_offers(view, by_rules)
+    offers, candidates, drawings = gather_offers(view, bars)
     chances, sameness = _judged(offers) if candidates else (np.empty(0), np.empty((0, 0)))
     indices = select(offers, chances, sameness) if candidates else []
     kept = [
@@ -60,16 +60,15 @@ def choose_series(view: View, by_rules: Plot) -> Plot:
     ]
     kept = [each for each in kept if not _floats(each.series, [other.series for other in kept])]
     kept = [each for each in kept if not any(_is_raw_trace(each, other, view) for other in kept)]
-    if not any(band_fill(view, each.series, drawing_of(each, drawings)) > BAND_FILL for each in kept):
-        # The rules take a shaded stretch, or a sheaf of pale lines, for a band.
-        kept = [replace(each, series=each.series.bare()) for each in kept]
-    kept, doubts = follow_hints(view, drawings, kept)
+    references = [each for each in kept if is_reference(each, kept)]
+    kept, doubts = follow_hints(view, drawings, [each for each in kept if each not in references])
     names = [entry.name for entry in scene.entries]
     kept.sort(key=lambda each: names.index(each.series.name) if each.series.name in names else len(names))
     if any(each.source is None and each.series.kind == "bars" for each in kept):  # the bar reader's doubts
-        doubts += by_rules.doubts
-    notes = _not_series(view, by_rules.annotations, kept)
-    return Plot(scene.panel, join_loops([each.series for each in kept], scene), notes, tuple(doubts))
+        doubts += bars.doubts
+    series = with_bands(view, [(each.series, drawing_of(each, drawings)) for each in kept])
+    notes = _not_series(view, bars.annotations or tuple(find_references(view, references, kept)), kept)
+    return Plot(scene.panel, join_loops(join_ribbons(series), scene), notes, tuple(doubts))
 
 
 def _judged(offers: Offers) -> tuple[Floats, Floats]:
@@ -95,7 +94,7 @@ def _is_frame(series: Series, scene: Scene) -> bool:
 
 
 def _floats(series: Series, kept: Sequence[Series]) -> bool:
-    """Segments of a stack with nothing beneath them, among markers: the rules take square markers for those."""
+    """Segments of a stack with nothing beneath them, among markers: the bar reader takes square markers for those."""
     kinds = {other.kind for other in kept if other is not series}
     return series.kind == "bars" and kinds == {"points"} and all(mark.base is not None for mark in series.marks)
 

@@ -20,10 +20,11 @@ CURVES = "line", "area"
 class Candidate:
     series: Series
     places: Floats  # its markers, or even steps along its line or its bars' ends, in working pixels
-    source: Drawn | None  # None where the rules found it
+    source: Drawn | None  # None where the bar reader found it
+    markers_worth: float = 0.0  # the F1 that is expected of its drawing's markers
 
     @staticmethod
-    def of(view: View, series: Series, source: Drawn | None = None) -> "Candidate":
+    def of(view: View, series: Series, source: Drawn | None = None, markers_worth: float = 0.0) -> "Candidate":
         places = view.from_picture([(mark.x, mark.y) for mark in series.marks])
         if series.kind in CURVES:
             breaks = np.flatnonzero(np.diff([mark.segment for mark in series.marks])) + 1
@@ -31,7 +32,7 @@ class Candidate:
         elif series.kind != "points":
             half = LEVEL_SHARE / 2 * series.style.size * view.scale * np.eye(2)[int(series.sideways)]
             places = np.linspace(places - half, places + half, LEVEL_PLACES, axis=1).reshape(-1, 2)
-        return Candidate(series, places[:: 1 + len(places) // MOST_PLACES], source)
+        return Candidate(series, places[:: 1 + len(places) // MOST_PLACES], source, markers_worth)
 
 
 class Coverage:

@@ -11,11 +11,10 @@ from plotlift.stages.series.choice.candidate import CURVES, Candidate, Coverage
 from plotlift.stages.series.prompted import channels
 from plotlift.stages.series.prompted.view import Drawn, Floats, Map, View, dilated, sampled
 
-COMPARED = "support", "fit", "unlikely", "band", "band support", "across", "winding", "most off colour", "hidden"
+COMPARED = "support", "fit", "unlikely", "across", "winding", "most off colour", "hidden", "markers worth"
 SURE, UNLIKELY = 0.5, 0.1  # probabilities
 GRIDDED = 60  # markers; more stand everywhere
 SQUARE = 0.05  # the greatest slope of a step that is level, or upright
-EDGE = 2.0  # pixels within and beyond a band's edge, at which it is looked at
 AROUND = np.array([(0, 0), (0, 1), (0, -1), (1, 0), (-1, 0), (0, 3), (0, -3), (3, 0), (-3, 0)])
 
 
@@ -58,7 +57,6 @@ def evidence(
         rows.append(
             facts
             | _of_shape(view, candidate)
-            | _of_band(view, candidate, drawn)
             | _of_agreement(index, rivals[index], candidates, coverage.overlaps)
             | {name: each.mean() for name, each in on.items()}
             | {
@@ -71,6 +69,8 @@ def evidence(
                 "line found": line_found[index],
                 "points found": points_found[index],
                 "fit": 2 / (1 / (found + 1e-6) + 1 / ((odds > 2 * UNLIKELY).mean() + 1e-6)),
+                "markers worth": candidate.markers_worth,
+                "measured bars": sum(other.source is None for other in candidates),
                 "drawings": len(drawings),
                 "entries": len(view.scene.entries),
                 "swatch": sample.height / view.scene.text_height if (sample := samples.get(drawn.name)) else 0,
@@ -104,7 +104,7 @@ def _of_drawing(view: View, drawn: Drawn, coverage: Coverage) -> tuple[dict[str,
     facts = dict(zip(channels.KINDS, softmax(style[channels.KIND]), strict=True)) | {
         "told width": style[channels.WIDTH],
         "told dots": softmax(style[channels.DASH])[channels.DASHES.index("dotted")],
-        "from sample": drawn.prompt in view.legend_prompts,
+        "from sample": drawn.prompt.sample is not None,
         "line ink": ink.sum() / view.box.width,
         "line strength": (ink**2).sum() / (ink.sum() + 1),
         "point ink": strength.sum(),
@@ -117,15 +117,11 @@ def _of_drawing(view: View, drawn: Drawn, coverage: Coverage) -> tuple[dict[str,
     return facts, coverage.shares(np.c_[columns, rows] * 2.0 + 0.5, ink), coverage.shares(points, strength)
 
 
-def _colour(view: View, series: Series) -> Floats:
-    return np.abs(np.subtract(255 * view.negative, series.style.colour))
-
-
 def _of_places(view: View, candidate: Candidate) -> dict[str, Floats]:
     places, box = candidate.places, view.box
     x, y = (places[:, None] + AROUND).astype(int).clip(0, np.subtract(view.pixels.shape[1::-1], 1)).transpose(2, 0, 1)
     return {
-        "off colour": np.abs(view.pixels[y, x] - _colour(view, candidate.series)).max(2).min(1),
+        "off colour": np.abs(view.pixels[y, x] - view.on_light(candidate.series.style.colour)).max(2).min(1),
         "lightness": view.pixels[y[:, 0], x[:, 0]].min(1),
         "on words": view.is_worded[y[:, 0], x[:, 0]],
         "on frame": np.abs(places[:, [0, 1, 0, 1]] - (box.left, box.top, box.right, box.bottom)).min(1) < 2,
@@ -160,7 +156,7 @@ def _of_shape(view: View, candidate: Candidate) -> dict[str, float]:
         "upright": (steps[:, 0] < SQUARE * steps[:, 1]).mean(),
         "uneven": np.std(steps[1:, 0] if len(steps) > 1 else 0) / (steps[:, 0].mean() + 1),
         "gap": np.median(np.hypot(*steps.T)) / (series.style.size * view.scale + 1),
-        "paleness": _colour(view, series).min(),
+        "paleness": view.on_light(series.style.colour).min(),
         "size": series.style.size * view.scale,
         "width": series.style.width * view.scale,
         "tolerance": min(box.width, box.height),
@@ -179,35 +175,11 @@ def _of_categories(view: View, series: Series) -> dict[str, float]:
     return {"categories": (counts > 0).sum() / len(axis.ticks), "alone in category": (counts == 1).sum() / len(places)}
 
 
-def _of_band(view: View, candidate: Candidate, drawn: Drawn) -> dict[str, float]:
-    starts, edges = _band_places(view, candidate.series)
-    outward = np.sign(edges - starts) * EDGE
-    odds = sampled(drawn.band, edges - outward, 2) - sampled(drawn.band, edges + outward, 2)
-    share, support = len(edges) / len(candidate.series.marks) / 2, odds.sum() / max(len(odds), 1)
-    return {"band": share, "band fill": band_fill(view, candidate.series, drawn), "band support": support}
-
-
-def band_fill(view: View, series: Series, drawn: Drawn) -> float:
-    """How surely a drawing has the inside of a series' band."""
-    starts, edges = _band_places(view, series)
-    heights = np.abs(edges - starts)[:, 1]
-    return float(sampled(drawn.band, (starts + edges) / 2, 2) @ heights / (heights.sum() + 1))
-
-
-def _band_places(view: View, series: Series) -> tuple[Floats, Floats]:
-    """For each place on a band's edges: its mark, and itself."""
-    rows = [
-        (mark.x, mark.y, mark.x, edge) for mark in series.marks for edge in (mark.top, mark.bottom) if edge is not None
-    ]
-    places = view.from_picture(np.reshape(rows, (-1, 2, 2)))
-    return places[:, 0], places[:, 1]
-
-
 def _rival(index: int, candidates: Sequence[Candidate], overlaps: Floats) -> int:
-    """The other reader's candidate for the same series; or this one, if it has none."""
+    """The other candidate that is most like it; or this one, if there is none."""
     own, within, holds = candidates[index], overlaps[index], overlaps[:, index]
     likeness = [
-        ((each.source is None) != (own.source is None))
+        (each is not own)
         * (1 if each.series.kind == own.series.kind else 0.5)
         * (each.series.name == own.series.name != "" or alike > UNLIKELY)
         * (alike + (each.series.name == own.series.name))

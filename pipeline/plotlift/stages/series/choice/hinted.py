@@ -72,7 +72,7 @@ def _places(view: View, hint: SeriesHint) -> Floats:
     paper = np.median(view.pixels[rows, columns][::4, ::4], axis=(0, 1))
     ink = distance_from(view.pixels, paper)
     if not hint.through:
-        colour = np.abs(np.subtract(hint.colour or paper, 255 * view.negative))
+        colour = view.on_light(hint.colour or paper)
         is_like = (distance_from(view.pixels, colour) < HINT_COLOUR / 2) & (ink > HINT_COLOUR / 2)
         return places_of(is_like[rows, columns]) + (columns.start, rows.start)
     reach = round(REACH * view.unit)

@@ -1,4 +1,4 @@
-"""Both readers trace from left to right, so they give a loop as an upper and a lower part. Here those are joined."""
+"""Lines are traced from left to right, so a loop comes as an upper and a lower part. Here those are joined."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -12,7 +12,7 @@ from plotlift.stages.series.prompted.view import Floats
 
 LEAST_GAIN = 0.3  # the share of a series that a candidate is expected to add
 LEAST_AWAITED = 0.12  # the same for the first series of a name: the legend says that it is there
-RULES_LEAD, BAND_LEAD = 0.05, 0.15  # they measure more finely than the trees can tell, bands most of all
+BARS_LEAD = 0.05  # the bar reader measures more finely than the trees can tell
 SAME_MARKS = 0.85  # of two candidates on each other, from which they are one reading
 MOSTLY = 0.5  # of one candidate on another, from which they read the same ink
 
@@ -29,8 +29,8 @@ class Offers:
 
 def select(offers: Offers, chances: Floats, sameness: Floats) -> list[int]:
     """`sameness` is the chance, for each pair, that the two are readings of one series."""
-    leads = np.where([series.spread == "band" for series in offers.series], BAND_LEAD, RULES_LEAD)
-    order = np.argsort(-chances - leads * ~np.array(offers.by_network), kind="stable").tolist()
+    sameness = _known(offers, sameness)
+    order = np.argsort(-chances - BARS_LEAD * ~np.array(offers.by_network), kind="stable").tolist()
     gains = _taken(offers, chances, sameness, order)
     # One candidate may hold two series of the legend. Without it, each may have its own.
     for index in list(gains) if _lacks_names(offers, gains) else ():
@@ -39,6 +39,16 @@ def select(offers: Offers, chances: Floats, sameness: Floats) -> list[int]:
         if _lacks_names(offers, others) < _lacks_names(offers, gains) and sum(others.values()) > sum(gains.values()):
             order, gains = rest, others
     return sorted(gains)
+
+
+def _known(offers: Offers, sameness: Floats) -> Floats:
+    """Two routes through one drawing are one only where they coincide. Pooled markers are one with their parts."""
+    shared = np.maximum(offers.overlaps, offers.overlaps.T)
+    is_line = np.array([each.kind == "line" for each in offers.series])
+    is_loose = np.array([each.kind == "points" and not each.name for each in offers.series])
+    are_routes = np.equal.outer(offers.looks, offers.looks) & np.outer(is_line, is_line)
+    sameness = np.where(are_routes & (shared < SAME_MARKS), np.minimum(sameness, shared), sameness)
+    return np.where(np.outer(is_loose, is_loose) & (shared > 0.999), 1, sameness)
 
 
 def _taken(offers: Offers, chances: Floats, sameness: Floats, order: Sequence[int]) -> dict[int, float]:

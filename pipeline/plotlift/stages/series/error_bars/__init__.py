@@ -20,7 +20,7 @@ PLAINLY = 0.28  # of some series' marks have a sure end that shows, if the panel
 BARRED = 0.2  # of a series' marks; fewer ends are those of other ink
 FEWEST = 2  # error bars in a panel, or on a line; one alone may be an arrow or a letter
 SEEN = 0.6  # share of an end's chance that lies at one place; less is a guess at what something covers
-NEAR_COVER = 1.3  # of a marker's radius, which is not known well; its edge may pass for an end
+NEAR_COVER, CLEAR_OF_COVER = 1.3, 1.6  # of a marker's radius, which is not known well; its edge may pass for an end
 AROUND = np.arange(-2, 3)  # rows that count as one place
 ON_MARKER = 3, 18  # pixels across and along, within which an error bar is a marker's and not that of a line through it
 ON_FRAME = 1.5  # pixels from the frame, within which an error bar is cut off
@@ -60,8 +60,7 @@ def _holder(view: View, ground: Ground, series: Series, places: Floats) -> Holde
         points = places[:, ::-1] if ground.is_turned else places
     else:
         return None
-    colour = np.abs(np.subtract(255 * view.negative, series.style.colour))
-    return Holder(points, colour, series.kind) if 0 < len(points) <= MOST_MARKS else None
+    return Holder(points, view.on_light(series.style.colour), series.kind) if 0 < len(points) <= MOST_MARKS else None
 
 
 def _find_ends(ground: Ground, holders: dict[int, Holder]) -> dict[int, Ends]:
@@ -103,7 +102,9 @@ def _are_plain(ground: Ground, holder: Holder, ends: Ends, cover: float) -> NDAr
     """Which marks have an end that is sure, clear of the mark, and on no other."""
     x, y = holder.points.T
     places = np.stack(np.broadcast_arrays(x, y + WAYS[:, None] * np.nan_to_num(ends.reaches)), -1)
-    is_clear = (ends.reaches > NEAR_COVER * cover) & (KDTree(ground.marks).query(places)[0] > max(cover, AROUND[-1]))
+    is_clear = (ends.reaches > CLEAR_OF_COVER * cover) & (
+        KDTree(ground.marks).query(places)[0] > max(cover, AROUND[-1])
+    )
     return np.asarray(((ends.chances > SURE) & is_clear).any(0))
 
 

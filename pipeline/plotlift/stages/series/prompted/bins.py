@@ -37,7 +37,8 @@ def as_bins(view: View, fill: Map, name: str, every: Map | None = None) -> Serie
         height = int(np.median(heights[columns]))
         if fill[: 2 * REACH, columns].mean(1).max() > SOME_FILL and (end := _end(pixels[:, columns], height)):
             tops.append((middle, base - end))
-    if len(tops) < FEWEST_BINS:
+    middles = np.array([x for x, _ in tops])
+    if not (middles[FEWEST_BINS - 1 :] - middles[: 1 - FEWEST_BINS] < (FEWEST_BINS - 0.5) * width).any():  # none touch
         return None
     size = width / view.scale
     marks = tuple(Mark(x, y, POINT_SIGMA / min(view.scale, 1), width=size) for x, y in view.to_picture(tops).tolist())

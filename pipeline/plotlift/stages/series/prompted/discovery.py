@@ -6,13 +6,14 @@ import cv2
 import numpy as np
 
 from plotlift.model.legend import Entry
+from plotlift.stages.series.prompted.uprights import upright_strokes, with_uprights
 from plotlift.stages.series.prompted.view import Drawn, Floats, Map, Prompt, View, dilated, peaks, places_of, sampled
 
 MOST_DISCOVERED, MOST_MISSES = 16, 3
 SURE = 0.4  # probability
 WINDOW = 15  # cells on a side, over which unclaimed ink is summed
-LEAST_INK = {"bar": 10.0, "point": 1.2, "line": 11.0}  # cells in that window that are worth a prompt, in this order
-CLAIM = {"bar": 0.5, "point": 0.25, "line": 0.25}  # probability from which a drawing claims a cell
+LEAST_INK = {"bar": 10.0, "point": 0.7, "line": 11.0}  # cells in that window that are worth a prompt, in this order
+CLAIM = {"bar": 0.5, "point": 0.42, "line": 0.25}  # probability from which a drawing claims a cell
 ALONG = 0.75  # of a series' markers that lie on its line
 NEW_SHARE = 0.25  # of a drawing's ink that no other has
 
@@ -35,7 +36,8 @@ def draw_all(view: View) -> list[Drawn]:
             cv2.circle(ink, (place // 2).astype(int).tolist(), WINDOW // 2, 0, cv2.FILLED)
     everyone = prompts + found
     rivals = {own: [other for other in everyone if not own.entry or other.entry != own.entry] for own in found}
-    return known + [view.draw(prompt, rivals[prompt]) for prompt in found]
+    drawings, uprights = known + [view.draw(prompt, rivals[prompt]) for prompt in found], upright_strokes(view)
+    return [with_uprights(drawn, uprights) for drawn in drawings]
 
 
 def own_places(drawn: Drawn, first: Floats) -> Floats:

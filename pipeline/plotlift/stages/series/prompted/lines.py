@@ -17,10 +17,12 @@ Indices = NDArray[np.intp]
 
 FLOOR, RELATIVE = 0.1, 0.45  # a line's least probability; and its least share of the greatest nearby
 EVEN = 0.2  # the probability at which a column neither gains nor costs
+STRONG_EVEN, SHARED = 0.33, 1e-4  # of a strong line's probability, if that is more; and the gain on another's stretch
 JUMP, JUMP_STEP = 2.0, 0.15  # the cost of leaving the line, and of each pixel until it is met again, in sure columns
 LEAST_GAIN, FURTHER_GAIN = 8.0, 0.12  # sure columns in a line; and the share of the first that a further one must have
 MOST_LINES, MOST_RUNS = 12, 12_000
 EDGE = 1.4  # pixels from a run's end to the centre line there
+STEEP = 8.5  # pixels of line in one column
 TIP = 2.0  # pixels by which a peak must stand out
 ASIDE = np.linspace(-2.5, 2.5, 11)  # pixels across a line in which its middle is sought
 SINGLE = 0.1  # the share of its columns in which noise gives one line a second stretch
@@ -39,14 +41,16 @@ class _Runs:
     before: list[range]  # the runs that each touches in the column before
 
 
-def trace_lines(odds: Map) -> list[Floats]:
-    """The strongest first. Vertices are a pixel or two apart."""
+def trace_lines(odds: Map, is_covered: bool = False) -> list[Floats]:
+    """The strongest first. Vertices are a pixel or two apart. A line that `is_covered` is one, and faint in parts."""
     runs, by_rows = _find_runs(odds), _find_runs(transposed(odds))
     if runs is None or by_rows is None or len(runs.x) > MOST_RUNS:
         return []
     if _doubled(by_rows) < SINGLE < 2 * SINGLE < _doubled(runs):  # it runs down the side, as a depth profile does
-        return [line[:, ::-1] for line in _trace(transposed(odds), by_rows)]
-    return _trace(odds, runs)
+        lines = [line[:, ::-1] for line in _trace(transposed(odds), by_rows, is_covered)]
+    else:
+        lines = _trace(odds, runs, is_covered)
+    return [line[::-1] if line[0, 0] - line[-1, 0] > np.ptp(line[:, 0]) / 2 else line for line in lines]
 
 
 def _doubled(runs: _Runs) -> float:
@@ -55,16 +59,17 @@ def _doubled(runs: _Runs) -> float:
     return float(np.count_nonzero(counts > 1) / max(len(counts), 1))
 
 
-def _trace(odds: Map, runs: _Runs) -> list[Floats]:
-    gains = (runs.peak - EVEN) * np.sqrt(np.maximum((runs.bottom - runs.top) / 4, 1))
+def _trace(odds: Map, runs: _Runs, is_covered: bool) -> list[Floats]:
+    even = EVEN if is_covered else max(EVEN, STRONG_EVEN * float(np.percentile(runs.peak, 80)))
+    gains = (runs.peak - even) * np.sqrt(np.maximum((runs.bottom - runs.top) / 4, 1))
     routes: list[Indices] = []
     least = LEAST_GAIN
-    while len(routes) < MOST_LINES and gains.clip(0).sum() > least:
+    while len(routes) < (1 if is_covered else MOST_LINES) and gains.clip(0).sum() > least:
         route, gain = _best_route(runs, gains)
         if gain < least:
             break
         least = max(least, FURTHER_GAIN * gain)
-        gains[route] = 0  # lines may share a stretch
+        gains[route] = SHARED * np.sign(STEEP - runs.bottom + runs.top)[route]  # lines may share a stretch, but no turn
         for index, other in enumerate(routes):
             routes[index], route = _uncrossed(runs, other, route)
         routes.append(route)
@@ -158,7 +163,7 @@ def _joined(lines: list[Floats]) -> list[Floats]:
     for i, first in enumerate(lines):
         for j, second in enumerate(lines[:i]):
             for one, other in ((a, b) for a in (second, second[::-1]) for b in (first, first[::-1])):
-                if min(len(one), len(other)) < 12 or _is_level(one) or _is_level(other):
+                if min(len(one), len(other)) < 12 or is_level(one) or is_level(other):
                     continue
                 gaps = np.hypot(*(one[-8:] - other[0]).T)
                 arriving, leaving = one[-1] - one[-12], other[11] - other[0]
@@ -168,7 +173,7 @@ def _joined(lines: list[Floats]) -> list[Floats]:
     return lines
 
 
-def _is_level(line: Floats) -> bool:
+def is_level(line: Floats) -> bool:
     """As a side of the frame is, but for a hook at its end."""
     return bool(np.ptp(np.percentile(line[:, 1], (10, 90))) < EDGE)
 

@@ -11,21 +11,13 @@ LINE_SIGMA, POINT_SIGMA, HIDDEN_SIGMA = 0.25, 0.65, 1.8  # pixels; set so that 9
 
 
 def to_marks(
-    view: View,
-    points: Floats,
-    sigma: float,
-    band: Floats | None = None,
-    hidden: ArrayLike = False,
-    segments: ArrayLike = 1,
+    view: View, points: Floats, sigma: float, hidden: ArrayLike = False, segments: ArrayLike = 1
 ) -> tuple[Mark, ...]:
-    """`band` has its top and its bottom at each point."""
-    sides = np.empty((len(points), 0)) if band is None else view.to_picture(band[..., None])[..., 1]
     columns = np.broadcast_arrays(
         *view.to_picture(points).T,
         np.where(hidden, HIDDEN_SIGMA, sigma) / min(view.scale, 1),
         np.where(hidden, "hidden", "seen"),
         segments,
-        *np.where(np.isnan(sides), np.array(None), sides).T,
     )
     return tuple(map(Mark, *(column.tolist() for column in columns)))
 
@@ -36,5 +28,5 @@ def colour_at(view: View, places: Floats, darkest: float = 60) -> Colour:
     colours = view.pixels[y, x]
     colours = colours[np.arange(len(colours)), colours.sum(2).argmin(1)]
     usual = np.median(colours[colours.sum(1) <= np.percentile(colours.sum(1), darkest)], axis=0)
-    red, green, blue = (round(level) for level in (255 - usual if view.negative else usual))
+    red, green, blue = (round(level) for level in view.on_light(usual))
     return red, green, blue

@@ -32,19 +32,23 @@ def cut_sample(pixels: Pixels, sample: Box, zoom: float) -> tuple[Pixels, Box]:
     return resized(patch, SAMPLE_PATCH), Box(box.left / 2, box.top / 2, box.right / 2, box.bottom / 2).grown(1)
 
 
-def lay_samples(canvas: Pixels, top: int, samples: list[tuple[Pixels, Box]]) -> list[Cells]:
-    """Paints patches in rows from `top` down, and gives the prompt of each."""
+def lay_samples(canvas: Pixels, top: int, samples: list[tuple[Pixels, Box]]) -> list[Box]:
+    """Paints patches in rows from `top` down, and gives the place of each sample."""
     across, down = SAMPLE_PATCH
-    prompts = []
+    places = []
     for index, (patch, box) in enumerate(samples):
         row, column = divmod(index, canvas.shape[1] // across)
         y, x = top + row * down, column * across
         canvas[y : y + down, x : x + across] = patch
-        rows = np.arange((y + box.top) // 2, (y + box.bottom) / 2, dtype=np.int64)
-        columns = np.arange((x + box.left) // 2, (x + box.right) / 2, dtype=np.int64)
-        cells = (rows[:, None] * (canvas.shape[1] // 2) + columns).ravel()
-        prompts.append(cells[np.linspace(0, len(cells), PROMPT_CELLS, endpoint=False).astype(int)])
-    return prompts
+        places.append(box.moved(x, y))
+    return places
+
+
+def cells_in(box: Box, shape: tuple[int, ...]) -> Cells:
+    rows = np.arange(box.top // 2, box.bottom / 2, dtype=np.int64)
+    columns = np.arange(box.left // 2, box.right / 2, dtype=np.int64)
+    cells = (rows[:, None] * (shape[1] // 2) + columns).ravel()
+    return np.asarray(cells[np.linspace(0, len(cells), PROMPT_CELLS, endpoint=False).astype(int)])
 
 
 def resized(pixels: cv2.typing.MatLike, size: tuple[int, int]) -> Pixels:

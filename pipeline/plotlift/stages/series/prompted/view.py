@@ -18,7 +18,8 @@ from plotlift.model.picture import Pixels
 from plotlift.model.scene import Scene
 from plotlift.networks import open_network
 from plotlift.stages.series.prompted import channels
-from plotlift.stages.series.prompted.prompts import Cells, cells_at, cut_sample, lay_samples, resized
+from plotlift.stages.series.prompted.prompts import Cells, cells_at, cells_in, lay_samples, resized
+from plotlift.stages.series.prompted.samples import Sample, crossed, samples_of
 from plotlift.stages.series.prompted.zoom import (
     MARGIN,
     THICKEST_STROKE,
@@ -32,6 +33,7 @@ Floats = NDArray[np.floating]
 Map = NDArray[np.float32]  # a probability for each pixel, or for each cell
 
 FAINT = 0.1  # probability from which a peak is worth a look
+ON_DATA = 0.5  # probability
 SURE_WORD = 0.9  # the recogniser's confidence
 OVERHANG = 0.3  # text heights by which a mark's centre may lie outside the plot area
 
@@ -40,7 +42,8 @@ OVERHANG = 0.3  # text heights by which a mark's centre may lie outside the plot
 class Prompt:
     code: Map
     style: Map
-    entry: Entry | None = None  # whose sample it is
+    entry: Entry | None = None  # which names its series
+    sample: Box | None = None  # in the strip, if the prompt is a legend's sample
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,10 +85,14 @@ class View:
     def of(scene: Scene) -> "View":
         """At a scale that suits its text or, where its lines are thicker than the network knows, those."""
         view = View(scene, working_zoom(scene.panel.box, scene.text_height))
-        stroke = stroke_width(view.pixels, view.shared["line"], view.shared["point"])
-        return View(scene, view.scale * USUAL_STROKE / stroke) if stroke > THICKEST_STROKE else view
+        if (stroke := stroke_width(view.pixels, view.shared["line"], view.shared["point"])) > THICKEST_STROKE:
+            view = View(scene, view.scale * USUAL_STROKE / stroke)
+        is_data = np.maximum(view.shared["line"], view.shared["point"]) > ON_DATA
+        around = view.pixels.reshape(len(is_data), 2, -1, 2, 3).swapaxes(1, 2)[is_data].reshape(-1, 4, 3)
+        samples = crossed(view.samples, around[np.arange(len(around)), around.sum(2).argmin(1)])
+        return View(scene, view.scale, samples) if samples else view
 
-    def __init__(self, scene: Scene, scale: float) -> None:
+    def __init__(self, scene: Scene, scale: float, samples: Sequence[Sample] = ()) -> None:
         area, picture = scene.panel.box, scene.picture.pixels
         self.scale, self.negative = scale, is_dark(picture, area)
         rows, columns = area.grown(MARGIN * scene.text_height).slices
@@ -94,20 +101,22 @@ class View:
         self._origin, self._zoom = np.array([columns.start, rows.start]), (width, height) / size
         self.scene, self.unit, self.box = scene, scene.text_height * self.scale, self.box_from_picture(area)
 
-        entries = [entry for entry in scene.entries if entry.sample]
-        samples = [cut_sample(picture, entry.sample, self.scale) for entry in entries if entry.sample]
+        self.samples = list(samples) or samples_of(scene, self.scale, self.negative)
         across, down = channels.SAMPLE_PATCH
         top, breadth = _padded(height), _padded(max(width, across))
-        strip = -(-len(samples) // (breadth // across)) * down
-        canvas = np.full((_padded(top + strip), breadth, 3), 0 if self.negative else 255, np.uint8)
-        canvas[:height, :width] = resized(picture[rows, columns], (width, height))
-        sample_cells = lay_samples(canvas, top, samples)
-        self.pixels: Pixels = 255 - canvas if self.negative else canvas
+        strip = -(-len(self.samples) // (breadth // across)) * down
+        self.pixels: Pixels = np.full((_padded(top + strip), breadth, 3), 255, np.uint8)
+        shown = resized(picture[rows, columns], (width, height))
+        self.pixels[:height, :width] = 255 - shown if self.negative else shown
+        laid = lay_samples(self.pixels, top, [(sample.patch, sample.box) for sample in self.samples])
         shared, self._looks, self._salience, *self._features = open_network("series-body").run(
             cv2.dnn.blobFromImage(255 - self.pixels, 1 / 255)
         )
-        self.shared = dict(zip(channels.SHARED_MAPS, expit(shared[0]) * self._is_open[::2, ::2], strict=True))
-        self.legend_prompts = [self._prompt(*each) for each in zip(sample_cells, entries, strict=True)]
+        self.shared = dict(zip(channels.SHARED_MAPS, expit(shared[0]) * self.is_open[::2, ::2], strict=True))
+        self.legend_prompts = [
+            Prompt(*self._encoded(cells_in(box, self.pixels.shape)), sample.entry, box)
+            for sample, box in zip(self.samples, laid, strict=True)
+        ]
 
     def to_picture(self, points: ArrayLike) -> Floats:
         return np.asarray(np.asarray(points, float) / self._zoom + self._origin)
@@ -118,19 +127,23 @@ class View:
     def box_from_picture(self, box: Box) -> Box:
         return Box.around(self.from_picture([(box.left, box.top), (box.right, box.bottom)]).tolist())
 
+    def on_light(self, colour: ArrayLike) -> Floats:
+        """A colour of the picture as it is here, and the other way round."""
+        return np.asarray(np.abs(np.subtract(255.0 * self.negative, colour)))
+
     def prompt_at(self, places: Floats) -> Prompt:
-        return self._prompt(cells_at(places, self.pixels.shape))
+        return Prompt(*self._encoded(cells_at(places, self.pixels.shape)))
 
     def draw(self, prompt: Prompt, rivals: Sequence[Prompt]) -> Drawn:
         codes = np.array([[each.code for each in (prompt, *rivals)]])
         is_rival = np.array([[[0] + [each is not prompt for each in rivals]]], np.float32)
         fine, coarse = open_network("series-head").run(codes, is_rival, self._looks, *self._features)
         line, point, end = fine[0]
-        return Drawn(prompt, line * self._is_open, point * self._is_open, end, *coarse[0])
+        return Drawn(prompt, line * self.is_open, point * self.is_open, end, *coarse[0])
 
-    def _prompt(self, cells: Cells, entry: Entry | None = None) -> Prompt:
+    def _encoded(self, cells: Cells) -> tuple[Map, Map]:
         codes, styles = open_network("series-prompts").run(cells[None], self._looks, self._salience)
-        return Prompt(codes[0], styles[0], entry)
+        return codes[0], styles[0]
 
     @cached_property
     def is_worded(self) -> NDArray[np.bool_]:
@@ -142,7 +155,7 @@ class View:
         return is_worded
 
     @cached_property
-    def _is_open(self) -> Map:
+    def is_open(self) -> Map:
         """1 where data may lie: in the plot area, and in no legend entry, inset or colour bar."""
         scene, is_open = self.scene, np.zeros(self.pixels.shape[:2], np.float32)
         is_open[self.box.grown(OVERHANG * self.unit).slices] = 1
@@ -156,14 +169,14 @@ def _padded(side: int) -> int:
     return side + -side % channels.STRIDE
 
 
-def sampled(odds: Map, points: Floats, cell: int = 1) -> Map:
-    """A map between its pixels, or between its cells of this side."""
-    places = (points.reshape(-1, 2) / cell - 0.5).astype(np.float32)
+def sampled(odds: cv2.typing.MatLike, points: Floats, cell: int = 1) -> Map:
+    """A map or a picture between its pixels, or between its cells of this side."""
+    places, shape = (points.reshape(-1, 2) / cell - 0.5).astype(np.float32), points.shape[:-1] + odds.shape[2:]
     if not len(places):
-        return np.empty(points.shape[:-1], np.float32)
+        return np.empty(shape, np.float32)
     grid = np.resize(places, (-(-len(places) // 1024), min(len(places), 1024), 2))  # OpenCV bounds a side
     values = cv2.remap(odds, grid[..., 0], grid[..., 1], cv2.INTER_LINEAR)
-    return np.asarray(values.ravel()[: len(places)].reshape(points.shape[:-1]), np.float32)
+    return np.asarray(values.reshape(grid.size // 2, -1)[: len(places)].reshape(shape), np.float32)
 
 
 def places_of(mask: NDArray[np.bool_], cell: int = 1) -> Floats:

@@ -1,1 +1,0 @@
-"""Draws pieces of charts, and trains the ink network on them."""

@@ -1,0 +1,1 @@
+"""The model that says which markers each series has."""
