@@ -25,6 +25,7 @@ ON_SERIES = 0.7  # of a series or an annotation that lies on the other, from whi
 ON_FRAME = 0.25  # text heights from the edge of the plot area
 RAW_DEPTH = 0.6  # of a smoothed line's depth of colour, at most, in its raw trace
 RAW_BALANCE = 0.35  # by which the share of that trace above the line may differ from a half
+AMONG_BARS = 0.6  # the chance that nameless markers or lines need there, since stars and hatching look like them
 GREY = 30  # levels between the channels of a colour that is none
 
 
@@ -53,10 +54,12 @@ def choose_series(view: View, bars: Plot) -> Plot:
     offers, candidates, drawings = gather_offers(view, bars)
     chances, sameness = _judged(offers) if candidates else (np.empty(0), np.empty((0, 0)))
     indices = select(offers, chances, sameness) if candidates else []
+    has_bars = any(candidates[i].series.kind == "bars" for i in indices)
     kept = [
         replace(candidates[i], series=replace(candidates[i].series, choice=choice_of(offers, chances, i, indices)))
         for i in indices
         if not _is_frame(candidates[i].series, scene)
+        and not (has_bars and chances[i] < AMONG_BARS and _is_stray(candidates[i].series))
     ]
     kept = [each for each in kept if not _floats(each.series, [other.series for other in kept])]
     kept = [each for each in kept if not any(_is_raw_trace(each, other, view) for other in kept)]
@@ -91,6 +94,10 @@ def _is_frame(series: Series, scene: Scene) -> bool:
     inside = scene.panel.box.grown(-ON_FRAME * scene.text_height)
     is_plain = series.kind == "line" and not series.name and np.ptp(series.style.colour) < GREY
     return bool(is_plain) and not any(inside.contains((mark.x, mark.y)) for mark in series.marks)
+
+
+def _is_stray(series: Series) -> bool:
+    return series.kind != "bars" and not series.name
 
 
 def _floats(series: Series, kept: Sequence[Series]) -> bool:
