@@ -63,19 +63,24 @@ else ifneq ($(filter $(MODEL),choice boxes),)
 	test -d "$$DATA/kinds" || { $(GENERATE) "$$DATA/kinds" --count 130 --seed 76 --programs matplotlib --kinds histogram error-bars && \
 		$(GENERATE) "$$DATA/kinds" --count 70 --seed 75 --programs matplotlib --kinds heavy-lines && \
 		$(GENERATE) "$$DATA/kinds" --count 260 --seed 77 --programs matplotlib --kinds box violin strip survival forest area \
-		histogram stacked bars error-bars markers lines bands scatter loops steps noisy; }
+		histogram stacked bars error-bars markers lines bands scatter loops steps noisy && \
+		$(GENERATE) "$$DATA/kinds" --count 420 --seed 164 --programs matplotlib gnuplot ggplot2 --kinds lines noisy bands steps \
+		loops markers error-bars scatter trend bars second-axis heavy-lines; }
 ifeq ($(MODEL),boxes)
 	test -d "$$DATA/boxes" || $(GENERATE) "$$DATA/boxes" --count 700 --seed 91 --kinds box violin strip
 endif
 	OMP_NUM_THREADS=1 $(BIN)/python -m training.$(MODEL).train outputs/corpus/train "$$DATA/kinds" \
 		$(if $(filter $(MODEL),boxes),"$$DATA/boxes") $(FLAGS)
 else
-ifneq ($(filter $(MODEL),series error_bars),)
+ifneq ($(filter $(MODEL),series error_bars markers),)
 	for part in train valid; do \
 		test -d "$$DATA/$$part" || $(BIN)/plotlift digitize "$(CORPUS)/$$part" --out "$$DATA/$$part" || [ $$? -eq 1 ]; done
+endif
+ifneq ($(MODEL),legends)
 	test -d "$$DATA/generated" || $(GENERATE) "$$DATA/generated" --count 4000 --seed 1
 endif
-	OMP_NUM_THREADS=1 $(BIN)/python -m training.$(MODEL).train training/checkpoints/$(subst _,-,$(MODEL)).pt $(FLAGS)
+	OMP_NUM_THREADS=1 $(BIN)/python -m training.$(MODEL).train \
+		$(if $(filter $(MODEL),markers),"$$DATA",training/checkpoints/$(subst _,-,$(MODEL)).pt) $(FLAGS)
 endif
 
 calibrate: .venv/installed-train

@@ -33,7 +33,7 @@ def test_dropped_markers_are_noticed():
 
 def test_a_curve_that_stops_short_is_noticed():
     (series,) = plot_of(lone_curve).series
-    short = replace(series, marks=series.marks[:-6])
+    short = replace(series, marks=series.marks[: len(series.marks) * 2 // 3])
     assert "goes on where its reading ends" in spoiled(lone_curve, series=(short,))
 
 

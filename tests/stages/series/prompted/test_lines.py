@@ -181,3 +181,11 @@ def test_a_staircase_keeps_its_long_upright_and_level_stretches():
     (series,) = chart.read().series
     found_x, found_y = chart.points(series)
     assert found_y.min() < 1 and found_x.max() > 9.2
+
+
+def test_a_line_that_begins_on_a_grid_line_does_not_run_on_along_it():
+    chart = Chart()
+    chart.axes.grid()
+    chart.axes.plot([0.3, 9.5], [8, 1], "darkred")
+    x, _ = chart.points(chart.read().series[0])
+    assert x[[0, -1]] == pytest.approx([0.3, 9.5], abs=0.04)

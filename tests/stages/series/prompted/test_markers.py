@@ -117,3 +117,26 @@ def test_a_trend_line_as_thick_as_the_markers_adds_none():
     chart.axes.plot(x, y, "o", color="mediumorchid", markersize=6)
     (points,) = (series for series in chart.read().series if series.style.marker == "circle")
     assert_points(chart, points, x, y)
+
+
+def test_an_entry_whose_markers_are_not_drawn_gets_none_beneath_the_others():
+    chart = Chart()
+    chart.axes.plot(X, 2 + 0.6 * X, "o-", label="one")
+    chart.axes.plot(X, 1 + 0.3 * X, "s-", label="two")
+    chart.axes.plot([], [], "^-", label="absent")
+    assert [series.name for series in chart.read().series] == ["one", "two"]
+
+
+def test_series_of_one_marker_each_keep_to_their_shades():
+    chart, shades = Chart(), ("#fdbb84", "#fc8d59", "#ef6548", "#d7301f", "#b30000", "#7f0000")
+    for step, shade in enumerate(shades):
+        chart.axes.plot(1.5 + 1.4 * step, 8 - 1.2 * step, "o", color=shade, label=str(step))
+    for step, series in zip(range(len(shades)), chart.read().series, strict=True):
+        assert_points(chart, series, [1.5 + 1.4 * step], [8 - 1.2 * step])
+
+
+def test_a_star_over_a_bar_is_no_marker():
+    chart = Chart()
+    chart.axes.bar([2, 4, 6, 8], [3, 7, 5, 2], color="0.7", yerr=0.5, capsize=4)
+    chart.axes.text(8, 2.6, "*", ha="center", size=22)
+    assert [series.kind for series in chart.read().series] == ["bars"]

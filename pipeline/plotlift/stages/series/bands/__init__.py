@@ -26,7 +26,7 @@ def with_bands(view: View, found: list[tuple[Series, Drawn]]) -> list[Series]:
 def _outlines(line: Stroke, other: Stroke, band: Band) -> bool:
     """Whether a line only runs along an edge of a bolder line's band."""
     edges = np.interp(band.x, *other.points.T) + WAYS[:, None] * band.reach
-    is_near = np.abs(edges - np.interp(band.x, *line.points.T, np.nan, np.nan)) < ON_EDGE
+    is_near = np.abs(edges - np.interp(band.x, line.points[:, 0], line.points[:, 1], np.nan, np.nan)) < ON_EDGE
     return other.width > line.width and bool((is_near & (band.reach > 2 * ON_EDGE)).any(0).mean() > OUTLINED)
 
 

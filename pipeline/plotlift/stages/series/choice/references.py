@@ -75,7 +75,7 @@ def _is_grid(view: View, ends: Floats) -> bool:
     ticks = [tick.pixel for tick in (view.scene.panel.across, view.scene.panel.up)[across].ticks]
     shifts = np.r_[0, view.from_picture(np.reshape(ticks, (-1, 1)))[:, across] - ends[0, across]]
     places = (
-        np.linspace(*ends, 60)[:, None]
+        np.linspace(ends[0], ends[1], 60)[:, None]
         + (shifts[:, None, None] + np.arange(-2, 2.5, 0.5))[..., None] * np.eye(2)[across]
     )
     own, *others = sampled(view.pixels, places).min(2).mean(1)
