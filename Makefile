@@ -4,7 +4,7 @@
 # make lint                                           ruff, mypy and import-linter
 # make bench BENCH=dir                                read a benchmark folder and score it
 # make bench PART=valid|test                          the same for a part of the corpus, as pictures and as paths
-# make train MODEL=NAME                               train series, choice, boxes, roles, ink, legends or text
+# make train MODEL=NAME                               train series, error_bars, markers, choice, boxes, roles, legends or text
 # make calibrate                                      fit the trust model to today's readers; `make trust` only fits
 # make speed FIGURES=dir                              time it beside a plain OCR pass
 # make lock                                           renew constraints.txt (needs uv)
