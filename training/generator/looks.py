@@ -126,6 +126,7 @@ def varied(dice: Dice, look: Look) -> Look:
             (0.28, {"grid": dice.pick(["xy", "xy", "y"]), "grid_style": grid}),
             (0.1, {"grid": ""}),
             (0.18, {"frame": dice.pick(["lb", "lb", "lbrt"]), "mirrored": False}),
+            (0.04, {"frame": "lb", "mirrored": False, "crossing": dice.pick([0.5, dice.uniform(0.15, 0.5)])}),
             (0.1, {"tick_length": -look.tick_length, "minor": dice.chance(0.5)}),
             (0.3, {"palette": dice.pick(PALETTES)}),
             (0.4 if look.outlined else 0.08, {"grey": True}),

@@ -69,6 +69,24 @@ def _arrow(start: Floats, tip: Floats, size: tuple[float, float], style: Style) 
     return [Mark("lines", "line", [shaft], style), Mark("polygons", "head", [head], Style(width=0, fill=style.colour))]
 
 
+def _point_out(dice: Dice, panel: Panel, colour: str) -> None:
+    """Arrows or signs of significance, over or under some places of the series."""
+    places = np.vstack([marks.rows(series.x, series.y) for series in panel.series])
+    way, style, arrows = dice.pick([1, 1, -1]), Style(colour, dice.uniform(0.5, 1.6)), dice.chance(0.45)
+    gap, length, size = dice.uniform(5, 14), dice.uniform(10, 26), dice.uniform(9, 17)
+    signs, points = dice.pick([["*"], ["*", "**", "***"], ["*", "#", "†", "+"]]), places * panel.size
+    for x, _ in dice.some(points, dice.whole(1, 4 if arrows else 7)):
+        tip = np.array([x, way * ((way * points[np.abs(points[:, 0] - x) < 6, 1]).max() + gap)])
+        start = tip + (0, way * (length if arrows else size))
+        if not 0 < start[1] < panel.size[1]:
+            continue
+        points = np.vstack([points, start])
+        if arrows:
+            panel.annotations.append(("arrow", _arrow(start, tip, panel.size, style)))
+        else:
+            panel.labels.append(Label(dice.pick(signs), tuple((tip + start) / 2 / panel.size), size=size))
+
+
 def annotate(dice: Dice, look: Look, panel: Panel) -> None:
     colour = dice.pick([look.ink, look.ink, "#808080", look.ink if look.grey else "#d62728"])
     if dice.chance(0.16):
@@ -77,6 +95,9 @@ def annotate(dice: Dice, look: Look, panel: Panel) -> None:
         for at in dice.uniform(0.1, 0.9, 1 if way == "diagonal" else dice.pick([1, 1, 1, 2, 3])):
             x, y = {"level": ([0, 1], at), "upright": (at, [0, 1]), "diagonal": ([0, 1], [0, 1])}[way]
             panel.annotations.append(("reference", [marks.line(x, y, style)]))
+    is_plain = {series.kind for series in panel.series} <= {"points", "line"} and "horizontal" not in panel.tags
+    if is_plain and dice.chance(0.2):
+        _point_out(dice, panel, colour)
     if dice.chance(0.03):
         start, shade = dice.uniform(0, 0.7), Style(width=0, fill=colour, opacity=0.15)
         panel.annotations.append(

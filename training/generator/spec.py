@@ -198,6 +198,7 @@ class Look:
     paper: str = WHITE
     ground: str = WHITE  # of the plot area
     frame: str = "lbrt"  # the sides that are drawn
+    crossing: float = 0.0  # the share of each axis of numbers at which the other crosses it; matplotlib only
     frame_colour: str = BLACK
     frame_width: float = 0.8
     tick_length: float = 3.5  # negative points inwards

@@ -34,22 +34,27 @@ def _with_spread(s: Setting, rows: Floats, span: tuple[float, float], size: floa
 
 
 def _curves(s: Setting, noise: float, banded: bool, stepped: bool = False) -> Panel:
-    count, dice = s.count(7 if banded else 12), s.dice
+    count, dice = s.count(7 if banded else 3 if stepped else 12), s.dice
     x_axis, y_axis = s.numbers(False, log=0.1, dates=0.05), s.numbers(True, log=0.17)
     names, pens, band = s.names(count), looks.pens(s.plan, s.look, count, False, True), _band_style(s)
-    length = s.plan.whole(6, 40) if stepped else int(s.plan.size(40, 500)) if noise else s.plan.pick([8, 15, 200, 200])
+    length = (
+        int(s.plan.size(4, 40)) if stepped else int(s.plan.size(40, 500)) if noise else s.plan.pick([8, 15, 200, 200])
+    )
     unnamed = count > 2 and not (banded or noise) and s.plan.chance(0.12)  # a family in one style
     faint = noise > 0 and not banded and not s.look.plain and s.plan.chance(0.15)  # raw traces behind smoothed ones
     sparse = length > 100 and not (unnamed or s.look.plain) and s.plan.chance(0.12)  # a marker now and then
     t = np.linspace(0, 1, length)
     rows, span = curves.family(dice, t, count, noise), s.filled(y_axis)
+    for i in range(1, count, 2):  # a colour's dashed line often keeps close to its solid one
+        if pens[i][0].colour == pens[i - 1][0].colour and s.plan.chance(0.6):
+            rows[i] = rows[i - 1] + dice.size(0.02, 0.15) * (dice.normal(0, 0.3) + t)
     if not (banded or sparse or s.look.plain) and dice.chance(0.1):
         span = span[0], dice.uniform(1.05, 1.4)
     rows, low, high = _with_spread(s, rows, span, dice.size(0.02, 0.15) * banded)
     panel = Panel(x_axis, y_axis, [], s.size, {"noisy"} if noise else set())
     ragged, symbols = dice.chance(0.2), looks.pens(s.plan, s.look, count, True, True)
     for i, (pen, _) in enumerate(pens):
-        end = dice.whole(length // 2, length) if ragged and i else length
+        end = dice.whole(max(length // 2, 3), length) if ragged and i else length
         x, y = curves.fitted(t, x_axis.span)[:end], rows[i, :end]
         pen = pens[0][0] if unnamed else replace(pen, width=pen.width * 0.75) if noise > 0.02 else pen
         if stepped:
@@ -101,7 +106,7 @@ def _marked(s: Setting, barred: bool) -> Panel:
     plan, dice, count = s.plan, s.dice, s.count(6 if barred else 10)
     y_axis = s.numbers(True, log=0.15)
     x_axis = s.categories(plan.whole(3, 9)) if plan.chance(0.18) else s.numbers(False, log=0.15, dates=0.03)
-    spacing = plan.pick({"ticks": 3, "even": 4, "doubling": 1, "uneven": 1, "dense": 0.3 if barred else 1})
+    spacing = plan.pick({"ticks": 3, "even": 4, "doubling": 1, "uneven": 1, "dense": 0.3 if barred else 2.5})
     if x_axis.scale == "category" or (spacing == "ticks" and len(x_axis.ticks) > 3):
         x = x_axis.places
     else:
@@ -114,7 +119,9 @@ def _marked(s: Setting, barred: bool) -> Panel:
     symbols = not barred or join != "straight" or s.look.plain or plan.chance(0.8)
     if not symbols:
         pens = looks.pens(plan, s.look, count, False, True)
-    banded, band = not (barred or s.look.plain) and join == "straight" and plan.chance(0.15), _band_style(s)
+    if spacing == "dense" and plan.chance(0.5):  # dots that hardly stand out from their line
+        pens = [(pen, replace(symbol, size=max(symbol.size / 2, 1.5 * pen.width + 1))) for pen, symbol in pens]
+    banded, band = not (barred or s.look.plain) and join == "straight" and plan.chance(0.25), _band_style(s)
     sides = plan.pick({("y_low", "y_high"): 7, ("y_high",): 1.5, "away": 0.8, "both ways": 0.8 * numeric})
     if is_crosses := barred and numeric and plan.chance(0.1):  # error bars both ways, with no marker between them
         join, sides, symbols = "none", "both ways", True

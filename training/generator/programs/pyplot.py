@@ -125,6 +125,11 @@ class _Page:
         framed = panel.across.shown and panel.up.shown
         for name, spine in axes.spines.items():
             spine.set_visible(name[0] in panel.frame(look))
+        is_graph = all(each.kind in ("line", "points") for each in panel.series) and not panel.second
+        if look.crossing and is_graph and "category" not in (panel.x.scale, panel.y.scale):
+            for name, side, at in (("bottom", axes.xaxis, (0.5, -0.06)), ("left", axes.yaxis, (-0.06, 0.5))):
+                axes.spines[name].set_position(("axes", look.crossing))
+                side.set_label_coords(*at)
         axes.patch.set_visible(framed)
         self.axis(axes, panel.across, "across", index, panel.grid(look))
         self.axis(axes, panel.up, "up", index, panel.grid(look))

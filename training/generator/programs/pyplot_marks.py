@@ -60,7 +60,8 @@ class Sample:
             return [marks.rectangles(0, 0, width, height, styles["polygons"], None)]
         found = []
         if look.spread_in_samples and (band := self.series.mark("band")):
-            found.append(marks.rectangles(0, -1, width, height + 1, band.style, None))
+            beyond = 4 if look.sample_length < 1.5 else 1  # square keys touch, as in ggplot2
+            found.append(marks.rectangles(0, -beyond, width, height + beyond, band.style, None))
         if look.spread_in_samples and (stems := self.series.mark("error_bars")):
             found.append(marks.segments(x, -1.5, x, height + 1.5, stems.style))
             if self.series.mark(None):
