@@ -13,7 +13,7 @@ from plotlift.stages.axes.marks import Match
 from plotlift.stages.axes.scales import read_scale
 from plotlift.stages.axes.ticks import Ticks
 from plotlift.stages.text import read_text
-from plots import ENGINE, chart, picture_of
+from plots import ENGINE, assert_calibrated, chart, panels_of, picture_of
 
 
 @pytest.mark.parametrize("confidence", [0.88, 0.92, 0.99])
@@ -41,3 +41,25 @@ def test_a_label_seen_in_part_is_read_whole_and_without_the_caption_beside_it():
     (panel,) = find_panels(picture, replace(text, words=words), Hints(), ENGINE)
     assert [tick.text for tick in panel.up.ticks] == [f"{value / 10}" for value in range(34, 19, -2)]
     assert panel.up.label == "Mean score of a session"
+
+
+def test_minus_signs_that_were_not_read_are_found_in_the_ink():
+    figure, axes = chart()
+    axes.plot([0, 1], [-52, -8])
+    picture = picture_of(figure)
+    text = read_text(picture, ENGINE)
+
+    def unsigned(word):
+        box = replace(word.box, left=word.box.right - 0.55 * word.box.width)
+        return replace(word, text=word.text[1:], box=box, alternatives=()) if word.text[0] == "-" else word
+
+    (panel,) = find_panels(picture, replace(text, words=tuple(map(unsigned, text.words))), Hints(), ENGINE)
+    assert_calibrated(panel, axes)
+
+
+def test_an_axis_that_runs_backward_is_given_no_signs():
+    figure, axes = chart()
+    axes.plot([0, 1], [52, 8])
+    axes.invert_yaxis()
+    (panel,) = panels_of(figure)
+    assert_calibrated(panel, axes)

@@ -133,3 +133,16 @@ def test_a_lost_sign_among_three_powers_makes_no_categories():
     axis, doubt = scale_of(["10^-2", "10^1", "10^0"])
     assert (axis.scale.kind, axis.ticks[1].value) == ("log", 0.1)
     assert doubt.startswith("rests on few labels")
+
+
+def test_a_power_that_lost_its_exponent_casts_no_doubt():
+    axis, doubt = scale_of(["10^-4", "10^-3", "10", "10^-1", "10^0"])
+    assert axis.scale.to_value(170.0) == pytest.approx(1e-2)
+    assert not doubt
+
+
+@pytest.mark.parametrize("labels", [["t0", "t1", "t2", "t3"], ["(1,2)", "(2,4)", "(3,6)"]])
+def test_numbered_names_and_pairs_stay_names(labels):
+    axis, _ = scale_of(labels)
+    assert axis.is_category
+    assert [(tick.text, tick.value) for tick in axis.ticks] == [(label, None) for label in labels]

@@ -266,3 +266,14 @@ def test_numbers_among_categories_settle_a_letter_that_looks_like_a_digit(drawn,
     axes.bar(drawn, [12, 30, 22])
     (panel,) = panels_of(figure)
     assert panel.across.ticks[-1].text == meant
+
+
+@pytest.mark.parametrize(("colour", "count"), [("C0", 1), ("C3", 2)])
+def test_the_same_scale_on_the_right_is_a_second_axis_only_in_another_colour(colour, count):
+    figure, axes = chart()
+    curve(axes, ylim=(0, 50)).tick_params(axis="y", colors="C0")
+    twin = axes.twinx()
+    twin.plot([1, 9], [40, 5], color="C3")
+    twin.set_ylim(0, 50)
+    twin.tick_params(axis="y", colors=colour)
+    assert len(panels_of(figure)) == count

@@ -139,3 +139,11 @@ def test_a_panel_with_a_y_label_of_its_own_and_no_ticks_borrows_no_scale():
     left, right = panels_in(pdf_picture_of(figure))
     assert texts(left.up) == ["40", "30", "20"]
     assert (right.up.scale, right.up.label) == (None, "Intensity (a.u.)")
+
+
+def test_a_panel_with_its_own_label_and_other_tick_marks_borrows_no_scale():
+    figure, (left, right) = chart(1, 2, size=(6.4, 2.8))
+    left.plot([0, 1, 2], [10, 35, 50])
+    right.plot([0, 1, 2], [0.1, 0.8, 0.3])
+    right.set(ylabel="Intensity (a.u.)", yticks=[0.18, 0.41, 0.64], yticklabels=[])
+    assert [panel.up.scale is None for panel in panels_of(figure)] == [False, True]

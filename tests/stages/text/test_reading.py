@@ -191,3 +191,12 @@ def test_a_short_tick_mark_after_a_decimal_is_no_second_point():
 
 def test_a_slash_among_italics_and_a_zero_below_the_line():
     assert [text.replace(" ", "") for text in read(page(r"$\Delta F/F_0$"))] == ["ΔF/F_0"]
+
+
+def test_a_tick_mark_close_to_its_label_is_not_read_with_it():
+    figure, axes = chart()
+    axes.plot([0, 1], [4, 26])
+    axes.tick_params(axis="y", pad=0.2, length=3.5, width=1.2)
+    axes.spines["left"].set_visible(False)
+    words = [word.text for word in read_text(picture_of(figure), ENGINE).words]
+    assert {"10", "15", "20", "25"} <= set(words)

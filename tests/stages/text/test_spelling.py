@@ -17,6 +17,8 @@ from plotlift.stages.text.words import _tidy
         ("ρ/μo (1/s)", "ρ/μ_0 (1/s)"),
         ("5 μmol", "5 μmol"),
         ("φ = 36^0", "φ = 36°"),
+        ("25 °°C", "25 °C"),
+        ("Rep^100k", "Rep100k"),
         *((text, text) for text in ("All cells", "KCl", "NaCl", "10^0", "2^0", "ml", "small", "Cell A", "lncRNA")),
     ],
 )

@@ -70,6 +70,7 @@ def find_areas(sheet: Sheet, runs: list[Run]) -> list[Area]:
     for run in spare:
         is_inside = any(area.box.contains(run.box.centre) for area in areas)
         is_inset = run.is_sound and run.score > THREE_LABELS and reaches[run] is not None
+        is_inset &= run.outward == OUTWARD[run.direction]  # a legend's numbers follow their samples
         if _attach(sheet, run, areas) or (reaches[run] is None and _attach_offset(sheet, run, areas, runs)):
             continue
         if run.strength >= MIN_LONE_STRENGTH and (is_inset or not is_inside):

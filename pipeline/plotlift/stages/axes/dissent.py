@@ -66,6 +66,8 @@ def believed(ticks: Ticks, fit: Fit) -> np.ndarray:
 
 def _looks_like(text: str, value: float, fit: Fit) -> bool:
     """Whether a label differs from a value by a lost mark, a lost digit, or one digit that is easily confused."""
+    if fit.log and text == "10":  # its exponent was lost
+        return bool(abs(np.log10(value) - round(np.log10(value))) < ROUND / 2)
     digits = "".join(filter(str.isdigit, plain(text)))
     decimals = len(plain(text).partition(".")[2])
     step = 10 ** np.floor(np.log10(value) + 0.01) if fit.log else np.abs(np.diff(fit.values[fit.agrees])).min()

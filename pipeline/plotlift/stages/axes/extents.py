@@ -15,7 +15,8 @@ MIN_SIDE = 3.0  # text heights; a colour bar is narrower
 SAME_EDGE = 0.5  # text heights between edges that are meant to be level
 CLOSING = 0.8  # share of a side that a line must cover to end the plot area
 MIN_BASE = 0.7  # of the axis's length; a shorter line across it may be one bar's edge
-MAX_GROUP_GAP = 0.6  # of a group of bars' width
+MAX_GROUP_GAP = {"y": 0.8, "x": 0.6}  # of a group of bars' width; the axes of stacked panels lie closer
+APART = 0.1  # weight of a line that stops short of the axis, as the hatching of a bar does
 MAX_STEPS = 3  # between ticks, by which unbroken data may run on past an axis
 MAX_BLANK = 6  # text heights without ink that end a plot area, unless its axis is over twice as long
 
@@ -45,7 +46,8 @@ def reach_of(sheet: Sheet, run: Run) -> Span | None:
     if not bars:
         return None
     ends = np.array([end((rule.start, rule.stop), -run.outward) for rule in bars])
-    weights = np.array([rule.length for rule in bars]) ** 2
+    is_apart = np.array([distance(run.line, (rule.start, rule.stop)) > sheet.height for rule in bars])
+    weights = np.array([rule.length for rule in bars]) ** 2 * np.where(is_apart, APART, 1)
     far = float(ends[((np.abs(ends - ends[:, None]) < SAME_EDGE * sheet.height) @ weights).argmax()])
     return min(far, run.line), max(far, run.line)
 
@@ -153,7 +155,7 @@ def _along_base(sheet: Sheet, run: Run, reach: Span, limit: float) -> Span:
     for piece in sorted(pieces, reverse=inward < 0):
         near, far = end(piece, -inward), end(piece, inward)
         if (
-            (near - end(reach, inward)) * inward < MAX_GROUP_GAP * (piece[1] - piece[0])
+            (near - end(reach, inward)) * inward < MAX_GROUP_GAP[run.direction] * (piece[1] - piece[0])
             and (far - end(reach, inward)) * inward > 0
             and (near - run.line) * inward > 0
             and (limit - far) * inward > -1

@@ -15,7 +15,7 @@ Floats = NDArray[np.float64]
 TOLERANCE: dict[Direction, float] = {"x": 0.6, "y": 0.45}  # text heights between a label and its value's place
 THREE_LABELS = 2.3  # a fit scores more only if over two labels agree, which is no longer chance
 SKIPPED = 0.4  # cost of a label that disagrees between two that agree
-BACKWARD = 0.2  # cost of an axis that runs against the usual way
+BACKWARD, BACKWARD_LOG = 0.2, 0.45  # cost of an axis that runs against the usual way, as few log axes do
 LOGARITHMIC = 0.03  # cost of a log scale, which any two labels fit as well as a straight one
 EVEN_LOGARITHMIC = 0.1  # and of one whose labels go up in equal steps
 MAX_PAIR_COST = 0.95
@@ -83,14 +83,14 @@ def _consensus(pixels: Floats, values: Floats, costs: Floats, tolerance: float, 
     usable = np.isfinite(slopes) & (slopes != 0) & (costs[first][:, :, None] + costs[second][:, None] <= MAX_PAIR_COST)
     if not usable.any():
         return None
-    lines = np.column_stack([origins[usable], slopes[usable]])
+    lines, backward = np.column_stack([origins[usable], slopes[usable]]), BACKWARD_LOG if log else BACKWARD
     for is_last in (False, True):  # the line through the best pair, then through all that agree with it
         misses = (lines[:, 0, None, None] + lines[:, 1, None, None] * straight - pixels[:, None]) / tolerance
         gains = np.where(np.abs(misses) <= 1, 1 - costs - 0.5 * misses**2, 0)
         earned = np.maximum(gains.max(axis=2), 0)
         agree = earned > 0
         spanned = len(pixels) - agree.argmax(axis=1) - agree[:, ::-1].argmax(axis=1)
-        scores = earned.sum(axis=1) - SKIPPED * (spanned - agree.sum(axis=1)) - BACKWARD * (lines[:, 1] * rising < 0)
+        scores = earned.sum(axis=1) - SKIPPED * (spanned - agree.sum(axis=1)) - backward * (lines[:, 1] * rising < 0)
         best = int(scores.argmax())
         chosen = np.arange(len(pixels)), gains[best].argmax(axis=1)
         line, kept = lines[best], agree[best]

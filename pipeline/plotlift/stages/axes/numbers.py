@@ -136,7 +136,7 @@ def _is_wordy(text: str) -> bool:
     if LETTERS_FOR_DIGIT.fullmatch(text):
         return False
     return sum(map(str.isalpha, text)) > max(1, len(text) // 2) or bool(
-        re.search(r"[a-z]{2}|\d[-/:]\d|^[<>≤≥]|^[A-HJ-NP-Z]\d", text.replace("oo", ""))
+        re.search(r"[a-z]{2}|\d[-/:]\d|^[<>≤≥]|^[A-HJ-NP-Zac-fhkmnprt-z]\d|^\(.+,.+\)$", text.replace("oo", ""))
     )
 
 

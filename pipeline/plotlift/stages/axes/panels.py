@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 
+import numpy as np
+
 from plotlift.model.axes import Panel
 from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
@@ -20,6 +22,7 @@ from plotlift.stages.axes.sheet import OTHER
 from plotlift.stages.axes.siblings import facets_of
 from plotlift.stages.axes.sides import SideReader
 
+OTHER_HUE = 60  # levels
 SAME_SCALE = 0.01  # of the height, between two y axes that show one scale
 
 
@@ -104,8 +107,9 @@ def _finish(draft: Draft, reader: SideReader) -> Iterator[Panel]:
 
 
 def _repeats(first: Side, second: Side, box: Box) -> bool:
-    """Whether the far side shows the same scale again."""
-    if not (first.axis.scale and second.axis.scale) or first.axis.is_category:
+    """Whether the far side shows the same scale again, in the same colour."""
+    is_apart = np.ptp(np.subtract(first.axis.colour, second.axis.colour)) > OTHER_HUE
+    if not (first.axis.scale and second.axis.scale) or first.axis.is_category or is_apart:
         return False
     ends = box.top, box.bottom
     values = second.axis.scale.to_value(ends)

@@ -76,6 +76,8 @@ def _candidates(sheet: Sheet, numbers: dict[Direction, list[Word]]) -> Iterator[
         and len({word.text for word in labels}) > 1
         and not _straddles_frames(sheet, labels, direction)
     }
+    long = [set(labels) for (_, labels), score in scores.items() if score > max(len(labels) - 0.3, THREE_LABELS + 1)]
+    scores = {key: score for key, score in scores.items() if len(key[1]) > 2 or not any(s >= {*key[1]} for s in long)}
     settled: set[Box] = set()
     for (direction, labels), score in sorted(scores.items(), key=lambda each: -each[1]):
         if sum(word.box not in settled for word in labels) >= 2:

@@ -80,9 +80,9 @@ def _may_share(sheet: Sheet, draft: Draft, lender: Draft, direction: Direction) 
     starts_level, ends_level = _level_ends(draft, lender, direction, sheet.height)
     if _contradicts(own, lent, sheet.height) or draft.box.shared_area(lender.box) > draft.box.area / 2:
         return False
-    if direction == "y" and len(lent.marks) > 1 and not len(own.marks) and _has_own_label(sheet, draft):
-        return False
     unlike = mismatch(own.marks, lent.marks, SAME_MARK * sheet.height)
+    if direction == "y" and _has_own_label(sheet, draft) and len(lent.marks) > 1 and unlike > ALIKE:
+        return False
     if starts_level and ends_level:
         return unlike < UNLIKE or min(len(own.marks), len(lent.marks)) < 2 or own.axis.scale is None
     if len(own.marks) >= 2 and unlike < ALIKE and (starts_level or ends_level or len(own.marks) >= MIN_PATTERN):

@@ -37,6 +37,7 @@ from plotlift.stages.axes.sheet import (
     end,
     middle,
 )
+from plotlift.stages.axes.signs import with_drawn_signs
 from plotlift.stages.axes.slots import at_slots, find_slots
 from plotlift.stages.axes.spines import Run, mark_sources
 from plotlift.stages.axes.stray import are_spread, are_stray, head_another
@@ -62,6 +63,8 @@ class SideReader:
         slots = find_slots(self.sheet, direction, line, outward, extent)
         edge = Edge(area.box, direction, line, outward, may_be_categories, hints, slots)
         labels = parted_at_slots(labels, slots)
+        if outward == OUTWARD[direction]:  # on the right, a tick mark stands where a sign would
+            labels = with_drawn_signs(self.sheet, labels, RISING[direction])
         side = self._read_labels(edge, self._on_marks(edge, labels, run) if run else labels, run)
         marks = slots.majors if line.contrast else np.zeros(0)
         return replace(side, marks=marks[(marks > extent[0] + 2) & (marks < extent[1] - 2)])
@@ -70,11 +73,11 @@ class SideReader:
         """Where numbers have tick marks, a word among them that has none is a letter or the axis's label."""
         if not run.is_sound or len(labels) == len(run.labels):
             return labels
-        marked = self._match(edge, labels).marked
+        marked, own = self._match(edge, labels).marked, {word.box for word in run.labels}
         return [
             word
             for word, is_marked in zip(labels, marked, strict=True)
-            if is_marked or word in run.labels or (parse(word.text) and len(run.labels) > 2)
+            if is_marked or word.box in own or (parse(word.text) and len(run.labels) > 2)
         ]
 
     def _read_labels(self, edge: Edge, labels: list[Word], run: Run | None) -> Side:

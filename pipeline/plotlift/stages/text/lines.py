@@ -18,7 +18,7 @@ LONE_HEIGHTS = 0.55, 2.6
 MIN_SQUARE_CONFIDENCE = 0.85
 MAX_COLOURED_LONE = 2.0  # text heights
 JOIN_GAP = 0.9  # letter heights; a space is narrower
-DECIMAL_GAP = 0.55  # letter heights beside a decimal point
+DECIMAL_GAP = 0.8  # letter heights beside a decimal point; wide in East Asian fonts
 CHAIN = re.compile("(?=[0oO]|888)[08oO°]{4,}")  # two rings side by side read as an 8
 NUMBER = re.compile(r"[-+]?[\d.,]+(\^-?\d+|[%kKMBT])?")
 

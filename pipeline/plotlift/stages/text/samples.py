@@ -1,5 +1,6 @@
 """Telling letters from the legend samples, markers and tick marks that lie in line with them."""
 
+import re
 from bisect import bisect_left
 
 import cv2
@@ -18,6 +19,7 @@ LINE_LENGTH = 1.2  # letter heights of flat ink; a minus sign is shorter
 OTHER_HUE = 70  # levels of colour, grey taken out, between a sample and its text
 SIGN_GAP = 0.5  # letter heights between a sign and its number, at most
 OPENERS, CLOSERS = "=([{<>≤≥#$€£%~±@\"'‘“√∆", "=)]}%°\"'’”?!:;,.*+#∞′†‡℃℉‰"
+WITH_TICK = re.compile(r"-?[\d.,]+%?[-−–]")
 RINGS = "oO0Qe"  # what a hollow marker reads as
 
 
@@ -118,8 +120,15 @@ def trim_marks(strip: Strip, line: Line) -> Strip:
     while last > first and _is_trailing_mark(strip.between(*spans[last]), texts[last], height):
         last -= 1
     if (first, last) == (0, len(spans) - 1):
-        return strip
+        return _without_tick(strip, height) if WITH_TICK.fullmatch(line.text) else strip
     return strip.between(spans[first][0], spans[last][1])
+
+
+def _without_tick(strip: Strip, height: float) -> Strip:
+    """A tick mark that nearly touches its label is read with it, and would hide itself from the axes."""
+    is_tall = counts(strip.mask, 0) > FLAT_HEIGHT * height
+    stop = strip.columns - int(is_tall[::-1].argmax())
+    return strip.between(0, stop) if strip.columns - stop > MARK_GAP * height else strip
 
 
 def _is_leading_mark(strip: Strip, spans: list[tuple[int, int]], texts: list[str], height: float) -> bool:

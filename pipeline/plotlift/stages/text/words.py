@@ -32,9 +32,10 @@ MENDS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"(?<![\d.])1\^0(?=-?\d)", "10^"),
     (r"\^-[-^]+", "^-"),
     (r"(?<![\d.])(?!10\^|2\^)(\d+(?:\.\d+)?)\.?\^[0oO°](?![\d.])", r"\1°"),  # no other number is raised to nought
+    ("°°", "°"),
     ("[△∆]", "Δ"),
     (r"\b([α-ω])_?o\b", r"\1_0"),  # a subscript nought is as small as an "o"
-    (r"(?<=[a-z])\^(?=[a-z]{2})|(?<=\bp)\^(?=H)", ""),  # a word's letters that seemed raised
+    (r"(?<=[a-z])\^(?=[a-z]{2})|(?<=\bp)\^(?=H)|(?<=[a-z][gjpqy])\^(?=\w{3})", ""),  # they only seemed raised
     (r"[1I](?=og(\d|\(|\b))", "l"),
     # Without serifs, "I" and "l" look the same. These places hold no "l".
     (r"(?<=\w )(?:[Il]{2,3}|l[VX]|[VX][Il]{1,3})(?![\w-])", lambda numeral: numeral[0].replace("l", "I")),

@@ -126,8 +126,8 @@ def _level(run: _Run, string: _String) -> int | None:
     gap, rise = (string.start - run.end) / size, (string.base - run.main.base) / size
     if abs(rise) < SAME_BASELINE:
         return 0 if gap > -MAX_OVERLAP and not _parts_labels(run, string, gap) else None
-    after_script = run.parts[-1][1] != 0
-    if string.first.size > SCRIPT_SIZE * size or gap > (LABEL_GAP if after_script else 1.5 * SPACE):
+    is_loose = run.parts[-1][1] != 0 or run.main.text.endswith("10")  # MATLAB sets its exponents apart
+    if string.first.size > SCRIPT_SIZE * size or gap > (LABEL_GAP if is_loose else 1.5 * SPACE):
         return None
     if string.start < run.main.end - MAX_OVERLAP * size:
         return None
