@@ -17,6 +17,7 @@ from plotlift.stages.series.boxes.means import with_means
 from plotlift.stages.series.categories import join_categories, join_singles
 from plotlift.stages.series.category_ticks import with_ticks_at_marks
 from plotlift.stages.series.choice import choose_series
+from plotlift.stages.series.choice.closer import choose_closely
 from plotlift.stages.series.error_bars import with_error_bars
 from plotlift.stages.series.histograms import with_histograms
 from plotlift.stages.series.labels import apply_labels
@@ -72,7 +73,7 @@ def read_from_pixels(scene: Scene) -> Plot:
     if boxes := read_boxes(view):
         return with_boxes(view, choose_series(view, Plot(scene.panel)), boxes)
     bars = read_bars(scene) or Plot(scene.panel)
-    plot = choose_series(view, bars)
+    view, plot = choose_closely(view, bars)
     if scene.hints and bars.series:  # the bar reader has followed the hints that mean bars
         others = tuple(series for series in plot.series if series.kind != "bars")
         return with_error_bars(view, replace(bars, series=bars.series + others))

@@ -8,7 +8,7 @@ import pytest
 from pdfs import at, axes, line, only_picture, pdf, text
 from plotlift.model.hints import Hints
 from plotlift.stages.run import read_figure
-from plotlift.stages.text import open_engine
+from plotlift.stages.text import open_engine, read_text
 from plotlift.stages.values import rows_of
 
 POINTS = [(1, 2), (3, 5.5), (5, 4), (7, 8), (9, 6.5)]
@@ -180,3 +180,15 @@ def test_a_legend_s_frame_that_became_a_fill_hides_no_sample_drawn_before_it():
     frame = "181 147 52 29 re 181.6 147.6 50.8 27.8 re f* "
     found = read(first + text(199, 165, "Wheat") + frame + second + text(199, 152, "Barley"))
     assert [(series.name, len(rows)) for series, rows in found] == [("Wheat", 5), ("Barley", 5)]
+
+
+def test_an_exponent_set_apart_from_its_ten():
+    picture = only_picture(pdf(text(40, 100, "10", 10) + text(54.4, 105, "3", 7)))
+    assert [word.text for word in read_text(picture, open_engine()).words] == ["10^3"]
+
+
+def test_bars_whose_ends_were_cut_off_as_slivers_are_one_series():
+    bars = each(lambda x, y: f"0.2 0.4 0.8 rg {x - 10} 30 20 {y - 30} re f\n")
+    ((series, rows),) = read(bars + each(lambda x, y: f"0.1 g {x - 10} {y - 0.1} 20 0.2 re f\n"))
+    assert series.kind == "bars"
+    assert [row.y for row in rows] == pytest.approx([y for _, y in POINTS], abs=0.02)

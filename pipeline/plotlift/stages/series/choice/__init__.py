@@ -17,6 +17,7 @@ from plotlift.stages.series.choice.loops import join_loops
 from plotlift.stages.series.choice.references import find_references, is_reference
 from plotlift.stages.series.choice.ribbons import join_ribbons
 from plotlift.stages.series.choice.selection import Offers, choice_of, pair_evidence, select
+from plotlift.stages.series.choice.stretches import join_stretches
 from plotlift.stages.series.prompted import series_in
 from plotlift.stages.series.prompted.discovery import draw_all
 from plotlift.stages.series.prompted.view import Drawn, Floats, View
@@ -71,7 +72,7 @@ def choose_series(view: View, bars: Plot) -> Plot:
         doubts += bars.doubts
     series = with_bands(view, [(each.series, drawing_of(each, drawings)) for each in kept])
     notes = _not_series(view, bars.annotations or tuple(find_references(view, references, kept)), kept)
-    return Plot(scene.panel, join_loops(join_ribbons(series), scene), notes, tuple(doubts))
+    return Plot(scene.panel, join_stretches(join_loops(join_ribbons(series), scene)), notes, tuple(doubts))
 
 
 def _judged(offers: Offers) -> tuple[Floats, Floats]:

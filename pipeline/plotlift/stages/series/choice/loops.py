@@ -20,7 +20,7 @@ ROUND = 0.3  # the least cosine of the turn at a meeting; curves that merely sta
 
 def join_loops(series: Sequence[Series], scene: Scene) -> tuple[Series, ...]:
     for first in series:
-        alike = [other for other in series if other is not first and _is_alike(first, other)]
+        alike = [other for other in series if other is not first and look_alike(first, other)]
         # In a family of curves, two may well meet.
         if len(alike) == 1 and (marks := _joined(first, alike[0], scene)):
             whole = replace(first, marks=marks, name=first.name or alike[0].name)
@@ -28,7 +28,7 @@ def join_loops(series: Sequence[Series], scene: Scene) -> tuple[Series, ...]:
     return tuple(series)
 
 
-def _is_alike(one: Series, other: Series) -> bool:
+def look_alike(one: Series, other: Series) -> bool:
     """Unbroken lines of one look, which no names tell apart."""
     return (
         all(each.style.dash and len(each.marks) > 2 and each.marks[-1].segment == 1 for each in (one, other))
@@ -41,7 +41,8 @@ def _is_alike(one: Series, other: Series) -> bool:
 def _joined(first: Series, second: Series, scene: Scene) -> tuple[Mark, ...]:
     """Where they meet at both ends, or run smoothly into each other at one. Else empty."""
     unit, is_markers = scene.text_height, first.kind == "points"
-    for one, other in product((first.marks, first.marks[::-1]), (second.marks, second.marks[::-1])):
+    own, others = _along_shared(first, second, unit), _along_shared(second, first, unit)
+    for one, other in product((own, own[::-1]), (others, others[::-1])):
         arriving, leaving = (np.array([(mark.x, mark.y) for mark in marks]) for marks in (one[::-1], other))
         ways = -_heading(arriving, unit), _heading(leaving, unit)
         if dist(arriving[0], leaving[0]) < MEETING * unit:
@@ -53,6 +54,16 @@ def _joined(first: Series, second: Series, scene: Scene) -> tuple[Mark, ...]:
             if min(way @ _heading(chord, unit) for way in ways) > ROUND and _is_drawn(chord, first, scene):
                 return (*one, *other)
     return ()
+
+
+def _along_shared(part: Series, other: Series, unit: float) -> tuple[Mark, ...]:
+    """A line that merges into the other at both its ends runs on with it, as a saturated hysteresis loop does."""
+    x, y = np.array([(mark.x, mark.y) for mark in other.marks]).T
+    first, last = part.marks[0], part.marks[-1]
+    gaps = np.interp([first.x, last.x], x, y) - (first.y, last.y)
+    if part.kind != "line" or np.diff(x).min() < -unit or np.abs(gaps).max() > MEETING * unit:
+        return part.marks
+    return (*(m for m in other.marks if m.x < first.x), *part.marks, *(m for m in other.marks if m.x > last.x))
 
 
 def _is_drawn(chord: np.ndarray, series: Series, scene: Scene) -> bool:

@@ -82,11 +82,11 @@ class Drawn:
 
 class View:
     @staticmethod
-    def of(scene: Scene) -> "View":
+    def of(scene: Scene, closer: float = 1.0) -> "View":
         """At a scale that suits its text or, where its lines are thicker than the network knows, those."""
-        view = View(scene, working_zoom(scene.panel.box, scene.text_height))
+        view = View(scene, closer * working_zoom(scene.panel.box, scene.text_height))
         if (stroke := stroke_width(view.pixels, view.shared["line"], view.shared["point"])) > THICKEST_STROKE:
-            view = View(scene, view.scale * USUAL_STROKE / stroke)
+            view = View(scene, closer * view.scale * USUAL_STROKE / stroke)
         is_data = np.maximum(view.shared["line"], view.shared["point"]) > ON_DATA
         around = view.pixels.reshape(len(is_data), 2, -1, 2, 3).swapaxes(1, 2)[is_data].reshape(-1, 4, 3)
         samples = crossed(view.samples, around[np.arange(len(around)), around.sum(2).argmin(1)])

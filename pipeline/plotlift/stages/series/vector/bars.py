@@ -18,7 +18,7 @@ from plotlift.stages.series.vector.traces import BASE, WIDTH, Look, Trace
 
 NEAR_EDGE = 0.06  # of the plot's side: a baseline this near its edge needs no further proof
 MAX_THICKNESS = 0.93  # of the plot's side; a wider rectangle shades a range
-SLIVER = 0.15  # of the usual bar's thickness
+SLIVER = 0.22  # of the usual bar's thickness
 EMPTY = 1e-3  # pixels; a layer of a stack so short is not there
 MAX_HATCH = 4000  # textures up to this number the directions of hatch strokes; those above are checksums
 MIN_TILES, MAX_TILES = 8, 5000  # rectangles
@@ -169,9 +169,10 @@ def _bars(patches: list[Patch], panel: Panel, sideways: bool) -> list[_Bar]:
     places, values = (panel.up, panel.across) if sideways else (panel.across, panel.up)
     baseline, is_natural = _baseline(bars, values, reach)
     bars = _standing(bars, baseline)
-    if places.is_category and bars:  # a sliver among them is a piece of an axis or of an error bar
-        usual = np.median([bar.sides[1] - bar.sides[0] for bar in bars])
-        bars = [bar for bar in bars if bar.sides[1] - bar.sides[0] > SLIVER * usual]
+    if places.is_category and bars:  # a sliver among them is a piece of an axis, an error bar or a pattern
+        breadths = [bar.sides[1] - bar.sides[0] for bar in bars]
+        usual = np.quantile(breadths, 0.5, weights=[bar.patch.box.area + 1 for bar in bars], method="inverted_cdf")
+        bars = [bar for bar, breadth in zip(bars, breadths, strict=True) if breadth > SLIVER * usual]
     lengths = {round(abs(bar.far - baseline)) for bar in bars}
     fills_plot = all(length > 0.98 * (reach[1] - reach[0]) for length in lengths)
     if places.is_category and is_natural and not (fills_plot and len(bars) < len(places.ticks)):

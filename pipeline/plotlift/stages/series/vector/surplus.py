@@ -8,6 +8,7 @@ import numpy as np
 from plotlift.model.geometry import Box
 from plotlift.model.outlines import area_of, box_of, within
 from plotlift.model.scene import Scene
+from plotlift.stages.series.vector.rectangles import FLUSH
 from plotlift.stages.series.vector.traces import Trace
 
 SMALL = 0.2  # of the extent of the plot's other series
@@ -45,7 +46,7 @@ def set_surplus_aside(traces: list[Trace], scene: Scene) -> None:
         elif trace.kind == "points":
             is_surplus = has_bars and _is_sign(trace) or bool(main) and _is_stray(trace, scene)
         else:
-            is_surplus = trace.kind == "bars" and has_slight_bars
+            is_surplus = trace.kind == "bars" and (has_slight_bars or _is_seam(trace, series))
         trace.is_aside = is_surplus or _is_outside(trace, scene)
 
 
@@ -104,6 +105,15 @@ def _bar_area(series: list[Trace], area: Box) -> float:
     """From the largest bar of each series. Bars of no width count as large."""
     bars = [trace for trace in series if trace.kind == "bars"]
     return sum(len(each.points) * each.look.patch.box.area if each.look.patch else area.area for each in bars)
+
+
+def _is_seam(bars: Trace, series: list[Trace]) -> bool:
+    """Bars of no length on the ends of others: what is left where a publisher's tool cut their outlines apart."""
+    along, patch = int(not bars.sideways), bars.look.patch
+    others = [trace.points[:, 1 - along] for trace in series if trace.kind == "bars" and trace is not bars]
+    if not (patch and others) or (patch.box.width, patch.box.height)[along] > FLUSH:
+        return False
+    return bool(np.abs(bars.points[:, 1 - along, None] - np.concatenate(others)).min(axis=1).max() < FLUSH)
 
 
 def _is_outside(trace: Trace, scene: Scene) -> bool:
