@@ -62,6 +62,7 @@ else ifneq ($(filter $(MODEL),choice boxes),)
 	$(BIN)/python -m benchmarks.corpus train outputs/corpus/train
 	test -d "$$DATA/kinds" || { $(GENERATE) "$$DATA/kinds" --count 130 --seed 76 --programs matplotlib --kinds histogram error-bars && \
 		$(GENERATE) "$$DATA/kinds" --count 70 --seed 75 --programs matplotlib --kinds heavy-lines && \
+		$(GENERATE) "$$DATA/kinds" --count 100 --seed 74 --programs matplotlib ggplot2 --kinds area survival && \
 		$(GENERATE) "$$DATA/kinds" --count 260 --seed 77 --programs matplotlib --kinds box violin strip survival forest area \
 		histogram stacked bars error-bars markers lines bands scatter loops steps noisy && \
 		$(GENERATE) "$$DATA/kinds" --count 420 --seed 164 --programs matplotlib gnuplot ggplot2 --kinds lines noisy bands steps \

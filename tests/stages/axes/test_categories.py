@@ -7,7 +7,17 @@ from plotlift.model.axes import Turn
 from plotlift.model.hints import Hints
 from plotlift.stages.run import read_figure
 from plotlift.stages.values import rows_of
-from plots import ENGINE, assert_calibrated, chart, panels_in, panels_of, panels_without, pdf_picture_of, texts
+from plots import (
+    ENGINE,
+    assert_calibrated,
+    chart,
+    panels_in,
+    panels_of,
+    panels_without,
+    pdf_picture_of,
+    pixel_of,
+    texts,
+)
 
 
 def bar_chart(names, size=(3.4, 2.0)):
@@ -120,3 +130,14 @@ def test_second_lines_that_came_as_one_word_are_no_axis_label():
     names = ["Low\ntreatment", "Mid\ntreatment", "Top\ntreatment"]
     (panel,) = panels_in(pdf_picture_of(bar_chart(names, size=(2.6, 2))))
     assert texts(panel.across) == [name.replace("\n", " ") for name in names]
+
+
+def test_a_hidden_tick_mark_does_not_move_the_categories_between_the_others():
+    figure, axes = chart(size=(2.4, 2.4))
+    axes.plot([0, 0, 1, 1], [1, 2, 3, 4], "o")
+    axes.set(xlim=(-0.6, 1.75), xticks=[0, 1], xticklabels=["Cure", "Failure"])
+    axes.xaxis.get_major_ticks()[0].tick1line.set_visible(False)
+    (panel,) = panels_of(figure)
+    assert [tick.pixel for tick in panel.across.ticks] == pytest.approx(
+        [pixel_of(axes, x, 0)[0] for x in (0, 1)], abs=2
+    )

@@ -41,7 +41,7 @@ class Slots:
         """Whether bars stand on the axis, each over one of some places and none between two."""
         if min(len(self.bars), len(places)) < 2:
             return False
-        misses = np.abs(self.bars[:, None] - places).min(axis=1)
+        misses = _nearest(self.bars, places)
         return bool(np.mean(misses < IN_GROUP * np.diff(places).min()) >= MOST and len(misses) <= 2 * len(places))
 
     @property
@@ -60,12 +60,18 @@ def find_slots(sheet: Sheet, direction: Direction, line: Rule, outward: int, ext
 def at_slots(axis: Axis, slots: Slots) -> Axis:
     """Categories moved to the slots, if there is one for each: turned labels are often set a little to one side."""
     pixels = np.array([tick.pixel for tick in axis.ticks])
+    if 0 < len(slots.marks) < len(pixels) and _nearest(slots.marks, pixels).max() < OFF_CENTRE / 2 * slots.text_height:
+        return axis  # the marks stand at the labels, though data hide some
     options = [places for places in slots.layouts if len(places) == len(pixels)]
     places = min(options, key=lambda places: np.abs(places - pixels).max(), default=None)
     if places is None or not axis.scale or np.abs(places - pixels).max() > np.diff(places).min() / 2:
         return axis
     ticks = tuple(replace(tick, pixel=place) for tick, place in zip(axis.ticks, places.tolist(), strict=True))
     return replace(axis, scale=replace(axis.scale, pixels=tuple(places.tolist())), ticks=ticks)
+
+
+def _nearest(some: Floats, others: Floats) -> Floats:
+    return np.asarray(np.abs(some[:, None] - others).min(axis=1))
 
 
 def _bars(sheet: Sheet, direction: Direction, line: Rule, outward: int, extent: Span) -> Floats:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -88,14 +87,19 @@ def _read_traced(plot: Plot, pixels: Pixels, text: Text, drawn: Sequence[Box]) -
 def _from_start(arm: Series, arms: Sequence[Series], unit: float) -> Series:
     """All arms start together, so one that first shows where it leaves another has run beneath that."""
     first, start = arm.marks[0], _points(arm)[:1]
-    way = np.sign(arm.marks[-1].y - first.y)
+    way = np.sign(sum(each.marks[-1].y - each.marks[0].y for each in arms))  # a level arm has none of its own
     hosts = (each for each in arms if each.marks[0].x + way * each.marks[0].y < first.x + way * first.y - SLACK)
-    host = min(hosts, key=lambda other: gaps_to(start, _points(other))[0], default=None)
-    if host is None or gaps_to(start, _points(host))[0] > 2 * ON_CURVE * unit:
+    leads = [lead for host in hosts if len(lead := _lead_up(_points(host), first, way))]
+    lead = min(leads, key=lambda lead: gaps_to(start, lead)[0], default=None)
+    if lead is None or gaps_to(start, lead)[0] > 2 * ON_CURVE * unit:
         return arm
-    before = takewhile(lambda mark: mark.x < first.x + SLACK and way * (first.y - mark.y) >= 0, host.marks)
-    shared = (Mark(min(mark.x, first.x), mark.y, first.sigma, "hidden") for mark in before)
-    return replace(arm, marks=(*shared, *arm.marks))
+    return replace(arm, marks=(*(Mark(x, y, first.sigma, "hidden") for x, y in lead.tolist()), *arm.marks))
+
+
+def _lead_up(host: Points, first: Mark, way: float) -> Points:
+    """The stretch of a curve before a mark, until it passes that mark's height."""
+    before = np.vstack([host[host[:, 0] < first.x], (first.x, np.interp(first.x, *host.T))])
+    return np.asarray(before[np.logical_and.accumulate(way * (first.y - before[:, 1]) >= 0)])
 
 
 def _read(plot: Plot, text: Text, drawn: Sequence[Box], traced_steps: set[int] | None = None) -> Plot:
@@ -143,7 +147,8 @@ def _points(series: Series) -> Points:
 def starts_whole(points: Points, panel: Panel) -> bool:
     if panel.up.scale is None:
         return False
-    first, last = panel.up.scale.to_value(points[[0, -1], 1][:: 1 if points[0, 0] <= points[-1, 0] else -1])
+    ends = points[[0, -1], 1][:: 1 if points[0, 0] <= points[-1, 0] else -1]
+    first, last = panel.up.scale.to_value(ends + (0, SLACK))  # an arm without events is level
     return bool(last <= first and np.isclose(first, (1, 100), rtol=AT_WHOLE).any())
 
 

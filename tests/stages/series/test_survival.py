@@ -1,0 +1,29 @@
+"""Arms as they are traced in pixels: the later ones first show where they leave another."""
+
+import numpy as np
+from matplotlib.lines import Line2D
+
+from plotlift.model.axes import Axis, Panel, Scale
+from plotlift.model.geometry import Box
+from plotlift.model.series import Mark, Plot, Series
+from plotlift.model.text import Text
+from plotlift.stages.series.survival import with_survival
+from plots import chart, picture_of
+
+ARMS = {
+    "first": [(50, 54), (90, 54), (90, 120), (200, 120), (200, 220), (400, 220)],
+    "late": [(150, 56), (150, 160), (300, 160), (300, 260), (400, 260)],
+    "level": [(49, 50.1), (51, 50.1), (320, 50)],
+}
+
+
+def test_an_arm_without_events_and_one_that_starts_beneath_it_are_arms():
+    figure, axes = chart()
+    axes.remove()
+    across, up = Scale("linear", (50, 400), (0, 35)), Scale("linear", (50, 300), (1, 0))
+    panel = Panel(Box(50, 40, 400, 300), Axis(scale=across), Axis(scale=up))
+    arms = tuple(Series("line", tuple(Mark(*place) for place in places), name=name) for name, places in ARMS.items())
+    for places in ARMS.values():
+        figure.add_artist(Line2D(*np.transpose([(x, 330 - y) for x, y in places]), color="k", transform=None))
+    (plot,) = with_survival([Plot(panel, arms)], picture_of(figure), Text((), 10))
+    assert [(arm.survival, arm.marks[0].x <= 50) for arm in plot.series] == [(True, True)] * 3
