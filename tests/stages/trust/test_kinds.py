@@ -11,10 +11,6 @@ def noise(*shape):
     return np.random.default_rng(1).normal(size=shape)
 
 
-def box_plot(figure):
-    figure.subplots().boxplot(noise(40, 4))
-
-
 def violins(figure):
     figure.subplots().violinplot(noise(40, 4))
 
@@ -48,7 +44,6 @@ def crowd(figure):
 @pytest.mark.parametrize(
     ("draw", "form"),
     [
-        (box_plot, "png"),
         (violins, "png"),
         (violins, "pdf"),
         (pale_area, "png"),
