@@ -4,7 +4,7 @@
 # make lint                                           ruff, mypy and import-linter
 # make bench BENCH=dir                                read a benchmark folder and score it
 # make bench PART=valid|test                          the same for a part of the corpus, as pictures and as paths
-# make train MODEL=NAME                               train series, error_bars, markers, choice, boxes, roles, legends or text
+# make train MODEL=NAME                               train one of the models that docs/training.md lists
 # make calibrate                                      fit the trust model to today's readers; `make trust` only fits
 # make speed FIGURES=dir                              time it beside a plain OCR pass
 # make lock                                           renew constraints.txt (needs uv)
@@ -58,7 +58,7 @@ train: .venv/installed-train
 ifeq ($(MODEL),roles)
 	test -d "$$DATA/generated" || $(GENERATE) "$$DATA/generated" --count 4000 --seed 1
 	OMP_NUM_THREADS=1 $(BIN)/python -m training.roles.train "$(CORPUS)/train" "$$DATA/generated" $(FLAGS)
-else ifneq ($(filter $(MODEL),choice boxes),)
+else ifeq ($(MODEL),choice)
 	$(BIN)/python -m benchmarks.corpus train outputs/corpus/train
 	test -d "$$DATA/kinds" || { $(GENERATE) "$$DATA/kinds" --count 130 --seed 76 --programs matplotlib --kinds histogram error-bars && \
 		$(GENERATE) "$$DATA/kinds" --count 70 --seed 75 --programs matplotlib --kinds heavy-lines && \
@@ -67,17 +67,20 @@ else ifneq ($(filter $(MODEL),choice boxes),)
 		histogram stacked bars error-bars markers lines bands scatter loops steps noisy && \
 		$(GENERATE) "$$DATA/kinds" --count 420 --seed 164 --programs matplotlib gnuplot ggplot2 --kinds lines noisy bands steps \
 		loops markers error-bars scatter trend bars second-axis heavy-lines; }
-ifeq ($(MODEL),boxes)
-	test -d "$$DATA/boxes" || $(GENERATE) "$$DATA/boxes" --count 700 --seed 91 --kinds box violin strip
-endif
-	OMP_NUM_THREADS=1 $(BIN)/python -m training.$(MODEL).train outputs/corpus/train "$$DATA/kinds" \
-		$(if $(filter $(MODEL),boxes),"$$DATA/boxes") $(FLAGS)
+	OMP_NUM_THREADS=1 $(BIN)/python -m training.choice.train outputs/corpus/train "$$DATA/kinds" $(FLAGS)
 else
-ifneq ($(filter $(MODEL),series error_bars markers),)
+ifneq ($(filter $(MODEL),series error_bars markers boxes),)
 	for part in train valid; do \
 		test -d "$$DATA/$$part" || $(BIN)/plotlift digitize "$(CORPUS)/$$part" --out "$$DATA/$$part" || [ $$? -eq 1 ]; done
 endif
-ifneq ($(MODEL),legends)
+ifeq ($(MODEL),boxes)
+	test -d "$$DATA/boxes" || { $(GENERATE) "$$DATA/boxes" --count 2400 --seed 91 --kinds box violin strip && \
+		$(GENERATE) "$$DATA/boxes" --count 700 --seed 95 --kinds box && \
+		$(GENERATE) "$$DATA/boxes" --count 500 --seed 92 --kinds bars horizontal stacked histogram error-bars forest heat-map \
+		markers steps; }
+else ifeq ($(MODEL),censor_marks)
+	test -d "$$DATA/survival" || $(GENERATE) "$$DATA/survival" --count 1500 --seed 96 --kinds survival
+else ifneq ($(MODEL),legends)
 	test -d "$$DATA/generated" || $(GENERATE) "$$DATA/generated" --count 4000 --seed 1
 endif
 	OMP_NUM_THREADS=1 $(BIN)/python -m training.$(MODEL).train \

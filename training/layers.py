@@ -1,6 +1,6 @@
 """What the networks are built of."""
 
-from torch import nn
+from torch import Tensor, nn
 
 
 def layer(
@@ -10,3 +10,12 @@ def layer(
     padding = (kernel[0] - 1) // 2, spread * (kernel[1] - 1) // 2
     convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, (1, spread), bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class Residual(nn.Module):
+    def __init__(self, width: int, kernel: tuple[int, int] = (3, 3), spread: int = 1) -> None:
+        super().__init__()
+        self.layer = layer(width, width, kernel, spread=spread)
+
+    def forward(self, features: Tensor) -> Tensor:
+        return features + self.layer(features)

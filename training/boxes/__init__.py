@@ -1,1 +1,1 @@
-"""The model that tells the boxes of a box plot from other rectangles."""
+"""The network that marks the levels of boxes and of means."""

@@ -200,7 +200,7 @@ def _taught(folder: Path) -> list[Panel]:
         plots = [reading.plots[number - 1] for number in numbers]
         if any(other != area and other.shared_area(area) > other.area / 2 for other in by_area):
             continue
-        if all(_is_sure(reading, number) for number in numbers):
+        if all(is_sure(reading, number) for number in numbers):
             pixels = _picture(folder / "picture.png") if pixels is None else pixels
             series = [_read(each, plot, reading, pixels) for plot in plots for each in plot.series if each.marks]
             series = [each for each in series if not _outlines_band(each, series)]
@@ -218,7 +218,7 @@ def _outlines_band(series: Drawn, others: list[Drawn]) -> bool:
     return bool((KDTree(np.vstack(edges)).query(np.vstack(series.line))[0] < 1).mean() > 0.7)
 
 
-def _is_sure(reading: Reading, number: int) -> bool:
+def is_sure(reading: Reading, number: int) -> bool:
     plot = reading.plots[number - 1]
     is_exact = all(mark.sigma < 0.2 for series in plot.series for mark in series.marks[:1])
     doubts = plot.doubts or any(series.doubts for series in plot.series)

@@ -5,10 +5,8 @@ import pytest
 
 from pixel_charts import Chart, by_name
 from plotlift.model.axes import Axis, Scale, Tick
-from plotlift.model.series import Mark, Plot, Series
 from plotlift.stages.series import read_from_pixels
 from plotlift.stages.series.boxes import read_boxes
-from plotlift.stages.series.boxes.means import with_means
 from plotlift.stages.series.prompted.view import View
 
 PARTS = "whislo", "q1", "med", "q3", "whishi"
@@ -102,6 +100,54 @@ def test_outliers_are_a_series_of_their_own():
     assert chart.points(outliers)[1] == pytest.approx([9.5] * 3, abs=CLOSE)
 
 
+def test_observations_over_boxes_are_one_series():
+    chart, x = Chart(), np.repeat(PLACES, 4) + np.tile([-0.3, 0.35, -0.15, 0.2], 3)
+    y = np.array([(low, first + 0.35, third - 0.3, high) for low, first, _, third, high in GROUPS]).ravel()
+    draw(chart, showcaps=False)
+    chart.axes.plot(x, y, "o", ms=4)
+    boxes, observations = read_from_pixels(scene_of(chart)).series
+    assert numbers(chart, boxes)[:, 1:4] == pytest.approx(np.array(GROUPS)[:, 1:4], abs=CLOSE)
+    assert chart.points(observations)[1] == pytest.approx(y[x.argsort()], abs=2 * CLOSE)
+
+
+def test_notched_boxes():
+    chart = Chart()
+    stats = [dict(zip(PARTS, each, strict=True), cilo=each[2] - 0.4, cihi=each[2] + 0.4, fliers=[]) for each in GROUPS]
+    chart.axes.bxp(stats, PLACES, 1.2, shownotches=True, manage_ticks=False)
+    (series,) = boxes_in(chart)
+    assert numbers(chart, series) == pytest.approx(np.array(GROUPS), abs=CLOSE)
+
+
+def violins(chart):
+    """Each one's place, its five numbers, and how far it reaches to a side at those."""
+    for place, group in zip(PLACES, GROUPS, strict=True):
+        y = np.linspace(group[0] - 0.4, group[4] + 0.4, 80)
+        half = 1.1 * np.exp(-(((y - group[2]) / (group[3] - group[1])) ** 2)) + 0.03
+        chart.axes.fill_betweenx(y, place - half, place + half, fc="#8fbbd9", ec="0.25")
+        yield place, group, np.interp(group, y, half)
+
+
+def test_a_violin_with_a_dark_bar_and_a_white_dot():
+    chart = Chart()
+    for place, group, _ in violins(chart):
+        chart.axes.vlines([place] * 2, group[:2], group[:2:-1], "0.2", lw=[1.2, 5])
+        chart.axes.plot(place, group[2], "wo", ms=3, zorder=3)
+    (series,) = boxes_in(chart)
+    assert numbers(chart, series) == pytest.approx(np.array(GROUPS), abs=2 * CLOSE)
+
+
+def test_a_violin_with_lines_at_its_quartiles_has_no_whiskers():
+    chart = Chart()
+    for place, group, half in violins(chart):
+        chart.axes.hlines(group[1:4], place - half[1:4], place + half[1:4], "k", linestyles=[":", "-", ":"])
+    (series,) = boxes_in(chart)
+    quartiles = np.array([(mark.q1, mark.y, mark.q3) for mark in series.marks]).ravel()
+    assert np.sort(chart.to_data(quartiles, quartiles)[1]) == pytest.approx(
+        np.sort(np.array(GROUPS)[:, 1:4], None), abs=CLOSE
+    )
+    assert not series.spread and {(mark.top, mark.bottom) for mark in series.marks} == {(None, None)}
+
+
 NO_BOXES = {
     "bars with error bars": lambda axes: axes.bar(PLACES, [4, 7, 5], 1.5, yerr=1, capsize=25, fc="w", ec="k"),
     "stacked bars with error bars": lambda axes: [
@@ -119,9 +165,8 @@ def test_no_boxes(name):
     assert boxes_in(chart) == ()
 
 
-def test_no_mean_is_sought_under_a_label_beyond_the_plot_area():
-    scene = scene_of(Chart())
-    axis, left = scene.panel.across, scene.panel.box.left
-    axis = replace(axis, ticks=(Tick(left - 20, "z", None), *axis.ticks))
-    plot = Plot(replace(scene.panel, across=axis), (Series("points", (Mark(left + 2, 100), Mark(left + 2, 150))),))
-    assert with_means(plot, scene) == plot
+def test_markers_with_capped_error_bars_are_no_strip_plot():
+    chart = Chart()
+    for shift, heights in (-0.4, [3, 5, 4]), (0.4, [6, 7, 2]):
+        chart.axes.errorbar(np.add(PLACES, shift), heights, 1, fmt="o", capsize=8)
+    assert [series.style.marker for series in read_from_pixels(scene_of(chart)).series] == ["circle"] * 2

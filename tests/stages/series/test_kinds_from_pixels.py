@@ -241,18 +241,32 @@ def test_stacked_areas_give_each_layers_thickness():
         assert read.column(series, "y") == pytest.approx(np.interp(read.column(series, "x"), x, layer), abs=0.07)
 
 
+def test_the_outlines_of_gently_sloping_layers_are_no_layers():
+    x, layers = [0, 10], [[3, 3.3], [2, 2.2], [4, 3.9]]
+
+    def draw(axes):
+        axes.stackplot(x, layers, labels=GROUPS, edgecolor="k", linewidth=1.5)
+        axes.figure.legend(loc="outside right")
+
+    read = Read(draw)
+    assert [(each.kind, each.name) for each in read.series] == [("area", name) for name in GROUPS]
+    for series, layer in zip(read.series, layers, strict=True):
+        assert read.column(series, "y") == pytest.approx(np.interp(read.column(series, "x"), x, layer), abs=0.1)
+
+
 def test_a_stacked_histogram_is_no_area_chart():
     samples = np.random.default_rng(0).normal(size=(400, 2))
     assert "area" not in [each.kind for each in Read(lambda axes: axes.hist(samples, 15, stacked=True)).series]
 
 
-def test_a_survival_curve_never_rises_and_has_its_censor_marks():
+@pytest.mark.parametrize("mark", ["C3|", "C3+", "k|"])
+def test_a_survival_curve_never_rises_and_has_its_censor_marks(mark):
     times, alive = [0, 4, 9, 15, 22, 30, 38], [1, 0.9, 0.74, 0.6, 0.45, 0.3, 0.3]
     censored = [6.5, 12, 26, 34]
 
     def draw(axes):
         axes.step(times, alive, "C3", where="post")
-        axes.plot(censored, [0.9, 0.74, 0.45, 0.3], "C3|", markersize=8)
+        axes.plot(censored, [0.9, 0.74, 0.45, 0.3], mark, markersize=8)
         axes.set(xlim=(0, 40), ylim=(0, 1.05))
 
     read = Read(draw)

@@ -1,6 +1,6 @@
 """Box, violin and strip plots."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,10 +12,10 @@ from training.generator.spec import WHITE, Axis, Floats, Mark, Panel, Series, St
 FENCE = 1.5  # interquartile ranges beyond which an observation is an outlier
 
 
-def _observations(s: Setting, groups: int, size: float, axis: Axis) -> list[Floats]:
-    dice, skew = s.dice, s.dice.pick([0.01, 0.01, 0.4])
+def _observations(s: Setting, groups: int, size: float, axis: Axis, apart: float = 1.2) -> list[Floats]:
+    dice, skew = s.dice, s.dice.pick([0.01, 0.01, 0.4, 0.8])
     found = [
-        dice.normal(0, 1.2) + np.expm1(skew * dice.normal(size=max(int(size * dice.uniform(0.8, 1.2)), 4))) / skew
+        dice.normal(0, apart) + np.expm1(skew * dice.normal(size=max(int(size * dice.uniform(0.8, 1.2)), 4))) / skew
         for _ in range(groups)
     ]
     found = [values * dice.uniform(0.6, 1.3) for values in found]
@@ -30,56 +30,154 @@ def _summary(values: Floats, fenced: bool) -> list[float]:
     return [min(kept.min(), first), first, median, third, max(kept.max(), third)]
 
 
-def _violin(x: float, values: Floats, half: float, style: Style) -> Mark:
-    y = np.linspace(values.min(), values.max(), 40)
-    density = np.exp(-(((y[:, None] - values) / (0.55 * values.std())) ** 2)).sum(axis=1)
-    side = half * density / density.max()
-    return Mark("polygons", "violins", [np.vstack([marks.rows(x - side, y), marks.rows(x + side, y)[::-1]])], style)
+@dataclass(frozen=True)
+class Manner:
+    """How a program draws its boxes. Lengths across are shares of the box's width."""
+
+    median: str  # "line", "dot", "dash", "joint" of two fills, or "rules" across a violin that has no box
+    mean: str  # "", "dot" or "line"
+    is_solid: bool  # a dark bar with a white median, as seaborn and vioplot draw it in a violin
+    is_hollow: bool
+    is_pierced: bool  # the whiskers run through the box
+    pen: Style
+    median_pen: Style
+    dash: tuple[float, ...]
+    cap: float
+    notch: float
+    dot: Style
+
+
+def _manner(s: Setting, violin: bool) -> Manner:
+    plan, width = s.plan, s.plan.size(0.4, 2.0)
+    is_solid = violin and plan.chance(0.4)
+    medians = {"line": 6, "dot": 0.6, "rules": 2} if violin else {"line": 12, "dot": 1.2, "dash": 0.4, "joint": 0.8}
+    median = plan.pick(["line", "dot"] if is_solid else medians)
+    pen = Style(plan.pick({s.look.ink: 6, "#0000ff": 0.5, "#808080": 1}), width)
+    colour = WHITE if is_solid else plan.pick({"": 7, "#ff7f0e": 1, "#ff0000": 1, WHITE: 0.5})
+    return Manner(
+        median,
+        "" if median != "line" or is_solid else plan.pick({"": 7, "dot": 2, "line": 0.5}),
+        is_solid,
+        not (violin or s.look.grey or median == "joint") and plan.chance(0.3),
+        not violin and plan.chance(0.06),
+        pen,
+        Style(colour, width * plan.pick([1, 1, plan.uniform(1.5, 3)])),
+        () if violin else plan.pick({(): 5, (4, 3): 1, (3, 5): 0.5, (1, 2): 0.2}),
+        plan.pick({0: 9 if violin else 1.2, 0.5: 2, 1: 1, plan.uniform(0.1, 0.8): 1.5}),
+        0.5 * (median == "line" and not violin and plan.chance(0.1)),
+        Style(
+            s.look.ink, 0.6, fill=plan.pick([None, s.look.ink]), marker=plan.pick("ooosD+x"), size=plan.uniform(2.5, 6)
+        ),
+    )
+
+
+def _violin(values: Floats, cut: float) -> tuple[Floats, Floats]:
+    """Heights, and its width at each as a share of the greatest."""
+    reach = 0.55 * values.std() + 1e-3
+    y = np.linspace(max(values.min() - cut * reach, 0), min(values.max() + cut * reach, 1), 40)
+    density = np.exp(-(((y[:, None] - values) / reach) ** 2)).sum(axis=1)
+    return y, density / density.max()
+
+
+def _outline(x: float, y: Floats, half: Floats) -> list[Floats]:
+    return [np.vstack([marks.rows(x - half, y), marks.rows(x + half, y)[::-1]])]
+
+
+def _glyph(
+    x: float, half: float, levels: Floats, mean: float, style: Style, manner: Manner, points: float
+) -> list[Mark]:
+    """One box. `points` is the length of the axis that it stands on."""
+    (low, first, median, third, high), pen = levels, replace(manner.pen, colour=style.colour)
+    starts, cap = [median] * 2 if manner.is_pierced else [first, third], manner.cap * half
+    stems = [marks.segments(x, starts, x, [low, high], replace(pen, dash=manner.dash), "error_bars")]
+    stems += [marks.segments(x - cap, [low, high], x + cap, [low, high], pen)] * bool(cap)
+    unseen = Style(width=0, fill=None)
+    drawn = [marks.rectangles(x - half, first, x + half, third, unseen if manner.notch else style, "boxes")]
+    if manner.notch:
+        y = np.array([first, median, median, median, third]) + np.array([0, -1, 0, 1, 0]) * (third - first) / 4
+        drawn.append(Mark("polygons", None, _outline(x, y, half * (1 - manner.notch * np.eye(5)[2])), style))
+    if manner.median == "joint":
+        paler = replace(style, fill=looks.blend(style.fill, WHITE, 0.55))
+        drawn.append(marks.rectangles(x - half, median, x + half, third, paler, None))
+    drawn = drawn + stems if manner.is_pierced else stems + drawn
+    if manner.mean == "dot":
+        drawn.append(marks.markers(x, mean, manner.dot, None))
+    if manner.mean == "line":
+        drawn.append(marks.segments(x - half, mean, x + half, mean, replace(pen, dash=(2, 2))))
+    is_white = manner.median_pen.colour == WHITE and (manner.is_solid or looks.brightness(style.fill) < 0.7)
+    colour = WHITE if is_white else manner.median_pen.colour.replace(WHITE, "") or pen.colour
+    stroke = replace(manner.median_pen, colour=colour) if manner.median in ("line", "dash") else unseen
+    arm = half * (0.3 if manner.median == "dash" else 1 - manner.notch)
+    drawn.append(marks.segments(x - arm, median, x + arm, median, stroke, "medians"))
+    if manner.median == "dot":
+        dot = Style(WHITE, 0, fill=WHITE) if manner.is_solid else manner.dot
+        drawn.append(marks.markers(x, median, replace(dot, size=min(1.7 * half * points, manner.dot.size)), None))
+    return drawn
+
+
+def _rules(x: float, halves: Floats, quartiles: Floats, pen: Style) -> list[Mark]:
+    """The quartiles as lines across a violin."""
+    ends = marks.segments(x - halves[::2], quartiles[::2], x + halves[::2], quartiles[::2], replace(pen, dash=(1.5, 2)))
+    left, right = x - halves[1], x + halves[1]
+    median = marks.segments(left, quartiles[1], right, quartiles[1], replace(pen, width=1.3 * pen.width), "medians")
+    return [ends, median, marks.rectangles(left, quartiles[0], right, quartiles[2], Style(width=0), "boxes")]
 
 
 def _boxes(s: Setting, violin: bool) -> Panel:
-    plan, dice, turned = s.plan, s.dice, s.plan.chance(0.12)
+    plan, dice, turned = s.plan, s.dice, s.plan.chance(0.08)
     count = plan.pick({1: 6, 2: 3, 3: 1.2, 4: 0.3})
-    x_axis = s.categories(plan.whole(2, min(9, int(s.size[turned] / (16 * count)))), turned)
-    y_axis, groups = s.numbers(not turned, log=0.08), len(x_axis.ticks)
-    (middles, half), own_colours = slots(s, x_axis, count), count == 1 and plan.chance(0.6)
-    names, styles = s.names(count), looks.fills(plan, s.look, groups if own_colours else count)
-    jittered, fenced, width = plan.chance(0.25), plan.chance(0.8), plan.size(0.5, 2.0)
-    hollow, cap = not (violin or s.look.grey) and plan.chance(0.2), plan.pick([0, 0.5, 0.5, 1]) * half * (not violin)
-    median_width, dash = width * plan.pick([1, 1, 2.2]), plan.pick({(): 4, (4, 3): 1, (3, 5): 0.5})
-    median_colour, shows_means = plan.pick({None: 6, "#ff7f0e": 1, "#ff0000": 1, WHITE: 0.4}), plan.chance(0.2)
-    ties = plan.pick({0: 5, 0.3: 1})  # the share of a group that may lie at its least value, as counts of zero do
-    dot = Style(
-        s.look.ink, 0.6, fill=plan.pick([None, s.look.ink]), marker=plan.pick("oooD+"), size=plan.uniform(2.5, 5)
+    most = min(plan.pick([4, 9, 16]), int(s.size[turned] / ((22 if violin else 11) * count)))
+    x_axis = s.categories(plan.whole(2, max(most, 2)), turned)
+    y_axis, groups, length = s.numbers(not turned, log=0.08), len(x_axis.ticks), s.size[turned]
+    (middles, half), own_colours = slots(s, x_axis, count), count == 1 and plan.chance(0.5)
+    half *= 1 if violin else plan.pick([1, 1, plan.uniform(0.35, 1)])
+    names, styles, manner = (
+        s.names(count),
+        looks.fills(plan, s.look, groups if own_colours else count),
+        _manner(s, violin),
     )
-    samples = _observations(s, middles.size, plan.size(8, 25) if jittered else plan.size(15, 120), y_axis)
+    jittered, fenced, is_joined, cut = plan.chance(0.25), plan.chance(0.8), plan.chance(0.06), plan.pick([0, 1.5])
+    ties = plan.pick({0: 5, 0.3: 1})  # the share of a group that may lie at its least value, as counts of zero do
+    apart = plan.pick({1.2: 3, 5: 1})  # groups that lie far apart have flat boxes
+    samples = _observations(s, middles.size, plan.size(6, 50) if jittered else plan.size(8, 160), y_axis, apart)
     samples = [np.maximum(values, np.quantile(values, ties * dice.uniform(0, 2))) for values in samples]
+    if not violin and plan.chance(0.15):  # scores and counts, whose quartiles often coincide
+        grain = np.ptp(np.concatenate(samples)) / dice.uniform(4, 12)
+        samples = [(np.rint(values / grain) * grain).clip(0.01, 0.99) for values in samples]
     panel, points = Panel(x_axis, y_axis, [], s.size, {"violin" if violin else "box"}), []
-    inner = min(0.25 * half, 4 / s.size[turned]) if violin else half
+    inner = min(0.3 * half, plan.uniform(*(1.5, 3.5) if manner.is_solid else (2.5, 9)) / length) if violin else half
+    is_filled, is_bare = plan.chance(0.3), not (violin or manner.is_hollow) and plan.chance(0.08)
+    dot = replace(manner.dot, marker=plan.pick("oooD+x"), size=plan.uniform(2, 6))
+    is_tinted, jitter = jittered and plan.chance(0.4), plan.pick([0.6, 0.6, 0.25, 0])
     for i, x in enumerate(middles):
         own, drawn, loose = samples[i * groups : (i + 1) * groups], [], []
         table = np.array([_summary(values, fenced) for values in own])
-        for k, (low, first, median, third, high) in enumerate(table):
+        for k, (levels, values) in enumerate(zip(table, own, strict=True)):
             style = styles[k if own_colours else i]
-            style = replace(style, fill=looks.blend(style.fill, WHITE, 0.4 * (looks.brightness(style.fill) < 0.3)))
-            pen = Style(style.fill if hollow else s.look.ink, width)
-            style = replace(style, colour=pen.colour, width=width, fill=WHITE if hollow else style.fill)
+            fill = looks.blend(style.fill, WHITE, 0.4 * (looks.brightness(style.fill) < 0.3))
+            is_outlined = manner.is_hollow and looks.brightness(style.fill) < 0.8
+            colour = style.fill if is_outlined else manner.pen.colour
+            style = replace(
+                style, colour=colour, width=manner.pen.width * (not is_bare), fill=WHITE if manner.is_hollow else fill
+            )
             if violin:
-                drawn.append(_violin(x[k], own[k], half, style))
-                style = replace(style, fill=WHITE, hatch="")
-            drawn.append(marks.segments(x[k], [first, third], x[k], [low, high], replace(pen, dash=dash), "error_bars"))
-            drawn += [marks.segments(x[k] - cap, [low, high], x[k] + cap, [low, high], pen)] * bool(cap)
-            drawn.append(marks.rectangles(x[k] - inner, first, x[k] + inner, third, style, "boxes"))
-            pen = replace(pen, width=median_width, colour=pen.colour if hollow else median_colour or pen.colour)
-            drawn += [marks.markers(x[k], own[k].mean(), dot, None)] * shows_means
-            drawn.append(marks.segments(x[k] - inner, median, x[k] + inner, median, pen, "medians"))
-            values = own[k] if jittered else own[k][((own[k] < low) | (own[k] > high)) & (not violin)]
-            loose.append(marks.rows(x[k] + jittered * half * dice.uniform(-0.6, 0.6, len(values)), values))
-        columns = dict(zip(("y_low", "y_q1", "y_q3", "y_high"), table.T[[0, 1, 3, 4]], strict=True))
+                y, widths = _violin(values, cut)
+                drawn.append(Mark("polygons", "violins", _outline(x[k], y, half * widths), style))
+                style = replace(style, fill=colour if manner.is_solid else fill if is_filled else WHITE, hatch="")
+            if manner.median == "rules":
+                drawn += _rules(x[k], half * np.interp(levels[1:4], y, widths), levels[1:4], manner.pen)
+            else:
+                drawn += _glyph(x[k], inner, levels, values.mean(), style, manner, length)
+            values = values if jittered else values[((values < levels[0]) | (values > levels[4])) & (not violin)]
+            loose.append(marks.rows(x[k] + jittered * half * dice.uniform(-jitter, jitter, len(values)), values))
+        drawn += [marks.line(x, table[:, 2], manner.pen, None)] * is_joined
+        columns = dict(zip(("y_q1", "y_q3", "y_low", "y_high"), table.T[[1, 3, 0, 4]], strict=True))
+        columns = dict(list(columns.items())[: 2 if manner.median == "rules" else 4])
         panel.series.append(Series(None if own_colours else names[i], "boxes", x, table[:, 2], drawn, columns=columns))
         if len(dots := np.vstack(loose)):
-            facts = {} if jittered else {"role": "outliers"}
-            points.append(Series(None, "points", *dots.T, [marks.markers(*dots.T, dot)], facts=facts))
+            facts, tint = {} if jittered else {"role": "outliers"}, looks.blend(fill, s.look.ink, 0.4)
+            look = replace(dot, colour=tint, fill=tint) if is_tinted else dot
+            points.append(Series(None, "points", *dots.T, [marks.markers(*dots.T, look)], facts=facts))
     panel.series += points
     if turned:
         panel.turn()
@@ -113,7 +211,8 @@ def strip(s: Setting) -> Panel:
         looks.pens(plan, s.look, len(x), True, False) if plan.chance(0.7) else looks.pens(plan, s.look, 1, True, False)
     )
     swarmed, spread = plan.chance(0.5), plan.pick({"sd": 2, "se": 2, None: 1})
-    pen = Style(s.look.ink, plan.uniform(0.8, 1.6))
+    pen = Style(plan.pick({s.look.ink: 6, "#808080": 1, "#d62728": 0.7}), plan.uniform(0.6, 1.8))
+    arm, cap = half * plan.uniform(0.5, 1.1), plan.pick({0.5: 5, 1: 0.6, 0: 0.6})
     samples, drawn = _observations(s, len(x), size, y_axis), []
     for k, values in enumerate(samples):
         symbol = pens[k % len(pens)][1]
@@ -126,8 +225,8 @@ def strip(s: Setting) -> Panel:
     means = np.array([values.mean() for values in samples])
     reach = np.array([values.std() / (len(values) ** 0.5 if spread == "se" else 1) for values in samples])
     ends = {"y_low": (means - reach).clip(0), "y_high": (means + reach).clip(max=1)} if spread else {}
-    drawn = [marks.segments(x - half, means, x + half, means, pen, "means")]
-    drawn += marks.error_bars(x, means, ends, pen, (half / 2, 0))
+    drawn = [marks.segments(x - arm, means, x + arm, means, pen, "means")]
+    drawn += marks.error_bars(x, means, ends, pen, (cap * arm, 0))
     panel.series.append(Series(None, "points", x, means, drawn, columns=ends, facts={"role": "summary"}))
     if dice.chance(0.5):
         remarks.significance(dice, s.look, panel, x, np.array([values.max() for values in samples]))

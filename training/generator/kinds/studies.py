@@ -6,7 +6,7 @@ import numpy as np
 
 from training.generator import lettering, looks, marks, scales, wording
 from training.generator.kinds.setting import Setting
-from training.generator.spec import TICK_SIZE, Floats, Label, Mark, Panel, Series, Style
+from training.generator.spec import TICK_SIZE, WHITE, Floats, Label, Mark, Panel, Series, Style
 
 Z_95 = 1.96
 OUTCOMES = ("Survival probability", "Overall survival", "Progression-free survival", "Percent survival", "Event-free")
@@ -31,7 +31,9 @@ def survival(s: Setting) -> Panel:
     y_axis = replace(scales.stepped(plan, look, 0, parts, whole / parts, flush, plain=True), label=plan.pick(OUTCOMES))
     names, pens = s.names(count), looks.pens(plan, look, count, False, True)
     banded, ticked, tabled = plan.chance(0.3), plan.chance(0.7), plan.chance(0.5)
-    size, end, symbol = plan.size(12, 250), step * ticks, plan.pick("+|")
+    size, end, symbol = plan.size(6, 300), step * ticks, plan.pick({"+": 5, "|": 3, "": 3, "o": 0.7, "x": 0.2})
+    length, weight, is_black = plan.uniform(2, 7), plan.uniform(0.4, 1), plan.chance(0.2)
+    is_outlined, is_rising = plan.chance(0.3), plan.chance(0.12)
     panel = Panel(x_axis, y_axis, [], s.size, {"censor-marks"} if ticked else set())
     row = 1.4 * TICK_SIZE / s.size[1]
     top = -lettering.depth(look, x_axis, False) / s.size[1] - row
@@ -46,6 +48,7 @@ def survival(s: Setting) -> Panel:
         order = np.argsort(np.minimum(deaths, leaves))
         times, died = np.minimum(deaths, leaves)[order], (deaths < leaves)[order]
         starts, share, error = kaplan_meier(times, died)
+        share = 1 - share if is_rising else share
         x, y = marks.steps(x_axis.place(starts), y_axis.place(whole * share))
         series = Series(name, "line", x, y, [marks.line(x, y, pen)])
         if banded:
@@ -53,10 +56,17 @@ def survival(s: Setting) -> Panel:
                 edge = y_axis.place(whole * (share + sign * Z_95 * error).clip(0, 1))
                 series.columns[column] = marks.steps(starts, edge)[1]
             series.marks.append(marks.band(x, *series.columns.values(), Style(width=0, fill=pen.colour, opacity=0.22)))
+            outline = Style(looks.blend(pen.colour, WHITE, 0.6), 0.6)
+            series.marks[:0] = [marks.line(x, edge, outline, None) for edge in series.columns.values()] * is_outlined
         if ticked and len(censored := np.unique(times[~died])):
             levels = y_axis.place(whole * share[np.searchsorted(starts, censored) - 1])
-            style = Style(pen.colour, min(pen.width, 1.0), marker=symbol, size=5 + pen.width)
-            series.marks.append(marks.markers(x_axis.place(censored), levels, style, "censored"))
+            colour, at = look.ink if is_black else pen.colour, x_axis.place(censored)
+            style = Style(colour, max(weight * pen.width, 0.5), marker=symbol or "|", size=length + pen.width)
+            if not symbol:  # a tick that only stands on the curve
+                series.marks.append(marks.segments(at, levels, at, levels + 0.7 * style.size / s.size[1], style))
+            series.marks.append(
+                marks.markers(at, levels, style if symbol else Style(colour, 0, fill=colour, size=0.01), "censored")
+            )
             series.facts["censored"] = censored.round(5).tolist()
         if tabled:
             series.facts["at_risk"] = [[k * step, int((times >= k * step).sum())] for k in range(ticks + 1)]

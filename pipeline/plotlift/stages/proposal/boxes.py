@@ -1,6 +1,4 @@
-"""Stated boxes: each becomes the rectangle in the picture whose ends and median lie nearest to the stated ones."""
-
-from dataclasses import replace
+"""Stated boxes: each of their levels becomes the likeliest one that the box network marks near it."""
 
 import numpy as np
 
@@ -8,44 +6,28 @@ from plotlift.model.scene import Scene
 from plotlift.model.series import Series, Style
 from plotlift.stages.proposal.ink import Measured
 from plotlift.stages.proposal.panels import Claim
-from plotlift.stages.proposal.scales import Floats
-from plotlift.stages.series.bars.canvas import Area
-from plotlift.stages.series.boxes import mark_of
-from plotlift.stages.series.boxes.glyphs import Glyph, glyphs_in
+from plotlift.stages.series.boxes.glyphs import Drawing
+
+POSSIBLE = 0.05  # the network's chance for a level, from which a second reader's word settles it
 
 
 def snap_boxes(scene: Scene, claims: dict[int, Claim], reach: float) -> dict[int, Measured]:
-    ways = {claim.sideways for claim in claims.values()}
-    glyphs = {way: glyphs_in(Area.of(scene).turned() if way else Area.of(scene), True) for way in ways}
-    return {index: _series(claim, glyphs[claim.sideways], reach) for index, claim in claims.items()}
+    drawings = {way: Drawing(scene, way) for way in {claim.sideways for claim in claims.values()}}
+    return {index: _series(claim, drawings[claim.sideways], reach) for index, claim in claims.items()}
 
 
-def _series(claim: Claim, glyphs: list[Glyph], reach: float) -> Measured:
-    rows = np.c_[claim.points[:, :: -1 if claim.sideways else 1], np.sort(claim.quartiles), np.sort(claim.ends)]
-    found = [(*near, row) for row in rows if (near := _nearest(glyphs, row, reach))]
-    kept = [_with_stated_whiskers(glyph, row[4:], reach) for glyph, _, row in found]
-    style = Style(claim.colour, size=float(np.median([glyph.box.width for glyph in kept] or [0])))
-    spread = any(glyph.whiskers for glyph in kept)
-    series = Series("boxes", tuple(map(mark_of, kept)), style, "", "bars" if spread else "", claim.sideways)
-    share = len(kept) / len(rows)
-    return Measured(series, share, 1 - share, max((miss for _, miss, _ in found), default=0) / reach)
-
-
-def _nearest(glyphs: list[Glyph], stated: Floats, reach: float) -> tuple[Glyph, float] | None:
-    """With its greatest miss. `stated` is the box's place along the groups, its median, and its two ends."""
-    near = [
-        (glyph, float(misses.max()), misses.sum())
-        for glyph in glyphs
-        if abs(glyph.area.side + glyph.box.middle - stated[0]) < max(glyph.box.width / 2, reach)
-        if (misses := np.abs(glyph.area.first + np.array(glyph.levels) - stated[[2, 1, 3]])).max() < reach
-    ]
-    return min(near, key=lambda each: each[2] - each[0].whiskers)[:2] if near else None
-
-
-def _with_stated_whiskers(glyph: Glyph, ends: Floats, reach: float) -> Glyph:
-    """A whisker holds where both readers end it in one place."""
-    low, high = (
-        own if own is not None and abs(glyph.area.first + own - end) < reach else None
-        for own, end in zip((glyph.low, glyph.high), ends, strict=True)
+def _series(claim: Claim, drawing: Drawing, reach: float) -> Measured:
+    middles, medians = claim.points[:, :: -1 if claim.sideways else 1].T
+    (first, last), (low, high) = np.sort(claim.quartiles).T, np.sort(claim.ends).T
+    stated = np.c_[low, first, medians, last, high]
+    found = [(drawing.box_near(middle, own, reach), own) for middle, own in zip(middles, stated, strict=True)]
+    found = [(glyph, own) for glyph, own in found if glyph.chance > POSSIBLE]
+    marks = tuple(glyph.mark for glyph, _ in found)
+    misses = (
+        np.abs(own[1:4] - (m.q1, glyph.level.row, m.q3)).max() for (glyph, own), m in zip(found, marks, strict=True)
     )
-    return replace(glyph, low=low, high=high)
+    style = Style(claim.colour, size=float(np.median([glyph.width for glyph, _ in found] or [0])))
+    series = Series("boxes", marks, style, "", "bars", claim.sideways)
+    series = series if any(any(glyph.ends) for glyph, _ in found) else series.bare()
+    share = len(found) / len(stated)
+    return Measured(series, share, 1 - share, float(max(misses, default=0)) / reach)

@@ -16,7 +16,6 @@ from plotlift.stages.series.boxes.beside import with_boxes
 from plotlift.stages.series.boxes.means import with_means
 from plotlift.stages.series.categories import join_categories, join_singles
 from plotlift.stages.series.category_ticks import with_ticks_at_marks
-from plotlift.stages.series.choice import choose_series
 from plotlift.stages.series.choice.closer import choose_closely
 from plotlift.stages.series.error_bars import with_error_bars
 from plotlift.stages.series.histograms import with_histograms
@@ -71,10 +70,10 @@ def _read_plot(scene: Scene) -> Plot:
 def read_from_pixels(scene: Scene) -> Plot:
     view = View.of(scene)
     if boxes := read_boxes(view):
-        return with_boxes(view, choose_series(view, Plot(scene.panel)), boxes)
+        return with_boxes(view, boxes)
     bars = read_bars(scene) or Plot(scene.panel)
     view, plot = choose_closely(view, bars)
     if scene.hints and bars.series:  # the bar reader has followed the hints that mean bars
         others = tuple(series for series in plot.series if series.kind != "bars")
         return with_error_bars(view, replace(bars, series=bars.series + others))
-    return with_means(with_error_bars(view, with_histograms(view, plot)), scene)
+    return with_means(with_error_bars(view, with_histograms(view, plot)), view)

@@ -3,9 +3,11 @@
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import binary_closing, median_filter
 
 from plotlift.arrays.planes import distance_from, greatest
 from plotlift.arrays.ranks import median_colour
+from plotlift.arrays.runs import runs
 from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Colour
 from plotlift.model.picture import Pixels
@@ -22,6 +24,9 @@ MAX_LAYERS = 16
 MIN_FILLED = 0.4  # share of the width that has a layer on the baseline
 MIN_EXPLAINED = 0.85  # share of the stack's pixels that have their layer's colour
 MIN_SLOPED = 0.3  # share of an edge that is neither level nor upright, as the edges of bars are
+JUMP = 3  # pixels from one column to the next
+OUTLINE = 0.3  # text heights; a layer that is hardly ever thicker may be a line
+WHOLE = 0.9  # share of the filled columns that lie side by side, as those of bars do not
 GREY = 12  # levels of chroma
 SIGMA = 0.5  # pixels
 
@@ -43,15 +48,20 @@ def read_layers(scene: Scene) -> Plot | None:
     if len(colours) < 2:
         return None
     gaps = np.stack([np.minimum(distance_from(window, colour), OTHER_COLOUR) for colour in (*colours, ground)])
-    edges = _edges(gaps)
-    filled = np.flatnonzero(edges[-1] > 1)
-    if not len(filled) or not _is_stack(gaps, edges, filled):
+    is_thick = np.percentile(np.diff(_edges(gaps), axis=0), 90, axis=1) > OUTLINE * scene.text_height
+    kept = sorted({*np.flatnonzero(is_thick).tolist(), *_names(colours, samples, is_thick)})
+    colours, gaps = [colours[i] for i in kept], gaps[[*kept, -1]]
+    if is_thick.sum() < 2:
         return None
-    xs = np.arange(filled[0] + 1, filled[-1])
+    edges, names = _edges(gaps), _names(colours, samples, is_thick[kept])
+    stretches = runs(binary_closing(edges[-1] > 1, iterations=2))
+    xs = np.arange(*max(stretches, key=lambda ends: ends[1] - ends[0], default=(0, 0)))[1:-1]
+    if len(xs) < max(MIN_FILLED * window.shape[1], WHOLE * (edges[-1] > OUTLINE * scene.text_height).sum()):
+        return None
+    if not (_explains(gaps[:, :, xs], edges[:, xs]) and _slopes(edges[1:, xs], len(names) == len(colours))):
+        return None
     # An edge is found to the nearest pixel; its neighbours on a slope give the fraction.
     ys = baseline - cv2.blur(edges[:, xs], (3, 1), borderType=cv2.BORDER_REPLICATE)
-    unlike = np.linalg.norm(np.array(colours)[:, None] - np.reshape([fill for _, fill in samples], (-1, 3)), axis=2)
-    names = {i: samples[k][0] for i, k in pair_up(unlike, SAMPLE_COLOUR).items()}
     series = []
     for i, colour in enumerate(colours):
         places = zip((xs + columns.start + 0.5).tolist(), ys[i + 1].tolist(), ys[i].tolist(), strict=True)
@@ -59,6 +69,14 @@ def read_layers(scene: Scene) -> Plot | None:
         series.append(Series("area", marks, Style(colour), names.get(i, "")))
     doubt = Doubt("the layers do not match the legend one for one, as where areas overlap", panel.box)
     return Plot(panel, tuple(series), doubts=(doubt,) * (bool(samples) and len(names) < len(colours)))
+
+
+def _names(colours: list[Colour], samples: list[tuple[str, Colour]], is_thick: NDArray[np.bool_]) -> dict[int, str]:
+    """By layer. A thin one is named only by what the others leave, since it may be an outline."""
+    unlike = np.linalg.norm(np.array(colours)[:, None] - np.reshape([fill for _, fill in samples], (-1, 3)), axis=2)
+    pairs = pair_up(np.where(is_thick[:, None], unlike, 2 * SAMPLE_COLOUR), SAMPLE_COLOUR)
+    unlike[is_thick], unlike[:, list(pairs.values())] = 2 * SAMPLE_COLOUR, 2 * SAMPLE_COLOUR
+    return {i: samples[k][0] for i, k in (pairs | pair_up(unlike, SAMPLE_COLOUR)).items()}
 
 
 def _palette(window: Pixels, paper: Pixels, keyed: list[Colour]) -> tuple[Colour, list[Colour]]:
@@ -107,18 +125,22 @@ def _edges(gaps: NDArray[np.uint8]) -> Edges:
     return np.array([np.zeros(gaps.shape[2]), *cuts[:0:-1]], float)
 
 
-def _is_stack(gaps: NDArray[np.uint8], edges: Edges, filled: NDArray[np.intp]) -> bool:
-    """Whether the layers account for their pixels, leave no gaps as bars do, and have edges that slope."""
+def _explains(gaps: NDArray[np.uint8], edges: Edges) -> bool:
+    """Whether the layers account for their pixels, outlines apart, and nothing of their colours lies above them."""
     heights = np.arange(gaps.shape[1])[:, None]
-    inside = (heights >= edges[:-1, None]) & (heights < edges[1:, None] - 1)
-    explained = (gaps[:-1][inside] < 2 * SAME_COLOUR).mean() if inside.any() else 0
-    missed = ((gaps[:-1].min(axis=0) < SAME_COLOUR) & (heights > edges[-1])).sum() / max(inside.sum(), 1)
-    reach = max(len(filled) // 100, 2)
-    level = edges[1:, filled]
-    before, after = level[:, reach:-reach] - level[:, : -2 * reach], level[:, 2 * reach :] - level[:, reach:-reach]
-    sloped = (before * after > 0).mean(axis=1).max() if before.size else 0
-    is_whole = len(filled) > 0.97 * np.ptp(filled) and len(filled) > MIN_FILLED * edges.shape[1]
-    return bool(is_whole and explained - missed > MIN_EXPLAINED and sloped > MIN_SLOPED)
+    inside = (heights > edges[:-1, None] + 1) & (heights < edges[1:, None] - 2)
+    explained = (gaps[:-1][inside] < 2 * SAME_COLOUR).sum()
+    missed = ((gaps[:-1].min(axis=0) < SAME_COLOUR) & (heights > edges[-1])).sum()
+    return bool(explained - missed > MIN_EXPLAINED * inside.sum())
+
+
+def _slopes(edges: Edges, is_named: bool) -> bool:
+    """Bars that touch have level edges that jump. Shaded zones have edges that never move, and no names."""
+    reach = max(edges.shape[1] // 100, 2)
+    before, after = edges[:, reach:-reach] - edges[:, : -2 * reach], edges[:, 2 * reach :] - edges[:, reach:-reach]
+    steady = median_filter(edges, (1, 4 * reach + 1), mode="nearest")
+    is_gentle = np.abs(np.diff(steady)).max() < JUMP and (is_named or np.ptp(steady, axis=1).max() > 2 * JUMP)
+    return bool(is_gentle or (before * after > 0).mean(axis=1).max() > MIN_SLOPED)
 
 
 def swatches(scene: Scene) -> list[tuple[str, Colour]]:

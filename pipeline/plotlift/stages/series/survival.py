@@ -14,6 +14,7 @@ from plotlift.model.outlines import Points
 from plotlift.model.picture import Picture, Pixels
 from plotlift.model.series import Annotation, Mark, Plot, Series
 from plotlift.model.text import Text, Word
+from plotlift.stages.series.censor_marks import find_censor_marks
 from plotlift.stages.series.risk_table import Row, find_rows, with_counts
 from plotlift.stages.series.traced_steps import as_monotone, edges_of
 
@@ -65,8 +66,7 @@ def _read_traced(plot: Plot, pixels: Pixels, text: Text, drawn: Sequence[Box]) -
     mended = {i: curve for i, series in lines.items() if (curve := as_monotone(series, text.height))}
     if 2 * len(mended) < len(lines):
         return plot
-    edges = {i: own for i, curve in mended.items() if (own := edges_of(curve, pixels, text.height))}
-    stepped = {i for i, own in edges.items() if own.is_stepped}
+    stepped = {i for i, curve in mended.items() if (edges := edges_of(curve, pixels, text.height)) and edges.is_stepped}
     for i in sorted(mended, key=lambda i: mended[i].marks[0].x):
         mended[i] = _from_start(mended[i], list(mended.values()), text.height)
     tried = replace(plot, series=tuple(mended.get(i, series) for i, series in enumerate(plot.series)))
@@ -74,12 +74,11 @@ def _read_traced(plot: Plot, pixels: Pixels, text: Text, drawn: Sequence[Box]) -
     if read is tried:
         return plot
 
-    def with_marks(series: Series) -> Series:
-        is_arm = series.kind == "line" and (series.survival or series.annotations)
-        if not is_arm or any(note.kind == "censored" for note in series.annotations):
-            return series
-        own = next((edges[i] for i in edges if mended[i].marks is series.marks), None)
-        return replace(series, annotations=series.annotations + own.censor_marks()) if own else series
+    def with_marks(arm: Series) -> Series:
+        if arm.kind != "line" or not (arm.survival or arm.annotations):
+            return arm
+        others = (note for note in arm.annotations if note.kind != "censored")
+        return replace(arm, annotations=(*others, *find_censor_marks(arm, pixels, plot.panel.box, text.height)))
 
     return replace(read, series=tuple(map(with_marks, read.series)))
 
@@ -90,9 +89,10 @@ def _from_start(arm: Series, arms: Sequence[Series], unit: float) -> Series:
     way = np.sign(sum(each.marks[-1].y - each.marks[0].y for each in arms))  # a level arm has none of its own
     hosts = (each for each in arms if each.marks[0].x + way * each.marks[0].y < first.x + way * first.y - SLACK)
     leads = [lead for host in hosts if len(lead := _lead_up(_points(host), first, way))]
-    lead = min(leads, key=lambda lead: gaps_to(start, lead)[0], default=None)
-    if lead is None or gaps_to(start, lead)[0] > 2 * ON_CURVE * unit:
+    gaps = [gaps_to(start, lead)[0] for lead in leads]
+    if min(gaps, default=np.inf) > 2 * ON_CURVE * unit:
         return arm
+    lead = leads[int(np.argmin(gaps))]
     return replace(arm, marks=(*(Mark(x, y, first.sigma, "hidden") for x, y in lead.tolist()), *arm.marks))
 
 

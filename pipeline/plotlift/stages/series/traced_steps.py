@@ -1,4 +1,4 @@
-"""A survival curve that was traced in pixels. The edges of its ink show its steps and its censor marks."""
+"""A survival curve that was traced in pixels. The edges of its ink show its steps."""
 
 from dataclasses import dataclass, replace
 
@@ -8,16 +8,15 @@ from scipy.ndimage import gaussian_filter1d, median_filter
 from scipy.optimize import isotonic_regression
 
 from plotlift.arrays.planes import greatest
-from plotlift.arrays.runs import runs
 from plotlift.model.picture import Pixels
-from plotlift.model.series import Annotation, Series
+from plotlift.model.series import Series
 from plotlift.stages.series.unframed.circles import sample
 
 Floats = NDArray[np.float64]
 
 # In text heights.
 WOBBLE = 0.04  # the mean by which a trace turns back, as where it follows a censor mark; noisy data do so more
-SHORTEST_ARM, LONGEST_ARM = 0.15, 1.1  # of a censor mark, past the edge of the line
+LONGEST_ARM = 1.1  # of a censor mark, past the edge of the line
 WIDEST_MARK = 0.5
 
 MIN_COVER = 0.4  # share of a pixel that has the curve's colour
@@ -34,8 +33,6 @@ class Edges:
     x: Floats
     upper: Floats
     lower: Floats
-    level: Floats  # the trace's height in the picture
-    width: float  # of the line
     unit: float
 
     @property
@@ -46,24 +43,6 @@ class Edges:
         usual = gaussian_filter1d(slopes, self.unit / 2)
         is_sloping = usual > SLOPING
         return is_sloping.sum() > self.unit and bool((slopes < FLAT * usual)[is_sloping].mean() > TREADS)
-
-    def censor_marks(self) -> tuple[Annotation, ...]:
-        """Strokes that stand out above all that came before them, or below all that comes after."""
-        above = np.maximum.accumulate(self.upper) - self.upper
-        below = self.lower - np.minimum.accumulate(self.lower[::-1])[::-1]
-        arms = np.maximum(above, below)
-        is_arm = arms > max(SHORTEST_ARM * self.unit, 1)
-        if not is_arm.any():
-            return ()
-        strokes = np.array(runs(is_arm & (arms > np.percentile(arms[is_arm], 75) / 2)))
-        widths = np.diff(strokes).ravel()
-        single = max(np.percentile(widths, 30), self.width / 2) + 0.5
-        counts = np.rint(widths / single).clip(1).astype(int)  # marks that touch
-        places = np.concatenate(
-            [np.linspace(ends[0], ends[1], 2 * n + 1)[1::2] for ends, n in zip(strokes, counts, strict=True)]
-        )
-        x, y = (np.interp(places - 0.5, np.arange(len(self.x)), side).tolist() for side in (self.x, self.level))
-        return tuple(Annotation("censored", "", place) for place in zip(x, y, strict=True))
 
 
 def as_monotone(series: Series, unit: float) -> Series | None:
@@ -102,7 +81,7 @@ def edges_of(series: Series, pixels: Pixels, unit: float) -> Edges | None:
     width = float(np.percentile((up + down_to)[shows], 35))
     shows &= up + down_to > WHOLE * width  # the end of a dash is thinner
     middle = way * down[:, reach]
-    return Edges(across[shows], (middle - up)[shows], (middle + down_to)[shows], level[shows], width, unit)
+    return Edges(across[shows], (middle - up)[shows], (middle + down_to)[shows], unit)
 
 
 def _depth(cover: NDArray[np.floating]) -> Floats:

@@ -1,166 +1,187 @@
-"""Whatever may be a box with its median and whiskers, and what the model that tells real ones is told of each."""
+"""Boxes and means, from the maps of the box network. `training/boxes/` trains it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from scipy.special import expit
 
-from plotlift.arrays.planes import transposed
-from plotlift.marks.ticks import tick_pixels, tick_step
-from plotlift.model.axes import Axis, Panel
 from plotlift.model.geometry import Box, Point
-from plotlift.stages.series.bars.canvas import Area
-from plotlift.stages.series.boxes.outlines import END, LINE, Median, Outline, edges_down, find_outlines, thin
-from plotlift.stages.series.boxes.whiskers import find_whiskers
-from plotlift.stages.series.prompted.view import Floats, View, dilated, sampled
+from plotlift.model.scene import Scene
+from plotlift.model.series import Mark
+from plotlift.networks import open_network
+from plotlift.stages.series.boxes import maps
+from plotlift.stages.series.prompted.marks import HIDDEN_SIGMA
+from plotlift.stages.series.prompted.view import Floats
+from plotlift.stages.series.prompted.zoom import is_dark
 
-SAME = 2.0  # pixels between two lengths or places that were meant to be equal
-LEAST_FILL = 0.5, 0.1  # the series network's odds of a box anywhere, on numbers and on categories; this saves time
-ACROSS = np.linspace(0.15, 0.85, 5)  # shares of a side, at which the network's maps are read
+MARGIN = 0.03  # of the plot area's side, for what lies on its frame
+FAINT = 0.02  # the chance around a peak, from which it is looked at
+MIDDLE, APART = 0.4, 0.6  # of a box's width, to each side: where its maps are read, and where no other box stands
+NEAR = 2  # rows of the maps, to each side of a level, that count for it
+NEARER = 0.6  # of the best chance on a side, that a nearer level needs: the farther may be another box's
+SEEN = 0.5  # the chance from which a level is plain
+SIGMA = 0.25  # rows
+SOME = 0.35  # of a point, that its surroundings must hold
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+class Level(NamedTuple):
+    row: float
+    chance: float
+
+
+@dataclass(frozen=True, slots=True)
 class Glyph:
-    """Positions are those of its area, in which values run along the rows."""
+    """A box, or a mean with its error bar. In pixels of the picture, along the groups and along the values."""
 
-    area: Area
-    box: Outline
-    median: Median
-    low: float | None  # the ends of its whiskers
-    high: float | None
+    middle: float
+    width: float
+    level: Level  # the median or the mean
+    quartiles: tuple[Level, Level] | None
+    ends: tuple[Level | None, Level | None]  # None where no whisker shows
+    chance: float  # that there is one
+    sigma: float
+    sideways: bool
 
-    @property
-    def whiskers(self) -> int:
-        return (self.low is not None) + (self.high is not None)
-
-    @property
-    def levels(self) -> tuple[float, float, float]:
-        return self.box.top, self.median.row, self.box.bottom
+    def place(self, across: float, along: float) -> Point:
+        return (along, across) if self.sideways else (across, along)
 
     @property
     def extent(self) -> Box:
-        """In the picture."""
-        return Box.around([self.place(self.box.left, self.box.top), self.place(self.box.right, self.box.bottom)])
+        first, last = self.quartiles or (self.level, self.level)
+        half = self.width / 2
+        return Box.around([self.place(self.middle - half, first.row), self.place(self.middle + half, last.row)])
 
-    def place(self, column: float, row: float) -> Point:
-        across, along = float(self.area.side + column), float(self.area.first + row)
-        return (along, across) if self.area.sideways else (across, along)
-
-
-def find_glyphs(view: View) -> tuple[list[Glyph], NDArray[np.float32]]:
-    """With a row of evidence for each."""
-    upright, panel = Area.of(view.scene), view.scene.panel
-    areas = [upright] * (panel.across.is_category or not panel.up.is_category)
-    areas += [upright.turned()] if not panel.across.is_category else []
-    glyphs, evidence = [], []
-    for area in areas:
-        is_category = _axes(area, panel)[0].is_category
-        if view.shared["bar"].max() > LEAST_FILL[is_category] and (own := glyphs_in(area, is_category)):
-            firsts = [glyph for glyph in own if glyph.median is glyph.box.medians[0]]
-            of_boxes = _of_boxes(view, area, firsts).repeat([len(glyph.box.medians) for glyph in firsts], axis=0)
-            evidence.append(np.hstack([of_boxes, _of_medians(view, area, own)]))
-            glyphs += own
-    return glyphs, np.vstack(evidence or [np.zeros(0)]).astype(np.float32)
+    @property
+    def mark(self) -> Mark:
+        """A box with no whisker on one side has its extreme on its end."""
+        q1, q3 = (each and each.row for each in self.quartiles or (None, None))
+        low, high = (end.row if end else own for end, own in zip(self.ends, (q1, q3), strict=True))
+        top, bottom, left, right = (None, None, low, high) if self.sideways else (low, high, None, None)
+        is_seen = self.level.chance > SEEN and all(abs(self.level.row - q.row) > 1 for q in self.quartiles or ())
+        is_plain = all(end.chance > SEEN if end else not self.quartiles for end in self.ends)
+        return Mark(
+            *self.place(self.middle, self.level.row),
+            self.sigma if is_seen else max(self.sigma, HIDDEN_SIGMA),
+            "seen" if is_seen else "hidden",
+            top=top, bottom=bottom, left=left, right=right, spread_hidden=not is_plain, q1=q1, q3=q3,
+        )  # fmt: skip
 
 
-def glyphs_in(area: Area, is_category: bool) -> list[Glyph]:
-    """One for each place where a rectangle's median may lie."""
-    boxes = ((box, find_whiskers(area, box)) for box in find_outlines(area, is_category))
-    return [Glyph(area, box, median, *ends) for box, ends in boxes for median in box.medians]
+class Drawing:
+    """What the network draws for a plot area whose values run one way. Its places are rows and cells of the maps."""
 
+    def __init__(self, scene: Scene, sideways: bool) -> None:
+        area = scene.panel.box
+        down, across = area.grown(MARGIN * min(area.width, area.height)).slices
+        part = scene.picture.pixels[down, across]
+        part = 255 - part if is_dark(scene.picture.pixels, area) else part
+        if sideways:
+            part, down, across = np.ascontiguousarray(part.transpose(1, 0, 2)), across, down
+        columns = int(np.clip(maps.ROWS * part.shape[1] / len(part), *maps.COLUMNS))
+        shown = np.full((maps.ROWS, columns + -columns % maps.STRIDE, 3), 255, np.uint8)
+        shown[:, :columns] = maps.stretched(part, columns)
+        drawn = open_network("boxes").run(cv2.dnn.blobFromImage(255 - shown, 1 / 255))[0][0]
+        self.levels, self.widths = expit(drawn[: maps.WIDTH]), np.exp(drawn[maps.WIDTH]) / maps.CELL
+        self.left, self.top, self.sideways = across.start, down.start, sideways
+        self.cell, self.row = maps.CELL * part.shape[1] / columns, len(part) / maps.ROWS  # in pixels
 
-def _axes(area: Area, panel: Panel) -> tuple[Axis, Axis]:
-    """That of the groups, and that of the values."""
-    return (panel.up, panel.across) if area.sideways else (panel.across, panel.up)
+    def glyphs(self, kind: int) -> Iterator[Glyph]:
+        """Around each median or each mean, as `kind` says, from the plainest down."""
+        levels = self.levels.copy()
+        while (heat := _summed(levels[kind], 2, 1)).max() > FAINT:
+            row, cell = (int(each) for each in np.unravel_index(heat.argmax(), heat.shape))
+            middle, width, profiles = self._column(levels, kind, row, cell)
+            level = _level(profiles[kind], row)
+            inner, quartiles = (level, level), None
+            if kind == maps.MEDIAN:
+                inner = quartiles = _outwards(profiles[[maps.UPPER_QUARTILE, maps.LOWER_QUARTILE]], inner)
+            ends = _outwards(profiles[[maps.UPPER_END, maps.LOWER_END]], inner)
+            rows = _around(inner[0].row, inner[1].row, 2 * NEAR)
+            levels[kind, rows, _around(cell, cell, max(APART * width, 2))] = 0
+            masses = [profiles[kind][rows].sum(), *(each.chance for each in quartiles or ())]
+            yield self._glyph(middle, width, level, quartiles, ends, float(min(np.mean(masses), 3 * masses[0])))
 
+    def points(self) -> Floats:
+        """Outliers and observations, in the picture. Each is taken off the density in turn, so crowds are counted."""
+        density, places = self.levels[maps.POINT].copy(), []
+        while (heat := _summed(density, 1, NEAR)).max() > SOME:
+            row, cell = (int(each) for each in np.unravel_index(heat.argmax(), heat.shape))
+            rows, cells = _around(row, row, NEAR), _around(cell, cell, 1)
+            near = density[rows, cells]
+            places.append((cells.start + _centre(near.sum(0)), rows.start + _centre(near.sum(1))))
+            near *= max(1 - 1 / near.sum(), 0)
+        placed = np.reshape(places, (-1, 2)) * (self.cell, self.row) + (self.left, self.top)
+        return np.asarray(placed[:, :: -1 if self.sideways else 1])
 
-def _means(plane: NDArray, boxes: Sequence[tuple[Floats, ...]]) -> list[Floats]:
-    """Within rectangles, each given as its left, top, right and bottom for every glyph."""
-    sums, found = cv2.integral(plane), []
-    for box in boxes:
-        left, top, right, bottom = (
-            np.rint(side).astype(int).clip(0, plane.shape[1 - i % 2]) for i, side in enumerate(box)
+    def box_near(self, middle: float, stated: Floats, reach: float) -> Glyph:
+        """With the likeliest of each level within `reach` of those stated: pixels, in the order of the maps."""
+        rows = [_around(row, row, reach / self.row) for row in np.nan_to_num((stated - self.top) / self.row, nan=-1e6)]
+        at = (middle - self.left) / self.cell
+        window = np.zeros_like(self.widths)
+        near = rows[maps.MEDIAN], _around(at, at, max(reach / self.cell, 1))
+        window[near] = self.levels[maps.MEDIAN][near]
+        row, cell = (int(each) for each in np.unravel_index(window.argmax(), window.shape))
+        middle, width, profiles = self._column(self.levels, maps.MEDIAN, row, cell)
+        low, first, median, last, high = (
+            _level(profile, own.start + int(profile[own].argmax())) if profile[own].size else Level(0, 0)
+            for profile, own in zip(profiles, rows, strict=False)
         )
-        total = sums[bottom, right] - sums[bottom, left] - sums[top, right] + sums[top, left]
-        found.append(total / np.maximum((right - left) * (bottom - top), 1))
-    return found
+        return self._glyph(middle, width, median, (first, last), (low, high), min(first[1], median[1], last[1]))
+
+    def _column(self, levels: Floats, kind: int, row: int, cell: int) -> tuple[float, float, Floats]:
+        """The middle and the width of the glyph at a place, and each map along it."""
+        width = float(self.widths[row, cell])
+        cells = _around(cell, cell, max(MIDDLE * width, 2))
+        weights = levels[kind, _around(row, row, NEAR), cells].sum(0)
+        return cells.start + _centre(weights), width, levels[:, :, cells].sum(2)
+
+    def _glyph(
+        self, middle: float, width: float, level: Level, quartiles: tuple[Level, Level] | None,
+        ends: tuple[Level, Level], chance: float,
+    ) -> Glyph:  # fmt: skip
+        def placed(level: Level) -> Level:
+            return Level(self.top + self.row * level.row, min(level.chance, 1))
+
+        low, high = (
+            placed(end) if end.chance > FAINT * 5 and abs(end.row - start.row) > 1 else None
+            for end, start in zip(ends, quartiles or (level, level), strict=True)
+        )
+        return Glyph(
+            self.left + self.cell * middle, self.cell * width, placed(level),
+            quartiles and (placed(quartiles[0]), placed(quartiles[1])), (low, high),
+            min(chance, 1), SIGMA * max(self.row, 1), self.sideways,
+        )  # fmt: skip
 
 
-def _drawn(view: View, area: Area, name: str, columns: Floats, rows: Floats) -> Floats:
-    """The mean of one of the series network's maps over each row of places."""
-    sides = np.broadcast_arrays(columns + area.side, rows + area.first)
-    places = np.stack(sides[::-1] if area.sideways else sides, -1)
-    odds = view.shared[name] if name == "bar" else dilated(view.shared[name])
-    return np.asarray(sampled(odds, view.from_picture(places), 2).mean(1))
+def _summed(density: Floats, cells: int, rows: int) -> Floats:
+    """Over so many to each side."""
+    size = 2 * cells + 1, 2 * rows + 1
+    return np.asarray(cv2.boxFilter(density, -1, size, normalize=False, borderType=cv2.BORDER_CONSTANT))
 
 
-def _of_boxes(view: View, area: Area, glyphs: Sequence[Glyph]) -> Floats:
-    outlines = [glyph.box for glyph in glyphs]
-    left, top, right, bottom, stroke = np.array([(b.left, b.top, b.right, b.bottom, b.stroke) for b in outlines]).T
-    low, high = np.array([(glyph.low, glyph.high) for glyph in glyphs], float).T
-    width, height, middle, gap = right - left, bottom - top, (left + right) / 2, thin(area)
-    groups, values = _axes(area, view.scene.panel)
-    step = min(tick_step(groups), area.tones.shape[1])
-    off_tick = np.abs(middle[:, None] + area.side - tick_pixels(groups)).min(1, initial=step)
-    zero = values.scale.to_pixel(0.0) - area.first if values.scale and values.scale.kind == "linear" else np.inf
-    stems = np.isfinite(low) * 1 + np.isfinite(high)
-    is_whole = (stems == 2) & [box.medians[0].form == LINE for box in outlines]
-
-    def alike(*measures: Floats) -> NDArray[np.bool_]:
-        return np.logical_and.reduce([np.abs(each[:, None] - each) < SAME for each in measures])
-
-    def peers(pairs: NDArray[np.bool_]) -> Floats:
-        """The share of the axis that they take up, but for its own place."""
-        is_apart = np.abs(middle[:, None] - middle) > width / 2
-        return np.asarray((pairs & is_apart) @ (width / np.maximum(alike(left, right) @ np.ones(len(left)), 1)) / step)
-
-    inside = left + gap, top + gap, right - gap, bottom - gap
-    around = [
-        *((left, at - 2 * gap, right, at - gap) for at in (top, bottom + 3 * gap)),
-        *((at - 2 * gap, top, at - gap, bottom) for at in (left, right + 3 * gap)),
-    ]
-    # Where its sides or its ends run on, it is a part of something else.
-    sides_on = [(x - 1, y - 3 * gap, x + 2, y - gap) for x in (left, right) for y in (top, bottom + 4 * gap)]
-    ends_on = [(x - 3 * gap, y - 1, x - gap, y + 2) for x in (left, right + 4 * gap) for y in (top, bottom)]
-    levels, uprights = edges_down(area.tones), transposed(edges_down(transposed(area.tones)))
-    columns, rows = left[:, None] + width[:, None] * ACROSS, top[:, None] + height[:, None] * ACROSS
-    words = [word.box for word in view.scene.words if len(set(word.text)) > 2]
-    centres = [(y, x) if area.sideways else (x, y) for x, y in zip(middle + area.side, top + area.first, strict=True)]
-    facts = [
-        *(width / area.unit, height / area.unit, height / width, width / step, height / len(area.tones), stroke, stems),
-        *(np.nan_to_num(length / area.unit, nan=-1) for length in (top - low, high - bottom)),
-        *(off_tick / step, off_tick / width, np.minimum(np.abs(bottom - zero), len(area.tones) - bottom), is_whole),
-        *(peers(alike(width) & each) for each in (True, is_whole, stems > 0, alike(height), alike(bottom))),
-        *((alike(left, right) & (np.abs(height[:, None] - height) > SAME) & each).sum(1) for each in (is_whole, True)),
-        (alike(middle) & is_whole & (width > width[:, None] + SAME)).sum(1),
-        *_means(area.strength, [inside, *around]),
-        *_means(levels, [inside, *ends_on]),
-        *_means(uprights, [inside, *sides_on]),
-        *(_drawn(view, area, "bar", columns, at) for at in (rows, top[:, None] - 2 * gap, bottom[:, None] + 2 * gap)),
-        *(_drawn(view, area, "bar", at[:, None], rows) for at in (left - 2 * gap, right + 2 * gap)),
-        *(_drawn(view, area, "line", columns, at[:, None]) for at in (top, bottom)),
-        _drawn(view, area, "point", middle[:, None], rows[:, 2:3]),
-        [any(word.grown(SAME).contains(centre) for word in words) for centre in centres],
-        *(groups.is_category, values.is_category, len(groups.ticks), area.sideways, view.shared["bar"].mean()),
-    ]
-    return np.column_stack(np.broadcast_arrays(*facts))
+def _around(first: float, last: float, reach: float) -> slice:
+    return slice(max(round(first - reach), 0), max(round(last + reach) + 1, 0))
 
 
-def _of_medians(view: View, area: Area, glyphs: Sequence[Glyph]) -> Floats:
-    left, top, right, bottom = np.array([(g.box.left, g.box.top, g.box.right, g.box.bottom) for g in glyphs]).T
-    row, form, ink, thickness = np.array([glyph.median for glyph in glyphs]).T
-    rivals = np.array(
-        [max((m.ink for m in g.box.medians if m != g.median and m.form != END), default=0) for g in glyphs]
-    )
-    levels, gap = edges_down(area.tones), thin(area)
-    beside = [(x - 4 * gap, row - 1, x - gap, row + 2) for x in (left, right + 5 * gap)]
-    whole_row = np.zeros_like(left), row - 1, np.full_like(left, levels.shape[1]), row + 2
-    return np.column_stack(
-        [
-            *(form, ink, thickness, ink / (rivals + 1), np.minimum(row - top, bottom - row)),
-            *_means(levels, [(left, row - 1, right, row + 2), whole_row, *beside]),
-            _drawn(view, area, "line", left[:, None] + (right - left)[:, None] * ACROSS[1:-1], row[:, None]),
-        ]
-    )
+def _centre(weights: Floats) -> float:
+    return float(np.average(np.arange(len(weights)) + 0.5, weights=weights + 1e-12))
+
+
+def _level(profile: Floats, row: int) -> Level:
+    rows = _around(row, row, NEAR)
+    return Level(rows.start + _centre(profile[rows]), float(profile[rows].sum()))
+
+
+def _outwards(profiles: Floats, starts: tuple[Level, Level]) -> tuple[Level, Level]:
+    """The next level above the first, by the first profile, and the next below the second."""
+    found = []
+    for profile, start, way in zip(profiles, starts, (-1, 1), strict=True):
+        rows = np.arange(len(profile))[int(np.clip(start.row - way, 0, len(profile) - 1)) :: way]
+        side = np.convolve(profile, (0.5, 1, 0.5), "same")[rows]
+        is_peak = (side >= NEARER * side.max()) & (side >= np.append(side[1:], 0))
+        level = _level(profile, int(rows[is_peak.argmax()]))
+        found.append(level._replace(row=way * max(way * level.row, way * start.row)))
+    return found[0], found[1]

@@ -1,0 +1,1 @@
+"""The network that finds the censor marks of a survival curve."""
