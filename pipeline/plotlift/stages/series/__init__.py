@@ -20,7 +20,7 @@ from plotlift.stages.series.choice.closer import choose_closely
 from plotlift.stages.series.error_bars import with_error_bars
 from plotlift.stages.series.histograms import with_histograms
 from plotlift.stages.series.labels import apply_labels
-from plotlift.stages.series.layers import read_layers
+from plotlift.stages.series.layers import in_place_of_bars, read_layers
 from plotlift.stages.series.printed import with_printed
 from plotlift.stages.series.prompted.view import View
 from plotlift.stages.series.scenes import scene_of, without_marker_words
@@ -64,7 +64,10 @@ def scenes_of(
 def _read_plot(scene: Scene) -> Plot:
     if scene.picture.paths and (plot := read_vector(scene)).series:
         return plot
-    return read_layers(scene) or read_from_pixels(scene)
+    if (stack := read_layers(scene)) and len(stack.series) > 1:
+        return stack
+    plot = read_from_pixels(scene)
+    return in_place_of_bars(plot, stack.series[0], scene.text_height) if stack else plot
 
 
 def read_from_pixels(scene: Scene) -> Plot:

@@ -26,6 +26,7 @@ MIN_EXPLAINED = 0.85  # share of the stack's pixels that have their layer's colo
 MIN_SLOPED = 0.3  # share of an edge that is neither level nor upright, as the edges of bars are
 JUMP = 3  # pixels from one column to the next
 OUTLINE = 0.3  # text heights; a layer that is hardly ever thicker may be a line
+FOLLOWED = 0.15  # text heights
 WHOLE = 0.9  # share of the filled columns that lie side by side, as those of bars do not
 GREY = 12  # levels of chroma
 SIGMA = 0.5  # pixels
@@ -34,7 +35,6 @@ Edges = NDArray[np.float64]  # a row for each layer's near edge and one for the 
 
 
 def read_layers(scene: Scene) -> Plot | None:
-    """None unless there are at least two. A lone area is read as its outline."""
     panel, scale = scene.panel, scene.panel.up.scale
     if scene.hints or scale is None or scale.kind != "linear" or scale.values[0] < scale.values[-1]:
         return None
@@ -45,13 +45,13 @@ def read_layers(scene: Scene) -> Plot | None:
         return None
     samples = swatches(scene)
     ground, colours = _palette(window, scene.picture.pixels[0, 0], [fill for _, fill in samples])
-    if len(colours) < 2:
+    if not colours:
         return None
     gaps = np.stack([np.minimum(distance_from(window, colour), OTHER_COLOUR) for colour in (*colours, ground)])
     is_thick = np.percentile(np.diff(_edges(gaps), axis=0), 90, axis=1) > OUTLINE * scene.text_height
     kept = sorted({*np.flatnonzero(is_thick).tolist(), *_names(colours, samples, is_thick)})
     colours, gaps = [colours[i] for i in kept], gaps[[*kept, -1]]
-    if is_thick.sum() < 2:
+    if not is_thick.any():
         return None
     edges, names = _edges(gaps), _names(colours, samples, is_thick[kept])
     stretches = runs(binary_closing(edges[-1] > 1, iterations=2))
@@ -68,7 +68,18 @@ def read_layers(scene: Scene) -> Plot | None:
         marks = tuple(Mark(x, y, SIGMA, base=base if i else None) for x, y, base in places)
         series.append(Series("area", marks, Style(colour), names.get(i, "")))
     doubt = Doubt("the layers do not match the legend one for one, as where areas overlap", panel.box)
-    return Plot(panel, tuple(series), doubts=(doubt,) * (bool(samples) and len(names) < len(colours)))
+    plot = Plot(panel, tuple(series), doubts=(doubt,) * (bool(samples) and len(names) < len(colours)))
+    return plot if is_thick.sum() > 1 or len(series) == 1 else None
+
+
+def in_place_of_bars(plot: Plot, layer: Series, unit: float) -> Plot:
+    """A lone area is read as its outline, unless it was cut into bars whose tops do not follow its edge."""
+    bars, others = ([each for each in plot.series if (each.kind == "bars") == is_bars] for is_bars in (True, False))
+    if len(bars) != 1 or len(layer.marks) < 2:
+        return plot
+    (x, y), (middles, tops) = (np.array([(m.x, m.y) for m in each.marks]).T for each in (layer, *bars))
+    is_followed = np.median(np.abs(y - tops[np.abs(x[:, None] - middles).argmin(1)])) < FOLLOWED * unit
+    return plot if is_followed else Plot(plot.panel, (layer, *(each for each in others if each.name != layer.name)))
 
 
 def _names(colours: list[Colour], samples: list[tuple[str, Colour]], is_thick: NDArray[np.bool_]) -> dict[int, str]:

@@ -1,7 +1,7 @@
 """The table of numbers at risk under a survival plot."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import pairwise
@@ -12,6 +12,7 @@ from scipy.optimize import linear_sum_assignment
 from plotlift.model.axes import Panel
 from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
+from plotlift.model.legend import Legend
 from plotlift.model.series import Annotation, Series
 from plotlift.model.text import Text, Word
 from plotlift.stages.series.labels.curves import SAME_HUE, hues_of
@@ -25,6 +26,7 @@ LABEL_REACH = 25.0
 MIN_COUNTS = 3
 SAME_NAME = 0.6  # likeness of a row's label and a curve's name
 COLOURED = 45  # levels of chroma from which text has a colour of its own
+AT_RISK = re.compile(r"at.risk", re.IGNORECASE)
 COUNT = re.compile(r"\d[\d,]*( ?\(\d+\))?")
 
 
@@ -56,6 +58,8 @@ def find_rows(panel: Panel, text: Text, drawn: Sequence[Box]) -> list[Row]:
             if word.box.right > area.left - unit and word.box.centre[0] > area.left - OVERHANG * unit
         ]
         counts = tuple(word for word in under if COUNT.fullmatch(word.text))
+        if len(steps := np.diff([word.box.centre[0] for word in counts])) > 2 and steps[0] < steps[1:].min() / 2:
+            counts = counts[1:]  # the end of a label such as "Stage 1"
         numbers = list(map(_count, counts))
         falls = sum(before >= after for before, after in pairwise(numbers))
         if len(counts) < MIN_COUNTS or falls < 0.75 * (len(numbers) - 1) or numbers[0] < max(numbers[-1], 1):
@@ -65,6 +69,22 @@ def find_rows(panel: Panel, text: Text, drawn: Sequence[Box]) -> list[Row]:
         rows.append(Row(tuple(word for word in line if word.box.right < counts[0].box.left), counts))
         last, reach = line[0].box.bottom, NEXT_ROW
     return rows
+
+
+def has_heading(row: Row, text: Text) -> bool:
+    """Whether the table says that it counts those at risk."""
+    return any(AT_RISK.search(word.text) and word.box.top < row.counts[0].box.bottom for word in text.words)
+
+
+def without_table(legends: Iterable[Legend], panel: Panel, text: Text) -> tuple[Legend, ...]:
+    """A table's first numbers, beside labels in the curves' colours, look like a legend."""
+    rows = find_rows(panel, text, ())
+    cells = [word.box for row in rows for word in row.counts if has_heading(rows[0], text)]
+    return tuple(
+        legend
+        for legend in legends
+        if not all(any(cell.contains(entry.text_box.centre) for cell in cells) for entry in legend.entries)
+    )
 
 
 def _at_spaces(word: Word) -> Iterator[Word]:
@@ -91,7 +111,7 @@ def lines_of(words: Sequence[Word], unit: float) -> list[list[Word]]:
     return [sorted(line, key=lambda word: word.box.left) for line in lines]
 
 
-def with_counts(curves: Sequence[Series], rows: Sequence[Row], panel: Panel) -> list[Series]:
+def with_counts(curves: Sequence[Series], rows: Sequence[Row], panel: Panel, text: Text) -> list[Series]:
     """Each curve takes the row with its name or its colour; failing that, the row that falls most as it does."""
     if not rows:
         return list(curves)
@@ -107,7 +127,8 @@ def with_counts(curves: Sequence[Series], rows: Sequence[Row], panel: Panel) -> 
             notes = tuple(Annotation("at-risk", word.text, word.box.centre) for word in row.counts)
             is_sure = i not in guessed or len(guessed) == 1 and len(rows) == len(curves)
             doubt = Doubt("no name or colour tells which numbers at risk are this curve's", row.counts[0].box)
-            name = curve.name or (row.name if len(curves) > 1 else "")
+            is_name = len(curves) > 1 or has_heading(row, text) and not AT_RISK.search(row.name)
+            name = curve.name or row.name * is_name
             doubts = curve.doubts if is_sure else (*curve.doubts, doubt)
             curve = replace(curve, name=name, annotations=curve.annotations + notes, doubts=doubts)
         result.append(curve)

@@ -15,6 +15,7 @@ from plotlift.model.scene import Scene
 from plotlift.model.series import Plot
 from plotlift.model.text import Text, Word
 from plotlift.stages.series.labels.texts import COLOURED
+from plotlift.stages.series.risk_table import without_table
 
 LABEL_REACH = 3.0  # text heights from the plot area; a label beside a curve's end starts nearer than this
 COLOURED_REACH = 6.0  # and one in its colour, which may have a leader
@@ -39,7 +40,7 @@ def scene_of(panel: Panel, picture: Picture, text: Text, panels: Sequence[Panel]
         picture,
         panel,
         text.height,
-        legends=tuple(legend for legend in keys.legends if panel.box in legend.plot_areas),
+        legends=without_table((legend for legend in keys.legends if panel.box in legend.plot_areas), panel, text),
         colour_bars=tuple(bar for bar in keys.colour_bars if panel.box in bar.plot_areas),
         words=words,
         insets=insets,

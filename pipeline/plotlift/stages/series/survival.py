@@ -15,7 +15,7 @@ from plotlift.model.picture import Picture, Pixels
 from plotlift.model.series import Annotation, Mark, Plot, Series
 from plotlift.model.text import Text, Word
 from plotlift.stages.series.censor_marks import find_censor_marks
-from plotlift.stages.series.risk_table import Row, find_rows, with_counts
+from plotlift.stages.series.risk_table import find_rows, has_heading, with_counts
 from plotlift.stages.series.traced_steps import as_monotone, edges_of
 
 SQUARE = 0.1  # the slope, or its inverse, up to which a stretch is level or upright
@@ -26,7 +26,6 @@ FINE = 0.25  # pixels between the places at which a curve is measured
 MOST = 0.8  # share of a series' markers that lie on the curves, if they are censor marks
 MIN_EVENTS = 4  # markers; fewer may all stand at drops by chance
 TICKS = "plus", "dash"
-AT_RISK = re.compile(r"at.risk", re.IGNORECASE)
 CROSSES = re.compile(r"[+|]+")  # R draws its censor marks as text
 
 
@@ -69,6 +68,7 @@ def _read_traced(plot: Plot, pixels: Pixels, text: Text, drawn: Sequence[Box]) -
     stepped = {i for i, curve in mended.items() if (edges := edges_of(curve, pixels, text.height)) and edges.is_stepped}
     for i in sorted(mended, key=lambda i: mended[i].marks[0].x):
         mended[i] = _from_start(mended[i], list(mended.values()), text.height)
+    mended = {i: _from_corner(arm, list(mended.values()), plot.panel, text.height) for i, arm in mended.items()}
     tried = replace(plot, series=tuple(mended.get(i, series) for i, series in enumerate(plot.series)))
     read = _read(tried, text, drawn, stepped)
     if read is tried:
@@ -96,6 +96,20 @@ def _from_start(arm: Series, arms: Sequence[Series], unit: float) -> Series:
     return replace(arm, marks=(*(Mark(x, y, first.sigma, "hidden") for x, y in lead.tolist()), *arm.marks))
 
 
+def _from_corner(arm: Series, arms: Sequence[Series], panel: Panel, unit: float) -> Series:
+    """The frame or an axis may hide an arm's first tread or drop."""
+    starts, first = [each.marks[0] for each in arms if starts_whole(_points(each), panel)], arm.marks[0]
+    if not starts:
+        return arm
+    zero = float(scale.to_pixel(0)) if (scale := panel.across.scale) and scale.kind == "linear" else -np.inf
+    x, y = zero if zero > panel.box.left - SLACK else min(mark.x for mark in starts), min(mark.y for mark in starts)
+    gaps = first.x - x, first.y - y
+    if max(gaps) < ON_CURVE * unit or min(gaps) > unit or arm.marks[-1].y < first.y - SLACK:
+        return arm
+    lead = ((min(x, first.x), min(y, first.y)), (first.x, min(y, first.y)))
+    return replace(arm, marks=(*(Mark(*place, first.sigma, "hidden") for place in dict.fromkeys(lead)), *arm.marks))
+
+
 def _lead_up(host: Points, first: Mark, way: float) -> Points:
     """The stretch of a curve before a mark, until it passes that mark's height."""
     before = np.vstack([host[host[:, 0] < first.x], (first.x, np.interp(first.x, *host.T))])
@@ -114,7 +128,7 @@ def _read(plot: Plot, text: Text, drawn: Sequence[Box], traced_steps: set[int] |
     rows = find_rows(panel, text, drawn)
     falling = {i for i, points in curves.items() if starts_whole(points, panel)}
     stepped = {i for i, points in curves.items() if is_staircase(points) or i in (traced_steps or ())}
-    if not (stepped or rows and (falling or traced_steps is not None and _has_heading(rows[0], text))):
+    if not (stepped or rows and (falling or traced_steps is not None and has_heading(rows[0], text))):
         return plot
     if falling:
         curves = {i: curves[i] for i in sorted(falling)}
@@ -126,18 +140,13 @@ def _read(plot: Plot, text: Text, drawn: Sequence[Box], traced_steps: set[int] |
         replace(plot.series[i], survival=i in falling, annotations=(*plot.series[i].annotations, *censored[i]))
         for i in curves
     ]
-    series = dict(enumerate(plot.series)) | dict(zip(curves, with_counts(arms, rows, panel), strict=True))
+    series = dict(enumerate(plot.series)) | dict(zip(curves, with_counts(arms, rows, panel, text), strict=True))
     boxes = tuple(word.box for row in rows for word in (*row.label, *row.counts))
     return replace(
         plot,
         panel=replace(panel, text_boxes=panel.text_boxes + boxes),
         series=tuple(each for i, each in series.items() if i not in spent),
     )
-
-
-def _has_heading(row: Row, text: Text) -> bool:
-    """Whether the table says that it counts those at risk."""
-    return any(AT_RISK.search(word.text) and word.box.top < row.counts[0].box.bottom for word in text.words)
 
 
 def _points(series: Series) -> Points:

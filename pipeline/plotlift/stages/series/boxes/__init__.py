@@ -28,7 +28,7 @@ def read_boxes(view: View) -> tuple[Series, ...]:
     if not any(glyph.chance > SURE for glyph in glyphs):
         return ()
     row = sorted((glyph for glyph in glyphs if glyph.chance > LIKELY), key=lambda glyph: glyph.middle)
-    if len(row) > 1 and all(abs(glyph.extent.height - glyph.extent.width) < SQUARE for glyph in row):
+    if len(row) > 1 and np.percentile([abs(each.extent.height - each.extent.width) for each in row], 75) < SQUARE:
         return ()  # square markers, which a line runs through
     passed_over = max((glyph.chance for glyph in glyphs if glyph not in row), default=0)
     extents, sideways = [glyph.extent for glyph in row], row[0].sideways
