@@ -19,6 +19,7 @@ BLUR = 0.65  # rows, of a target
 SIDEWAYS_BLUR = 0.07  # of a box's width
 CLOSE_UP, SMALLEST = 0.25, 70  # of the plot areas with boxes; and the pixels that a side then has at least
 DENSEST = 0.5  # points in a cell; no more than that show
+SQUARES = 0.15  # of the plot areas without boxes get square markers with error bars, which look much like them
 TURNED = 0.1  # of the plot areas without boxes: a chart's own way is not always known
 
 
@@ -44,7 +45,10 @@ def draw_example(rng: Generator, panel: Panel) -> Example:
     span = min(right - left, int(COLUMNS / across))
     left += rng.integers(right - left - span + 1)
     columns = min(round(span * across), COLUMNS)
-    part = degraded(rng, np.ascontiguousarray(pixels[top:bottom, left : left + span]), panel.is_clean)
+    part = pixels[top:bottom, left : left + span].copy()
+    if not len(panel.glyphs) and rng.random() < SQUARES:
+        _paint_squares(rng, part)
+    part = degraded(rng, part, panel.is_clean)
     shown = np.full((ROWS, COLUMNS, 3), 255, np.uint8)
     shown[:, :columns] = _recoloured(rng, stretched(part, columns))
     glyphs = (panel.glyphs - [left, 0, *[top] * len(LEVELS)]) * [*[columns / span] * 2, *[down] * len(LEVELS)]
@@ -65,6 +69,24 @@ def _close_up(rng: Generator, corners: Floats, glyphs: Floats) -> Floats:
     close = np.array([[near[:, 0].min() - reach, np.nanmin(rows)], [near[:, 0].max() + reach, np.nanmax(rows)]])
     close = close + (corners - close) * rng.uniform(0, 0.3, (2, 2))
     return close if (close[1] - close[0]).min() > SMALLEST else corners
+
+
+def _paint_squares(rng: Generator, pixels: Pixels) -> None:
+    """Of one size, or of many as in a forest plot, and often on a bare ground."""
+    height, width = pixels.shape[:2]
+    if rng.random() < 0.6:
+        pixels[:] = np.median(pixels[::8, ::8], axis=(0, 1))
+    count, thickness, cap = rng.integers(2, 18), rng.integers(1, 3), rng.choice([0, rng.uniform(0.5, 1.5)])
+    half, unevenness = height * rng.uniform(0.008, 0.035), rng.choice([0, 0, 0.3])
+    ink, colour = [rng.integers(60)] * 3, rng.integers(220, size=3)
+    fill, stroke = ((ink, ink), (colour, ink), (colour, colour))[rng.integers(3)]
+    for x in (np.arange(count) + 0.5) * width / count:
+        y, side = height * rng.uniform(0.2, 0.8), half * np.exp(rng.normal(0, unevenness))
+        ends = y + height * rng.uniform(0.03, 0.25) * rng.uniform(0.7, 1.3, 2) * [-1, 1]
+        strokes = [[(x, end) for end in ends], *([(x - cap * side, end), (x + cap * side, end)] for end in ends)]
+        corners = np.rint([(x - side, y - side), (x + side, y + side)]).astype(int).tolist()
+        cv2.rectangle(pixels, *corners, np.array(fill).tolist(), cv2.FILLED)
+        cv2.polylines(pixels, list(np.rint(strokes).astype(np.int32)), False, np.array(stroke).tolist(), thickness)
 
 
 def _recoloured(rng: Generator, pixels: Pixels) -> Pixels:
