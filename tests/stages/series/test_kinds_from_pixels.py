@@ -294,6 +294,31 @@ def test_arms_of_many_small_steps_start_at_time_0_and_take_their_numbers_at_risk
     assert [read.column(each, "x")[0] for each in read.series] == pytest.approx([0, 0], abs=0.3)
 
 
+def test_a_lone_curve_is_named_by_its_row_whose_last_digit_is_no_count():
+    def draw(axes):
+        axes.step([0, 4, 9, 15, 22, 30], [1, 0.9, 0.74, 0.6, 0.45, 0.3], where="post")
+        axes.text(-6, -0.2, "Number at risk")
+        axes.text(-2, -0.3, "Stage 1", ha="right")
+        for at, count in zip((0, 10, 20, 30), (61, 38, 21, 12), strict=True):
+            axes.text(at, -0.3, count, ha="center")
+        axes.set(xlim=(0, 31), ylim=(0, 1.05), xticks=[0, 10, 20, 30])
+
+    (curve,) = Read(draw).series
+    assert (curve.name, [note.text for note in curve.annotations]) == ("Stage 1", ["61", "38", "21", "12"])
+
+
+def test_a_first_tread_beneath_the_frame_is_restored():
+    def draw(axes):
+        axes.step([0, 6, 9, 15, 22, 30], [1, 0.9, 0.74, 0.6, 0.45, 0.3], "C0", where="post", lw=1)
+        axes.step([0, 3, 7, 12, 18, 26], [1, 0.7, 0.5, 0.35, 0.2, 0.1], "C3", where="post", lw=1)
+        axes.set(xlim=(0, 31), ylim=(0, 1))
+        axes.spines[:].set_linewidth(2)
+
+    read = Read(draw)
+    assert [read.column(each, "x")[0] for each in read.series] == pytest.approx([0, 0], abs=0.2)
+    assert [read.column(each, "y")[0] for each in read.series] == pytest.approx([1, 1], abs=0.015)
+
+
 def test_a_smooth_decay_from_1_is_no_survival_curve():
     x = np.linspace(0, 30, 200)
     (curve,) = Read(lambda axes: axes.plot(x, np.exp(-x / 12))).series
