@@ -20,7 +20,10 @@ LOOKS = {
     "dark, with a white median": {
         "patch_artist": True, "boxprops": {"facecolor": "navy"}, "medianprops": {"color": "white", "lw": 2},
     },
-    "no caps, no outline": {"patch_artist": True, "showcaps": False, "boxprops": {"facecolor": "pink", "lw": 0}},
+    "no caps, no outline": {
+        "patch_artist": True, "showcaps": False, "boxprops": {"facecolor": "pink", "lw": 0},
+        "whiskerprops": {"solid_capstyle": "butt"},
+    },
     "hatched": {"patch_artist": True, "boxprops": {"facecolor": "w", "hatch": "///"}, "medianprops": {"color": "k"}},
 }  # fmt: skip
 

@@ -222,6 +222,8 @@ def test_a_strip_plot_has_its_means_and_error_bars_as_a_series_of_their_own():
         for place, mean in enumerate(means):
             axes.plot(place + np.array([0.1, -0.2, 0.2, -0.2, 0.2, -0.1]), mean + offsets, "C0o", ms=5)
         axes.errorbar(range(3), means, 1.1, fmt="k_", ms=45, mew=1.5, capsize=10)
+        axes.plot([0, 1], [9.4, 9.4], "k", lw=1)
+        axes.text(0.5, 9.4, "*", ha="center", size=14)
         axes.set(xticks=range(3), xticklabels=GROUPS, xlim=(-0.6, 2.6), ylim=(0, 10))
 
     read = Read(draw)

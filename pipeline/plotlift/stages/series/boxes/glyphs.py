@@ -23,7 +23,7 @@ MIDDLE, APART = 0.4, 0.6  # of a box's width, to each side: where its maps are r
 NEAR = 2  # rows of the maps, to each side of a level, that count for it
 NEARER = 0.6  # of the best chance on a side, that a nearer level needs: the farther may be another box's
 SEEN = 0.5  # the chance from which a level is plain
-SIGMA = 0.25  # rows
+SIGMA = 0.35  # rows
 SOME = 0.35  # of a point, that its surroundings must hold
 
 
