@@ -15,7 +15,7 @@ from plotlift.stages.series.prompted.prompts import resized
 from plotlift.stages.series.prompted.zoom import MARGIN, is_dark, working_zoom
 
 CELL = 2  # pixels along each side of a cell of the density
-FAINT, ONE = 0.03, 0.4  # marks: in a column of cells, from which it is part of a cluster; and in a cluster that has any
+FAINT, ONE = 0.03, 0.55  # marks: in a column of cells, from which it is part of a cluster; and in a cluster that has any
 SHIFT = 4  # bits of a pixel in OpenCV's coordinates
 
 

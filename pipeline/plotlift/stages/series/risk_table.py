@@ -50,13 +50,10 @@ def find_rows(panel: Panel, text: Text, drawn: Sequence[Box]) -> list[Row]:
     ticks = [tick.box for tick in panel.across.ticks if tick.box]
     room = replace(room, top=max((box.bottom for box in ticks if box.top > area.centre[1]), default=room.top))
     words = [part for word in text.words if not word.angle for part in _at_spaces(word)]
+    zero = next((tick.pixel for tick in panel.across.ticks if tick.value == 0), area.left)
     rows, last, reach = [], area.bottom, FIRST_ROW
     for line in lines_of([word for word in words if room.contains(word.box.centre)], unit):
-        under = [
-            word
-            for word in line
-            if word.box.right > area.left - unit and word.box.centre[0] > area.left - OVERHANG * unit
-        ]
+        under = [word for word in line if word.box.right > zero - unit and word.box.centre[0] > zero - OVERHANG * unit]
         counts = tuple(word for word in under if COUNT.fullmatch(word.text))
         if len(steps := np.diff([word.box.centre[0] for word in counts])) > 2 and steps[0] < steps[1:].min() / 2:
             counts = counts[1:]  # the end of a label such as "Stage 1"
@@ -83,7 +80,7 @@ def without_table(legends: Iterable[Legend], panel: Panel, text: Text) -> tuple[
     return tuple(
         legend
         for legend in legends
-        if not all(any(cell.contains(entry.text_box.centre) for cell in cells) for entry in legend.entries)
+        if not any(cell.contains(entry.text_box.centre) for cell in cells for entry in legend.entries)
     )
 
 

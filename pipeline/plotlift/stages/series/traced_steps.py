@@ -17,7 +17,6 @@ Floats = NDArray[np.float64]
 # In text heights.
 WOBBLE = 0.04  # the mean by which a trace turns back, as where it follows a censor mark; noisy data do so more
 LONGEST_ARM = 1.1  # of a censor mark, past the edge of the line
-WIDEST_MARK = 0.5
 
 MIN_COVER = 0.4  # share of a pixel that has the curve's colour
 OFF_COLOUR = 0.45  # of its contrast with the paper, by which a pixel may miss that colour
@@ -51,7 +50,7 @@ def as_monotone(series: Series, unit: float) -> Series | None:
     widths = np.abs(np.gradient(x)) + 0.01
     fitted = isotonic_regression(y, weights=widths, increasing=bool(y[-1] >= y[0])).x
     turned = (np.maximum.accumulate(x) - x).max()
-    if np.average(np.abs(fitted - y), weights=widths) > WOBBLE * unit or turned > WIDEST_MARK * unit:
+    if np.average(np.abs(fitted - y), weights=widths) > WOBBLE * unit or turned > LONGEST_ARM * unit:
         return None
     places = zip(series.marks, np.maximum.accumulate(x).tolist(), fitted.tolist(), strict=True)
     series = replace(series, marks=tuple(replace(mark, x=across, y=down) for mark, across, down in places))
