@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 
 from pixel_charts import Chart, by_name
 from plotlift.model.axes import Axis, Scale, Tick
@@ -104,19 +105,21 @@ def test_outliers_are_a_series_of_their_own():
 
 
 def test_observations_over_boxes_are_one_series():
-    chart, x = Chart(), np.repeat(PLACES, 4) + np.tile([-0.3, 0.35, -0.15, 0.2], 3)
-    y = np.array([(low, first + 0.35, third - 0.3, high) for low, first, _, third, high in GROUPS]).ravel()
+    chart, x = Chart(), np.repeat(PLACES, 8) + np.tile([-0.3, 0.35, -0.15, 0.2, -0.4, 0.45, -0.22, 0.12], 3)
+    y = np.array([np.linspace(group[0], group[4], 8) for group in GROUPS]).ravel()
     draw(chart, showcaps=False)
     chart.axes.plot(x, y, "o", ms=4)
     boxes, observations = read_from_pixels(scene_of(chart)).series
     assert numbers(chart, boxes)[:, 1:4] == pytest.approx(np.array(GROUPS)[:, 1:4], abs=CLOSE)
-    assert chart.points(observations)[1] == pytest.approx(y[x.argsort()], abs=2 * CLOSE)
+    gaps = cdist(np.column_stack(chart.points(observations)), np.column_stack([x, y]))
+    assert gaps.min(1).max() < 2 * CLOSE
+    assert len(set(gaps.argmin(1))) == len(gaps) >= len(x) - 1  # one on a median may be taken for its marker
 
 
 def test_notched_boxes():
     chart = Chart()
     stats = [dict(zip(PARTS, each, strict=True), cilo=each[2] - 0.4, cihi=each[2] + 0.4, fliers=[]) for each in GROUPS]
-    chart.axes.bxp(stats, PLACES, 1.2, shownotches=True, manage_ticks=False)
+    chart.axes.bxp(stats, PLACES, widths=1.2, shownotches=True, manage_ticks=False)
     (series,) = boxes_in(chart)
     assert numbers(chart, series) == pytest.approx(np.array(GROUPS), abs=CLOSE)
 
@@ -156,6 +159,9 @@ NO_BOXES = {
     "stacked bars with error bars": lambda axes: [
         axes.bar(PLACES, [2, 3, 1], 1.5, ec="k"),
         axes.bar(PLACES, [3, 2, 4], 1.5, bottom=[2, 3, 1], yerr=1, ec="k"),
+    ],
+    "filled squares of several sizes": lambda axes: [
+        axes.errorbar(place, 3 + place / 2, 2, fmt="ks", ms=6 + place) for place in PLACES
     ],
     "square markers on a level line": lambda axes: axes.errorbar(PLACES, [5] * 3, 2, fmt="s-", mfc="none", ms=12),
 }

@@ -296,14 +296,15 @@ def test_arms_of_many_small_steps_start_at_time_0_and_take_their_numbers_at_risk
     assert [read.column(each, "x")[0] for each in read.series] == pytest.approx([0, 0], abs=0.3)
 
 
-def test_a_lone_curve_is_named_by_its_row_whose_last_digit_is_no_count():
+@pytest.mark.parametrize(("left", "label"), [(0, -2), (-5, -5.2)])
+def test_a_lone_curve_is_named_by_its_row_whose_last_digit_is_no_count(left, label):
     def draw(axes):
         axes.step([0, 4, 9, 15, 22, 30], [1, 0.9, 0.74, 0.6, 0.45, 0.3], where="post")
         axes.text(-6, -0.2, "Number at risk")
-        axes.text(-2, -0.3, "Stage 1", ha="right")
+        axes.text(label, -0.3, "Stage 1", ha="right")
         for at, count in zip((0, 10, 20, 30), (61, 38, 21, 12), strict=True):
             axes.text(at, -0.3, count, ha="center")
-        axes.set(xlim=(0, 31), ylim=(0, 1.05), xticks=[0, 10, 20, 30])
+        axes.set(xlim=(left, 31), ylim=(0, 1.05), xticks=[0, 10, 20, 30])
 
     (curve,) = Read(draw).series
     assert (curve.name, [note.text for note in curve.annotations]) == ("Stage 1", ["61", "38", "21", "12"])

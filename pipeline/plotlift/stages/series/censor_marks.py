@@ -15,7 +15,8 @@ from plotlift.stages.series.prompted.prompts import resized
 from plotlift.stages.series.prompted.zoom import MARGIN, is_dark, working_zoom
 
 CELL = 2  # pixels along each side of a cell of the density
-FAINT, ONE = 0.03, 0.55  # marks: in a column of cells, from which it is part of a cluster; and in a cluster that has any
+FAINT = 0.03  # marks in a column of cells, from which it is part of a cluster
+ONE = 0.45  # marks in a cluster that has any
 SHIFT = 4  # bits of a pixel in OpenCV's coordinates
 
 

@@ -14,7 +14,7 @@ from plotlift.stages.series.boxes.maps import MEDIAN
 from plotlift.stages.series.prompted.view import View, sampled
 
 SURE, LIKELY = 0.6, 0.25  # chances: of a box plot's best box, and of the others
-SQUARE = 2.5  # pixels between the width and the height of a marker
+WHISKERED = 0.15  # the mean chance of an end, in a series that has whiskers; a violin's tip may look like one
 LEAST_FILL = 0.1  # the series network's odds of a bar or box, below which a plot without categories is not searched
 
 
@@ -25,11 +25,9 @@ def read_boxes(view: View) -> tuple[Series, ...]:
     ways = ways or [False, True] * bool(view.shared["bar"].max() > LEAST_FILL)
     found = [in_the_open(view, Drawing(view.scene, sideways).glyphs(MEDIAN)) for sideways in ways]
     glyphs = max(found, key=lambda own: sum(glyph.chance**2 for glyph in own), default=[])
-    if not any(glyph.chance > SURE for glyph in glyphs):
+    if not any(glyph.chance * max(glyph.level.chance, glyph.whiskers) > SURE for glyph in glyphs):
         return ()
     row = sorted((glyph for glyph in glyphs if glyph.chance > LIKELY), key=lambda glyph: glyph.middle)
-    if len(row) > 1 and np.percentile([abs(each.extent.height - each.extent.width) for each in row], 75) < SQUARE:
-        return ()  # square markers, which a line runs through
     passed_over = max((glyph.chance for glyph in glyphs if glyph not in row), default=0)
     extents, sideways = [glyph.extent for glyph in row], row[0].sideways
     series = []
@@ -56,4 +54,4 @@ def series_of(glyphs: Sequence[Glyph], style: Style, passed_over: float) -> Seri
         sideways=glyphs[0].sideways,
         choice=Choice(*np.round([mean(chances), 2 * min(chances) - 1, 1, passed_over], 3).tolist()),
     )
-    return series if any(any(glyph.ends) for glyph in glyphs) else series.bare()
+    return series if mean(glyph.whiskers for glyph in glyphs) > WHISKERED else series.bare()

@@ -24,7 +24,7 @@ NEAR = 2  # rows of the maps, to each side of a level, that count for it
 NEARER = 0.6  # of the best chance on a side, that a nearer level needs: the farther may be another box's
 SEEN = 0.5  # the chance from which a level is plain
 SIGMA = 0.35  # rows
-SOME = 0.35  # of a point, that its surroundings must hold
+SOME = 0.3  # of a point, that its surroundings must hold
 
 
 class Level(NamedTuple):
@@ -47,6 +47,11 @@ class Glyph:
 
     def place(self, across: float, along: float) -> Point:
         return (along, across) if self.sideways else (across, along)
+
+    @property
+    def whiskers(self) -> float:
+        """The mean chance of its two ends."""
+        return sum(end.chance for end in self.ends if end) / 2
 
     @property
     def extent(self) -> Box:
@@ -105,14 +110,14 @@ class Drawing:
             yield self._glyph(middle, width, level, quartiles, ends, float(min(np.mean(masses), 3 * masses[0])))
 
     def points(self) -> Floats:
-        """Outliers and observations, in the picture. Each is taken off the density in turn, so crowds are counted."""
+        """Outliers and observations, in the picture. A peak is one point, however high: none is doubled."""
         density, places = self.levels[maps.POINT].copy(), []
         while (heat := _summed(density, 1, NEAR)).max() > SOME:
             row, cell = (int(each) for each in np.unravel_index(heat.argmax(), heat.shape))
             rows, cells = _around(row, row, NEAR), _around(cell, cell, 1)
             near = density[rows, cells]
             places.append((cells.start + _centre(near.sum(0)), rows.start + _centre(near.sum(1))))
-            near *= max(1 - 1 / near.sum(), 0)
+            density[_around(row, row, NEAR + 1), cells] = 0
         placed = np.reshape(places, (-1, 2)) * (self.cell, self.row) + (self.left, self.top)
         return np.asarray(placed[:, :: -1 if self.sideways else 1])
 
