@@ -14,6 +14,9 @@ from plotlift.stages.text import open_engine, read_box, read_text
 from plotlift.stages.text.agreement import agreed
 from plotlift.stages.text.engine import Line
 from plotlift.stages.text.lines import is_text
+from plotlift.stages.text.regions import Region
+from plotlift.stages.text.scripts import find_scripts
+from plotlift.stages.text.strips import Strip
 from plotlift.stages.text.words import _tidy
 from plots import ENGINE, chart, picture_of
 
@@ -200,3 +203,10 @@ def test_a_tick_mark_close_to_its_label_is_not_read_with_it():
     axes.spines["left"].set_visible(False)
     words = [word.text for word in read_text(picture_of(figure), ENGINE).words]
     assert {"10", "15", "20", "25"} <= set(words)
+
+
+def test_a_marker_above_a_speck_is_no_exponent():
+    ink = np.zeros((29, 39), np.float32)
+    ink[:12, 1:38] = ink[28, 0] = 1
+    strip = Strip(Region((20, 15), 39, 29), ink, ink > 0, np.zeros((29, 39, 3), np.uint8))
+    assert find_scripts(strip) is None

@@ -22,6 +22,7 @@ SHOULDER = 0.7  # below it a round letter is at its widest, and may reach under 
 OVERLAP = 3  # columns of a strip by which it does
 MAX_ZOOM = 1.7
 INKED = 0.45  # of full ink
+SPECK = 0.2  # of the ink's height; no line's capitals are smaller
 MAX_POWER_LENGTH = 6  # of the ink's height
 RAISED_LETTERS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
 LOWERED_LETTERS = str.maketrans("₀₁₂₃₄₅₆₇₈₉₊₋", "0123456789+-")
@@ -77,7 +78,7 @@ def _scripts_in(mask: np.ndarray) -> Scripts | None:
     raised = np.where(tall, (lift > RAISED) & (rise > 1), lift > RAISED_SIGN)
     raised[1:-1] |= raised[:-2] & raised[2:] & (lift[1:-1] > RAISED)  # the point in an exponent
     lowered = (lift < -LOWERED) & (rise < SUBSCRIPT_TOP) & (rise > 0) & (height < 0.9 * size)
-    if not (raised | lowered).any():
+    if not (raised | lowered).any() or size < SPECK * len(mask):
         return None
     standing = np.zeros(mask.shape[1] + 1)
     for start, stop in zip(left[~raised & ~lowered], right[~raised & ~lowered], strict=True):
