@@ -18,8 +18,9 @@ from training.trust.examples import Example, Examples
 from training.trust.fingerprint import NETWORKS
 from training.trust.trees import REAL, Fitted, fit_rarities, fit_trees
 
-PRECISION = 0.95  # the share of `ok` figures that should be right
-LINES = np.arange(70, 91) / 100  # a plain chart gets about 0.95, since the labels have faults of their own
+PRECISION = {"vector": 0.985, "picture": 0.97}  # the share of `ok` figures that should be right
+HIGHEST = {"vector": 0.95, "picture": 0.9}  # lines; a plain chart gets little more, since the labels have faults too
+LOWEST = 0.7
 SHOWN = 0.5, 0.8, 0.85, 0.9, 0.95  # lines
 
 
@@ -28,11 +29,11 @@ def figures_of(examples: Sequence[Example], confidence: np.ndarray) -> pd.DataFr
     return pd.DataFrame(rows, columns=["source", "right", "may_pass"]).assign(confidence=confidence)
 
 
-def line_for(figures: pd.DataFrame) -> float:
-    """The lowest that keeps the precision for both sources. It goes by confidences, as mistakes are too few."""
-    passing = figures[figures.source.isin(REAL) & figures.may_pass]
-    means = {line: passing[passing.confidence >= line].groupby("source").confidence.mean().min() for line in LINES}
-    return float(next((line for line, mean in means.items() if mean >= PRECISION), LINES[-1]))
+def line_for(figures: pd.DataFrame, source: str) -> float:
+    """The lowest that keeps the precision. It goes by confidences, as mistakes are too few."""
+    passing = figures[(figures.source == source) & figures.may_pass].confidence
+    lines = np.arange(LOWEST, HIGHEST[source], 0.01).round(2).tolist()
+    return next((line for line in lines if passing[passing >= line].mean() >= PRECISION[source]), HIGHEST[source])
 
 
 def coverage_table(figures: pd.DataFrame, lines: Sequence[float]) -> pd.DataFrame:
@@ -55,8 +56,8 @@ def fifths_table(rows: pd.DataFrame) -> pd.DataFrame:
 def fit(examples: Sequence[Example]) -> tuple[Fitted, Fitted, Settings]:
     knots = fit_rarities(examples)
     series, figure = fit_trees(examples, knots)
-    settings = Settings(knots, {"series": series.calibration, "figure": figure.calibration})
-    return series, figure, replace(settings, line=line_for(figures_of(examples, expit(figure.unseen))))
+    lines = {source: line_for(figures_of(examples, expit(figure.unseen)), source) for source in REAL}
+    return series, figure, Settings(knots, {"series": series.calibration, "figure": figure.calibration}, lines)
 
 
 def show(title: str, table: pd.DataFrame) -> None:
@@ -66,18 +67,19 @@ def show(title: str, table: pd.DataFrame) -> None:
 @click.command(help=__doc__)
 @click.argument("stored", type=click.Path(exists=True, path_type=Path))
 @click.option("--out", type=click.Path(exists=True, path_type=Path), default=NETWORKS)
-@click.option("--line", type=click.FloatRange(0, 1), help="Set the line for `ok` to this.")
+@click.option("--line", type=click.FloatRange(0, 1), help="Set both lines for `ok` to this.")
 def main(stored: Path, out: Path, line: float | None) -> None:
     read = msgspec.json.decode(stored.read_bytes(), type=Examples)
     series, figure, settings = fit(read.examples)
-    settings = replace(settings, line=line or settings.line, fingerprint=read.fingerprint)
+    lines = {source: line or own for source, own in settings.lines.items()}
+    settings = replace(settings, lines=lines, fingerprint=read.fingerprint)
     save_trees(series.trees, out / "trust-series.onnx")
     save_trees(figure.trees, out / "trust-figure.onnx", settings=msgspec.json.encode(settings).decode())
 
     figures = figures_of(read.examples, expit(figure.unseen))
     labels = [(each.source, right) for each in read.examples for right in each.right]
-    print(f"The line for `ok` is {settings.line}. What follows is on papers left out of the fit.")
-    show("Precision against coverage", coverage_table(figures, sorted({*SHOWN, settings.line})))
+    print(f"The lines for `ok` are {lines}. What follows is on papers left out of the fit.")
+    show("Precision against coverage", coverage_table(figures, sorted({*SHOWN, *lines.values()})))
     show("Figures", fifths_table(figures))
     show(
         "Series",

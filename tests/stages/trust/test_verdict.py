@@ -29,8 +29,8 @@ def judge(one=(), other=(), panel=(), figure=(), series=(ONE, OTHER), figure_tre
         return [Finding(measure, size, measure) for measure, size in pairs]
 
     evidence = Evidence(made(figure), [made(panel)], [[made(one), made(other)]])
-    model = Model(Settings(KNOTS, {}, line=0.9), stand_in, figure_trees)
-    return judged(record_of(plot_of(*series)).reading, evidence, model)
+    model = Model(Settings(KNOTS, {}, {}), stand_in, figure_trees)
+    return judged(record_of(plot_of(*series)).reading, evidence, model, 0.9)
 
 
 def by_series(reading):

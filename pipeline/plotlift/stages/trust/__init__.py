@@ -21,7 +21,9 @@ def verify(picture: Picture, text: Text, reading: Reading, hints: Hints | None =
     drawings = drawings_of(picture, text, reading, hints or Hints())
     if why := refusal(list(drawings.values())):
         return replace(reading, plots=(), status="not-a-chart", doubts=(Doubt(why),), confidence=None)
-    return judged(reading, gather_evidence(picture, text, reading, drawings), open_model())
+    model = open_model()
+    line = model.settings.lines["vector" if picture.paths else "picture"]
+    return judged(reading, gather_evidence(picture, text, reading, drawings), model, line)
 
 
 def with_value_doubts(reading: Reading) -> Reading:

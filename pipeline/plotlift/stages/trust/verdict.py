@@ -25,19 +25,19 @@ NO_FINDING = Doubt("figures like this one are often misread")
 Ranks = Mapping[Finding, int]  # the findings that are reasons, each with its place in their order
 
 
-def judged(reading: Reading, evidence: Evidence, model: Model) -> Reading:
+def judged(reading: Reading, evidence: Evidence, model: Model, line: float) -> Reading:
     """The doubts of earlier stages stand, and so do certain findings: no confidence makes such a figure `ok`."""
     series = rarities_of(model.settings.rarities, evidence.of_series())
     (figure,) = rarities_of(model.settings.rarities, [evidence.of_figure()])
     odds, whole = model.odds(series, figure)
-    is_doubtful, findings = expit(whole) < model.settings.line, evidence.all()
+    is_doubtful, findings = expit(whole) < line, evidence.all()
     heaviest = _heaviest(findings, _figure_weights(model, series, figure), model) if is_doubtful else []
     given = _ranks([*(finding for finding in findings if finding.measure == CERTAIN), *heaviest])
     rows = zip(series, expit(odds).tolist(), strict=True)
 
     def judged_series(each: Series, own: list[Finding], shared: list[Finding]) -> Series:
         (rarities, chance), doubts = next(rows), _with(each.doubts, own, given)
-        if not doubts and chance < (model.settings.line if is_doubtful else UNLIKELY):
+        if not doubts and chance < (line if is_doubtful else UNLIKELY):
             own = _heaviest([*own, *shared], _series_weights(model, rarities), model)
             doubts = _with((), own, _ranks(own))
         return replace(each, doubts=doubts, confidence=round(chance, DIGITS))

@@ -24,7 +24,7 @@ class Settings:
 
     rarities: dict[str, Knots]  # by measure
     calibrations: dict[str, tuple[float, float]]  # for "series" and "figure": slope and offset of the log odds
-    line: float = 1.0  # the least confidence of an `ok` figure
+    lines: dict[str, float]  # for "vector" and "picture": the least confidence of an `ok` figure
     fingerprint: str = ""  # of the other networks' weights, as they were at the fit
 
 
