@@ -72,7 +72,7 @@ def odd_names(drawing: Drawing) -> Iterator[Finding]:
         elif series.name and entries and not drawing.scene.colour_bars and not any(bears(series, e) for e in entries):
             text = f'the name "{series.name}" {where} is not in the legend'
             yield Finding("unlisted name", 1, text, drawn.box, series, is_hunch=True)
-        elif series.name and not entries:
+        elif series.name and not entries and series.kind != "cells":  # an axis names a heat map's rows
             text = f'"{series.name}" {where} may be no name of a series'
             yield Finding("name without legend", 1, text, drawn.box, series, is_hunch=True)
         if CUT_FORMULA.search(series.name):
