@@ -65,6 +65,15 @@ def test_a_colour_bar_with_a_number_at_each_end_only():
     assert read.values()["Low"] == near(DAYS, CELLS[1], 1)
 
 
+def test_numbers_set_inside_a_colour_bars_ends_stand_for_those():
+    def draw(axes):
+        bar = axes.figure.colorbar(heat_map(axes, vmin=0, vmax=100), ticks=[]).ax
+        bar.annotate("10", (1, 0), (3, 1), "axes fraction", "offset points", va="bottom")
+        bar.annotate("110", (1, 1), (3, 0), "axes fraction", "offset points", va="top")
+
+    assert Read(draw).values()["Low"] == near(DAYS, CELLS[1] + 10, 1)
+
+
 def numbered(numbers):
     def draw(axes):
         heat_map(axes, cmap="Oranges", vmax=150)

@@ -19,7 +19,6 @@ from plotlift.stages.axes.numbers import value_of
 # Lengths in text heights.
 ALIGNED = 1.0
 ON_SCALE = 0.7  # a number at the strip's end may be moved inward
-FLUSH = 0.3
 REACH = 4.5  # from the numbers to the far side of the strip
 THINNEST = 0.5
 WIDEST_STEPS = 45.0, 15.0  # between two numbers: where they may be the only ones, and where not
@@ -131,8 +130,8 @@ def _within_frame(along: NDArray[np.float64], top: int, bottom: int, unit: float
     return top + int(first), bottom - int(last)
 
 
-def _tick_places(beside: Pixels, paper: NDArray[np.float64], run: list[_Number]) -> NDArray[np.float64]:
-    """The middles of the numbers, moved onto their tick marks where most have one."""
+def _tick_places(beside: Pixels, paper: NDArray[np.float64], run: list[_Number]) -> NDArray[np.float64] | None:
+    """The middles of the numbers, moved onto their tick marks. None unless most have one."""
     places, shifts = np.array([box.centre[1] for box, _, _ in run]), []
     ink = np.abs(beside - paper).max(axis=2).min(axis=1, initial=255)
     for box, _, _ in run:
@@ -140,7 +139,7 @@ def _tick_places(beside: Pixels, paper: NDArray[np.float64], run: list[_Number])
         weights = (ink[rows] - ink[rows].min() - 2 * PAPER).clip(0)
         if weights.any() and (weights > weights.max() / 2).mean() < 0.4:
             shifts.append(weights @ (rows + 0.5) / weights.sum() - box.centre[1])
-    return places + np.median(shifts) if 2 * len(shifts) > len(run) else places
+    return places + np.median(shifts) if 2 * len(shifts) > len(run) else None
 
 
 def _ramp_columns(beside: NDArray[np.int16], paper: NDArray[np.float64]) -> NDArray[np.bool_]:
@@ -164,10 +163,11 @@ def _is_keyed(along: NDArray[np.float64], count: int) -> bool:
     return bool(change[-3 * count :].sum() > 0.8 * change.sum())
 
 
-def _scale(run: list[_Number], places: NDArray[np.float64], top: int, bottom: int) -> Scale:
+def _scale(run: list[_Number], ticks: NDArray[np.float64] | None, top: int, bottom: int) -> Scale:
+    places = np.array([box.centre[1] for box, _, _ in run]) if ticks is None else ticks
     values = np.array([value for _, _, value in run])
-    if len(run) == 2:  # a number that is flush with the strip's end stands for that end
-        flush = np.abs([run[0][0].top - top, run[1][0].bottom - bottom]) < FLUSH * run[0][1]
+    if len(run) == 2 and ticks is None:  # a number that is flush with the strip's end stands for that end
+        flush = np.abs([run[0][0].top - top, run[1][0].bottom - bottom]) < ON_SCALE * run[0][1]
         places = np.where(flush, (top, bottom), places)
     ends = float(places[0]), float(places[-1])
     is_log = len(run) > 2 and values.min() > 0
