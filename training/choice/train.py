@@ -13,6 +13,7 @@ from plotlift.model.scene import Scene
 from plotlift.model.series import Plot
 from plotlift.stages.series.bars import read_bars
 from plotlift.stages.series.boxes import read_boxes
+from plotlift.stages.series.boxes.glyphs import BoxMaps
 from plotlift.stages.series.choice import gather_offers
 from plotlift.stages.series.choice.comparison import comparison_evidence, rival_pairs
 from plotlift.stages.series.choice.selection import LEAST_AWAITED, pair_evidence
@@ -32,7 +33,7 @@ Judged = list[tuple[Example, float, np.ndarray]]  # each with its weight, and th
 
 def examples_of(referee: Path, truth: dict, scene: Scene, twin: Panel | None) -> Iterator[Example]:
     view = View.of(scene)
-    bars = None if read_boxes(view) else read_bars(scene)
+    bars = None if read_boxes(view, partial(BoxMaps, scene)) else read_bars(scene)
     if (offers := gather_offers(view, bars or Plot(scene.panel))[0]).series:
         yield judged(load_referee(referee), truth, scene, twin, offers)
 

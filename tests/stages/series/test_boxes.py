@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from pixel_charts import Chart, by_name
 from plotlift.model.axes import Axis, Scale, Tick
 from plotlift.stages.series import read_from_pixels
 from plotlift.stages.series.boxes import read_boxes
+from plotlift.stages.series.boxes.glyphs import BoxMaps
 from plotlift.stages.series.prompted.view import View
 
 PARTS = "whislo", "q1", "med", "q3", "whishi"
@@ -43,7 +45,8 @@ def scene_of(chart, sideways=False, **options):
 
 
 def boxes_in(chart, **options):
-    return read_boxes(View.of(scene_of(chart, **options)))
+    scene = scene_of(chart, **options)
+    return read_boxes(View.of(scene), partial(BoxMaps, scene))
 
 
 def numbers(chart, series):

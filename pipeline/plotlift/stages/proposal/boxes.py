@@ -6,21 +6,21 @@ from plotlift.model.scene import Scene
 from plotlift.model.series import Series, Style
 from plotlift.stages.proposal.ink import Measured
 from plotlift.stages.proposal.panels import Claim
-from plotlift.stages.series.boxes.glyphs import Drawing
+from plotlift.stages.series.boxes.glyphs import BoxMaps
 
 POSSIBLE = 0.05  # the network's chance for a level, from which a second reader's word settles it
 
 
 def snap_boxes(scene: Scene, claims: dict[int, Claim], reach: float) -> dict[int, Measured]:
-    drawings = {way: Drawing(scene, way) for way in {claim.sideways for claim in claims.values()}}
-    return {index: _series(claim, drawings[claim.sideways], reach) for index, claim in claims.items()}
+    maps = {way: BoxMaps(scene, way) for way in {claim.sideways for claim in claims.values()}}
+    return {index: _series(claim, maps[claim.sideways], reach) for index, claim in claims.items()}
 
 
-def _series(claim: Claim, drawing: Drawing, reach: float) -> Measured:
+def _series(claim: Claim, maps: BoxMaps, reach: float) -> Measured:
     middles, medians = claim.points[:, :: -1 if claim.sideways else 1].T
     (first, last), (low, high) = np.sort(claim.quartiles).T, np.sort(claim.ends).T
     stated = np.c_[low, first, medians, last, high]
-    found = [(drawing.box_near(middle, own, reach), own) for middle, own in zip(middles, stated, strict=True)]
+    found = [(maps.box_near(middle, own, reach), own) for middle, own in zip(middles, stated, strict=True)]
     found = [(glyph, own) for glyph, own in found if glyph.chance > POSSIBLE]
     marks = tuple(glyph.mark for glyph, _ in found)
     misses = (

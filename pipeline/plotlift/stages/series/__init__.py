@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 from plotlift.model.axes import Panel
 from plotlift.model.hints import Hints
@@ -13,6 +14,7 @@ from plotlift.model.text import Text
 from plotlift.stages.series.bars import read_bars
 from plotlift.stages.series.boxes import read_boxes
 from plotlift.stages.series.boxes.beside import with_boxes
+from plotlift.stages.series.boxes.glyphs import BoxMaps
 from plotlift.stages.series.boxes.means import with_means
 from plotlift.stages.series.categories import join_categories, join_singles
 from plotlift.stages.series.category_ticks import with_ticks_at_marks
@@ -71,12 +73,12 @@ def _read_plot(scene: Scene) -> Plot:
 
 
 def read_from_pixels(scene: Scene) -> Plot:
-    view = View.of(scene)
-    if boxes := read_boxes(view):
-        return with_boxes(view, boxes)
+    view, maps_of = View.of(scene), cache(partial(BoxMaps, scene))
+    if boxes := read_boxes(view, maps_of):
+        return with_boxes(view, boxes, maps_of(boxes[0].sideways))
     bars = read_bars(scene) or Plot(scene.panel)
     view, plot = choose_closely(view, bars)
     if scene.hints and bars.series:  # the bar reader has followed the hints that mean bars
         others = tuple(series for series in plot.series if series.kind != "bars")
         return with_error_bars(view, replace(bars, series=bars.series + others))
-    return with_means(with_error_bars(view, with_histograms(view, plot)), view)
+    return with_means(with_error_bars(view, with_histograms(view, plot)), view, maps_of)

@@ -1,7 +1,7 @@
 """The table of numbers at risk under a survival plot."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import pairwise
@@ -73,10 +73,12 @@ def has_heading(row: Row, text: Text) -> bool:
     return any(AT_RISK.search(word.text) and word.box.top < row.counts[0].box.bottom for word in text.words)
 
 
-def without_table(legends: Iterable[Legend], panel: Panel, text: Text) -> tuple[Legend, ...]:
+def without_table(legends: Sequence[Legend], panel: Panel, text: Text) -> tuple[Legend, ...]:
     """A table's first numbers, beside labels in the curves' colours, look like a legend."""
-    rows = find_rows(panel, text, ())
-    cells = [word.box for row in rows for word in row.counts if has_heading(rows[0], text)]
+    rows = find_rows(panel, text, ()) if legends else []
+    if not (rows and has_heading(rows[0], text)):
+        return tuple(legends)
+    cells = [word.box for row in rows for word in row.counts]
     return tuple(
         legend
         for legend in legends

@@ -40,7 +40,7 @@ def scene_of(panel: Panel, picture: Picture, text: Text, panels: Sequence[Panel]
         picture,
         panel,
         text.height,
-        legends=without_table((legend for legend in keys.legends if panel.box in legend.plot_areas), panel, text),
+        legends=without_table([legend for legend in keys.legends if panel.box in legend.plot_areas], panel, text),
         colour_bars=tuple(bar for bar in keys.colour_bars if panel.box in bar.plot_areas),
         words=words,
         insets=insets,

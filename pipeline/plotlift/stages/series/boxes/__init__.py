@@ -1,6 +1,6 @@
 """Box and violin plots in pixels: a network marks the five levels of each box."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from statistics import mean, median
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from plotlift.model.series import Choice, Series, Style
 from plotlift.stages.series.bars.fills import colour_of
-from plotlift.stages.series.boxes.glyphs import Drawing, Glyph
+from plotlift.stages.series.boxes.glyphs import BoxMaps, Glyph
 from plotlift.stages.series.boxes.grouping import sort_boxes
 from plotlift.stages.series.boxes.maps import MEDIAN
 from plotlift.stages.series.prompted.view import View, sampled
@@ -17,18 +17,19 @@ SURE, LIKELY = 0.6, 0.25  # chances: of a box plot's best box, and of the others
 WHISKERED = 0.15  # the mean chance of an end, in a series that has whiskers; a violin's tip may look like one
 LEAST_FILL = 0.1  # the series network's odds of a bar or box, below which a plot without categories is not searched
 
+MapsOf = Callable[[bool], BoxMaps]  # given whether the values run across; it runs the network once for each way
 
-def read_boxes(view: View) -> tuple[Series, ...]:
+
+def read_boxes(view: View, maps_of: MapsOf) -> tuple[Series, ...]:
     """Empty where the plot area holds no box plot."""
     panel = view.scene.panel
     ways = [way for way, groups in ((False, panel.across), (True, panel.up)) if groups.is_category]
     ways = ways or [False, True] * bool(view.shared["bar"].max() > LEAST_FILL)
-    found = [in_the_open(view, Drawing(view.scene, sideways).glyphs(MEDIAN)) for sideways in ways]
+    found = [in_the_open(view, maps_of(sideways).glyphs(MEDIAN)) for sideways in ways]
     glyphs = max(found, key=lambda own: sum(glyph.chance**2 for glyph in own), default=[])
     if not any(glyph.chance * max(glyph.level.chance, glyph.whiskers) > SURE for glyph in glyphs):
         return ()
-    row = sorted((glyph for glyph in glyphs if glyph.chance > LIKELY), key=lambda glyph: glyph.middle)
-    passed_over = max((glyph.chance for glyph in glyphs if glyph not in row), default=0)
+    row, passed_over = likely_row(glyphs)
     extents, sideways = [glyph.extent for glyph in row], row[0].sideways
     series = []
     for name, members in sort_boxes(view.scene, extents, sideways):
@@ -43,8 +44,14 @@ def in_the_open(view: View, glyphs: Iterable[Glyph]) -> list[Glyph]:
     return [glyph for glyph in glyphs if sampled(view.is_open, view.from_picture([glyph.extent.centre])).item()]
 
 
+def likely_row(glyphs: Sequence[Glyph]) -> tuple[list[Glyph], float]:
+    """The likely ones in their order along the axis, and the best chance among the rest."""
+    row = sorted((glyph for glyph in glyphs if glyph.chance > LIKELY), key=lambda glyph: glyph.middle)
+    return row, max((glyph.chance for glyph in glyphs if glyph.chance <= LIKELY), default=0)
+
+
 def series_of(glyphs: Sequence[Glyph], style: Style, passed_over: float) -> Series:
-    """`passed_over` is the best chance of a glyph that was left out. The rival of a level is any other place for it."""
+    """The rival of a level is any other place for it."""
     chances = [level.chance for glyph in glyphs for level in (glyph.level, *(glyph.quartiles or ()))]
     series = Series(
         "boxes" if glyphs[0].quartiles else "points",

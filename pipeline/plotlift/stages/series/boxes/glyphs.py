@@ -75,7 +75,7 @@ class Glyph:
         )  # fmt: skip
 
 
-class Drawing:
+class BoxMaps:
     """What the network draws for a plot area whose values run one way. Its places are rows and cells of the maps."""
 
     def __init__(self, scene: Scene, sideways: bool) -> None:

@@ -7,28 +7,26 @@ from scipy.spatial.distance import cdist
 
 from plotlift.model.series import Plot, Series, Style
 from plotlift.stages.series.bars.fills import colour_of
-from plotlift.stages.series.boxes import LIKELY, SURE, in_the_open, series_of
+from plotlift.stages.series.boxes import SURE, MapsOf, in_the_open, likely_row, series_of
 from plotlift.stages.series.boxes.beside import CLEAR
-from plotlift.stages.series.boxes.glyphs import Drawing
 from plotlift.stages.series.boxes.maps import MEAN
 from plotlift.stages.series.prompted.view import Floats, View
 
 OBSERVATIONS = 2  # for each mean, at least
 
 
-def with_means(plot: Plot, view: View) -> Plot:
+def with_means(plot: Plot, view: View, maps_of: MapsOf) -> Plot:
     """Unchanged unless the box network is sure of a mean among observations."""
     scene, observations = view.scene, sum(len(series.marks) for series in plot.series if series.kind == "points")
     if not (plot.panel.across.is_category and observations) or any(series.kind == "bars" for series in plot.series):
         return plot
-    drawing = Drawing(scene, sideways=False)
-    glyphs = in_the_open(view, drawing.glyphs(MEAN))
-    row = sorted((glyph for glyph in glyphs if glyph.chance > LIKELY), key=lambda glyph: glyph.middle)
+    maps = maps_of(False)
+    row, passed_over = likely_row(in_the_open(view, maps.glyphs(MEAN)))
     if not any(glyph.chance > SURE for glyph in row) or observations < OBSERVATIONS * len(row):
         return plot
     style = Style(colour_of(scene.picture.pixels, row[0].extent.grown(0.5)), "dash", size=median(g.width for g in row))
-    means = series_of(row, style, max((glyph.chance for glyph in glyphs if glyph not in row), default=0))
-    points = drawing.points()
+    means = series_of(row, style, passed_over)
+    points = maps.points()
     kept = [s for s in plot.series if s.name or s.kind == "points" and _is_among(s, points, scene.text_height)]
     return replace(plot, series=(*map(_as_observations, kept), means))
 
