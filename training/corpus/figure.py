@@ -3,6 +3,7 @@
 import csv
 import json
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -113,9 +114,10 @@ class Figure:
         return self.append(Table(box, "line", split(spokes), list(series.items()), ends, **more))
 
 
-def drafted(name: str) -> Figure:
+def drafted(name: str, drafts: Path | None = None) -> Figure:
+    """`drafts` is an output folder of plotlift, by default the labellers'."""
     figure = Figure(load_page(name))
-    for path in sorted(store.work("drafts", store.source_of(name)["part"]).glob(f"{name}*/figure.json")):
+    for path in sorted((drafts or store.work("drafts", store.source_of(name)["part"])).glob(f"{name}*/figure.json")):
         stored = json.loads(path.read_text("utf-8"))
         if stored["source"].endswith(f"{name}.pdf"):
             with (path.parent / "data.csv").open(encoding="utf-8") as file:
