@@ -25,7 +25,7 @@ export FIGURES OUT BENCH DATA
 export PLOTLIFT_CORPUS = $(CORPUS)
 SCORE = PATH="$(CURDIR)/$(BIN):$$PATH" sh benchmarks/score.sh
 
-.PHONY: digitize review test lint bench train calibrate trust speed lock
+.PHONY: digitize review test lint bench train taught calibrate trust speed lock
 
 digitize: .venv/installed
 	$(BIN)/plotlift digitize "$$FIGURES" --out "$$OUT" $(FLAGS)
@@ -60,16 +60,19 @@ ifeq ($(MODEL),roles)
 	OMP_NUM_THREADS=1 $(BIN)/python -m training.roles.train "$(CORPUS)/train" "$$DATA/generated" $(FLAGS)
 else ifeq ($(MODEL),choice)
 	$(BIN)/python -m benchmarks.corpus train outputs/corpus/train
+	$(MAKE) taught
 	test -d "$$DATA/kinds" || { $(GENERATE) "$$DATA/kinds" --count 130 --seed 76 --programs matplotlib --kinds histogram error-bars && \
+		$(GENERATE) "$$DATA/kinds" --count 130 --seed 165 --programs matplotlib ggplot2 --kinds fitted second-axis && \
+		$(GENERATE) "$$DATA/kinds" --count 90 --seed 166 --programs matplotlib ggplot2 --kinds forest strip && \
 		$(GENERATE) "$$DATA/kinds" --count 70 --seed 75 --programs matplotlib --kinds heavy-lines && \
 		$(GENERATE) "$$DATA/kinds" --count 100 --seed 74 --programs matplotlib ggplot2 --kinds area survival && \
 		$(GENERATE) "$$DATA/kinds" --count 260 --seed 77 --programs matplotlib --kinds box violin strip survival forest area \
 		histogram stacked bars error-bars markers lines bands scatter loops steps noisy && \
 		$(GENERATE) "$$DATA/kinds" --count 420 --seed 164 --programs matplotlib gnuplot ggplot2 --kinds lines noisy bands steps \
 		loops markers error-bars scatter trend bars second-axis heavy-lines; }
-	OMP_NUM_THREADS=1 $(BIN)/python -m training.choice.train outputs/corpus/train "$$DATA/kinds" $(FLAGS)
+	OMP_NUM_THREADS=1 $(BIN)/python -m training.choice.train outputs/corpus/train "$$DATA/taught" "$$DATA/kinds" $(FLAGS)
 else
-ifneq ($(filter $(MODEL),series error_bars markers boxes),)
+ifneq ($(filter $(MODEL),series error_bars markers boxes layout),)
 	for part in train valid; do \
 		test -d "$$DATA/$$part" || $(BIN)/plotlift digitize "$(CORPUS)/$$part" --out "$$DATA/$$part" || [ $$? -eq 1 ]; done
 endif
@@ -80,19 +83,24 @@ ifeq ($(MODEL),boxes)
 		markers steps; }
 else ifeq ($(MODEL),censor_marks)
 	test -d "$$DATA/survival" || $(GENERATE) "$$DATA/survival" --count 1500 --seed 96 --kinds survival
-else ifneq ($(MODEL),legends)
+else ifneq ($(MODEL),symbols)
 	test -d "$$DATA/generated" || $(GENERATE) "$$DATA/generated" --count 4000 --seed 1
 endif
 	OMP_NUM_THREADS=1 $(BIN)/python -m training.$(MODEL).train \
 		$(if $(filter $(MODEL),markers),"$$DATA",training/checkpoints/$(subst _,-,$(MODEL)).pt) $(FLAGS)
 endif
 
-calibrate: .venv/installed-train
+taught: .venv/installed-train
+	test -d "$$DATA/train" || $(BIN)/plotlift digitize "$(CORPUS)/train" --out "$$DATA/train" || [ $$? -eq 1 ]
+	test -d "$$DATA/taught" || $(BIN)/python -m benchmarks.taught "$$DATA/train" "$$DATA/taught"
+
+calibrate: taught
 	for part in valid train; do $(BIN)/python -m benchmarks.corpus $$part outputs/corpus/$$part || exit; done
 	test -d "$$DATA/trust" || { $(GENERATE) "$$DATA/trust" --count 100 --seed 78 && \
 		$(GENERATE) "$$DATA/trust" --count 60 --seed 79 --kinds box; }
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 OPENCV_FOR_THREADS_NUM=1 \
-		$(BIN)/python -m training.trust.read outputs/corpus/valid outputs/corpus/train "$$DATA/trust" "$$DATA/trust.json"
+		$(BIN)/python -m training.trust.read outputs/corpus/valid outputs/corpus/train "$$DATA/taught" "$$DATA/trust" \
+		"$$DATA/trust.json"
 	$(MAKE) trust
 
 trust: .venv/installed-train

@@ -22,19 +22,26 @@ Found = TypeVar("Found")
 Finder = Callable[[dict, Scene, Panel | None], Iterable[Found]]  # given the truth, a plot area and its second y axis
 
 
+def is_generated(figure: str) -> bool:
+    """Those end in a long number, and the corpus's in their place in a paper."""
+    return len(figure.rpartition("-")[2]) > 3
+
+
 def fold_of(figure: str) -> int:
-    """The figures of one paper share a fold. Generated ones have no paper."""
-    paper, _, number = figure.rpartition("-")
-    return crc32((paper if len(number) < 4 else figure).encode()) % FOLDS
+    """The figures of one paper share a fold."""
+    return crc32((figure if is_generated(figure) else figure.rpartition("-")[0]).encode()) % FOLDS
 
 
 def find_in_pictures(benches: Iterable[Path], find: Finder[Found]) -> dict[str, list[Found]]:
-    """By figure, for each picture in these folders."""
+    """By figure, for each picture in these folders. A figure may have several."""
     truths = {path.stem: path for bench in benches for path in bench.rglob("*.json")}
     images = sorted(path for bench in benches for kind in ("*.png", "*.jpg") for path in bench.rglob(kind))
     with Pool() as pool:
         found = pool.starmap(partial(_find_in, find), [(image, truths[image.stem]) for image in images], 1)
-    return {image.stem: own for image, own in zip(images, found, strict=True)}
+    figures: dict[str, list[Found]] = {}
+    for image, own in zip(images, found, strict=True):
+        figures.setdefault(image.stem, []).extend(own)
+    return figures
 
 
 def _find_in(find: Finder[Found], image: Path, truth_file: Path) -> list[Found]:

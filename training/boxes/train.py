@@ -13,8 +13,8 @@ from training.boxes.examples import Example, draw_example
 from training.boxes.network import BoxNetwork, export
 from training.boxes.panels import Panel, load_panels
 from training.fitting import QUICK_FLOAT, Recipe, main
-from training.series.panels import figures_in
 from training.series.train import DATA
+from training.shelves import Shelves
 
 BATCH = 6
 PEAK_RATES = 0.012, 0.004
@@ -24,19 +24,9 @@ FEW = 4  # boxes; an example with more weighs less for each
 VALID_BATCHES = 30
 
 
-class Shelves:
-    """The plot areas of a folder, which may still be filling: those without boxes or means, and those with them."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder, self.seen = folder, set[Path]()
-        self.panels: tuple[list[Panel], list[Panel]] = [], []
-
-    def refilled(self) -> tuple[list[Panel], list[Panel]]:
-        for figure in sorted(set(figures_in(self.folder)) - self.seen):
-            self.seen.add(figure)
-            for panel in load_panels(figure):
-                self.panels[bool(len(panel.glyphs))].append(panel)
-        return self.panels
+def _shelves(folder: Path) -> Shelves[Panel]:
+    """The plot areas without boxes or means, and those with them."""
+    return Shelves(folder, load_panels, lambda panel: len(panel.glyphs) > 0)
 
 
 def _random_example(rng: Generator, shelf: list[Panel]) -> Example:
@@ -71,9 +61,9 @@ def scores(network: nn.Module, batches: list[list[Example]]) -> dict[str, float]
 
 def recipe(_is_new: bool) -> Recipe:
     network, rng = BoxNetwork().to(memory_format=torch.channels_last), np.random.default_rng(0)
-    held_out = Shelves(DATA / "valid").refilled()
+    held_out = _shelves(DATA / "valid").refilled()
     valid = [[_random_example(rng, held_out[i > 1]) for i in range(BATCH)] for _ in range(VALID_BATCHES)]
-    sources, shelves = (Shelves(DATA / "boxes"), Shelves(DATA / "train")), []
+    sources, shelves = (_shelves(DATA / "boxes"), _shelves(DATA / "train")), []
 
     def batch_losses(rng: Generator, step: int) -> dict[str, Tensor]:
         if step % 500 == 1:

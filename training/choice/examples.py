@@ -94,7 +94,7 @@ def judged(referee: ModuleType, truth: dict, scene: Scene, twin: Panel | None, o
                 is_listed = any(referee.same_name(series["name"], entry.name, names) for entry in scene.entries)
                 for index, each in found.items():
                     score = _worth(referee, parts.get(index, shape), each, as_line, tolerance)
-                    if series.get("optional"):
+                    if series.get("optional") and series.get("role") != "fit":
                         optional[index] = max(optional[index], score)
                         continue
                     if score and is_listed and not referee.same_name(series["name"], offers.series[index].name, names):

@@ -1,12 +1,15 @@
-"""Fit the models that choose among candidate series: make train MODEL=choice. Do so whenever a reader changes."""
+"""Train the network that chooses among candidate series: make train MODEL=choice. Do so whenever a reader changes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 import click
 import numpy as np
-from sklearn.ensemble import GradientBoostingRegressor, HistGradientBoostingClassifier, HistGradientBoostingRegressor
+import torch
+from numpy.random import Generator
+from torch import Tensor
+from torch.nn import functional
 
 from plotlift.model.axes import Panel
 from plotlift.model.scene import Scene
@@ -14,96 +17,95 @@ from plotlift.model.series import Plot
 from plotlift.stages.series.bars import read_bars
 from plotlift.stages.series.boxes import read_boxes
 from plotlift.stages.series.boxes.glyphs import BoxMaps
-from plotlift.stages.series.choice import gather_offers
-from plotlift.stages.series.choice.comparison import comparison_evidence, rival_pairs
-from plotlift.stages.series.choice.selection import LEAST_AWAITED, pair_evidence
+from plotlift.stages.series.choice import gather_candidates, offers_of
+from plotlift.stages.series.choice.selection import LEAST_AWAITED
 from plotlift.stages.series.prompted.view import View
 from training.choice.examples import Example, judged, load_referee
-from training.pictures import FOLDS, find_in_pictures, fold_of
-from training.trees import save_trees
+from training.choice.network import Judge, Jury, Ramps
+from training.pictures import find_in_pictures, is_generated
 
 READABLE = 0.3  # a panel with no candidate this good has a wrong scale, which says nothing of its series
 EVENNESS = 0.6  # 1 would weigh every figure alike, and 0 every candidate
-
-BINNED = {"l2_regularization": 5, "max_bins": 63, "early_stopping": False, "random_state": 0}
+PUBLISHED = 2.5  # the weight of a published figure, against 1 for a generated one
+JUDGES, EPOCHS, BATCH, PEAK_RATE, DECAY = 5, 20, 200, 0.003, 0.1  # a batch counts candidates
+RAMPS = 4, 3  # for each measure of a candidate, and of a pair
+SAMENESS = 0.5  # the weight of its loss
 
 Figures = dict[str, list[Example]]
-Judged = list[tuple[Example, float, np.ndarray]]  # each with its weight, and the chances that it has when unseen
+Lesson = tuple[Tensor, ...]  # by candidate: evidence, worth and weight; then the same by pair
 
 
 def examples_of(referee: Path, truth: dict, scene: Scene, twin: Panel | None) -> Iterator[Example]:
     view = View.of(scene)
     bars = None if read_boxes(view, partial(BoxMaps, scene)) else read_bars(scene)
-    if (offers := gather_offers(view, bars or Plot(scene.panel))[0]).series:
-        yield judged(load_referee(referee), truth, scene, twin, offers)
+    candidates, drawings = gather_candidates(view, bars or Plot(scene.panel))
+    if candidates:
+        yield judged(load_referee(referee), truth, scene, twin, offers_of(view, candidates, drawings))
 
 
-def _weighted(figures: Figures) -> Iterator[tuple[str, Example, float]]:
+def lessons_of(figures: Figures) -> Iterator[Lesson]:
+    """Sameness is taught of pairs of which both are some true series."""
     for figure, examples in figures.items():
         weight = max(sum(len(example.worth) for example in examples), 1) ** -EVENNESS
-        yield from ((figure, example, weight) for example in examples if (example.worth > READABLE).any())
+        weight *= 1 if is_generated(figure) else PUBLISHED
+        for example in (example for example in examples if (example.worth > READABLE).any()):
+            offers, worth, is_some = example.offers, example.worth, example.worth > LEAST_AWAITED
+            are_parts = np.outer(example.is_part, example.is_part) & (offers.overlaps == 0)
+            are_same = np.equal.outer(example.owners, example.owners) & ~are_parts
+            are_taught = np.outer(is_some, is_some) & ~np.eye(len(worth), dtype=bool)
+            own = offers.evidence, np.nan_to_num(worth), weight * ~np.isnan(worth)
+            pairs = offers.pairs, are_same, weight * are_taught / is_some.sum()
+            yield tuple(torch.tensor(each, dtype=torch.float32) for each in (*own, *pairs))
 
 
-def fit_chance(figures: Figures) -> GradientBoostingRegressor:
-    rows = [(*row, w) for _, e, w in _weighted(figures) for row in zip(e.offers.evidence, e.worth, strict=True)]
-    evidence, worth, weights = map(np.array, zip(*(row for row in rows if not np.isnan(row[1])), strict=True))
-    model = GradientBoostingRegressor(
-        n_estimators=250, learning_rate=0.04, max_depth=7, min_samples_leaf=20, max_features=0.15, subsample=0.7,
-        random_state=0,
-    )  # fmt: skip
-    return model.fit(evidence, worth, weights)
+def _batches(lessons: Sequence[Lesson], rng: Generator) -> Iterator[list[Tensor]]:
+    """Panels of like size, padded. Last comes which candidates are there."""
+    sizes = np.array([len(lesson[0]) for lesson in lessons])
+    order = np.argsort(sizes + rng.uniform(0, 2, len(sizes)))
+    groups = np.split(order, np.flatnonzero(np.diff(sizes[order].cumsum() // BATCH)) + 1)
+    for group in (groups[i] for i in rng.permutation(len(groups))):
+        parts = zip(*((*lessons[i], torch.ones(sizes[i])) for i in group), strict=True)
+        yield [_padded(part) for part in parts]
 
 
-def fit_sameness(judged: Judged) -> HistGradientBoostingClassifier:
-    """On pairs of which both are some true series."""
-    rows = []
-    for example, weight, chances in judged:
-        is_some = (example.worth > LEAST_AWAITED) & (chances > LEAST_AWAITED)
-        pairs = is_some[:, None] & is_some & ~np.eye(len(chances), dtype=bool)
-        weights = np.full(pairs.sum(), weight / max(pairs.sum(), 1) ** 0.5)
-        are_parts = example.is_part[:, None] & example.is_part & (example.offers.overlaps == 0)
-        is_same = np.equal.outer(example.owners, example.owners) & ~are_parts
-        rows.append((pair_evidence(example.offers, chances)[pairs], is_same[pairs] * 1, weights))
-    evidence, is_same, weights = map(np.concatenate, zip(*rows, strict=True))
-    model = HistGradientBoostingClassifier(
-        learning_rate=0.08, max_iter=100, max_leaf_nodes=16, max_features=0.3, **BINNED
-    )
-    return model.fit(evidence, is_same, weights / weights.mean())
+def _padded(arrays: Sequence[Tensor]) -> Tensor:
+    whole = torch.zeros(len(arrays), *max(array.shape for array in arrays))
+    for place, array in zip(whole, arrays, strict=True):
+        place[tuple(map(slice, array.shape))] = array
+    return whole
 
 
-def fit_lead(judged: Judged, sameness: HistGradientBoostingClassifier) -> HistGradientBoostingRegressor:
-    """By how much the first of two rivals is worth more. The likely pairs weigh most, as they decide."""
-    rows = []
-    for example, weight, chances in judged:
-        facts = pair_evidence(example.offers, chances)
-        same = sameness.predict_proba(facts.reshape(-1, facts.shape[2]))[:, 1].reshape(facts.shape[:2])
-        pairs = rival_pairs(chances, same)
-        worth, odds = example.worth[np.array(pairs)], chances[np.array(pairs)]
-        row = comparison_evidence(example.offers, chances, pairs), worth[0] - worth[1], weight * odds.min(0) ** 2
-        rows.append([part[worth.max(0) > READABLE] for part in row])
-    evidence, leads, weights = map(np.concatenate, zip(*rows, strict=True))
-    model = HistGradientBoostingRegressor(
-        learning_rate=0.05, max_iter=200, max_leaf_nodes=24, max_features=0.15, **BINNED
-    )
-    return model.fit(evidence, leads, weights / weights.mean())
-
-
-def without_fold(figures: Figures, fold: int) -> Figures:
-    return {figure: examples for figure, examples in figures.items() if fold_of(figure) != fold}
+def fit_judge(lessons: Sequence[Lesson], seed: int) -> Judge:
+    torch.manual_seed(seed)
+    rng, judge = np.random.default_rng(seed), Judge(lessons[0][0].shape[-1], lessons[0][3].shape[-1])
+    weights = torch.cat([lesson[2] for lesson in lessons])
+    optimiser = torch.optim.AdamW(judge.parameters(), weight_decay=DECAY, fused=True)
+    steps = EPOCHS * (len(weights) // BATCH + 1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, PEAK_RATE, total_steps=steps, pct_start=0.1)
+    loss_of = partial(functional.binary_cross_entropy_with_logits, reduction="sum")
+    for _ in range(EPOCHS):
+        for own, worth, weight, pairs, are_same, pair_weight, present in _batches(lessons, rng):
+            said, said_same = judge(own, pairs, present)
+            loss = loss_of(said, worth, weight) + SAMENESS * loss_of(said_same, are_same, pair_weight)
+            optimiser.zero_grad()
+            (loss / weights.mean() / BATCH).backward()
+            torch.nn.utils.clip_grad_norm_(judge.parameters(), 1)
+            optimiser.step()
+            schedule.step()
+    return judge
 
 
 def save(figures: Figures, out: Path) -> None:
-    unseen_by = [fit_chance(without_fold(figures, fold)) for fold in range(FOLDS)]
-    judged = [(e, weight, unseen_by[fold_of(f)].predict(e.offers.evidence)) for f, e, weight in _weighted(figures)]
-    errors = [np.nanmean(np.abs(chances - example.worth)) for example, _, chances in judged]
-    print(f"{len(errors)} panels; the chance of an unseen candidate is off by {np.mean(errors):.3f} on average")
-    sameness = fit_sameness(judged)
-    for name, model in {
-        "chance": fit_chance(figures),
-        "sameness": sameness,
-        "lead": fit_lead(judged, sameness),
-    }.items():
-        save_trees(model, out / f"choice-{name}.onnx")
+    torch.set_flush_denormal(True)
+    raw = list(lessons_of(figures))
+    own, pairs = (
+        Ramps(torch.cat([lesson[at].flatten(0, -2) for lesson in raw]).numpy(), count)
+        for at, count in zip((0, 3), RAMPS, strict=True)
+    )
+    lessons = [(own(lesson[0]), *lesson[1:3], pairs(lesson[3]), *lesson[4:]) for lesson in raw]
+    print(f"{len(lessons)} panels, with {sum(len(lesson[0]) for lesson in lessons)} candidates")
+    jury = Jury((own, pairs), [fit_judge(lessons, seed) for seed in range(JUDGES)])
+    jury.export(raw[0][0], raw[0][3], out / "choice.onnx")
 
 
 @click.command(help=__doc__)

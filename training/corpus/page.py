@@ -115,6 +115,15 @@ def load_page(name: str) -> Page:
     return pickle.loads(kept.read_bytes())
 
 
+def pictured_part(name: str) -> Box | None:
+    """What plotlift's picture of a figure shows, in fractions of the page. None if it makes several, or none."""
+    with _open(name) as document:
+        page = document[0]
+        whole, objects = Box(0, 0, *page.get_size()), page_objects(page)
+        boxes = [figure.box for figure in figures_of(Sheet.read(page, objects), drawings_of(objects, whole))]
+    return Box(*np.divide(_rect(boxes[0]), (whole.width, whole.height) * 2).tolist()) if len(boxes) == 1 else None
+
+
 def _open(name: str) -> pdfium.PdfDocument:
     return pdfium.PdfDocument(store.corpus() / store.source_of(name)["part"] / f"{name}.pdf")
 

@@ -61,6 +61,7 @@ class Series:
     columns: dict[str, Floats] = field(default_factory=dict)  # more places, named after their axis: y_low, x_high
     facts: dict[str, Any] = field(default_factory=dict)  # go into the truth as they are
     listed: bool = True  # in the legend, if there is one
+    fit: Mark | None = None  # the line of another series, which its legend sample shows too
 
     def mark(self, *keys: str) -> Mark | None:
         return next((mark for key in keys for mark in self.marks if mark.key == key), None)
@@ -69,7 +70,7 @@ class Series:
     def sample(self) -> dict[str, Style]:
         """The style of each shape in its legend sample."""
         filled = self.mark("bars", "violins", "boxes", "area", "slices")
-        marks = [filled] if filled else [self.mark("line"), self.mark("markers")]
+        marks = [filled] if filled else [self.mark("line") or self.fit, self.mark("markers")]
         return {mark.shape: mark.style for mark in marks if mark}
 
 

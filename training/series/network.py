@@ -5,11 +5,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from plotlift.stages.series.prompted import channels
+from plotlift.stages.series.prompted.channels import LOOK, STROKE
 
 BODY = 32, 48, 64, 96  # channels at a half, a quarter, an eighth and a sixteenth of the resolution
 HEAD = 16, 32, 48, 64
 MIXED = 64
-STROKE, LOOK = 14, 32  # of a cell's look, the first channels tell of strokes and fills, and the rest of markers
 RAW = 6  # channels of a look that are the cell's own colour
 PROMPT = 96
 MAPS = 4 * len(channels.FINE_MAPS) + len(channels.COARSE_MAPS)

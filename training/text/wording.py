@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from numpy.random import Generator
 
-from training.legends.wording import WORDS
+from training.layout.sketches.wording import WORDS
 
 T = TypeVar("T")
 

@@ -20,7 +20,7 @@ MOST_DAMAGED = 12  # series; a larger figure is slow to check again, and teaches
 @dataclass(frozen=True)
 class Example:
     name: str
-    source: str  # "vector", "picture", "generated", "described" or "damaged"
+    source: str  # "vector", "picture", "taught", "generated", "described" or "damaged"
     figure: Sizes
     series: list[Sizes]
     sound: bool

@@ -1,6 +1,7 @@
 """Read labelled figures with today's readers, and store the evidence on each with the referee's verdict.
 
-VALID and TRAIN are what `benchmarks.corpus` lays out, and GENERATED what `training.generator` draws.
+VALID and TRAIN are what `benchmarks.corpus` lays out, TAUGHT what `benchmarks.taught` does, and GENERATED what
+`training.generator` draws.
 """
 
 import json
@@ -39,9 +40,10 @@ def read(referee: Path, job: Job) -> list[Example]:
     return examples_of(_referee(referee), path.stem, source, working, truth and json.loads(truth.read_bytes()))
 
 
-def labelled(valid: Path, train: Path, generated: Path) -> Iterator[Job]:
-    """The readers of pixels have learned from the pictures of `train`, and so make too few mistakes there."""
-    for source, folder in (("picture", valid / "images"), ("vector", valid / "vector"), ("vector", train / "vector")):
+def labelled(valid: Path, train: Path, taught: Path, generated: Path) -> Iterator[Job]:
+    """The readers have learned from the taught pictures, and make too few mistakes there: they do not calibrate."""
+    pictured = ("picture", valid / "images"), ("taught", taught / "images")
+    for source, folder in (*pictured, ("vector", valid / "vector"), ("vector", train / "vector")):
         yield from (
             (source, path, folder.with_name("truth") / f"{path.stem}.json") for path in sorted(folder.iterdir())
         )
@@ -60,13 +62,14 @@ def described(folder: Path) -> Iterator[Job]:
 @click.command(help=__doc__)
 @click.argument("valid", type=click.Path(exists=True, path_type=Path))
 @click.argument("train", type=click.Path(exists=True, path_type=Path))
+@click.argument("taught", type=click.Path(exists=True, path_type=Path))
 @click.argument("generated", type=click.Path(exists=True, path_type=Path))
 @click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--referee", type=click.Path(exists=True, path_type=Path), default="../shared/bench/score.py")
 @click.option("--jobs", type=int, help="Worker processes; by default one a core.")
-def main(valid: Path, train: Path, generated: Path, out: Path, referee: Path, jobs: int | None) -> None:
+def main(valid: Path, train: Path, taught: Path, generated: Path, out: Path, referee: Path, jobs: int | None) -> None:
     with TemporaryDirectory() as folder, Pool(jobs) as pool:
-        todo = [*labelled(valid, train, generated), *described(Path(folder))]
+        todo = [*labelled(valid, train, taught, generated), *described(Path(folder))]
         found = [each for own in tqdm(pool.imap(partial(read, referee), todo), total=len(todo)) for each in own]
     out.write_bytes(msgspec.json.encode(Examples(fingerprint(), found)))
 

@@ -12,7 +12,14 @@ from plotlift.stages.trust.weighing import Knots, figure_features, rarities_of, 
 from training.trust.examples import Example
 
 FOLDS = 5
-WEIGHTS = {"vector": 1, "picture": 1, "described": 12, "generated": 0.5, "damaged": 0.3}  # of an example, by its source
+WEIGHTS = {
+    "vector": 1,
+    "picture": 1,
+    "taught": 1,
+    "described": 12,
+    "generated": 0.5,
+    "damaged": 0.3,
+}  # of an example, by its source
 REAL = "vector", "picture"  # the sources that calibrate, and that are scored
 SHARES = 2.0 ** -np.arange(0, 10, 0.5)  # of the right readings, at which a measure's rarity has a knot
 

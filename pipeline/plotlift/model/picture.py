@@ -41,7 +41,7 @@ class Picture:
     page: int | None = None
     label: str = ""  # tells the pictures of one file apart: "p4-fig3"
     caption: str = ""
-    unread: tuple[Word, ...] = ()  # text of the file with glyphs that it does not name; each is UNNAMED in `text`
+    unread: tuple[Word, ...] = ()  # text with glyphs that the file does not name: UNNAMED in `text`, and its `parts`
     lettering: tuple[Path, ...] = ()  # text drawn as outlines; these are not among `paths`
     images: tuple[Box, ...] = ()  # pictures embedded in a vector file
     doubts: tuple[Doubt, ...] = ()  # what the file holds that could not be drawn

@@ -7,7 +7,7 @@ from plotlift.marks import kind_of
 from plotlift.marks.kind import Kind
 from plotlift.marks.shapes import Shape, polar_ticks
 from plotlift.model.axes import Axis, Panel, Tick
-from plotlift.model.geometry import Colour, Point
+from plotlift.model.geometry import Box, Colour, Point
 from plotlift.model.picture import Pixels
 from plotlift.model.reading import Reading
 from plotlift.model.series import Annotation, Plot, Series
@@ -128,7 +128,12 @@ def _course(kind: Kind) -> NDArray[np.float64]:
 
 
 def _draw_annotation(canvas: Canvas, annotation: Annotation) -> None:
+    """Only its own text is written: a word for each of a hundred arrows would hide the figure."""
     ends = [annotation.start, annotation.end or annotation.start]
-    canvas.line(ends, NOTE)
-    canvas.dots(ends, NOTE)
-    canvas.label(annotation.text or annotation.kind, annotation.start, NOTE, align=(0, -0.3), dodge=True)
+    if annotation.kind == "region":
+        canvas.box(Box.around(ends), NOTE)
+    else:
+        canvas.line(ends, NOTE)
+        canvas.dots(ends, NOTE)
+    if annotation.text:
+        canvas.label(annotation.text, annotation.start, NOTE, align=(0, -0.3), dodge=True)

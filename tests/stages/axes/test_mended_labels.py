@@ -10,6 +10,7 @@ from plotlift.model.hints import Hints
 from plotlift.model.text import Word
 from plotlift.stages.axes import find_panels
 from plotlift.stages.axes.marks import Match
+from plotlift.stages.axes.precision import line_through_marks
 from plotlift.stages.axes.scales import read_scale
 from plotlift.stages.axes.ticks import Ticks
 from plotlift.stages.text import read_text
@@ -63,3 +64,86 @@ def test_an_axis_that_runs_backward_is_given_no_signs():
     axes.invert_yaxis()
     (panel,) = panels_of(figure)
     assert_calibrated(panel, axes)
+
+
+def test_a_multiplier_that_was_read_with_the_top_label_still_counts():
+    figure, axes = chart()
+    axes.plot([0, 1], [1.8e-4, 2.8e-4])
+    axes.set_ylim(1.8e-4, 2.8e-4)
+    axes.ticklabel_format(axis="y", scilimits=(0, 0), useMathText=True)
+    picture = picture_of(figure)
+    text = read_text(picture, ENGINE)
+    label, note = (next(word for word in text.words if part in word.text) for part in ("2.8", "10"))
+    glued = Word("2.8 ×10-4", label.box.union(note.box), label.height, 12)
+    words = (glued, *(word for word in text.words if word not in (label, note)))
+    (panel,) = find_panels(picture, replace(text, words=words), Hints(), ENGINE)
+    assert_calibrated(panel, axes)
+
+
+def test_exponents_whose_points_were_lost():
+    places, texts = np.arange(50.0, 400, 70), ["10^-20", "10^-15", "10^-10", "10^-05", "10^00"]
+    labels = [Word(text, Box(x - 15, 100, x + 15, 110), 10) for text, x in zip(texts, places, strict=True)]
+    axis, _ = read_scale(Ticks("x", labels, Match(places, np.ones(5, bool)), 10, (30, 350)), True)
+    assert axis.scale.values == pytest.approx((0.01, 1))
+
+
+@pytest.mark.parametrize("align", ["right", "center"])
+@pytest.mark.parametrize("angle", [20, 30, 45, 60, 90])
+def test_short_turned_numbers(angle, align):
+    figure, axes = chart()
+    axes.plot([6, 60], [1, 3])
+    axes.set_xticks(range(10, 61, 10), list(map(str, range(10, 61, 10))), rotation=angle, ha=align)
+    assert_calibrated(*panels_of(figure), axes)
+
+
+def test_turned_labels_down_the_side_that_were_all_missed():
+    figure, axes = chart()
+    axes.plot([0, 1], [1000, 4000])
+    axes.set_yticks(range(1000, 4001, 1000), list(map(str, range(1000, 4001, 1000))), rotation=90, va="center")
+    picture = picture_of(figure)
+    text = read_text(picture, ENGINE)
+    words = tuple(word for word in text.words if not word.angle)
+    (panel,) = find_panels(picture, replace(text, words=words), Hints(), ENGINE)
+    assert_calibrated(panel, axes)
+
+
+def test_the_dots_of_a_dotted_axis_are_no_ticks():
+    labels = 65.5 + 43 * np.arange(10.0)
+    dots = np.arange(0.5, 480, 8.1).round() + 0.5
+    nearest = dots[np.abs(labels[:, None] - dots).argmin(axis=1)]
+    nearest[0] += 8
+    line = line_through_marks(np.arange(10.0), nearest, labels, dots, 13.5)
+    assert line is None or line.slope == pytest.approx(43, abs=0.2)
+
+
+def test_a_left_axis_with_few_labels_and_no_marks_beside_a_fuller_right_one():
+    figure, axes = chart()
+    axes.plot([0, 150], [1060000, 940000])
+    axes.set_yticks([960000, 1000000, 1040000], ["960000", "1000000", "1040000"])
+    twin = axes.twinx()
+    twin.plot([0, 150], [39, 36.5], "C1")
+    axes.tick_params("y", length=0, pad=8)
+    assert len(panels_of(figure)) == 2
+
+
+@pytest.mark.parametrize("align", ["left", "right"])
+def test_labels_that_start_or_end_at_their_marks(align):
+    figure, axes = chart()
+    axes.plot([0, 200], [1, 3])
+    axes.set_xticks(range(0, 201, 50), list(map(str, range(0, 201, 50))), ha=align)
+    assert_calibrated(*panels_of(figure), axes)
+
+
+def test_a_label_with_no_mark_that_comes_near_the_frame_stays_where_it_is():
+    figure, axes = chart()
+    axes.plot([0, 200], [6, 31])
+    axes.set_ylim(4.5, 33)
+    axes.tick_params(length=0)
+    assert_calibrated(*panels_of(figure), axes)
+
+
+def test_powers_of_two_are_no_slanted_numbers():
+    figure, axes = chart()
+    axes.plot([2, 100], [20, 100])
+    axes.set_xscale("log", base=2)
+    assert_calibrated(*panels_of(figure), axes)

@@ -111,3 +111,13 @@ def test_each_of_two_further_y_axes_has_its_own_label():
     names = ["Rain (mm)", "Wind (m/s)", "Heat (K)"]
     words = [word(name, x, area.centre[1], angle=90) for name, x in zip(names, (52, 348, 408), strict=True)]
     assert [panel.up.label for panel in with_captions(sheet_of(words), panels, ENGINE)] == names
+
+
+def test_the_strip_after_a_row_of_facets_joins_the_title_of_each():
+    tops = [word(text, area.centre[0], area.top - 14) for text, area in zip(("Male", "Female"), GRID, strict=False)]
+    strips = [
+        word(text, area.right + 12, area.centre[1], angle=-90) for text, area in (("Young", GRID[1]), ("Old", GRID[3]))
+    ]
+    titles = [panel.title for panel in captioned(labels() + tops + strips)]
+    assert titles[:2] == ["Male, Young", "Female, Young"]
+    assert all(title.endswith("Old") for title in titles[2:])

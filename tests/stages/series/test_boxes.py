@@ -182,3 +182,10 @@ def test_markers_with_capped_error_bars_are_no_strip_plot():
     for shift, heights in (-0.4, [3, 5, 4]), (0.4, [6, 7, 2]):
         chart.axes.errorbar(np.add(PLACES, shift), heights, 1, fmt="o", capsize=8)
     assert [series.style.marker for series in read_from_pixels(scene_of(chart)).series] == ["circle"] * 2
+
+
+def test_a_lone_entry_for_a_level_of_another_colour_does_not_name_the_boxes():
+    chart = Chart()
+    draw(chart, boxprops={"color": "blue"}, medianprops={"color": "blue"})
+    chart.axes.axhline(0.3, color="red", linestyle="--", label="chance")
+    assert [series.name for series in read_from_pixels(scene_of(chart)).series if series.kind == "boxes"] == [""]

@@ -335,3 +335,59 @@ def test_a_smooth_decay_from_1_is_no_survival_curve():
     x = np.linspace(0, 30, 200)
     (curve,) = Read(lambda axes: axes.plot(x, np.exp(-x / 12))).series
     assert not curve.survival and not curve.annotations
+
+
+def test_grid_lines_that_show_through_a_histogram_do_not_part_its_bins():
+    counts = np.array([4, 9, 15, 11, 6])
+
+    def draw(axes):
+        axes.hist(np.arange(1, 10, 2).repeat(counts), np.arange(0, 11, 2), alpha=0.6)
+        axes.set(xticks=np.arange(11), axisbelow=False)
+        axes.grid(color="white")
+
+    read = Read(draw)
+    (series,) = read.series
+    assert read.column(series, "y") == pytest.approx(counts, abs=0.1)
+    assert read.column(series, "width") == pytest.approx([2] * 5, abs=0.05)
+
+
+def test_a_fitted_curve_through_scattered_markers_is_a_series_of_its_own():
+    x, smooth = np.arange(1, 13), np.linspace(1, 12, 100)
+    y = 8 * x / (3 + x) + np.tile([0.5, -0.45, 0.3, -0.6], 3)
+
+    def draw(axes):
+        axes.plot(x, y, "o", color="C0")
+        axes.plot(smooth, 8 * smooth / (3 + smooth), color="C0")
+
+    read = Read(draw)
+    line, points = sorted(read.series, key=lambda series: series.kind)
+    assert read.column(points, "y") == pytest.approx(y, abs=0.04)
+    along = np.array(read.column(line, "x"))
+    assert read.column(line, "y") == pytest.approx(8 * along / (3 + along), abs=0.08)
+
+
+def test_a_bar_behind_a_narrower_one_is_given_once():
+    wide, narrow = [3, 6, 8, 10, 7], [7, 8, 9.5, 12, 13]
+
+    def draw(axes):
+        axes.bar(range(5), wide, 0.5, color="m", edgecolor="k", label="Boiler")
+        axes.bar(range(5), narrow, 0.22, color="orange", edgecolor="k", label="Engine")
+        axes.legend(loc="upper left")
+
+    read = Read(draw)
+    assert {series.name: read.column(series, "y") for series in read.series} == {
+        "Boiler": pytest.approx(wide, abs=0.1),
+        "Engine": pytest.approx(narrow, abs=0.1),
+    }
+
+
+def test_bands_that_reach_the_axis_are_no_layers():
+    def draw(axes):
+        x = np.linspace(0, 50, 26)
+        for name, slope, reach in (("Slow", 0.08, 1.0), ("Fast", 0.2, 0.6)):
+            axes.plot(x, slope * x, label=name)
+            axes.fill_between(x, slope * x * (1 - reach), slope * x * (1 + reach), alpha=0.2, linewidth=0)
+        axes.set(xlim=(0, 50), ylim=(0, 17))
+        axes.legend(loc="upper left")
+
+    assert [(each.kind, each.name) for each in Read(draw).series] == [("line", "Slow"), ("line", "Fast")]

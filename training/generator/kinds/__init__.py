@@ -25,6 +25,7 @@ KINDS = {
     "markers": Kind(lines.markers, 14),
     "error-bars": Kind(lines.error_bars, 12),
     "scatter": Kind(lines.scatter, 9),
+    "fitted": Kind(lines.fitted, 4),
     "trend": Kind(lines.trend, 3),
     "bars": Kind(bars.bars, 12),
     "horizontal": Kind(bars.horizontal, 3),

@@ -226,6 +226,33 @@ def scatter(s: Setting) -> Panel:
     return panel
 
 
+def fitted(s: Setting) -> Panel:
+    """Measurements with a smooth curve through each series, as of doses and responses, or of theory and trial."""
+    plan, dice, count = s.plan, s.dice, s.count(5)
+    x_axis, y_axis = s.numbers(False, log=0.4), s.numbers(True, log=0.15)
+    names, pens = s.names(count), looks.pens(plan, s.look, count, True, True)
+    t, at = np.linspace(0, 1, 100), np.linspace(*plan.pick([(0, 1), (0, 1), (0.12, 0.88)]), plan.whole(4, 13))
+    model = curves.family(dice, t, count)
+    measured = [np.interp(at, t, row) + dice.normal(0, plan.size(0.012, 0.1), len(at)) for row in model]
+    middle, low, high = _with_spread(s, np.c_[measured, model], s.filled(y_axis), dice.size(0.03, 0.1))
+    x, cap = curves.fitted(np.r_[at, t], x_axis.span), plan.pick([0, plan.uniform(2, 4)])
+    shown, barred, banded = plan.pick(["markers", "line", "both", "both"]), plan.chance(0.45), plan.chance(0.15)
+    panel, own, along, band = Panel(x_axis, y_axis, [], s.size), np.s_[: len(at)], np.s_[len(at) :], _band_style(s)
+    for name, (pen, symbol), y, lows, highs in zip(names, pens, middle, low, high, strict=True):
+        line = marks.line(x[along], y[along], pen)
+        curve = Series(name if shown == "line" else None, "line", x[along], y[along], [line], facts={"role": "fit"})
+        points = Series(None if curve.name else name, "points", x[own], y[own], [marks.markers(x[own], y[own], symbol)])
+        points.fit = line if shown == "both" else None
+        if barred:
+            points.columns = {"y_low": lows[own], "y_high": highs[own]}
+            stem = replace(pen, dash=())
+            points.marks[:0] = marks.error_bars(x[own], y[own], points.columns, stem, np.divide(cap, s.size))
+        elif banded:
+            _add_band(curve, lows[along], highs[along], band, pen.colour)
+        panel.series += [curve, points]
+    return panel
+
+
 def trend(s: Setting) -> Panel:
     """Series of one or two markers, as of methods or of model sizes, most often along a curve."""
     plan, dice, count = s.plan, s.dice, s.plan.whole(3, 10)

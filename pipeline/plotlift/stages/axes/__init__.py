@@ -10,6 +10,7 @@ from plotlift.stages.axes.areas import Area, find_areas
 from plotlift.stages.axes.captions import with_captions
 from plotlift.stages.axes.exact import find_strokes
 from plotlift.stages.axes.hinted import with_hinted_areas
+from plotlift.stages.axes.marked import with_marked_areas
 from plotlift.stages.axes.panels import build_panels
 from plotlift.stages.axes.printed import printed_areas
 from plotlift.stages.axes.runs import find_runs
@@ -54,4 +55,4 @@ def _claiming(panel: Panel, text: Text) -> Panel:
 def _survey(picture: Picture, text: Text) -> tuple[Sheet, list[Run], list[Area]]:
     sheet = make_sheet(picture, text)
     runs = find_runs(sheet)
-    return sheet, runs, add_siblings(sheet, find_areas(sheet, runs))
+    return sheet, runs, with_marked_areas(sheet, add_siblings(sheet, find_areas(sheet, runs)), runs)

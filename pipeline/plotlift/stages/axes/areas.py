@@ -1,5 +1,6 @@
 """Plot areas, from the axes that bound them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,10 +19,9 @@ from plotlift.stages.axes.extents import (
     reach_of,
 )
 from plotlift.stages.axes.fit import THREE_LABELS
-from plotlift.stages.axes.numbers import readings
 from plotlift.stages.axes.runs import MIN_MARKED
 from plotlift.stages.axes.sheet import OUTWARD, Sheet, Span, across, along, box_of, distance, end, middle, overlap
-from plotlift.stages.axes.spines import Run
+from plotlift.stages.axes.spines import SPINE_REACH, Run
 
 MIN_LONE_STRENGTH = 4.0  # of a run that makes a plot area without a second one
 MIN_LABELLED = 0.3  # share of a side that its numbers span
@@ -77,19 +77,25 @@ def find_areas(sheet: Sheet, runs: list[Run]) -> list[Area]:
             crosswise = lone_reach(sheet, run, reaches[run], runs)
             box = _framed(box_of(run.direction, lone_extent(sheet, run, crosswise), crosswise), (run,), sheet.height)
             is_large = min(box.width, box.height) > 2 * MIN_SIDE * sheet.height
-            if run.is_sound or (run.score > THREE_LABELS and is_large and _is_round(run)):
+            if run.is_sound or (run.score > THREE_LABELS and is_large and sheet.are_ticks(run.labels, run.direction)):
                 _admit(sheet, Area(box, {run.direction: run}), areas)
     return [
         replace(area, box=grown_over_data(sheet, area.box, area.runs)) for area in areas if not _is_table(sheet, area)
     ]
 
 
-def _is_round(run: Run) -> bool:
-    """Whether numbers are short or go up in even steps, as ticks do and the values printed on bars do not."""
-    values = np.array([readings(word.text, word.alternatives)[0].value for word in run.labels])
-    steps = np.abs(np.diff(values))
-    is_even = np.abs(steps - np.median(steps)) <= 0.02 * np.median(steps)
-    return bool(is_even.mean() > 0.6 or np.mean([float(f"{value:.2g}") == value for value in values]) > 0.6)
+def area_in(sheet: Sheet, box: Box, runs: Sequence[Run]) -> Area:
+    """A given box, with the strongest run on each of its sides."""
+
+    def is_beside(run: Run) -> bool:
+        edge = end(across(box, run.direction), run.outward)
+        within = overlap(run.span, along(box, run.direction)) > 0.5 * (run.span[1] - run.span[0])
+        return within and abs(run.line - edge) < SPINE_REACH * sheet.height
+
+    beside = {(run.direction, run.outward): run for run in sorted(runs, key=lambda run: run.strength) if is_beside(run)}
+    own = {"x": beside.get(("x", 1)) or beside.get(("x", -1)), "y": beside.get(("y", -1)) or beside.get(("y", 1))}
+    second = beside.get(("y", 1)) if ("y", -1) in beside else None
+    return Area(box, {run.direction: run for run in own.values() if run}, second, hinted=True)
 
 
 def _framed(box: Box, runs: tuple[Run, ...], height: float) -> Box:
@@ -114,8 +120,6 @@ def _corner_cost(sheet: Sheet, x: Run, y: Run, reaches: dict[Run, Span | None]) 
             return None
         if (other.line - end(run.span, -other.outward)) * other.outward < 0.5 * height:
             return None
-        if gap > 1.5 * height and _is_lettered_between(sheet, run, other):
-            return None
         if distance(middle(across(other.box, other.direction)), run.extent) == 0:
             if not _may_cross(other, reaches[run] or other.extent):
                 return None
@@ -126,13 +130,6 @@ def _corner_cost(sheet: Sheet, x: Run, y: Run, reaches: dict[Run, Span | None]) 
         cost += min(gap / height, MAX_GAP_COST) + FAR_SIDE * (run.outward != OUTWARD[run.direction])
         cost += STRENGTH * run.strength + WITHIN_GRID * within
     return cost
-
-
-def _is_lettered_between(sheet: Sheet, run: Run, other: Run) -> bool:
-    """Whether text lies between the end of one axis and the line of the other."""
-    low, high = sorted((end(run.extent, other.outward), other.line))
-    gap = box_of(run.direction, (low, high), other.span)
-    return any(gap.contains(word.box.centre) for word in sheet.words if word not in run.labels)
 
 
 def _may_cross(run: Run, side: Span) -> bool:
@@ -181,6 +178,7 @@ def _attach(sheet: Sheet, run: Run, areas: list[Area]) -> bool:
         depth = abs(end(across(run.box, run.direction), -run.outward) - run.line) / sheet.height
         is_short = np.ptp(run.span) < MOST * np.ptp(extent)
         is_legend = run.marked < INSET_MARKED and (depth > MAX_UNMARKED_DEPTH or (is_short and not run.marked))
+        is_legend = is_legend and not sheet.are_ticks(run.labels, run.direction)
         if beside and not is_legend and -1 < gap < (CORNER_GAP if not run.spine or _is_open(sheet, area, run) else 1):
             if run.direction == "x":
                 areas[i] = replace(area, far=run if run.marked > MIN_MARKED else None)

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from plotlift.model.axes import Panel
+from plotlift.model.geometry import Box
 from plotlift.model.text import Role, Word
 from plotlift.stages.axes.caption_ink import with_whole_labels
 from plotlift.stages.axes.categories import joined_text
@@ -38,12 +39,14 @@ def with_captions(sheet: Sheet, panels: Sequence[Panel], engine: Engine) -> list
     found = choose_captions(layout, chances)
     letters = [word.text.strip("(). ") for captions in found for word in captions["letter"]]
     roles, areas = likeliest_roles(layout, chances), {frame.box: i for i, frame in enumerate(layout.frames)}
+    strips = _row_strips(panels, layout, found)
     further = Counter(panel.box for panel in panels if panel.second)
 
     def captioned(panel: Panel) -> Panel:
         own = found[areas[panel.box]]
         if panel.second and further[panel.box] > 1:
             own = own | {"second": _beyond_ticks(panel, layout)}
+        own = own | {"strip": [word for word in strips.get(panel.box, []) if word not in own["title"]]}
         return _captioned(panel, own, letters, roles[areas[panel.box]])
 
     return [captioned(panel) for panel in panels]
@@ -87,6 +90,25 @@ def _with_lettered_titles(chances: Chances, boxes: Floats) -> Chances:
     return chances
 
 
+def _row_strips(panels: Sequence[Panel], layout: Layout, found: Sequence[Captions]) -> dict[Box, list[Word]]:
+    """In a grid of facets, the turned words after the last panel of each row say what the row shows."""
+    used = {word for captions in found for role in ("across", "up") for word in captions[role]}
+    turned = [word for word in layout.words if abs(word.angle) == 90 and word not in used]
+    twins, strips = {panel.box for panel in panels if panel.second}, {}
+    for box in dict.fromkeys(panel.box for panel in panels):
+        row = [
+            each.box
+            for each in panels
+            if abs(each.box.top - box.top) + abs(each.box.bottom - box.bottom) < layout.height
+        ]
+        last = max(row, key=lambda each: each.right)
+        reach = last.right + GAP * layout.height
+        beside = (word for word in turned if last.right - layout.height < word.box.left < reach and last not in twins)
+        if own := [word for word in beside if abs(word.box.centre[1] - last.centre[1]) < SPACE * layout.height]:
+            strips[box] = own
+    return strips if len({words[0] for words in strips.values()}) > 1 else {}
+
+
 def _beyond_ticks(panel: Panel, layout: Layout) -> list[Word]:
     """The label of one of several further y axes, which the model does not tell apart: the turned word next to it."""
     ticks, middle = own_ticks(panel, panel.up), panel.box.centre
@@ -104,7 +126,7 @@ def _captioned(panel: Panel, captions: Captions, letters: Sequence[str], roles: 
         panel,
         across=replace(panel.across, label=texts["across"]),
         up=replace(panel.up, label=texts["second" if panel.second else "up"]),
-        title=texts["title"],
+        title=", ".join(filter(None, (texts["title"], texts["strip"]))),
         label=_in_usual_case(texts["letter"].strip("(). "), letters),
         text_boxes=(*panel.text_boxes, *(word.box for words in captions.values() for word in words)),
         roles=() if panel.second else tuple(roles),

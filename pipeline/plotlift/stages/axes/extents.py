@@ -68,6 +68,16 @@ def to_closing_rules(sheet: Sheet, direction: Direction, span: Span, crosswise: 
     return low.position if low else span[0], high.position if high else span[1]
 
 
+def marked_boxes(sheet: Sheet, least: float) -> list[Box]:
+    """The plot areas that the layout network marks with this chance, each ending on its lines if it has any."""
+    boxes = []
+    for box in (box for box, chance in sheet.marked.items() if chance > least):
+        for way in OTHER:
+            box = box_of(way, to_closing_rules(sheet, way, along(box, way), across(box, way)), across(box, way))
+        boxes.append(box)
+    return boxes
+
+
 def is_open_ended(sheet: Sheet, run: Run, side: int) -> bool:
     """Whether a plot area may go on past an end of its axis: no line is drawn, or it stops bare at the last tick."""
     if run.spine is None:

@@ -15,7 +15,7 @@ SETTLED = 0.5  # share of the doubt about a label that lay between its look-alik
 
 def in_one_form(labels: Sequence[Word]) -> list[Word]:
     texts = [word.text for word in labels]
-    for mend in (_as_digits, _as_letters, _as_powers, _with_points, _with_dollars):
+    for mend in (_as_digits, _as_letters, _as_powers, _with_raised_points, _with_points, _with_dollars):
         texts = mend(texts)
     return [_settled(word, text) for word, text in zip(labels, texts, strict=True)]
 
@@ -64,6 +64,13 @@ def _as_powers(texts: list[str]) -> list[str]:
     for base in ("10", "2"):
         if sum(text.startswith(f"{base}^") for text in texts) >= max(len(texts) / 3, 2):
             return [re.sub(rf"^{base} ?(-?[1-9]\d?)$", rf"{base}^\1", text) for text in texts]
+    return texts
+
+
+def _with_raised_points(texts: list[str]) -> list[str]:
+    """Beside "10^-05", which no one prints, "10^-10" is "10^-1.0"."""
+    if any(re.fullmatch(r"10\^-?0[05]", text) for text in texts):
+        return [re.sub(r"^(10\^-?\d+)([05])$", r"\1.\2", text) for text in texts]
     return texts
 
 

@@ -10,12 +10,12 @@ from plotlift.model.axes import Axis, ScaleKind, Tick
 from plotlift.model.geometry import Box, Point
 from plotlift.model.hints import Direction, Hints, TickHint
 from plotlift.model.text import Word
-from plotlift.stages.axes.areas import Area
+from plotlift.stages.axes.areas import Area, area_in
 from plotlift.stages.axes.dates import parse_date
 from plotlift.stages.axes.marks import Match
 from plotlift.stages.axes.numbers import parse, value_of
 from plotlift.stages.axes.scales import read_scale
-from plotlift.stages.axes.sheet import OTHER, Sheet, across, along, distance, end, overlap
+from plotlift.stages.axes.sheet import OTHER, Sheet, distance
 from plotlift.stages.axes.spines import SPINE_REACH, Run
 from plotlift.stages.axes.ticks import Ticks
 
@@ -35,7 +35,7 @@ def with_hinted_areas(sheet: Sheet, areas: list[Area], runs: Sequence[Run], hint
         whole = all(sum(hint.axis == direction for hint in stray) >= 2 for direction in OTHER)
         boxes.append(_around_ticks(sheet, stray if whole else stray + fellows))
     kept = [area for area in areas if not any(_is_same_area(area.box, box) for box in boxes)]
-    return kept + [_area_in(sheet, box, runs) for box in boxes if box.area > 0]
+    return kept + [area_in(sheet, box, runs) for box in boxes if box.area > 0]
 
 
 def _is_same_area(found: Box, hinted: Box) -> bool:
@@ -52,18 +52,6 @@ def _around_ticks(sheet: Sheet, ticks: Sequence[TickHint]) -> Box:
             if abs(rule.position - level) < sheet.height and distance(place, (rule.start, rule.stop)) < sheet.height:
                 points += [(at, level) if hint.axis == "x" else (level, at) for at in (rule.start, rule.stop)]
     return Box.around(points)
-
-
-def _area_in(sheet: Sheet, box: Box, runs: Sequence[Run]) -> Area:
-    def is_beside(run: Run) -> bool:
-        edge = end(across(box, run.direction), run.outward)
-        within = overlap(run.span, along(box, run.direction)) > 0.5 * (run.span[1] - run.span[0])
-        return within and abs(run.line - edge) < SPINE_REACH * sheet.height
-
-    beside = {(run.direction, run.outward): run for run in sorted(runs, key=lambda run: run.strength) if is_beside(run)}
-    own = {"x": beside.get(("x", 1)) or beside.get(("x", -1)), "y": beside.get(("y", -1)) or beside.get(("y", 1))}
-    second = beside.get(("y", 1)) if ("y", -1) in beside else None
-    return Area(box, {run.direction: run for run in own.values() if run}, second, hinted=True)
 
 
 def hints_for(area: Area, areas: Sequence[Area], hints: Hints) -> Hints:

@@ -18,6 +18,7 @@ from plotlift.stages.axes.sheet import (
 )
 
 ALIGNED = 0.35  # text heights between the edges of labels in one row or column
+LOOSE, BEARING = 1.7, 0.3  # text heights: between two labels, and from a label's ink to the side of its box
 SPACED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}( \d00)?( 000)+|-?[1-9]\d? 500")
 
 
@@ -39,6 +40,13 @@ def anchors(labels: Sequence[Word], direction: Direction) -> list[Floats]:
     ends = [usual, usual - corner, usual + corner]
     centred = len(labels) > 2 and np.ptp(np.diff(middles)) + labels[0].height < np.ptp(np.diff(usual))
     return [middles, *ends] if centred else [*ends, middles]
+
+
+def side_anchors(labels: Sequence[Word], direction: Direction) -> list[Floats]:
+    """For labels that are set by a side of their box. None in a tight row, where marks between them would fit."""
+    height, (starts, stops) = labels[0].height, np.transpose([along(word.box, direction) for word in labels])
+    is_loose = len(labels) > 2 and (starts[1:] - stops[:-1]).min() > LOOSE * height
+    return [starts - BEARING * height, stops + BEARING * height] * int(is_loose)
 
 
 def find_numbers(sheet: Sheet, direction: Direction) -> list[Word]:

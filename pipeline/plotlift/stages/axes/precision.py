@@ -10,6 +10,7 @@ from plotlift.stages.axes.fit import Floats, straight_line
 ON_LINE = 0.9  # pixels; a renderer moves a mark by up to half of one
 MAX_PAIRS = 8  # ticks, evenly chosen, through which lines are tried
 LABEL_MISS = 0.25  # text heights by which a label's middle differs from its neighbours'
+MOST_DRIFT = 0.8  # text heights between the labels and their marks, from one end of an axis to the other
 MIN_MINORS = 5  # fewer marks show no pattern
 MAJORITY, MOST = 0.6, 0.85  # shares of the ticks
 
@@ -34,7 +35,8 @@ def line_through_marks(values: Floats, places: Floats, labels: Floats, marks: Fl
         return line
     hits = _best_hits(values, places, labels, marks, height)
     found = ~np.isnan(hits)
-    if found.mean() < MOST and 2 * robust_line(values, labels).scatter < line.scatter:
+    is_weak = found.mean() < MOST or np.ptp((labels - hits)[found]) > MOST_DRIFT * height  # dots fit any step
+    if is_weak and 2 * robust_line(values, labels).scatter < line.scatter:
         return None
     return robust_line(values[found], hits[found]) if found.mean() >= MAJORITY and np.ptp(values[found]) else line
 

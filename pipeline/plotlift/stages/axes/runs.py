@@ -13,18 +13,16 @@ from plotlift.stages.axes.labels import ALIGNED, aligned_groups, anchors, find_n
 from plotlift.stages.axes.numbers import readings
 from plotlift.stages.axes.sheet import (
     OTHER,
-    OUTWARD,
     RISING,
     Sheet,
     Span,
     across,
-    along,
     distance,
     end,
     middle,
     overlap,
 )
-from plotlift.stages.axes.spines import BREAK, FULL_SCORE, SAME_LINE, SPINE_REACH, Run, frame_beside, run_of
+from plotlift.stages.axes.spines import BREAK, FULL_SCORE, SAME_LINE, SPINE_REACH, Run, run_of
 from plotlift.stages.axes.tables import without_sizes
 
 MIN_SCORE = 1.5  # of a fit; two labels earn 2 if both are read as printed
@@ -72,9 +70,7 @@ def _candidates(sheet: Sheet, numbers: dict[Direction, list[Word]]) -> Iterator[
         for group in aligned_groups(numbers[direction], direction, sheet.height)
         for part in (group, *_along_rules(sheet, group, direction))
         for labels, fit in _stretches(part[:MAX_LABELS], direction, sheet.height)
-        if fit.score > MIN_SCORE
-        and len({word.text for word in labels}) > 1
-        and not _straddles_frames(sheet, labels, direction)
+        if fit.score > MIN_SCORE and len({word.text for word in labels}) > 1
     }
     long = [set(labels) for (_, labels), score in scores.items() if score > max(len(labels) - 0.3, THREE_LABELS + 1)]
     scores = {key: score for key, score in scores.items() if len(key[1]) > 2 or not any(s >= {*key[1]} for s in long)}
@@ -102,19 +98,6 @@ def _is_second_row(sheet: Sheet, run: Run) -> bool:
     between = [word.box for word in sheet.words if top < word.box.top and word.box.bottom < run.box.top + 1]
     hidden = sum(any(box.left < word.box.centre[0] < box.right for box in between) for word in run.labels)
     return hidden > MOST_HIDDEN * len(run.labels)
-
-
-def _straddles_frames(sheet: Sheet, labels: Sequence[Word], direction: Direction) -> bool:
-    """Whether the first and the last label lie in or beside frames well apart; pieces of a broken axis do not."""
-    homes = [{frame for frame in sheet.frames if frame.contains(word.box.centre)} for word in (labels[0], labels[-1])]
-    if any(not one.shared_area(other) for one in homes[0] for other in homes[1]):
-        return True
-    frames = []
-    for word in (labels[0], labels[-1]):
-        at, edge = place(word, direction), end(across(word.box, direction), -OUTWARD[direction])
-        frames.append(frame_beside(sheet, direction, (at, at), edge, OUTWARD[direction]))
-    first, last = frames
-    return bool(first and last and overlap(along(first, direction), along(last, direction)) < -BREAK * sheet.height)
 
 
 def _along_rules(sheet: Sheet, group: list[Word], direction: Direction) -> list[list[Word]]:

@@ -1,5 +1,6 @@
 """What the axes stage knows about a picture, arranged so that one code serves both axes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -14,7 +15,10 @@ from plotlift.model.picture import Picture
 from plotlift.model.text import Text, Word
 from plotlift.stages.axes.frames import find_frames
 from plotlift.stages.axes.rules import Grey, Rule, find_rules
+from plotlift.stages.layout.areas import area_chance, marked_areas
+from plotlift.stages.layout.maps import LayoutMaps, maps_of
 
+TICK = 0.35  # chance
 INKED = 25  # grey levels from the paper
 SURE_TEXT = 0.85  # confidence; a large word read less surely may be a heap of markers on a line
 DARK_THEME = 100  # grey level of the paper
@@ -65,6 +69,12 @@ class Sheet:
     drawn: NDArray[np.bool_]  # ink outside them
     rules: dict[Direction, list[Rule]]  # by the way that they run
     frames: list[Box]
+    maps: LayoutMaps
+    marked: dict[Box, float]  # the plot areas of the maps, each with its chance
+
+    def are_ticks(self, words: Sequence[Word], direction: Direction) -> bool:
+        """Whether the layout network takes words for the labels of an axis that runs this way."""
+        return sum(self.maps.in_middle(direction, word.box) for word in words) > TICK * len(words)
 
     def lengthwise(self, image: NDArray, direction: Direction) -> NDArray:
         """A view of an image whose first index runs in the direction."""
@@ -86,6 +96,6 @@ def make_sheet(picture: Picture, text: Text) -> Sheet:
         "y": find_rules(transposed(grey), transposed(lettered), paper, text.height),
     }
     frames = find_frames(rules["x"], rules["y"], grey, lettered, text.height)
-    return Sheet(
-        picture, text.words, text.height, grey, lettered, (grey < max(int(paper) - INKED, 0)) & ~lettered, rules, frames
-    )
+    drawn, maps = (grey < max(int(paper) - INKED, 0)) & ~lettered, maps_of(picture, text.height)
+    marked = {box: area_chance(maps, box) for box in marked_areas(maps)}
+    return Sheet(picture, text.words, text.height, grey, lettered, drawn, rules, frames, maps, marked)

@@ -17,11 +17,11 @@ from plotlift.stages.axes.exact import Strokes
 from plotlift.stages.axes.extents import closing_rule
 from plotlift.stages.axes.groups import with_groups
 from plotlift.stages.axes.hinted import read_hinted_scale
-from plotlift.stages.axes.labels import ALIGNED, anchors, place, split_numbers
+from plotlift.stages.axes.labels import ALIGNED, anchors, place, side_anchors, split_numbers
 from plotlift.stages.axes.marks import Marks, Match, marks_across, match_ends, match_marks
 from plotlift.stages.axes.missed import with_missed
 from plotlift.stages.axes.multipliers import with_multiplier
-from plotlift.stages.axes.numbers import parse
+from plotlift.stages.axes.numbers import parse, value_of
 from plotlift.stages.axes.precision import decade_length
 from plotlift.stages.axes.reread import DEPTH, major_marks, read_at_mark
 from plotlift.stages.axes.rules import Rule, unseen_rule
@@ -44,6 +44,9 @@ from plotlift.stages.axes.stray import are_spread, are_stray, head_another
 from plotlift.stages.axes.ticks import Ticks
 from plotlift.stages.axes.touching import parted_at_slots
 from plotlift.stages.text import Engine
+
+AT_END = 0.3  # text heights
+BY_SIDE, CLEARLY_BETTER = 0.6, 0.2  # the quality that a match by the labels' sides needs, and its lead
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -215,12 +218,24 @@ class SideReader:
         if not labels[0].box.area:
             return Match(anchors(labels, direction)[0], np.ones(len(labels), bool))
         match = match_marks(anchors(labels, direction), sources(), direction, sheet.height)
+        places = anchors(labels, direction)
+        if (
+            not match.marked.all()
+            and not edge.slots.have_bars_at(places[0])
+            and (sides := side_anchors(labels, direction))
+        ):
+            aside = match_marks(sides, sources(), direction, sheet.height)
+            if aside.marked.all() and aside.quality > max(match.quality + CLEARLY_BETTER, BY_SIDE):
+                match, places = aside, [aside.places]
         if len(labels) == 1:  # its minor ticks may give the scale
             at, rising = float(match.places[0]), RISING[direction]
             minors = (marks for marks in sources() if decade_length(marks.places, at, edge.extent, rising))
             match = replace(match, marks=next(minors, None))
         ends = [rule.position for at in edge.extent if (rule := closing_rule(sheet, direction, at, crosswise))]
         if ends and not match.marked.any():
-            match = match_ends(match.places, ends, direction, sheet.height)
-        places = anchors(labels, direction)
+            at_ends = match_ends(match.places, ends, direction, sheet.height)
+            own = [word for word, is_marked in zip(labels, at_ends.marked, strict=True) if is_marked]
+            # With a margin, some label may come near an end by chance.
+            is_near = np.abs(at_ends.places - match.places).max() < AT_END * sheet.height
+            match = at_ends if is_near or len(own) > 1 or any(value_of(word.text) == 0 for word in own) else match
         return self.strokes.place_ticks(match, places, direction, edge.line.position, crosswise, sheet.height)

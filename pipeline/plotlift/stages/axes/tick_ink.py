@@ -8,6 +8,7 @@ from functools import reduce
 import cv2
 import numpy as np
 
+from plotlift.arrays.ranks import median
 from plotlift.model.geometry import Box
 from plotlift.model.text import Word
 from plotlift.stages.axes.areas import Area
@@ -31,9 +32,12 @@ MIN_FRAME = 5.0  # of a frame that may be a plot area by itself
 ANGLES = (0, 30, 45, 60, 90, -30, -45, -60)  # degrees at which labels are usually set
 THINNER = 0.85  # labels must be so much thinner at a slant than level
 SAME_ANGLE = 12  # degrees
+SHORT = 4  # characters
+SAME_SIZE = 0.82  # the smaller of two digits, over the larger
 SURE = 0.7  # confidence
 ENOUGH_LABELS = 4  # a well-marked axis with so many needs no more
 MAX_READS = 30  # for each side; bounds the time
+GLUED_MULTIPLIER = re.compile(r"[x×] ?10\^?-?\d+$")
 
 
 def mend_tick_labels(sheet: Sheet, areas: Sequence[Area], engine: Engine) -> tuple[Word, ...]:
@@ -52,7 +56,7 @@ def mend_tick_labels(sheet: Sheet, areas: Sequence[Area], engine: Engine) -> tup
             if run and area.box.grown(-0.3 * sheet.height).contains(run.box.centre):
                 continue  # its labels lie inside
             if margin := find_margin(sheet, _with_room(area.box, run), direction, outward, others):
-                is_level = direction == "y" and not (run and run.labels[0].angle)
+                is_level = direction == "y" and not (run.labels[0].angle if run else _are_turned(margin))
                 read = _down_the_side if is_level else _in_clusters
                 words = _with(words, list(read(margin, margin.words_in(words), run, engine)))
                 if direction == "x":
@@ -99,6 +103,8 @@ def _with(words: tuple[Word, ...], labels: list[Word]) -> tuple[Word, ...]:
     for word in words:
         if not is_replaced(word):
             kept.append(word)
+        elif note := GLUED_MULTIPLIER.search(word.text):
+            kept += [replace(word, text=note[0], angle=0, parts=(), alternatives=())] * (not parse(word.text))
         elif not word.angle and (rest := [part for part in word.parts if not is_replaced(part)]):
             text, box = " ".join(part.text for part in rest), reduce(Box.union, (part.box for part in rest))
             kept += [replace(word, text=text, box=box, parts=(), alternatives=())] * (len(text) > 3)
@@ -107,6 +113,12 @@ def _with(words: tuple[Word, ...], labels: list[Word]) -> tuple[Word, ...]:
 
 def _needs_more(run: Run | None) -> bool:
     return run is None or not run.is_sound or len(run.labels) < ENOUGH_LABELS
+
+
+def _are_turned(margin: Margin) -> bool:
+    """Whether the labels of a y axis run along it."""
+    boxes, height = list(map(margin.box, _first_clusters(margin))), margin.sheet.height
+    return sum(box.height > MAX_LABEL * max(height, box.width) for box in boxes) > max(len(boxes) / 2, 1)
 
 
 def _down_the_side(margin: Margin, words: list[Word], run: Run | None, engine: Engine) -> Iterator[Word]:
@@ -182,11 +194,15 @@ def _is_clean(word: Word, margin: Margin) -> bool:
 def _in_clusters(margin: Margin, words: list[Word], run: Run | None, engine: Engine) -> Iterator[Word]:
     """Labels that stand clear of each other, read at the angle that makes them all thinnest."""
     height = margin.sheet.height
+    clusters = _first_clusters(margin)
+    if slant := _slant_of_digits(margin, clusters, words):
+        read = (margin.read(cluster, slant, engine) for cluster in clusters[:MAX_READS])
+        yield from (word for word in map(_sure, read) if word and parse(word.text))
+        return
     if run and any("^" in word.text and parse(word.text) for word in run.labels):
         return
     if run and not _needs_more(run) and run.span[0] - run.extent[0] < run.step / 2:  # no room for a control dose
         return
-    clusters = _first_clusters(margin)
     angle = _common_angle(margin, clusters) if margin.direction == "x" else 90
     covers = [margin.covered_by(word) for word in words]
     covered = np.any([np.zeros(len(margin.edges), bool), *covers], axis=0)
@@ -225,6 +241,27 @@ def _first_clusters(margin: Margin) -> list[Members]:
     ]
     nears = [margin.depths[cluster, 0].min() for cluster in clusters]
     return [cluster for cluster, near in zip(clusters, nears, strict=True) if near < min(nears) + ROW_DEPTH * height]
+
+
+def _slant_of_digits(margin: Margin, clusters: list[Members], words: list[Word]) -> float:
+    """Numbers of two or three digits are too short for the text stage to see their slant: "75" reads as "7^5".
+
+    It is the way from one digit to the next. An exponent is smaller than its base, and so does not count.
+    """
+    numerals = [word.text for word in words if is_numeral(word.text) or word.text[0].isdigit()]
+    are_powers = any(all(text.startswith(base) for text in numerals) for base in ("2", "10")) and len(numerals) > 1
+    if margin.direction == "y" or are_powers or sum(len(text) > SHORT for text in numerals) > 1:
+        return 0
+    slants = []
+    for cluster in clusters:
+        edges = margin.edges[cluster][np.argsort(margin.edges[cluster, 0])]
+        sizes, middles = np.hypot(*(edges[:, 2:] - edges[:, :2]).T), (edges[:, :2] + edges[:, 2:]) / 2
+        if 1 < len(cluster) < SHORT and sizes.min() > SAME_SIZE * sizes.max():
+            across, down = middles[-1] - middles[0]
+            slants.append(float(np.degrees(np.arctan2(-down, across))))
+    slant = median(slants) if slants else 0
+    agreeing = sum(abs(each - slant) < SAME_ANGLE for each in slants)
+    return slant if SAME_ANGLE < abs(slant) < 90 - 2 * SAME_ANGLE and agreeing >= max(len(clusters) / 2, 2) else 0
 
 
 def _common_angle(margin: Margin, clusters: list[Members]) -> float:

@@ -1,22 +1,27 @@
 """Legends with no samples: a stack of names, each in its series' colour."""
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import combinations, pairwise
 from math import dist
 
 import numpy as np
 
-from plotlift.model.legend import Legend
+from plotlift.model.geometry import Box
+from plotlift.model.legend import Entry, Legend
 from plotlift.model.picture import Pixels
 from plotlift.model.text import Word
-from plotlift.stages.legend.columns import ALIGNED, WRAP_PITCH
 
+ALIGNED = 0.55  # text heights between the starts of two lines; first letters differ in their bearings
+PITCH = 3.0  # text heights from one line to the next, at most
 OTHER_COLOUR = 70  # levels between two series' names
 UNEVEN = 1.5  # text heights by which the gaps in a legend differ, at most
 COLOURED = 50  # levels of chroma; thin black text also varies in grey
 
 
-def find_coloured_stacks(lines: Sequence[Word]) -> list[list[Word]]:
+def coloured_legends(words: Sequence[Word], areas: Sequence[Box]) -> list[Legend]:
+    level = (word for word in words if not word.angle and any(map(str.isalnum, word.text)))
+    lines = [word for word in level if any(area.contains(word.box.centre) for area in areas)]
     stacks: list[list[Word]] = []
     for line in sorted(lines, key=lambda line: line.box.top):
         above = next((stack for stack in stacks if _follows(stack[-1], line)), None)
@@ -24,7 +29,15 @@ def find_coloured_stacks(lines: Sequence[Word]) -> list[list[Word]]:
             above.append(line)
         else:
             stacks.append([line])
-    return [stack for stack in stacks if len(stack) > 1 and _colours_differ(stack)]
+    return [
+        Legend(
+            tuple(Entry(line.text, line.box, None, line.colour, line.confidence) for line in stack),
+            reduce(Box.union, (line.box for line in stack)),
+            (),
+        )
+        for stack in stacks
+        if len(stack) > 1 and _colours_differ(stack)
+    ]
 
 
 def ends_curves(legend: Legend, lines: Sequence[Word], pixels: Pixels) -> bool:
@@ -48,7 +61,7 @@ def ends_curves(legend: Legend, lines: Sequence[Word], pixels: Pixels) -> bool:
 def _follows(above: Word, line: Word) -> bool:
     a, b, unit = above.box, line.box, above.height
     aligned = min(abs(a.left - b.left), abs(a.right - b.right)) <= ALIGNED * unit
-    return aligned and unit < b.centre[1] - a.centre[1] <= 1.2 * WRAP_PITCH * unit
+    return aligned and unit < b.centre[1] - a.centre[1] <= PITCH * unit
 
 
 def _colours_differ(stack: Sequence[Word]) -> bool:

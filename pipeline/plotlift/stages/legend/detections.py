@@ -9,7 +9,7 @@ import numpy as np
 from plotlift.arrays.ranks import percentile
 from plotlift.arrays.runs import runs
 from plotlift.model.geometry import Box
-from plotlift.stages.legend.network import Floats, Sight
+from plotlift.stages.layout.maps import Floats, LayoutMaps
 
 FAINTEST = 0.12  # the least chance of a sample that is worth a look
 INKED = 0.4  # chance from which a place is text
@@ -18,21 +18,20 @@ MAX_SAMPLES = 400
 # In text heights.
 STEP = 0.1  # between the places at which maps are read
 NARROWEST_GAP, WIDEST_GAP = 0.15, 4.5  # from a sample to its name
-WIDEST_SPACE = 0.9  # that the network leaves unmarked within a name
+WIDEST_SPACE = 1.6  # that the network leaves unmarked within a name
 LONGEST_NAME = 90.0
+ROW = 30.0  # between two samples of one row
 TALLEST_NAME = 7.0
 TALLEST_SAMPLE = 3.2
 FIRST_LETTERS = np.linspace(0.2, 1.4, 5)  # places from the start of a name
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class Detection:
     sample: Box
     lines: tuple[Box, ...]  # from the top; each is one text height high
     way: int  # 1 where the name follows its sample, -1 where it comes first
     chance: float
-    fitted: bool = False  # the sample's box was measured on its ink
-    searched: bool = False  # the search from the text found it too
 
     @property
     def text_box(self) -> Box:
@@ -43,59 +42,68 @@ class Sighting:
         return self.text_box.union(self.sample)
 
 
-def find_sightings(sight: Sight, unit: float) -> list[Sighting]:
-    means = {core: sight.mean("sample", core) for core in sight.blots("sample", FAINTEST)}
+def detect_entries(maps: LayoutMaps, unit: float) -> list[Detection]:
+    means = {core: maps.mean("sample", core) for core in maps.blots("sample", FAINTEST)}
     cores = sorted(means, key=lambda core: -means[core])[:MAX_SAMPLES]
     sure = [core for core in cores if means[core] > INKED]
-    found: list[Sighting] = []
+    found: list[Detection] = []
+    links = {core: {way: _link(maps, core, way, unit) for way in (1, -1)} for core in cores}
+    leading = [core for core in sure if links[core][1] > max(links[core][-1], INKED)]
     for core in cores:
-        link, way = max((_link(sight, core, way, unit), way) for way in (1, -1))
-        lines = _lines(sight, core, way, sure, unit)
+        # In a tight row a sample has text on both sides. Names come first only if none of the row's follows.
+        is_led = any(_is_in_row(core, other, unit) for other in leading)
+        way = 1 if is_led or links[core][1] >= links[core][-1] else -1
+        link = max(links[core].values())
+        lines = _lines(maps, core, way, sure, unit)
         if not lines:
             continue
-        chance = (_peak(sight, core) * link) ** 0.5
-        new = Sighting(_extent(sight, core, cores, unit), lines, way, chance)
+        chance = (_peak(maps, core) * link) ** 0.5
+        new = Detection(_extent(maps, core, cores, unit), lines, way, chance)
         rival = next((i for i, other in enumerate(found) if _share_name(other, new, unit)), None)
         if rival is None:
             found.append(new)
         elif found[rival].way == way and chance > found[rival].chance / 2:  # another dash of the same sample
             old = found[rival]
-            found[rival] = Sighting(old.sample.union(new.sample), old.lines, way, max(chance, old.chance))
+            found[rival] = Detection(old.sample.union(new.sample), old.lines, way, max(chance, old.chance))
     return found
 
 
-def _share_name(a: Sighting, b: Sighting, unit: float) -> bool:
+def _is_in_row(one: Box, other: Box, unit: float) -> bool:
+    return abs(one.centre[1] - other.centre[1]) < unit / 3 and abs(one.centre[0] - other.centre[0]) < ROW * unit
+
+
+def _share_name(a: Detection, b: Detection, unit: float) -> bool:
     starts = [each.lines[0].left if each.way > 0 else each.lines[0].right for each in (a, b)]
     return abs(a.sample.centre[1] - b.sample.centre[1]) < unit / 2 and abs(starts[0] - starts[1]) < 2 * unit
 
 
-def _peak(sight: Sight, core: Box) -> float:
-    return float(percentile(sight.over("sample", core, 9, 5).max(axis=0), 70))
+def _peak(maps: LayoutMaps, core: Box) -> float:
+    return float(percentile(maps.over("sample", core, 9, 5).max(axis=0), 70))
 
 
-def _along(sight: Sight, name: str, xs: Floats, middle: float, unit: float) -> Floats:
-    return np.asarray(sight.at(name, xs, middle + unit * np.array([-0.15, 0, 0.15])).max(axis=0))
+def _along(maps: LayoutMaps, name: str, xs: Floats, middle: float, unit: float) -> Floats:
+    return np.asarray(maps.at(name, xs, middle + unit * np.array([-0.15, 0, 0.15])).max(axis=0))
 
 
 def _outward(core: Box, way: int, length: float, unit: float) -> Floats:
     return (core.right if way > 0 else core.left) + way * unit * np.arange(0, length, STEP, dtype=np.float32)
 
 
-def _link(sight: Sight, core: Box, way: int, unit: float) -> float:
-    return float(_along(sight, "link", _outward(core, way, 1.2, unit), core.centre[1], unit).max())
+def _link(maps: LayoutMaps, core: Box, way: int, unit: float) -> float:
+    return float(_along(maps, "link", _outward(core, way, 1.2, unit), core.centre[1], unit).max())
 
 
-def _lines(sight: Sight, core: Box, way: int, others: Sequence[Box], unit: float) -> tuple[Box, ...]:
+def _lines(maps: LayoutMaps, core: Box, way: int, others: Sequence[Box], unit: float) -> tuple[Box, ...]:
     """The line that the sample's link ends in, and those that are bridged to it."""
     middle, xs = core.centre[1], _outward(core, way, WIDEST_GAP, unit)
-    named = np.maximum(_along(sight, "text", xs, middle, unit), _along(sight, "wrap", xs, middle, unit)) > INKED
+    named = np.maximum(_along(maps, "name", xs, middle, unit), _along(maps, "wrap", xs, middle, unit)) > INKED
     if not named.any():
         return ()
     start = float(xs[named.argmax()])
     first_letters = start + way * unit * FIRST_LETTERS
     ys = middle + unit * np.arange(-TALLEST_NAME, TALLEST_NAME, STEP)
-    text = np.sort(sight.at("text", first_letters, ys), axis=1)[:, -2]
-    wrap = sight.at("wrap", first_letters, ys).mean(axis=1)
+    text = np.sort(maps.at("name", first_letters, ys), axis=1)[:, -2]
+    wrap = maps.at("wrap", first_letters, ys).mean(axis=1)
     own = len(ys) // 2
     spans = [span for span in runs(np.maximum(text, wrap) > INKED) if span[0] - 3 <= own < span[1] + 3]
     if not spans:
@@ -107,7 +115,7 @@ def _lines(sight: Sight, core: Box, way: int, others: Sequence[Box], unit: float
         if b - a > 2
     ]
     middles = _own_rows(middles, core, others, unit)
-    lines = (line_from(sight, start, y, way, [other for other in others if other != core], unit) for y in middles)
+    lines = (_line_from(maps, start, y, way, [other for other in others if other != core], unit) for y in middles)
     clear = (core.right + NARROWEST_GAP * unit, np.inf) if way > 0 else (-np.inf, core.left - NARROWEST_GAP * unit)
     boxes = (replace(line, left=max(line.left, clear[0]), right=min(line.right, clear[1])) for line in lines if line)
     return tuple(box for box in boxes if box.width > 0)
@@ -123,10 +131,12 @@ def _own_rows(middles: Sequence[float], core: Box, others: Sequence[Box], unit: 
     return [row for row in own if row > y - unit / 2 or any(abs(row + other - 2 * y) < 0.8 * unit for other in own)]
 
 
-def line_from(sight: Sight, start: float, middle: float, way: int, others: Sequence[Box], unit: float) -> Box | None:
+def _line_from(
+    maps: LayoutMaps, start: float, middle: float, way: int, others: Sequence[Box], unit: float
+) -> Box | None:
     """The run of text from about `start`, up to the next sample."""
     xs = start + way * unit * np.arange(-0.4, LONGEST_NAME, STEP, dtype=np.float32)
-    inked = _along(sight, "text", xs, middle, unit) > INKED
+    inked = _along(maps, "name", xs, middle, unit) > INKED
     for other in others:
         if abs(other.centre[1] - middle) < 0.7 * unit and way * (other.centre[0] - start) > 0:
             inked &= xs < other.left if way > 0 else xs > other.right
@@ -139,11 +149,11 @@ def line_from(sight: Sight, start: float, middle: float, way: int, others: Seque
     return Box(left, middle - unit / 2, right, middle + unit / 2)
 
 
-def _extent(sight: Sight, core: Box, cores: Sequence[Box], unit: float) -> Box:
+def _extent(maps: LayoutMaps, core: Box, cores: Sequence[Box], unit: float) -> Box:
     """The sample's whole box. Swatches that touch are parted midway."""
     x, y = core.centre
     ys = y + unit * np.arange(-TALLEST_SAMPLE / 2, TALLEST_SAMPLE / 2, STEP)
-    inside = sight.at("extent", core.left + core.width * np.array([0.25, 0.5, 0.75]), ys).mean(axis=1)
+    inside = maps.at("extent", core.left + core.width * np.array([0.25, 0.5, 0.75]), ys).mean(axis=1)
     own = len(ys) // 2
     first, last = next(span for span in runs(inside >= inside[own] / 2) if span[0] <= own < span[1])
     stacked = [

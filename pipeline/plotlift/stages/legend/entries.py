@@ -1,58 +1,113 @@
-"""From a block's layout to its entries: their text, their order and the title above them."""
+"""From the entries that the network marks to legends: with their names, their frame and their title."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
+from statistics import median
+
+import numpy as np
 
 from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
 from plotlift.model.legend import Entry, Legend
+from plotlift.model.picture import Picture, Pixels
 from plotlift.model.text import Word
-from plotlift.stages.legend.blocks import Block
-from plotlift.stages.legend.names import joined
-from plotlift.stages.legend.page import Page
+from plotlift.stages.layout.maps import maps_of
+from plotlift.stages.legend.detections import Detection, detect_entries
+from plotlift.stages.legend.groups import Group, group_entries
+from plotlift.stages.legend.mark_labels import labels_marks
+from plotlift.stages.legend.missed import with_missed
+from plotlift.stages.legend.names import read_name
+from plotlift.stages.legend.patch import FAINTEST_INK, Patch
+from plotlift.stages.legend.samples import SampleFinder, parted
 from plotlift.stages.legend.spelling import settle_names
+from plotlift.stages.text import Engine
 
-TITLE_GAP = 1.8  # text heights above the first entry
+ENOUGH = 0.65  # the least sum of the chances of a legend's entries
+OWN_SIZE = 0.78  # of the figure's text height; a legend in smaller or larger type is looked at again, at its own size
 SURE = 0.8  # the recogniser's confidence below which a name is doubted
+# In text heights.
+TITLE_GAP = 1.8  # above the first entry
+FRAME_REACH = 3.0
 
 
-def to_legend(page: Page, block: Block, frame: Box | None, lines: Sequence[Word]) -> Legend:
-    """`lines` and the result are unmirrored."""
-    names = [joined(row.lines) for row in block.rows]
-    read = [
-        (replace(name, box=page.flip(name.box)), page.flip(row.sample))
-        for name, row in zip(names, block.rows, strict=True)
+def find_legends(
+    picture: Picture, words: Sequence[Word], taken: Sequence[Box], areas: Sequence[Box], unit: float, engine: Engine
+) -> list[Legend]:
+    """`taken` are the boxes of what can be no entry."""
+    detected = _detected(picture, taken, unit)
+    named = (word for word in words if any(word.box.contains(found.lines[0].centre) for found in detected))
+    own = median([word.height for word in named if not word.angle] or [unit])
+    if not OWN_SIZE < own / unit < 1 / OWN_SIZE:
+        again = _detected(picture, taken, own)
+        if sum(found.chance for found in again) > sum(found.chance for found in detected):
+            detected, unit = again, own
+    if not detected:
+        return []
+    finder = SampleFinder(picture, unit)
+    measured = [replace(found, sample=box) for found in detected if (box := finder.measure(found))]
+    groups = group_entries(
+        list(parted(with_missed(measured, words, finder))), [word.box for word in words], areas, unit
+    )
+    legends = (_legend(picture, group, words, areas, unit, engine) for group in groups)
+    return [legend for legend in legends if legend]
+
+
+def _detected(picture: Picture, taken: Sequence[Box], unit: float) -> list[Detection]:
+    return [
+        found
+        for found in detect_entries(maps_of(picture, unit), unit)
+        if not any(box.contains(found.lines[0].centre) or box.contains(found.sample.centre) for box in taken)
     ]
-    if page.mirrored:
-        read.sort(key=lambda pair: (round(pair[0].box.right / (2 * block.unit)), pair[0].box.top))
-    return make_legend(read, page.flip(frame) if frame else None, lines, block.unit)
 
 
-def make_legend(read: Sequence[tuple[Word, Box]], frame: Box | None, lines: Sequence[Word], unit: float) -> Legend:
-    """From each entry's name and sample."""
-    names = settle_names([word for word, _ in read])
+def _legend(
+    picture: Picture, group: Group, words: Sequence[Word], areas: Sequence[Box], unit: float, engine: Engine
+) -> Legend | None:
+    samples = [found.sample for found in group]
+    read = {found: name for found in group if (name := read_name(picture, found, samples, words, engine))}
+    if sum(found.chance for found in read) < ENOUGH:
+        return None
     entries = [
-        Entry(name, word.box, sample, word.colour, word.confidence)
-        for name, (word, sample) in zip(names, read, strict=True)
+        Entry(name, word.box, found.sample, word.colour, word.confidence)
+        for name, (found, word) in zip(settle_names(list(read.values())), read.items(), strict=True)
     ]
-    box = reduce(Box.union, (word.box.union(sample) for word, sample in read))
-    title = _title(box, entries[0].text_box, lines, unit)
-    if title:
-        box = box.union(title.box)
+    box = reduce(Box.union, (word.box.union(found.sample) for found, word in read.items()))
+    frame, title = _frame(picture.pixels, box, unit), _title(box, entries[0].text_box, words, unit)
+    box = box.union(title.box) if title else box
     doubts = tuple(
         Doubt(f'the legend entry "{entry.name}" is hard to read', entry.text_box)
         for entry in entries
         if entry.confidence < SURE
     )
-    return Legend(tuple(entries), box.union(frame) if frame else box.grown(1), (), title.text if title else "", doubts)
+    legend = Legend(tuple(entries), box.grown(1), (), title.text if title else "", doubts)
+    if frame:
+        return replace(legend, box=box.union(frame))
+    return None if labels_marks(picture.pixels, legend, words, areas, unit) else legend
 
 
-def _title(box: Box, first: Box, lines: Sequence[Word], unit: float) -> Word | None:
+def _title(box: Box, first: Box, words: Sequence[Word], unit: float) -> Word | None:
     """The line just above the entries that starts with them or is centred on them."""
-    for line in lines:
-        left, middle = line.box.left, line.box.centre[0]
+    for word in (word for word in words if not word.angle):
+        left, middle = word.box.left, word.box.centre[0]
         placed = min(abs(left - box.left), abs(left - first.left), abs(middle - box.centre[0])) < 1.2 * unit
-        if placed and box.height > 2 * unit and -0.2 * unit < box.top - line.box.bottom < TITLE_GAP * unit:
-            return line
+        if placed and box.height > 2 * unit and -0.2 * unit < box.top - word.box.bottom < TITLE_GAP * unit:
+            return word
     return None
+
+
+def _frame(pixels: Pixels, box: Box, unit: float) -> Box | None:
+    """The rectangle drawn around `box`. Grid lines make one too, but run on past its corners."""
+    patch = Patch.of(pixels, box.grown(FRAME_REACH * unit), box, unit)
+    rows, columns = patch.slices(box)
+    ink = patch.strength > FAINTEST_INK
+    level, upright = ink[:, columns].mean(axis=1) > 0.95, ink[rows].mean(axis=0) > 0.95
+    gaps = [level[: rows.start][::-1], level[rows.stop :], upright[: columns.start][::-1], upright[columns.stop :]]
+    if not all(gap.any() for gap in gaps):
+        return None
+    top, bottom, left, right = (int(gap.argmax()) + 1 for gap in gaps)
+    past = max(round(0.4 * unit), 5)  # pixels, which clear the frame's own thickness
+    beyond = [max(columns.start - left - past, 0), min(columns.stop + right + past - 1, ink.shape[1] - 1)]
+    if ink[np.ix_([rows.start - top, rows.stop + bottom - 1], beyond)].all():
+        return None
+    return Box(box.left - left, box.top - top, box.right + right, box.bottom + bottom).grown(2)

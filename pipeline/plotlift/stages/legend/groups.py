@@ -1,10 +1,10 @@
-"""Which sightings make a legend together. Entries in line vouch for each other; a lone one must be sure."""
+"""Which entries make a legend together. Entries in line vouch for each other; a lone one must be sure."""
 
 from collections.abc import Sequence
 from functools import reduce
 
 from plotlift.model.geometry import Box
-from plotlift.stages.legend.detections import Sighting
+from plotlift.stages.legend.detections import Detection
 
 # In text heights.
 ALIGNED = 0.6  # between the starts of two names, or the middles of two samples
@@ -15,15 +15,13 @@ SAME_ROW = 0.5
 
 LIKELY = 0.5  # the chance of an entry that needs no other beside it
 
-Group = list[Sighting]
+Group = list[Detection]
 
 
-def group_sightings(
-    sightings: Sequence[Sighting], texts: Sequence[Box], areas: Sequence[Box], unit: float
-) -> list[Group]:
+def group_entries(entries: Sequence[Detection], texts: Sequence[Box], areas: Sequence[Box], unit: float) -> list[Group]:
     """Each group counts down its columns, then across."""
     columns: list[Group] = []
-    for found in sorted(_vouched(sightings, unit), key=lambda found: found.sample.centre[1]):
+    for found in sorted(_vouched(entries, unit), key=lambda found: found.sample.centre[1]):
         above = [column for column in reversed(columns) if _is_under(column[-1], found, unit, WIDEST_PITCH)]
         column = next(
             (c for c in above if _homes(c, areas) == _homes([found], areas) or _gap(c[-1], found) < 2 * unit), None
@@ -46,9 +44,9 @@ def box_of(group: Group) -> Box:
     return reduce(Box.union, (found.box for found in group))
 
 
-def _vouched(sightings: Sequence[Sighting], unit: float) -> list[Sighting]:
-    kept = [found for found in sightings if found.chance >= LIKELY]
-    doubted = sorted((found for found in sightings if found.chance < LIKELY), key=lambda found: -found.chance)
+def _vouched(entries: Sequence[Detection], unit: float) -> list[Detection]:
+    kept = [found for found in entries if found.chance >= LIKELY]
+    doubted = sorted((found for found in entries if found.chance < LIKELY), key=lambda found: -found.chance)
     for found in doubted * 2:
         is_free = not any(found.box.grown(-0.2 * unit).shared_area(other.box) for other in kept)
         if is_free and any(_vouches(other, found, unit) for other in kept):
@@ -56,25 +54,25 @@ def _vouched(sightings: Sequence[Sighting], unit: float) -> list[Sighting]:
     return kept
 
 
-def _vouches(sure: Sighting, found: Sighting, unit: float) -> bool:
+def _vouches(sure: Detection, found: Detection, unit: float) -> bool:
     upper, lower = sorted((sure, found), key=lambda each: each.sample.top)
     if _is_under(upper, lower, unit, CLOSE_PITCH):
         apart = abs(sure.sample.centre[0] - found.sample.centre[0])
-        return abs(_start(sure) - _start(found)) < ALIGNED * unit and (found.searched or apart < ALIGNED * unit)
+        return abs(_start(sure) - _start(found)) < ALIGNED * unit and apart < ALIGNED * unit
     left, right = sorted((sure, found), key=lambda each: each.sample.left)
     alike = abs(sure.sample.width - found.sample.width) < ALIGNED * unit and sure.way == found.way
     return alike and _is_level(left, right, unit) and right.box.left - left.box.right < COLUMN_GAP / 2 * unit
 
 
-def _start(found: Sighting) -> float:
+def _start(found: Detection) -> float:
     return found.text_box.left if found.way > 0 else found.text_box.right
 
 
-def _gap(upper: Sighting, lower: Sighting) -> float:
+def _gap(upper: Detection, lower: Detection) -> float:
     return lower.box.top - upper.box.bottom
 
 
-def _is_under(upper: Sighting, lower: Sighting, unit: float, pitch: float) -> bool:
+def _is_under(upper: Detection, lower: Detection, unit: float, pitch: float) -> bool:
     apart = abs(upper.sample.centre[0] - lower.sample.centre[0])
     aligned = apart < ALIGNED * unit or (abs(_start(upper) - _start(lower)) < ALIGNED * unit and apart < 3 * unit)
     return (
@@ -85,11 +83,11 @@ def _is_under(upper: Sighting, lower: Sighting, unit: float, pitch: float) -> bo
     )
 
 
-def _is_level(a: Sighting, b: Sighting, unit: float) -> bool:
+def _is_level(a: Detection, b: Detection, unit: float) -> bool:
     return abs(a.sample.centre[1] - b.sample.centre[1]) <= SAME_ROW * unit
 
 
-def _is_headed(upper: Sighting, lower: Sighting, texts: Sequence[Box], unit: float) -> bool:
+def _is_headed(upper: Detection, lower: Detection, texts: Sequence[Box], unit: float) -> bool:
     """Whether a line of text that is no entry stands between two entries."""
     top, bottom = upper.lines[-1].bottom + 0.4 * unit, lower.lines[0].top - 0.4 * unit
     left, right = lower.box.left - unit, lower.text_box.left + 2 * unit

@@ -23,6 +23,7 @@ from plotlift.stages.series.error_bars import with_error_bars
 from plotlift.stages.series.histograms import with_histograms
 from plotlift.stages.series.labels import apply_labels
 from plotlift.stages.series.layers import in_place_of_bars, read_layers
+from plotlift.stages.series.limits import with_limits
 from plotlift.stages.series.printed import with_printed
 from plotlift.stages.series.prompted.view import View
 from plotlift.stages.series.scenes import scene_of, without_marker_words
@@ -45,7 +46,7 @@ def read_plots(
                 continue
             unframed = {panel: plot for panel, plot in unframed.items() if plot is not other}
         plot = with_ticks_at_marks(_read_plot(scene))
-        plot = plot if twin or scene.hints else join_categories(plot)
+        plot = plot if twin or scene.hints else join_categories(with_limits(plot))
         plot = join_singles(apply_labels(without_marker_words(scene, plot), plot))
         plots += split_axes(scene, plot, [panel for panel in panels if panel.second and panel.box == scene.panel.box])
     return tuple(with_printed(with_unframed(with_survival(plots, picture, text), unframed), text))

@@ -44,6 +44,8 @@ def read_layers(scene: Scene) -> Plot | None:
     if min(window.shape[:2]) < 4 * scene.text_height:
         return None
     samples = swatches(scene)
+    if not samples and sum(bool(entry.sample) for entry in scene.entries) > 1:  # lines, whose bands may reach the axis
+        return None
     ground, colours = _palette(window, scene.picture.pixels[0, 0], [fill for _, fill in samples])
     if not colours:
         return None

@@ -12,6 +12,7 @@ from plotlift.model.picture import UNNAMED, Path, Picture, Pixels
 from plotlift.model.text import Text, Word
 from plotlift.stages.text.engine import Engine
 from plotlift.stages.text.lines import join_decimals
+from plotlift.stages.text.lone_glyphs import with_drawn_symbols, with_named_symbols
 from plotlift.stages.text.regions import Region
 from plotlift.stages.text.search import MAX_STRIPS, search_text
 from plotlift.stages.text.strips import cut_strip
@@ -26,13 +27,18 @@ SUPERSAMPLE = 4
 
 def given_text(picture: Picture, engine: Engine) -> Text:
     words = join_decimals(_without_doubles(picture.words))
-    words += _completed(picture.unread[:MAX_STRIPS], picture.pixels, engine)
+    unread = [with_named_symbols(word, picture.pixels) for word in picture.unread[:MAX_STRIPS]]
+    words += [word for word in unread if UNNAMED not in word.text]
+    words += _completed([word for word in unread if UNNAMED in word.text], picture.pixels, engine)
+    letters = list(picture.lettering)
+    if len(words) >= MIN_WORDS and 0 < len(letters) <= MAX_STRIPS:
+        words, letters = with_drawn_symbols(words, letters, picture.pixels, _usual_height(words))
     rows, columns = picture.pixels.shape[:2]
     pictured = sum(box.area for box in picture.images) > MIN_IMAGE_SHARE * rows * columns
-    if pictured or len(words) + len(picture.lettering) < MIN_WORDS:
+    if pictured or len(words) + len(letters) < MIN_WORDS:
         return _with_found(words, search_text(_without(picture.pixels, words), engine))
-    if len(picture.lettering) > 1:
-        return _with_found(words, search_text(_draw(picture.lettering, rows, columns), engine))
+    if len(letters) > 1:
+        return _with_found(words, search_text(_draw(letters, rows, columns), engine))
     return Text(_from_top(words), _usual_height(words))
 
 
@@ -55,7 +61,7 @@ def _usual_height(words: list[Word]) -> float:
     return max(median(word.height for word in (numbers if len(numbers) >= MIN_WORDS else words)), 1.0)
 
 
-def _completed(unread: tuple[Word, ...], pixels: Pixels, engine: Engine) -> list[Word]:
+def _completed(unread: list[Word], pixels: Pixels, engine: Engine) -> list[Word]:
     strips = {word: strip for word in unread if (strip := cut_strip(pixels, _region(word).loosened()))}
     reads = {word: read for word, (_, read) in zip(strips, read_strips(list(strips.values()), engine), strict=True)}
     words = []
@@ -97,7 +103,7 @@ def _without(pixels: Pixels, words: list[Word]) -> Pixels:
     return blanked
 
 
-def _draw(letters: tuple[Path, ...], rows: int, columns: int) -> Pixels:
+def _draw(letters: list[Path], rows: int, columns: int) -> Pixels:
     """The outlines alone on white paper, free of the lines that cross them."""
     paper = np.full((rows, columns, 3), 255, np.uint8)
     for letter in letters:

@@ -27,7 +27,7 @@ MENDS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     ("[−–—一]", "-"),
     ("℃", "°C"),
     ("(?<=log)1[oO]", "10"),
-    (r"^10[.:]\^", "10^"),
+    (r"(?<![\d.])10 ?[.:]\^", "10^"),
     (r"^10(\d)\^(\d)$", r"10^\1\2"),  # the exponent's first digit touched the base
     (r"(?<![\d.])1\^0(?=-?\d)", "10^"),
     (r"\^-[-^]+", "^-"),

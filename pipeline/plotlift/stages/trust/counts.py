@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from plotlift.model.geometry import Box
 from plotlift.model.reading import Reading
 from plotlift.model.series import Plot
 from plotlift.model.text import Word
 from plotlift.stages.trust.drawing import Drawing, Drawn
-from plotlift.stages.trust.findings import Finding, called, place
+from plotlift.stages.trust.findings import CROWDED, Finding, called, place
 
 COLOUR_STEP = 48  # levels; two colours in one step are alike
 SAME_SIZE = 0.1  # share by which the sides of sibling panels differ
@@ -21,7 +22,7 @@ Fact = tuple[str, float, str]  # a measure, its size, and what is then said of t
 
 def odd_series(drawing: Drawing) -> Iterator[Finding]:
     looks = Counter(map(_look, drawing.series))
-    kinds = Counter(drawn.series.kind for drawn in drawing.series)
+    kinds = Counter(drawn.series.kind for drawn in drawing.series if drawn.series.role != "summary")
     for drawn in drawing.series:
         series, alike = drawn.series, looks[_look(drawn)] - 1
         facts: list[Fact] = [
@@ -32,7 +33,7 @@ def odd_series(drawing: Drawing) -> Iterator[Finding]:
         # A name or a role of its own says that it is data, be it a single marker.
         is_vouched = (series.name or series.role in ("outliers", "summary") or series.kind == "boxes") and not alike
         if not is_vouched:
-            others = 1 - kinds[series.kind] / len(drawing.series)
+            others = 1 - kinds[series.kind] / max(kinds.total(), 1)
             facts.append(("other kinds", others, "is of another kind than the rest, and may be no data"))
         if len(drawing.series) > 1 and (series.kind == "line" or series.kind == "points" and not is_vouched):
             extent = max(drawn.box.width / drawing.area.width, drawn.box.height / drawing.area.height)
@@ -65,9 +66,16 @@ def _shape(drawn: Drawn) -> Iterator[Fact]:
 def _standing(drawn: Drawn) -> Iterator[Fact]:
     """In the choice among the candidates that pixels gave."""
     if choice := drawn.series.choice:
-        yield "unlikely", 1 - choice.chance, "may be partly missing or misplaced"
+        fault = CROWDED if _is_crowd(drawn) else "may be partly missing or misplaced"
+        yield "unlikely", 1 - choice.chance, fault
         yield "close rival", 1 - choice.margin, "could be read in another way"
-        yield "read once", 1 - choice.agreement, "may be partly missing or misplaced"
+        yield "read once", 1 - choice.agreement, fault
+
+
+def _is_crowd(drawn: Drawn) -> bool:
+    """Whether most of its markers touch another."""
+    gaps = KDTree(drawn.points).query(drawn.points, k=2)[0][:, 1]
+    return drawn.series.kind == "points" and bool(np.median(gaps) < drawn.series.style.size)
 
 
 def odd_plot(plot: Plot, spare: Sequence[Word], reading: Reading) -> Iterator[Finding]:

@@ -13,6 +13,7 @@ from plotlift.model.reading import Reading
 from plotlift.model.series import Plot, Series
 from plotlift.model.status import panel_doubts
 from plotlift.model.text import Text, Word
+from plotlift.stages.layout.maps import maps_of
 from plotlift.stages.series.scenes import scene_of
 from plotlift.stages.trust.counts import odd_figure, odd_plot, odd_series
 from plotlift.stages.trust.drawing import Drawing
@@ -20,6 +21,7 @@ from plotlift.stages.trust.ends import loose_ends, missed_error_bars
 from plotlift.stages.trust.findings import CERTAIN, PANEL_DOUBTS, SERIES_DOUBTS, Finding, hunches
 from plotlift.stages.trust.kinds import other_kinds
 from plotlift.stages.trust.layout import cut_series, spare_words, stray_axes, stray_drawings
+from plotlift.stages.trust.marked import unmarked_axes, unread_layout
 from plotlift.stages.trust.names import (
     buried_entries,
     doubtful_spelling,
@@ -96,7 +98,7 @@ def gather_evidence(picture: Picture, text: Text, reading: Reading, drawings: di
     by_plot, by_series = [], []
     for plot in reading.plots:
         by_owner = defaultdict(list)
-        for finding in counting([*_plot_findings(plot, text, spare, reading), *by_area[plot.panel.box]]):
+        for finding in counting([*_plot_findings(picture, text, spare, reading, plot), *by_area[plot.panel.box]]):
             by_owner[id(finding.series)].append(finding)
         by_plot.append(by_owner[id(None)])
         by_series.append([by_owner[id(series)] for series in plot.series])
@@ -110,10 +112,13 @@ def _figure_findings(picture: Picture, text: Text, spare: Sequence[Word], readin
     yield from stray_axes(spare, reading)
     yield from unread_second_axes(picture, reading)
     yield from stray_drawings(picture, text, reading)
+    yield from hunches(unread_layout(maps_of(picture, text.height), reading))
     yield from hunches(odd_figure(spare, reading))
 
 
-def _plot_findings(plot: Plot, text: Text, spare: Sequence[Word], reading: Reading) -> Iterator[Finding]:
+def _plot_findings(
+    picture: Picture, text: Text, spare: Sequence[Word], reading: Reading, plot: Plot
+) -> Iterator[Finding]:
     if not plot.series and not plot.doubts:
         yield Finding(CERTAIN, 1, "no series was found", plot.panel.box)
     yield from _stated(PANEL_DOUBTS, panel_doubts(reading, plot))
@@ -121,6 +126,7 @@ def _plot_findings(plot: Plot, text: Text, spare: Sequence[Word], reading: Readi
         yield from _stated(SERIES_DOUBTS, series.doubts, series)
     yield from doubtful_scales(plot, text, spare)
     yield from cut_bars(plot)
+    yield from hunches(unmarked_axes(maps_of(picture, text.height), plot, spare, text.height))
     yield from hunches(odd_plot(plot, spare, reading))
     yield from hunches(unread_names(plot, spare, reading))
     yield from hunches(doubtful_spelling(plot, reading.keys.legends, text))

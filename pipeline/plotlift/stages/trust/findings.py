@@ -15,6 +15,7 @@ GREY = 35  # levels of chroma below which a colour has no hue
 CERTAIN = "certain"  # as a measure: a reason for review whatever the model says
 PANEL_DOUBTS, SERIES_DOUBTS = "doubts of the panel", "doubts of the series"  # those of earlier stages
 STANDING = {CERTAIN, PANEL_DOUBTS, SERIES_DOUBTS}  # a figure with any of these is never `ok`
+CROWDED = "has markers too crowded to count"
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 
 from plotlift.model.geometry import Box
 from plotlift.stages.trust.drawing import Drawing, Drawn
-from plotlift.stages.trust.findings import CERTAIN, Finding, called, hunches, place
+from plotlift.stages.trust.findings import CERTAIN, CROWDED, Finding, called, hunches, place
 from plotlift.stages.trust.ink import CLEAR, fill_distance, hue_distance, size_of, tint_distance
 
 OTHER_HUE = 0.35  # hue distance from which ink is not a series' own
@@ -125,6 +125,4 @@ def _crowded(drawn: Drawn, drawing: Drawing) -> Iterator[Finding]:
         return
     everyone = KDTree(np.concatenate([other.points for other in drawing.series if other.series.kind == "points"]))
     gaps = everyone.query(drawn.probes[0], k=2)[0][:, 1]
-    yield from _finding(
-        drawn, drawing, gaps < OVERLAP * drawn.series.style.size, "crowded", "has markers too crowded to count"
-    )
+    yield from _finding(drawn, drawing, gaps < OVERLAP * drawn.series.style.size, "crowded", CROWDED)

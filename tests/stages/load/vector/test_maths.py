@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 import plotlift
+from pdfs import pdf, text
 from plotlift.stages.load import load
 
 
@@ -85,3 +86,8 @@ def test_laws_are_read_where_their_fitted_lines_run_through_the_markers():
     read = plotlift.digitize(as_pdf(figure))
     assert read.fits[["printed_a", "printed_b", "agrees"]].values.tolist() == [[2.02, -0.5, "yes"], [1.07, -0.5, "yes"]]
     assert set(read.table.role) == {"measured"}
+
+
+def test_scripts_that_stand_over_each_other_are_not_interleaved():
+    rows = (100, 50, "x", 12), (107, 47, "i", 7), (107.5, 56, "t", 7), (111, 47, "j", 7)
+    assert texts_of(pdf("0 0 m 9 9 l S " + "".join(text(*row) for row in rows))) == ["x_ij^t"]

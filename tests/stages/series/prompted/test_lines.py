@@ -189,3 +189,21 @@ def test_a_line_that_begins_on_a_grid_line_does_not_run_on_along_it():
     chart.axes.plot([0.3, 9.5], [8, 1], "darkred")
     x, _ = chart.points(chart.read().series[0])
     assert x[[0, -1]] == pytest.approx([0.3, 9.5], abs=0.04)
+
+
+@pytest.mark.parametrize("gap", [0.14, 0.25])
+def test_lines_with_no_legend_that_run_close_together_are_told_apart_by_their_hues(gap):
+    chart, curves = Chart(), [3 + i * gap + 5 * np.exp(-X) + 0.3 * np.sin(X) for i in range(4)]
+    for y in curves:
+        chart.axes.plot(X, y, linewidth=2)
+    found = sorted(chart.read().series, key=lambda series: -series.marks[-1].y)
+    assert len(found) == len(curves)
+    for series, y in zip(found, curves, strict=True):
+        assert np.median(chart.misses(series, X, y)) < PIXEL
+
+
+def test_a_faint_dotted_line_is_traced_from_end_to_end():
+    chart, curves = Chart(), {"a": 2 + 0.7 * X, "b": 1 + np.floor(X) / 2 + np.minimum(X % 1, 0.5)}
+    chart.axes.plot(X, curves["a"], "b", linewidth=0.8, label="a")
+    chart.axes.plot(X, curves["b"], "r", linewidth=0.6, dashes=(1, 7), label="b")
+    assert_traces(chart, chart.read(), curves, 5 * PIXEL)

@@ -285,3 +285,12 @@ def test_a_median_of_its_own_colour_may_lie_on_the_end_of_its_box():
     data = [[low] * 6 + [2 * low + rise for rise in range(4)] for low in (1, 3, 2)]
     read = Read(lambda axes: axes.boxplot(data, tick_labels=GROUPS, whis=(0, 100)))
     assert read.column(read.only(kind="boxes"), "y") == near([1, 3, 2])
+
+
+def test_a_bar_that_is_painted_over_to_pick_it_out_is_given_once():
+    def draw(axes):
+        axes.bar(GROUPS, [3, 5, 4], color="0.6")
+        axes.bar(["Low"], [5], color="C3")
+
+    read = Read(draw)
+    assert sorted(y for series in read.series for y in read.column(series, "y")) == near([3, 4, 5])

@@ -162,3 +162,19 @@ def test_one_outline_around_the_layers_of_a_stack_is_no_series():
     lower_layer = "1 0 0 rg " + through((1, 0), *POINTS, (9, 0), paint="f")
     upper_layer = "0 0 1 rg " + through(*upper, *POINTS[::-1], paint="f")
     assert counts(lower_layer + upper_layer + through((1, 0), *upper, (9, 0))) == [("area", 5)] * 2
+
+
+@pytest.mark.parametrize(("step", "count"), [(0.05, 1), (0.2, 6)])
+def test_markers_in_close_shades_of_a_ramp_are_one_series(step, count):
+    discs = (
+        f"{i % 6 * step:.2f} 0.3 {1 - i % 6 * step:.2f} rg " + disc(1 + 0.4 * i, 2 + (3 * i) % 7) for i in range(18)
+    )
+    assert counts("".join(discs)) == [("points", 18 // count)] * count
+
+
+def test_an_outline_set_just_outside_a_band_in_its_colour_is_no_line():
+    upper, lower = ([(x, y + shift) for x, y in POINTS] for shift in (1.5, -1.5))
+    rims = through(*((x, y + 0.05) for x, y in upper)) + through(*((x, y - 0.05) for x, y in lower))
+    band = "0.7 0.7 1 rg 0.7 0.7 1 RG " + through(*upper, *lower[::-1], paint="f") + "1.5 w " + rims
+    (series,) = read(band + "0 0 1 RG " + through(*POINTS))
+    assert series.spread == "band"

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import reduce
+from itertools import groupby
 from statistics import median
 
 from plotlift.model.geometry import Box
@@ -154,12 +155,14 @@ def _word(run: _Run) -> Word:
     cuts = [i for i, (_, level, spaced) in enumerate(run.parts) if spaced and level == 0]
     spans = zip([0, *cuts], [*cuts, len(run.parts)], strict=True)
     parts = tuple(_spelt(run.parts[start:end]) for start, end in spans) if cuts else ()
-    return replace(_spelt(run.parts), parts=parts)
+    unnamed = (glyph for string, *_ in run.parts for glyph in string.glyphs if glyph.char == UNNAMED)
+    glyphs = tuple(Word(UNNAMED, glyph.box, DIGIT_HEIGHT * glyph.size, float(glyph.angle)) for glyph in unnamed)
+    return replace(_spelt(run.parts), parts=glyphs or parts)
 
 
 def _spelt(parts: list[tuple[_String, int, bool]]) -> Word:
     text, before = "", 0
-    for string, level, spaced in parts:
+    for string, level, spaced in _unstacked(parts):
         mark = "^" if level > 0 else "_"
         text += (mark if level and level != before else " " * spaced) + string.text
         before = level
@@ -170,6 +173,13 @@ def _spelt(parts: list[tuple[_String, int, bool]]) -> Word:
     first = on_line[0]
     confidence = 1 - text.count(UNNAMED) / len(text)
     return Word(text, box, _digit_height(on_line), float(first.angle), confidence, colour=first.colour)
+
+
+def _unstacked(parts: list[tuple[_String, int, bool]]) -> Iterator[tuple[_String, int, bool]]:
+    """A subscript and a superscript that stand over each other, one after the other."""
+    for _, group in groupby(parts, lambda part: part[1] == 0):
+        scripts = list(group)
+        yield from sorted(scripts, key=lambda part: part[1] != scripts[0][1])
 
 
 def _digit_height(glyphs: list[Glyph]) -> float:

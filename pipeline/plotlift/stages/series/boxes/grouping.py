@@ -13,6 +13,8 @@ from plotlift.stages.series.bars.canvas import to_tones
 from plotlift.stages.series.bars.fills import CHROMA_WEIGHT, distances, fill_of, inside
 from plotlift.stages.series.bars.sorting import ORDER_WEIGHT, OTHER_FILL, PLACE_WEIGHT
 
+SLIM = 0.2  # height over width of a sample that is a line
+
 
 def sort_boxes(scene: Scene, boxes: Sequence[Box], sideways: bool) -> list[tuple[str, list[int]]]:
     """Each series' name and its boxes, which are in their order along the axis."""
@@ -26,7 +28,8 @@ def sort_boxes(scene: Scene, boxes: Sequence[Box], sideways: bool) -> list[tuple
     size = max(map(len, groups))
     is_keyed_by_tick = any(name == tick.text for name, _ in entries for tick in axis.ticks)
     if size == 1 and (len(entries) < 2 or is_keyed_by_tick):
-        return [(entries[0][0] if len(entries) == 1 else "", list(range(len(boxes))))]
+        is_named = len(entries) == 1 and not _is_other_line(pixels, entries[0][1], looks)
+        return [(entries[0][0] if is_named else "", list(range(len(boxes))))]
     swatches = [_look(pixels, sample) for _, sample in entries]
     if len(entries) > size or is_stacked and len(entries) == size:  # no group shows every series in its place
         members = _members(groups, distances(looks, swatches), len(entries), in_order=False)
@@ -44,6 +47,12 @@ def sort_boxes(scene: Scene, boxes: Sequence[Box], sideways: bool) -> list[tuple
         ):
             names[place] = entries[entry][0]
     return _named(members, names)
+
+
+def _is_other_line(pixels: Pixels, sample: Box, looks: NDArray[np.float64]) -> bool:
+    """Whether a sample is a line in a hue that no box's outline has: it names a level across the plot."""
+    apart = np.linalg.norm(looks[:, -2:] - _look(pixels, sample)[-2:], axis=1)
+    return sample.height < SLIM * sample.width and bool(apart.min() > OTHER_FILL)
 
 
 def _look(pixels: Pixels, box: Box) -> NDArray[np.float64]:

@@ -10,78 +10,72 @@ from plotlift.model.series import Annotation, Mark, Plot, Series
 from plotlift.networks import open_network
 from plotlift.stages.series.bands import with_bands
 from plotlift.stages.series.choice.candidate import Candidate, Coverage
-from plotlift.stages.series.choice.comparison import comparison_evidence, rival_pairs, settled
 from plotlift.stages.series.choice.evidence import drawing_of, evidence
+from plotlift.stages.series.choice.flanks import join_flanks
 from plotlift.stages.series.choice.hinted import follow_hints
 from plotlift.stages.series.choice.loops import join_loops
-from plotlift.stages.series.choice.references import find_references, is_reference
+from plotlift.stages.series.choice.pairs import pair_evidence
+from plotlift.stages.series.choice.references import find_references, is_reference, trend_lines
 from plotlift.stages.series.choice.ribbons import join_ribbons
-from plotlift.stages.series.choice.selection import Offers, choice_of, pair_evidence, select
+from plotlift.stages.series.choice.selection import Offers, choice_of, select
 from plotlift.stages.series.choice.stretches import join_stretches
 from plotlift.stages.series.prompted import series_in
 from plotlift.stages.series.prompted.discovery import draw_all
-from plotlift.stages.series.prompted.view import Drawn, Floats, View
+from plotlift.stages.series.prompted.view import Drawn, View
 
 ON_SERIES = 0.7  # of a series or an annotation that lies on the other, from which they are one
 ON_FRAME = 0.25  # text heights from the edge of the plot area
 RAW_DEPTH = 0.6  # of a smoothed line's depth of colour, at most, in its raw trace
 RAW_BALANCE = 0.35  # by which the share of that trace above the line may differ from a half
-AMONG_BARS = 0.6  # the chance that nameless markers or lines need there, since stars and hatching look like them
 GREY = 30  # levels between the channels of a colour that is none
 
 
-def gather_offers(view: View, bars: Plot) -> tuple[Offers, list[Candidate], list[Drawn]]:
+def gather_candidates(view: View, bars: Plot) -> tuple[list[Candidate], list[Drawn]]:
     drawings = draw_all(view)
     candidates = [Candidate.of(view, series) for series in bars.series if series.marks]
     if candidates and not drawings:
         drawings = [view.draw(view.prompt_at(candidates[0].places), ())]
     candidates += [Candidate.of(view, *each) for each in series_in(view, drawings)]
-    candidates = [each for each in candidates if not _runs_along_categories(each.series, view.scene)]
+    return [each for each in candidates if not _runs_along_categories(each.series, view.scene)], drawings
+
+
+def offers_of(view: View, candidates: Sequence[Candidate], drawings: Sequence[Drawn]) -> Offers:
     coverage, own = Coverage(view, candidates), [drawing_of(candidate, drawings) for candidate in candidates]
     rows, apart = evidence(view, drawings, candidates, own, coverage)
-    offers = Offers(
-        [candidate.series for candidate in candidates],
-        [candidate.source is not None for candidate in candidates],
-        [drawings.index(drawn) for drawn in own],
-        coverage.overlaps,
-        np.array([list(row.values()) for row in rows], np.float32),
-        np.array(apart, np.float32),
-    )
-    return offers, candidates, drawings
+    table = np.array([list(row.values()) for row in rows], np.float32)
+    pairs = pair_evidence(candidates, own, coverage, np.array(apart))
+    sources = [drawings.index(each.source) if each.source else -1 for each in candidates]
+    return Offers([candidate.series for candidate in candidates], sources, coverage.overlaps, table, pairs)
 
 
 def choose_series(view: View, bars: Plot) -> Plot:
     scene = view.scene
-    offers, candidates, drawings = gather_offers(view, bars)
-    chances, sameness = _judged(offers) if candidates else (np.empty(0), np.empty((0, 0)))
-    indices = select(offers, chances, sameness) if candidates else []
-    has_bars = any(candidates[i].series.kind == "bars" for i in indices)
-    kept = [
-        replace(candidates[i], series=replace(candidates[i].series, choice=choice_of(offers, chances, i, indices)))
-        for i in indices
-        if not _is_frame(candidates[i].series, scene)
-        and not (has_bars and chances[i] < AMONG_BARS and _is_stray(candidates[i].series))
-    ]
+    candidates, drawings = gather_candidates(view, bars)
+    kept = [each for each in _chosen(view, candidates, drawings) if not _is_frame(each.series, scene)]
     kept = [each for each in kept if not _floats(each.series, [other.series for other in kept])]
     kept = [each for each in kept if not any(_is_raw_trace(each, other, view) for other in kept)]
     references = [each for each in kept if is_reference(each, kept)]
+    references += trend_lines(candidates, kept)
     kept, doubts = follow_hints(view, drawings, [each for each in kept if each not in references])
     names = [entry.name for entry in scene.entries]
     kept.sort(key=lambda each: names.index(each.series.name) if each.series.name in names else len(names))
     if any(each.source is None and each.series.kind == "bars" for each in kept):  # the bar reader's doubts
         doubts += bars.doubts
-    series = with_bands(view, [(each.series, drawing_of(each, drawings)) for each in kept])
+    series = with_bands(view, [(join_flanks(each.series), drawing_of(each, drawings)) for each in kept])
     notes = _not_series(view, bars.annotations or tuple(find_references(view, references, kept)), kept)
     return Plot(scene.panel, join_stretches(join_loops(join_ribbons(series), scene)), notes, tuple(doubts))
 
 
-def _judged(offers: Offers) -> tuple[Floats, Floats]:
-    chances = open_network("choice-chance").run(offers.evidence)[0].ravel()
-    facts = pair_evidence(offers, chances)
-    sameness = open_network("choice-sameness").run(facts.reshape(-1, facts.shape[2]))[-1][:, 1].reshape(facts.shape[:2])
-    pairs = rival_pairs(chances, sameness)
-    leads = open_network("choice-lead").run(comparison_evidence(offers, chances, pairs))[0].ravel()
-    return settled(chances, sameness, pairs, leads), sameness
+def _chosen(view: View, candidates: Sequence[Candidate], drawings: Sequence[Drawn]) -> list[Candidate]:
+    if not candidates:
+        return []
+    offers = offers_of(view, candidates, drawings)
+    chances, sameness = open_network("choice").run(offers.evidence, offers.pairs)
+    indices = select(offers, chances, sameness)
+    return [
+        replace(candidates[i], series=replace(offers.series[i], choice=choice_of(offers, chances, i, indices)))
+        for i in indices
+    ]
 
 
 def _runs_along_categories(series: Series, scene: Scene) -> bool:
@@ -95,10 +89,6 @@ def _is_frame(series: Series, scene: Scene) -> bool:
     inside = scene.panel.box.grown(-ON_FRAME * scene.text_height)
     is_plain = series.kind == "line" and not series.name and np.ptp(series.style.colour) < GREY
     return bool(is_plain) and not any(inside.contains((mark.x, mark.y)) for mark in series.marks)
-
-
-def _is_stray(series: Series) -> bool:
-    return series.kind != "bars" and not series.name
 
 
 def _floats(series: Series, kept: Sequence[Series]) -> bool:

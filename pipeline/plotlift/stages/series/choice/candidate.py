@@ -13,6 +13,7 @@ from plotlift.stages.series.prompted.view import Drawn, Floats, View
 
 GRID, REACH = 200, 2  # cells across the plot area, and cells within which two places are one: 1% of each axis
 MOST_PLACES, LEVEL_PLACES = 1500, 9
+GRIDDED = 60  # markers; more stand everywhere
 CURVES = "line", "area"
 
 
@@ -48,6 +49,17 @@ class Coverage:
         self._covered = covered.T.copy()
         # Row i, column j: the share of candidate i that lies on candidate j.
         self.overlaps = np.array([self.shares(candidate.places) for candidate in candidates])
+
+    def joins(self, candidates: Sequence[Candidate]) -> Floats:
+        """Row i, column j: the share of line j that runs straight from one marker of candidate i to the next."""
+        shares = np.zeros((len(candidates),) * 2)
+        lines = {j: self._cells(each.places) for j, each in enumerate(candidates) if each.series.kind == "line"}
+        for row, markers in zip(shares, candidates, strict=True):
+            if markers.series.kind == "points" and len(markers.places) < GRIDDED:
+                chain, (ys, xs) = np.zeros((GRID, GRID), np.uint8), np.divmod(self._cells(markers.places), GRID)
+                cv2.polylines(chain, [np.column_stack([xs, ys])], False, (1,), REACH + 1)
+                row[list(lines)] = [chain.ravel()[cells].mean() for cells in lines.values()]
+        return shares
 
     def shares(self, places: Floats, weights: Floats | None = None) -> Floats:
         """Of these places, that lie on each candidate."""

@@ -1,19 +1,20 @@
-"""What the choosing model is told of each candidate. Training and reading both go by this."""
+"""What the choosing network is told of each candidate. Training and reading both go by this."""
 
 from collections.abc import Sequence
+from math import dist
 
 import numpy as np
 from scipy.spatial import KDTree
 from scipy.special import softmax
 
 from plotlift.model.series import Series
-from plotlift.stages.series.choice.candidate import CURVES, Candidate, Coverage
+from plotlift.stages.series.choice.candidate import CURVES, GRIDDED, Candidate, Coverage
 from plotlift.stages.series.prompted import channels
+from plotlift.stages.series.prompted.hues import ink_at, shows_hue
+from plotlift.stages.series.prompted.lines import evenly
 from plotlift.stages.series.prompted.view import Drawn, Floats, Map, View, dilated, sampled
 
-COMPARED = "support", "fit", "unlikely", "across", "winding", "most off colour", "hidden", "markers worth"
 SURE, UNLIKELY = 0.5, 0.1  # probabilities
-GRIDDED = 60  # markers; more stand everywhere
 SQUARE = 0.05  # the greatest slope of a step that is level, or upright
 AROUND = np.array([(0, 0), (0, 1), (0, -1), (1, 0), (-1, 0), (0, 3), (0, -3), (3, 0), (-3, 0)])
 
@@ -34,30 +35,26 @@ def evidence(
     view: View, drawings: Sequence[Drawn], candidates: Sequence[Candidate], own: Sequence[Drawn], coverage: Coverage
 ) -> tuple[list[dict[str, float]], list[Floats]]:
     """Of each candidate as a whole, and of the places that each other one lacks. `own` is the drawing of each."""
-    if not candidates:
-        return [], []
     shared = {name: dilated(odds) for name, odds in view.shared.items()}
     parts = _parts_of(drawings)
     about = {drawn: _of_drawing(view, drawn, coverage) for drawn in set(own)}
-    rivals = [_rival(index, candidates, coverage.overlaps) for index in range(len(candidates))]
     gaps = (view.scene.panel.box.distance_to(entry.text_box.centre) for entry in view.scene.entries)
     away = min(gaps, default=-1) / view.scene.text_height
     samples = {entry.name: entry.sample for entry in view.scene.entries}
     rows: list[dict[str, float]] = []
     apart = []
     for index, (candidate, drawn) in enumerate(zip(candidates, own, strict=True)):
-        odds, (facts, line_found, points_found) = support(candidate, drawn), about[drawn]
+        odds, (facts, line_found, points_found, hue_found) = support(candidate, drawn), about[drawn]
         others = np.reshape([support(candidate, other) for other in drawings if other is not drawn], (-1, len(odds)))
         on = {f"on any {name}": sampled(each, candidate.places, 2) for name, each in shared.items()}
         on |= {f"on a {name}": sampled(each, candidate.places, 2) for name, each in parts.items()}
-        on |= _of_places(view, candidate)
+        on |= _of_places(view, candidate, drawn)
         by_place = odds, others.max(0, initial=0), sampled(drawn.near_line, candidate.places), *on.values()
         apart.append(coverage.apart(candidate.places, np.column_stack(by_place)))
         found = (points_found if candidate.series.kind == "points" else line_found)[index]
         rows.append(
             facts
             | _of_shape(view, candidate)
-            | _of_agreement(index, rivals[index], candidates, coverage.overlaps)
             | {name: each.mean() for name, each in on.items()}
             | {
                 "support": odds.mean(),
@@ -68,7 +65,15 @@ def evidence(
                 "most off colour": np.percentile(on["off colour"], 85),
                 "line found": line_found[index],
                 "points found": points_found[index],
+                "hue found": hue_found[index],
+                "fill found": _share_filled(view, candidate.series, drawn),
+                "nearest hue": min(
+                    (dist(drawn.prompt.hue, o.prompt.hue) for o in drawings if o is not drawn), default=2
+                ),
                 "fit": 2 / (1 / (found + 1e-6) + 1 / ((odds > 2 * UNLIKELY).mean() + 1e-6)),
+                "joins markers": _share_joining(candidate, candidates),
+                "beside markers": _share_beside(view, candidate, candidates),
+                "shared places": _shared_across(candidate, candidates, coverage.overlaps[index]),
                 "markers worth": candidate.markers_worth,
                 "measured bars": sum(other.source is None for other in candidates),
                 "drawings": len(drawings),
@@ -79,11 +84,7 @@ def evidence(
                 "siblings": sum(other.source is drawn for other in candidates),
             }
         )
-    # The choice between two readings of one series turns on their differences.
-    return [
-        row | {f"more {name}": float(row[name]) - float(rows[rival][name]) for name in COMPARED}
-        for row, rival in zip(rows, rivals, strict=True)
-    ], apart
+    return rows, apart
 
 
 def _parts_of(drawings: Sequence[Drawn]) -> dict[str, Map]:
@@ -96,17 +97,23 @@ def _parts_of(drawings: Sequence[Drawn]) -> dict[str, Map]:
     return dict(zip(("band's edge", "bar's edge", "stem"), (*edges, dilated(np.maximum(*stems))), strict=True))
 
 
-def _of_drawing(view: View, drawn: Drawn, coverage: Coverage) -> tuple[dict[str, float], Floats, Floats]:
-    """Facts; and for each candidate, the share of the drawing's line and of its points that it has."""
+def _of_drawing(view: View, drawn: Drawn, coverage: Coverage) -> tuple[dict[str, float], Floats, Floats, Floats]:
+    """Facts; and for each candidate, the share that it has of the drawing's line, its points, and lines of its hue."""
+    of_hue = view.bare_lines[0][shows_hue(view.bare_lines[1], drawn.prompt.hue)]
     (points, strength), line = drawn.peaks, drawn.near_line[::2, ::2]
     rows, columns = np.nonzero(line > 2 * UNLIKELY)
     ink, style = line[rows, columns], drawn.prompt.style
     facts = dict(zip(channels.KINDS, softmax(style[channels.KIND]), strict=True)) | {
         "told width": style[channels.WIDTH],
         "told dots": softmax(style[channels.DASH])[channels.DASHES.index("dotted")],
+        "told solid": softmax(style[channels.DASH])[channels.DASHES.index("solid")],
+        "told shape": softmax(style[channels.SHAPE])[:-1].max(),
+        "told hollow": style[channels.HOLLOW],
+        "told size": style[channels.SIZE],
         "from sample": drawn.prompt.sample is not None,
         "line ink": ink.sum() / view.box.width,
         "line strength": (ink**2).sum() / (ink.sum() + 1),
+        "hue ink": len(of_hue) / view.box.width,
         "point ink": strength.sum(),
         "point strength": (strength**2).sum() / (strength.sum() + UNLIKELY),
         "point haze": drawn.point.sum() / (strength.sum() + 1),
@@ -114,10 +121,11 @@ def _of_drawing(view: View, drawn: Drawn, coverage: Coverage) -> tuple[dict[str,
         "band ink": drawn.band.mean(),
         "end ink": (drawn.end**2).sum() / (strength.sum() + 1),
     }
-    return facts, coverage.shares(np.c_[columns, rows] * 2.0 + 0.5, ink), coverage.shares(points, strength)
+    on_line = coverage.shares(np.c_[columns, rows] * 2.0 + 0.5, ink)
+    return facts, on_line, coverage.shares(points, strength), coverage.shares(of_hue)
 
 
-def _of_places(view: View, candidate: Candidate) -> dict[str, Floats]:
+def _of_places(view: View, candidate: Candidate, drawn: Drawn) -> dict[str, Floats]:
     places, box = candidate.places, view.box
     x, y = (places[:, None] + AROUND).astype(int).clip(0, np.subtract(view.pixels.shape[1::-1], 1)).transpose(2, 0, 1)
     return {
@@ -125,6 +133,7 @@ def _of_places(view: View, candidate: Candidate) -> dict[str, Floats]:
         "lightness": view.pixels[y[:, 0], x[:, 0]].min(1),
         "on words": view.is_worded[y[:, 0], x[:, 0]],
         "on frame": np.abs(places[:, [0, 1, 0, 1]] - (box.left, box.top, box.right, box.bottom)).min(1) < 2,
+        "own hue": shows_hue(ink_at(view.pixels, places), drawn.prompt.hue),
     }
 
 
@@ -175,17 +184,33 @@ def _of_categories(view: View, series: Series) -> dict[str, float]:
     return {"categories": (counts > 0).sum() / len(axis.ticks), "alone in category": (counts == 1).sum() / len(places)}
 
 
-def _rival(index: int, candidates: Sequence[Candidate], overlaps: Floats) -> int:
-    """The other candidate that is most like it; or this one, if there is none."""
-    own, within, holds = candidates[index], overlaps[index], overlaps[:, index]
-    likeness = [
-        (each is not own)
-        * (1 if each.series.kind == own.series.kind else 0.5)
-        * (each.series.name == own.series.name != "" or alike > UNLIKELY)
-        * (alike + (each.series.name == own.series.name))
-        for each, alike in zip(candidates, 2 * within * holds / (within + holds + 1e-9), strict=True)
-    ]
-    return int(np.argmax(likeness)) if max(likeness) else index
+def _share_joining(line: Candidate, candidates: Sequence[Candidate]) -> float:
+    """The share of a line that runs straight from one marker of its drawing to the next, as a fit does not."""
+    own = (each.places for each in candidates if each.source is line.source and each.series.kind == "points")
+    chains = [evenly(places, 1.0) for places in own if 1 < len(places) < GRIDDED]
+    if line.series.kind != "line" or not chains:
+        return -1
+    return float((KDTree(np.vstack(chains)).query(line.places)[0] < 1).mean())
+
+
+def _share_beside(view: View, bars: Candidate, candidates: Sequence[Candidate]) -> float:
+    """The share of bars that end at a marker: the side of a square one looks like the end of a hollow bar."""
+    markers = [each.places for each in candidates if each.series.kind == "points"]
+    if bars.series.kind != "bars" or not markers:
+        return -1
+    ends = view.from_picture([(mark.x, mark.y) for mark in bars.series.marks])
+    return float((KDTree(np.vstack(markers)).query(ends)[0] < 1.5 * view.unit).mean())
+
+
+def _share_filled(view: View, bars: Series, drawn: Drawn) -> float:
+    """The share of a drawing's fill that lies within the width of some bar."""
+    along = int(bars.sideways)
+    fill = (drawn.bar > SURE).sum(axis=along)
+    if bars.kind != "bars" or not fill.any():
+        return -1
+    middles = view.from_picture([(mark.x, mark.y) for mark in bars.marks])[:, [along]]
+    gaps = KDTree(middles).query(2.0 * np.arange(len(fill))[:, None] + 1)[0]
+    return float(np.average(gaps < bars.style.size * view.scale / 2 + 1, weights=fill))
 
 
 def _shared_across(own: Candidate, candidates: Sequence[Candidate], within: Floats) -> float:
@@ -195,28 +220,3 @@ def _shared_across(own: Candidate, candidates: Sequence[Candidate], within: Floa
     if own.series.kind != "points" or not across:
         return -1
     return float((KDTree(np.concatenate(across)[:, None]).query(own.places[:, :1])[0] < 1).mean())
-
-
-def _of_agreement(index: int, rival: int, candidates: Sequence[Candidate], overlaps: Floats) -> dict[str, float]:
-    own = candidates[index]
-    is_other = np.arange(len(candidates)) != index
-    by_other_reader = np.array([(each.source is None) != (own.source is None) for each in candidates])
-    same_name = np.array([each.series.name == own.series.name for each in candidates])
-    same_kind = np.array([each.series.kind == own.series.kind for each in candidates])
-    within, holds = overlaps[index], overlaps[:, index]
-    alike = 2 * within * holds / (within + holds + 1e-9) * same_kind
-    return {
-        "shared places": _shared_across(own, candidates, overlaps[index]),
-        "agreement": alike[by_other_reader].max(initial=0),
-        "named agreement": alike[by_other_reader & same_name].max(initial=-1),
-        "within other": within[by_other_reader & same_name].max(initial=-1),
-        "holds other": holds[by_other_reader & same_name].max(initial=-1),
-        "more marks": np.log(len(own.series.marks) / len(candidates[rival].series.marks)),
-        "within rival": within[rival],
-        "holds rival": holds[rival],
-        "twin": alike[is_other & ~by_other_reader].max(initial=0),
-        "within another": within[is_other & ~by_other_reader].max(initial=0),
-        "namesakes": (same_name & ~by_other_reader).sum(),
-        "rivals of its kind": (same_kind & by_other_reader).sum() / max(by_other_reader.sum(), 1),
-        "fellows of its kind": (same_kind & ~by_other_reader).sum() / (~by_other_reader).sum(),
-    }

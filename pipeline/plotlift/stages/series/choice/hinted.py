@@ -57,7 +57,9 @@ def _prompted(view: View, hint: SeriesHint, drawings: Sequence[Drawn]) -> Candid
         return None
     first = view.draw(view.prompt_at(places), ())
     rivals = [drawn.prompt for drawn in drawings if (drawn.near_line * first.line).sum() < first.line.sum() / 2]
-    drawn = view.draw(view.prompt_at(np.vstack([places, own_places(first, places[0])[:: max(len(places), 1)]])), rivals)
+    drawn = view.draw(
+        view.prompt_at(np.vstack([places, own_places(view, first, places[0])[:: max(len(places), 1)]])), rivals
+    )
     for each in (drawn, first):
         offered = [Candidate.of(view, *found) for found in series_in(view, [each])]
         likeliest = [candidate for candidate in offered if candidate.series.kind == each.kind]

@@ -15,6 +15,7 @@ from plotlift.stages.series.prompted.view import Floats, View, places_of, sample
 LIKELY = 0.3  # probability
 SHORTEST, LONGEST_GAP = 4.0, 3.0  # text heights; less is a piece of a frame, a cap or a letter
 BESIDE, STRAIGHT = 3.0, 1.2  # pixels from a line: within which ink is its own, and on which a straight one lies
+SLOPING = 20  # pixels, across and up
 MOSTLY = 0.85  # of its length
 SAME_COLOUR = 35  # levels, on average along two lines
 SQUARE = 0.015  # the greatest slope of a line that is level, or upright
@@ -28,8 +29,21 @@ def is_reference(line: Candidate, kept: Sequence[Candidate]) -> bool:
     x, y = (
         np.abs(along - np.bincount(along.astype(int).clip(0)).argmax() - 0.5) < 2 * STRAIGHT for along in line.places.T
     )
+    return (x | y).mean() > MOSTLY or _is_straight(line) and _has_cloud(kept)
+
+
+def trend_lines(candidates: Sequence[Candidate], kept: Sequence[Candidate]) -> list[Candidate]:
+    """The straight, sloping lines through a cloud that were passed over as series: at most one of each drawing."""
+    taken = {each.source for each in kept if each.series.kind == "line"}
+    lines = (each for each in candidates if each.series.kind == "line" and each.source not in taken)
+    sloping = [each for each in lines if np.ptp(each.places, axis=0).min() > SLOPING and _is_straight(each)]
+    longest = {each.source: each for each in sorted(sloping, key=lambda each: len(each.places))}
+    return list(longest.values()) if _has_cloud(kept) else []
+
+
+def _has_cloud(kept: Sequence[Candidate]) -> bool:
     loose = (each.series for each in kept if each.series.kind == "points" and not each.series.style.dash)
-    return (x | y).mean() > MOSTLY or _is_straight(line) and any(len(series.marks) >= CLOUD for series in loose)
+    return any(len(series.marks) >= CLOUD for series in loose)
 
 
 def find_references(view: View, known: Sequence[Candidate], kept: Sequence[Candidate]) -> Iterator[Annotation]:

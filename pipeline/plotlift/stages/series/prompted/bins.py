@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from plotlift.arrays.planes import difference, greatest
+from plotlift.model.geometry import Point
 from plotlift.model.series import Mark, Series, Style
 from plotlift.stages.series.prompted.bars import INSIDE
 from plotlift.stages.series.prompted.marks import POINT_SIGMA, colour_at
@@ -15,6 +16,7 @@ OVERTONE = 0.75  # of the best share, that a wider bin needs to be preferred: ha
 EDGE = 14  # levels; a lesser step is noise
 REACH = 4  # pixels from the fill's end, within which the bin's end is sought
 UPRIGHT = 5  # pixels that a bin's side is long at least; a curve crosses a column sooner
+MOST_PARTS = 5
 SOME_FILL = 0.2  # probability from which a low bin may be there
 
 
@@ -40,10 +42,22 @@ def as_bins(view: View, fill: Map, name: str, every: Map | None = None) -> Serie
     middles = np.array([x for x, _ in tops])
     if not (middles[FEWEST_BINS - 1 :] - middles[: 1 - FEWEST_BINS] < (FEWEST_BINS - 0.5) * width).any():  # none touch
         return None
+    tops, width = _widened(tops, width)
     size = width / view.scale
     marks = tuple(Mark(x, y, POINT_SIGMA / min(view.scale, 1), width=size) for x, y in view.to_picture(tops).tolist())
     colour = colour_at(view, np.array([[(x, (y + base) / 2)] for x, y in tops]), 100)
     return Series("bars", marks, Style(colour, size=size), name)
+
+
+def _widened(tops: list[Point], width: float) -> tuple[list[Point], float]:
+    """Grid lines that show through a fill cut each bin into parts of one height."""
+    x, y = np.transpose(tops)
+    places = np.rint((x - x[0]) / width).astype(int)
+    for parts, start in ((count, first) for count in range(MOST_PARTS, 1, -1) for first in range(count)):
+        groups = np.split(np.c_[x, y], np.flatnonzero(np.diff((places + start) // parts)) + 1)
+        if len(groups) > 1 and all(len(group) == parts and np.ptp(group[:, 1]) < 1 for group in groups):
+            return [tuple(group.mean(axis=0).tolist()) for group in groups], parts * width
+    return tops, width
 
 
 def heights_of(fill: Map) -> np.ndarray:

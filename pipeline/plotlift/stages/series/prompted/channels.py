@@ -6,6 +6,7 @@ The network works in cells of 2 x 2 pixels. A fine map has four channels, one fo
 STRIDE = 16  # the input's sides must be multiples of this
 PROMPT_CELLS = 90  # a prompt is so many cells that show its series; a cell may be listed twice
 SAMPLE_PATCH = 64, 24  # pixels across and down: a legend's sample with what lies around it
+STROKE, LOOK = 14, 32  # of a look, the first channels tell of strokes and fills, and the rest of markers
 LEVEL_SHARE = 0.6  # of a bar's far end or of a box's median that is drawn as a line; the gaps part touching bars
 
 # For each prompt. `point` is a marker's centre.

@@ -19,6 +19,7 @@ FLOOR, RELATIVE = 0.1, 0.45  # a line's least probability; and its least share o
 EVEN = 0.2  # the probability at which a column neither gains nor costs
 STRONG_EVEN, SHARED = 0.33, 1e-4  # of a strong line's probability, if that is more; and the gain on another's stretch
 JUMP, JUMP_STEP = 2.0, 0.15  # the cost of leaving the line, and of each pixel until it is met again, in sure columns
+LEAP = 60  # pixels up or down, in one jump
 LEAST_GAIN, FURTHER_GAIN = 8.0, 0.12  # sure columns in a line; and the share of the first that a further one must have
 MOST_LINES, MOST_RUNS = 12, 12_000
 EDGE = 1.4  # pixels from a run's end to the centre line there
@@ -116,8 +117,12 @@ def _best_route(runs: _Runs, gains: Floats) -> tuple[Indices, float]:
             sources[later][offers > scores[later]] = index
             np.maximum(scores[later], offers, out=scores[later])
     route = [int(scores.argmax())]
-    while sources[route[-1]] >= 0:
-        route.append(sources[route[-1]])
+    while (source := sources[route[-1]]) >= 0:
+        # A leap is cheapest into the middle of a steep stretch, but the line resumes where that begins.
+        is_leap = abs(runs.middle[source] - runs.middle[route[-1]]) > LEAP and runs.x[route[-1]] > runs.x[source] + 1
+        while is_leap and len(before := runs.before[route[-1]]) == 1 and runs.x[before[0]] > runs.x[source]:
+            route.append(before[0])
+        route.append(source)
     return np.array(route[::-1]), float(scores.max())
 
 

@@ -18,6 +18,7 @@ STROKE = Box(18, 11, 46, 13)  # in a patch
 GREY, SAME_COLOUR = 30, 50  # levels: between the channels of a colour that is none, and between two colours
 OTHER_FORM = 0.12  # share of two samples' ink that only one has
 MOSTLY_ALIKE = 0.6  # of the pairs of samples that name only colours
+MOST_CROSSED = 48  # no plot tells more series apart, and each costs a drawing against all the others
 GREY_INK = 0.07  # share of the data's ink below which no series is drawn in a grey sample's own colour
 
 
@@ -70,7 +71,7 @@ def crossed(samples: list[Sample], data_colours: Pixels) -> list[Sample]:
 
     forms = [sample for sample in samples if is_form(sample.colour)]
     tints = [sample for sample in samples if sample not in forms]
-    if not any(np.ptp(tint.colour) > GREY for tint in tints):
+    if len(tints) * len(forms) > MOST_CROSSED or not any(np.ptp(tint.colour) > GREY for tint in tints):
         return []
     if not any(one.differs_from(other) for one, other in combinations(forms, 2)):
         return []

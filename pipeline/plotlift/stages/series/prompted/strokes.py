@@ -9,6 +9,7 @@ from plotlift.model.geometry import Colour
 from plotlift.model.series import Series, Style
 from plotlift.stages.series.prompted import channels
 from plotlift.stages.series.prompted.ends import trimmed
+from plotlift.stages.series.prompted.hues import ink_at, shows_hue
 from plotlift.stages.series.prompted.lines import EVEN, is_level, telling_vertices, trace_lines
 from plotlift.stages.series.prompted.markers import Markers
 from plotlift.stages.series.prompted.markers.looks import size_of
@@ -20,6 +21,8 @@ CHAINED = 0.8  # of the markers that lie on several lines, and of the longest li
 SHAPE_KEPT = 0.3  # pixels by which a line may leave its vertices
 SEEN = 0.5  # probability below which a mark is inferred
 GAP = 4.0  # text heights of bare paper that part a line into segments
+LEAST_SHOWN = 0.04  # share of a line
+UNTRACED, BOLDER = 0.12, 3.0  # share of the plot's width where a line is too faint to trace; and what that is raised by
 ON_LINE = 3.0  # pixels
 COVERED, LEAST_COVERED = 1.15 * EVEN, 1.5  # the probability that a line has beneath another; and text heights of that
 
@@ -50,10 +53,14 @@ def _are_joined(drawn: Drawn, markers: Markers) -> bool:
 
 
 def line_series(view: View, drawn: Drawn, lines: list[Floats], drawings: Sequence[Drawn]) -> Iterator[Series]:
-    """Each line as it was drawn; and the first again, carried on beneath the others where it runs into them."""
+    """Each line as drawn; a faint one again, bolder; and the first, carried on beneath those that it runs into."""
     if drawn.kind == "area" and lines:
         yield _area(view, drawn, lines[0])
     yield from (_line(view, drawn, line, drawn.line) for line in lines)
+    faint, traced = (drawn.line > FAINT).any(axis=0).sum(), sum(np.ptp(line[:, 0]) for line in lines)
+    if (drawn.name or drawn.kind == "line") and faint - traced > UNTRACED * view.box.width:
+        bolder = np.minimum(BOLDER * drawn.line, 1)
+        yield from (_line(view, drawn, line, bolder) for line in trace_lines(bolder, is_covered=True))
     others = [other for other in drawings if other is not drawn]
     if lines and others and drawn.kind == "line" and (drawn.name or not is_level(lines[0])):
         cover = np.max([other.line for other in others], axis=0)
@@ -90,6 +97,8 @@ def _line(view: View, drawn: Drawn, line: Floats, course: Map) -> Series:
     line = trimmed(view, line, course, pen.width * view.scale * (pen.dash == "solid"))
     odds = sampled(drawn.near_line, line)
     shown = line[odds >= np.median(odds[odds >= odds.max() / 2])]
+    is_own = shows_hue(ink_at(view.pixels, line), drawn.prompt.hue)
+    shown = line[is_own] if is_own.mean() > LEAST_SHOWN else shown  # others may cover most of it
     colour = colour_at(view, shown[:, None] + np.array([(0, 0), (0, 1), (0, -1), (1, 0), (-1, 0)]))
     segments = np.ones(len(line), int)
     for first, last in np.flatnonzero(np.diff(np.r_[0, sampled(dilated(course), line) < FAINT / 2, 0])).reshape(-1, 2):

@@ -18,6 +18,7 @@ from plotlift.model.picture import Pixels
 from plotlift.model.scene import Scene
 from plotlift.networks import open_network
 from plotlift.stages.series.prompted import channels
+from plotlift.stages.series.prompted.hues import INKED, hue_of, ink_at, usual_hue
 from plotlift.stages.series.prompted.prompts import Cells, cells_at, cells_in, lay_samples, resized
 from plotlift.stages.series.prompted.samples import Sample, crossed, samples_of
 from plotlift.stages.series.prompted.zoom import (
@@ -42,6 +43,7 @@ OVERHANG = 0.3  # text heights by which a mark's centre may lie outside the plot
 class Prompt:
     code: Map
     style: Map
+    hue: Floats
     entry: Entry | None = None  # which names its series
     sample: Box | None = None  # in the strip, if the prompt is a legend's sample
 
@@ -114,7 +116,7 @@ class View:
         )
         self.shared = dict(zip(channels.SHARED_MAPS, expit(shared[0]) * self.is_open[::2, ::2], strict=True))
         self.legend_prompts = [
-            Prompt(*self._encoded(cells_in(box, self.pixels.shape)), sample.entry, box)
+            Prompt(*self._encoded(cells_in(box, self.pixels.shape)), hue_of(255 - sample.colour), sample.entry, box)
             for sample, box in zip(self.samples, laid, strict=True)
         ]
 
@@ -132,7 +134,8 @@ class View:
         return np.asarray(np.abs(np.subtract(255.0 * self.negative, colour)))
 
     def prompt_at(self, places: Floats) -> Prompt:
-        return Prompt(*self._encoded(cells_at(places, self.pixels.shape)))
+        hue = usual_hue(hue_of(ink_at(self.pixels, places)))
+        return Prompt(*self._encoded(cells_at(places, self.pixels.shape)), hue)
 
     def draw(self, prompt: Prompt, rivals: Sequence[Prompt]) -> Drawn:
         codes = np.array([[each.code for each in (prompt, *rivals)]])
@@ -153,6 +156,15 @@ class View:
             if word.confidence > SURE_WORD and len(set(word.text)) > 1:
                 is_worded[self.box_from_picture(word.box).slices] = True
         return is_worded
+
+    @cached_property
+    def bare_lines(self) -> tuple[Floats, Floats]:
+        """The places on any line that are clear of markers and words, and the ink at each."""
+        is_bare = (self.shared["line"] > ON_DATA) & (dilated(self.shared["point"], 5) < ON_DATA)
+        places = places_of(is_bare & ~self.is_worded[::2, ::2], 2)
+        ink = ink_at(self.pixels, places)
+        is_inked = np.linalg.norm(ink, axis=1) > INKED
+        return places[is_inked], ink[is_inked]
 
     @cached_property
     def is_open(self) -> Map:

@@ -31,7 +31,8 @@ def stroke_width(pixels: Pixels, line: NDArray[np.float32], point: NDArray[np.fl
     if len(rows) < line.shape[1] / 2 or np.count_nonzero(point > 0.5) > len(rows) / 20:
         return 0.0
     ink = 255 - least(pixels)
-    is_ink = ink > np.median(ink[2 * rows, 2 * columns]) * 0.6
+    # The strongest ink of each cell: a thin line may miss any one pixel of it, and leave only the band around it.
+    is_ink = ink > np.median(cv2.dilate(ink, np.ones((3, 3), np.uint8))[2 * rows, 2 * columns]) * 0.6
     depth = cv2.dilate(cv2.distanceTransform(is_ink.view(np.uint8), cv2.DIST_L2, 3), np.ones((5, 5), np.uint8))
     width = 2 * float(np.percentile(depth[2 * rows, 2 * columns], 30)) - 0.5
     return width if width < WIDEST_STROKE else 0.0

@@ -111,7 +111,9 @@ def _fit(band: Band, trace: Trace) -> tuple[float, bool, float]:
         return 0.0, False, 1.0
     top, bottom, ys = top[under], bottom[under], ys[under]
     wide = bottom - top > 3 * ON_EDGE
-    on_rim = wide.any() and any(np.mean(np.abs(ys - edge)[wide] < ON_EDGE / 2) > 0.9 for edge in (top, bottom))
+    pen = trace.look.pen  # an outline in the fill's own colour may be set just outside it
+    slack = max(pen.width if pen and pen.paint == band.patch.fill and not trace.markers else 0, ON_EDGE / 2)
+    on_rim = wide.any() and any(np.mean(np.abs(ys - edge)[wide] < slack) > 0.9 for edge in (top, bottom))
     held = np.mean((top - ON_EDGE <= ys) & (ys <= bottom + ON_EDGE))
     lopsided = np.abs(ys - (top + bottom) / 2).sum() / max((bottom - top).sum(), TOUCH)
     return float(held), bool(on_rim), float(lopsided)

@@ -56,6 +56,10 @@ def take_bars(parts: Parts, panel: Panel, unit: float) -> list[Trace]:
     _take_patterns(parts, [bar.patch for bar in bars])
     bars = [bar for bar in bars if bar.patch.texture or bar.patch.fill or not bar.patch.paint.is_white]
     bars = _without_outlines(bars)
+    is_binned = not (panel.up if sideways else panel.across).is_category
+    if not is_binned:  # a bar may be painted over in another colour, to pick it out
+        painted = sorted(bars, key=lambda bar: bar.patch.order)
+        bars = list({(*np.round([*bar.sides, *bar.ends], 1), _covers(bar) or id(bar)): bar for bar in painted}.values())
     if any(bar.stacked for bar in bars):
         bars = [bar for bar in bars if abs(bar.far - bar.near) > EMPTY]
     styles: dict[Hashable, dict[tuple[float, float], _Bar]] = defaultdict(dict)
@@ -68,8 +72,12 @@ def take_bars(parts: Parts, panel: Panel, unit: float) -> list[Trace]:
                 min(solid, key=lambda p: abs(p.order - bar.patch.order)), outline=bar.patch.outline, box=bar.patch.box
             )
         styles[style_of(bar.patch)][round(sum(bar.sides), 1), round(bar.far, 2)] = bar  # one that is drawn twice is one
-    is_binned = not (panel.up if sideways else panel.across).is_category
     return [_trace(sorted(own.values(), key=lambda bar: bar.sides), sideways, is_binned) for own in styles.values()]
+
+
+def _covers(bar: _Bar) -> bool:
+    fill = bar.patch.fill
+    return fill is not None and fill.opacity == 1 and not bar.patch.texture and abs(bar.far - bar.near) > FLUSH
 
 
 def _without_outlines(bars: list[_Bar]) -> list[_Bar]:

@@ -16,6 +16,7 @@ TOUCH = 0.35  # pixels: two positions that a program meant to be one, after its 
 LEVEL = 0.05  # pixels by which a level or upright stroke may stray
 SAME_COLOUR = 8  # distance in RGB; conversions between colour spaces round a little
 SAME_HUE = 0.15  # in `Paint.hue_distance`
+PALE_FACE = 225  # levels; inside a coloured edge, so pale a face looks empty
 GREY = 24  # a colour whose channels differ by less has no hue
 
 
@@ -104,7 +105,8 @@ class Marker:
 
     @property
     def is_hollow(self) -> bool:
-        return self.edge is not None and (self.fill is None or self.fill.is_white)
+        is_tinted = self.fill and self.edge and min(self.fill.colour) > PALE_FACE and not self.edge.is_grey
+        return self.edge is not None and (self.fill is None or self.fill.is_white or bool(is_tinted))
 
     @property
     def paint(self) -> Paint:

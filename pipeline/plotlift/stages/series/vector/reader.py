@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from plotlift.model.geometry import Box
 from plotlift.model.scene import Scene
@@ -21,7 +22,7 @@ from plotlift.stages.series.vector.furniture import strip_furniture, strip_label
 from plotlift.stages.series.vector.likeness import MISSING, colour_distance, looks_of_samples, style_distance
 from plotlift.stages.series.vector.linking import StyleKey, link, mark_covered
 from plotlift.stages.series.vector.naming import Key, name_by_hints, name_by_legend
-from plotlift.stages.series.vector.parts import SAME_COLOUR, Marker, Parts
+from plotlift.stages.series.vector.parts import SAME_COLOUR, Marker, Paint, Parts
 from plotlift.stages.series.vector.rectangles import is_bracket, join_sides
 from plotlift.stages.series.vector.selection import data_window, parts_in_plot, parts_in_samples
 from plotlift.stages.series.vector.strokes import is_rule, join_dashes, join_stretches
@@ -32,6 +33,7 @@ from plotlift.stages.series.vector.traces import Look, Trace, series_of
 from plotlift.stages.series.vector.whiskers import Stem, attach_stems, take_impulses, take_stems
 
 PALETTE = 10  # colours that plotting programs cycle through
+MIN_SHADES, SHADE = 5, 25  # colours of a ramp, and levels from each to the next
 MAX_COLOURS = 24  # of one shape of marker; with more, colour is a third value and no series
 
 
@@ -157,16 +159,23 @@ def _marker_style(markers: list[Marker], samples: list[Look], has_colour_bar: bo
     colours = Counter(look[0] for look in unkeyed)
 
     counts = Counter(marker.shape for marker in markers)
+    ramps = {shape for shape in colours if _is_ramp([look[1] or look[2] for look in unkeyed if look[0] == shape])}
 
     def style(marker: Marker) -> Hashable:
         is_scale = has_colour_bar and colours[marker.shape] > max(counts[marker.shape] / 3, 3)
-        if is_scale or colours[marker.shape] > MAX_COLOURS:
+        if is_scale or marker.shape in ramps or colours[marker.shape] > MAX_COLOURS:
             return marker.shape
         is_ringed = marker.fill is not None and marker.edge is not None and marker.edge.colour == marker.fill.colour
         look = (marker.shape, marker.fill, None) if is_ringed else marker.look
         return look, min(sizes.get(marker.look, [0]), key=lambda size: abs(size - marker.size))
 
     return style
+
+
+def _is_ramp(paints: list[Paint | None]) -> bool:
+    """Whether most colours lie so close to another that no reader could tell series apart by them."""
+    colours = np.array(list({paint.on_white for paint in paints if paint}))
+    return len(colours) >= MIN_SHADES and bool(np.median(KDTree(colours).query(colours, 2)[0][:, 1]) < SHADE)
 
 
 def _apart(look: Look, samples: list[Look]) -> bool:

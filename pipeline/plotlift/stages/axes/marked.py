@@ -1,0 +1,71 @@
+"""The plot areas that the axes suggest, checked against those that the layout network marks."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from plotlift.model.geometry import Box
+from plotlift.stages.axes.areas import Area, area_in
+from plotlift.stages.axes.extents import marked_boxes
+from plotlift.stages.axes.fit import THREE_LABELS
+from plotlift.stages.axes.numbers import value_of
+from plotlift.stages.axes.sheet import Sheet, along
+from plotlift.stages.axes.siblings import LIKELY
+from plotlift.stages.axes.spines import Run
+from plotlift.stages.layout.areas import area_chance
+
+SURE = 0.75  # the chance of a marked area that one row of numbers is enough for
+UNLIKELY = 0.3  # and of an area that needs two good axes
+SAME = 0.8  # intersection over union
+CLASH = 0.3  # share of the smaller of two areas
+PART = 0.5  # of an area's size, at most, that an inset has, or the scraps of it that were found
+
+
+def with_marked_areas(sheet: Sheet, areas: list[Area], runs: Sequence[Run]) -> list[Area]:
+    chances = {area: area_chance(sheet.maps, area.box) for area in areas}
+    marked = marked_boxes(sheet, 0)
+    agreed = {area for area in areas if any(_is_same(area.box, box) for box in marked)}
+    kept = [area for area in areas if area in agreed or chances[area] > UNLIKELY or _has_two_scales(area)]
+    sure = [box for box in marked if area_chance(sheet.maps, box) > SURE]
+    for box in marked_boxes(sheet, LIKELY):
+        own = [run for run in runs if _lies_along(run, box, sheet.height)]
+        rivals = [area for area in kept if area in chances and _clash(area.box, box)]
+        rivals = [area for area in rivals if not (area in agreed and _is_inset(area.box, box))]
+        if any(area in agreed or any(_is_cut(run, box, sheet.height) for run in area.runs.values()) for area in rivals):
+            continue
+        are_scraps = sum(area.box.area for area in rivals) < PART * box.area
+        is_parted = len(rivals) == 1 and sum(_clash(rivals[0].box, other) for other in sure) > 1
+        new = replace(area_in(sheet, box, own), hinted=False)
+        if (own and box in sure or _has_two_scales(new)) and (are_scraps or is_parted):
+            kept = [*(area for area in kept if area not in rivals), new]
+    return kept
+
+
+def _has_two_scales(area: Area) -> bool:
+    return sum(run.score > THREE_LABELS for run in area.runs.values()) == 2
+
+
+def _is_same(one: Box, other: Box) -> bool:
+    shared = one.shared_area(other)
+    return shared > SAME * (one.area + other.area - shared)
+
+
+def _clash(one: Box, other: Box) -> bool:
+    return one.shared_area(other) > CLASH * min(one.area, other.area)
+
+
+def _is_cut(run: Run, box: Box, slack: float) -> bool:
+    """Whether an axis runs on past a box. Its labels fit one scale or, past a break, at least keep their order."""
+    steps = np.diff([value for word in run.labels if (value := value_of(word.text)) is not None])
+    is_ordered = len(steps) > 3 and abs(np.sign(steps).sum()) == len(steps)
+    return (is_ordered or run.score > max(len(run.labels) - 1.5, THREE_LABELS)) and not _lies_along(run, box, slack)
+
+
+def _is_inset(one: Box, other: Box) -> bool:
+    return min(one.area, other.area) < PART * max(one.area, other.area)
+
+
+def _lies_along(run: Run, box: Box, slack: float) -> bool:
+    low, high = along(box, run.direction)
+    return low - slack < run.span[0] and run.span[1] < high + slack

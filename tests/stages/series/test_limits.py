@@ -1,0 +1,36 @@
+"""Confidence limits that are drawn as lines."""
+
+import numpy as np
+import pytest
+
+from plotlift.model.axes import Turn
+from plotlift.stages.values import rows_of
+from plots import chart, pdf_picture_of, picture_of, plots_in
+
+X = np.linspace(1, 9, 40)
+Y, HALF = 2 + 0.6 * X + np.sin(X) / 2, 0.6 + 0.04 * (X - 5) ** 2
+
+
+def read(shifts, picture=pdf_picture_of):
+    figure, axes = chart()
+    axes.plot(X, Y, "C0", linewidth=2)
+    for shift in shifts:
+        axes.plot(X, Y + shift * HALF, "C0--", linewidth=1)
+    axes.set(xlim=(0, 10), ylim=(0, 10))
+    (plot,) = plots_in(picture(figure))
+    return plot
+
+
+@pytest.mark.parametrize(("picture", "tolerance"), [(pdf_picture_of, 0.01), (picture_of, 0.08)])
+def test_a_slighter_line_to_either_side_is_the_band_of_a_series(picture, tolerance):
+    plot = read([-1, 1], picture)
+    (series,) = plot.series
+    x, low, high = np.array([(row.x, row.y_low, row.y_high) for row in rows_of(plot, series, Turn())], float).T
+    assert series.spread == "band"
+    assert np.median(np.abs(low - np.interp(x, X, Y - HALF))) < tolerance
+    assert np.median(np.abs(high - np.interp(x, X, Y + HALF))) < tolerance
+
+
+@pytest.mark.parametrize("shifts", [[-2, -1, 1, 2], [-0.4, 1.6], [1, 2]], ids=["a family", "lopsided", "on one side"])
+def test_other_lines_stay_series(shifts):
+    assert [series.spread for series in read(shifts).series] == [""] * (len(shifts) + 1)

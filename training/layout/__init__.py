@@ -1,0 +1,1 @@
+"""The layout network: its examples and its training."""

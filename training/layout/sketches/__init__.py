@@ -1,0 +1,1 @@
+"""Quick drawings of legends in many more manners than the generator's programs have."""

@@ -1,1 +1,0 @@
-"""Generated legends, and the training of the network that finds their parts."""

@@ -1,0 +1,1 @@
+"""The network that names a lone glyph."""
