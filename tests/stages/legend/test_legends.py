@@ -16,6 +16,7 @@ from plotlift.model.hints import Hints
 from plotlift.model.text import Word
 from plotlift.stages.axes import find_panels
 from plotlift.stages.legend import read_keys
+from plotlift.stages.legend.entries import is_panel_letter
 from plotlift.stages.legend.scope import share_out
 from plotlift.stages.legend.spelling import settle_names
 from plotlift.stages.text import read_text
@@ -320,3 +321,14 @@ def test_labelled_points_that_stand_in_line_are_no_legend(is_keyed):
         axes.legend(samples, ["Large", "Small"], loc="upper left", frameon=False)
     for keys in (keys_of(figure), drawn_keys(pdf_picture_of(figure))):
         assert names(keys) == [["Large", "Small"]] * is_keyed
+
+
+@pytest.mark.parametrize(("sign", "is_letter"), [("A", True), ("b", True), ("▲", False), ("●", False)])
+def test_a_panel_letter_is_no_sample(sign, is_letter):
+    figure, axes = curves(NAMES[:1])
+    axes.set_title("All patients")
+    figure.text(0.02, 0.94, sign, weight="bold")
+    picture = picture_of(figure)
+    rows, columns = np.nonzero(picture.pixels[:25, :28].min(axis=2) < 128)
+    sample = Box(columns.min(), rows.min(), columns.max() + 1, rows.max() + 1)
+    assert is_panel_letter(picture, [sample], [], ENGINE) == is_letter

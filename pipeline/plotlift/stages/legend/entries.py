@@ -1,5 +1,6 @@
 """From the entries that the network marks to legends: with their names, their frame and their title."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
@@ -21,11 +22,12 @@ from plotlift.stages.legend.names import read_name
 from plotlift.stages.legend.patch import FAINTEST_INK, Patch
 from plotlift.stages.legend.samples import SampleFinder, parted
 from plotlift.stages.legend.spelling import settle_names
-from plotlift.stages.text import Engine
+from plotlift.stages.text import Engine, read_box
 
 ENOUGH = 0.65  # the least sum of the chances of a legend's entries
 OWN_SIZE = 0.78  # of the figure's text height; a legend in smaller or larger type is looked at again, at its own size
 SURE = 0.8  # the recogniser's confidence below which a name is doubted
+PANEL_LETTER = re.compile(r"\(?[A-Ha-h]\)?")
 # In text heights.
 TITLE_GAP = 1.8  # above the first entry
 FRAME_REACH = 3.0
@@ -66,7 +68,7 @@ def _legend(
 ) -> Legend | None:
     samples = [found.sample for found in group]
     read = {found: name for found in group if (name := read_name(picture, found, samples, words, engine))}
-    if sum(found.chance for found in read) < ENOUGH:
+    if sum(found.chance for found in read) < ENOUGH or is_panel_letter(picture, samples, areas, engine):
         return None
     entries = [
         Entry(name, word.box, found.sample, word.colour, word.confidence)
@@ -84,6 +86,14 @@ def _legend(
     if frame:
         return replace(legend, box=box.union(frame))
     return None if labels_marks(picture.pixels, legend, words, areas, unit) else legend
+
+
+def is_panel_letter(picture: Picture, samples: Sequence[Box], areas: Sequence[Box], engine: Engine) -> bool:
+    """A bold letter before a title looks like a lone marker before its name."""
+    if len(samples) > 1 or any(area.contains(samples[0].centre) for area in areas):
+        return False
+    word = read_box(picture, samples[0], engine)
+    return bool(word and word.confidence > SURE and PANEL_LETTER.fullmatch(word.text))
 
 
 def _title(box: Box, first: Box, words: Sequence[Word], unit: float) -> Word | None:
