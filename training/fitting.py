@@ -97,6 +97,14 @@ def fit(recipe: Recipe, checkpoint: Path, schedule: Schedule, seed: int) -> None
         save()
 
 
+@torch.no_grad()
+def mean_losses(
+    losses: Callable[[nn.Module, list], dict[str, Tensor]], batches: list[list], network: nn.Module
+) -> dict[str, float]:
+    each = [losses(network.eval(), examples) for examples in batches]
+    return {name: float(np.mean([found[name] for found in each])) for name in each[0]}
+
+
 def _listed(figures: dict[str, float]) -> str:
     return " ".join(f"{name} {value:.3f}" for name, value in figures.items())
 

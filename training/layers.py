@@ -1,6 +1,7 @@
 """What the networks are built of."""
 
 from torch import Tensor, nn
+from torch.nn import functional
 
 
 def layer(
@@ -19,3 +20,14 @@ class Residual(nn.Module):
 
     def forward(self, features: Tensor) -> Tensor:
         return features + self.layer(features)
+
+
+def down_and_up(features: Tensor, down: nn.ModuleList, narrow: nn.ModuleList, up: nn.ModuleList) -> Tensor:
+    """A U-Net's pass. `narrow` and `up` are listed from the finest level that it comes back to."""
+    levels = [features]
+    for halve in down:
+        levels.append(halve(levels[-1]))
+    features = levels.pop()
+    for slim, mix in zip(narrow[::-1], up[::-1], strict=True):
+        features = mix(levels.pop() + functional.interpolate(slim(features), scale_factor=2.0))
+    return features

@@ -4,10 +4,9 @@ from pathlib import Path
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from plotlift.stages.series.boxes.maps import CELL, ROWS, WIDTH
-from training.layers import Residual, layer
+from training.layers import Residual, down_and_up, layer
 
 WIDTHS = 16, 32, 48, 64, 96  # channels at a half of the resolution, a quarter, and so on
 MAPS = WIDTH + 1
@@ -46,12 +45,7 @@ class BoxNetwork(nn.Module):
 
     def forward(self, ink: Tensor) -> Tensor:
         """From 1 - RGB / 255 to the maps' logits, with a row for each of the picture's."""
-        levels = [self.first(ink)]
-        for down in self.down:
-            levels.append(down(levels[-1]))
-        features = levels.pop()
-        for narrow, up in zip(self.narrow[::-1], self.up[::-1], strict=True):
-            features = up(levels.pop() + functional.interpolate(narrow(features), scale_factor=2.0))
+        features = down_and_up(self.first(ink), self.down, self.narrow, self.up)
         with torch.autocast("cpu", enabled=False):
             maps = self.to_maps(features.float())
         return maps.unflatten(1, (MAPS, CELL)).transpose(2, 3).flatten(2, 3)

@@ -1,5 +1,6 @@
 """Train the box network: make train MODEL=boxes."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ from plotlift.stages.series.boxes.maps import MEAN, MEDIAN, POINT, WIDTH
 from training.boxes.examples import Example, draw_example
 from training.boxes.network import BoxNetwork, export
 from training.boxes.panels import Panel, load_panels
-from training.fitting import QUICK_FLOAT, Recipe, main
+from training.fitting import QUICK_FLOAT, Recipe, main, mean_losses
 from training.series.train import DATA
 from training.shelves import Shelves
 
@@ -53,12 +54,6 @@ def losses(network: nn.Module, examples: list[Example]) -> dict[str, Tensor]:
     }
 
 
-@torch.no_grad()
-def scores(network: nn.Module, batches: list[list[Example]]) -> dict[str, float]:
-    each = [losses(network.eval(), examples) for examples in batches]
-    return {name: float(np.mean([found[name] for found in each])) for name in each[0]}
-
-
 def recipe(_is_new: bool) -> Recipe:
     network, rng = BoxNetwork().to(memory_format=torch.channels_last), np.random.default_rng(0)
     held_out = _shelves(DATA / "valid").refilled()
@@ -70,7 +65,7 @@ def recipe(_is_new: bool) -> Recipe:
             shelves[:] = (shelf for source in sources for shelf in source.refilled())
         return losses(network, [_random_example(rng, shelves[i]) for i in rng.choice(len(SHARES), BATCH, p=SHARES)])
 
-    return Recipe(network, batch_losses, export, PEAK_RATES, AVERAGING, lambda network: scores(network, valid))
+    return Recipe(network, batch_losses, export, PEAK_RATES, AVERAGING, partial(mean_losses, losses, valid))
 
 
 if __name__ == "__main__":

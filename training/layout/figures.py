@@ -143,8 +143,7 @@ def _taught(reading: Reading, truth: dict | None, pixels: Pixels) -> Targets | N
 
 
 def _is_same(one: Box, other: Box) -> bool:
-    shared = one.shared_area(other)
-    return shared > SAME_AREA * (one.area + other.area - shared)
+    return one.likeness(other) > SAME_AREA
 
 
 def _is_doubted_with_scales(plot: Plot) -> bool:

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from plotlift.stages.layout.channels import CELL, MAPS
-from training.layers import Residual, layer
+from training.layers import Residual, down_and_up, layer
 
 STEM = 16  # channels at half the resolution
 LEVELS = (48, (1,)), (64, (1, 1)), (96, (1, 2)), (96, (1, 2, 4))  # channels and dilations, from a quarter down
@@ -31,12 +31,7 @@ class LayoutNetwork(nn.Module):
 
     def forward(self, ink: Tensor) -> Tensor:
         """Logits for each cell, from 1 - RGB / 255."""
-        levels = [self.stem(ink)]
-        for down in self.down:
-            levels.append(down(levels[-1]))
-        features = levels.pop()
-        for narrow, up in zip(self.narrow[::-1], self.up[::-1], strict=True):
-            features = up(levels.pop() + functional.interpolate(narrow(features), scale_factor=2.0))
+        features = down_and_up(self.stem(ink), self.down, self.narrow, self.up)
         return functional.pixel_shuffle(self.to_maps(features).float(), 4 // CELL)
 
 

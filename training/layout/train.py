@@ -1,6 +1,7 @@
 """Train the layout network: make train MODEL=layout."""
 
 from collections import deque
+from functools import partial
 
 import cv2
 import numpy as np
@@ -10,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from plotlift.stages.layout.channels import AREA_MAPS, CELL, LEGEND_MAPS, MAPS, TICK_MAPS
-from training.fitting import QUICK_FLOAT, Recipe, main
+from training.fitting import QUICK_FLOAT, Recipe, main, mean_losses
 from training.layout.examples import Piece, cut_piece, filled, paste
 from training.layout.figures import Figure, load_figure
 from training.layout.network import LayoutNetwork, export
@@ -68,12 +69,6 @@ def losses(network: nn.Module, examples: list[Piece]) -> dict[str, Tensor]:
     return {group: sum(WEIGHTS[name] * by_map[name] for name in names) for group, names in groups.items()}
 
 
-@torch.no_grad()
-def scores(network: nn.Module, batches: list[list[Piece]]) -> dict[str, float]:
-    each = [losses(network.eval(), examples) for examples in batches]
-    return {name: float(np.mean([found[name] for found in each])) for name in each[0]}
-
-
 def recipe(_is_new: bool) -> Recipe:
     network, rng = LayoutNetwork().to(memory_format=torch.channels_last), np.random.default_rng(0)
     held_out = _shelves("valid").refilled()[1]
@@ -95,7 +90,7 @@ def recipe(_is_new: bool) -> Recipe:
         sketches.extend([draw_example(rng)] if step % 2 else [])
         return losses(network, [example(rng) for _ in range(BATCH)])
 
-    return Recipe(network, batch_losses, export, PEAK_RATES, AVERAGING, lambda network: scores(network, valid))
+    return Recipe(network, batch_losses, export, PEAK_RATES, AVERAGING, partial(mean_losses, losses, valid))
 
 
 if __name__ == "__main__":

@@ -72,6 +72,11 @@ class Box:
         height = min(self.bottom, other.bottom) - max(self.top, other.top)
         return max(width, 0.0) * max(height, 0.0)
 
+    def likeness(self, other: Box) -> float:
+        """Intersection over union."""
+        shared = self.shared_area(other)
+        return shared / max(self.area + other.area - shared, 1)
+
     def distance_to(self, point: Point) -> float:
         across = max(self.left - point[0], point[0] - self.right, 0.0)
         down = max(self.top - point[1], point[1] - self.bottom, 0.0)

@@ -25,7 +25,7 @@ PART = 0.5  # of an area's size, at most, that an inset has, or the scraps of it
 def with_marked_areas(sheet: Sheet, areas: list[Area], runs: Sequence[Run]) -> list[Area]:
     chances = {area: area_chance(sheet.maps, area.box) for area in areas}
     marked = marked_boxes(sheet, 0)
-    agreed = {area for area in areas if any(_is_same(area.box, box) for box in marked)}
+    agreed = {area for area in areas if any(area.box.likeness(box) > SAME for box in marked)}
     kept = [area for area in areas if area in agreed or chances[area] > UNLIKELY or _has_two_scales(area)]
     sure = [box for box in marked if area_chance(sheet.maps, box) > SURE]
     for box in marked_boxes(sheet, LIKELY):
@@ -44,11 +44,6 @@ def with_marked_areas(sheet: Sheet, areas: list[Area], runs: Sequence[Run]) -> l
 
 def _has_two_scales(area: Area) -> bool:
     return sum(run.score > THREE_LABELS for run in area.runs.values()) == 2
-
-
-def _is_same(one: Box, other: Box) -> bool:
-    shared = one.shared_area(other)
-    return shared > SAME * (one.area + other.area - shared)
 
 
 def _clash(one: Box, other: Box) -> bool:

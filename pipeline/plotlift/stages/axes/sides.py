@@ -217,8 +217,8 @@ class SideReader:
 
         if not labels[0].box.area:
             return Match(anchors(labels, direction)[0], np.ones(len(labels), bool))
-        match = match_marks(anchors(labels, direction), sources(), direction, sheet.height)
         places = anchors(labels, direction)
+        match = match_marks(places, sources(), direction, sheet.height)
         if (
             not match.marked.all()
             and not edge.slots.have_bars_at(places[0])

@@ -11,7 +11,7 @@ from plotlift.model.series import Plot
 from plotlift.model.status import reasons
 from plotlift.model.text import Text
 from plotlift.stages.proposal.legends import keys_of
-from plotlift.stages.proposal.panels import SAME_AREA, Frame, frames_of, overlap
+from plotlift.stages.proposal.panels import SAME_AREA, Frame, frames_of
 from plotlift.stages.proposal.plots import measure_area
 from plotlift.stages.trust import verify
 
@@ -29,7 +29,7 @@ def with_proposal(picture: Picture, text: Text, own: Reading, hints: Hints) -> R
     is_sound = True
     for box, group in groupby(frames_of(hints, picture, text, own), lambda frame: frame.panel.box):
         stated = list(group)
-        area = measure_area(stated, picture, text, [p for p in own.plots if overlap(p.panel.box, box) > SAME_AREA])
+        area = measure_area(stated, picture, text, [p for p in own.plots if p.panel.box.likeness(box) > SAME_AREA])
         is_sound &= area.is_whole and area.borne_out >= SOUND and not any(frame.panel.doubts for frame in stated)
         if area.borne_out > CREDIBLE:
             plots += area.plots

@@ -8,7 +8,7 @@ from scipy.optimize import linear_sum_assignment
 
 from plotlift.model.geometry import Box
 from plotlift.model.legend import Entry, Keys, Legend
-from plotlift.stages.proposal.panels import Frame, overlap
+from plotlift.stages.proposal.panels import Frame
 from plotlift.stages.proposal.wording import ALIKE, likeness
 
 SAME_LEGEND = 0.7  # shared area over joint area
@@ -18,7 +18,7 @@ def keys_of(frames: Sequence[Frame], own: Keys, unit: float) -> Keys:
     boxes: dict[Box, list[Frame]] = {}
     for frame in frames:
         for box in frame.legends:
-            boxes.setdefault(next((each for each in boxes if overlap(each, box) > SAME_LEGEND), box), []).append(frame)
+            boxes.setdefault(next((each for each in boxes if each.likeness(box) > SAME_LEGEND), box), []).append(frame)
     entries = [entry for legend in own.legends for entry in legend.entries]
     legends = []
     for box, served in boxes.items():

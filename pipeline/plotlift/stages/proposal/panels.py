@@ -50,11 +50,6 @@ class Frame:
     notes: tuple[Annotation, ...]
 
 
-def overlap(one: Box, other: Box) -> float:
-    shared = one.shared_area(other)
-    return shared / max(one.area + other.area - shared, 1)
-
-
 def frames_of(hints: Hints, picture: Picture, text: Text, own: Reading) -> list[Frame]:
     """Of two that state the same panel, the later holds. A second y axis follows its first."""
     grey = np.asarray(cv2.cvtColor(picture.pixels, cv2.COLOR_RGB2GRAY), np.uint8)
@@ -66,8 +61,8 @@ def frames_of(hints: Hints, picture: Picture, text: Text, own: Reading) -> list[
             continue
         if any(series.kind not in MEASURED for series in stated.series):
             continue
-        known = [panel for panel in found if overlap(panel.box, box) > SAME_AREA]
-        box = next((area for area in areas if overlap(area, box) > SAME_AREA), None) or _snapped(box, known, text)
+        known = [panel for panel in found if panel.box.likeness(box) > SAME_AREA]
+        box = next((area for area in areas if area.likeness(box) > SAME_AREA), None) or _snapped(box, known, text)
         frames = areas.setdefault(box, {})
         second = stated.second and False in frames
         ours = next((panel for panel in known if panel.second == second), None)

@@ -186,9 +186,11 @@ def _of_categories(view: View, series: Series) -> dict[str, float]:
 
 def _share_joining(line: Candidate, candidates: Sequence[Candidate]) -> float:
     """The share of a line that runs straight from one marker of its drawing to the next, as a fit does not."""
+    if line.series.kind != "line":
+        return -1
     own = (each.places for each in candidates if each.source is line.source and each.series.kind == "points")
     chains = [evenly(places, 1.0) for places in own if 1 < len(places) < GRIDDED]
-    if line.series.kind != "line" or not chains:
+    if not chains:
         return -1
     return float((KDTree(np.vstack(chains)).query(line.places)[0] < 1).mean())
 
@@ -205,8 +207,7 @@ def _share_beside(view: View, bars: Candidate, candidates: Sequence[Candidate]) 
 def _share_filled(view: View, bars: Series, drawn: Drawn) -> float:
     """The share of a drawing's fill that lies within the width of some bar."""
     along = int(bars.sideways)
-    fill = (drawn.bar > SURE).sum(axis=along)
-    if bars.kind != "bars" or not fill.any():
+    if bars.kind != "bars" or not (fill := (drawn.bar > SURE).sum(axis=along)).any():
         return -1
     middles = view.from_picture([(mark.x, mark.y) for mark in bars.marks])[:, [along]]
     gaps = KDTree(middles).query(2.0 * np.arange(len(fill))[:, None] + 1)[0]
