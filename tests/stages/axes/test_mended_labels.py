@@ -9,6 +9,7 @@ from plotlift.model.geometry import Box
 from plotlift.model.hints import Hints
 from plotlift.model.text import Word
 from plotlift.stages.axes import find_panels
+from plotlift.stages.axes.forms import in_one_form
 from plotlift.stages.axes.marks import Match
 from plotlift.stages.axes.precision import line_through_marks
 from plotlift.stages.axes.scales import read_scale
@@ -82,7 +83,9 @@ def test_a_multiplier_that_was_read_with_the_top_label_still_counts():
 
 def test_exponents_whose_points_were_lost():
     places, texts = np.arange(50.0, 400, 70), ["10^-20", "10^-15", "10^-10", "10^-05", "10^00"]
-    labels = [Word(text, Box(x - 15, 100, x + 15, 110), 10) for text, x in zip(texts, places, strict=True)]
+    labels = [
+        Word(text, Box(x - 15, 100, x + 15, 110), 10, confidence=0.95) for text, x in zip(texts, places, strict=True)
+    ]
     axis, _ = read_scale(Ticks("x", labels, Match(places, np.ones(5, bool)), 10, (30, 350)), True)
     assert axis.scale.values == pytest.approx((0.01, 1))
 
@@ -147,3 +150,9 @@ def test_powers_of_two_are_no_slanted_numbers():
     axes.plot([2, 100], [20, 100])
     axes.set_xscale("log", base=2)
     assert_calibrated(*panels_of(figure), axes)
+
+
+@pytest.mark.parametrize(("texts", "confidence"), [(["10^00", "10^05", "10^10"], 1), (["10^-05", "10^-04"], 0.95)])
+def test_exponents_that_are_padded_with_a_nought_get_no_point(texts, confidence):
+    labels = [Word(text, Box(0, 0, 30, 10), 10, confidence=confidence) for text in texts]
+    assert [word.text for word in in_one_form(labels)] == texts

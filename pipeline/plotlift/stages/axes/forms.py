@@ -15,8 +15,10 @@ SETTLED = 0.5  # share of the doubt about a label that lay between its look-alik
 
 def in_one_form(labels: Sequence[Word]) -> list[Word]:
     texts = [word.text for word in labels]
-    for mend in (_as_digits, _as_letters, _as_powers, _with_raised_points, _with_points, _with_dollars):
+    for mend in (_as_digits, _as_letters, _as_powers, _with_points, _with_dollars):
         texts = mend(texts)
+    if any(word.confidence < 1 for word in labels):  # a file's own text has lost nothing
+        texts = _with_raised_points(texts)
     return [_settled(word, text) for word, text in zip(labels, texts, strict=True)]
 
 
@@ -68,8 +70,9 @@ def _as_powers(texts: list[str]) -> list[str]:
 
 
 def _with_raised_points(texts: list[str]) -> list[str]:
-    """Beside "10^-05", which no one prints, "10^-10" is "10^-1.0"."""
-    if any(re.fullmatch(r"10\^-?0[05]", text) for text in texts):
+    """Beside "10^-05", "10^-10" is "10^-1.0". Beside "10^-04" the noughts are padding."""
+    powers = [text for text in texts if text.startswith("10^")]
+    if any(re.fullmatch(r"10\^-?0[05]", text) for text in powers) and all(text[-1] in "05" for text in powers):
         return [re.sub(r"^(10\^-?\d+)([05])$", r"\1.\2", text) for text in texts]
     return texts
 
