@@ -45,11 +45,13 @@ def f1(true, found):
 
 
 def score(source, truth):
-    """Mean F1 of the series; a missing or surplus one counts 0."""
+    """Mean F1 of the series; a missing or surplus one counts 0. An optional one may be missing."""
     (panel,), table = truth["panels"], plotlift.digitize(source).table
     found = [places(panel, rows.x, rows.y, rows.kind.iloc[0]) for _, rows in table.groupby(["panel", "series"])]
     wanted = [places(panel, each["x"], each["y"], each["kind"]) for each in panel["series"]]
-    return sum(max((f1(true, each) for each in found), default=0) for true in wanted) / max(len(wanted), len(found))
+    scores = np.array([max((f1(true, each) for each in found), default=0) for true in wanted])
+    is_counted = [not each.get("optional") or own > 0.5 for each, own in zip(panel["series"], scores, strict=True)]
+    return scores[is_counted].sum() / max(sum(is_counted), len(found))
 
 
 @pytest.mark.parametrize(("form", "floor"), [("pdf", 0.9), ("picture", 0.78)])

@@ -5,6 +5,7 @@ import json
 import logging
 from pathlib import Path
 
+from plotlift.output.record import RECORD_FILE
 from training.generator.figures import generate
 from training.generator.kinds import KINDS
 from training.generator.programs import PROGRAMS
@@ -17,6 +18,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--programs", nargs="+", choices=PROGRAMS, help="default: all that are installed")
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=list(KINDS))
+    parser.add_argument("--replot", type=Path, help="a folder that plotlift digitize wrote, for the kind replotted")
     parser.add_argument("--pdf", action="store_true", help="also write each figure as a vector file")
     parser.add_argument("--verbose", action="store_true", help="say why a figure had to be drawn again")
     args = parser.parse_args(arguments)
@@ -29,8 +31,11 @@ def main(arguments: list[str] | None = None) -> None:
         logging.warning("not installed, so left out: %s", ", ".join(absent))
     if not any(PROGRAMS[name].kinds.intersection(args.kinds) for name in programs):
         parser.error(f"{', '.join(programs)} cannot draw {', '.join(args.kinds)}")
+    readings = sorted(args.replot.glob(f"*/{RECORD_FILE}")) if args.replot else []
+    if not readings and (args.replot or args.kinds == ["replotted"]):
+        parser.error("--replot must name a folder of readings")
     args.out.mkdir(parents=True, exist_ok=True)
-    for figure in generate(args.seed, range(args.count), programs, args.kinds, args.pdf):
+    for figure in generate(args.seed, range(args.count), programs, args.kinds, args.pdf, readings):
         path = args.out / figure.name
         path.with_suffix(figure.suffix).write_bytes(figure.picture)
         if figure.pdf:

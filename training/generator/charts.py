@@ -1,6 +1,8 @@
 """A whole random chart: its panels, their titles, and how their series are named."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -95,14 +97,14 @@ def _name_series(dice: Dice, look: Look, panels: list[Panel], columns: int) -> N
             panel.legend = _legend(dice, look, panel, sides)
 
 
-def random_chart(dice: Dice, kind: str, look: Look, is_part: bool = False) -> Chart:
+def random_chart(dice: Dice, kind: str, look: Look, is_part: bool = False, readings: Sequence[Path] = ()) -> Chart:
     rows, columns = dice.pick(GRIDS) if look.grids and KINDS[kind].repeats and not is_part else (1, 1)
     width = dice.size(115, 220) if is_part or rows * columns > 1 else dice.size(170, 440)
     size = round(width), round(max(width * dice.pick({dice.uniform(0.58, 0.85): 6, dice.size(0.35, 1.2): 2}), 85))
     seed, titled, shared = dice.whole(0, 2**62), dice.chance(0.3 if rows * columns == 1 else 0.8), dice.chance(0.5)
     panels = []
     for index in range(rows * columns):
-        panel = KINDS[kind].make(Setting(Dice(seed), dice, look, size))
+        panel = KINDS[kind].make(Setting(Dice(seed), dice, look, size, readings))
         panel.tags.add(kind)
         if titled and not any(label.at[1] > 1 for label in panel.labels):
             title = wording.title(dice)
@@ -120,11 +122,11 @@ def random_chart(dice: Dice, kind: str, look: Look, is_part: bool = False) -> Ch
     return Chart(look, panels, columns)
 
 
-def lettered(dice: Dice, kinds: list[str], look: Look) -> list[Chart]:
+def lettered(dice: Dice, kinds: list[str], look: Look, readings: Sequence[Path]) -> list[Chart]:
     """The parts of a compound figure."""
     letters, form = dice.pick(["ABCDEF", "ABCDEF", "abcdef"]), dice.pick({"{}": 6, "({})": 2, "{})": 0.7, "{}.": 0.3})
     size, bold = dice.uniform(12, 18), dice.chance(0.8)
-    parts = [random_chart(dice, kind, look, is_part=True) for kind in kinds]
+    parts = [random_chart(dice, kind, look, True, readings) for kind in kinds]
     for letter, part in zip(letters, parts, strict=False):
         (panel,) = part.panels
         left, top, _, _ = lettering.margins(look, panel)

@@ -1,7 +1,8 @@
 """From a seed to finished figures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -36,7 +37,7 @@ class Plan:
     scale: float  # pixels a point
 
 
-def _plan(number: int, dice: Dice, programs: list[str], kinds: list[str]) -> Plan:
+def _plan(number: int, dice: Dice, programs: list[str], kinds: list[str], readings: Sequence[Path]) -> Plan:
     odds = {kind: KINDS[kind].odds for kind in kinds if any(kind in PROGRAMS[name].kinds for name in programs)}
     kind = dice.pick(odds)
     name = dice.pick({name: PROGRAMS[name].odds for name in programs if kind in PROGRAMS[name].kinds})
@@ -44,9 +45,9 @@ def _plan(number: int, dice: Dice, programs: list[str], kinds: list[str]) -> Pla
     look = looks.varied(dice, replace(looks.LOOKS[dice.pick(KINDS[kind].looks or program.looks)], **program.limits))
     if dice.chance(COMPOUND) and look.paper == WHITE and not look.plain and not KINDS[kind].looks:
         others = {other: odd for other, odd in odds.items() if other in program.kinds and not KINDS[other].looks}
-        parts = charts.lettered(dice, [kind, *(dice.pick(others) for _ in range(dice.whole(1, 5)))], look)
+        parts = charts.lettered(dice, [kind, *(dice.pick(others) for _ in range(dice.whole(1, 5)))], look, readings)
     else:
-        parts = [charts.random_chart(dice, kind, look)]
+        parts = [charts.random_chart(dice, kind, look, readings=readings)]
     room = sum(np.prod(panel.size) for chart in parts for panel in chart.panels)
     return Plan(number, dice, name, parts, min(dice.size(1.15, 2.8), (MOST_PIXELS / room / len(parts) ** 0.5) ** 0.5))
 
@@ -63,13 +64,21 @@ def _finish(name: str, plan: Plan, parts: list[Drawing]) -> Figure:
 
 
 def generate(
-    seed: int, numbers: range, programs: list[str], kinds: list[str], with_pdf: bool = False
+    seed: int,
+    numbers: range,
+    programs: list[str],
+    kinds: list[str],
+    with_pdf: bool = False,
+    readings: Sequence[Path] = (),
 ) -> Iterator[Figure]:
     """In no set order. A figure depends on the seed and its number, and not on the others."""
+    kinds = [kind for kind in kinds if readings or kind != "replotted"]
     for start in range(0, len(numbers), BATCH):
         waiting = set(numbers[start : start + BATCH])
         for attempt in range(ATTEMPTS):
-            plans = [_plan(number, Dice(seed, number, attempt), programs, kinds) for number in sorted(waiting)]
+            plans = [
+                _plan(number, Dice(seed, number, attempt), programs, kinds, readings) for number in sorted(waiting)
+            ]
             for name in dict.fromkeys(plan.program for plan in plans):
                 own = [plan for plan in plans if plan.program == name]
                 scales = [plan.scale for plan in own for _ in plan.charts]

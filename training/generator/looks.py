@@ -37,8 +37,9 @@ FONTS = {
 }  # fmt: skip
 DASHES = ((3.7, 1.6), (1, 1.65), (6.4, 1.6, 1, 1.6), (4, 4), (8, 3), (1, 3), (2, 2), (5, 2, 1, 2, 1, 2), (12, 5))
 MARKERS = {"o": 9, "s": 6, "^": 5, "D": 3, "v": 3, "x": 1.5, "+": 1, "*": 1.2, "d": 0.6, "<": 0.6, ">": 0.6, "p": 0.4,
-           "h": 0.3, "P": 0.4, "X": 0.4, "⊞": 0.7, "⊠": 0.7, "⊕": 0.7, "⊗": 0.5, "⊙": 0.5, "✳": 1.2}  # fmt: skip
-STROKED = "⊞⊠⊕⊗⊙✳"  # symbols with no fill
+           "h": 0.3, "P": 0.4, "X": 0.4, "⊞": 0.7, "⊠": 0.7, "⊕": 0.7, "⊗": 0.5, "⊙": 0.5, "✳": 1.2,
+           "✦": 0.5, "✶": 0.6, "1": 0.5, "2": 0.3, "|": 0.4}  # fmt: skip
+STROKED = "⊞⊠⊕⊗⊙✳12|"  # symbols with no fill
 HATCHES = ("", "///", "\\\\\\", "xxx", "...", "---", "|||", "++", "//", "oo", "/////", "xx")
 
 _PALE, _WHITE_GRID = Style("#d9d9d9", 0.75), Style(WHITE, 1.0)
@@ -111,6 +112,7 @@ def varied(dice: Dice, look: Look) -> Look:
         (0.7, {"line_width": max(look.line_width * dice.size(0.55, 1.9), 0.6)}),
         (0.06, {"line_width": dice.uniform(3, 5.5)}),
         (0.7, {"marker_size": look.marker_size * dice.size(0.5, 1.8)}),
+        (0.04, {"marker_size": dice.uniform(10, 15)}),
         (0.3, {"sample_length": dice.uniform(1.2, 3.5)}),
         (0.2, {"legend_frame": dice.pick([None, None, look.ink])}),
         (
@@ -119,6 +121,7 @@ def varied(dice: Dice, look: Look) -> Look:
         ),
         (0.55, {"spread_in_samples": not look.round_ends}),
         (0.1, {"sample_markers": dice.pick([(0.15, 0.85), (0, 1), (0.1, 0.5, 0.9)])}),
+        (0.15, {"band_rim": (dice.uniform(0.25, 0.55) * look.line_width, dice.pick([(), (), *DASHES[:2]]))}),
         (0.15, {"outlined": not look.outlined}),
     ]
     if look.paper == look.ground == WHITE:
@@ -185,7 +188,8 @@ def pens(dice: Dice, look: Look, count: int, marked: bool, joined: bool) -> list
     filling = dice.pick({"solid": 6, "hollow": 1.3, "white": 1.2, "mixed": 3 if look.grey else 0.7, "edged": 1.2})
     filling = "solid" if look.plain else filling
     shapes = [shape for shape in shapes if filling != "mixed" or shape not in "x+*" + STROKED]
-    rim, edge = dice.size(0.4, 1.5), dice.pick([look.ink, look.ink, look.ground])
+    rim = dice.pick({dice.size(0.4, 1.5): 3, min(look.line_width, look.marker_size / 3.5): 1})
+    edge = dice.pick([look.ink, look.ink, look.ground])
     opacity, heavy = dice.pick({1.0: 9, dice.uniform(0.6, 0.9): 1}), dice.whole(0, 8 * count)
     found = []
     for i in range(count):
@@ -196,7 +200,7 @@ def pens(dice: Dice, look: Look, count: int, marked: bool, joined: bool) -> list
         fill = {"hollow": None, "white": WHITE, "mixed": WHITE if variant % 2 else hue}.get(filling, hue)
         fill = None if shape in STROKED else fill
         outline = edge if filling == "edged" and shape not in "x+*" + STROKED else hue
-        size = max(look.marker_size, 2.2 * width * joined) * (1.3 if shape == "*" else 1)
+        size = max(look.marker_size, 2.2 * width * joined) * (1.3 if shape in "*✦✶" else 1)
         found.append((line, Style(outline, rim * (0.7 if outline != hue else 1), (), fill, opacity, shape, size)))
     return found
 

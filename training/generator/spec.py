@@ -220,8 +220,9 @@ class Look:
     samples_last: bool = False  # in a legend, after their names
     spread_in_samples: bool = False  # they show error bars and bands
     sample_markers: tuple[float, ...] = (0.5,)  # as shares of a sample's length
+    band_rim: tuple = ()  # the width and dash of lines along a band's edges
     # What the drawing program can do.
-    markers: str = "os^Dvx+*d<>phPX⊞⊠⊕⊗⊙✳"
+    markers: str = "os^Dvx+*d<>phPX⊞⊠⊕⊗⊙✳✦✶12|"
     legend_sides: tuple[str, ...] = ("inside", "right", "top", "bottom")
     headings: bool = True
     hatches: bool = True

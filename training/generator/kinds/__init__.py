@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from training.generator.kinds import bars, composites, distributions, lines, shares, studies
+from training.generator.kinds import bars, composites, distributions, lines, replotted, shares, studies
 from training.generator.kinds.setting import Setting
 from training.generator.spec import Panel
 
@@ -27,6 +27,7 @@ KINDS = {
     "scatter": Kind(lines.scatter, 9),
     "fitted": Kind(lines.fitted, 4),
     "trend": Kind(lines.trend, 3),
+    "replotted": Kind(replotted.replotted, 40, repeats=False),
     "bars": Kind(bars.bars, 12),
     "horizontal": Kind(bars.horizontal, 3),
     "stacked": Kind(bars.stacked, 3.5),

@@ -44,10 +44,10 @@ def _print_values(s: Setting, panel: Panel, room: float, turned: bool, within: b
 def _bars(s: Setting, turned: bool) -> Panel:
     plan, dice = s.plan, s.dice
     count = plan.pick({1: 6, 2: 6, 3: 4, 4: 2.5, 5: 1, 6: 0.6, 8: 0.2})
-    groups = plan.whole(2, min(12, int(s.size[turned] / (7 * count))))
+    groups = plan.whole(2, min(plan.pick([8, 12, 26]), int(s.size[turned] / (plan.pick([7, 7, 4]) * count))))
     x_axis, y_axis = (
         s.categories(groups, turned),
-        s.numbers(not turned, log=0.05, from_zero=s.look.plain or plan.chance(0.85)),
+        s.numbers(not turned, log=0.05, from_zero=s.look.plain or plan.chance(0.75)),
     )
     groups, (middles, half) = len(x_axis.ticks), slots(s, x_axis, count)
     own_colours = count == 1 and not s.look.plain and plan.chance(0.45)
@@ -58,8 +58,8 @@ def _bars(s: Setting, turned: bool) -> Panel:
     dotted, printed = bool(sides) and not s.look.plain and plan.chance(0.15), plan.chance(0.2)
     zero = float(np.clip(y_axis.place(0), 0, 1)) if y_axis.scale == "linear" else 0.0
     heights = dice.uniform(0.15, 1, groups) * dice.uniform(0.6, 1, (count, 1))
-    heights = heights * np.exp(dice.normal(0, dice.size(0.04, 0.5), heights.shape))
-    reach = heights * dice.size(0.05, 0.25) * dice.uniform(0.4, 1.5, heights.shape) * bool(sides)
+    heights = heights * np.exp(dice.normal(0, dice.pick([dice.size(0.04, 0.5)] * 3 + [1.3]), heights.shape))
+    reach = heights * dice.size(0.03, 0.4) * dice.uniform(0.4, 1.5, heights.shape) * bool(sides)
     signs = np.where(dice.random(heights.shape) < (zero if zero > 0.15 else 0), -1, 1)
     room = np.where(signs > 0, dice.uniform(0.75, 0.95) * (1 - zero), 0.9 * zero) / (heights + reach).max()
     tops, reach = zero + signs * heights * room, reach * room
@@ -104,12 +104,12 @@ def horizontal(s: Setting) -> Panel:
 def stacked(s: Setting) -> Panel:
     plan, dice, turned = s.plan, s.dice, s.plan.chance(0.25)
     count, whole = plan.whole(2, 6), plan.chance(0.4)
-    x_axis, y_axis = s.categories(plan.whole(2, 12), turned), s.numbers(not turned, from_zero=True)
+    x_axis, y_axis = s.categories(int(plan.size(2, 28)), turned), s.numbers(not turned, from_zero=True)
     if whole:
         y_axis = replace(scales.stepped(plan, s.look, 0, 5, plan.pick([20, 0.2]), True), label=y_axis.label)
     ((x,), half), names, styles = slots(s, x_axis, 1), s.names(count), looks.fills(plan, s.look, count)
     printed = not s.look.plain and plan.chance(0.25)
-    shares = dice.gamma(3, size=(count, len(x))) * dice.uniform(0.3, 1, (count, 1))
+    shares = 0.02 + dice.gamma(dice.pick([3, 3, 1]), size=(count, len(x))) * dice.uniform(0.3, 1, (count, 1))
     edges = np.vstack([np.zeros(len(x)), shares.cumsum(axis=0)])
     edges *= y_axis.places[-1] / edges[-1] if whole else dice.uniform(0.75, 0.95) / edges.max()
     panel = Panel(x_axis, y_axis, [], s.size, {"bars", "stacked"})
@@ -135,11 +135,18 @@ def histogram(s: Setting) -> Panel:
     gap = plan.pick({1.0: 6, 0.85: 1})
     x, fine, peak = edges[:-1] + half, np.linspace(edges[0], edges[-1], 120), dice.uniform(0.8, 0.95)
     panel = Panel(x_axis, y_axis, [], s.size, {"bars", "histogram"} | ({"overlapping"} if count > 1 else set()))
+    has_own_bins = count > 1 and plan.chance(0.35)
     for i, (name, hue) in enumerate(zip(names, hues, strict=True)):
+        if i and has_own_bins:  # as where each sample's range is cut into as many
+            edges = np.linspace(
+                *curves.fitted(np.r_[0, dice.uniform((0, 0.7), (0.3, 1)), 1], x_axis.span)[1:3], len(edges)
+            )
+            x, half = (edges[1:] + edges[:-1]) / 2, (edges[1] - edges[0]) / 2
         middle, spread, skew = dice.uniform(0.1, 0.75), dice.uniform(0.08, 0.25), dice.pick([1, 1, 2.5])
         shape = np.exp(-(((fine - middle) / spread / np.where(fine > middle, skew, 1)) ** 2))
         shape = shape + dice.pick([0, 0, 0.5]) * np.exp(-(((fine - dice.random()) / 0.1) ** 2))
         size = dice.size(10, 400)
+        shape = np.exp(-fine / spread) if dice.chance(0.12) else shape
         counts = dice.poisson(np.interp(x, fine, shape) * size) + (np.arange(len(x)) == np.abs(x - middle).argmin())
         scale = peak * (dice.uniform(0.4, 1) if i else 1) / counts.max()
         at, y = x[counts > 0], counts[counts > 0] * scale

@@ -13,14 +13,16 @@ from training.generator.spec import Floats, Panel, Series, Style
 FIT = {"optional": True, "role": "fit"}
 
 
-def _band_style(s: Setting) -> Style:
+def band_style(s: Setting) -> Style:
     outline = s.plan.pick({0: 3, 0.8: 1})
     return Style(width=outline, opacity=s.plan.size(0.08, 0.45))
 
 
-def _add_band(series: Series, low: Floats, high: Floats, style: Style, colour: str) -> None:
+def add_band(s: Setting, series: Series, low: Floats, high: Floats, style: Style, colour: str) -> None:
     series.columns |= {"y_low": low, "y_high": high}
-    series.marks.insert(0, marks.band(series.x, low, high, replace(style, colour=colour, fill=colour)))
+    rims = [marks.line(series.x, rim, Style(colour, *s.look.band_rim), None) for rim in (low, high) if s.look.band_rim]
+    fill = marks.band(series.x, low, high, replace(style, colour=colour, fill=colour))
+    series.marks[:0] = fill, *(rim for rim in rims if rim.parts)
 
 
 def _with_spread(s: Setting, rows: Floats, span: tuple[float, float], size: float) -> tuple[Floats, Floats, Floats]:
@@ -36,13 +38,13 @@ def _with_spread(s: Setting, rows: Floats, span: tuple[float, float], size: floa
 def _curves(s: Setting, noise: float, banded: bool, stepped: bool = False) -> Panel:
     count, dice = s.count(7 if banded else 3 if stepped else 12), s.dice
     x_axis, y_axis = s.numbers(False, log=0.1, dates=0.05), s.numbers(True, log=0.17)
-    names, pens, band = s.names(count), looks.pens(s.plan, s.look, count, False, True), _band_style(s)
+    names, pens, band = s.names(count), looks.pens(s.plan, s.look, count, False, True), band_style(s)
     length = (
         int(s.plan.size(4, 40)) if stepped else int(s.plan.size(40, 500)) if noise else s.plan.pick([8, 15, 200, 200])
     )
     unnamed = count > 2 and not (banded or noise) and s.plan.chance(0.12)  # a family in one style
     faint = noise > 0 and not banded and not s.look.plain and s.plan.chance(0.15)  # raw traces behind smoothed ones
-    sparse = length > 100 and not (unnamed or s.look.plain) and s.plan.chance(0.12)  # a marker now and then
+    sparse = length > 100 and not (unnamed or s.look.plain) and s.plan.chance(0.2)  # a marker now and then
     t = np.linspace(0, 1, length)
     rows, span = curves.family(dice, t, count, noise), s.filled(y_axis)
     for i in range(1, count, 2):  # a colour's dashed line often keeps close to its solid one
@@ -53,6 +55,7 @@ def _curves(s: Setting, noise: float, banded: bool, stepped: bool = False) -> Pa
     rows, low, high = _with_spread(s, rows, span, dice.size(0.02, 0.15) * banded)
     panel = Panel(x_axis, y_axis, [], s.size, {"noisy"} if noise else set())
     ragged, symbols = dice.chance(0.2), looks.pens(s.plan, s.look, count, True, True)
+    stride, is_staggered = length // s.plan.whole(4, 22), s.plan.chance(0.3)
     for i, (pen, _) in enumerate(pens):
         end = dice.whole(max(length // 2, 3), length) if ragged and i else length
         x, y = curves.fitted(t, x_axis.span)[:end], rows[i, :end]
@@ -65,9 +68,9 @@ def _curves(s: Setting, noise: float, banded: bool, stepped: bool = False) -> Pa
             y = gaussian_filter1d(y, 4, mode="nearest")
         series = Series(None if unnamed else names[i], "line", x, y, [marks.line(x, y, pen)])
         if banded:
-            _add_band(series, low[i, :end], high[i, :end], band, pen.colour)
+            add_band(s, series, low[i, :end], high[i, :end], band, pen.colour)
         if sparse:
-            every = slice(None, None, length // 10)
+            every = slice(dice.whole(0, stride - 1) * is_staggered, None, stride)
             symbol = replace(symbols[i][1], colour=pen.colour, fill=symbols[i][1].fill and pen.colour)
             series.kind, series.x, series.y = "points", x[every], y[every]
             series.columns = {name: column[every] for name, column in series.columns.items()}
@@ -121,7 +124,7 @@ def _marked(s: Setting, barred: bool) -> Panel:
         pens = looks.pens(plan, s.look, count, False, True)
     if spacing == "dense" and plan.chance(0.5):  # dots that hardly stand out from their line
         pens = [(pen, replace(symbol, size=max(symbol.size / 2, 1.5 * pen.width + 1))) for pen, symbol in pens]
-    banded, band = not (barred or s.look.plain) and join == "straight" and plan.chance(0.25), _band_style(s)
+    banded, band = not (barred or s.look.plain) and join == "straight" and plan.chance(0.25), band_style(s)
     sides = plan.pick({("y_low", "y_high"): 7, ("y_high",): 1.5, "away": 0.8, "both ways": 0.8 * numeric})
     if is_crosses := barred and numeric and plan.chance(0.1):  # error bars both ways, with no marker between them
         join, sides, symbols = "none", "both ways", True
@@ -158,7 +161,7 @@ def _marked(s: Setting, barred: bool) -> Panel:
         if symbols:
             series.marks.append(marks.markers(at, y, symbol))
         if banded:
-            _add_band(series, low[i], high[i], band, pen.colour)
+            add_band(s, series, low[i], high[i], band, pen.colour)
         if barred:
             ends = {"y_low": low[i], "y_high": high[i]}
             if sides == "both ways":
@@ -196,7 +199,8 @@ def scatter(s: Setting) -> Panel:
         plan.pick({1: 2, plan.uniform(0.35, 0.8): 1}),
         form == "trend" and not s.look.plain and plan.chance(0.5),
     )
-    banded, band = fitted and plan.chance(0.3), _band_style(s)
+    banded, band = fitted and plan.chance(0.3), band_style(s)
+    sizes = plan.pick({(1,): 7, (0.6, 0.8, 1, 1.3, 1.7): 1}) if not s.look.plain else (1,)  # a third quantity
     t, slope, noise = np.linspace(0, 1, 100), dice.pick([1, 1, -1]), dice.size(0.03, 0.3)
     model, clouds, levels = curves.family(dice, t, count), [], plan.whole(8, 60)
     for i in range(count):
@@ -215,14 +219,16 @@ def scatter(s: Setting) -> Panel:
     panel = Panel(x_axis, y_axis, [], s.size, {"scatter"})
     for name, (pen, symbol), x, y in zip(names, pens, xs, ys, strict=True):
         symbol = replace(symbol, size=max(symbol.size * shrink, 2.2), width=symbol.width * shrink, opacity=opacity)
-        panel.series.append(Series(name, "points", x, y, [marks.markers(x, y, symbol)]))
+        parts = zip(np.array_split(np.arange(len(x)), min(len(sizes), len(x))), dice.permutation(sizes), strict=False)
+        dots = [marks.markers(x[own], y[own], replace(symbol, size=symbol.size * size)) for own, size in parts]
+        panel.series.append(Series(name, "points", x, y, dots))
         along = np.linspace(x.min(), x.max(), 30)
         trend = np.polyval(np.polyfit(x, y, 1), along)
         if fitted and (line := marks.line(along, trend, pen if count > 1 else replace(pen, colour=s.look.ink))).parts:
             panel.series.append(fit := Series(None, "line", along, trend, [line], facts=FIT))
             if banded:
                 half = 0.1 * np.hypot(0.25, along - x.mean())
-                _add_band(fit, (trend - half).clip(0, 1), (trend + half).clip(0, 1), band, pen.colour)
+                add_band(s, fit, (trend - half).clip(0, 1), (trend + half).clip(0, 1), band, pen.colour)
     return panel
 
 
@@ -237,7 +243,7 @@ def fitted(s: Setting) -> Panel:
     middle, low, high = _with_spread(s, np.c_[measured, model], s.filled(y_axis), dice.size(0.03, 0.1))
     x, cap = curves.fitted(np.r_[at, t], x_axis.span), plan.pick([0, plan.uniform(2, 4)])
     shown, barred, banded = plan.pick(["markers", "line", "both", "both"]), plan.chance(0.45), plan.chance(0.15)
-    panel, own, along, band = Panel(x_axis, y_axis, [], s.size), np.s_[: len(at)], np.s_[len(at) :], _band_style(s)
+    panel, own, along, band = Panel(x_axis, y_axis, [], s.size), np.s_[: len(at)], np.s_[len(at) :], band_style(s)
     for name, (pen, symbol), y, lows, highs in zip(names, pens, middle, low, high, strict=True):
         line = marks.line(x[along], y[along], pen)
         curve = Series(name if shown == "line" else None, "line", x[along], y[along], [line], facts={"role": "fit"})
@@ -248,7 +254,7 @@ def fitted(s: Setting) -> Panel:
             stem = replace(pen, dash=())
             points.marks[:0] = marks.error_bars(x[own], y[own], points.columns, stem, np.divide(cap, s.size))
         elif banded:
-            _add_band(curve, lows[along], highs[along], band, pen.colour)
+            add_band(s, curve, lows[along], highs[along], band, pen.colour)
         panel.series += [curve, points]
     return panel
 

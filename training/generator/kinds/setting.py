@@ -1,6 +1,8 @@
 """What a kind of chart is given to make a panel from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from training.generator import lettering, scales, wording
 from training.generator.dice import Dice
@@ -13,6 +15,7 @@ class Setting:
     dice: Dice  # the panel's own: for its data
     look: Look
     size: tuple[float, float]
+    readings: Sequence[Path] = ()  # of published figures, as `plotlift digitize` wrote them
 
     def count(self, most: int = 12) -> int:
         odds = {1: 4, 2: 6, 3: 6, 4: 5, 5: 3.5, 6: 2.5, 7: 1.2, 8: 1, 9: 0.5, 10: 0.5, 11: 0.2, 12: 0.3}

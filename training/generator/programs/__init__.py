@@ -63,7 +63,7 @@ PROGRAMS = {
         _SINGLE | {"markers": "osD^vp+x*"},
     ),
     "pgfplots": Program(
-        6, {"pgfplots": 1}, _FRAMED - {"second-axis", "violin", "noisy"},
+        6, {"pgfplots": 1}, _FRAMED - {"second-axis", "violin", "noisy", "replotted"},
         _runs("kpsewhich", "pgfplots.sty", "lmodern.sty"), pgfplots.write,
         _SINGLE | {"markers": "osD^p+x*", "hatches": True, "headings": False},
     ),

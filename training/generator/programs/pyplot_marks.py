@@ -17,7 +17,7 @@ from matplotlib.transforms import IdentityTransform, Transform
 from training.generator import marks
 from training.generator.spec import Floats, Look, Mark, Series, Style
 
-COMPOUND = {"⊞": "s+", "⊠": "sx", "⊕": "o+", "⊗": "ox", "⊙": "o.", "✳": "+x"}
+COMPOUND = {"⊞": "s+", "⊠": "sx", "⊕": "o+", "⊗": "ox", "⊙": "o.", "✳": "+x", "✦": [(4, 1)], "✶": [(6, 1)]}
 
 
 def line_properties(style: Style) -> dict:
