@@ -15,6 +15,7 @@ OUT = outputs
 BENCH = ../shared/bench
 CORPUS = ../shared/corpus
 DATA = outputs/training
+CHARTS = 4000
 FLAGS =
 BIN = .venv/bin
 GENERATE = $(BIN)/python -m training.generator
@@ -56,7 +57,7 @@ endif
 
 train: .venv/installed-train
 ifeq ($(MODEL),roles)
-	test -d "$$DATA/generated" || $(GENERATE) "$$DATA/generated" --count 4000 --seed 1
+	test -d "$$DATA/generated" || $(GENERATE) "$$DATA/generated" --count $(CHARTS) --seed 1
 	OMP_NUM_THREADS=1 $(BIN)/python -m training.roles.train "$(CORPUS)/train" "$$DATA/generated" $(FLAGS)
 else ifeq ($(MODEL),choice)
 	$(BIN)/python -m benchmarks.corpus train outputs/corpus/train
@@ -72,7 +73,7 @@ else ifeq ($(MODEL),choice)
 		loops markers error-bars scatter trend bars second-axis heavy-lines; }
 	OMP_NUM_THREADS=1 $(BIN)/python -m training.choice.train outputs/corpus/train "$$DATA/taught" "$$DATA/kinds" $(FLAGS)
 else
-ifneq ($(filter $(MODEL),series error_bars markers boxes layout),)
+ifneq ($(filter $(MODEL),series error_bars markers boxes layout text),)
 	for part in train valid; do \
 		test -d "$$DATA/$$part" || $(BIN)/plotlift digitize "$(CORPUS)/$$part" --out "$$DATA/$$part" || [ $$? -eq 1 ]; done
 endif
@@ -84,7 +85,7 @@ ifeq ($(MODEL),boxes)
 else ifeq ($(MODEL),censor_marks)
 	test -d "$$DATA/survival" || $(GENERATE) "$$DATA/survival" --count 1500 --seed 96 --kinds survival
 else ifneq ($(MODEL),symbols)
-	test -d "$$DATA/generated" || $(GENERATE) "$$DATA/generated" --count 4000 --seed 1
+	test -d "$$DATA/generated" || $(GENERATE) "$$DATA/generated" --count $(CHARTS) --seed 1 --replot "$$DATA/train"
 endif
 	OMP_NUM_THREADS=1 $(BIN)/python -m training.$(MODEL).train \
 		$(if $(filter $(MODEL),markers),"$$DATA",training/checkpoints/$(subst _,-,$(MODEL)).pt) $(FLAGS)

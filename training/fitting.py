@@ -4,37 +4,20 @@ import argparse
 import copy
 import sys
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
-from numpy.random import Generator
-from torch import Tensor, nn
+from torch import nn
 
-SAVE_EVERY = 500  # steps
+from training import gpu
+from training.recipe import Losses, Recipe, quick_float
+from training.shelves import Share
+
+SAVE_EVERY = 100  # seconds
 WARM_UP = 60  # steps
-QUICK_FLOAT = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32  # elsewhere it is slow
-
-
-@dataclass(frozen=True)
-class Recipe:
-    network: nn.Module
-    losses: Callable[[Generator, int], dict[str, Tensor]]  # of a fresh batch, given the steps so far
-    export: Callable[[nn.Module, Path], None]
-    peak_rates: tuple[float, float]  # of the orthogonalised steps, and of the other parameters
-    averaging: float  # share of each step in the saved weights, which are a running mean
-    score: Callable[[nn.Module], dict[str, float]] = lambda _: {}  # on figures that are not trained on
-
-
-@dataclass(frozen=True)
-class Schedule:
-    """The learning rate runs straight from `rate` to `last_rate`, both shares of the peak."""
-
-    minutes: float
-    rate: float
-    last_rate: float
 
 
 class Orthogonal(torch.optim.Optimizer):
@@ -44,82 +27,116 @@ class Orthogonal(torch.optim.Optimizer):
     def step(self) -> None:  # type: ignore[override]
         for group in self.param_groups:
             for weight in group["params"]:
-                momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
-                momentum.lerp_(weight.grad, 0.08)
+                if "momentum" not in self.state[weight]:
+                    self.state[weight]["momentum"] = torch.zeros_like(weight)
+                momentum = self.state[weight]["momentum"].lerp_(weight.grad, 0.08)
                 update = weight.grad.lerp(momentum, 0.92).reshape(len(weight), -1)
-                update = (update / (update.norm() + 1e-9)).to(QUICK_FLOAT)
+                update = (update / (update.norm() + 1e-9)).to(quick_float(weight.device))
                 for _ in range(5):
                     gram = update @ update.T
-                    update = 3.4445 * update + (-4.775 * gram + 2.0315 * gram @ gram) @ update
-                weight.mul_(1 - 0.03 * group["lr"]).sub_(update.float().view(weight.shape), alpha=group["lr"])
+                    update = torch.addmm(update, gram.addmm(gram, gram, beta=-4.775, alpha=2.0315), update, beta=3.4445)
+                weight.sub_(group["lr"] * update.view(weight.shape).float().add(weight, alpha=0.03))
 
 
-def fit(recipe: Recipe, checkpoint: Path, schedule: Schedule, seed: int) -> None:
-    """Goes on from the checkpoint if it exists. The ONNX files are written beside it."""
-    network = recipe.network
-    stored = (
-        torch.load(checkpoint) if checkpoint.exists() else {"weights": network.state_dict(), "steps": 0, "hours": 0}
-    )
-    network.load_state_dict(stored["weights"])
-    rng, average = np.random.default_rng([seed, stored["steps"]]), copy.deepcopy(network)
-    wide = [p for p in network.parameters() if p.ndim == 4 and p.shape[-1] > 1]
-    rest = [p for p in network.parameters() if p.ndim < 4 or p.shape[-1] == 1]
-    optimisers = Orthogonal(wide, {"lr": 0}), torch.optim.Adam(rest, betas=(0.9, 0.98), fused=True)
-    pairs = zip(average.state_dict().values(), network.state_dict().values(), strict=True)
-    pairs = [(mean, now) for mean, now in pairs if mean.is_floating_point()]
+class Learner:
+    """What changes from step to step is kept in tensors, so that a step can be replayed as a graph."""
 
-    def save() -> None:
-        steps, hours = stored["steps"] + step, stored["hours"] + time.process_time() / 3600
-        torch.save({"weights": average.state_dict(), "steps": steps, "hours": hours}, checkpoint.with_suffix(".part"))
-        checkpoint.with_suffix(".part").replace(checkpoint)
-        means = {name: np.mean([h[name] for h in history if name in h]) for name in history[0]}
-        print(f"step {steps}, {hours:.2f} core-hours:", _listed(means), "| valid:", _listed(recipe.score(average)))
-        recipe.export(average, checkpoint.with_suffix(".onnx"))
-        history.clear()
+    def __init__(self, recipe: Recipe, losses: Losses, device: torch.device) -> None:
+        self.recipe, self.losses, self.network = recipe, losses, recipe.network.to(device)
+        self.average, self.sums = copy.deepcopy(self.network), dict[str, torch.Tensor]()
+        *self.rates, self.averaging = (torch.zeros((), device=device) for _ in range(3))
+        wide = [p for p in self.network.parameters() if p.ndim == 4 and p.shape[-1] > 1]
+        rest = [p for p in self.network.parameters() if p.ndim < 4 or p.shape[-1] == 1]
+        self.optimisers = (
+            Orthogonal(wide, {"lr": self.rates[0]}),
+            torch.optim.Adam(rest, self.rates[1], (0.9, 0.98), fused=True, capturable=device.type == "cuda"),
+        )
+        pairs = zip(self.average.state_dict().values(), self.network.state_dict().values(), strict=True)
+        self.pairs = [(mean, now) for mean, now in pairs if mean.is_floating_point()]
 
-    began, step, history = time.monotonic(), 0, []
-    while (progress := (time.monotonic() - began) / 60 / schedule.minutes) < 1:
-        step += 1
-        losses = recipe.losses(rng, step)
-        network.zero_grad()
+    def set_pace(self, steps: int, share: float) -> None:
+        for rate, peak in zip(self.rates, self.recipe.peak_rates, strict=True):
+            rate.fill_(min(steps / WARM_UP, 1) * share * peak)
+        self.averaging.fill_(max(self.recipe.averaging, 4 / (steps + 3)))
+
+    def step(self, batch: Sequence[Any]) -> None:
+        losses = self.losses(self.network, *batch)
+        self.network.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 3.0, error_if_nonfinite=True)
-        rate = min(step / WARM_UP, 1) * np.interp(progress, (0, 1), (schedule.rate, schedule.last_rate))
-        for optimiser, peak in zip(optimisers, recipe.peak_rates, strict=True):
-            optimiser.param_groups[0]["lr"] = float(rate * peak)
+        nn.utils.clip_grad_norm_(self.network.parameters(), 3.0)
+        for weight in self.network.parameters():
+            weight.grad.nan_to_num_(0, 0, 0)  # one bad batch shows in the printed losses, and spoils no weights
+        for optimiser in self.optimisers:
             optimiser.step()
-        for mean, now in pairs:
-            mean.lerp_(now, max(recipe.averaging, 4 / (step + 3)))
-        history.append({name: loss.item() for name, loss in losses.items()})
-        if step % SAVE_EVERY == 0:
-            save()
-    if history:
-        save()
+        for mean, now in self.pairs:
+            mean.lerp_(now, self.averaging)
+        for name, loss in losses.items():
+            self.sums.setdefault(name, torch.zeros_like(loss)).add_(loss.detach())
+
+    def take_mean_losses(self, steps: int) -> dict[str, float]:
+        means = {name: total.item() / steps for name, total in self.sums.items()}
+        for total in self.sums.values():
+            total.zero_()
+        return means
 
 
-@torch.no_grad()
-def mean_losses(
-    losses: Callable[[nn.Module, list], dict[str, Tensor]], batches: list[list], network: nn.Module
-) -> dict[str, float]:
-    each = [losses(network.eval(), examples) for examples in batches]
-    return {name: float(np.mean([found[name] for found in each])) for name in each[0]}
+def _prepared(recipe: Recipe, options: argparse.Namespace, seed: list[int]) -> tuple[Learner, Callable[[], None]]:
+    """With a function that takes one step on a fresh batch."""
+    if options.gpu:
+        feed = gpu.Feed(recipe, seed, options.gpu, options.batch, options.batch // options.showings)
+        learner = Learner(recipe, torch.compile(recipe.losses, dynamic=False), torch.device("cuda"))
+        replay = gpu.graphed(learner.step, feed())
+        learner.take_mean_losses(1)
+        return learner, lambda: replay(feed())
+    learner, draw = Learner(recipe, recipe.losses, torch.device("cpu")), recipe.drawer(Share())
+    rng = np.random.default_rng(seed)
+    return learner, lambda: learner.step(recipe.collate([draw(rng) for _ in range(options.batch)]))
+
+
+def fit(recipe: Recipe, options: argparse.Namespace) -> None:
+    """Goes on from the checkpoint if it exists. The ONNX files are written beside it."""
+    checkpoint, end, examples = options.checkpoint, time.monotonic() + 60 * options.minutes, 0
+    if checkpoint.exists():
+        stored = torch.load(checkpoint)
+        recipe.network.load_state_dict(stored["weights"])
+        examples = stored["examples"]
+    saved = copy.deepcopy(recipe.network)
+    learner, take_step = _prepared(recipe, options, [options.seed, examples])
+    began, steps = time.monotonic(), 0
+    while (now := time.monotonic()) < end:
+        pause, before = min(now + SAVE_EVERY, end), steps
+        while now < pause:
+            steps += 1
+            learner.set_pace(steps, float(np.interp(now, (began, end), (options.rate, options.last_rate))))
+            take_step()
+            now = time.monotonic()
+        examples += (steps - before) * options.batch
+        saved.load_state_dict(learner.average.state_dict())
+        torch.save({"weights": saved.state_dict(), "examples": examples}, checkpoint.with_suffix(".part"))
+        checkpoint.with_suffix(".part").replace(checkpoint)
+        losses, scores = learner.take_mean_losses(steps - before), recipe.score(learner.average)
+        print(f"{(now - began) / 60:.1f} min, {examples:,} examples:", _listed(losses), "| valid:", _listed(scores))
+    recipe.export(saved, checkpoint.with_suffix(".onnx"))
 
 
 def _listed(figures: dict[str, float]) -> str:
     return " ".join(f"{name} {value:.3f}" for name, value in figures.items())
 
 
-def main(description: str | None, recipe_for: Callable[[bool], Recipe]) -> None:
-    """`recipe_for` is told whether the training starts from nothing."""
+def main(description: str | None, recipe_for: Callable[[], Recipe]) -> None:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("checkpoint", type=Path, help="a .pt file; if it exists, the training goes on from it")
     parser.add_argument("--minutes", type=float, default=90)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--rate", type=float, default=1, help="share of the peak learning rate to begin with")
     parser.add_argument("--last-rate", type=float, default=0.01, help="and to end with")
+    parser.add_argument("--batch", type=int, help="examples in a step")
+    parser.add_argument("--gpu", type=int, metavar="N", help="train on a GPU, while N processes draw examples")
+    parser.add_argument("--showings", type=int, default=2, help="of each example, on a GPU")
     options = parser.parse_args()
     sys.stdout.reconfigure(line_buffering=True)
     torch.manual_seed(options.seed)
     torch.set_flush_denormal(True)
-    schedule = Schedule(options.minutes, options.rate, options.last_rate)
-    fit(recipe_for(not options.checkpoint.exists()), options.checkpoint, schedule, options.seed)
+    recipe = recipe_for()
+    options.batch = options.batch or recipe.batch
+    fit(recipe, options)

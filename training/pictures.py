@@ -6,7 +6,6 @@ from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
 from typing import TypeVar
-from zlib import crc32
 
 from plotlift.model.axes import Panel
 from plotlift.model.hints import Hints
@@ -17,19 +16,8 @@ from plotlift.stages.load import load
 from plotlift.stages.series import scenes_of
 from plotlift.stages.text import open_engine, read_text
 
-FOLDS = 4
 Found = TypeVar("Found")
 Finder = Callable[[dict, Scene, Panel | None], Iterable[Found]]  # given the truth, a plot area and its second y axis
-
-
-def is_generated(figure: str) -> bool:
-    """Those end in a long number, and the corpus's in their place in a paper."""
-    return len(figure.rpartition("-")[2]) > 3
-
-
-def fold_of(figure: str) -> int:
-    """The figures of one paper share a fold."""
-    return crc32((figure if is_generated(figure) else figure.rpartition("-")[0]).encode()) % FOLDS
 
 
 def find_in_pictures(benches: Iterable[Path], find: Finder[Found]) -> dict[str, list[Found]]:

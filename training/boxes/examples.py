@@ -1,6 +1,6 @@
 """A plot area as the box network is shown it, stretched and worn at random, with the maps that it should draw."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -23,8 +23,7 @@ SQUARES = 0.15  # of the plot areas without boxes get square markers with error 
 TURNED = 0.1  # of the plot areas without boxes: a chart's own way is not always known
 
 
-@dataclass(frozen=True)
-class Example:
+class Example(NamedTuple):
     pixels: Pixels
     levels: NDArray[np.float32]  # a map for each
     widths: NDArray[np.float32]  # their logarithms, around each median or mean

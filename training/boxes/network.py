@@ -46,7 +46,7 @@ class BoxNetwork(nn.Module):
     def forward(self, ink: Tensor) -> Tensor:
         """From 1 - RGB / 255 to the maps' logits, with a row for each of the picture's."""
         features = down_and_up(self.first(ink), self.down, self.narrow, self.up)
-        with torch.autocast("cpu", enabled=False):
+        with torch.autocast(ink.device.type, enabled=False):
             maps = self.to_maps(features.float())
         return maps.unflatten(1, (MAPS, CELL)).transpose(2, 3).flatten(2, 3)
 

@@ -79,12 +79,12 @@ def _generated(path: Path) -> Iterator[Found]:
 
 
 def _taught(folder: Path) -> Iterator[Found]:
-    """The teacher seldom invents a box, but it misses some: a plot area without any counts only if it has no doubt."""
+    """The teacher seldom invents a box, but it misses some: a plot area without any counts only if it is sure."""
     reading = load_record(folder).reading
-    for number, plot in enumerate(reading.plots, 1):
+    for plot in reading.plots:
         own = [series for series in plot.series if series.kind == "boxes" or _is_means(series)]
         is_exact = all(series.marks[0].sigma < 0.2 and series.style.size > 0 for series in own)
-        if is_exact and (own or is_sure(reading, number)) and not plot.panel.second:
+        if is_exact and (own or is_sure(plot)) and not plot.panel.second:
             sideways = any(series.sideways for series in plot.series)
             points = [
                 (m.x, m.y) for each in plot.series if each.kind == "points" and each not in own for m in each.marks

@@ -1,7 +1,6 @@
 """Train the box network: make train MODEL=boxes."""
 
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -10,36 +9,38 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from plotlift.stages.series.boxes.maps import MEAN, MEDIAN, POINT, WIDTH
-from training.boxes.examples import Example, draw_example
+from training.boxes.examples import draw_example
 from training.boxes.network import BoxNetwork, export
 from training.boxes.panels import Panel, load_panels
-from training.fitting import QUICK_FLOAT, Recipe, main, mean_losses
-from training.series.train import DATA
-from training.shelves import Shelves
+from training.fitting import main
+from training.recipe import DATA, Draw, Example, Recipe, mean_losses, mixed_precision, stacked
+from training.shelves import Share, Shelves
 
 BATCH = 6
 PEAK_RATES = 0.012, 0.004
 AVERAGING = 0.01
-SHARES = 0.13, 0.56, 0.16, 0.15  # generated without and with boxes or means, then published ones likewise
+SHARES = 0.14, 0.58, 0.16, 0.12  # generated without and with boxes or means, then published ones likewise
 FEW = 4  # boxes; an example with more weighs less for each
-VALID_BATCHES = 30
+VALID_BATCHES = 60
 
 
-def _shelves(folder: Path) -> Shelves[Panel]:
+def _shelves(part: str, share: Share) -> Shelves[Panel]:
     """The plot areas without boxes or means, and those with them."""
-    return Shelves(folder, load_panels, lambda panel: len(panel.glyphs) > 0)
+    return Shelves(DATA / part, load_panels, lambda panel: len(panel.glyphs) > 0, share)
 
 
-def _random_example(rng: Generator, shelf: list[Panel]) -> Example:
-    return draw_example(rng, shelf[rng.integers(len(shelf))])
+def drawer(share: Share) -> Draw:
+    sources = _shelves("boxes", share), _shelves("train", share)
+
+    def draw(rng: Generator) -> Example:
+        source, has_glyphs = divmod(rng.choice(len(SHARES), p=SHARES), 2)
+        return draw_example(rng, sources[source].pick(rng, has_glyphs))
+
+    return draw
 
 
-def losses(network: nn.Module, examples: list[Example]) -> dict[str, Tensor]:
-    pixels, levels, widths = (
-        torch.from_numpy(np.stack([getattr(each, part) for each in examples]))
-        for part in ("pixels", "levels", "widths")
-    )
-    with torch.autocast("cpu", torch.bfloat16, enabled=torch.bfloat16 == QUICK_FLOAT):
+def losses(network: nn.Module, pixels: Tensor, levels: Tensor, widths: Tensor) -> dict[str, Tensor]:
+    with mixed_precision(pixels.device):
         maps = network(1 - pixels.permute(0, 3, 1, 2) / 255)
     middles = levels[:, MEDIAN] + levels[:, MEAN]
     glyphs, points = middles.sum((1, 2)), levels[:, POINT].sum((1, 2))
@@ -54,18 +55,13 @@ def losses(network: nn.Module, examples: list[Example]) -> dict[str, Tensor]:
     }
 
 
-def recipe(_is_new: bool) -> Recipe:
+def recipe() -> Recipe:
     network, rng = BoxNetwork().to(memory_format=torch.channels_last), np.random.default_rng(0)
-    held_out = _shelves(DATA / "valid").refilled()
-    valid = [[_random_example(rng, held_out[i > 1]) for i in range(BATCH)] for _ in range(VALID_BATCHES)]
-    sources, shelves = (_shelves(DATA / "boxes"), _shelves(DATA / "train")), []
-
-    def batch_losses(rng: Generator, step: int) -> dict[str, Tensor]:
-        if step % 500 == 1:
-            shelves[:] = (shelf for source in sources for shelf in source.refilled())
-        return losses(network, [_random_example(rng, shelves[i]) for i in rng.choice(len(SHARES), BATCH, p=SHARES)])
-
-    return Recipe(network, batch_losses, export, PEAK_RATES, AVERAGING, partial(mean_losses, losses, valid))
+    held_out = _shelves("valid", Share()).filled(rng)
+    valid = [
+        stacked([draw_example(rng, held_out.pick(rng, i > 1)) for i in range(BATCH)]) for _ in range(VALID_BATCHES)
+    ]
+    return Recipe(network, drawer, BATCH, losses, export, PEAK_RATES, AVERAGING, partial(mean_losses, losses, valid))
 
 
 if __name__ == "__main__":

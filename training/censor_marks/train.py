@@ -1,19 +1,19 @@
 """Train the censor-mark network: make train MODEL=censor_marks."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
-from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
 from plotlift.stages.series.censor_marks import CELL
 from training.censor_marks.examples import SIZE, Arm, draw_example, load_arms
-from training.fitting import QUICK_FLOAT, Recipe, main
+from training.fitting import main
 from training.layers import Residual, layer
-from training.series.panels import figures_in
-from training.series.train import DATA
+from training.recipe import DATA, Draw, Recipe, beside, mixed_precision, stacked
+from training.shelves import Share, figures_in
 
 PLANES, WIDTH = 7, 32
 BATCH = 24
@@ -31,13 +31,12 @@ def new_network() -> nn.Module:
     return network.to(memory_format=torch.channels_last)
 
 
-def _batch(rng: Generator, arms: list[Arm]) -> list[Tensor]:
-    examples = [draw_example(rng, arms[i]) for i in rng.integers(len(arms), size=BATCH)]
-    return [torch.from_numpy(np.stack(part)) for part in zip(*examples, strict=True)]
+def drawer(arms: list[Arm], _share: Share) -> Draw:
+    return lambda rng: draw_example(rng, arms[rng.integers(len(arms))])
 
 
 def losses(network: nn.Module, planes: Tensor, density: Tensor) -> dict[str, Tensor]:
-    with torch.autocast("cpu", torch.bfloat16, enabled=torch.bfloat16 == QUICK_FLOAT):
+    with mixed_precision(planes.device):
         logits = network(planes.contiguous(memory_format=torch.channels_last))[:, 0].float()
     weights = (FEW / density.sum((1, 2)).clamp(min=FEW)).sqrt()
     surprise = functional.binary_cross_entropy_with_logits(logits, density, reduction="none").sum((1, 2))
@@ -45,8 +44,9 @@ def losses(network: nn.Module, planes: Tensor, density: Tensor) -> dict[str, Ten
 
 
 @torch.no_grad()
-def miscount(network: nn.Module, batches: list[list[Tensor]]) -> dict[str, float]:
+def miscount(batches: list[list[Tensor]], network: nn.Module) -> dict[str, float]:
     """The marks by which the examples' counts are off, for each true mark."""
+    batches = [beside(network, batch) for batch in batches]
     found = torch.cat([network.eval()(planes).sigmoid().sum((1, 2, 3)) for planes, _ in batches])
     true = torch.cat([density.sum((1, 2)) for _, density in batches])
     return {"miscount": float((found - true).abs().sum() / true.sum())}
@@ -59,18 +59,14 @@ def export(network: nn.Module, path: Path) -> None:
     )  # fmt: skip
 
 
-def recipe(_is_new: bool) -> Recipe:
+def recipe() -> Recipe:
     network, figures = new_network(), [load_arms(figure) for figure in figures_in(DATA / "survival")]
     taught, held_out = (
         [arm for i, own in enumerate(figures) if (i % HELD_OUT == 0) == apart for arm in own] for apart in (False, True)
     )
-    rng = np.random.default_rng(0)
-    valid = [_batch(rng, held_out) for _ in range(VALID_BATCHES)]
-
-    def batch_losses(rng: Generator, _step: int) -> dict[str, Tensor]:
-        return losses(network, *_batch(rng, taught))
-
-    return Recipe(network, batch_losses, export, PEAK_RATES, AVERAGING, lambda network: miscount(network, valid))
+    rng, draw = np.random.default_rng(0), drawer(held_out, Share())
+    score = partial(miscount, [stacked([draw(rng) for _ in range(BATCH)]) for _ in range(VALID_BATCHES)])
+    return Recipe(network, partial(drawer, taught), BATCH, losses, export, PEAK_RATES, AVERAGING, score)
 
 
 if __name__ == "__main__":

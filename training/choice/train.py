@@ -22,7 +22,8 @@ from plotlift.stages.series.choice.selection import LEAST_AWAITED
 from plotlift.stages.series.prompted.view import View
 from training.choice.examples import Example, judged, load_referee
 from training.choice.network import Judge, Jury, Ramps
-from training.pictures import find_in_pictures, is_generated
+from training.folds import is_generated
+from training.pictures import find_in_pictures
 
 READABLE = 0.3  # a panel with no candidate this good has a wrong scale, which says nothing of its series
 EVENNESS = 0.6  # 1 would weigh every figure alike, and 0 every candidate

@@ -1,6 +1,7 @@
 """One example: some marks of a panel, and how far each one's error bar reaches."""
 
 from dataclasses import astuple, dataclass, replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -37,8 +38,7 @@ RULED, MOST_RULES = 0.22, 14  # of the panels get grid lines through their marks
 TOO_SHORT = 4  # pixels of stem within a bar, of which none need show
 
 
-@dataclass(frozen=True)
-class Example:
+class Example(NamedTuple):
     strips: NDArray[np.float32]
     fellows: NDArray[np.float32]
     reaches: Floats  # by way and mark; NaN where there is no end

@@ -1,5 +1,6 @@
 """Train the error-bar network: make train MODEL=error_bars. It learns from the same figures as the series network."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +10,10 @@ from torch import Tensor, nn
 
 from training.error_bars.examples import Example, draw_example
 from training.error_bars.network import ErrorBarNetwork, export
-from training.fitting import QUICK_FLOAT, Recipe, main
-from training.series.panels import Panel, figures_in, load_panels, transposed
-from training.series.train import DATA
+from training.fitting import main
+from training.recipe import DATA, Draw, Recipe, mixed_precision
+from training.series.panels import Panel, load_panels, transposed
+from training.shelves import Share, Shelves
 
 BATCH = 4  # panels
 PEAK_RATES = 0.006, 0.002
@@ -22,21 +24,24 @@ TRANSPOSED, ACROSS = 0.1, 0.12  # of the panels, since few error bars lie across
 BLUR, NEAR = 0.55, 1.5  # pixels: of a target, and within which an end is found
 VALID_EXAMPLES = 400
 
-Shelves = tuple[list[Panel], list[Panel]]  # the panels without error bars, and those with them
+
+def _shelves(part: str, share: Share) -> Shelves[Panel]:
+    """The panels without error bars, and those with them."""
+
+    def load(figure: Path) -> list[Panel]:
+        return [panel for panel in load_panels(figure) if all(series.kind != "boxes" for series in panel.series)]
+
+    return Shelves(DATA / part, load, lambda panel: any(len(series.stems) for series in panel.series), share)
 
 
-def shelves_of(folder: Path) -> Shelves:
-    shelves: Shelves = [], []
-    for panel in (panel for figure in figures_in(folder) for panel in load_panels(figure)):
-        if all(series.kind != "boxes" for series in panel.series):
-            shelves[any(len(series.stems) for series in panel.series)].append(panel)
-    return shelves
+def drawer(share: Share) -> Draw:
+    sources = _shelves("generated", share), _shelves("train", share)
+    return lambda rng: random_example(rng, sources[int(rng.random() < REAL)])
 
 
-def random_example(rng: Generator, shelves: Shelves, painted: float = PAINTED) -> Example:
+def random_example(rng: Generator, shelves: Shelves[Panel], painted: float = PAINTED) -> Example:
     while True:
-        shelf = shelves[int(rng.random() < BARRED)]
-        panel = shelf[rng.integers(len(shelf))]
+        panel = shelves.pick(rng, rng.random() < BARRED)
         panel = transposed(panel) if rng.random() < TRANSPOSED else panel
         stems = np.vstack([series.stems for series in panel.series])
         ways = np.abs(stems[:, 2:] - stems[:, :2]).argmin(1)
@@ -48,7 +53,7 @@ def random_example(rng: Generator, shelves: Shelves, painted: float = PAINTED) -
 
 
 def _answers(network: nn.Module, example: Example) -> tuple[Tensor, Tensor]:
-    with torch.autocast("cpu", torch.bfloat16, enabled=torch.bfloat16 == QUICK_FLOAT):
+    with mixed_precision(torch.device("cpu")):
         strips = torch.from_numpy(example.strips).contiguous(memory_format=torch.channels_last)
         return network(strips, torch.from_numpy(example.fellows))
 
@@ -59,7 +64,7 @@ def _targets(example: Example) -> Tensor:
     return torch.cat([bell * ~reaches.isnan(), reaches.isnan()], -1)
 
 
-def losses(network: nn.Module, examples: list[Example]) -> dict[str, Tensor]:
+def losses(network: nn.Module, *examples: Example) -> dict[str, Tensor]:
     each = [
         torch.stack([-(answer * _targets(example)).sum(-1).mean() for answer in _answers(network, example)])
         for example in examples
@@ -69,7 +74,7 @@ def losses(network: nn.Module, examples: list[Example]) -> dict[str, Tensor]:
 
 
 @torch.no_grad()
-def shares_right(network: nn.Module, examples: list[Example]) -> dict[str, float]:
+def shares_right(examples: list[Example], network: nn.Module) -> dict[str, float]:
     found, invented = [], []
     for example in examples:
         odds = _answers(network, example)[1].exp().numpy()
@@ -80,16 +85,11 @@ def shares_right(network: nn.Module, examples: list[Example]) -> dict[str, float
     return {"found": float(np.mean(found)), "invented": float(np.mean(invented))}
 
 
-def recipe(_is_new: bool) -> Recipe:
+def recipe() -> Recipe:
     network, rng = ErrorBarNetwork().to(memory_format=torch.channels_last), np.random.default_rng(0)
-    held_out = shelves_of(DATA / "valid")
-    valid = [random_example(rng, held_out, painted=0) for _ in range(VALID_EXAMPLES)]
-    sources = shelves_of(DATA / "generated"), shelves_of(DATA / "train")
-
-    def batch_losses(rng: Generator, _step: int) -> dict[str, Tensor]:
-        return losses(network, [random_example(rng, sources[int(rng.random() < REAL)]) for _ in range(BATCH)])
-
-    return Recipe(network, batch_losses, export, PEAK_RATES, AVERAGING, lambda network: shares_right(network, valid))
+    held_out = _shelves("valid", Share()).filled(rng)
+    score = partial(shares_right, [random_example(rng, held_out, painted=0) for _ in range(VALID_EXAMPLES)])
+    return Recipe(network, drawer, BATCH, losses, export, PEAK_RATES, AVERAGING, score, collate=list)  # sizes differ
 
 
 if __name__ == "__main__":

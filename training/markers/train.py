@@ -10,7 +10,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier as Trees
 
 from plotlift.stages.series.prompted.markers import ROUNDS, likeliest
 from training.markers.examples import Example, examples_of
-from training.series.panels import figures_in
+from training.shelves import figures_in
 from training.trees import save_trees
 
 MOST_GENERATED = 2000  # figures

@@ -11,7 +11,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from plotlift.stages.axes.captions import choose_captions
 from plotlift.stages.axes.roles import ROLES
 from plotlift.stages.axes.roles.evidence import gather_evidence
-from training.pictures import fold_of
+from training.folds import fold_of
 from training.roles.examples import Example, corpus_examples, generated_examples
 from training.roles.variants import varied
 from training.trees import save_trees

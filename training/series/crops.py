@@ -1,12 +1,16 @@
 """One example: a piece of a panel over a strip of legend samples, its prompts, and the maps that they should give."""
 
 from dataclasses import dataclass
+from functools import reduce
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
+from scipy.spatial.transform import Rotation
 
+from plotlift.arrays.planes import least
 from plotlift.model.picture import Pixels
 from plotlift.stages.series.prompted import channels
 from plotlift.stages.series.prompted.prompts import PLACES, cells_at, cells_in, cut_sample, lay_samples, resized
@@ -14,11 +18,13 @@ from plotlift.stages.series.prompted.zoom import MARGIN, working_zoom
 from training.series.panels import Drawn, Floats, Panel
 from training.series.samples import colours_tell, plain_samples
 
-COLUMNS, ROWS, STRIP = 256, 176, 48  # pixels
-PROMPTS, DRAWN = 8, 3  # the others only compete
+COLUMNS, ROWS, STRIP = 320, 256, 48  # pixels
+PROMPTS, DRAWN = 10, 3  # the others only compete
 WIDE_BOXES = 1.7  # the most that a box plot is enlarged; published ones have wider boxes than generated ones
 PLAIN_SAMPLES = 0.15  # of the examples whose series differ in colour
 BLACKENED = 0.35  # of the examples whose series differ in marker or dash: journals print many in black
+ZOOMS = {True: (0.55, 0.85, 1.35), False: (0.75, 0.95, 1.5)}  # least, usual and most: for clean pictures, and others
+STRETCH = 0.05  # by which the sides of a clean picture differ in scale
 SHIFT = 4  # bits of a pixel in OpenCV's coordinates
 PEAK_SIGMA = 1.15  # pixels
 WINDOW = np.array(list(np.ndindex(7, 7))) - 3
@@ -27,12 +33,12 @@ STYLE_PARTS = "kind", "shape", "dash", "hollow", "width", "size"
 Map = NDArray[np.uint8]
 
 
-@dataclass(frozen=True)
-class Example:
+class Example(NamedTuple):
     pixels: Pixels
     cells: NDArray[np.int64]  # by prompt
     rivals: NDArray[np.float32]  # by drawn prompt and prompt
-    maps: Map  # by drawn prompt, row, column and channel
+    fine: Map  # by drawn prompt, map, row and column
+    coarse: Map
     shared: Map
     knows_line: NDArray[np.bool_]  # for each drawn prompt, and last for the shared map
     styles: NDArray[np.float32]  # by prompt and STYLE_PARTS; NaN where not known
@@ -50,8 +56,10 @@ class _View:
         return [np.rint((self(shape).clip(-3e4, 3e4) - 0.5) * 2**SHIFT).astype(np.int32) for shape in shapes]
 
     def lines(self, lines: list[Floats]) -> Map:
+        if not lines:
+            return _blank()
         drawn = cv2.polylines(_blank(), self.fixed(lines), False, 255, 1, cv2.LINE_AA, SHIFT)
-        return cv2.convertScaleAbs(cv2.GaussianBlur(drawn, (3, 3), 0.7), alpha=1.5) if lines else drawn
+        return cv2.convertScaleAbs(cv2.GaussianBlur(drawn, (3, 3), 0.7), alpha=1.5)
 
     def fills(self, outlines: list[Floats]) -> Map:
         drawn = _blank()
@@ -61,6 +69,8 @@ class _View:
 
     def peaks(self, points: Floats) -> Map:
         places, drawn = _inside(self(points), -2), _blank()
+        if not len(places):
+            return drawn
         pixels = places.astype(int)[:, None] + WINDOW
         heights = 255 * np.exp(-((pixels + 0.5 - places[:, None]) ** 2).sum(2) / (2 * PEAK_SIGMA**2))
         shown = ((pixels >= 0) & (pixels < (COLUMNS, ROWS))).all(2)
@@ -76,10 +86,6 @@ def _inside(places: Floats, margin: float) -> Floats:
     return places[((places > margin) & (places < (COLUMNS - margin, ROWS - margin))).all(1)]
 
 
-def _folded(fine: Map) -> Map:
-    return fine.reshape(ROWS // 2, 2, COLUMNS // 2, 2).transpose(0, 2, 1, 3).reshape(ROWS // 2, COLUMNS // 2, 4)
-
-
 def _halved(fine: Map) -> Map:
     return cv2.resize(fine, (COLUMNS // 2, ROWS // 2), interpolation=cv2.INTER_AREA)
 
@@ -92,24 +98,24 @@ def _outlines(boxes: Floats) -> list[Floats]:
     return list(boxes[:, [0, 1, 2, 1, 2, 3, 0, 3]])
 
 
-def _maps(view: _View, alike: list[Drawn], line: Map) -> Map:
+def _maps(view: _View, alike: list[Drawn], line: Map, point: Map) -> tuple[tuple[Map, ...], tuple[Map, ...]]:
     stems = np.vstack([each.stems for each in alike])
     is_upright = np.abs(stems[:, 0] - stems[:, 2]) < np.abs(stems[:, 1] - stems[:, 3])
     line = np.maximum(line, view.lines([level for each in alike for level in each.levels]))
-    fine = line, view.peaks(np.vstack([each.markers for each in alike])), view.peaks(stems[:, 2:])
+    fine = line, point, view.peaks(stems[:, 2:])
     coarse = (
         *(_strongest(view.lines(list(stems[way]))) for way in (is_upright, ~is_upright)),
         _halved(view.fills([outline for each in alike for outline in each.band])),
         _halved(view.fills(_outlines(np.vstack([each.bars for each in alike])))),
     )
-    return np.dstack([*map(_folded, fine), *coarse])
+    return fine, coarse
 
 
 def _window(rng: Generator, panel: Panel, zoom: float) -> tuple[Pixels, _View]:
     """Around a place on some series."""
     series = panel.series[rng.integers(len(panel.series))]
     places = np.vstack([series.points, *(series.line or []), [panel.area.centre]])
-    size = np.rint(np.array([COLUMNS, ROWS]) / zoom).astype(int)
+    size = np.rint(np.array([COLUMNS, ROWS]) / zoom * np.exp(rng.normal(0, STRETCH * panel.is_clean, 2))).astype(int)
     bounds = panel.area.grown(MARGIN * panel.text_height)
     low = np.maximum((bounds.left, bounds.top), 0).astype(int)
     high = np.minimum((bounds.right, bounds.bottom), panel.pixels.shape[1::-1]).astype(int)
@@ -118,8 +124,10 @@ def _window(rng: Generator, panel: Panel, zoom: float) -> tuple[Pixels, _View]:
     piece = panel.pixels[top : min(top + size[1], high[1]), left : min(left + size[0], high[0])]
     below, beside = size[1] - piece.shape[0], size[0] - piece.shape[1]
     piece = cv2.copyMakeBorder(piece, 0, below, 0, beside, cv2.BORDER_CONSTANT, value=(255, 255, 255))
-    mirrored = (rng.random(2) < (0.2, 0.1)) & panel.is_clean  # real figures are few
-    piece = resized(piece, (COLUMNS, ROWS))[:: -1 if mirrored[1] else 1, :: -1 if mirrored[0] else 1]
+    mirrored = (rng.random(2) < (0.3, 0.2)) & panel.is_clean  # real figures are few
+    piece = resized(piece, (COLUMNS, ROWS))
+    for axis in np.flatnonzero(mirrored):
+        piece = cv2.flip(piece, 1 - int(axis))
     return piece, _View(corner + size * mirrored, (COLUMNS, ROWS) / size * np.where(mirrored, -1, 1))
 
 
@@ -141,7 +149,14 @@ def _shapes_tell(series: list[Drawn]) -> bool:
 
 
 def _blackened(pixels: Pixels) -> Pixels:
-    return np.repeat(pixels.min(2, keepdims=True), 3, 2)
+    return cv2.cvtColor(least(pixels), cv2.COLOR_GRAY2RGB)
+
+
+def _recoloured(rng: Generator, pixels: Pixels) -> Pixels:
+    """Hues are turned, and greys stay."""
+    order = np.eye(3)[rng.permutation(3)]
+    turned = Rotation.from_rotvec(np.full(3, rng.choice([0, rng.normal(0, 0.25)]))).as_matrix()
+    return cv2.transform(pixels, turned @ order)
 
 
 def _places(rng: Generator, view: _View, series: Drawn, line: Map, crowd: NDArray[np.uint8]) -> Floats:
@@ -152,7 +167,7 @@ def _places(rng: Generator, view: _View, series: Drawn, line: Map, crowd: NDArra
     elif len(series.points):
         places = view(series.points)
     else:
-        places = np.argwhere(line > 190)[:, ::-1] + 0.5
+        places = np.column_stack(np.divmod(np.flatnonzero(line > 190), COLUMNS)[::-1]) + 0.5
     places = _inside(places, 3)
     places = places[rng.permutation(len(places))[:40]]
     is_clear = crowd[tuple(places.astype(int).T[::-1])] <= 1
@@ -171,7 +186,7 @@ def _style(series: Drawn, view: _View) -> list[float]:
 
 def draw_example(rng: Generator, panel: Panel) -> Example | None:
     """None where the piece shows no series that can be prompted."""
-    zoom = working_zoom(panel.area, panel.text_height) * rng.uniform(*((0.6, 1.05) if panel.is_clean else (0.8, 1.15)))
+    zoom = working_zoom(panel.area, panel.text_height) * rng.triangular(*ZOOMS[panel.is_clean])
     zoom *= rng.uniform(1, WIDE_BOXES) if panel.series[0].kind == "boxes" else 1
     canvas = np.full((ROWS + STRIP, COLUMNS, 3), 255, np.uint8)
     canvas[:ROWS], view = _window(rng, panel, zoom)
@@ -207,7 +222,10 @@ def draw_example(rng: Generator, panel: Panel) -> Example | None:
     cells = [cells_in(next(laid), canvas.shape) if at is None else cells_at(at, canvas.shape) for at in places]
 
     alike = [[i for i, other in enumerate(series) if other.looks_like(series[index])] for index in chosen[:DRAWN]]
-    maps = [_maps(view, [series[i] for i in same], np.maximum.reduce([lines[i] for i in same])) for same in alike]
+    maps = [
+        _maps(view, [series[i] for i in same], *(reduce(np.maximum, (own[i] for i in same)) for own in (lines, points)))
+        for same in alike
+    ]
     rivals = np.zeros((DRAWN, PROMPTS), np.float32)
     for row, same in enumerate(alike):
         # While series are being discovered, some rivals are not known yet, and one may be a twin.
@@ -215,7 +233,7 @@ def draw_example(rng: Generator, panel: Panel) -> Example | None:
         rivals[row, : len(chosen)] = [(twins or i not in same) and rng.random() < known for i in chosen]
         rivals[row, row] = 0
     shared = (
-        *(_strongest(np.maximum.reduce(each)) for each in (lines, points)),
+        *(_strongest(reduce(np.maximum, each)) for each in (lines, points)),
         _halved(view.fills(_outlines(np.vstack([each.bars for each in series])))),
         _strongest(view.lines(panel.rules)),
     )
@@ -226,13 +244,13 @@ def draw_example(rng: Generator, panel: Panel) -> Example | None:
     if not is_plain and _shapes_tell(series) and rng.random() < BLACKENED:
         canvas = _blackened(canvas)
     if rng.random() < 0.5:
-        canvas = canvas[..., rng.permutation(3)]
+        canvas = _recoloured(rng, canvas)
     return Example(
         degraded(rng, canvas, panel.is_clean),
         np.array(cells + cells[:1] * (PROMPTS - len(chosen))),
         rivals,
-        np.array(maps),
-        np.dstack(shared),
+        *map(np.array, zip(*maps, strict=True)),
+        np.array(shared),
         np.array(knows_line),
         styles,
     )

@@ -21,15 +21,16 @@ def _doubled(features: Tensor) -> Tensor:
 
 
 class _Residual(nn.Conv2d):
-    def __init__(self, width: int) -> None:
-        super().__init__(width, width, 3, padding=1)
+    def __init__(self, width: int, spread: int) -> None:
+        super().__init__(width, width, 3, padding=spread, dilation=spread)
 
     def forward(self, features: Tensor) -> Tensor:
         return features + super().forward(features).relu()
 
 
 def _residuals(width: int, depth: int) -> nn.Sequential:
-    return nn.Sequential(*(_Residual(width) for _ in range(depth)))
+    """From the third on, each looks further."""
+    return nn.Sequential(*(_Residual(width, max(number, 1)) for number in range(depth)))
 
 
 class _UNet(nn.Module):
@@ -113,7 +114,7 @@ class Head(nn.Module):
     def leads(self, cells: Tensor, codes: Tensor, rivals: Tensor) -> Tensor:
         """How much nearer each cell's look is to a drawn prompt than to its nearest rival, by stroke and by marker."""
         wanted, weights = codes[..., :LOOK], (codes[..., LOOK : 2 * LOOK] * self.metric) ** 2
-        is_stroke = (torch.arange(LOOK) < STROKE).float()
+        is_stroke = (torch.arange(LOOK, device=cells.device) < STROKE).float()
         weights = torch.cat([weights * is_stroke, weights * (1 - is_stroke)], 1)
         wanted = torch.cat([wanted, wanted], 1)
         squares = (
@@ -134,7 +135,7 @@ class Head(nn.Module):
         def stacked(features: Tensor) -> Tensor:
             return features.flatten(0, 1).permute(0, 3, 1, 2)
 
-        with torch.autocast("cpu", enabled=False):
+        with torch.autocast(looks.device.type, enabled=False):
             leads = self.leads(looks.flatten(2).float(), codes, rivals).permute(0, 2, 3, 1)
         own = codes[:, : rivals.shape[1], None, None].to(looks.dtype)
         look, weights, fine_bias, coarse_bias = own.split([LOOK, LOOK, HEAD[0], HEAD[1]], -1)
@@ -156,9 +157,10 @@ class SeriesNetwork(nn.Module):
     def forward(self, ink: Tensor, cells: Tensor, rivals: Tensor, rows: int) -> tuple[Tensor, Tensor, Tensor]:
         """For training: the shared maps, the drawn prompts' maps and every prompt's style. Only `rows` are drawn."""
         shared, looks, salience, maps, *context = self.body(ink)
-        pictures = torch.arange(len(ink))[:, None, None]
-        at_cells = (each.permute(0, 2, 3, 1).flatten(1, 2)[pictures, cells].float() for each in (looks, salience))
-        with torch.autocast("cpu", enabled=False):
+        by_cell = (each.permute(0, 2, 3, 1).flatten(1, 2) for each in (looks, salience))
+        at_cells = (each.gather(1, cells.flatten(1)[..., None].expand(-1, -1, each.shape[2])) for each in by_cell)
+        at_cells = [each.unflatten(1, cells.shape[1:]).float() for each in at_cells]
+        with torch.autocast(ink.device.type, enabled=False):
             codes, styles = self.prompts(*at_cells)
         shared, *features = (
             each[:, :, : rows * each.shape[2] // ink.shape[2]] for each in (shared, looks, maps, *context)

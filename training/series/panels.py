@@ -13,7 +13,6 @@ from plotlift.model.geometry import Box
 from plotlift.model.picture import Pixels
 from plotlift.model.reading import Reading
 from plotlift.model.series import Plot, Series
-from plotlift.model.status import series_reasons
 from plotlift.output.record import RECORD_FILE, load_record
 from plotlift.stages.series.prompted import channels
 from plotlift.stages.series.prompted.zoom import is_dark
@@ -21,6 +20,7 @@ from plotlift.stages.series.prompted.zoom import is_dark
 Floats = NDArray[np.float64]
 
 SAME_COLOUR = 10  # levels in any channel, within which two series cannot be told apart
+SURE = 0.75  # confidence of each series of a panel that teaches
 INKED = {"solid": 0.97, "": 0.0}  # the share of a line that shows ink, if it runs straight between its markers
 BROKEN_INKED = 0.6
 MARKERS = dict(zip("osDd^v<>+PxX*⊞⊠⊕⊗⊙✳", [0, 1, 2, 2, 3, 4, 5, 6, 7, 7, 8, 8, 9, 1, 1, 0, 0, 0, 9], strict=True))
@@ -88,11 +88,6 @@ def transposed(panel: Panel) -> Panel:
     box, rules = panel.area, list(map(swapped, panel.rules))
     area = Box(box.top, box.left, box.bottom, box.right)
     return replace(panel, pixels=panel.pixels.transpose(1, 0, 2), area=area, series=series, rules=rules)
-
-
-def figures_in(folder: Path) -> list[Path]:
-    """A folder is one that the generator or `plotlift digitize` wrote."""
-    return sorted(folder.glob(f"*/{RECORD_FILE}")) or sorted(folder.rglob("*.json"))
 
 
 def load_panels(figure: Path) -> list[Panel]:
@@ -190,17 +185,16 @@ def _far_ends(bars: Floats, panel: dict, sideways: bool) -> Floats:
 
 
 def _taught(folder: Path) -> list[Panel]:
-    """Only plot areas with no doubt of their own: the vector reader is the teacher, and it errs."""
+    """Only plot areas that are likely to be right: the vector reader is the teacher, and it errs."""
     reading, pixels = load_record(folder).reading, None
-    by_area: dict[Box, list[int]] = {}
-    for number, plot in enumerate(reading.plots, 1):
-        by_area.setdefault(plot.panel.box, []).append(number)
+    by_area: dict[Box, list[Plot]] = {}
+    for plot in reading.plots:
+        by_area.setdefault(plot.panel.box, []).append(plot)
     panels = []
-    for area, numbers in by_area.items():
-        plots = [reading.plots[number - 1] for number in numbers]
+    for area, plots in by_area.items():
         if any(other != area and other.shared_area(area) > other.area / 2 for other in by_area):
             continue
-        if all(is_sure(reading, number) for number in numbers):
+        if all(map(is_sure, plots)):
             pixels = _picture(folder / "picture.png") if pixels is None else pixels
             series = [_read(each, plot, reading, pixels) for plot in plots for each in plot.series if each.marks]
             series = [each for each in series if not _outlines_band(each, series)]
@@ -218,11 +212,9 @@ def _outlines_band(series: Drawn, others: list[Drawn]) -> bool:
     return bool((KDTree(np.vstack(edges)).query(np.vstack(series.line))[0] < 1).mean() > 0.7)
 
 
-def is_sure(reading: Reading, number: int) -> bool:
-    plot = reading.plots[number - 1]
+def is_sure(plot: Plot) -> bool:
     is_exact = all(mark.sigma < 0.2 for series in plot.series for mark in series.marks[:1])
-    doubts = plot.doubts or any(series.doubts for series in plot.series)
-    return is_exact and bool(plot.series) and not (doubts and series_reasons(reading, number, plot.series[0]))
+    return is_exact and min((series.confidence or 0 for series in plot.series), default=0) > SURE
 
 
 def _read(series: Series, plot: Plot, reading: Reading, pixels: Pixels) -> Drawn:

@@ -1,8 +1,6 @@
 """Train the series network: make train MODEL=series."""
 
-import os
-from functools import cache
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 import torch
@@ -11,56 +9,74 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from plotlift.stages.series.prompted import channels
-from training.fitting import QUICK_FLOAT, Recipe, main
+from training.fitting import main
+from training.recipe import DATA, Draw, Recipe, beside, mixed_precision, stacked
 from training.series.crops import DRAWN, ROWS, Example, draw_example
 from training.series.export import export
 from training.series.network import SeriesNetwork
-from training.series.panels import figures_in, load_panels, transposed
+from training.series.panels import Panel, load_panels, transposed
+from training.shelves import Share, Shelves
 
-DATA = Path(os.environ.get("DATA", "outputs/training"))  # `make train` fills it
 BATCH = 4
 PEAK_RATES = 0.005, 0.001
-AVERAGING = 0.01
-SHARES = 0.36, 0.32, 0.32  # of real figures, generated ones, and generated markers, whose shapes are hard to tell
+AVERAGING = 0.005
+REAL = 0.2  # of the examples; the others are generated
+MARKED = 0.52  # of the examples: markers, whose shapes are hard to tell
 CROWDED = 5  # series; a panel with fewer is drawn less often
 COMPOUND = 3  # panels; likewise a figure
 TRANSPOSED = 0.15  # of the panels with error bars, since few lie across
-VALID_BATCHES = 24
+VALID_BATCHES, VALID_BATCH = 40, 12
 MAP_WEIGHTS = {"line": 14, "point": 90, "end": 80, "stem_up": 8, "stem_across": 8, "band": 1.5, "bar": 2}
-SHARED_WEIGHTS = torch.tensor([1.5, 6, 0.5, 2])
+SHARED_WEIGHTS = 1.5, 6, 0.5, 2
 MAPS = channels.FINE_MAPS + channels.COARSE_MAPS
-CHANNELS = [name for name in MAPS for _ in range(4 if name in channels.FINE_MAPS else 1)]
-POOLING = torch.tensor([[MAP_WEIGHTS[m] * (c == m) / CHANNELS.count(m) for m in MAPS] for c in CHANNELS])
-
-panels_of = cache(load_panels)
+DEPTHS = [4 if name in channels.FINE_MAPS else 1 for name in MAPS]
 
 
-def random_example(rng: Generator, figures: list[Path], kind: str | None = None) -> Example:
+def _shelves(part: str, share: Share) -> Shelves[list[Panel]]:
+    """The figures without markers, and those with them."""
+
+    def has_markers(panels: list[Panel]) -> bool:
+        return any(series.kind == "points" for series in panels[0].series)
+
+    return Shelves(DATA / part, lambda figure: filter(None, [load_panels(figure)]), has_markers, share)
+
+
+def random_example(rng: Generator, shelves: Shelves[list[Panel]]) -> Example:
+    is_marked = rng.random() < MARKED
     while True:
-        if panels := panels_of(figures[rng.integers(len(figures))]):
-            panel = panels[rng.integers(len(panels))]
-            is_wanted = panel.series[0].kind == kind if kind else rng.random() ** 2 < len(panel.series) / CROWDED
-            is_wanted &= rng.random() ** 2 < len(panels) / COMPOUND
-            if is_wanted and len(panel.series[0].stems) and rng.random() < TRANSPOSED:
+        panels = shelves.pick(rng, is_marked)
+        panel = panels[rng.integers(len(panels))]
+        if rng.random() ** 2 < len(panel.series) / CROWDED and rng.random() ** 2 < len(panels) / COMPOUND:
+            if len(panel.series[0].stems) and rng.random() < TRANSPOSED:
                 panel = transposed(panel)
-            if is_wanted and (example := draw_example(rng, panel)):
+            if example := draw_example(rng, panel):
                 return example
 
 
-def _stack(examples: list[Example], part: str) -> Tensor:
-    return torch.from_numpy(np.stack([getattr(example, part) for example in examples]))
+def drawer(share: Share) -> Draw:
+    sources = _shelves("generated", share), _shelves("train", share)
+    return lambda rng: random_example(rng, sources[int(rng.random() < REAL)])
 
 
-def _answers(network: nn.Module, examples: list[Example]) -> tuple[Tensor, Tensor, Tensor]:
-    """Maps come with their channels last."""
-    ink = 1 - _stack(examples, "pixels").permute(0, 3, 1, 2) / 255
-    with torch.autocast("cpu", torch.bfloat16, enabled=torch.bfloat16 == QUICK_FLOAT):
-        shared, maps, styles = network(ink, _stack(examples, "cells"), _stack(examples, "rivals"), ROWS)
-    return shared.permute(0, 2, 3, 1).float(), maps.permute(0, 2, 3, 1).float(), styles
+def _answers(network: nn.Module, batch: Example) -> tuple[Tensor, Tensor, Tensor]:
+    with mixed_precision(batch.pixels.device):
+        shared, maps, styles = network(1 - batch.pixels.permute(0, 3, 1, 2) / 255, batch.cells, batch.rivals, ROWS)
+    return shared.float(), maps.float(), styles
 
 
-def _cross_entropy(logits: Tensor, targets: Tensor) -> Tensor:
-    return functional.binary_cross_entropy_with_logits(logits, targets / 255, reduction="none").flatten(1, 2).mean(1)
+def _targets(batch: Example) -> Tensor:
+    return torch.cat([functional.pixel_unshuffle(batch.fine.flatten(0, 1), 2), batch.coarse.flatten(0, 1)], 1) / 255
+
+
+def _by_map(values: Tensor) -> Tensor:
+    """The means, by example and map."""
+    return torch.stack([each.mean(1) for each in values.mean((2, 3)).split(DEPTHS, 1)], 1)
+
+
+def _tempered(each: Tensor, weights: list[float], knows_line: Tensor) -> list[Tensor]:
+    """By map, of which the line's is first. A hopeless tangle must not drown what the plain examples teach."""
+    line, *others = (own * weight for own, weight in zip(each.T, weights, strict=True))
+    return [((1 + 2 * own).sqrt() - 1).mean() for own in (line * knows_line.flatten(), *others)]
 
 
 def _style_losses(found: Tensor, wanted: Tensor) -> Tensor:
@@ -74,48 +90,35 @@ def _style_losses(found: Tensor, wanted: Tensor) -> Tensor:
     return (torch.stack(parts, 1) * is_known).sum() / len(found)
 
 
-def losses(network: nn.Module, examples: list[Example]) -> dict[str, Tensor]:
-    shared, maps, styles = _answers(network, examples)
-    knows_line = _stack(examples, "knows_line")
-    each = _cross_entropy(maps, _stack(examples, "maps").flatten(0, 1)) @ POOLING
-    each = each * (knows_line[:, :DRAWN].reshape(-1, 1) | (torch.arange(len(MAPS)) > 0))
-    common = _cross_entropy(shared, _stack(examples, "shared")) * SHARED_WEIGHTS
-    common = common * (knows_line[:, DRAWN:] | (torch.arange(len(SHARED_WEIGHTS)) > 0))
-    # A hopeless tangle must not drown what the plain examples teach.
-    found = dict(zip(MAPS, ((1 + 2 * each).sqrt() - 1).mean(0), strict=True))
-    style = _style_losses(styles.flatten(0, 1), _stack(examples, "styles").flatten(0, 1))
-    return found | {"shared": ((1 + 2 * common).sqrt() - 1).mean(0).sum(), "style": 0.06 * style}
+def losses(network: nn.Module, *parts: Tensor) -> dict[str, Tensor]:
+    batch = Example(*parts)
+    shared, maps, styles = _answers(network, batch)
+    each = functional.binary_cross_entropy_with_logits(maps, _targets(batch), reduction="none")
+    common = functional.binary_cross_entropy_with_logits(shared, batch.shared / 255, reduction="none")
+    own = _tempered(_by_map(each), [MAP_WEIGHTS[name] for name in MAPS], batch.knows_line[:, :DRAWN])
+    return dict(zip(MAPS, own, strict=True)) | {
+        "shared": sum(_tempered(common.mean((2, 3)), list(SHARED_WEIGHTS), batch.knows_line[:, DRAWN])),
+        "style": 0.06 * _style_losses(styles.flatten(0, 1), batch.styles.flatten(0, 1)),
+    }
 
 
 @torch.no_grad()
-def overlaps(network: nn.Module, batches: list[list[Example]]) -> dict[str, float]:
+def overlaps(batches: list[list[Tensor]], network: nn.Module) -> dict[str, float]:
     """For each map, the mean Dice overlap with its target, over the prompts that should draw something."""
     scores: dict[str, list[float]] = {name: [] for name in MAPS}
-    for examples in batches:
-        found, wanted = _answers(network, examples)[1].sigmoid(), _stack(examples, "maps").flatten(0, 1) / 255
-        shared, total, size = (
-            each.sum((1, 2)) @ (POOLING > 0).float() for each in (2 * found * wanted, found**2 + wanted**2, wanted)
-        )
+    for batch in (Example(*beside(network, parts)) for parts in batches):
+        found, wanted = _answers(network, batch)[1].sigmoid(), _targets(batch)
+        shared, total, size = map(_by_map, (2 * found * wanted, found**2 + wanted**2, wanted * wanted[0, 0].numel()))
         for column, name in enumerate(MAPS):
-            scores[name] += (shared / total)[size[:, column] > 2, column].tolist()
+            scores[name] += (shared / total)[size[:, column] * DEPTHS[column] > 2, column].tolist()
     return {name: float(np.mean(values)) for name, values in scores.items() if values}
 
 
-def recipe(_is_new: bool) -> Recipe:
-    network = SeriesNetwork().to(memory_format=torch.channels_last)
-    rng, held_out = np.random.default_rng(0), figures_in(DATA / "valid")
-    valid = [[random_example(rng, held_out) for _ in range(BATCH)] for _ in range(VALID_BATCHES)]
-    panels_of.cache_clear()
-    sources: list[list[Path]] = []
-
-    def batch_losses(rng: Generator, step: int) -> dict[str, Tensor]:
-        if not sources or step % 500 == 0:  # the folders may still be filling
-            sources[:] = figures_in(DATA / "train"), figures_in(DATA / "generated")
-        real, generated = sources
-        choices = [((real,), (generated,), (generated, "points"))[i] for i in rng.choice(3, BATCH, p=SHARES)]
-        return losses(network, [random_example(rng, *choice) for choice in choices])
-
-    return Recipe(network, batch_losses, export, PEAK_RATES, AVERAGING, lambda network: overlaps(network, valid))
+def recipe() -> Recipe:
+    network, rng = SeriesNetwork().to(memory_format=torch.channels_last), np.random.default_rng(0)
+    held_out = _shelves("valid", Share()).filled(rng)
+    valid = [stacked([random_example(rng, held_out) for _ in range(VALID_BATCH)]) for _ in range(VALID_BATCHES)]
+    return Recipe(network, drawer, BATCH, losses, export, PEAK_RATES, AVERAGING, partial(overlaps, valid))
 
 
 if __name__ == "__main__":

@@ -16,9 +16,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from plotlift.stages.text.lone_glyphs import ALPHABET, SIDE, SYMBOLS, sheet_of
-from training.fitting import Recipe, main
+from training.fitting import main
 from training.fonts import font_paths
 from training.layers import layer
+from training.recipe import Example, Recipe
 from training.styles import log_uniform
 from training.text.setting import FAMILIES
 
@@ -82,7 +83,7 @@ def _export(network: nn.Module, path: Path) -> None:
     )  # fmt: skip
 
 
-def recipe(_is_new: bool) -> Recipe:
+def recipe() -> Recipe:
     network = nn.Sequential(
         layer(1, 16), layer(16, 32, stride=2), layer(32, 48, stride=2), layer(48, 48, stride=2),
         nn.Flatten(), nn.Dropout(0.2), nn.Linear(48 * (SIDE // 8) ** 2, len(ALPHABET)),
@@ -93,12 +94,14 @@ def recipe(_is_new: bool) -> Recipe:
     forms = [_forms(char, files) for char in ALPHABET]
     odds = np.array([ODDS.get(char, 1.5 if char in SYMBOLS else 1) for char in ALPHABET])
 
-    def losses(rng: Generator, _step: int) -> dict[str, Tensor]:
-        chars = rng.choice(len(ALPHABET), BATCH, p=odds / odds.sum())
-        sheets = np.stack([_example(rng, forms[char][rng.integers(len(forms[char]))]) for char in chars])
-        return {"glyph": functional.cross_entropy(network(torch.from_numpy(sheets)[:, None]), torch.from_numpy(chars))}
+    def draw(rng: Generator) -> Example:
+        char = rng.choice(len(ALPHABET), p=odds / odds.sum())
+        return _example(rng, forms[char][rng.integers(len(forms[char]))])[None], np.array(char)
 
-    return Recipe(network, losses, _export, PEAK_RATES, AVERAGING)
+    def losses(network: nn.Module, sheets: Tensor, chars: Tensor) -> dict[str, Tensor]:
+        return {"glyph": functional.cross_entropy(network(sheets), chars)}
+
+    return Recipe(network, lambda _: draw, BATCH, losses, _export, PEAK_RATES, AVERAGING)
 
 
 if __name__ == "__main__":

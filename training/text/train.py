@@ -3,16 +3,15 @@
 from collections import deque
 from pathlib import Path
 
-import numpy as np
 import torch
 from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
 from plotlift.stages.text import quick
-from training.fitting import Recipe, main
+from training.fitting import main
 from training.layers import layer
-from training.series.train import DATA
+from training.recipe import DATA, Example, Recipe
 from training.text.crops import draw_crop
 
 WIDTH = 160  # features of one step
@@ -89,16 +88,17 @@ def _export(network: nn.Module, path: Path) -> None:
     )  # fmt: skip
 
 
-def recipe(_is_new: bool) -> Recipe:
+def recipe() -> Recipe:
     network, charts = Reader().to(memory_format=torch.channels_last), sorted((DATA / "generated").glob("*.[pj][np]g"))
     kept: deque = deque(maxlen=KEPT)
 
-    def losses(rng: Generator, _step: int) -> dict[str, Tensor]:
-        kept.extend(draw_crop(rng, charts) for _ in range(FRESH))
-        chosen = [kept[i] for i in (*range(-FRESH, 0), *rng.integers(len(kept), size=BATCH - FRESH))]
-        return _losses(network, *(torch.from_numpy(np.stack(parts)) for parts in zip(*chosen, strict=True)))
+    def draw(rng: Generator) -> Example:
+        if kept and rng.random() > FRESH / BATCH:
+            return kept[rng.integers(len(kept))]
+        kept.append(draw_crop(rng, charts))
+        return kept[-1]
 
-    return Recipe(network, losses, _export, PEAK_RATES, AVERAGING)
+    return Recipe(network, lambda _: draw, BATCH, _losses, _export, PEAK_RATES, AVERAGING)
 
 
 if __name__ == "__main__":

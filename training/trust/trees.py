@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from zlib import crc32
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
 from plotlift.stages.trust.weighing import Knots, figure_features, rarities_of, series_features
+from training.folds import FOLDS, fold_of
 from training.trust.examples import Example
 
-FOLDS = 5
 WEIGHTS = {
     "vector": 1,
     "picture": 1,
@@ -33,12 +32,6 @@ class Fitted:
     def odds(self, rows: np.ndarray) -> np.ndarray:
         slope, offset = self.calibration
         return slope * self.trees.decision_function(rows) + offset
-
-
-def fold_of(name: str) -> int:
-    """The figures of one paper share a fold, in every form. Generated ones have no paper."""
-    paper, _, number = name.rpartition("-")
-    return crc32((paper if len(number) < 4 else name).encode()) % FOLDS
 
 
 def fit_rarities(examples: Sequence[Example]) -> dict[str, Knots]:
