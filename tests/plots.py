@@ -54,7 +54,7 @@ def panels_in(picture, hints=None):
 def plots_in(picture):
     text = read_text(picture, ENGINE)
     panels = find_panels(picture, text, Hints(), ENGINE)
-    return read_plots(picture, text, panels, read_keys(picture, text, panels, ENGINE), Hints())
+    return read_plots(picture, text, panels, read_keys(picture, text, panels, ENGINE), Hints(), ENGINE)
 
 
 def panels_of(figure, hints=None):

@@ -48,7 +48,7 @@ class PanelReader:
         if not own:
             return ()
         keys = read_keys(self._picture, self._text, (*own, *others), _engine(self._ocr))
-        plots = read_plots(self._without_insets(own[0], others), self._text, own, keys, Hints())
+        plots = read_plots(self._without_insets(own[0], others), self._text, own, keys, Hints(), _engine(self._ocr))
         return tuple(plot for plot in plots if plot.panel.box.shared_area(own[0].box))  # not a pie elsewhere
 
     def series_at(self, reading: Reading, panel: Panel, at: Point) -> Series | None:

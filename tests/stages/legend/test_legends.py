@@ -16,6 +16,7 @@ from plotlift.model.hints import Hints
 from plotlift.model.text import Word
 from plotlift.stages.axes import find_panels
 from plotlift.stages.legend import read_keys
+from plotlift.stages.legend.detections import Detection, cut_short
 from plotlift.stages.legend.entries import is_panel_letter
 from plotlift.stages.legend.scope import share_out
 from plotlift.stages.legend.spelling import settle_names
@@ -332,3 +333,9 @@ def test_a_panel_letter_is_no_sample(sign, is_letter):
     rows, columns = np.nonzero(picture.pixels[:25, :28].min(axis=2) < 128)
     sample = Box(columns.min(), rows.min(), columns.max() + 1, rows.max() + 1)
     assert is_panel_letter(picture, [sample], [], ENGINE) == is_letter
+
+
+def test_a_name_ends_at_the_next_sample_of_its_row():
+    found = Detection(Box(0, 10, 10, 20), (Box(12, 10, 120, 20),), 1, 0.9)
+    samples = [found.sample, Box(60, 10, 70, 20), Box(30, 30, 40, 40)]
+    assert cut_short(found, samples).lines == (Box(12, 10, 60, 20),)

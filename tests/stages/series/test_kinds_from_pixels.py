@@ -391,3 +391,21 @@ def test_bands_that_reach_the_axis_are_no_layers():
         axes.legend(loc="upper left")
 
     assert [(each.kind, each.name) for each in Read(draw).series] == [("line", "Slow"), ("line", "Fast")]
+
+
+@pytest.mark.parametrize("form", ["png", "pdf"])
+def test_a_column_of_a_heat_map_may_have_a_name_of_two_lines(form):
+    def draw(axes):
+        axes.figure.colorbar(heat_map(axes))
+        axes.set(xticklabels=[f"{day}\nnight" for day in DAYS], xlabel="Shift")
+
+    assert list(Read(draw, form).values()["Low"]) == [f"{day} night" for day in DAYS]
+
+
+def test_the_ticks_of_a_colour_bar_count_beyond_its_frame():
+    def draw(axes):
+        bar = axes.figure.colorbar(heat_map(axes, vmin=0, vmax=100), shrink=0.6, aspect=10, ticks=[0, 50, 100])
+        bar.outline.set_linewidth(1.6)
+        bar.set_ticks([0, 50, 100], labels=[0, 50, 100], va="center", size=12)
+
+    assert Read(draw, "pdf").values()["Low"] == near(DAYS, CELLS[1], 0.7)

@@ -117,7 +117,12 @@ def _strip_beside(view: Pixels, run: list[_Number]) -> tuple[Box, tuple, tuple[f
     padded = np.pad(along[first:last], ((reach, reach), (0, 0)), "reflect", reflect_type="odd")
     smooth = uniform_filter1d(padded, 2 * reach + 1, axis=0)[reach:-reach].clip(0, 255)
     levels = (np.interp(at, np.arange(first, last) + 0.5, channel).round().astype(int).tolist() for channel in smooth.T)
-    scale = _scale(run, _tick_places(view[:, right + 1 : right + 3], paper, run), top, bottom)
+    scale = _scale(
+        run,
+        _tick_places(_past_frame(view[:, right + 1 : max(int(edge), right + 3)], paper, rows), paper, run),
+        top,
+        bottom,
+    )
     return Box(left, top, right, bottom), tuple(zip(*levels, strict=True)), tuple(scale.to_value(at).tolist())
 
 
@@ -128,6 +133,12 @@ def _within_frame(along: NDArray[np.float64], top: int, bottom: int, unit: float
     jumps = steps > EVEN / 2 + 2 * steps[reach : len(steps) - reach].mean()
     first, last = (np.flatnonzero(each[:reach]).max(initial=-1) + 1 for each in (jumps, jumps[::-1]))
     return top + int(first), bottom - int(last)
+
+
+def _past_frame(beside: Pixels, paper: NDArray[np.float64], rows: slice) -> Pixels:
+    """The first two columns that are mostly blank."""
+    is_blank = (np.abs(beside[rows] - paper).max(axis=2, initial=0) < 2 * PAPER).mean(axis=0) > 0.5
+    return beside[:, np.flatnonzero(is_blank)[:2]]
 
 
 def _tick_places(beside: Pixels, paper: NDArray[np.float64], run: list[_Number]) -> NDArray[np.float64] | None:

@@ -65,7 +65,16 @@ def detect_entries(maps: LayoutMaps, unit: float) -> list[Detection]:
         elif found[rival].way == way and chance > found[rival].chance / 2:  # another dash of the same sample
             old = found[rival]
             found[rival] = Detection(old.sample.union(new.sample), old.lines, way, max(chance, old.chance))
-    return found
+    return [cut_short(each, [other.sample for other in found if other.chance > INKED]) for each in found]
+
+
+def cut_short(found: Detection, samples: Sequence[Box]) -> Detection:
+    """In a tight row, a faint sample shows itself only by the name that it is linked to."""
+    lines = []
+    for line in found.lines:
+        within = [box.left for box in samples if found.way > 0 and line.contains(box.centre) and box.left > line.left]
+        lines.append(replace(line, right=min(within, default=line.right)))
+    return replace(found, lines=tuple(lines))
 
 
 def _is_in_row(one: Box, other: Box, unit: float) -> bool:

@@ -12,10 +12,11 @@ from plotlift.model.scene import Scene
 from plotlift.model.series import Plot
 from plotlift.model.text import Text
 from plotlift.stages.series.bars import read_bars
-from plotlift.stages.series.boxes import read_boxes
+from plotlift.stages.series.boxes import read_boxes, shows_boxes
 from plotlift.stages.series.boxes.beside import with_boxes
 from plotlift.stages.series.boxes.glyphs import BoxMaps
 from plotlift.stages.series.boxes.means import with_means
+from plotlift.stages.series.boxes.snapping import snapped
 from plotlift.stages.series.categories import join_categories, join_singles
 from plotlift.stages.series.category_ticks import with_ticks_at_marks
 from plotlift.stages.series.choice.closer import choose_closely
@@ -66,11 +67,21 @@ def scenes_of(
 
 def _read_plot(scene: Scene) -> Plot:
     if scene.picture.paths and (plot := read_vector(scene)).series:
-        return plot
+        return _with_overlooked_boxes(scene, plot)
     if (stack := read_layers(scene)) and len(stack.series) > 1:
         return stack
     plot = read_from_pixels(scene)
     return in_place_of_bars(plot, stack.series[0], scene.text_height) if stack else plot
+
+
+def _with_overlooked_boxes(scene: Scene, plot: Plot) -> Plot:
+    """Boxes that are flat, or have a dot for a median, look like bars and markers among the paths."""
+    maps_of = cache(partial(BoxMaps, scene))
+    if scene.hints or any(series.kind == "boxes" for series in plot.series) or not shows_boxes(scene.panel, maps_of):
+        return plot
+    view = View.of(scene)
+    boxes = [snapped(series, scene.picture.paths) for series in read_boxes(view, maps_of)]
+    return with_boxes(view, boxes, maps_of(boxes[0].sideways)) if boxes else plot
 
 
 def read_from_pixels(scene: Scene) -> Plot:

@@ -12,6 +12,7 @@ from plotlift.model.series import Mark, Plot, Series
 from plotlift.model.text import Text, Word
 from plotlift.stages.axes.numbers import INTERVAL, value_of
 from plotlift.stages.series.categories import join_categories
+from plotlift.stages.series.effect_measure import effect_measure
 
 AS_DRAWN = 0.004  # share of the plot's side; a number that is rounded more coarsely says less than the mark
 MIN_STUDIES = 2
@@ -72,6 +73,8 @@ def _forest(plot: Plot, text: Text, panels: Sequence[Panel]) -> Plot:
     if all(tick.text for tick in ticks) and (not others or len(known) < len(ticks) / 2):
         scale = Scale("category", (ticks[0].pixel, ticks[-1].pixel), (0.0, len(ticks) - 1.0))
         panel = replace(panel, up=Axis(scale, tuple(ticks), panel.up.label))
+    measure = effect_measure(panel.across.label, words, list(rows.values()), area, text.height)
+    panel = replace(panel, across=replace(panel.across, label=measure))
     printed = {mark: _with_interval(mark, row, panel.across.scale) for mark, row in rows.items()}
     agreeing = [m for m in printed.values() if m.printed is not None and agrees(m.printed, m.x, panel.across.scale)]
     if 2 * len(agreeing) >= len(marks):  # else the numbers are of something else

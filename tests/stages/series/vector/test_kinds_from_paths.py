@@ -146,7 +146,7 @@ def test_survival_curves_keep_their_steps_and_gain_censor_marks_and_numbers_at_r
     assert not read.reasons
 
 
-def forest(last):
+def forest(last, heading="", label=""):
     def draw(axes):
         studies = {"Adams 2001": (0.8, 0.5, 1.3), "Brown 2004": (1.4, 0.9, 2.1), "Chen 2010": (0.6, 0.3, 1.1)}
         for i, (effect, low, high) in enumerate(studies.values()):
@@ -155,9 +155,22 @@ def forest(last):
         axes.fill([0.7, 0.9, 1.2, 0.9], [-3, -2.8, -3, -3.2], "C3")
         axes.text(2.6, -3, last, va="center")
         axes.set_yticks(range(0, -4, -1), [*studies, "Overall"])
-        axes.set_xlim(0, 2.5)
+        axes.text(2.6, 0.4, heading)
+        axes.set(xlim=(0, 2.5), xlabel=label)
 
     return Read(draw)
+
+
+@pytest.mark.parametrize(
+    ("heading", "label", "measure"),
+    [
+        ("HR (95% CI)", "Favours surgery", "HR (95% CI)"),
+        ("Odds ratio [CI]", "Odds Ratio", "Odds Ratio"),
+        ("", "SMD", "SMD"),
+    ],
+)
+def test_a_forest_plot_says_what_its_effects_are(heading, label, measure):
+    assert forest("0.90 [0.70, 1.20]", heading, label).plot.panel.across.label == measure
 
 
 def test_a_forest_plot_is_one_series_with_its_diamond_and_its_printed_numbers():
@@ -294,3 +307,26 @@ def test_a_bar_that_is_painted_over_to_pick_it_out_is_given_once():
 
     read = Read(draw)
     assert sorted(y for series in read.series for y in read.column(series, "y")) == near([3, 4, 5])
+
+
+def test_boxes_with_their_medians_on_an_end_are_no_bars():
+    levels = [(3, 3, 3, 5, 7), (2, 4, 4, 6, 6), (4, 4, 6, 6, 9), (1, 3, 3, 4, 4), (5, 5, 5, 7, 8)]
+    stats = [
+        dict(zip(("whislo", "q1", "med", "q3", "whishi"), row, strict=True), label=f"Day {i}")
+        for i, row in enumerate(levels)
+    ]
+    read = Read(lambda axes: axes.bxp(stats, showfliers=False, patch_artist=True, medianprops={"color": "k", "lw": 2}))
+    boxes = read.only(kind="boxes")
+    assert read.column(boxes, "y_q1") + read.column(boxes, "y_q3") == near(np.array(levels)[:, [1, 3]].T.ravel())
+
+
+def test_a_survival_curve_is_not_named_after_the_entry_for_its_censor_marks():
+    def draw(axes):
+        for i, name in enumerate(GROUPS[:2]):
+            axes.step(np.arange(8), 1 - np.arange(8) / (9 + 6 * i), f"C{i}", where="post", label=name)
+        for i, name in enumerate(GROUPS[:2]):  # as SPSS draws it: a stroke with a tick
+            axes.errorbar([], [], [], color=f"C{i}", label=f"{name}-censored")
+        axes.legend(loc="lower left")
+        axes.set_ylim(0, 1.05)
+
+    assert [series.name for series in Read(draw).series] == GROUPS[:2]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 from zlib import crc32
 
+import cv2
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -175,7 +176,12 @@ def shading_path(shading: Placed, view: Matrix) -> Path:
 
 def with_seen_fill(path: Path, pixels: Pixels) -> Path:
     """The file gives a texture no colour, so take the one that shows."""
-    shown = pixels[path.box.slices][1:-1, 1:-1].reshape(-1, 3)
+    rows, columns = path.box.slices
+    window = pixels[rows, columns]
+    if not window.size:
+        return path
+    outlines = [np.rint(piece - (columns.start, rows.start)).astype(np.int32) for piece in path.pieces]
+    shown = window[1:-1, 1:-1][cv2.fillPoly(np.zeros(window.shape[:2], np.uint8), outlines, 1)[1:-1, 1:-1] > 0]
     if not len(shown):
         return path
     red, green, blue = np.median(shown[:: 1 + len(shown) // 2000], axis=0).astype(int).tolist()

@@ -28,7 +28,7 @@ ROW = 4.0  # points: height of the rows by which open runs are looked up
 
 TALL = re.compile("[0-9A-PR-Zbdhk]")  # as tall as a digit, and on the baseline
 DIGITS = re.compile(r"[\d.,%]")
-PLAIN = str.maketrans(dict.fromkeys("−‐‑‒–\xad", "-") | {"∗": "*", "´": "'"})
+PLAIN = str.maketrans(dict.fromkeys("−‐‑‒–\xad", "-") | {"∗": "*", "´": "'", "∆": "Δ"})
 RAISED_DIGITS = re.compile("[⁰¹²³⁴-⁹⁺⁻]+")
 LOWERED_DIGITS = re.compile("[₀-₉]+")
 

@@ -6,6 +6,7 @@ from statistics import mean, median
 
 import numpy as np
 
+from plotlift.model.axes import Panel
 from plotlift.model.series import Choice, Series, Style
 from plotlift.stages.series.bars.fills import colour_of
 from plotlift.stages.series.boxes.glyphs import BoxMaps, Glyph
@@ -20,14 +21,25 @@ LEAST_FILL = 0.1  # the series network's odds of a bar or box, below which a plo
 MapsOf = Callable[[bool], BoxMaps]  # given whether the values run across; it runs the network once for each way
 
 
+def _ways(panel: Panel) -> list[bool]:
+    return [way for way, groups in ((False, panel.across), (True, panel.up)) if groups.is_category]
+
+
+def _is_sure(glyph: Glyph) -> bool:
+    return glyph.chance * max(glyph.level.chance, glyph.whiskers) > SURE
+
+
+def shows_boxes(panel: Panel, maps_of: MapsOf) -> bool:
+    """Several sure ones, along categories."""
+    return any(sum(map(_is_sure, maps_of(sideways).glyphs(MEDIAN))) > 1 for sideways in _ways(panel))
+
+
 def read_boxes(view: View, maps_of: MapsOf) -> tuple[Series, ...]:
     """Empty where the plot area holds no box plot."""
-    panel = view.scene.panel
-    ways = [way for way, groups in ((False, panel.across), (True, panel.up)) if groups.is_category]
-    ways = ways or [False, True] * bool(view.shared["bar"].max() > LEAST_FILL)
+    ways = _ways(view.scene.panel) or [False, True] * bool(view.shared["bar"].max() > LEAST_FILL)
     found = [in_the_open(view, maps_of(sideways).glyphs(MEDIAN)) for sideways in ways]
     glyphs = max(found, key=lambda own: sum(glyph.chance**2 for glyph in own), default=[])
-    if not any(glyph.chance * max(glyph.level.chance, glyph.whiskers) > SURE for glyph in glyphs):
+    if not any(map(_is_sure, glyphs)):
         return ()
     row, passed_over = likely_row(glyphs)
     extents, sideways = [glyph.extent for glyph in row], row[0].sideways

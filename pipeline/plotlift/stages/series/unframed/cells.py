@@ -15,6 +15,8 @@ from plotlift.model.legend import ColourBar
 from plotlift.model.series import Mark, Plot, Series, Style
 from plotlift.model.text import Text, Word
 from plotlift.stages.axes.numbers import value_of
+from plotlift.stages.legend.names import joined
+from plotlift.stages.series.labels.texts import LINE_GAP
 
 LABEL_GAP = 2.5  # text heights between the map and its labels
 IN_LINE = 0.8  # text heights between the near ends of one side's labels
@@ -102,7 +104,18 @@ def side_labels(box: Box, text: Text, axis: int) -> list[Word]:
             if is_beside and -text.height / 4 < gap < LABEL_GAP * text.height:
                 gaps[word] = gap
         sides.append([word for word, gap in gaps.items() if gap < min(gaps.values()) + IN_LINE * text.height])
-    return sides[len(sides[1]) > 2 * len(sides[0])]
+    labels = sides[len(sides[1]) > 2 * len(sides[0])]
+    return labels if axis else [_with_further_lines(label, words, box) for label in labels]
+
+
+def _with_further_lines(label: Word, words: Sequence[Word], box: Box) -> Word:
+    """The axis label stands further off than the next line of a column's name."""
+    lines = [label]
+    stacked = (w for w in words if not w.angle and abs(w.box.centre[0] - label.box.centre[0]) < label.height / 2)
+    for word in sorted(stacked, key=lambda word: box.distance_to(word.box.centre)) if not label.angle else ():
+        is_next = word.box.grown(LINE_GAP * word.height).shared_area(lines[-1].box)
+        lines += [word] if is_next and word not in lines and not box.contains(word.box.centre) else []
+    return joined(sorted(lines, key=lambda word: word.box.top))
 
 
 def _place(word: Word, axis: int) -> float:

@@ -20,7 +20,7 @@ WHOLE = 2.0  # degrees by which the slices may miss a circle
 def find_pies(picture: Picture, text: Text) -> Iterator[Pie]:
     unit = text.height
     fills = [path for path in picture.paths if path.fill and len(path.pieces) == 1]
-    large = (path for path in fills if path.curved and max(path.box.width, path.box.height) > MIN_RADIUS * unit)
+    large = (path for path in fills if max(path.box.width, path.box.height) > MIN_RADIUS * unit)
     circles = [circle for path in large if (circle := _circle(path.pieces[0])) and circle[1] > MIN_RADIUS * unit]
     while circles:
         centre, radius = circles[0]

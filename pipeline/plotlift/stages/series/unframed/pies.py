@@ -20,11 +20,12 @@ from plotlift.model.picture import Pixels
 from plotlift.model.series import Mark, Plot, Series
 from plotlift.model.text import Text, Word
 from plotlift.stages.series.labels.texts import Label, to_labels
-from plotlift.stages.series.unframed.samples import INKED, Sample, find_samples, pair_up
+from plotlift.stages.series.unframed.samples import Sample, pair_up
 
 MIN_RADIUS = 2.5  # text heights
 EXPLODED = 0.3  # of the radius: how far a slice may be pulled out
 NAME_REACH = 0.6  # of the radius, from a slice's arc or its leader's end to its name
+INKED = 25  # levels from the paper
 SAME_COLOUR = 45  # levels between a slice and its sample; JPEG pales a small sample
 PERCENT = re.compile(r"(\d+(?:[.,]\d+)?) ?%")
 AMOUNTS = re.compile(r"[,;:]? ?[(\[]?(?:n ?= ?)?[~<]?\d[\d.,]* ?%[)\]]?|[,;:] [\d.,]+\b")
@@ -56,11 +57,10 @@ class Pie:
         return int(np.argmin([abs((angle - each.middle + 180) % 360 - 180) - each.sweep / 2 for each in self.slices]))
 
 
-def read_pie(pie: Pie, pixels: Pixels, text: Text) -> Plot | None:
+def read_pie(pie: Pie, pixels: Pixels, text: Text, samples: Sequence[Sample]) -> Plot | None:
     """None where no slice has a name or a printed share: it is then a drawing."""
-    outside = [word for word in text.words if dist(word.box.centre, pie.centre) > pie.radius]
-    keyed = _samples_of(pie, find_samples(pixels, outside, text.height))
-    legend = [box for sample in keyed.values() for box in (sample.box, sample.name.box)]
+    keyed = _samples_of(pie, [each for each in samples if dist(each.name_box.centre, pie.centre) > pie.radius])
+    legend = [box for sample in keyed.values() for box in (sample.box, sample.name_box)]
     labels = to_labels([word for word in text.words if not any(box.shared_area(word.box) for box in legend)])
     gaps = _gaps(pie, labels, _leader_ends(pie, pixels, text.words, text.height))
     are_names = np.array([bool(_name_in(label.text)) for label in labels], bool)
@@ -68,7 +68,7 @@ def read_pie(pie: Pie, pixels: Pixels, text: Text) -> Plot | None:
     numbered = pair_up(np.where([bool(_share_in(label.text)) for label in labels], gaps, np.inf), NAME_REACH)
     marks, used = [], legend
     for i, each in enumerate(pie.slices):
-        name = keyed[i].name.text if i in keyed else _name_in(labels[named[i]].text) if i in named else ""
+        name = keyed[i].name if i in keyed else _name_in(labels[named[i]].text) if i in named else ""
         printed = _printed(labels[numbered[i]].text, each) if i in numbered else None
         place = on_circle(pie.centre, each.middle, pie.radius)
         marks.append(Mark(*place, pie.sigma, sweep=each.sweep, colour=each.colour, category=name, printed=printed))

@@ -1,5 +1,6 @@
 """The series of a radar chart in pixels: for each colour, the polygon on the spokes that follows most of its ink."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,7 +16,7 @@ from plotlift.model.picture import Pixels
 from plotlift.model.series import Mark, Series, Style
 from plotlift.model.text import Text
 from plotlift.stages.series.unframed.radars import Radar, legend_of
-from plotlift.stages.series.unframed.samples import colour_of
+from plotlift.stages.series.unframed.samples import Sample, colour_of
 
 MAX_RADIUS = 200  # pixels that a larger chart is reduced to
 MAX_SERIES = 10
@@ -33,7 +34,7 @@ SIGMA = 0.5  # pixels
 Plane = NDArray[Any]  # of 32-bit floats, as OpenCV gives them
 
 
-def trace_series(radar: Radar, pixels: Pixels, text: Text) -> tuple[Series, ...]:
+def trace_series(radar: Radar, pixels: Pixels, text: Text, samples: Sequence[Sample]) -> tuple[Series, ...]:
     rows, columns = Box.around([radar.centre]).grown(radar.rings[-1] + text.height).slices
     zoom = min(MAX_RADIUS / radar.rings[-1], 1)
     window = np.asarray(
@@ -53,7 +54,7 @@ def trace_series(radar: Radar, pixels: Pixels, text: Text) -> tuple[Series, ...]
     web = _Web(centre, np.column_stack([np.sin(turn), -np.cos(turn)]), radius)
     y, x = np.indices(window.shape[:2])
     free = (np.hypot(x - centre[0], y - centre[1]) < 1.05 * radius).astype(np.uint8)  # of every series found so far
-    colours = [sample.stroke for sample in legend_of(radar, pixels, text)[:MAX_SERIES]]
+    colours = [sample.stroke for sample in legend_of(radar, samples, text.height)[:MAX_SERIES]]
     covers = [_coverage(ink, ground, colour) for colour in colours]
     any_series = np.max([np.zeros(free.shape, np.float32), *covers], axis=0)
     found: list[tuple[Colour, Points, Plane]] = []

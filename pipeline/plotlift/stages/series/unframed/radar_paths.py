@@ -12,10 +12,12 @@ from plotlift.model.picture import Path, Picture
 from plotlift.model.series import Mark, Series, Style
 from plotlift.model.text import Text
 from plotlift.stages.series.unframed.radars import FIRST_SPOKES, MIN_SIZE, SPOKES, Radar
-from plotlift.stages.series.vector.parts import TOUCH, Paint
+from plotlift.stages.series.vector.parts import TOUCH, Paint, Pen
+from plotlift.stages.series.vector.strokes import dash_name
 from plotlift.stages.series.vector.traces import SIGMA
 
 OFF_SPOKE = 1.0  # pixels
+OUT_OF_ROUND = 0.01  # of its radius, that a ring may be
 
 
 def find_radars(picture: Picture, text: Text) -> Iterator[Radar]:
@@ -24,7 +26,7 @@ def find_radars(picture: Picture, text: Text) -> Iterator[Radar]:
         centre, angles = shapes[0][1]
         own = [path for path, fit in shapes if dist(fit[0], centre) < text.height and len(fit[1]) == len(angles)]
         shapes = [each for each in shapes if each[0] not in own]
-        if len(rings := _rings(picture, centre, text.height)):
+        if len(rings := _rings(picture, centre, angles, text.height)):
             yield Radar(centre, tuple(sorted(angles)), tuple(rings.tolist()), _series(own))
 
 
@@ -59,14 +61,19 @@ def _series(paths: Sequence[Path]) -> tuple[Series, ...]:
     series: dict[bytes, Series] = {}
     for path in sorted(paths, key=lambda path: path.stroke is not None):  # an outline prevails over its fill
         marks = tuple(Mark(x, y, SIGMA) for x, y in path.pieces[0][:-1].tolist())
-        colour = Paint(path.stroke or path.fill or (0, 0, 0)).on_white
-        style = Style(colour, dash="dashed" if path.dash else "solid", width=path.width)
+        pen = Pen(Paint(path.stroke or path.fill or (0, 0, 0)), path.width, path.dash)
+        style = Style(pen.paint.on_white, dash=dash_name(pen), width=path.width)
         series[path.pieces[0].round().tobytes()] = Series("line", marks, style)
     return tuple(series.values())
 
 
-def _rings(picture: Picture, centre: Point, unit: float) -> Points:
+def _rings(picture: Picture, centre: Point, angles: Sequence[float], unit: float) -> Points:
     """The radii of the circles, polygons and sides of polygons around this centre."""
-    pieces = (piece for path in picture.paths if path.stroke for piece in path.pieces)
-    radii = (np.hypot(*(piece - centre).T) for piece in pieces)
-    return np.sort([each.mean() for each in radii if np.ptp(each) < 2 * TOUCH and each.min() > unit / 2])
+    normals, found = np.array([np.cos(np.radians(angles)), np.sin(np.radians(angles))]), []
+    for piece in (piece - centre for path in picture.paths if path.stroke for piece in path.pieces):
+        radii = np.hypot(*piece.T)
+        slack = 2 * TOUCH + OUT_OF_ROUND * radii.min()
+        is_round = radii.min() > unit / 2 and np.ptp(radii) < slack
+        if is_round and (len(piece) > len(angles) or np.abs(piece @ normals).min(axis=1).max() < slack):
+            found.append(radii.mean())
+    return np.sort(found)

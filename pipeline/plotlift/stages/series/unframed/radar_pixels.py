@@ -1,6 +1,6 @@
 """Radar charts in pixels: a grid of spokes and rings, within a circle or a regular polygon."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -21,6 +21,7 @@ from plotlift.stages.series.unframed.circles import Circle, fit_circle, unroll
 from plotlift.stages.series.unframed.radar_lines import trace_series
 from plotlift.stages.series.unframed.radars import FIRST_SPOKES, MIN_SIZE, SPOKES, Radar, name_spokes
 from plotlift.stages.series.unframed.regions import Reduced, shrunk
+from plotlift.stages.series.unframed.samples import Sample
 
 FAINT = 8  # levels from the paper: the palest grid
 MAX_OBLONG = 1.35  # width over height, or its inverse; a triangle has 1.15
@@ -33,7 +34,9 @@ FINE = 0.5  # pixels between the radii that are looked at
 Plane = NDArray[np.float32]
 
 
-def find_radars(pixels: Pixels, reduced: Reduced, text: Text, taken: Sequence[Box]) -> Iterator[Radar]:
+def find_radars(
+    pixels: Pixels, reduced: Reduced, text: Text, taken: Sequence[Box], samples: Callable[[], Sequence[Sample]]
+) -> Iterator[Radar]:
     """`taken` are the places of other charts."""
     found: list[Box] = []
     for hull in _hulls(reduced, text, taken):
@@ -58,7 +61,7 @@ def find_radars(pixels: Pixels, reduced: Reduced, text: Text, taken: Sequence[Bo
         (x, y), rings = _rings(lines, Circle((x, y), circle.radius), spokes, text.height)
         if len(rings) >= MIN_RINGS and abs(rings[-1] - circle.radius) < ON_RIM * circle.radius + 2:
             radar = Radar((x + columns.start, y + rows.start), spokes, rings)
-            if series := trace_series(radar, pixels, text):
+            if series := trace_series(radar, pixels, text, samples()):
                 found.append(Box.around([radar.centre]).grown(rings[-1]))
                 yield replace(radar, series=series)
 

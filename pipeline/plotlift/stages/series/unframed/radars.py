@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from math import dist
 
+import cv2
 import numpy as np
 
 from plotlift.marks.shapes import on_circle
@@ -16,7 +17,7 @@ from plotlift.model.series import Plot, Series
 from plotlift.model.text import Text, Word
 from plotlift.stages.axes.numbers import value_of
 from plotlift.stages.series.labels.texts import to_labels
-from plotlift.stages.series.unframed.samples import Sample, find_samples, pair_up
+from plotlift.stages.series.unframed.samples import Sample, pair_up
 
 # In text heights.
 MIN_SIZE = 3.0
@@ -29,6 +30,8 @@ FIRST_SPOKES = 0, 90  # degrees clockwise from the top
 ON_RING = 1.2  # pixels
 MAX_NUMBERS = 24  # more are values written on the series
 SAME_COLOUR = 60  # levels between a line and its sample
+FORM = 20  # levels, as which a wholly other marker or dash counts
+INKED_SHARES = {"dashed": 0.7, "dash-dot": 0.7, "dotted": 0.4}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,16 +42,14 @@ class Radar:
     series: tuple[Series, ...] = ()
 
 
-def read_radar(radar: Radar, pixels: Pixels, text: Text) -> Plot | None:
+def read_radar(radar: Radar, pixels: Pixels, text: Text, samples: Sequence[Sample]) -> Plot | None:
     """None where most spokes have no name."""
     unit, box = text.height, Box.around([radar.centre]).grown(radar.rings[-1])
-    samples = legend_of(radar, pixels, text)
-    gaps = [[_unlikeness(each, sample) for sample in samples] for each in radar.series]
+    samples = legend_of(radar, samples, unit)
+    gaps = [[_unlikeness(each, sample, pixels) for sample in samples] for each in radar.series]
     keyed = {i: samples[k] for i, k in pair_up(np.reshape(gaps, (len(gaps), -1)), SAME_COLOUR).items()}
-    series = tuple(
-        replace(each, name=keyed[i].name.text) if i in keyed else each for i, each in enumerate(radar.series)
-    )
-    used = [own for sample in keyed.values() for own in (sample.box, sample.name.box)]
+    series = tuple(replace(each, name=keyed[i].name) if i in keyed else each for i, each in enumerate(radar.series))
+    used = [own for sample in keyed.values() for own in (sample.box, sample.name_box)]
     words = [word for word in text.words if not any(own.shared_area(word.box) for own in used)]
     near = [word for word in words if dist(word.box.centre, radar.centre) < radar.rings[-1] + LABEL_SHIFT * unit]
     up = _radial_axis([word for word in near if _value(word) is not None], radar, unit)
@@ -66,19 +67,24 @@ def read_radar(radar: Radar, pixels: Pixels, text: Text) -> Plot | None:
     return Plot(Panel(box, across, up, text_boxes=boxes, centre=radar.centre), series, doubts=tuple(doubts))
 
 
-def legend_of(radar: Radar, pixels: Pixels, text: Text) -> list[Sample]:
+def legend_of(radar: Radar, samples: Sequence[Sample], unit: float) -> list[Sample]:
     """The nearest samples first. What stands before a spoke's name is the chart itself."""
-    samples = find_samples(pixels, text.words, text.height)
     gaps = {sample: dist(sample.box.centre, radar.centre) - radar.rings[-1] for sample in samples}
-    return sorted((sample for sample in samples if gaps[sample] > text.height), key=lambda sample: gaps[sample])
+    return sorted((sample for sample in samples if gaps[sample] > unit), key=lambda sample: gaps[sample])
 
 
-def _unlikeness(series: Series, sample: Sample) -> float:
+def _unlikeness(series: Series, sample: Sample, pixels: Pixels) -> float:
     """A thin sample is paler than its colour, and so is a translucent one; that counts for less than another hue."""
     own, other = (255 - np.array(colour, float) for colour in (series.style.colour, sample.stroke))
     along = own * (own @ other) / max(own @ own, 1)
-    dashes = (series.style.dash == "dashed") != sample.is_dashed
-    return float(np.linalg.norm(other - along) + np.linalg.norm(own - along) / 5 + 10 * dashes)
+    size = (round(sample.box.height) + 2,) * 2
+    shown, *corners = (
+        cv2.getRectSubPix(pixels, size, (x - 0.5, y - 0.5)).astype(float)
+        for x, y in (sample.box.centre, *((mark.x, mark.y) for mark in series.marks))
+    )
+    marker = min(np.abs(corner - shown).mean() for corner in corners) / 255
+    dashes = abs(INKED_SHARES.get(series.style.dash, 1) - sample.inked)
+    return float(np.linalg.norm(other - along) + np.linalg.norm(own - along) / 5 + FORM * (dashes + marker))
 
 
 def name_spokes(words: Sequence[Word], radar: Radar, unit: float) -> tuple[Tick, ...]:

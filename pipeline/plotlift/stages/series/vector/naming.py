@@ -130,8 +130,9 @@ def _match_leftovers(traces: list[Trace], keys: list[Key]) -> None:
 
 
 def _out_of_order(shape: tuple[int, ...]) -> np.ndarray:
-    """Of two series that look the same, the one drawn first has the first entry."""
-    return np.asarray(np.subtract.outer(*(np.linspace(0, 1, count) for count in shape)) ** 2 * TIE / 10)
+    """Of two series that look the same, the one drawn first has the first entry. Spare entries are the last."""
+    traces, keys = (np.linspace(0, 1, count) for count in shape)
+    return np.asarray((np.subtract.outer(traces, keys) ** 2 + 3 * keys) * TIE / 40)
 
 
 def _add_modifiers(trace: Trace, modifiers: dict[Key, Look]) -> None:
