@@ -76,6 +76,8 @@ LOOKS = {
              outlined=True),
         Look("r", frame_width=0.75, tick_length=5.5, label_size=10, line_width=0.9, legend_frame=BLACK, outlined=True,
              palette=_colours("000000 df536b 61d04f 2297e6 28e2e5 cd0bbc f5c710 9e9e9e")),
+        Look("barplot", frame="l", frame_width=0.75, tick_length=5.5, label_size=10, legend_frame=BLACK, outlined=True,
+             palette=_colours("4d4d4d e6e6e6 aeaeae 888888 cccccc 666666"), round_ends=True),
         Look("gnuplot", frame_width=0.6, tick_length=-4.5, mirrored=True, label_size=10, line_width=0.9,
              grid_style=Style("#a0a0a0", 0.4, (2, 4)), sample_length=3.5, round_ends=True, samples_last=True,
              palette=_colours("9400d3 009e73 56b4e9 e69f00 f0e442 0072b2 e51e10 000000")),

@@ -409,3 +409,50 @@ def test_the_ticks_of_a_colour_bar_count_beyond_its_frame():
         bar.set_ticks([0, 50, 100], labels=[0, 50, 100], va="center", size=12)
 
     assert Read(draw, "pdf").values()["Low"] == near(DAYS, CELLS[1], 0.7)
+
+
+@pytest.mark.parametrize("edge", ["none", "k"])
+def test_see_through_areas_that_overlap_are_each_read_from_the_baseline(edge):
+    x = np.linspace(0, 10, 200)
+    curves = {name: (3 + i) * np.exp(-((x - 3.5 - 1.5 * i) ** 2) / 3) for i, name in enumerate(GROUPS)}
+
+    def draw(axes):
+        for name, y in curves.items():
+            axes.fill_between(x, y, alpha=0.35, label=name, edgecolor=edge)
+        axes.legend(loc="upper left")
+        axes.set_ylim(0, 6)
+
+    read = Read(draw)
+    assert sorted(series.name for series in read.series) == sorted(GROUPS)
+    for series in read.series:
+        found = np.interp(x[30:170], read.column(series, "x"), read.column(series, "y"))
+        assert found == pytest.approx(curves[series.name][30:170], abs=0.12)
+
+
+def test_overlapping_histograms_may_each_have_their_own_bins():
+    bins = {
+        "Sham": (np.linspace(1, 7, 9), [2, 5, 9, 14, 8, 6, 3, 1]),
+        "High": (np.linspace(4.6, 12, 8), [1, 4, 7, 11, 9, 5, 2]),
+    }
+
+    def draw(axes):
+        for name, (edges, counts) in bins.items():
+            axes.hist(edges[:-1], edges, weights=counts, alpha=0.5, label=name)
+        axes.legend()
+
+    read = Read(draw)
+    assert {s.name: read.column(s, "y") for s in read.series} == {
+        n: pytest.approx(c, abs=0.15) for n, (_, c) in bins.items()
+    }
+
+
+def test_a_legend_may_lie_on_stacked_areas():
+    x, rows = np.arange(6), np.array([[9, 8, 9.5, 9, 8.5, 9], [6, 7, 6.5, 6, 7, 6.5], [3, 4, 4.5, 3.5, 4, 3]])
+
+    def draw(axes):
+        axes.stackplot(x, rows, labels=GROUPS)
+        axes.legend(loc="lower center")
+
+    read = Read(draw)
+    found = {s.name: np.interp(x, read.column(s, "x"), read.column(s, "y")) for s in read.series}
+    assert found == {name: pytest.approx(row, abs=0.2) for name, row in zip(GROUPS, rows, strict=True)}

@@ -34,3 +34,16 @@ def test_a_slighter_line_to_either_side_is_the_band_of_a_series(picture, toleran
 @pytest.mark.parametrize("shifts", [[-2, -1, 1, 2], [-0.4, 1.6], [1, 2]], ids=["a family", "lopsided", "on one side"])
 def test_other_lines_stay_series(shifts):
     assert [series.spread for series in read(shifts).series] == [""] * (len(shifts) + 1)
+
+
+def test_the_limits_of_a_survival_curve_may_stop_before_it_does():
+    figure, axes = chart()
+    times = np.r_[0:12, 20]
+    left = np.r_[np.linspace(1, 0.2, 12), 0.2]
+    axes.step(times, left, "k", where="post")
+    for way in (-1, 1):
+        axes.step(times[:-1], (left + way * 0.1 * (times > 0))[:-1], "k--", where="post")
+    (plot,) = plots_in(pdf_picture_of(figure))
+    (series,) = plot.series
+    rows = list(rows_of(plot, series, Turn()))
+    assert (rows[8].y_high - rows[8].y, rows[-1].y_high) == (pytest.approx(0.1, abs=0.005), None)

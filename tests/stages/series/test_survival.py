@@ -1,6 +1,7 @@
 """Arms as they are traced in pixels: the later ones first show where they leave another."""
 
 import numpy as np
+import pytest
 from matplotlib.lines import Line2D
 
 from plotlift.model.axes import Axis, Panel, Scale
@@ -27,3 +28,17 @@ def test_an_arm_without_events_and_one_that_starts_beneath_it_are_arms():
         figure.add_artist(Line2D(*np.transpose([(x, 330 - y) for x, y in places]), color="k", transform=None))
     (plot,) = with_survival([Plot(panel, arms)], picture_of(figure), Text((), 10))
     assert [(arm.survival, arm.marks[0].x <= 50) for arm in plot.series] == [(True, True)] * 3
+
+
+@pytest.mark.parametrize("is_drawn", [True, False])
+def test_a_steep_start_that_the_trace_lacks_is_added_only_where_ink_shows_it(is_drawn):
+    figure, axes = chart()
+    axes.remove()
+    across, up = Scale("linear", (60, 410), (0, 35)), Scale("linear", (50, 300), (1, 0))
+    panel = Panel(Box(45, 40, 420, 300), Axis(scale=across), Axis(scale=up))
+    traced = [(68, 100), (120, 100), (120, 160), (200, 160), (200, 220), (400, 220)]
+    drawn = [(60, 50)] * is_drawn + traced
+    figure.add_artist(Line2D(*np.transpose([(x, 330 - y) for x, y in drawn]), color="k", transform=None))
+    arm = Series("line", tuple(Mark(*place) for place in traced))
+    (plot,) = with_survival([Plot(panel, (arm,))], picture_of(figure), Text((), 10))
+    assert (plot.series[0].survival, plot.series[0].marks[0].y) == (is_drawn, 50 if is_drawn else 100)

@@ -41,10 +41,12 @@ def _print_values(s: Setting, panel: Panel, room: float, turned: bool, within: b
     panel.tags.add("printed-values")
 
 
-def _bars(s: Setting, turned: bool) -> Panel:
+def _bars(s: Setting, turned: bool, is_bulky: bool = False) -> Panel:
     plan, dice = s.plan, s.dice
     count = plan.pick({1: 6, 2: 6, 3: 4, 4: 2.5, 5: 1, 6: 0.6, 8: 0.2})
-    groups = plan.whole(2, min(plan.pick([8, 12, 26]), int(s.size[turned] / (plan.pick([7, 7, 4]) * count))))
+    groups = plan.whole(
+        2, min(plan.pick([3, 4, 6] if is_bulky else [8, 12, 26]), int(s.size[turned] / (plan.pick([7, 7, 4]) * count)))
+    )
     x_axis, y_axis = (
         s.categories(groups, turned),
         s.numbers(not turned, log=0.05, from_zero=s.look.plain or plan.chance(0.75)),
@@ -57,7 +59,7 @@ def _bars(s: Setting, turned: bool) -> Panel:
     cap = plan.pick([0, half * 0.5, half * 0.5, min(3 / s.size[turned], half * 0.8)])
     dotted, printed = bool(sides) and not s.look.plain and plan.chance(0.15), plan.chance(0.2)
     zero = float(np.clip(y_axis.place(0), 0, 1)) if y_axis.scale == "linear" else 0.0
-    heights = dice.uniform(0.15, 1, groups) * dice.uniform(0.6, 1, (count, 1))
+    heights = dice.uniform(0.6 if is_bulky else 0.15, 1, groups) * dice.uniform(0.6, 1, (count, 1))
     heights = heights * np.exp(dice.normal(0, dice.pick([dice.size(0.04, 0.5)] * 3 + [1.3]), heights.shape))
     reach = heights * dice.size(0.03, 0.4) * dice.uniform(0.4, 1.5, heights.shape) * bool(sides)
     signs = np.where(dice.random(heights.shape) < (zero if zero > 0.15 else 0), -1, 1)
@@ -95,6 +97,11 @@ def _bars(s: Setting, turned: bool) -> Panel:
 
 def bars(s: Setting) -> Panel:
     return _bars(s, False)
+
+
+def bulky(s: Setting) -> Panel:
+    """With no line beneath them, a few tall groups look like as many plot areas."""
+    return _bars(s, False, is_bulky=True)
 
 
 def horizontal(s: Setting) -> Panel:

@@ -34,11 +34,11 @@ def _summary(values: Floats, fenced: bool) -> list[float]:
 class Manner:
     """How a program draws its boxes. Lengths across are shares of the box's width."""
 
-    median: str  # "line", "dot", "dash", "joint" of two fills, or "rules" across a violin that has no box
+    median: str  # "line", "dot", "dash", "joint" of two fills; in a violin with no box, three "rules" or one "rule"
     mean: str  # "", "dot" or "line"
     is_solid: bool  # a dark bar with a white median, as seaborn and vioplot draw it in a violin
     is_hollow: bool
-    is_pierced: bool  # the whiskers run through the box
+    is_pierced: bool  # the whiskers run through the box, or a stem through the rules, as in matplotlib
     pen: Style
     median_pen: Style
     dash: tuple[float, ...]
@@ -50,7 +50,11 @@ class Manner:
 def _manner(s: Setting, violin: bool) -> Manner:
     plan, width = s.plan, s.plan.size(0.4, 2.0)
     is_solid = violin and plan.chance(0.4)
-    medians = {"line": 6, "dot": 0.6, "rules": 2} if violin else {"line": 12, "dot": 1.2, "dash": 0.4, "joint": 0.8}
+    medians = (
+        {"line": 5, "dot": 0.6, "rules": 3.5, "rule": 2.5}
+        if violin
+        else {"line": 12, "dot": 1.2, "dash": 0.4, "joint": 0.8}
+    )
     median = plan.pick(["line", "dot"] if is_solid else medians)
     pen = Style(plan.pick({s.look.ink: 6, "#0000ff": 0.5, "#808080": 1}), width)
     colour = WHITE if is_solid else plan.pick({"": 7, "#ff7f0e": 1, "#ff0000": 1, WHITE: 0.5})
@@ -58,8 +62,8 @@ def _manner(s: Setting, violin: bool) -> Manner:
         median,
         "" if median != "line" or is_solid else plan.pick({"": 7, "dot": 2, "line": 0.5}),
         is_solid,
-        not (violin or s.look.grey or median == "joint") and plan.chance(0.3),
-        not violin and plan.chance(0.06),
+        not (s.look.grey or median == "joint") and plan.chance(0.12 if violin else 0.3),
+        plan.chance(0.45 if median.startswith("rule") else 0.06 * (not violin)),
         pen,
         Style(colour, width * plan.pick([1, 1, plan.uniform(1.5, 3)])),
         () if violin else plan.pick({(): 5, (4, 3): 1, (3, 5): 0.5, (1, 2): 0.2}),
@@ -79,8 +83,8 @@ def _violin(values: Floats, cut: float) -> tuple[Floats, Floats]:
     return y, density / density.max()
 
 
-def _outline(x: float, y: Floats, half: Floats) -> list[Floats]:
-    return [np.vstack([marks.rows(x - half, y), marks.rows(x + half, y)[::-1]])]
+def _outline(left: Floats, right: Floats, y: Floats) -> list[Floats]:
+    return [np.vstack([marks.rows(left, y), marks.rows(right, y)[::-1]])]
 
 
 def _glyph(
@@ -95,7 +99,8 @@ def _glyph(
     drawn = [marks.rectangles(x - half, first, x + half, third, unseen if manner.notch else style, "boxes")]
     if manner.notch:
         y = np.array([first, median, median, median, third]) + np.array([0, -1, 0, 1, 0]) * (third - first) / 4
-        drawn.append(Mark("polygons", None, _outline(x, y, half * (1 - manner.notch * np.eye(5)[2])), style))
+        halves = half * (1 - manner.notch * np.eye(5)[2])
+        drawn.append(Mark("polygons", None, _outline(x - halves, x + halves, y), style))
     if manner.median == "joint":
         paler = replace(style, fill=looks.blend(style.fill, WHITE, 0.55))
         drawn.append(marks.rectangles(x - half, median, x + half, third, paler, None))
@@ -115,12 +120,18 @@ def _glyph(
     return drawn
 
 
-def _rules(x: float, halves: Floats, quartiles: Floats, pen: Style) -> list[Mark]:
-    """The quartiles as lines across a violin."""
-    ends = marks.segments(x - halves[::2], quartiles[::2], x + halves[::2], quartiles[::2], replace(pen, dash=(1.5, 2)))
-    left, right = x - halves[1], x + halves[1]
-    median = marks.segments(left, quartiles[1], right, quartiles[1], replace(pen, width=1.3 * pen.width), "medians")
-    return [ends, median, marks.rectangles(left, quartiles[0], right, quartiles[2], Style(width=0), "boxes")]
+def _rules(left: Floats, right: Floats, levels: Floats, pen: Style, manner: Manner) -> list[Mark]:
+    """Lines across a violin, whose sides are given at the five levels."""
+    is_lone, middle = manner.median == "rule", (left[2] + right[2]) / 2
+    drawn = [marks.segments(left[2], levels[2], right[2], levels[2], pen, "means" if is_lone else "medians")]
+    if not is_lone:
+        dashed = replace(pen, dash=() if manner.is_pierced or manner.cap else (1.5, 2))
+        drawn.append(marks.segments(left[1::2], levels[1::2], right[1::2], levels[1::2], dashed))
+        drawn.append(marks.rectangles(left[2], levels[1], right[2], levels[3], Style(width=0), "boxes"))
+    if manner.is_pierced:
+        drawn.append(marks.segments(middle, levels[2], middle, levels[::4], pen, "error_bars"))
+        drawn.append(marks.segments(left[::4], levels[::4], right[::4], levels[::4], pen))
+    return drawn
 
 
 def _boxes(s: Setting, violin: bool) -> Panel:
@@ -146,8 +157,13 @@ def _boxes(s: Setting, violin: bool) -> Panel:
         samples = [(np.rint(values / grain) * grain).clip(0.01, 0.99) for values in samples]
     panel, points = Panel(x_axis, y_axis, [], s.size, {"violin" if violin else "box"}), []
     inner = min(0.3 * half, plan.uniform(*(1.5, 3.5) if manner.is_solid else (2.5, 9)) / length) if violin else half
-    is_filled, is_bare = plan.chance(0.3), not (violin or manner.is_hollow) and plan.chance(0.08)
+    is_filled = plan.chance(0.3) and not manner.is_hollow
+    is_bare = not (violin or manner.is_hollow) and plan.chance(0.08)
     dot = replace(manner.dot, marker=plan.pick("oooD+x"), size=plan.uniform(2, 6))
+    is_ruled = manner.median.startswith("rule")
+    is_stemmed, is_split = is_ruled and manner.is_pierced, violin and count == 2 and plan.chance(0.5)
+    is_split &= not is_stemmed
+    fenced, cut = fenced and not is_stemmed, cut * (not is_stemmed)
     is_tinted, jitter = jittered and plan.chance(0.4), plan.pick([0.6, 0.6, 0.25, 0])
     for i, x in enumerate(middles):
         own, drawn, loose = samples[i * groups : (i + 1) * groups], [], []
@@ -160,20 +176,29 @@ def _boxes(s: Setting, violin: bool) -> Panel:
             style = replace(
                 style, colour=colour, width=manner.pen.width * (not is_bare), fill=WHITE if manner.is_hollow else fill
             )
+            place = middles[:, k].mean() + (2 * i - 1) * 1.2 * inner if is_split else x[k]
             if violin:
                 y, widths = _violin(values, cut)
-                drawn.append(Mark("polygons", "violins", _outline(x[k], y, half * widths), style))
+                axis, reaches = (middles[:, k].mean(), 2 * np.eye(2)[i]) if is_split else (x[k], (1, 1))
+                sides = axis - reaches[0] * half * widths, axis + reaches[1] * half * widths
+                pen = replace(manner.pen, colour=fill if is_stemmed and not s.look.grey else colour)
+                body = replace(style, width=0, fill=fill, opacity=0.3) if is_stemmed else style
+                drawn.append(Mark("polygons", "violins", _outline(*sides, y), body))
                 style = replace(style, fill=colour if manner.is_solid else fill if is_filled else WHITE, hatch="")
-            if manner.median == "rules":
-                drawn += _rules(x[k], half * np.interp(levels[1:4], y, widths), levels[1:4], manner.pen)
+            if is_ruled:
+                ends = (np.interp(levels, y, side) for side in sides)
+                drawn += _rules(
+                    *(np.full((5, 2), x[k]) + [-half / 2, half / 2]).T if is_stemmed else ends, levels, pen, manner
+                )
             else:
-                drawn += _glyph(x[k], inner, levels, values.mean(), style, manner, length)
+                drawn += _glyph(place, inner, levels, values.mean(), style, manner, length)
             values = values if jittered else values[((values < levels[0]) | (values > levels[4])) & (not violin)]
             loose.append(marks.rows(x[k] + jittered * half * dice.uniform(-jitter, jitter, len(values)), values))
         drawn += [marks.line(x, table[:, 2], manner.pen, None)] * is_joined
         columns = dict(zip(("y_q1", "y_q3", "y_low", "y_high"), table.T[[1, 3, 0, 4]], strict=True))
-        columns = dict(list(columns.items())[: 2 if manner.median == "rules" else 4])
-        panel.series.append(Series(None if own_colours else names[i], "boxes", x, table[:, 2], drawn, columns=columns))
+        columns = dict(list(columns.items())[2 * (manner.median == "rule") : 2 if is_ruled and not is_stemmed else 4])
+        kind = "points" if manner.median == "rule" else "boxes"
+        panel.series.append(Series(None if own_colours else names[i], kind, x, table[:, 2], drawn, columns=columns))
         if len(dots := np.vstack(loose)):
             facts, tint = {} if jittered else {"role": "outliers"}, looks.blend(fill, s.look.ink, 0.4)
             look = replace(dot, colour=tint, fill=tint) if is_tinted else dot

@@ -28,6 +28,21 @@ def area(s: Setting) -> Panel:
     return Panel(x_axis, y_axis, series, s.size, {"stacked"})
 
 
+def densities(s: Setting) -> Panel:
+    """See-through areas that all stand on the baseline."""
+    plan, dice, count = s.plan, s.dice, s.count(4)
+    x_axis, y_axis = s.numbers(False), s.numbers(True, from_zero=True)
+    t, opacity, rim = np.linspace(0, 1, 120), plan.uniform(0.2, 0.6), plan.pick(["own", "own", "ink", "none"])
+    middles, spreads = dice.uniform(0.2, 0.8, (count, 2, 1)), dice.uniform(0.05, 0.2, (count, 2, 1))
+    tops = (np.exp(-(((t - middles) / spreads) ** 2)) / spreads * [[1], [dice.pick([0, 0.5])]]).sum(axis=1)
+    x, tops, series = curves.fitted(t, x_axis.span), tops * dice.uniform(0.8, 0.96) / tops.max(), []
+    for name, colour, top in zip(s.names(count), looks.colours(plan, s.look, count), tops, strict=True):
+        drawn = [marks.band(x, 0, top, Style(width=0, fill=colour, opacity=opacity), "area")]
+        pen = Style(colour if rim == "own" else s.look.ink, min(s.look.line_width, 1.5))
+        series.append(Series(name, "area", x, top, drawn + [marks.line(x, top, pen, None)] * (rim != "none")))
+    return Panel(x_axis, y_axis, series, s.size, {"overlapping"})
+
+
 def _written_on(fill: str) -> str:
     return WHITE if looks.brightness(fill) < 0.5 else BLACK
 

@@ -38,7 +38,7 @@ draw_base <- function(chart) {
     side <- c(1, 2, 4)[k]
     gap <- max(look$tick_length, 0) + 3
     axis(side, a$at, if (a$angle == 0) a$texts else FALSE, las = 1, gap.axis = -1, tcl = -look$tick_length / line,
-         mgp = c(3, (gap - 2 * (k == 1)) / line, 0), lwd = look$frame_width / 0.75)
+         mgp = c(3, (gap - 2 * (k == 1)) / line, 0), lwd = look$frame_width / 0.75, tick = k > 1 || look$frame != "l")
     if (a$angle > 0) text(a$at, -gap / size[2], a$texts, srt = a$angle, adj = c(1, if (a$angle == 90) 0.5 else 1))
     if (!is.null(a$label)) {
       mtext(a$label, side, (chart$depths[k] - look$label_size) / line, cex = look$label_size / 10, font = face)

@@ -65,6 +65,8 @@ class _Page:
             side.set_visible(False)
             return
         side.set_ticks(axis.places, [_mathtext(text) for text in axis.texts])
+        if across and look.frame == "l":  # as under R's bars
+            side.set_tick_params(length=0, pad=3.5 + abs(look.tick_length))
         for tick, text in zip(side.get_major_ticks(), axis.texts, strict=True):
             label = tick.label2 if which == "second" else tick.label1
             self.note(label, text, "tick", index, which)

@@ -21,10 +21,10 @@ from plotlift.stages.series.categories import join_categories, join_singles
 from plotlift.stages.series.category_ticks import with_ticks_at_marks
 from plotlift.stages.series.choice.closer import choose_closely
 from plotlift.stages.series.error_bars import with_error_bars
-from plotlift.stages.series.histograms import with_histograms
 from plotlift.stages.series.labels import apply_labels
 from plotlift.stages.series.layers import in_place_of_bars, read_layers
 from plotlift.stages.series.limits import with_limits
+from plotlift.stages.series.overlaps import with_overlaps
 from plotlift.stages.series.printed import with_printed
 from plotlift.stages.series.prompted.view import View
 from plotlift.stages.series.scenes import scene_of, without_marker_words
@@ -69,7 +69,7 @@ def _read_plot(scene: Scene) -> Plot:
     if scene.picture.paths and (plot := read_vector(scene)).series:
         return _with_overlooked_boxes(scene, plot)
     if (stack := read_layers(scene)) and len(stack.series) > 1:
-        return stack
+        return stack if all(series.name for series in stack.series) else with_overlaps(View.of(scene), stack)
     plot = read_from_pixels(scene)
     return in_place_of_bars(plot, stack.series[0], scene.text_height) if stack else plot
 
@@ -93,4 +93,4 @@ def read_from_pixels(scene: Scene) -> Plot:
     if scene.hints and bars.series:  # the bar reader has followed the hints that mean bars
         others = tuple(series for series in plot.series if series.kind != "bars")
         return with_error_bars(view, replace(bars, series=bars.series + others))
-    return with_means(with_error_bars(view, with_histograms(view, plot)), view, maps_of)
+    return with_means(with_error_bars(view, with_overlaps(view, plot)), view, maps_of)

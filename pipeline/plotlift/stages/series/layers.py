@@ -1,5 +1,8 @@
 """Stacked area charts in pixels: flat colours that lie on each other, in one order, from the baseline up."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +12,7 @@ from plotlift.arrays.planes import distance_from, greatest
 from plotlift.arrays.ranks import median_colour
 from plotlift.arrays.runs import runs
 from plotlift.model.doubt import Doubt
-from plotlift.model.geometry import Colour
+from plotlift.model.geometry import Box, Colour
 from plotlift.model.picture import Pixels
 from plotlift.model.scene import Scene
 from plotlift.model.series import Mark, Plot, Series, Style
@@ -26,6 +29,7 @@ MIN_EXPLAINED = 0.85  # share of the stack's pixels that have their layer's colo
 MIN_SLOPED = 0.3  # share of an edge that is neither level nor upright, as the edges of bars are
 JUMP = 3  # pixels from one column to the next
 OUTLINE = 0.3  # text heights; a layer that is hardly ever thicker may be a line
+LEGEND_PAD = 0.8  # text heights
 FOLLOWED = 0.15  # text heights
 WHOLE = 0.9  # share of the filled columns that lie side by side, as those of bars do not
 GREY = 12  # levels of chroma
@@ -40,7 +44,9 @@ def read_layers(scene: Scene) -> Plot | None:
         return None
     rows, columns = panel.box.slices
     baseline = min(round(float(scale.to_pixel(0))), round(panel.box.bottom))
-    window = np.ascontiguousarray(scene.picture.pixels[rows.start : max(baseline, 0), columns][::-1])
+    covers = legend_covers(scene)
+    shown = scene.picture.pixels[rows.start : max(baseline, 0), columns]
+    window = np.ascontiguousarray(uncovered(shown, (box.moved(-columns.start, -rows.start) for box in covers))[::-1])
     if min(window.shape[:2]) < 4 * scene.text_height:
         return None
     samples = swatches(scene)
@@ -68,7 +74,7 @@ def read_layers(scene: Scene) -> Plot | None:
     for i, colour in enumerate(colours):
         places = zip((xs + columns.start + 0.5).tolist(), ys[i + 1].tolist(), ys[i].tolist(), strict=True)
         marks = tuple(Mark(x, y, SIGMA, base=base if i else None) for x, y, base in places)
-        series.append(Series("area", marks, Style(colour), names.get(i, "")))
+        series.append(Series("area", with_hidden(marks, covers), Style(colour), names.get(i, "")))
     doubt = Doubt("the layers do not match the legend one for one, as where areas overlap", panel.box)
     plot = Plot(panel, tuple(series), doubts=(doubt,) * (bool(samples) and len(names) < len(colours)))
     return plot if is_thick.sum() > 1 or len(series) == 1 else None
@@ -154,6 +160,27 @@ def _slopes(edges: Edges, is_named: bool) -> bool:
     steady = median_filter(edges, (1, 4 * reach + 1), mode="nearest")
     is_gentle = np.abs(np.diff(steady)).max() < JUMP and (is_named or np.ptp(steady, axis=1).max() > 2 * JUMP)
     return bool(is_gentle or (before * after > 0).mean(axis=1).max() > MIN_SLOPED)
+
+
+def legend_covers(scene: Scene) -> list[Box]:
+    """Where a legend lies on the plot area, with the pale ground around its entries."""
+    inside = (legend.box for legend in scene.legends if scene.panel.box.contains(legend.box.centre))
+    return [box.grown(LEGEND_PAD * scene.text_height) for box in inside]
+
+
+def uncovered(pixels: Pixels, covers: Iterable[Box]) -> Pixels:
+    """Each half of a box is filled from the column beside it, as fills mostly run on beneath."""
+    pixels = pixels.copy()
+    for rows, columns in (box.slices for box in covers):
+        own = np.arange(pixels.shape[1])[columns]
+        sides = [side for side in (columns.start - 1, columns.stop) if 0 <= side < pixels.shape[1]]
+        if len(own) and sides:
+            pixels[rows, columns] = pixels[rows, np.where(own < own.mean(), sides[0], sides[-1])]
+    return pixels
+
+
+def with_hidden(marks: Iterable[Mark], covers: Sequence[Box]) -> tuple[Mark, ...]:
+    return tuple(replace(m, evidence="hidden") if any(box.contains((m.x, m.y)) for box in covers) else m for m in marks)
 
 
 def swatches(scene: Scene) -> list[tuple[str, Colour]]:

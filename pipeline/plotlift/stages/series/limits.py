@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plotlift.model.series import Plot, Series
+from plotlift.stages.series.survival import is_staircase
 
 Floats = NDArray[np.float64]
 
@@ -76,7 +77,10 @@ def _may_have(series: Series, limit: Series) -> bool:
 def _cost(series: Series, one: Series, other: Series) -> float:
     """How far the series is off the middle of two lines; infinite unless it runs between them from end to end."""
     ends = np.array([_course(each)[[0, -1], 0] for each in (series, one, other)])
-    if np.abs(ends[1:] - ends[0]).max() > SAME_ENDS * np.ptp(ends[0]):
+    gaps, slack = ends[1:] - ends[0], SAME_ENDS * np.ptp(ends[0])
+    if is_staircase(_course(series)) and np.ptp(gaps[:, 1]) < slack:  # both stop where too few are left at risk
+        gaps[:, 1] = gaps[:, 1].clip(0)
+    if np.abs(gaps).max() > slack:
         return np.inf
     xs = np.linspace(ends[:, 0].max(), ends[:, 1].min(), PLACES)
     own, *limits = (np.interp(xs, *_course(each).T) for each in (series, one, other))
@@ -102,5 +106,9 @@ def _with_band(series: Series, one: Series, other: Series) -> Series:
     xs = np.array([mark.x for mark in marks])
     xs += 0.05 * (np.sign(np.diff(xs, append=xs[-1]).round(2)) - np.sign(np.diff(xs, prepend=xs[0]).round(2)))
     edges = np.sort([np.interp(xs, *course.T) for course in courses], axis=0).T.tolist()
-    banded = (replace(mark, top=top, bottom=bottom) for mark, (top, bottom) in zip(marks, edges, strict=True))
+    last = max(course[-1, 0] for course in courses) + SAME_ENDS * np.ptp(xs)
+    banded = (
+        replace(mark, top=top, bottom=bottom) if mark.x < last else mark
+        for mark, (top, bottom) in zip(marks, edges, strict=True)
+    )
     return replace(series, marks=tuple(banded), spread="band")

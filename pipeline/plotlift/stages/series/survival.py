@@ -24,6 +24,8 @@ AT_WHOLE = 0.02  # share by which a curve's first value may miss 1 or 100
 ON_CURVE = 0.35  # text heights between a censor mark's middle and its curve
 FINE = 0.25  # pixels between the places at which a curve is measured
 MOST = 0.8  # share of a series' markers that lie on the curves, if they are censor marks
+HIDDEN_START = 0.35  # of the plot area's height
+INKED = 60  # levels between a line and its ground
 MIN_EVENTS = 4  # markers; fewer may all stand at drops by chance
 TICKS = "plus", "dash"
 CROSSES = re.compile(r"[+|]+")  # R draws its censor marks as text
@@ -66,7 +68,10 @@ def _read_traced(plot: Plot, pixels: Pixels, text: Text, drawn: Sequence[Box]) -
     if 2 * len(mended) < len(lines):
         return plot
     stepped = {i for i, curve in mended.items() if (edges := edges_of(curve, pixels, text.height)) and edges.is_stepped}
-    for i in sorted(mended, key=lambda i: mended[i].marks[0].x):
+    if stepped:
+        first = min(mended, key=lambda i: mended[i].marks[0].y)
+        mended[first] = _up_the_ink(mended[first], pixels, plot.panel, text.height)
+    for i in sorted(mended, key=lambda i: mended[i].marks[0].x + mended[i].marks[0].y):
         mended[i] = _from_start(mended[i], list(mended.values()), text.height)
     mended = {i: _from_corner(arm, list(mended.values()), plot.panel, text.height) for i, arm in mended.items()}
     tried = replace(plot, series=tuple(mended.get(i, series) for i, series in enumerate(plot.series)))
@@ -81,6 +86,26 @@ def _read_traced(plot: Plot, pixels: Pixels, text: Text, drawn: Sequence[Box]) -
         return replace(arm, annotations=(*others, *find_censor_marks(arm, pixels, plot.panel.box, text.height)))
 
     return replace(read, series=tuple(map(with_marks, read.series)))
+
+
+def _up_the_ink(arm: Series, pixels: Pixels, panel: Panel, unit: float) -> Series:
+    """Where all arms fall steeply together, censor marks may hide their start from the network."""
+    across, up, first = panel.across.scale, panel.up.scale, arm.marks[0]
+    if not (across and up) or across.kind != "linear" or starts_whole(_points(arm), panel):
+        return arm
+    whole = 1 if up.to_value(first.y) < 1 else 100
+    corner = np.array([across.to_pixel(0), up.to_pixel(whole)], float)
+    run, drop = (first.x, first.y) - corner
+    if not (panel.box.grown(SLACK).contains(tuple(corner)) and ON_CURVE * unit < corner[0] - panel.box.left):
+        return arm
+    if not 0 <= run < drop < HIDDEN_START * panel.box.height or arm.marks[-1].y < first.y:
+        return arm
+    near = (
+        pixels[Box(x, y, x, y).grown(ON_CURVE * unit).slices] for x, y in np.linspace(corner, (first.x, first.y), 9)
+    )
+    if min(np.ptp(each, axis=(0, 1)).max() for each in near) < INKED:
+        return arm
+    return replace(arm, marks=(Mark(corner[0], corner[1], first.sigma, "hidden"), *arm.marks))
 
 
 def _from_start(arm: Series, arms: Sequence[Series], unit: float) -> Series:

@@ -330,3 +330,83 @@ def test_a_survival_curve_is_not_named_after_the_entry_for_its_censor_marks():
         axes.set_ylim(0, 1.05)
 
     assert [series.name for series in Read(draw).series] == GROUPS[:2]
+
+
+def test_a_violin_may_have_quartile_lines_on_a_stem():
+    def draw(axes):
+        axes.violinplot(SAMPLES, range(3), showmedians=True, quantiles=[[0.25, 0.75]] * 3)
+        axes.set_xticks(range(3), GROUPS)
+
+    read = Read(draw)
+    (boxes,) = read.series
+    for column, share in (("y_low", 0), ("y_q1", 25), ("y", 50), ("y_q3", 75), ("y_high", 100)):
+        assert read.column(boxes, column) == near(np.percentile(SAMPLES, share, axis=1)), column
+
+
+def half_violin(axes, middle, way, levels, **style):
+    y = np.linspace(-2, 2, 40)
+    axes.fill_betweenx(levels[1] + y, middle, middle + way * 0.4 * np.exp(-(y**2)), edgecolor="k", **style)
+    axes.hlines(levels, middle, middle + way * 0.4 * np.exp(-((levels - levels[1]) ** 2)), "k", "--")
+
+
+def test_each_half_of_a_split_violin_is_a_series():
+    medians = {"Male": np.array([5, 6, 8]), "Female": np.array([4, 6.5, 7])}
+
+    def draw(axes):
+        for way, (name, own) in zip((-1, 1), medians.items(), strict=True):
+            for i, median in enumerate(own):
+                half_violin(
+                    axes, i, way, median + np.array([-0.6, 0, 0.5]), facecolor=f"C{way + 1}", label=name * (not i)
+                )
+        axes.set_xticks(range(3), GROUPS)
+        axes.legend(loc="upper left")
+
+    read = Read(draw)
+    for name, own in medians.items():
+        assert read.column(read.only(name=name), "y") + read.column(read.only(name=name), "y_q3") == near(
+            [*own, *own + 0.5]
+        )
+
+
+@pytest.mark.parametrize("is_filled", [True, False])
+def test_one_line_across_a_violin_is_a_summary_and_the_outline_is_no_series(is_filled):
+    levels, y = [5, 6.2, 7.7], np.linspace(-2, 2.5, 40)
+
+    def draw(axes):
+        for i, level in enumerate(levels):
+            half = 0.4 * np.exp(-(y**2))
+            axes.fill(
+                i + np.r_[half, -half[::-1]],
+                level + np.r_[y, y[::-1]],
+                fill=is_filled,
+                edgecolor="k",
+                facecolor=f"C{i}",
+            )
+            axes.plot([i - 0.39, i + 0.39], [level] * 2, "k")
+        axes.set_xticks(range(3), GROUPS)
+
+    read = Read(draw)
+    (series,) = read.series
+    assert (read.column(series, "y"), set(read.column(series, "role"))) == (near(levels), {"summary"})
+
+
+def test_a_violin_with_only_its_range_gives_no_middle():
+    def draw(axes):
+        axes.violinplot(SAMPLES, range(3))
+        axes.set_xticks(range(3), GROUPS)
+
+    plots = read_figure(only_picture(saved(draw)), Hints(), open_engine()).plots
+    assert not [series for plot in plots for series in plot.series]
+
+
+def test_an_area_is_not_the_band_of_a_lower_one():
+    x, rows = np.arange(6), np.array([[9, 8, 9.5, 9, 8.5, 9], [6, 7, 6.5, 6, 7, 6.5], [3, 4, 4.5, 3.5, 4, 3]])
+
+    def draw(axes):
+        for name, row in zip(GROUPS, rows, strict=True):
+            axes.plot(x, row)
+            axes.fill_between(x, row, alpha=0.5, label=name)
+        axes.legend(loc="lower center")
+
+    read = Read(draw)
+    assert [(each.spread, read.column(each, "y")) for each in read.series] == [("", near(row)) for row in rows]

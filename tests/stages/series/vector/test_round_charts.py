@@ -10,7 +10,7 @@ from plotlift.stages.run import read_figure
 from plotlift.stages.text import open_engine
 from plotlift.stages.values import rows_of
 
-TREES, SHARES = ["Alder", "Birch", "Cedar", "Maple"], [46, 31, 15, 8]
+TREES, SHARES = ["Alder", "Birch", "Cedar", "Maple"], [50, 27, 15, 8]
 SPOKES = ["Speed", "Cost", "Size", "Range", "Noise"]
 SCORES = {"Old": [2, 3, 1.2, 3.8, 2.5], "New": [3.5, 1.5, 3, 2.3, 1], "Next": [1, 2.2, 2, 1.2, 3.6]}
 
@@ -30,12 +30,19 @@ def on_circle(turns, radii=1):
     return np.column_stack([radii * np.sin(2 * np.pi * turns), radii * np.cos(2 * np.pi * turns)])
 
 
-def test_slices_may_be_polygons_as_in_r():
+@pytest.mark.parametrize("cuts", [2, 30], ids=["R", "ggplot2"])
+def test_slices_may_be_polygons_with_sides_in_pieces(cuts):
     def draw(axes):
         edges = np.cumsum([0, *SHARES]) / 100
         for i, name in enumerate(TREES):
             arc = on_circle(np.linspace(edges[i], edges[i + 1], 2 * SHARES[i]))
-            axes.add_patch(Polygon([*arc, (0, 0)], facecolor=f"C{i}", edgecolor="k"))
+            axes.add_patch(
+                Polygon(
+                    [*arc, *np.linspace(arc[-1], (0, 0), cuts)[1:], *np.linspace((0, 0), arc[0], cuts)[1:-1]],
+                    facecolor=f"C{i}",
+                    edgecolor="k",
+                )
+            )
             axes.text(*1.25 * arc[len(arc) // 2], name, ha="center", va="center")
         axes.set(xlim=(-1.4, 1.4), ylim=(-1.4, 1.4), aspect=1)
         axes.axis("off")

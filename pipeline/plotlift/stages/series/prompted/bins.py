@@ -20,8 +20,11 @@ MOST_PARTS = 5
 SOME_FILL = 0.2  # probability from which a low bin may be there
 
 
-def as_bins(view: View, fill: Map, name: str, every: Map | None = None) -> Series | None:
-    """The fill is by pixel. `every` is that of all the histograms that share its bins."""
+def as_bins(view: View, fill: Map, name: str, every: Map | None = None, has_own_sides: bool = False) -> Series | None:
+    """The fill is by pixel. `every` is that of all the histograms that share its bins.
+
+    The sides of the bins are sought in the picture, or, if it `has_own_sides`, in the fill alone.
+    """
     panel, counts = view.scene.panel, (fill > INSIDE).sum(1)
     if panel.across.is_category or panel.up.is_category or counts.max() < FEWEST_BINS * 4:
         return None
@@ -31,7 +34,8 @@ def as_bins(view: View, fill: Map, name: str, every: Map | None = None) -> Serie
     fill, pixels = fill[:base][::-1], np.ascontiguousarray(view.pixels[:base][::-1])  # rows count up from the base
     heights = heights_of(fill)
     skyline = heights if every is None else heights_of(every[:base][::-1])
-    if (sides := _sides(pixels, skyline, view.box.left, view.box.right)) is None:
+    shown = np.dstack([(fill > INSIDE).astype(np.uint8) * 255] * 3) if has_own_sides else pixels
+    if (sides := _sides(shown, skyline, view.box.left, view.box.right)) is None:
         return None
     width, tops = float(sides[1] - sides[0]), []
     for middle in sides[:-1] + width / 2:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from math import dist
 
+import cv2
 import numpy as np
 
 from plotlift.model.geometry import Box, Point
@@ -14,14 +15,15 @@ from plotlift.stages.series.vector.parts import Paint
 from plotlift.stages.series.vector.traces import SIGMA
 
 ON_ARC = 0.015  # of the radius
+STRAIGHT = 0.04  # pixels by which a file rounds the vertices of a straight side
 WHOLE = 2.0  # degrees by which the slices may miss a circle
 
 
 def find_pies(picture: Picture, text: Text) -> Iterator[Pie]:
     unit = text.height
     fills = [path for path in picture.paths if path.fill and len(path.pieces) == 1]
-    large = (path for path in fills if max(path.box.width, path.box.height) > MIN_RADIUS * unit)
-    circles = [circle for path in large if (circle := _circle(path.pieces[0])) and circle[1] > MIN_RADIUS * unit]
+    large = (_bends(path.pieces[0]) for path in fills if max(path.box.width, path.box.height) > MIN_RADIUS * unit)
+    circles = [circle for outline in large if (circle := _circle(outline)) and circle[1] > MIN_RADIUS * unit]
     while circles:
         centre, radius = circles[0]
         own = [
@@ -34,6 +36,11 @@ def find_pies(picture: Picture, text: Text) -> Iterator[Pie]:
         slices = list({round(each.middle, 1): each for each in found if each}.values())
         if len(slices) > 1 and abs(sum(each.sweep for each in slices) - 360) < WHOLE:
             yield Pie(centre, radius, tuple(slices), SIGMA)
+
+
+def _bends(outline: Points) -> Points:
+    """ggplot2 cuts the straight sides of a slice into many short ones. Half a pie is left with its arc alone."""
+    return np.asarray(cv2.approxPolyDP(outline[:-1].astype(np.float32), STRAIGHT, closed=True)[:, 0], float)
 
 
 def _circle(outline: Points) -> tuple[Point, float] | None:
@@ -55,18 +62,22 @@ def _circle(outline: Points) -> tuple[Point, float] | None:
 def _is_wedge(radii: Points, radius: float) -> bool:
     """All vertices are on the arc, or on one smaller circle, which may be the centre."""
     inner = radii[np.abs(radii - radius) > ON_ARC * radius]
-    return 0 < len(inner) < len(radii) - 1 and inner.max() < radius and bool(np.ptp(inner) < 2 * ON_ARC * radius)
+    is_one_circle = not len(inner) or inner.max() < radius and np.ptp(inner) < 2 * ON_ARC * radius
+    return len(inner) < len(radii) - 1 and bool(is_one_circle)
 
 
 def _slice(path: Path, centre: Point, radius: float, pie_centre: Point) -> Slice | None:
-    across, down = (path.pieces[0] - centre).T
+    across, down = (_bends(path.pieces[0]) - centre).T
     radii = np.hypot(across, down)
     if not path.fill or not _is_wedge(radii, radius):
         return None
     on = np.abs(radii - radius) <= ON_ARC * radius
     angles = np.degrees(np.arctan2(across, -down))
-    arc = np.roll(np.arange(len(on)), -int(on.argmin()))
+    chord = int(np.hypot(across - np.roll(across, 1), down - np.roll(down, 1)).argmax())
+    arc = np.roll(np.arange(len(on)), -(chord if on.all() else int(on.argmin())))
     turned = np.unwrap(angles[arc[on[arc]]], period=360)
+    if on.all() and abs(np.ptp(turned) - 180) > WHOLE:
+        return None
     colour = Paint(path.fill, path.fill_opacity).on_white
     reach = radius + dist(centre, pie_centre)
     return Slice(float(turned.min() + turned.max()) / 2 % 360, float(np.ptp(turned)), colour, reach)

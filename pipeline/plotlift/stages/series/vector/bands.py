@@ -124,7 +124,10 @@ def _cost(band: Band, trace: Trace, held: float, lopsided: float) -> float | Non
     shared = min(box.right, xs.max()) - max(box.left, xs.min())
     mismatch = 1 - shared / max(box.width, np.ptp(xs), TOUCH)
     hue = min(paint.hue_distance(band.patch.paint) for paint in trace.look.paints)
-    if hue > 0.25 and (mismatch > 0.1 or held < 0.95) or band.patch.is_rectangle and (lopsided > 0.1 or mismatch > 0.1):
+    stands = np.ptp(band.lower[:, 1]) < TOUCH < np.ptp(band.upper[:, 1])  # as an area does, over others
+    if hue > 0.25 and (mismatch > 0.1 or held < 0.95 or stands):
+        return None
+    if band.patch.is_rectangle and (lopsided > 0.1 or mismatch > 0.1):
         return None
     if trace.look.pen is None and (hue > 0.25 or mismatch > 0.2):
         return None

@@ -54,6 +54,7 @@ class _Box:
     ends: list[float]  # of the whiskers
     parts: list[Part]
     has_median: bool = True  # a line inside it that is no cap of an error bar
+    has_quartiles: bool = True
 
     @property
     def whiskers(self) -> int:
@@ -88,7 +89,7 @@ def _boxes(parts: Parts, unit: float, sideways: bool) -> list[_Box]:
         return []
     rules.sort(key=lambda rule: rule.place)
     places = np.array([rule.place for rule in rules])
-    shapes = [_Span.of(patch, patch.box, sideways) for patch in parts.patches if not patch.is_rectangle]
+    shapes = {patch: _Span.of(part, patch.box, sideways) for patch, part in _violins(parts).items()}
     bodies = _bodies(parts, rules, sideways)
     taken: set[Part] = set()
     boxes = []
@@ -99,14 +100,37 @@ def _boxes(parts: Parts, unit: float, sideways: bool) -> list[_Box]:
         own = [rule for rule in rules[first:last] if rule.part is not body.part]
         halves = [other for other in bodies.values() if _is_other_half(body, other)]
         if box := _box(patch, body, own, halves, parts.markers, unit, sideways):
-            violins = [shape for shape in shapes if _surrounds(shape, body)]
-            box.parts += [violin.part for violin in violins]
-            if violins and isinstance(violin := violins[0].part, Patch) and box.patch.paint.is_grey:
-                box.patch = replace(box.patch, fill=violin.fill, edge=violin.edge)
+            violins = [violin for violin, shape in shapes.items() if _surrounds(shape, body)]
+            box.parts += [shapes[violin].part for violin in violins]
+            if violins and box.patch.paint.is_grey:
+                box.patch = replace(box.patch, fill=violins[0].fill, edge=violins[0].edge)
             taken.update(box.parts)
             boxes.append(box)
-    lined = (_quartile_lines(shape, rules) for shape in shapes if shape.part not in taken)
-    return [*_plausible(boxes, bodies.values()), *filter(None, lined)]
+    lined = []
+    for violin, shape in shapes.items():
+        if shape.part not in taken and (box := _lined(violin, shape, rules)):
+            box.parts += [other.part for other in shapes.values() if _is_same(other, shape)]  # its outline
+            taken.update(box.parts)
+            lined.append(box)
+    return [*_plausible(boxes, bodies.values()), *lined]
+
+
+def _violins(parts: Parts) -> dict[Patch, Part]:
+    """Filled shapes, and then outlines."""
+    found: dict[Patch, Part] = {patch: patch for patch in parts.patches if not patch.is_rectangle}
+    return found | {_enclosed(s): s for s in parts.strokes if len(s.points) > MAX_NOTCHED and _is_closed(s)}
+
+
+def _is_closed(stroke: Stroke) -> bool:
+    return bool(np.abs(stroke.points[0] - stroke.points[-1]).max() < TOUCH)
+
+
+def _enclosed(stroke: Stroke) -> Patch:
+    return Patch(stroke.points, stroke.box, None, stroke.pen, stroke.order, stroke.clip, False)
+
+
+def _is_same(one: _Span, other: _Span) -> bool:
+    return max(abs(one.place - other.place), abs(one.low - other.low), abs(one.high - other.high)) < FLUSH
 
 
 def _bodies(parts: Parts, rules: list[_Span], sideways: bool) -> dict[Patch, _Span]:
@@ -117,9 +141,7 @@ def _bodies(parts: Parts, rules: list[_Span], sideways: bool) -> dict[Patch, _Sp
     squares = [m for m in squares if abs(m.box.width - m.box.height) >= TOUCH or sizes[round(m.size, 1)] <= MAX_EQUAL]
     found |= {replace(as_patch(m), is_rectangle=bool(m.shape)): m for m in squares if len(m.outline) <= MAX_NOTCHED}
     found |= {patch: patch for patch in parts.patches if 9 < len(patch.outline) <= MAX_NOTCHED}
-    for stroke in parts.strokes:
-        if 9 < len(stroke.points) <= MAX_NOTCHED and np.abs(stroke.points[0] - stroke.points[-1]).max() < TOUCH:
-            found[Patch(stroke.points, stroke.box, None, stroke.pen, stroke.order, stroke.clip, False)] = stroke
+    found |= {_enclosed(s): s for s in parts.strokes if 9 < len(s.points) <= MAX_NOTCHED and _is_closed(s)}
     bodies = {patch: _Span.of(part, patch.box, sideways) for patch, part in found.items()}
     along = [(rule, rule.part) for rule in rules if rule.breadth < TOUCH and isinstance(rule.part, Stroke)]
     thinnest = min((stroke.pen.width for _, stroke in along), default=0)
@@ -187,16 +209,28 @@ def _dot(body: _Span, markers: list[Marker], sideways: bool) -> _Span | None:
     return own[0] if len(own) == 1 and abs(own[0].place - body.place) < FLUSH else None
 
 
-def _quartile_lines(shape: _Span, rules: list[_Span]) -> _Box | None:
-    """A violin with three lines across it and no box."""
-    patch = shape.part
-    own = [r for r in rules if abs(r.place - shape.place) < FLUSH and _holds(shape, r.middle, -FLUSH)]
-    if len(own) != 3 or not isinstance(patch, Patch) or not all(TOUCH < r.breadth < shape.breadth + FLUSH for r in own):
+def _lined(violin: Patch, shape: _Span, rules: list[_Span]) -> _Box | None:
+    """A violin, or the half of one, with no box: three lines across it or one, and perhaps a stem with caps."""
+    if len(violin.outline) <= MAX_NOTCHED or not area_of(violin.outline):
         return None
-    if len(patch.outline) <= MAX_NOTCHED or not area_of(patch.outline):
+    own = [rule for rule in rules if _is_centred(rule, shape) and _holds(shape, rule.middle, FLUSH)]
+    stems = [rule for rule in own if rule.breadth < TOUCH and rule.high - rule.low < shape.high - shape.low + FLUSH]
+    across = [rule for rule in own if rule.breadth >= TOUCH]
+    levels = sorted(rule.middle for rule in across if _holds(shape, rule.middle, -FLUSH))
+    if len(levels) not in (1, 3) or len(stems) > 2:
         return None
-    first, median, last = sorted(rule.middle for rule in own)
-    return _Box(patch, replace(shape, low=first, high=last), median, [-np.inf, np.inf], [patch, *(r.part for r in own)])
+    if len(levels) == 1 and abs(levels[0] - shape.middle) < TOUCH:  # the stem of one that lies the other way
+        return None
+    ends = [min(stem.low for stem in stems), max(stem.high for stem in stems)] if stems else [-np.inf, np.inf]
+    body = replace(shape, low=levels[0], high=levels[-1])
+    parts = [shape.part, *(rule.part for rule in (*stems, *across))]
+    return _Box(violin, body, levels[len(levels) // 2], ends, parts, has_quartiles=len(levels) > 1)
+
+
+def _is_centred(rule: _Span, shape: _Span) -> bool:
+    """Within a violin: on its middle, or from the straight side of a half."""
+    room, off = (shape.breadth - rule.breadth) / 2, abs(rule.place - shape.place)
+    return room > -FLUSH and (off < FLUSH or rule.breadth >= TOUCH and abs(off - room) < FLUSH)
 
 
 def _holds(body: _Span, level: float, slack: float) -> bool:
@@ -214,18 +248,25 @@ def _is_dashed(rule: _Span) -> bool:
 
 
 def _surrounds(shape: _Span, body: _Span) -> bool:
+    room, off = (shape.breadth - body.breadth) / 2, abs(shape.place - body.place)
+    is_within = off < FLUSH or abs(off - room) < body.breadth and off < shape.breadth / 2  # or at the side of a half
     is_longer = _holds(shape, body.low, FLUSH) and _holds(shape, body.high, FLUSH)
-    return shape.part is not body.part and abs(shape.place - body.place) < FLUSH and is_longer
+    return shape.part is not body.part and is_within and is_longer
 
 
 def _trace(boxes: list[_Box], sideways: bool) -> Trace:
     points = np.array([(box.body.place, box.median) for box in boxes])
     patch, order = boxes[0].patch, min(box.patch.order for box in boxes)
-    trace = Trace("boxes", points[:, ::-1] if sideways else points, Look(patch=patch), order, sideways=sideways)
+    points = points[:, ::-1] if sideways else points
+    if all(not box.has_quartiles for box in boxes):  # nothing says whether a lone line is a median or a mean
+        dash = Marker(points[0, 0], points[0, 1], patch.box, "dash", patch.paint, None, order, patch.clip, points[:1])
+        trace = Trace("points", points, Look(marker=dash, patch=patch), order, role="summary")
+    else:
+        trace = Trace("boxes", points, Look(patch=patch), order, sideways=sideways)
+        trace.ends[:, [Q1, Q3]] = [(b.body.low, b.body.high) if b.has_quartiles else (np.nan, np.nan) for b in boxes]
     clip = (patch.clip.left, patch.clip.right) if sideways else (patch.clip.top, patch.clip.bottom)
     ends = np.array([box.ends for box in boxes])
     ends[np.isinf(ends) | (np.abs(ends - clip) < TOUCH / 10)] = np.nan  # none drawn, or cut off by the frame
     trace.ends[:, [LEFT, RIGHT] if sideways else [TOP, BOTTOM]] = ends
-    trace.ends[:, [Q1, Q3]] = [(box.body.low, box.body.high) for box in boxes]
     trace.spread = "bars" if np.isfinite(ends).any() else ""
     return trace
