@@ -13,7 +13,7 @@ from plotlift.output.record import RECORD_FILE
 
 Item = TypeVar("Item")
 
-FEWEST = 40  # items on a shelf before any is drawn
+FEWEST, MOST = 40, 2500  # items on a shelf: before any is drawn, and before a new one takes the place of an old
 INTAKE = 0.3  # figures that are read for each item drawn
 RELIST = 45  # seconds
 
@@ -68,5 +68,8 @@ class Shelves(Generic[Item]):
         if not self._waiting:
             return False
         for item in self.load(self._waiting.pop()):
-            self._items[int(self.is_second(item))].append(item)
+            shelf = self._items[int(self.is_second(item))]
+            if len(shelf) == MOST:
+                del shelf[rng.integers(MOST)]
+            shelf.append(item)
         return True

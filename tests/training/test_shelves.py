@@ -35,3 +35,8 @@ def test_a_folder_that_fills_is_listed_again(tmp_path, monkeypatch):
 def test_an_empty_shelf_is_an_error(tmp_path):
     with pytest.raises(ValueError, match="lacks"):
         _shelves(tmp_path, [2]).pick(RNG, True)
+
+
+def test_a_shelf_holds_a_bounded_number(tmp_path, monkeypatch):
+    monkeypatch.setattr(shelves, "MOST", 5)
+    assert len(_drawn(_shelves(tmp_path, range(60)).filled(RNG), True)) == 5

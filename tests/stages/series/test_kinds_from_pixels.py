@@ -456,3 +456,21 @@ def test_a_legend_may_lie_on_stacked_areas():
     read = Read(draw)
     found = {s.name: np.interp(x, read.column(s, "x"), read.column(s, "y")) for s in read.series}
     assert found == {name: pytest.approx(row, abs=0.2) for name, row in zip(GROUPS, rows, strict=True)}
+
+
+@pytest.mark.parametrize("form", ["png", "pdf"])
+def test_groups_of_bars_with_no_line_beneath_them_are_one_panel(form):
+    rows = np.array([[20.8, 24.2, 29], [21.7, 26.3, 30.6]])
+
+    def draw(axes):
+        for i, row in enumerate(rows):
+            axes.bar(3 * np.arange(3) + i, row, 1, color=("0.3", "0.9")[i], edgecolor="k", clip_on=False)
+        axes.spines[["top", "right", "bottom"]].set_visible(False)
+        axes.set(xticks=3 * np.arange(3) + 0.5, xticklabels=GROUPS, ylim=(0, 30), xlim=(-0.8, 7.8))
+        axes.tick_params("x", length=0, pad=14, labelsize=12)
+        axes.tick_params("y", length=7, pad=7, labelsize=12, labelrotation=90)
+
+    read = Read(draw, form, size=(4.3, 2.7))
+    assert sorted(y for series in read.series for y in read.column(series, "y")) == pytest.approx(
+        sorted(rows.flat), abs=0.2
+    )

@@ -27,16 +27,18 @@ def with_overlaps(view: View, plot: Plot) -> Plot:
     if not fills or not is_mixed and any(series.kind == "bars" for series in plot.series):
         return plot
     every, base = np.maximum.reduce([fill.cover for fill in fills]), _baseline(view)
-    if _heights(every, base).sum() <= STANDING * (every == 1).sum():
+    if not _stands(every, base):
         return plot
     found = [bins for fill in fills if (bins := _histogram(view, fill, every, base))]
     off_level, off_sloped = _misfits(view, found, every, base)
     if off_level < LEVEL * off_sloped:
         curves = (series for series in plot.series if series.kind == "line" and not _outlines(series, found))
         return _with_series(view, plot, (*found, *curves))
-    areas = [_area(view, fill, every, base) for fill in fills if _heights(fill.cover, base).any()]
     is_stepped = any(series.kind == "bars" for series in plot.series) and len(found) == len(fills)
-    return _with_series(view, plot, areas) if is_mixed and not is_stepped else plot
+    if is_stepped or not (is_mixed and all(_stands(fill.cover, base) for fill in fills)):  # bands float
+        return plot
+    others = (series for series in plot.series if series.name not in ("", *(fill.name for fill in fills)))
+    return _with_series(view, plot, (*(_area(view, fill, every, base) for fill in fills), *others))
 
 
 def _with_series(view: View, plot: Plot, found: Iterable[Series]) -> Plot:
@@ -48,6 +50,10 @@ def _baseline(view: View) -> int:
     scale, box = view.scene.panel.up.scale, view.scene.panel.box
     zero = float(scale.to_pixel(0.0)) if scale and scale.kind == "linear" else box.bottom
     return max(round(view.from_picture((0, min(zero, box.bottom)))[1]), 1)
+
+
+def _stands(cover: Map, base: int) -> bool:
+    return bool(_heights(cover, base).sum() > STANDING * (cover == 1).sum())
 
 
 def _heights(cover: Map, base: int) -> Floats:
