@@ -15,7 +15,7 @@ WEIGHTS = {
     "vector": 1,
     "picture": 1,
     "taught": 1,
-    "described": 12,
+    "described": 20,
     "generated": 0.5,
     "damaged": 0.3,
 }  # of an example, by its source

@@ -15,6 +15,7 @@ from plotlift.stages.series.boxes.maps import MEDIAN
 from plotlift.stages.series.prompted.view import View, sampled
 
 SURE, LIKELY = 0.6, 0.25  # chances: of a box plot's best box, and of the others
+NEARLY_SURE, SEVERAL = 0.45, 3
 WHISKERED = 0.15  # the mean chance of an end, in a series that has whiskers; a violin's tip may look like one
 LEAST_FILL = 0.1  # the series network's odds of a bar or box, below which a plot without categories is not searched
 
@@ -25,13 +26,16 @@ def _ways(panel: Panel) -> list[bool]:
     return [way for way, groups in ((False, panel.across), (True, panel.up)) if groups.is_category]
 
 
-def _is_sure(glyph: Glyph) -> bool:
-    return glyph.chance * max(glyph.level.chance, glyph.whiskers) > SURE
+def _count_sure(glyphs: Iterable[Glyph]) -> int:
+    """Several that are nearly sure bear each other out, as where each has its median on an end."""
+    chances = np.array([glyph.chance * max(glyph.level.chance, glyph.whiskers) for glyph in glyphs])
+    nearly = int((chances > NEARLY_SURE).sum())
+    return nearly if nearly >= SEVERAL else int((chances > SURE).sum())
 
 
 def shows_boxes(panel: Panel, maps_of: MapsOf) -> bool:
-    """Several sure ones, along categories."""
-    return any(sum(map(_is_sure, maps_of(sideways).glyphs(MEDIAN))) > 1 for sideways in _ways(panel))
+    """More than one, along categories."""
+    return any(_count_sure(maps_of(sideways).glyphs(MEDIAN)) > 1 for sideways in _ways(panel))
 
 
 def read_boxes(view: View, maps_of: MapsOf) -> tuple[Series, ...]:
@@ -39,7 +43,7 @@ def read_boxes(view: View, maps_of: MapsOf) -> tuple[Series, ...]:
     ways = _ways(view.scene.panel) or [False, True] * bool(view.shared["bar"].max() > LEAST_FILL)
     found = [in_the_open(view, maps_of(sideways).glyphs(MEDIAN)) for sideways in ways]
     glyphs = max(found, key=lambda own: sum(glyph.chance**2 for glyph in own), default=[])
-    if not any(map(_is_sure, glyphs)):
+    if not _count_sure(glyphs):
         return ()
     row, passed_over = likely_row(glyphs)
     extents, sideways = [glyph.extent for glyph in row], row[0].sideways
