@@ -121,10 +121,16 @@ def test_hints_correct_a_reading_until_they_are_taken_back(call):
     assert "did you mean `tick`" in call("correct_figure", refused=True, figure="chart", hints={"tik": []})
 
 
-@pytest.mark.parametrize(("values", "status"), [([0, 80], "ok"), ([0, 800], "review"), ([0, 41, 82], "review")])
+@pytest.mark.parametrize(("values", "status"), [([0, 40, 80], "ok"), ([0, 800], "review"), ([0, 41, 82], "review")])
 def test_hinted_ticks_are_held_against_the_printed_labels(call, values, status):
     (figure,) = call("read_file", path="chart.pdf")["figures"]
     assert call("correct_figure", figure="chart", hints=y_ticks(figure, values))["status"] == status
+
+
+def test_two_hinted_ticks_that_agree_with_the_labels_contradict_nothing(call):
+    (figure,) = call("read_file", path="chart.pdf")["figures"]
+    corrected = call("correct_figure", figure="chart", hints=y_ticks(figure, [0, 80]))
+    assert not [doubt for doubt in corrected.get("doubts", []) if "hint" in doubt["text"]]
 
 
 def test_an_axis_without_labels_needs_a_third_tick(call, served):
