@@ -117,12 +117,8 @@ def _strip_beside(view: Pixels, run: list[_Number]) -> tuple[Box, tuple, tuple[f
     padded = np.pad(along[first:last], ((reach, reach), (0, 0)), "reflect", reflect_type="odd")
     smooth = uniform_filter1d(padded, 2 * reach + 1, axis=0)[reach:-reach].clip(0, 255)
     levels = (np.interp(at, np.arange(first, last) + 0.5, channel).round().astype(int).tolist() for channel in smooth.T)
-    scale = _scale(
-        run,
-        _tick_places(_past_frame(view[:, right + 1 : max(int(edge), right + 3)], paper, rows), paper, run),
-        top,
-        bottom,
-    )
+    marked = _past_frame(view[:, right + 1 : max(int(edge), right + 3)], paper, rows)
+    scale = _scale(run, _tick_places(marked, paper, run), top, bottom)
     return Box(left, top, right, bottom), tuple(zip(*levels, strict=True)), tuple(scale.to_value(at).tolist())
 
 

@@ -76,14 +76,15 @@ def _may_have(series: Series, limit: Series) -> bool:
 
 def _cost(series: Series, one: Series, other: Series) -> float:
     """How far the series is off the middle of two lines; infinite unless it runs between them from end to end."""
-    ends = np.array([_course(each)[[0, -1], 0] for each in (series, one, other)])
+    courses = [_course(each) for each in (series, one, other)]
+    ends = np.array([course[[0, -1], 0] for course in courses])
     gaps, slack = ends[1:] - ends[0], SAME_ENDS * np.ptp(ends[0])
-    if is_staircase(_course(series)) and np.ptp(gaps[:, 1]) < slack:  # both stop where too few are left at risk
+    if np.ptp(gaps[:, 1]) < slack and is_staircase(courses[0]):  # both stop where too few are left at risk
         gaps[:, 1] = gaps[:, 1].clip(0)
     if np.abs(gaps).max() > slack:
         return np.inf
     xs = np.linspace(ends[:, 0].max(), ends[:, 1].min(), PLACES)
-    own, *limits = (np.interp(xs, *_course(each).T) for each in (series, one, other))
+    own, *limits = (np.interp(xs, *course.T) for course in courses)
     above, below = np.array([own - limits[0], limits[1] - own]) * np.sign((limits[1] - limits[0]).sum())
     near, far = sorted((above.mean(), below.mean()))
     if np.mean(np.minimum(above, below) > -0.5) < BETWEEN or far >= LOPSIDED * near:

@@ -1,6 +1,7 @@
 """Pies and doughnuts in paths: fills whose arcs have one centre and go all the way round."""
 
 from collections.abc import Iterator
+from functools import cache
 from math import dist
 
 import cv2
@@ -22,7 +23,8 @@ WHOLE = 2.0  # degrees by which the slices may miss a circle
 def find_pies(picture: Picture, text: Text) -> Iterator[Pie]:
     unit = text.height
     fills = [path for path in picture.paths if path.fill and len(path.pieces) == 1]
-    large = (_bends(path.pieces[0]) for path in fills if max(path.box.width, path.box.height) > MIN_RADIUS * unit)
+    bends = cache(_bends)
+    large = (bends(path) for path in fills if max(path.box.width, path.box.height) > MIN_RADIUS * unit)
     circles = [circle for outline in large if (circle := _circle(outline)) and circle[1] > MIN_RADIUS * unit]
     while circles:
         centre, radius = circles[0]
@@ -32,15 +34,17 @@ def find_pies(picture: Picture, text: Text) -> Iterator[Pie]:
         circles = [each for each in circles if each not in own]
         box = Box.around([centre]).grown(radius)
         near = (path for path in fills if box.grown(EXPLODED * radius).contains(path.box.centre))
-        found = (next(filter(None, (_slice(path, *circle, centre) for circle in own)), None) for path in near)
+        found = (
+            next(filter(None, (_slice(path, bends(path), *circle, centre) for circle in own)), None) for path in near
+        )
         slices = list({round(each.middle, 1): each for each in found if each}.values())
         if len(slices) > 1 and abs(sum(each.sweep for each in slices) - 360) < WHOLE:
             yield Pie(centre, radius, tuple(slices), SIGMA)
 
 
-def _bends(outline: Points) -> Points:
+def _bends(path: Path) -> Points:
     """ggplot2 cuts the straight sides of a slice into many short ones. Half a pie is left with its arc alone."""
-    return np.asarray(cv2.approxPolyDP(outline[:-1].astype(np.float32), STRAIGHT, closed=True)[:, 0], float)
+    return np.asarray(cv2.approxPolyDP(path.pieces[0][:-1].astype(np.float32), STRAIGHT, closed=True)[:, 0], float)
 
 
 def _circle(outline: Points) -> tuple[Point, float] | None:
@@ -66,8 +70,8 @@ def _is_wedge(radii: Points, radius: float) -> bool:
     return len(inner) < len(radii) - 1 and bool(is_one_circle)
 
 
-def _slice(path: Path, centre: Point, radius: float, pie_centre: Point) -> Slice | None:
-    across, down = (_bends(path.pieces[0]) - centre).T
+def _slice(path: Path, outline: Points, centre: Point, radius: float, pie_centre: Point) -> Slice | None:
+    across, down = (outline - centre).T
     radii = np.hypot(across, down)
     if not path.fill or not _is_wedge(radii, radius):
         return None

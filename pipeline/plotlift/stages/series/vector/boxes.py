@@ -118,11 +118,7 @@ def _boxes(parts: Parts, unit: float, sideways: bool) -> list[_Box]:
 def _violins(parts: Parts) -> dict[Patch, Part]:
     """Filled shapes, and then outlines."""
     found: dict[Patch, Part] = {patch: patch for patch in parts.patches if not patch.is_rectangle}
-    return found | {_enclosed(s): s for s in parts.strokes if len(s.points) > MAX_NOTCHED and _is_closed(s)}
-
-
-def _is_closed(stroke: Stroke) -> bool:
-    return bool(np.abs(stroke.points[0] - stroke.points[-1]).max() < TOUCH)
+    return found | {_enclosed(s): s for s in parts.strokes if len(s.points) > MAX_NOTCHED and s.is_closed}
 
 
 def _enclosed(stroke: Stroke) -> Patch:
@@ -141,7 +137,7 @@ def _bodies(parts: Parts, rules: list[_Span], sideways: bool) -> dict[Patch, _Sp
     squares = [m for m in squares if abs(m.box.width - m.box.height) >= TOUCH or sizes[round(m.size, 1)] <= MAX_EQUAL]
     found |= {replace(as_patch(m), is_rectangle=bool(m.shape)): m for m in squares if len(m.outline) <= MAX_NOTCHED}
     found |= {patch: patch for patch in parts.patches if 9 < len(patch.outline) <= MAX_NOTCHED}
-    found |= {_enclosed(s): s for s in parts.strokes if 9 < len(s.points) <= MAX_NOTCHED and _is_closed(s)}
+    found |= {_enclosed(s): s for s in parts.strokes if 9 < len(s.points) <= MAX_NOTCHED and s.is_closed}
     bodies = {patch: _Span.of(part, patch.box, sideways) for patch, part in found.items()}
     along = [(rule, rule.part) for rule in rules if rule.breadth < TOUCH and isinstance(rule.part, Stroke)]
     thinnest = min((stroke.pen.width for _, stroke in along), default=0)

@@ -52,7 +52,7 @@ def strip_label_boxes(parts: Parts, words: Sequence[Word]) -> None:
     least = min((word.box.area for word in words), default=np.inf)
     parts.patches = [patch for patch in parts.patches if not holds_label(patch.box)]
     parts.markers = [m for m in parts.markers if m.shape == "circle" or m.box.area < least or not holds_label(m.box)]
-    closed = (s for s in parts.strokes if s.box.area > least and np.abs(s.points[0] - s.points[-1]).max() < TOUCH)
+    closed = (s for s in parts.strokes if s.box.area > least and s.is_closed)
     frames = {stroke for stroke in closed if holds_label(stroke.box)}
     parts.strokes = [stroke for stroke in parts.strokes if stroke not in frames]
 

@@ -77,6 +77,10 @@ class Stroke:
     def is_upright(self) -> bool:
         return self.box.width <= LEVEL
 
+    @property
+    def is_closed(self) -> bool:
+        return bool(np.abs(self.points[0] - self.points[-1]).max() < TOUCH)
+
     @cached_property
     def length(self) -> float:
         return float(np.hypot(*np.diff(self.points, axis=0).T).sum())
