@@ -1,46 +1,16 @@
-"""Heat maps, pies, radar charts, forest and strip plots, histograms, areas and survival curves, from pictures."""
-
-import io
+"""Heat maps, pies, radar charts, forest and strip plots, survival curves and fits, from pictures."""
 
 import numpy as np
 import pytest
-from matplotlib.figure import Figure
 
-from plotlift.model.hints import Hints
-from plotlift.model.status import reasons
-from plotlift.stages.load import load
-from plotlift.stages.run import read_figure
-from plotlift.stages.text import open_engine
 from plotlift.stages.values import rows_of
+from read_pixels import GROUPS, Read, near
 
-GROUPS = ["Sham", "Low", "High"]
 DAYS = ["Mon", "Tue", "Wed", "Thu"]
 CELLS = np.array([[5, 40, 22, 71], [93, 12, 58, 30], [64, 85, 1, 47]])
 TREES, SHARES = ["Alder", "Birch", "Cedar", "Maple"], [46, 31, 20, 3]
 SPOKES = ["Speed", "Cost", "Size", "Range", "Noise"]
 SCORES = {"Old": [2, 3, 1.2, 4, 2.5], "New": [4.5, 1.5, 3, 3.3, 1]}
-
-
-class Read:
-    def __init__(self, draw, form="png", size=(5, 3.6), **axes):
-        figure, saved = Figure(size, dpi=110, layout="constrained"), io.BytesIO()
-        draw(figure.add_subplot(**axes))
-        figure.savefig(saved, format=form)
-        self.reading = read_figure(next(load(saved.getvalue())), Hints(), open_engine())
-        self.series = [series for plot in self.reading.plots for series in plot.series]
-        self.reasons = "; ".join(reasons(self.reading))
-
-    def column(self, series, name):
-        (plot,) = self.reading.plots
-        return [getattr(row, name) for row in rows_of(plot, series, self.reading.turn)]
-
-    def values(self):
-        """By series, and then by category."""
-        return {s.name: dict(zip(self.column(s, "x_text"), self.column(s, "y"), strict=True)) for s in self.series}
-
-
-def near(names, values, tolerance):
-    return pytest.approx(dict(zip(names, values, strict=True)), abs=tolerance)
 
 
 def heat_map(axes, values=CELLS, **options):
@@ -185,45 +155,6 @@ def test_two_forest_tables_are_two_panels():
         assert_has_the_studies(plot, reading.turn)
 
 
-def test_a_histogram_without_edges_gives_each_bin_with_its_width():
-    counts = np.array([2, 5, 9, 9, 14, 14, 14, 11, 6, 6, 3, 1])
-    read = Read(lambda axes: axes.hist(np.arange(0.5, 12).repeat(counts), np.arange(13)))
-    (series,) = read.series
-    assert read.column(series, "x") == pytest.approx(np.arange(0.5, 12), abs=0.06)
-    assert read.column(series, "y") == pytest.approx(counts, abs=0.1)
-    assert read.column(series, "width") == pytest.approx([1] * 12, abs=0.03)
-
-
-@pytest.mark.parametrize("has_legend", [True, False])
-def test_see_through_histograms_each_keep_the_bins_that_others_cover(has_legend):
-    counts = np.array(
-        [[3, 8, 14, 19, 12, 7, 4, 2, 1, 2], [1, 2, 5, 9, 15, 17, 10, 6, 8, 4], [6, 4, 2, 3, 6, 11, 13, 16, 12, 9]]
-    )
-
-    def draw(axes):
-        for name, own in zip(GROUPS, counts, strict=True):
-            axes.hist(np.arange(0.5, 10).repeat(own), np.arange(11), alpha=0.45, label=name)
-        if has_legend:
-            axes.figure.legend(loc="outside right")
-
-    read = Read(draw)
-    assert [each.name for each in read.series] == (GROUPS if has_legend else [""] * 3)
-    found = sorted(read.column(each, "y") for each in read.series)
-    assert np.array(found) == pytest.approx(np.array(sorted(counts.tolist())), abs=0.15)
-
-
-def test_a_histogram_under_a_density_curve_of_its_colour_is_no_band():
-    counts, x = np.array([2, 7, 9, 18, 21, 17, 19, 11, 8, 3, 4, 2]), np.linspace(0, 12, 100)
-
-    def draw(axes):
-        axes.hist(np.arange(0.5, 12).repeat(counts), np.arange(13), color="#4c9a70")
-        axes.plot(x, 19 * np.exp(-(((x - 5.2) / 3.2) ** 2)), color="#2c7a50")
-
-    read = Read(draw)
-    (bins,) = (each for each in read.series if each.kind == "bars")
-    assert read.column(bins, "y") == pytest.approx(counts, abs=0.2)
-
-
 def test_a_strip_plot_has_its_means_and_error_bars_as_a_series_of_their_own():
     means, offsets = np.array([4.0, 6.5, 5.0]), np.array([-2.2, -1.5, -0.6, 0.5, 1.6, 2.3])
 
@@ -241,33 +172,6 @@ def test_a_strip_plot_has_its_means_and_error_bars_as_a_series_of_their_own():
     assert read.column(summary, "y") == pytest.approx(means, abs=0.05)
     assert read.column(summary, "y_high") == pytest.approx(means + 1.1, abs=0.05)
     assert read.column(summary, "role") == ["summary"] * 3
-
-
-def test_stacked_areas_give_each_layers_thickness():
-    x = np.linspace(0, 10, 40)
-    layers = [2 + np.sin(x), 1 + x / 5, 3 - x / 6]
-    read = Read(lambda axes: (axes.stackplot(x, layers, labels=GROUPS), axes.figure.legend(loc="outside right")), "jpg")
-    assert [(each.kind, each.name) for each in read.series] == [("area", name) for name in GROUPS]
-    for series, layer in zip(read.series, layers, strict=True):
-        assert read.column(series, "y") == pytest.approx(np.interp(read.column(series, "x"), x, layer), abs=0.07)
-
-
-def test_the_outlines_of_gently_sloping_layers_are_no_layers():
-    x, layers = [0, 10], [[3, 3.3], [2, 2.2], [4, 3.9]]
-
-    def draw(axes):
-        axes.stackplot(x, layers, labels=GROUPS, edgecolor="k", linewidth=1.5)
-        axes.figure.legend(loc="outside right")
-
-    read = Read(draw)
-    assert [(each.kind, each.name) for each in read.series] == [("area", name) for name in GROUPS]
-    for series, layer in zip(read.series, layers, strict=True):
-        assert read.column(series, "y") == pytest.approx(np.interp(read.column(series, "x"), x, layer), abs=0.1)
-
-
-def test_a_stacked_histogram_is_no_area_chart():
-    samples = np.random.default_rng(0).normal(size=(400, 2))
-    assert "area" not in [each.kind for each in Read(lambda axes: axes.hist(samples, 15, stacked=True)).series]
 
 
 @pytest.mark.parametrize("mark", ["C3|", "C3+", "k|"])
@@ -337,20 +241,6 @@ def test_a_smooth_decay_from_1_is_no_survival_curve():
     assert not curve.survival and not curve.annotations
 
 
-def test_grid_lines_that_show_through_a_histogram_do_not_part_its_bins():
-    counts = np.array([4, 9, 15, 11, 6])
-
-    def draw(axes):
-        axes.hist(np.arange(1, 10, 2).repeat(counts), np.arange(0, 11, 2), alpha=0.6)
-        axes.set(xticks=np.arange(11), axisbelow=False)
-        axes.grid(color="white")
-
-    read = Read(draw)
-    (series,) = read.series
-    assert read.column(series, "y") == pytest.approx(counts, abs=0.1)
-    assert read.column(series, "width") == pytest.approx([2] * 5, abs=0.05)
-
-
 def test_a_fitted_curve_through_scattered_markers_is_a_series_of_its_own():
     x, smooth = np.arange(1, 13), np.linspace(1, 12, 100)
     y = 8 * x / (3 + x) + np.tile([0.5, -0.45, 0.3, -0.6], 3)
@@ -364,33 +254,6 @@ def test_a_fitted_curve_through_scattered_markers_is_a_series_of_its_own():
     assert read.column(points, "y") == pytest.approx(y, abs=0.04)
     along = np.array(read.column(line, "x"))
     assert read.column(line, "y") == pytest.approx(8 * along / (3 + along), abs=0.08)
-
-
-def test_a_bar_behind_a_narrower_one_is_given_once():
-    wide, narrow = [3, 6, 8, 10, 7], [7, 8, 9.5, 12, 13]
-
-    def draw(axes):
-        axes.bar(range(5), wide, 0.5, color="m", edgecolor="k", label="Boiler")
-        axes.bar(range(5), narrow, 0.22, color="orange", edgecolor="k", label="Engine")
-        axes.legend(loc="upper left")
-
-    read = Read(draw)
-    assert {series.name: read.column(series, "y") for series in read.series} == {
-        "Boiler": pytest.approx(wide, abs=0.1),
-        "Engine": pytest.approx(narrow, abs=0.1),
-    }
-
-
-def test_bands_that_reach_the_axis_are_no_layers():
-    def draw(axes):
-        x = np.linspace(0, 50, 26)
-        for name, slope, reach in (("Slow", 0.08, 1.0), ("Fast", 0.2, 0.6)):
-            axes.plot(x, slope * x, label=name)
-            axes.fill_between(x, slope * x * (1 - reach), slope * x * (1 + reach), alpha=0.2, linewidth=0)
-        axes.set(xlim=(0, 50), ylim=(0, 17))
-        axes.legend(loc="upper left")
-
-    assert [(each.kind, each.name) for each in Read(draw).series] == [("line", "Slow"), ("line", "Fast")]
 
 
 @pytest.mark.parametrize("form", ["png", "pdf"])
@@ -409,68 +272,3 @@ def test_the_ticks_of_a_colour_bar_count_beyond_its_frame():
         bar.set_ticks([0, 50, 100], labels=[0, 50, 100], va="center", size=12)
 
     assert Read(draw, "pdf").values()["Low"] == near(DAYS, CELLS[1], 0.7)
-
-
-@pytest.mark.parametrize("edge", ["none", "k"])
-def test_see_through_areas_that_overlap_are_each_read_from_the_baseline(edge):
-    x = np.linspace(0, 10, 200)
-    curves = {name: (3 + i) * np.exp(-((x - 3.5 - 1.5 * i) ** 2) / 3) for i, name in enumerate(GROUPS)}
-
-    def draw(axes):
-        for name, y in curves.items():
-            axes.fill_between(x, y, alpha=0.35, label=name, edgecolor=edge)
-        axes.legend(loc="upper left")
-        axes.set_ylim(0, 6)
-
-    read = Read(draw)
-    assert sorted(series.name for series in read.series) == sorted(GROUPS)
-    for series in read.series:
-        found = np.interp(x[30:170], read.column(series, "x"), read.column(series, "y"))
-        assert found == pytest.approx(curves[series.name][30:170], abs=0.12)
-
-
-def test_overlapping_histograms_may_each_have_their_own_bins():
-    bins = {
-        "Sham": (np.linspace(1, 7, 9), [2, 5, 9, 14, 8, 6, 3, 1]),
-        "High": (np.linspace(4.6, 12, 8), [1, 4, 7, 11, 9, 5, 2]),
-    }
-
-    def draw(axes):
-        for name, (edges, counts) in bins.items():
-            axes.hist(edges[:-1], edges, weights=counts, alpha=0.5, label=name)
-        axes.legend()
-
-    read = Read(draw)
-    assert {s.name: read.column(s, "y") for s in read.series} == {
-        n: pytest.approx(c, abs=0.15) for n, (_, c) in bins.items()
-    }
-
-
-def test_a_legend_may_lie_on_stacked_areas():
-    x, rows = np.arange(6), np.array([[9, 8, 9.5, 9, 8.5, 9], [6, 7, 6.5, 6, 7, 6.5], [3, 4, 4.5, 3.5, 4, 3]])
-
-    def draw(axes):
-        axes.stackplot(x, rows, labels=GROUPS)
-        axes.legend(loc="lower center")
-
-    read = Read(draw)
-    found = {s.name: np.interp(x, read.column(s, "x"), read.column(s, "y")) for s in read.series}
-    assert found == {name: pytest.approx(row, abs=0.2) for name, row in zip(GROUPS, rows, strict=True)}
-
-
-@pytest.mark.parametrize("form", ["png", "pdf"])
-def test_groups_of_bars_with_no_line_beneath_them_are_one_panel(form):
-    rows = np.array([[20.8, 24.2, 29], [21.7, 26.3, 30.6]])
-
-    def draw(axes):
-        for i, row in enumerate(rows):
-            axes.bar(3 * np.arange(3) + i, row, 1, color=("0.3", "0.9")[i], edgecolor="k", clip_on=False)
-        axes.spines[["top", "right", "bottom"]].set_visible(False)
-        axes.set(xticks=3 * np.arange(3) + 0.5, xticklabels=GROUPS, ylim=(0, 30), xlim=(-0.8, 7.8))
-        axes.tick_params("x", length=0, pad=14, labelsize=12)
-        axes.tick_params("y", length=7, pad=7, labelsize=12, labelrotation=90)
-
-    read = Read(draw, form, size=(4.3, 2.7))
-    assert sorted(y for series in read.series for y in read.column(series, "y")) == pytest.approx(
-        sorted(rows.flat), abs=0.2
-    )
