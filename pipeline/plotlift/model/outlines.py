@@ -15,6 +15,7 @@ CORNER = 0.045  # of the outline's size: a smaller bulge is no corner
 REGULAR = 0.85  # least over greatest, among lengths that are meant to be equal
 ROUNDED = 0.005  # the slant of a side whose corners were rounded to a tenth of a point
 RECTANGLE_FILL = 0.93  # of its box; rounded corners take the rest
+MAX_CORNER = 40  # pixels, the radius of a rounded one
 POLYGONS = {5: "pentagon", 6: "hexagon", 7: "circle", 8: "circle"}
 GRID = 64  # outlines are compared at this many steps across, so that a thousand copies are named once
 
@@ -60,7 +61,7 @@ def is_rectangle(outline: Points, box: Box) -> bool:
         aside, along = np.sort(np.abs(np.diff(outline, axis=0, append=outline[:1])), axis=1).T
         return bool((aside < 0.05 + ROUNDED * along).all()) and area_of(outline) >= RECTANGLE_FILL * box.area
     edge = np.minimum(np.abs(outline - (box.left, box.top)), np.abs(outline - (box.right, box.bottom)))
-    in_corner = (edge.max(axis=1) < 0.5 * min(box.width, box.height)) | (edge.min(axis=1) < 0.05)
+    in_corner = (edge.max(axis=1) < min(box.width / 2, box.height / 2, MAX_CORNER)) | (edge.min(axis=1) < 0.05)
     return bool(in_corner.all()) and area_of(outline) >= RECTANGLE_FILL * box.area
 
 

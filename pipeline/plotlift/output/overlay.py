@@ -17,6 +17,7 @@ from plotlift.output.canvas import Canvas
 FRAME, TICK, NOTE, DOUBT = (0, 150, 136), (205, 240, 235), (120, 120, 120), (230, 0, 60)
 OVERRULED = (255, 205, 120)
 MAX_BRIGHTNESS = 190  # grey level; a paler series would not show on the paled picture
+MOST_CROSSED = 4  # outlines of doubts that another may meet
 COURSE, RIVALS = 30, 15  # places tried for a name, and series on each side that it keeps clear of
 SUFFIXES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
 
@@ -49,9 +50,13 @@ def draw_marks(canvas: Canvas, plots: tuple[Plot, ...]) -> None:
 
 
 def draw_doubts(canvas: Canvas, reading: Reading) -> None:
-    """A thin outline just outside each place, which leaves the place itself in sight."""
+    """A thin outline just outside each place, which leaves the place itself in sight. Many would hide it."""
+    drawn: list[Box] = []
     for box in dict.fromkeys(doubt.box for _, doubt in doubts_of(reading) if doubt.box):
-        canvas.box(box.grown(2 * canvas.stroke), DOUBT)
+        outline = box.grown(2 * canvas.stroke)
+        if sum(bool(outline.shared_area(other)) for other in drawn) < MOST_CROSSED:
+            drawn.append(outline)
+            canvas.box(outline, DOUBT)
 
 
 def draw_panel(canvas: Canvas, panel: Panel, number: int) -> None:

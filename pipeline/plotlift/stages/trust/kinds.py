@@ -51,7 +51,7 @@ def _is_diagram(panel: Panel) -> bool:
 
 
 def _is_field(drawing: Drawing) -> bool:
-    if any(drawn.series.kind in FILLING for drawn in drawing.series):
+    if any(drawn.series.kind in FILLING or drawn.is_exact and drawn.bars for drawn in drawing.series):
         return False
     ink = drawing.ink
     page = drawing.scene.picture.pixels[0, 0].astype(int)

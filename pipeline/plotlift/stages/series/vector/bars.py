@@ -62,7 +62,7 @@ def take_bars(parts: Parts, panel: Panel, unit: float) -> list[Trace]:
         bars = list({(*np.round([*bar.sides, *bar.ends], 1), _covers(bar) or id(bar)): bar for bar in painted}.values())
     if any(bar.stacked for bar in bars):
         bars = [bar for bar in bars if abs(bar.far - bar.near) > EMPTY]
-    styles: dict[Hashable, dict[tuple[float, float], _Bar]] = defaultdict(dict)
+    styles: dict[Hashable, list[_Bar]] = defaultdict(list)
     solid = sorted((bar.patch for bar in bars if abs(bar.far - bar.near) > TOUCH), key=lambda patch: patch.order)
     for bar in sorted(bars, key=lambda bar: bar.patch.order):
         if (
@@ -71,8 +71,28 @@ def take_bars(parts: Parts, panel: Panel, unit: float) -> list[Trace]:
             bar.patch = replace(
                 min(solid, key=lambda p: abs(p.order - bar.patch.order)), outline=bar.patch.outline, box=bar.patch.box
             )
-        styles[style_of(bar.patch)][round(sum(bar.sides), 1), round(bar.far, 2)] = bar  # one that is drawn twice is one
-    return [_trace(sorted(own.values(), key=lambda bar: bar.sides), sideways, is_binned) for own in styles.values()]
+        styles[style_of(bar.patch)].append(bar)
+    traces = [_trace(_each_once(own), sideways, is_binned) for own in styles.values()]
+    parts.remove(_on_ends(parts.markers, traces))
+    return traces
+
+
+def _on_ends(markers: list[Marker], bars: list[Trace]) -> set[Marker]:
+    """Error bars are often drawn with a dot on the end of each bar, which says nothing more."""
+    if not (markers and bars):
+        return set()
+    gaps = KDTree(np.vstack([trace.points for trace in bars])).query([(m.x, m.y) for m in markers])[0]
+    elsewhere = {marker.look for marker, gap in zip(markers, gaps, strict=True) if gap > FLUSH / 2}
+    return {marker for marker in markers if marker.look not in elsewhere}
+
+
+def _each_once(bars: list[_Bar]) -> list[_Bar]:
+    """In order. A bar may be drawn twice, once within its outline."""
+    places = np.array([(*bar.sides, bar.near, bar.far) for bar in bars])
+    reach = [min(bar.slack, (bar.sides[1] - bar.sides[0]) / 4) for bar in bars]
+    twins = KDTree(places).query_ball_point(places, reach, p=np.inf)
+    kept = {max(own, key=lambda i: (bars[i].patch.edge is not None, i)) for own in twins}
+    return sorted((bars[i] for i in sorted(kept)), key=lambda bar: bar.sides)
 
 
 def _covers(bar: _Bar) -> bool:

@@ -10,14 +10,14 @@ from plotlift.model.geometry import Box
 from plotlift.model.outlines import box_of, corners, within
 from plotlift.model.text import Word
 from plotlift.stages.series.vector.parts import LEVEL, TOUCH, Marker, Part, Parts, Patch, Pen, Stroke
-from plotlift.stages.series.vector.strokes import join_dashes
+from plotlift.stages.series.vector.strokes import SQUARE, join_dashes
 
 ON_EDGE = 0.2  # text heights between a side of the plot area and what is drawn on it
 ASKEW = 0.004  # the slope of an axis whose ends were rounded to pixels
 MAX_TICK = 1.5  # text heights
 SPANS = 0.85  # of the plot area's side
 ON_TICK = 1.0  # pixels
-UNSEEN = 0.4  # pixels; some programs end each stroke with so small a fill
+UNSEEN = 0.5  # pixels; some programs end each stroke with so small a fill
 MAX_RULE = 0.3  # text heights; a thinner rectangle is a line drawn as a fill
 SPECK, MAX_SPECKS = 0.2, 12  # text heights, and a count
 MIN_GUIDES = 4
@@ -36,7 +36,9 @@ def strip_furniture(parts: Parts, panel: Panel, unit: float, keyed: Sequence[Pen
     rules = [patch for patch in parts.patches if _is_rule(patch, area, unit)]
     parts.patches = [patch for patch in parts.patches if patch not in rules]
     every = [*parts.strokes, *map(_as_stroke, rules)]
-    inner = _without_ticks([stroke for stroke in every if not _is_frame(stroke, area, unit)], panel, unit)
+    framing = [stroke for stroke in every if _is_frame(stroke, area, unit)]
+    frame = {stroke for stroke in framing if not _is_error_bar(stroke, parts.markers, area)}
+    inner = _without_ticks([stroke for stroke in every if stroke not in frame], panel, unit)
     strokes = _whole_rules(inner, area, unit)
     grid = _grid(strokes, panel, keyed)
     parts.strokes = [stroke for stroke in strokes if stroke not in grid]
@@ -125,7 +127,7 @@ def _is_frame(stroke: Stroke, area: Box, unit: float) -> bool:
     """Whether it runs along the edge of the plot area, or outside it, as no coloured series does."""
     steps = np.abs(np.diff(stroke.points, axis=0))
     is_grey = stroke.pen.paint.is_grey
-    slanted = steps.min(axis=1) > LEVEL + ASKEW * steps.max(axis=1) * is_grey
+    slanted = steps.min(axis=1) > (SQUARE + ASKEW * steps.max(axis=1) if is_grey else LEVEL)
     if is_grey:  # its corners may be round
         slanted &= steps.max(axis=1) > ON_EDGE * unit
     if slanted.any() or (steps.max(axis=1) > ON_EDGE * unit).sum() > MAX_SIDES:
@@ -141,6 +143,14 @@ def _is_frame(stroke: Stroke, area: Box, unit: float) -> bool:
     return (is_joint or stroke.length > MAX_TICK * unit) and not any(
         inner.contains(middle) for middle in middles.tolist()
     )
+
+
+def _is_error_bar(stroke: Stroke, markers: list[Marker], area: Box) -> bool:
+    """The first and the last mark of a series often stand on the frame, and their error bars lie along it."""
+    if not stroke.is_upright or stroke.box.height > area.height / 2:
+        return False
+    (x, middle), box = stroke.box.centre, stroke.box
+    return any(abs(m.x - x) < TOUCH and min(abs(m.y - y) for y in (box.top, middle, box.bottom)) < 1 for m in markers)
 
 
 def _without_ticks(strokes: list[Stroke], panel: Panel, unit: float) -> list[Stroke]:

@@ -15,7 +15,7 @@ from plotlift.stages.series.vector.strokes import evenly
 from plotlift.stages.series.vector.traces import Look, Trace
 
 ON_VERTEX = 0.6  # pixels; a marker with an odd count of corners is allowed a share of its size as well
-ODD_SLACK = 0.2
+ODD_SLACK, NAMELESS_SLACK = 0.2, 0.25
 ON_LINE = 1.0  # pixels; a program may thin out the vertices of a line, but draws every marker
 MOST = 0.75
 FEW = 0.2  # of the markers on lines: fewer loose ones of their style are strays
@@ -181,7 +181,8 @@ def _distinct(markers: list[Marker], lines: list[Trace]) -> list[Marker]:
 
 
 def _slack(marker: Marker) -> float:
-    return ON_VERTEX + ODD_SLACK * marker.size * marker.shape.startswith(("tri", "star", "pent"))
+    share = ODD_SLACK * marker.shape.startswith(("tri", "star", "pent")) if marker.shape else NAMELESS_SLACK
+    return ON_VERTEX + share * marker.size
 
 
 def _share_out(strays: list[Marker], lines: list[Trace]) -> None:

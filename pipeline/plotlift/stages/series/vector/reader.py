@@ -56,7 +56,7 @@ def read_vector(scene: Scene) -> Plot:
     if not bars and not boxes:
         lines_to_means(parts, panel)
     censor_ticks_to_markers(parts, unit)
-    stems = take_stems(parts, bars)
+    stems = take_stems(parts, bars, unit)
     if not bars and not boxes:
         crossings_to_markers(parts, stems)
     spread_paints = [*(patch.paint for patch in parts.patches), *(s.stroke.pen.paint for s in stems if s.capped)]

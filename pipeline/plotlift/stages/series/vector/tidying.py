@@ -7,6 +7,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from plotlift.stages.series.survival import is_staircase
+from plotlift.stages.series.vector.linking import ON_LINE
 from plotlift.stages.series.vector.parts import SAME_COLOUR, SAME_HUE, TOUCH
 from plotlift.stages.series.vector.strokes import evenly
 from plotlift.stages.series.vector.traces import Trace, merged
@@ -24,7 +25,7 @@ def tidied(series: list[Trace]) -> list[Trace]:
     """In legend order, and else in drawing order."""
     series = _lines_joined(_without_copies(series)) if len(series) <= MAX_COMPARED else series
     return sorted(
-        _singles_merged(_strays_merged(series)), key=lambda trace: (trace.rank, trace.shares_entry, trace.order)
+        _namesakes_merged(_strays_merged(series)), key=lambda trace: (trace.rank, trace.shares_entry, trace.order)
     )
 
 
@@ -93,16 +94,18 @@ def _lines_joined(series: list[Trace]) -> list[Trace]:
 def _runs_through(line: Trace, trace: Trace) -> bool:
     """However coarsely. The marks on a survival curve are not its points."""
     marker, count = trace.look.marker, len(trace.points)
-    if not marker or count < MIN_SINGLES or len(line.points) > MAX_VERTICES * count or not _may_join(line, trace):
+    is_smooth = len(line.points) > MAX_VERTICES * count
+    if not marker or count < MIN_SINGLES or is_smooth and line.name or not _may_join(line, trace):
         return False
     if np.ptp(trace.points[:, 0]) <= SPANNED * np.ptp(line.points[:, 0]) or is_staircase(line.points):
         return False
-    return bool(KDTree(evenly(line.points, 1.0)).query(trace.points)[0].max() < ON_MARKER * marker.size)
+    slack = ON_LINE if is_smooth else ON_MARKER * marker.size
+    return bool(KDTree(evenly(line.points, 1.0)).query(trace.points)[0].max() < slack)
 
 
 def _may_join(line: Trace, markers: Trace) -> bool:
-    if line.name and markers.name:
-        return line.name == markers.name and (line.shares_entry or markers.shares_entry)
+    if line.name and markers.name and not line.shares_entry:
+        return line.name == markers.name and markers.shares_entry
     paint = line.look.paint
     return not line.name and paint.is_grey or paint.hue_distance(markers.look.paint) < SAME_HUE
 
@@ -139,12 +142,18 @@ def _is_kin(trace: Trace, host: Trace) -> bool:
     return same_look and trace.name in ("", host.name) and trace.spread in ("", host.spread)
 
 
-def _singles_merged(series: list[Trace]) -> list[Trace]:
-    """Lone markers that have only a colour's name are that colour's points."""
-    groups: dict[str, list[Trace]] = {}
+def _namesakes_merged(series: list[Trace]) -> list[Trace]:
+    """Loose markers of one entry are one series, unless their shapes tell them apart, or only some have error bars."""
+    groups: dict[tuple[float, str], list[Trace]] = defaultdict(list)
     for trace in series:
-        if trace.kind == "points" and len(trace.points) == 1 and trace.name:
-            groups.setdefault(trace.name, []).append(trace)
-    many = [group for group in groups.values() if len(group) >= MIN_SINGLES]
-    gone = {trace for group in many for trace in group}
-    return [*(trace for trace in series if trace not in gone), *map(merged, many)]
+        if trace.rank < np.inf and trace.look.marker and not (trace.look.pen or trace.role):
+            groups[trace.rank, trace.spread].append(trace)
+    alike = [group for group in groups.values() if len(group) > 1 and _are_alike(group)]
+    gone = {trace for group in alike for trace in group}
+    return [*(trace for trace in series if trace not in gone), *map(merged, alike)]
+
+
+def _are_alike(group: list[Trace]) -> bool:
+    markers = [trace.look.marker for trace in group if trace.look.marker]
+    shapes = {(marker.shape, marker.is_hollow) for marker in markers if marker.shape}
+    return len(shapes) < 2 or len(group) == sum(len(trace.points) for trace in group) >= MIN_SINGLES

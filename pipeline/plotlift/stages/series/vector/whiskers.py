@@ -15,6 +15,7 @@ from plotlift.stages.series.vector.traces import BOTTOM, LEFT, RIGHT, TOP, Look,
 ON_STEM = 1.1  # pixels between a stem and the middle of its mark or its cap
 MAX_RIVALS = 200  # marks on one stem's line that are weighed as its owner
 MIN_IMPULSES = 5
+MIN_CAPS = 2
 MIN_ON_LINE = 4  # error bars on a line with no markers; fewer meet its vertices by chance
 OTHER_COLOUR = 0.3  # costs; being wholly lopsided costs 0.5
 ONE_SIDED = 0.25
@@ -54,18 +55,20 @@ class Stem:
         return Stem(stroke, 0, box.centre[1], box.left, box.right)
 
 
-def take_stems(parts: Parts, bars: list[Trace]) -> list[Stem]:
+def take_stems(parts: Parts, bars: list[Trace], unit: float) -> list[Stem]:
     """Take out the strokes that can only be error bars, with their caps, before dashes are joined."""
     stems = [Stem.of(stroke) for stroke in parts.strokes if is_rule(stroke)]
     if not stems:
         return []
-    caps = _caps(stems)
+    caps, bare = _caps(stems)
     centres = np.vstack([np.reshape([(m.x, m.y) for m in parts.markers], (-1, 2)), *(bar.points for bar in bars)])
     lookup = _Lookup(centres)
+    stubs = {cap.stroke: stub for cap in bare if (stub := _stub(cap, lookup, unit))}
+    caps |= {*stubs, *(cap.stroke for cap in bare if len(caps) > MIN_CAPS)}
     sure = [stem for stem in stems if stem.stroke not in caps and (stem.capped or _pierces(stem, lookup))]
     taken = caps | {stem.stroke for stem in sure}
     parts.strokes = [stroke for stroke in parts.strokes if stroke not in taken]
-    return sure
+    return [*sure, *stubs.values()]
 
 
 class _Lookup:
@@ -83,7 +86,8 @@ class _Lookup:
         return list(index[(stem.low - slack <= at) & (at <= stem.high + slack)][:MAX_RIVALS].tolist())
 
 
-def _caps(stems: list[Stem]) -> set[Stroke]:
+def _caps(stems: list[Stem]) -> tuple[set[Stroke], list[Stem]]:
+    """Those on a stem; and their like that have none, as an error bar may be too short for one."""
     middles = KDTree([stem.stroke.box.centre for stem in stems])
     ends = [(s.place, end) if s.axis else (end, s.place) for s in stems for end in (s.low, s.high)]
     caps = set()
@@ -95,11 +99,19 @@ def _caps(stems: list[Stem]) -> set[Stroke]:
             if cap.axis != stem.axis and same_ink and not tiny:
                 stem.caps.add(i % 2)
                 caps.add(cap.stroke)
-    # The caps of a bar that has no length have no stem to find them by.
-    sizes = Counter((cap.pen, cap.is_level, round(cap.length, 1)) for cap in caps)
-    return caps | {
-        s.stroke for s in stems if sizes[s.stroke.pen, s.stroke.is_level, round(s.high - s.low, 1)] > 2 and not s.capped
-    }
+    sizes = {(cap.pen, cap.is_level, round(cap.length, 1)) for cap in caps}
+    alike = (stem for stem in stems if (stem.stroke.pen, stem.stroke.is_level, round(stem.length, 1)) in sizes)
+    return caps, [stem for stem in alike if not stem.capped and stem.stroke not in caps]
+
+
+def _stub(cap: Stem, centres: _Lookup, unit: float) -> Stem | None:
+    """The stem that would lead from a cap to a mark close by."""
+    axis = 1 - cap.axis
+    near = centres.points[centres.along(Stem(cap.stroke, axis, cap.middle, cap.place, cap.place), unit / 2), axis]
+    at = min(near.tolist(), key=lambda at: abs(at - cap.place), default=cap.place)
+    if abs(at - cap.place) < TOUCH:
+        return None
+    return Stem(cap.stroke, axis, cap.middle, min(at, cap.place), max(at, cap.place), {int(cap.place > at)})
 
 
 def _pierces(stem: Stem, centres: _Lookup) -> bool:
