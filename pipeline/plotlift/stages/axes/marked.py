@@ -34,12 +34,20 @@ def with_marked_areas(sheet: Sheet, areas: list[Area], runs: Sequence[Run]) -> l
         rivals = [area for area in rivals if not (area in agreed and _is_inset(area.box, box))]
         if any(area in agreed or any(_is_cut(run, box, sheet.height) for run in area.runs.values()) for area in rivals):
             continue
-        are_scraps = sum(area.box.area for area in rivals) < PART * box.area
-        is_parted = len(rivals) == 1 and sum(_clash(rivals[0].box, other) for other in sure) > 1
         new = replace(area_in(sheet, box, own), hinted=False)
-        if (own and box in sure or _has_two_scales(new)) and (are_scraps or is_parted):
+        are_scraps = sum(area.box.area for area in rivals) < PART * box.area
+        is_better = len(rivals) == 1 and _is_misjudged(sheet, rivals[0].box, box, sure)
+        if (own and box in sure or _has_two_scales(new)) and (are_scraps or is_better):
             kept = [*(area for area in kept if area not in rivals), new]
     return kept
+
+
+def _is_misjudged(sheet: Sheet, found: Box, marked: Box, sure: Sequence[Box]) -> bool:
+    """Whether an area holds several sure ones, or only the marked one, of which it has the wrong extent."""
+    if sum(_clash(found, box) for box in sure) > 1:
+        return True
+    is_whole = found.area < marked.area and any(found.likeness(frame) > SAME for frame in sheet.frames)
+    return marked in sure and not is_whole and sum(_clash(found, box) for box in marked_boxes(sheet, LIKELY)) == 1
 
 
 def _has_two_scales(area: Area) -> bool:
