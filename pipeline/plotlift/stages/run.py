@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from plotlift.hints import apply_edits, blank_ignored, straighten_hints
 from plotlift.model.doubt import Doubt
@@ -10,6 +11,7 @@ from plotlift.model.picture import Picture
 from plotlift.model.reading import Reading
 from plotlift.model.text import Text
 from plotlift.stages.axes import find_panels, straighten
+from plotlift.stages.both_ways import read_both_ways
 from plotlift.stages.legend import read_keys
 from plotlift.stages.scans.sideways import lying_turn
 from plotlift.stages.series import read_plots
@@ -35,8 +37,12 @@ def run_stages(picture: Picture, hints: Hints, engine: Engine, judge: Callable[.
     panels = find_panels(picture, text, hints, engine)
     keys = read_keys(picture, text, panels, engine)
     height, width = picture.pixels.shape[:2]
-    plots = read_plots(picture, text, panels, keys, hints, engine)
-    reading = judge(picture, text, Reading((width, height), text.height, plots, keys, turn), hints)
+    read = partial(read_plots, picture, text, panels, keys, hints, engine)
+    reading = Reading((width, height), text.height, read(), keys, turn)
+    if picture.paths and not (hints.series or hints.panels):
+        reading = read_both_ways(reading, read, lambda each: judge(picture, text, each, hints))
+    else:
+        reading = judge(picture, text, reading, hints)
     if hints.panels:
         from plotlift.stages.proposal import with_proposal  # seldom needed, so it does not slow every start
 

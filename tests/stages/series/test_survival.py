@@ -6,6 +6,7 @@ from matplotlib.lines import Line2D
 
 from plotlift.model.axes import Axis, Panel, Scale
 from plotlift.model.geometry import Box
+from plotlift.model.legend import Keys
 from plotlift.model.series import Mark, Plot, Series
 from plotlift.model.text import Text
 from plotlift.stages.series.survival import with_survival
@@ -26,7 +27,7 @@ def test_an_arm_without_events_and_one_that_starts_beneath_it_are_arms():
     arms = tuple(Series("line", tuple(Mark(*place) for place in places), name=name) for name, places in ARMS.items())
     for places in ARMS.values():
         figure.add_artist(Line2D(*np.transpose([(x, 330 - y) for x, y in places]), color="k", transform=None))
-    (plot,) = with_survival([Plot(panel, arms)], picture_of(figure), Text((), 10))
+    (plot,) = with_survival([Plot(panel, arms)], picture_of(figure), Text((), 10), Keys())
     assert [(arm.survival, arm.marks[0].x <= 50) for arm in plot.series] == [(True, True)] * 3
 
 
@@ -40,5 +41,5 @@ def test_a_steep_start_that_the_trace_lacks_is_added_only_where_ink_shows_it(is_
     drawn = [(60, 50)] * is_drawn + traced
     figure.add_artist(Line2D(*np.transpose([(x, 330 - y) for x, y in drawn]), color="k", transform=None))
     arm = Series("line", tuple(Mark(*place) for place in traced))
-    (plot,) = with_survival([Plot(panel, (arm,))], picture_of(figure), Text((), 10))
+    (plot,) = with_survival([Plot(panel, (arm,))], picture_of(figure), Text((), 10), Keys())
     assert (plot.series[0].survival, plot.series[0].marks[0].y) == (is_drawn, 50 if is_drawn else 100)

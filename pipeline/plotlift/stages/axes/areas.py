@@ -69,7 +69,8 @@ def find_areas(sheet: Sheet, runs: list[Run]) -> list[Area]:
     )
     for run in spare:
         is_inside = any(area.box.contains(run.box.centre) for area in areas)
-        is_inset = run.is_sound and run.score > THREE_LABELS and reaches[run] is not None
+        is_framed = run.frame is not None and all(run.frame.likeness(area.box) < INSET_SIZE**2 for area in areas)
+        is_inset = (run.is_sound or is_framed) and run.score > THREE_LABELS and reaches[run] is not None
         is_inset &= run.outward == OUTWARD[run.direction]  # a legend's numbers follow their samples
         if _attach(sheet, run, areas) or (reaches[run] is None and _attach_offset(sheet, run, areas, runs)):
             continue
@@ -154,7 +155,7 @@ def _admit(sheet: Sheet, area: Area, areas: list[Area]) -> bool:
 
 
 def _is_inset(sheet: Sheet, small: Area, large: Area) -> bool:
-    sound = all(run.spine and run.marked > INSET_MARKED for run in small.runs.values())
+    sound = all(run.spine and (run.marked > INSET_MARKED or run.frame == small.box) for run in small.runs.values())
     apart = all(
         abs(run.line - small.runs[way].line) > sheet.height for way, run in large.runs.items() if way in small.runs
     )

@@ -18,10 +18,12 @@ from plotlift.stages.axes.slots import OFF_CENTRE, Slots, find_slots, mismatch
 from plotlift.stages.axes.tables import conditions, heading_of, without_sizes
 
 FIRST_ROW = 4.0  # text heights from an axis to its labels, at most
+OVERRUN = {"x": 0.3, "y": 0.8}  # text heights by which a label may cross its axis, as a long one does
 SPACE = 0.7  # letter heights; a wider gap is likelier to part two labels
 LINE_GAP = 1.2  # letter heights between the lines of one wrapped label
 LINE_PITCH = 1.85  # letter heights from one of its lines to the next
 FULL_PITCH = 0.85  # of the step between labels
+LEVEL_ENDS = 0.4  # letter heights between the upper ends of two slanted labels
 ROW_DEPTH = 0.9  # text heights by which the near edges of one row's labels differ
 MAX_CATEGORIES = 60  # tried as even cells
 APART = 0.6  # cost of joining two words that the text stage gave apart, side by side
@@ -40,7 +42,9 @@ def find_categories(
         return (end(across(word.box, direction), -outward) - line.position) * outward / sheet.height
 
     words = without_sizes(words) if direction == "x" else words
-    beside = [word for word in words if depth(word) > -0.3 and _is_along(word, direction, extent, sheet.height)]
+    beside = [
+        word for word in words if depth(word) > -OVERRUN[direction] and _is_along(word, direction, extent, sheet.height)
+    ]
     if direction == "y":
         beside = [word for word in beside if abs(word.angle) != 90] or beside
         first = _first_column(beside, depth, sheet.height)
@@ -110,7 +114,7 @@ def _first_column(words: list[Word], depth: Callable[[Word], float], height: flo
     for word in sorted(words, key=depth):
         if not any(overlap(along(word.box, "y"), along(other.box, "y")) > 0.5 * word.box.height for other in clear):
             clear.append(word)
-    kept = [word for word in clear if depth(word) < depth(clear[0]) + ROW_DEPTH]
+    kept = [word for word in clear if depth(word) < max(depth(clear[0]), 0) + ROW_DEPTH]
     for word in clear[len(kept) :]:
         if any(_lines_up(word, other, height) for other in kept):
             kept.append(word)
@@ -145,6 +149,8 @@ def _with_slanted_lines_joined(lines: list[Word], angle: float) -> list[Word]:
     lines = sorted(lines, key=lambda word: normal @ word.box.centre)
     steps = np.diff([normal @ word.box.centre for word in lines]) / median([word.height for word in lines])
     parted = steps > min(LINE_PITCH, 0.75 * percentile(steps, 75)) if len(steps) else steps
+    tops = np.diff([word.box.top for word in lines]) / median([word.height for word in lines])
+    parted |= np.abs(tops) < LEVEL_ENDS * abs(normal[1])  # a label's further lines end further from the axis
     pitch, run = median(steps[parted]) if parted.any() else np.inf, 0.0
     for i, step in enumerate(steps):  # labels of two lines may touch, but none is as thick as the pitch
         run = 0.0 if parted[i] else run + step

@@ -1,4 +1,4 @@
-"""Tick labels that are dates, as days from 1970."""
+"""Tick labels that are times: dates as days from 1970, days of the year, times of day, and durations."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from datetime import date, datetime
 
 import numpy as np
 
-from plotlift.stages.axes.numbers import Reading
+from plotlift.stages.axes.numbers import Reading, plain
 
 EPOCH = date(1970, 1, 1)
 FORMS = (
@@ -17,6 +17,12 @@ FORMS = (
 CLOCK = re.compile(r"(?<![\d:])([01]?\d|2[0-4]):([0-5]\d)(?::([0-5]\d))?(?: ?([ap])\.?m\.?)?$", re.IGNORECASE)
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 YEARLESS = re.compile(r"(?:(\d\d?)[ .-]*)?([A-Za-z]{3})[a-z]{0,6}\.?(?: ?(\d\d?))?")
+MONTH_AND_DAY = re.compile(r"(?=\d+/\d+$|\d+\.\d+\.$|\d\d-\d\d$)(\d\d?)[/.-](\d\d?)\.?")  # "1-2" is a range
+SECONDS = {"s": 1, "min": 60, "h": 3600, "d": 86400, "wk": 604800}
+UNIT_NAMES = {"s": "s|secs?", "min": "m|mins?|minutes?", "h": "h|hrs?|hours?", "d": "d|days?", "wk": "w|wks?|weeks?"}
+DURATION = re.compile(
+    "[<>≤≥]?" + "".join(rf"(?:(?P<{unit}>\d+(?:\.\d+)?)(?:{UNIT_NAMES[unit]}))?" for unit in reversed(SECONDS))
+)
 COMMON_YEAR = 2001
 LATER_FORM = 0.01  # cost of each later form, so that 1/2/2020 is read one way throughout
 
@@ -41,13 +47,31 @@ def date_readings(texts: Sequence[str]) -> list[tuple[Reading, ...]]:
 
 def days_of_year(texts: Sequence[str]) -> list[int]:
     """For days or months that name no year: from 1 on the first of January, and on past a year's end. Else empty."""
-    found = [YEARLESS.fullmatch(text) for text in texts]
+    named, numbered = ([form.fullmatch(text) for text in texts] for form in (YEARLESS, MONTH_AND_DAY))
+    if all(match and match[2].lower() in MONTHS for match in named):
+        options = [[(MONTHS.index(m[2].lower()) + 1, int(m[1] or m[3] or 1)) for m in named if m]]
+    else:  # month first, or day first
+        options = [[(int(m[i]), int(m[3 - i])) for m in numbered if m] for i in (1, 2)] * all(numbered)
+    return min(filter(None, map(_counted_on, options)), key=lambda days: days[-1] - days[0], default=[])
+
+
+def _counted_on(dates: Sequence[tuple[int, int]]) -> list[int]:
     try:
-        days = [date(COMMON_YEAR, MONTHS.index(m[2].lower()) + 1, int(m[1] or m[3] or 1)) for m in found if m]
+        counts = np.array([date(COMMON_YEAR, *each).timetuple().tm_yday for each in dates])
     except ValueError:
         return []
-    counts = np.array([day.timetuple().tm_yday for day in days])
-    return list((counts + 365 * np.r_[0, np.diff(counts) <= 0].cumsum()).tolist()) if all(found) else []
+    return list((counts + 365 * np.r_[0, np.diff(counts) <= 0].cumsum()).tolist())
+
+
+def duration_readings(texts: Sequence[str]) -> tuple[list[tuple[Reading, ...]], str]:
+    """Where the unit changes along the axis, as in "30s, 1min, 1h30m": all in the smallest, and that unit."""
+    found = [DURATION.fullmatch("" if text == "0" else plain(text)) for text in texts]
+    parts = [{unit: float(count) for unit, count in each.groupdict().items() if count} for each in found if each]
+    units = sorted({unit for own in parts for unit in own}, key=SECONDS.__getitem__)
+    if len(parts) < len(texts) or len(units) < 2:
+        return [() for _ in texts], ""
+    seconds = (sum(count * SECONDS[unit] for unit, count in own.items()) for own in parts)
+    return [(Reading(each / SECONDS[units[0]]),) for each in seconds], units[0]
 
 
 def clock_readings(texts: Sequence[str]) -> list[tuple[Reading, ...]]:

@@ -157,12 +157,15 @@ def _with_lost_marks(text: str) -> list[str]:
 
 
 def multiplier(text: str) -> tuple[float, float] | None:
-    """The factor and the offset in a note beside an axis: "1e6", "×10^-3", "1e-5+2.1", "+1.2e3"."""
+    """The factor and the offset in a note beside an axis: "1e6", "×10^-3", "1e-5+2.1", "+1.2e3".
+
+    An offset is printed in scientific form, so "+833" is none.
+    """
     note = re.fullmatch(
         r"(?:(?:[1l]e|[x×X·.*]?10\^|[x×X]10)(?P<power>[-+]?\d\d?))?(?P<offset>[-+]\d[\d.]*(?:e[-+]?\d\d?)?)?",
         plain(text).strip("()"),
     )
-    if not note or not (note["power"] or (note["offset"] and re.search(r"^\+|e", note["offset"]))):
+    if not note or not (note["power"] or (note["offset"] and re.search(r"^\+\d(\.|$)|e", note["offset"]))):
         return None
     offset = value_of(note["offset"] or "0")
     return None if offset is None else (10.0 ** int(note["power"] or 0), offset)

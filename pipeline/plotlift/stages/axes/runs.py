@@ -17,6 +17,7 @@ from plotlift.stages.axes.sheet import (
     Sheet,
     Span,
     across,
+    along,
     distance,
     end,
     middle,
@@ -27,6 +28,7 @@ from plotlift.stages.axes.tables import without_sizes
 
 MIN_SCORE = 1.5  # of a fit; two labels earn 2 if both are read as printed
 MIN_MARKED = 0.5  # quality of the marks without which two labels are no run
+MARKED = 0.3  # the least chance of a plot area that the layout network marks
 MAX_LABELS = 200  # in one row or column; more is a table
 FURTHER_LABEL = 0.9  # what each label beyond the full score adds, when two runs claim the same ones
 TOUCHING = 0.8  # text heights; a wider gap in a line parts two frames, or is a break
@@ -71,6 +73,7 @@ def _candidates(sheet: Sheet, numbers: dict[Direction, list[Word]]) -> Iterator[
         for part in (group, *_along_rules(sheet, group, direction))
         for labels, fit in _stretches(part[:MAX_LABELS], direction, sheet.height)
         if fit.score > MIN_SCORE and len({word.text for word in labels}) > 1
+        if not _starts_again(sheet, labels, direction)
     }
     long = [set(labels) for (_, labels), score in scores.items() if score > max(len(labels) - 0.3, THREE_LABELS + 1)]
     scores = {key: score for key, score in scores.items() if len(key[1]) > 2 or not any(s >= {*key[1]} for s in long)}
@@ -82,6 +85,14 @@ def _candidates(sheet: Sheet, numbers: dict[Direction, list[Word]]) -> Iterator[
                 settled |= {word.box for word in labels}
             if not _is_second_row(sheet, run):
                 yield run
+
+
+def _starts_again(sheet: Sheet, labels: list[Word], direction: Direction) -> bool:
+    """Whether labels repeat beside the next plot area. With points put in, "1 2 4 1 2 4" would fit one scale."""
+    if len({word.text for word in labels}) > len(labels) - 2:
+        return False
+    sides = {along(box, direction) for box, chance in sheet.marked.items() if chance > MARKED}
+    return not any(all(distance(place(word, direction), side) < sheet.height for word in labels) for side in sides)
 
 
 def _is_second_row(sheet: Sheet, run: Run) -> bool:

@@ -9,7 +9,7 @@ from plotlift.arrays.ranks import median
 from plotlift.model.axes import Axis, Scale, ScaleKind
 from plotlift.stages.axes.broken import BROKEN_SIGMA, broken_axis
 from plotlift.stages.axes.category_scale import are_categories, category_axis, category_weakness
-from plotlift.stages.axes.dates import clock_readings, date_readings
+from plotlift.stages.axes.dates import clock_readings, date_readings, duration_readings
 from plotlift.stages.axes.dissent import MIN_LITERAL, count_literal, weakness
 from plotlift.stages.axes.fit import TOLERANCE, Fit, Floats, fit_scale
 from plotlift.stages.axes.forms import in_one_form, with_signs
@@ -35,6 +35,11 @@ def read_scale(ticks: Ticks, may_be_categories: bool, kind: ScaleKind | None = N
     options = [readings(word.text, word.alternatives) for word in ticks.labels]
     logs = (kind == "log",) if kind else (False, True)
     fit = _fit(ticks, options, logs) if kind not in ("date", "category") else None
+    durations, unit = duration_readings([word.text for word in ticks.labels])
+    lasting = None if kind == "category" or ticks.under_bars else _fit(ticks, durations, logs)
+    if lasting and lasting.count == len(options) > 2:
+        axis, doubt = _continuous(ticks, lasting, "log" if lasting.log else "linear")
+        return replace(axis, unit=unit), doubt
     if kind == "date" or (kind is None and (fit is None or not fit.agrees.all())):
         dated = _fit(ticks, date_readings([word.text for word in ticks.labels]), (False,))
         if dated and dated.count >= (2 if kind else max(3, 0.75 * len(options))):

@@ -10,22 +10,26 @@ from plotlift.stages.axes.areas import Area
 from plotlift.stages.axes.extents import SAME_EDGE, marked_boxes
 from plotlift.stages.axes.runs import WALL_CONTRAST, WALL_LENGTH
 from plotlift.stages.axes.sheet import OTHER, Sheet, across, along, box_of
+from plotlift.stages.layout.areas import area_chance
 
 LIKELY = 0.5  # the chance of a marked area that a sibling or two axes vouch for
+FITTING = 0.62  # and of a box that only its siblings suggest
 LEVEL = 1.5  # text heights between the sides of a marked area and its sibling's
 REPEATED = 0.7  # share of the labels that are those of the facet before; the rest were misread
 
 
 def add_siblings(sheet: Sheet, areas: list[Area]) -> list[Area]:
-    """Add the marked plot areas without numbers that lie level with one in their row or column."""
+    """Add the plot areas without numbers that lie level with one in their row or column, or fill a gap in a grid."""
     areas, marked = list(areas), marked_boxes(sheet, LIKELY)
     for area in areas:  # grows as it goes, so that a sibling's siblings are found
-        for box, direction in product(marked, OTHER):
+        for box, direction in product([*marked, *(other.box for other in areas)], OTHER):
             crosswise = across(area.box, direction)
             sibling = box_of(direction, along(box, direction), crosswise)
-            is_level = np.abs(np.subtract(across(box, direction), crosswise)).max() < LEVEL * sheet.height
             inside = sibling.grown(-SAME_EDGE * sheet.height)
-            if is_level and not any(other.box.shared_area(inside) for other in areas):
+            if any(other.box.shared_area(inside) for other in areas):
+                continue
+            is_level = np.abs(np.subtract(across(box, direction), crosswise)).max() < LEVEL * sheet.height
+            if is_level and box in marked or area_chance(sheet.maps, sibling) > FITTING:
                 areas.append(Area(sibling, {}))
     return areas
 

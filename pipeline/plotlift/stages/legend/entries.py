@@ -13,6 +13,7 @@ from plotlift.model.geometry import Box
 from plotlift.model.legend import Entry, Legend
 from plotlift.model.picture import Picture, Pixels
 from plotlift.model.text import Word
+from plotlift.stages.axes.numbers import parse
 from plotlift.stages.layout.maps import maps_of
 from plotlift.stages.legend.detections import Detection, detect_entries
 from plotlift.stages.legend.groups import Group, group_entries
@@ -27,7 +28,10 @@ from plotlift.stages.text import Engine, read_box
 ENOUGH = 0.65  # the least sum of the chances of a legend's entries
 OWN_SIZE = 0.78  # of the figure's text height; a legend in smaller or larger type is looked at again, at its own size
 SURE = 0.8  # the recogniser's confidence below which a name is doubted
+TABLE_CELLS = 3
+FEW = 2  # entries, which may be words with a letter taken for a sample
 PANEL_LETTER = re.compile(r"\(?[A-Ha-h]\)?")
+CAPITALISED = re.compile(r"[B-HJ-NP-UWYZ][a-z]{2,}")
 # In text heights.
 TITLE_GAP = 1.8  # above the first entry
 FRAME_REACH = 3.0
@@ -48,6 +52,7 @@ def find_legends(
         return []
     finder = SampleFinder(picture, unit)
     measured = [replace(found, sample=box) for found in detected if (box := finder.measure(found))]
+    measured = [_before_cells(found, words) for found in measured]
     groups = group_entries(
         list(parted(with_missed(measured, words, finder))), [word.box for word in words], areas, unit
     )
@@ -63,12 +68,26 @@ def _detected(picture: Picture, taken: Sequence[Box], unit: float) -> list[Detec
     ]
 
 
+def _before_cells(found: Detection, words: Sequence[Word]) -> Detection:
+    """A spreadsheet's table of the data has the entries as its rows' headings, with their numbers close after."""
+    line = found.lines[0]
+    row = sorted((w for w in words if line.top < w.box.centre[1] < line.bottom), key=lambda word: word.box.left)
+    after = [word for word in row if word.box.right > line.right - line.height][:TABLE_CELLS]
+    if len(after) == TABLE_CELLS and all(parse(word.text) for word in after):
+        steps = np.diff([word.box.centre[0] for word in after])
+        if line.left + line.height < after[0].box.left < line.right and np.ptp(steps) < line.height / 2:
+            return replace(found, lines=(replace(line, right=after[0].box.left - line.height / 2), *found.lines[1:]))
+    return found
+
+
 def _legend(
     picture: Picture, group: Group, words: Sequence[Word], areas: Sequence[Box], unit: float, engine: Engine
 ) -> Legend | None:
     samples = [found.sample for found in group]
     read = {found: name for found in group if (name := read_name(picture, found, samples, words, engine))}
     if sum(found.chance for found in read) < ENOUGH or is_panel_letter(picture, samples, areas, engine):
+        return None
+    if len(group) <= FEW and any(_ends_word(name, word) for name in read.values() for word in words):
         return None
     entries = [
         Entry(name, word.box, found.sample, word.colour, word.confidence)
@@ -94,6 +113,13 @@ def is_panel_letter(picture: Picture, samples: Sequence[Box], areas: Sequence[Bo
         return False
     word = read_box(picture, samples[0], engine)
     return bool(word and word.confidence > SURE and PANEL_LETTER.fullmatch(word.text))
+
+
+def _ends_word(name: Word, word: Word) -> bool:
+    """Whether a name is the rest of a word, whose capital is none that a marker may be read as."""
+    whole, start = CAPITALISED.match(word.text), name.text.partition(" ")[0]
+    is_rest = whole is not None and whole[0] != start and whole[0].endswith(start)
+    return is_rest and word.confidence > SURE and bool(word.box.shared_area(name.box))
 
 
 def _title(box: Box, first: Box, words: Sequence[Word], unit: float) -> Word | None:

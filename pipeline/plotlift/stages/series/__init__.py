@@ -1,10 +1,11 @@
 """Finds what is drawn in each plot area, from a vector file's paths or from pixels."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
 from plotlift.model.axes import Panel
+from plotlift.model.geometry import Box
 from plotlift.model.hints import Hints
 from plotlift.model.legend import Keys
 from plotlift.model.picture import Picture
@@ -37,8 +38,15 @@ from plotlift.stages.text import Engine
 
 
 def read_plots(
-    picture: Picture, text: Text, panels: Sequence[Panel], keys: Keys, hints: Hints, engine: Engine | None = None
+    picture: Picture,
+    text: Text,
+    panels: Sequence[Panel],
+    keys: Keys,
+    hints: Hints,
+    engine: Engine | None = None,
+    from_pixels: Container[Box] = (),
 ) -> tuple[Plot, ...]:
+    """`from_pixels` are the plot areas whose paths are not to be read."""
     unframed = read_unframed(picture, text, panels, hints, engine)
     plots: list[Plot] = []
     for scene, twin in scenes_of(picture, text, panels, keys, hints):
@@ -46,11 +54,11 @@ def read_plots(
             if not (picture.paths and has_its_rows(read_vector(scene), other, text.height)):
                 continue
             unframed = {panel: plot for panel, plot in unframed.items() if plot is not other}
-        plot = with_ticks_at_marks(_read_plot(scene))
+        plot = with_ticks_at_marks(_read_plot(scene, scene.panel.box not in from_pixels))
         plot = plot if twin or scene.hints else join_categories(with_limits(plot))
         plot = join_singles(apply_labels(without_marker_words(scene, plot), plot))
         plots += split_axes(scene, plot, [panel for panel in panels if panel.second and panel.box == scene.panel.box])
-    return tuple(with_printed(with_unframed(with_survival(plots, picture, text), unframed), text))
+    return tuple(with_printed(with_unframed(with_survival(plots, picture, text, keys), unframed), text))
 
 
 def scenes_of(
@@ -65,8 +73,8 @@ def scenes_of(
             )
 
 
-def _read_plot(scene: Scene) -> Plot:
-    if scene.picture.paths and (plot := read_vector(scene)).series:
+def _read_plot(scene: Scene, from_paths: bool) -> Plot:
+    if from_paths and scene.picture.paths and (plot := read_vector(scene)).series:
         return _with_overlooked_boxes(scene, plot)
     if (stack := read_layers(scene)) and len(stack.series) > 1:
         return stack if all(series.name for series in stack.series) else with_overlaps(View.of(scene), stack)

@@ -7,8 +7,8 @@ from itertools import compress
 import numpy as np
 
 from plotlift.marks.kind import is_sideways
-from plotlift.marks.ticks import tick_pixels, tick_step
-from plotlift.model.axes import Axis, Scale, Tick
+from plotlift.marks.ticks import nearest, tick_pixels, tick_step
+from plotlift.model.axes import Axis, Panel, Scale, Tick
 from plotlift.model.doubt import Doubt
 from plotlift.model.series import Plot, Series
 from plotlift.stages.axes.dates import days_of_year
@@ -22,10 +22,13 @@ MOST_SKIPPED = 4  # labels that are left out between two printed ones
 def with_ticks_at_marks(plot: Plot) -> Plot:
     sideways = is_sideways(plot)
     axis = plot.panel.up if sideways else plot.panel.across
+    if not sideways and axis.scale and axis.scale.kind == "date":
+        return _as_categories(plot)
     if not axis.is_category or len(axis.ticks) < 2:
-        return plot
+        return _without_lone_category(plot)
     if not sideways and (measured := _as_measured(plot)) is not plot:
         return measured
+    plot = plot if sideways else replace(plot, series=tuple(_doubted(each, plot.panel) for each in plot.series))
     rows = [(series, np.array([(mark.x, mark.y)[sideways] for mark in series.marks])) for series in plot.series]
     ticks = _with_skipped(axis, [places for series, places in rows if series.kind != "line"])
     ticks = ticks or _at_groups(axis, [row for row in rows if row[0].kind in ("bars", "boxes")])
@@ -34,6 +37,38 @@ def with_ticks_at_marks(plot: Plot) -> Plot:
     scale = Scale("category", tuple(tick.pixel for tick in ticks), tuple(map(float, range(len(ticks)))))
     axis = replace(axis, scale=scale, ticks=tuple(ticks))
     return replace(plot, panel=replace(plot.panel, up=axis) if sideways else replace(plot.panel, across=axis))
+
+
+def _without_lone_category(plot: Plot) -> Plot:
+    """Under curves, a single word is the label of an axis that has no ticks."""
+    panel, widths = plot.panel, [np.ptp([mark.x for mark in s.marks]) for s in plot.series if s.kind == "line"]
+    if not (panel.across.is_category and len(panel.across.ticks) == 1) or max(widths, default=0) < panel.box.width / 2:
+        return plot
+    across = Axis(label=panel.across.label or panel.across.ticks[0].text)
+    doubts = (*panel.doubts, Doubt("the x axis has no labels", panel.box))
+    return replace(plot, panel=replace(panel, across=across, doubts=doubts))
+
+
+def _as_categories(plot: Plot) -> Plot:
+    """Months that are evenly spaced, each under its own bars, are no scale of days."""
+    axis, ticks = plot.panel.across, tick_pixels(plot.panel.across)
+    places = [np.array([mark.x for mark in series.marks]) for series in plot.series if series.kind == "bars"]
+    if not 0 < len(places) == len(plot.series) or len(ticks) < 3:
+        return plot
+    if max(map(np.ptp, (np.diff(ticks), *(own - ticks[nearest(own, ticks)] for own in places)))) > ON_PLACE * tick_step(
+        axis
+    ):
+        return plot
+    scale = Scale("category", tuple(ticks.tolist()), tuple(map(float, range(len(ticks)))))
+    axis = replace(axis, scale=scale, ticks=tuple(replace(tick, value=None) for tick in axis.ticks))
+    return replace(plot, panel=replace(plot.panel, across=axis))
+
+
+def _doubted(series: Series, panel: Panel) -> Series:
+    if series.kind != "line" or not _lies_between(series, tick_pixels(panel.across), panel.box.height):
+        return series
+    doubt = Doubt("a line is given only at the labels of the x axis, which were taken as categories", panel.box)
+    return replace(series, doubts=(*series.doubts, doubt))
 
 
 def _as_measured(plot: Plot) -> Plot:

@@ -10,6 +10,7 @@ from scipy.spatial import KDTree
 from plotlift.marks.kind import SLACK
 from plotlift.model.axes import Panel
 from plotlift.model.geometry import Box, Point
+from plotlift.model.legend import Keys
 from plotlift.model.outlines import Points
 from plotlift.model.picture import Picture, Pixels
 from plotlift.model.series import Annotation, Mark, Plot, Series
@@ -44,13 +45,14 @@ def _is_monotone(points: Points) -> bool:
     return bool((np.maximum.accumulate(points * ways) - points * ways).max() <= SLACK)
 
 
-def with_survival(plots: Sequence[Plot], picture: Picture, text: Text) -> list[Plot]:
+def with_survival(plots: Sequence[Plot], picture: Picture, text: Text, keys: Keys) -> list[Plot]:
     """A table of numbers at risk that was taken for a panel is one no longer."""
     drawn = [plot.panel.box for plot in plots if plot.series and not plot.panel.up.is_category]
     if picture.paths:
         read = [_read(plot, text, drawn) for plot in plots]
     else:
         read = [_read_traced(plot, picture.pixels, text, drawn) for plot in plots]
+    read = [_one_arm_each(plot, keys, text.height) for plot in read]
     counts = [note.start for plot in read for s in plot.series for note in s.annotations if note.kind == "at-risk"]
     tables = [plot for plot in read if plot.panel.box not in drawn and any(map(plot.panel.box.contains, counts))]
     boxes = tuple(box for table in tables for box in (table.panel.box, *table.panel.text_boxes))
@@ -59,6 +61,25 @@ def with_survival(plots: Sequence[Plot], picture: Picture, text: Text) -> list[P
         for plot in read
         if not any(plot is table for table in tables)
     ]
+
+
+def _one_arm_each(plot: Plot, keys: Keys, unit: float) -> Plot:
+    """SPSS gives an arm's censor marks an entry of their own, whose name adds to the arm's."""
+    if not any(series.survival for series in plot.series):
+        return plot
+    names = [entry.name for legend in keys.legends if plot.panel.box in legend.plot_areas for entry in legend.entries]
+    stems = {name: stem for name in names for stem in names if name.startswith(stem) and name != stem}
+    if 2 * len(stems) != len(set(names)) or len({name.removeprefix(stem) for name, stem in stems.items()}) != 1:
+        return plot
+
+    def is_copy(series: Series) -> bool:
+        arms = (_points(arm) for arm in plot.series if arm.name == stems[series.name] and len(arm.marks) > 1)
+        return any(np.mean(gaps_to(_points(series), arm) < 2 * ON_CURVE * unit) > MOST for arm in arms)
+
+    taken = {series.name for series in plot.series}
+    kept = [series for series in plot.series if series.name not in stems or not is_copy(series)]
+    free = {name: stem for name, stem in stems.items() if stem not in taken}
+    return replace(plot, series=tuple(replace(series, name=free.get(series.name, series.name)) for series in kept))
 
 
 def _read_traced(plot: Plot, pixels: Pixels, text: Text, drawn: Sequence[Box]) -> Plot:

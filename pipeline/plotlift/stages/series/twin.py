@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from math import dist
 
 import numpy as np
 
@@ -45,7 +46,7 @@ def split_twin(scene: Scene, plot: Plot, second_panel: Panel) -> tuple[Plot, Plo
         3 * _by_side_word(series.name)
         + 2 * arrow
         + 2 * series.drawn_for
-        + 2 * _by_colour(series, first, second)
+        + 2 * _by_colour(series, first, second, plot.series)
         + _by_label(series, first, second)
         for series, arrow in zip(plot.series, arrows, strict=True)
     ]
@@ -64,11 +65,13 @@ def _by_side_word(name: str) -> int:
     return bool(SECOND_SIDE.search(name)) - bool(FIRST_SIDE.search(name))
 
 
-def _by_colour(series: Series, first: Axis, second: Axis) -> int:
+def _by_colour(series: Series, first: Axis, second: Axis, peers: Sequence[Series] = ()) -> int:
+    """An axis has the colour of the series that is nearest to it, and of its like."""
     if np.ptp(np.subtract(first.colour, second.colour)) < COLOURED:
         return 0
-    gaps = [float(np.linalg.norm(np.subtract(series.style.colour, axis.colour))) for axis in (first, second)]
-    return int(np.sign(gaps[0] - gaps[1])) if min(gaps) < SAME_COLOUR else 0
+    axis = min(first, second, key=lambda each: dist(series.style.colour, each.colour))
+    gaps = [dist(each.style.colour, axis.colour) for each in (series, *peers)]
+    return (1 if axis is second else -1) if gaps[0] < min(SAME_COLOUR, min(gaps) + COLOURED / 2) else 0
 
 
 def _by_label(series: Series, first: Axis, second: Axis) -> int:

@@ -1,6 +1,8 @@
 """Traces that are no data, as the other traces of their plot show."""
 
+from collections import defaultdict
 from functools import reduce
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -20,6 +22,7 @@ MIN_CLOUD = 5  # points
 MIN_MARKER = 0.25  # text heights; a lone shape that is smaller is a speck
 MIN_BAR_AREA = 0.01  # share of the plot area that the bars beside lines or points cover
 OUTSIDE = 0.1  # text heights
+MIN_NESTED = 2  # rings that lie within the next larger one
 MAX_STRAYS = 2  # markers
 SIGNS = "", "star", "asterisk"  # shapes that mark significance
 
@@ -48,6 +51,22 @@ def set_surplus_aside(traces: list[Trace], scene: Scene) -> None:
         else:
             is_surplus = trace.kind == "bars" and (has_slight_bars or _is_seam(trace, series))
         trace.is_aside = is_surplus or _is_outside(trace, scene)
+    for trace in _contours(traces):
+        trace.is_aside = True
+
+
+def _contours(traces: list[Trace]) -> list[Trace]:
+    """Nameless lines of one width, of which some are rings within rings: the landscape behind other series."""
+    by_width: dict[float, list[Trace]] = defaultdict(list)
+    for trace in traces:
+        if trace.kind == "line" and trace.look.pen and not (trace.name or trace.spread):
+            by_width[trace.look.pen.width].append(trace)
+    for lines in by_width.values():
+        rings = sorted((box_of(line.points) for line in lines if _is_ring(line)), key=lambda box: box.area)
+        is_nested = sum(within(inner, outer) for inner, outer in pairwise(rings)) >= MIN_NESTED
+        if is_nested and any(not (trace.is_aside or trace in lines) for trace in traces):
+            return lines
+    return []
 
 
 def _is_shading(trace: Trace, area: Box) -> bool:
