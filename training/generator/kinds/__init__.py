@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from training.generator.kinds import bars, composites, distributions, lines, replotted, shares, studies
+from training.generator.kinds import bars, composites, distributions, lines, replotted, shares, studies, subjects
 from training.generator.kinds.setting import Setting
 from training.generator.spec import Panel
 
@@ -30,6 +30,10 @@ KINDS = {
     "replotted": Kind(replotted.replotted, 40, repeats=False),
     "bars": Kind(bars.bars, 12),
     "bulky-bars": Kind(bars.bulky, 1.5, looks=("barplot",)),
+    "dotted-bars": Kind(subjects.dotted_bars, 5),
+    "ranked-bars": Kind(subjects.ranked_bars, 1.5),
+    "paired": Kind(subjects.paired, 1.5),
+    "named-points": Kind(subjects.named_points, 3, repeats=False),
     "horizontal": Kind(bars.horizontal, 3),
     "stacked": Kind(bars.stacked, 3.5),
     "histogram": Kind(bars.histogram, 4),

@@ -57,7 +57,7 @@ def _bars(s: Setting, turned: bool, is_bulky: bool = False) -> Panel:
     sides = plan.pick({(): 5, ("y_high",): 3, ("y_low", "y_high"): 2.5})
     stem = Style(plan.pick([s.look.ink, s.look.ink, "#424242"]), plan.uniform(0.6, 1.5))
     cap = plan.pick([0, half * 0.5, half * 0.5, min(3 / s.size[turned], half * 0.8)])
-    dotted, printed = bool(sides) and not s.look.plain and plan.chance(0.15), plan.chance(0.2)
+    printed = plan.chance(0.2)
     zero = float(np.clip(y_axis.place(0), 0, 1)) if y_axis.scale == "linear" else 0.0
     heights = dice.uniform(0.6 if is_bulky else 0.15, 1, groups) * dice.uniform(0.6, 1, (count, 1))
     heights = heights * np.exp(dice.normal(0, dice.pick([dice.size(0.04, 0.5)] * 3 + [1.3]), heights.shape))
@@ -78,16 +78,10 @@ def _bars(s: Setting, turned: bool, is_bulky: bool = False) -> Panel:
     if own_colours and plan.chance(0.15):
         series = panel.series[0]
         panel.keys = [replace(series, name=name, marks=[series.marks[k]]) for k, name in enumerate(x_axis.texts)]
-    if printed and not (dotted or s.look.plain) and (signs > 0).all() and y_axis.scale == "linear":
+    if printed and not s.look.plain and (signs > 0).all() and y_axis.scale == "linear":
         _print_values(s, panel, 2 * half * s.size[turned], turned, within=False)
     elif sides and not (turned or s.look.plain) and dice.chance(0.5):
-        remarks.significance(dice, s.look, panel, middles.ravel(), np.maximum(tops + 2 * reach * dotted + reach, zero))
-    if dotted:
-        each = plan.whole(3, 8)
-        x = np.repeat(middles, each) + dice.uniform(-0.6, 0.6, middles.size * each) * half
-        y = (np.repeat(tops, each) + dice.normal(size=x.size) * np.repeat(reach, each)).clip(0.01, 0.99)
-        dot = Style(s.look.ink, 0.6, fill=plan.pick([s.look.ink, WHITE, None]), size=plan.uniform(2.5, 4.5))
-        panel.series.append(Series(None, "points", x, y, [marks.markers(x, y, dot)]))
+        remarks.significance(dice, s.look, panel, middles.ravel(), np.maximum(tops + reach, zero))
     if zero > 0:
         panel.annotations.append(("reference", [marks.line([0, 1], zero, Style(s.look.ink, 0.7))]))
     if turned:
