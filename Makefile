@@ -67,6 +67,8 @@ else ifeq ($(MODEL),choice)
 		$(GENERATE) "$$DATA/kinds" --count 90 --seed 166 --programs matplotlib ggplot2 --kinds forest strip && \
 		$(GENERATE) "$$DATA/kinds" --count 70 --seed 75 --programs matplotlib --kinds heavy-lines && \
 		$(GENERATE) "$$DATA/kinds" --count 100 --seed 74 --programs matplotlib ggplot2 --kinds area survival && \
+		$(GENERATE) "$$DATA/kinds" --count 900 --seed 902 --programs matplotlib ggplot2 r --kinds dotted-bars ranked-bars paired \
+		named-points && \
 		$(GENERATE) "$$DATA/kinds" --count 260 --seed 77 --programs matplotlib --kinds box violin strip survival forest area \
 		histogram stacked bars error-bars markers lines bands scatter loops steps noisy && \
 		$(GENERATE) "$$DATA/kinds" --count 420 --seed 164 --programs matplotlib gnuplot ggplot2 --kinds lines noisy bands steps \

@@ -111,3 +111,9 @@ def test_a_figure_stored_in_format_1_opens_whole():
     assert [row["series_name"] for row in rows] == ["Pythia-1B"] * 3 + ["PonderingPythia-1B"] * 3
     assert [float(row["y"]) for row in rows] == pytest.approx([2.2, 2.1, 2.05, 2.12, 2.05, 1.97], abs=0.002)
     assert [note.text for note in record.reading.plots[0].annotations] == ["41% training tokens"]
+
+
+def test_many_doubts_do_not_hide_the_figure():
+    doubts = tuple(Doubt(f"doubt {k}", Box(100 + 2 * k, 100 + 2 * k, 300 - 2 * k, 260 - 2 * k)) for k in range(35))
+    overlay = draw_overlay(WHITE, record_of(plot_of(series_at((20, 20), doubts=doubts)), status="review").reading)
+    assert (overlay[120:240, 120:280] == 255).all()

@@ -141,3 +141,32 @@ def test_a_hidden_tick_mark_does_not_move_the_categories_between_the_others():
     assert [tick.pixel for tick in panel.across.ticks] == pytest.approx(
         [pixel_of(axes, x, 0)[0] for x in (0, 1)], abs=2
     )
+
+
+def test_rows_of_signs_in_a_picture_name_the_conditions():
+    figure, axes = chart()
+    axes.bar(range(4), [1, 4, 2, 1.5], color="grey")
+    axes.set_xticks([])
+    for row, (heading, signs) in enumerate((("LPS", "−+++"), ("Drug", "−−+−"))):
+        for x, text in ((-0.95, heading), *enumerate(signs)):
+            axes.text(x, -0.45 - 0.4 * row, text, ha="center")
+    (panel,) = panels_of(figure)
+    assert texts(panel.across) == ["LPS -, Drug -", "LPS +, Drug -", "LPS +, Drug +", "LPS +, Drug -"]
+
+
+def test_categories_above_the_plot_are_read():
+    figure, axes = chart()
+    axes.bar(["Sham", "Low", "High"], [-3, -5, -2])
+    axes.xaxis.tick_top()
+    (panel,) = panels_of(figure)
+    assert texts(panel.across) == ["Sham", "Low", "High"]
+
+
+def test_close_slanted_labels_with_gaps_in_their_row_are_not_joined():
+    names = ["IF9", "IF15", "IF16", "IF19", "IF21", "IF22"]
+    figure, axes = chart()
+    axes.plot([0, 1, 5, 6, 10, 14], [1, 4, 2, 5, 3, 4], "o")
+    axes.set_xticks([0, 1, 5, 6, 10, 14], names, rotation=55, ha="right", rotation_mode="anchor")
+    axes.tick_params(bottom=False)
+    (panel,) = panels_in(pdf_picture_of(figure))
+    assert texts(panel.across) == names

@@ -110,3 +110,33 @@ def test_facets_with_no_line_between_them_part_where_their_numbers_start_again()
     pair[1].tick_params(left=False)
     for panel, axes in zip(panels_of(figure), pair, strict=True):
         assert_calibrated(panel, axes, "x")
+
+
+def test_an_inset_without_tick_marks_is_a_panel():
+    figure, axes = chart(size=(5.5, 3.6))
+    axes.plot(x := np.linspace(1, 100, 50), 3 / x)
+    inset = axes.inset_axes([0.45, 0.45, 0.45, 0.45], xlim=(0, 30), xticks=[0, 10, 20, 30], yticks=[])
+    inset.plot([0, 10, 30], [3, 1, 2])
+    inset.tick_params(length=0)
+    _, inner = panels_of(figure)
+    assert texts(inner.across) == ["0", "10", "20", "30"]
+
+
+def test_facets_that_repeat_their_labels_are_not_made_one_scale():
+    figure, row = chart(1, 3, size=(5, 2), sharey=True)
+    for axes in row:
+        axes.semilogx([1, 2, 4], [0.2, 0.5, 0.3], "o-")
+        axes.set(xlim=(0.66, 6.06), xticks=[1, 2, 4], xticklabels="124")
+        axes.minorticks_off()
+    figure.get_layout_engine().set(wspace=0, w_pad=0.01)
+    assert [[tick.value for tick in panel.across.ticks] for panel in panels_of(figure)] == [[1, 2, 4]] * 3
+
+
+def test_a_plot_area_without_a_base_line_reaches_its_last_bar():
+    figure, axes = chart()
+    axes.bar(range(1, 9), [50, 35, 8, 5, 6, 0, 0, 4], color="orange", ec="black")
+    axes.set_xticks(range(1, 9), [*"1234567", "8+"])
+    axes.spines[["top", "right", "bottom"]].set_visible(False)
+    axes.tick_params(bottom=False)
+    (panel,) = panels_of(figure)
+    assert texts(panel.across)[-1] == "8+"

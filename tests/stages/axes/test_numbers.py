@@ -146,3 +146,20 @@ def test_numbered_names_and_pairs_stay_names(labels):
     axis, _ = scale_of(labels)
     assert axis.is_category
     assert [(tick.text, tick.value) for tick in axis.ticks] == [(label, None) for label in labels]
+
+
+@pytest.mark.parametrize(
+    "labels, unit, values",
+    [("0 30m 1h 1h30m", "min", [0, 30, 60, 90]), ("12h 1d 36h 2d", "h", [12, 24, 36, 48])],
+)
+def test_durations_are_given_in_their_smallest_unit(labels, unit, values):
+    axis, _ = scale_of(labels.split())
+    assert (axis.unit, [tick.value for tick in axis.ticks]) == (unit, values)
+
+
+def test_visits_at_even_steps_stay_categories():
+    assert scale_of(["1 h", "6 h", "1 d", "2 wk"])[0].is_category
+
+
+def test_a_whole_number_with_a_plus_is_no_offset():
+    assert (multiplier("+833"), multiplier("+8.33e2"), multiplier("+5")) == (None, (1, 833), (1, 5))

@@ -17,7 +17,7 @@ from plotlift.model.text import Word
 from plotlift.stages.axes import find_panels
 from plotlift.stages.legend import read_keys
 from plotlift.stages.legend.detections import Detection, cut_short
-from plotlift.stages.legend.entries import is_panel_letter
+from plotlift.stages.legend.entries import before_cells, ends_word, is_panel_letter
 from plotlift.stages.legend.scope import share_out
 from plotlift.stages.legend.spelling import settle_names
 from plotlift.stages.text import read_text
@@ -339,3 +339,15 @@ def test_a_name_ends_at_the_next_sample_of_its_row():
     found = Detection(Box(0, 10, 10, 20), (Box(12, 10, 120, 20),), 1, 0.9)
     samples = [found.sample, Box(60, 10, 70, 20), Box(30, 30, 40, 40)]
     assert cut_short(found, samples).lines == (Box(12, 10, 60, 20),)
+
+
+def test_the_first_cell_of_a_table_of_the_data_is_no_part_of_a_name():
+    counts = [480, 128, 108, 181]
+    words = [Word(str(count), Box(200 + 40 * x, 50, 225 + 40 * x, 60), 10) for x, count in enumerate(counts)]
+    found = Detection(Box(60, 52, 90, 58), (Box(100, 50, 225, 60),), 1, 1.0)
+    assert before_cells(found, words).lines[0].right < 200
+
+
+@pytest.mark.parametrize("name, word, is_rest", [("istance", "Distance (m)", True), ("Control", "Control", False)])
+def test_the_rest_of_a_word_is_no_name(name, word, is_rest):
+    assert ends_word(Word(name, Box(10, 0, 60, 10), 10), Word(word, Box(0, 0, 60, 10), 10)) == is_rest

@@ -69,3 +69,46 @@ def test_doses_after_a_control_are_numbers_if_a_curve_runs_between_them(is_fitte
         assert ['"Control"' in doubt.text for doubt in plot.panel.doubts] == [True]
     else:
         assert [row.x_text for row in rows] == ["Control", "0.1", "1", "10", "100"]
+
+
+def test_months_under_hatched_bars_stay_categories():
+    months = ["Mar-07", "Apr-07", "May-07", "Jun-07", "Jul-07"]
+    figure, axes = chart(size=(5, 3))
+    for shift, hatch in ((-0.2, "//"), (0.2, "..")):
+        axes.bar(np.arange(5) + shift, [3, 5 + shift, 2, 6, 4], 0.4, hatch=hatch, fc="white", ec="black")
+    axes.set_xticks(range(5), months)
+    assert categories(figure) == [months, months]
+
+
+def test_dots_on_bars_have_the_dose_of_their_bar():
+    figure, axes = chart()
+    axes.bar(range(3), [3, 5, 4], color="0.8")
+    axes.scatter(np.repeat(range(3), 3) + np.tile([-0.2, 0, 0.2], 3), [2, 3.3, 4, 4, 5.4, 6, 3, 4.4, 5], c="black")
+    axes.set_xticks(range(3), ["10%", "20%", "30%"])
+    assert categories(figure)[1] == ["10%"] * 3 + ["20%"] * 3 + ["30%"] * 3
+
+
+def test_the_label_of_an_axis_without_ticks_is_no_category():
+    figure, axes = chart()
+    axes.plot([3, 3, 1, 6, 3])
+    axes.set(xticks=[], xlabel="Time")
+    (plot,) = plots_in(pdf_picture_of(figure))
+    assert plot.panel.across.label == "Time"
+    assert [row.y for row in rows_of(plot, plot.series[0], Turn())] == pytest.approx([3, 3, 1, 6, 3], abs=0.01)
+
+
+@pytest.mark.parametrize("labels", ["3/20 3/24 3/28 4/1", "20/3 24/3 28/3 1/4", "20.3. 24.3. 28.3. 1.4."])
+def test_days_in_numbers_are_a_scale_where_data_lie_between_them(labels):
+    figure, axes = chart()
+    axes.plot(range(13), np.sin(np.arange(13)), "o")
+    axes.set_xticks([0, 4, 8, 12], labels.split())
+    (plot,) = plots_in(pdf_picture_of(figure))
+    assert [row.x for row in rows_of(plot, plot.series[0], Turn())] == pytest.approx(range(79, 92), abs=0.01)
+
+
+def test_a_curve_that_is_given_only_at_its_categories_is_doubted():
+    figure, axes = chart()
+    axes.plot(x := np.linspace(0, 2, 60), np.sin(9 * x))
+    axes.set_xticks([0, 1, 2], ["dawn", "noon", "dusk"])
+    (plot,) = plots_in(pdf_picture_of(figure))
+    assert any("only at the labels" in doubt.text for doubt in plot.series[0].doubts)

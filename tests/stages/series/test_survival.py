@@ -10,7 +10,7 @@ from plotlift.model.legend import Keys
 from plotlift.model.series import Mark, Plot, Series
 from plotlift.model.text import Text
 from plotlift.stages.series.survival import with_survival
-from plots import chart, picture_of
+from plots import chart, picture_of, plots_in
 
 ARMS = {
     "first": [(50, 54), (90, 54), (90, 120), (200, 120), (200, 220), (400, 220)],
@@ -43,3 +43,17 @@ def test_a_steep_start_that_the_trace_lacks_is_added_only_where_ink_shows_it(is_
     arm = Series("line", tuple(Mark(*place) for place in traced))
     (plot,) = with_survival([Plot(panel, (arm,))], picture_of(figure), Text((), 10), Keys())
     assert (plot.series[0].survival, plot.series[0].marks[0].y) == (is_drawn, 50 if is_drawn else 100)
+
+
+def test_an_entry_for_the_censor_marks_of_an_arm_is_no_arm():
+    figure, axes = chart(size=(6, 4))
+    rng, marked = np.random.default_rng(1), []
+    for name, colour, scale in (("Surgery", "#3e58ac", 30), ("Control", "#2eb848", 15)):
+        times, shares = np.r_[0, np.sort(rng.exponential(scale, 25)).clip(0, 60)], 1 - np.arange(26) / 32
+        axes.step(times, shares, where="post", color=colour, label=name, lw=1)
+        lost = rng.uniform(3, times[-1], 8)
+        axes.plot(lost, shares[np.searchsorted(times, lost) - 1], "+", color=colour, ms=8)
+        marked.append(Line2D([], [], color=colour, marker="+", label=f"{name}-censored", lw=1, ms=8))
+    axes.legend(handles=axes.get_legend_handles_labels()[0] + marked, loc=(1.02, 0.7), frameon=False)
+    (plot,) = plots_in(picture_of(figure))
+    assert sorted(series.name for series in plot.series) == ["Control", "Surgery"]

@@ -43,3 +43,11 @@ def test_each_clue_sends_the_red_series_to_the_second_axis(names, axes, annotati
 def test_without_a_clue_both_are_doubted():
     (left,), (right,) = split(("A", "B"), PLAIN)
     assert left.doubts and right.doubts
+
+
+def test_a_coloured_axis_takes_only_the_series_nearest_to_its_colour():
+    first, second = Panel(AREA, Axis(), Axis()), Panel(AREA, Axis(), Axis(colour=(222, 107, 58)), second=True)
+    series = tuple(Series("line", (Mark(100, 50),), Style(colour)) for colour in ((182, 182, 0), (212, 59, 0)))
+    scene = Scene(Picture(np.zeros((1, 1, 3), np.uint8)), first, 10)
+    left, right = split_twin(scene, Plot(first, series), second)
+    assert (left.series, right.series) == (series[:1], series[1:])

@@ -221,7 +221,7 @@ def _group(pieces: list[Word], slots: Slots, wholes: Sequence[Word] = ()) -> lis
     pieces = sorted(pieces, key=lambda word: middle(along(word.box, slots.direction)))
     spans = np.array([along(word.box, slots.direction) for word in pieces])
     gaps = np.minimum.accumulate(spans[::-1, 0])[::-1][1:] - np.maximum.accumulate(spans[:, 1])[:-1]
-    gaps /= median([word.height for word in pieces])
+    gaps = gaps / median([word.height for word in pieces])
     options = {tuple(cuts.tolist()): None for cuts in _cuttings(spans, gaps, slots)}
     owners = np.array(
         [next((i for i, whole in enumerate(wholes) if word in (whole, *whole.parts)), 0) for word in pieces]

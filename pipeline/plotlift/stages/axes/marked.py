@@ -7,10 +7,10 @@ import numpy as np
 
 from plotlift.model.geometry import Box
 from plotlift.stages.axes.areas import Area, area_in
-from plotlift.stages.axes.extents import marked_boxes
+from plotlift.stages.axes.extents import closing_rule, marked_boxes
 from plotlift.stages.axes.fit import THREE_LABELS
 from plotlift.stages.axes.numbers import value_of
-from plotlift.stages.axes.sheet import Sheet, along
+from plotlift.stages.axes.sheet import Sheet, across, along
 from plotlift.stages.axes.siblings import LIKELY
 from plotlift.stages.axes.spines import Run
 from plotlift.stages.layout.areas import area_chance
@@ -39,7 +39,20 @@ def with_marked_areas(sheet: Sheet, areas: list[Area], runs: Sequence[Run]) -> l
         is_better = len(rivals) == 1 and _is_misjudged(sheet, rivals[0].box, box, sure)
         if (own and box in sure or _has_two_scales(new)) and (are_scraps or is_better):
             kept = [*(area for area in kept if area not in rivals), new]
-    return kept
+    return [_widened(sheet, area, kept, marked) if area in agreed else area for area in kept]
+
+
+def _widened(sheet: Sheet, area: Area, areas: Sequence[Area], marked: Sequence[Box]) -> Area:
+    """With no line to end it, an area stops at its last number, though bars or points may stand beyond."""
+    box = area.box
+    rest = replace(box, left=box.right + sheet.height / 2, right=max(marked, key=box.likeness).right)
+    if rest.width < sheet.height or closing_rule(sheet, "x", box.right, across(box, "x")) or area.second:
+        return area
+    is_free = not any(other.box.shared_area(rest) for other in areas)
+    has_label = any(
+        rest.left < word.box.centre[0] < rest.right and sheet.are_ticks([word], "x") for word in sheet.words
+    )
+    return replace(area, box=box.union(rest)) if is_free and has_label and sheet.drawn[rest.slices].any() else area
 
 
 def _is_misjudged(sheet: Sheet, found: Box, marked: Box, sure: Sequence[Box]) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from plotlift.arrays.components import components
 from plotlift.arrays.ranks import median
 from plotlift.model.geometry import Box
 from plotlift.model.text import Word
@@ -14,7 +15,8 @@ from plotlift.stages.text import Engine, read_alone
 
 ROOM = 0.15, 1.6  # text heights above and below the top of the row; a letter may descend
 MAX_SIZE = 2.5  # text heights across a label that can be missed
-MIN_DASH = 0.25  # text heights along a hyphen
+MIN_DASH, MAX_SIGN = 0.25, 1.6  # text heights along a hyphen, and across a sign
+SIGN_ROWS = 0.5, 9.0  # text heights below the axis
 FLAT = 1.8  # a dash's length over its thickness, at least
 SURE = 0.5  # confidence; that the ink is a label is known from its place
 NARROW = 0.45  # width over height of an I or a J, which recognisers take for a stray line
@@ -38,6 +40,30 @@ def with_missed(sheet: Sheet, labels: Sequence[Word], extent: Span, engine: Engi
         if word := _read(sheet, cell, are_capitals, engine):
             found.append(word)
     return sorted(found, key=lambda word: word.box.centre[0])
+
+
+def unread_signs(sheet: Sheet, line: float, extent: Span) -> list[Word]:
+    """Rows of plus and minus signs under an x axis, which the text stage passes over as markers and dashes."""
+    near, far = line + np.multiply(SIGN_ROWS, sheet.height)
+    rows, columns = Box(extent[0], near, extent[1], far).slices
+    if not (ink := sheet.drawn[rows, columns]).any():
+        return []
+    blots, signs = components(np.ascontiguousarray(ink)), []
+    for number, (left, top, width, height, _) in enumerate(blots.stats.tolist()):
+        if number and MIN_DASH < width / sheet.height < MAX_SIGN:
+            text = _sign(blots.labels[top : top + height, left : left + width] == number)
+            box = Box(left, top, left + width, top + height).moved(columns.start, rows.start)
+            signs += [Word(text, box, sheet.height)] * bool(text)
+    return signs if len(signs) > 1 and any(word.text == "+" for word in signs) else []
+
+
+def _sign(ink: np.ndarray) -> str:
+    height, width = ink.shape
+    if width > FLAT * height:
+        return "-"
+    corners = ink[: height // 4, : width // 4], ink[::-1, ::-1][: height // 4, : width // 4]
+    has_arms = ink.all(axis=0).any() and ink.all(axis=1).any() and not any(corner.any() for corner in corners)
+    return "+" if has_arms and min(height, width) > 3 and abs(height - width) < width / 2 else ""
 
 
 def _read(sheet: Sheet, cell: Box, is_capital: bool, engine: Engine) -> Word | None:

@@ -112,14 +112,14 @@ def _is_second_row(sheet: Sheet, run: Run) -> bool:
 
 
 def _along_rules(sheet: Sheet, group: list[Word], direction: Direction) -> list[list[Word]]:
-    """The parts of a row or column that lie beside one line each: a row may cross several panels."""
+    """The parts of a row or column that lie beside one line or marked area each: a row may cross several panels."""
     places = np.array([place(word, direction) for word in group])
     level = middle(across(group[len(group) // 2].box, direction))
-    spans = {
-        tuple(np.searchsorted(places, (rule.start - sheet.height, rule.stop + sheet.height)).tolist())
-        for rule in sheet.rules[direction]
-        if abs(rule.position - level) < (SPINE_REACH + 1) * sheet.height
-    }
+    reach = (SPINE_REACH + 1) * sheet.height
+    sides = [(rule.start, rule.stop) for rule in sheet.rules[direction] if abs(rule.position - level) < reach]
+    marked = (box for box, chance in sheet.marked.items() if chance > MARKED)
+    sides += [along(box, direction) for box in marked if distance(level, across(box, direction)) < reach]
+    spans = {tuple(np.searchsorted(places, np.add(side, (-sheet.height, sheet.height))).tolist()) for side in sides}
     return [group[start:stop] for start, stop in sorted(spans) if 2 <= stop - start < len(group)]
 
 

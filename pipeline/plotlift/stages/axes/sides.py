@@ -19,7 +19,7 @@ from plotlift.stages.axes.groups import with_groups
 from plotlift.stages.axes.hinted import read_hinted_scale
 from plotlift.stages.axes.labels import ALIGNED, anchors, place, side_anchors, split_numbers
 from plotlift.stages.axes.marks import Marks, Match, marks_across, match_ends, match_marks
-from plotlift.stages.axes.missed import with_missed
+from plotlift.stages.axes.missed import unread_signs, with_missed
 from plotlift.stages.axes.multipliers import with_multiplier
 from plotlift.stages.axes.numbers import parse, value_of
 from plotlift.stages.axes.precision import decade_length
@@ -38,7 +38,7 @@ from plotlift.stages.axes.sheet import (
     middle,
 )
 from plotlift.stages.axes.signs import with_drawn_signs
-from plotlift.stages.axes.slots import at_slots, find_slots
+from plotlift.stages.axes.slots import at_slots, find_slots, mismatch
 from plotlift.stages.axes.spines import Run, mark_sources
 from plotlift.stages.axes.stray import are_spread, are_stray, head_another
 from plotlift.stages.axes.ticks import Ticks
@@ -63,6 +63,8 @@ class SideReader:
         else:
             labels, line = self._beside_box(area, direction)
         outward, extent = run.outward if run else OUTWARD[direction], along(area.box, direction)
+        if not labels and (far := self._on_far_side(area.box, direction)):
+            (labels, line), outward = far, -outward
         slots = find_slots(self.sheet, direction, line, outward, extent)
         edge = Edge(area.box, direction, line, outward, may_be_categories, hints, slots)
         labels = parted_at_slots(labels, slots)
@@ -179,7 +181,10 @@ class SideReader:
         outward, extent, crosswise = OUTWARD[direction], along(area.box, direction), across(area.box, direction)
         at = end(crosswise, outward)
         edge = closing_rule(self.sheet, OTHER[direction], at, extent) or unseen_rule(at, extent)
-        found = find_categories(self.sheet, self.free, direction, edge, outward, extent), edge
+        signs = unread_signs(self.sheet, edge.position, extent) if direction == "x" else []
+        taken = [*self.others, *(word.box for word in self.sheet.words)]
+        signs = [word for word in signs if not any(box.contains(word.box.centre) for box in taken)]
+        found = find_categories(self.sheet, [*self.free, *signs], direction, edge, outward, extent), edge
         if direction == "x" and head_another(found[0], edge, self.others, self.sheet.height):
             found = [], edge
         if len(found[0]) >= 2 or not area.runs:
@@ -191,6 +196,18 @@ class SideReader:
                 if len(labels) > max(len(found[0]), 1) and max(depths) < 1.6 * self.sheet.height:
                     found = labels, rule
         return found
+
+    def _on_far_side(self, box: Box, direction: Direction) -> tuple[list[Word], Rule] | None:
+        """Categories above a plot area or on its right, if each has a tick mark: titles stand there too."""
+        outward, extent = -OUTWARD[direction], along(box, direction)
+        line = closing_rule(self.sheet, OTHER[direction], end(across(box, direction), outward), extent)
+        if line is None:
+            return None
+        labels = find_categories(self.sheet, self.free, direction, line, outward, extent)
+        marks = find_slots(self.sheet, direction, line, outward, extent).marks
+        if not 1 < len(labels) == len(marks):
+            return None
+        return None if mismatch(marks, anchors(labels, direction)[0], self.sheet.height) else (labels, line)
 
     def _calibrate(self, edge: Edge, labels: list[Word]) -> Side:
         match = self._match(edge, labels) if labels else Match(np.zeros(0), np.zeros(0, bool))

@@ -9,7 +9,7 @@ from plotlift.model.text import Word
 from plotlift.stages.axes.sheet import Span
 
 HEADING_GAP = 2.5  # text heights from a row's heading to the start of the axis
-ROW_PITCH = 2.6  # text heights from one row of conditions to the next, at most
+ROW_PITCH = 3.2  # text heights from one row of conditions to the next, at most
 SIGN = re.compile(r"[-+−–±]+")
 SIZES = re.compile(r"[Nn] ?= ?\d*")
 

@@ -52,7 +52,7 @@ def find_legends(
         return []
     finder = SampleFinder(picture, unit)
     measured = [replace(found, sample=box) for found in detected if (box := finder.measure(found))]
-    measured = [_before_cells(found, words) for found in measured]
+    measured = [before_cells(found, words) for found in measured]
     groups = group_entries(
         list(parted(with_missed(measured, words, finder))), [word.box for word in words], areas, unit
     )
@@ -68,7 +68,7 @@ def _detected(picture: Picture, taken: Sequence[Box], unit: float) -> list[Detec
     ]
 
 
-def _before_cells(found: Detection, words: Sequence[Word]) -> Detection:
+def before_cells(found: Detection, words: Sequence[Word]) -> Detection:
     """A spreadsheet's table of the data has the entries as its rows' headings, with their numbers close after."""
     line = found.lines[0]
     row = sorted((w for w in words if line.top < w.box.centre[1] < line.bottom), key=lambda word: word.box.left)
@@ -87,7 +87,7 @@ def _legend(
     read = {found: name for found in group if (name := read_name(picture, found, samples, words, engine))}
     if sum(found.chance for found in read) < ENOUGH or is_panel_letter(picture, samples, areas, engine):
         return None
-    if len(group) <= FEW and any(_ends_word(name, word) for name in read.values() for word in words):
+    if len(group) <= FEW and any(ends_word(name, word) for name in read.values() for word in words):
         return None
     entries = [
         Entry(name, word.box, found.sample, word.colour, word.confidence)
@@ -115,7 +115,7 @@ def is_panel_letter(picture: Picture, samples: Sequence[Box], areas: Sequence[Bo
     return bool(word and word.confidence > SURE and PANEL_LETTER.fullmatch(word.text))
 
 
-def _ends_word(name: Word, word: Word) -> bool:
+def ends_word(name: Word, word: Word) -> bool:
     """Whether a name is the rest of a word, whose capital is none that a marker may be read as."""
     whole, start = CAPITALISED.match(word.text), name.text.partition(" ")[0]
     is_rest = whole is not None and whole[0] != start and whole[0].endswith(start)

@@ -112,6 +112,13 @@ def _has_cloud(plot: Plot) -> bool:
     return any(max(Counter(_slots(plot, series)).values(), default=0) >= MIN_CLOUD for series in loose)
 
 
+def are_observations(plot: Plot, series: Series) -> bool:
+    """Whether loose markers stand several to a bar."""
+    bars = sum(len(each.marks) for each in plot.series if each.kind == "bars")
+    loose = sum(len(each.marks) for each in plot.series if _is_loose(each))
+    return _is_loose(series) and 0 < 2 * bars <= loose
+
+
 def _observations_joined(plot: Plot) -> Plot:
     """Beside boxes or their one summary, unnamed markers of one size are one series: a colour tells a replicate."""
     has_boxes = any(series.kind == "boxes" for series in plot.series)

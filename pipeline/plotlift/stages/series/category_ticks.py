@@ -12,17 +12,21 @@ from plotlift.model.axes import Axis, Panel, Scale, Tick
 from plotlift.model.doubt import Doubt
 from plotlift.model.series import Plot, Series
 from plotlift.stages.axes.dates import days_of_year
+from plotlift.stages.axes.numbers import value_of
+from plotlift.stages.series.categories import are_observations
 
 MONTHS = list(month_abbr)[1:]
 ON_PLACE = 0.12  # of the step between two categories
 OFF_CHORD = 0.02  # of the plot's height: a line that leaves the chords between the ticks has data there
+MOST_IN_GROUP = 8  # bars of one series
 MOST_SKIPPED = 4  # labels that are left out between two printed ones
 
 
 def with_ticks_at_marks(plot: Plot) -> Plot:
     sideways = is_sideways(plot)
     axis = plot.panel.up if sideways else plot.panel.across
-    if not sideways and axis.scale and axis.scale.kind == "date":
+    has_dots = any(are_observations(plot, series) for series in plot.series)
+    if not sideways and axis.scale and (axis.scale.kind == "date" or has_dots and not axis.is_category):
         return _as_categories(plot)
     if not axis.is_category or len(axis.ticks) < 2:
         return _without_lone_category(plot)
@@ -40,8 +44,9 @@ def with_ticks_at_marks(plot: Plot) -> Plot:
 
 
 def _without_lone_category(plot: Plot) -> Plot:
-    """Under curves, a single word is the label of an axis that has no ticks."""
-    panel, widths = plot.panel, [np.ptp([mark.x for mark in s.marks]) for s in plot.series if s.kind == "line"]
+    """Under curves or a long row of bars, a single word is the label of an axis that has no ticks."""
+    rows = (s for s in plot.series if s.kind == "line" or s.kind == "bars" and len(s.marks) > MOST_IN_GROUP)
+    panel, widths = plot.panel, [np.ptp([mark.x for mark in series.marks]) for series in rows]
     if not (panel.across.is_category and len(panel.across.ticks) == 1) or max(widths, default=0) < panel.box.width / 2:
         return plot
     across = Axis(label=panel.across.label or panel.across.ticks[0].text)
@@ -50,17 +55,17 @@ def _without_lone_category(plot: Plot) -> Plot:
 
 
 def _as_categories(plot: Plot) -> Plot:
-    """Months that are evenly spaced, each under its own bars, are no scale of days."""
+    """Evenly spaced months, each under its own bars, are no scale of days; nor are doses under jittered dots one."""
     axis, ticks = plot.panel.across, tick_pixels(plot.panel.across)
-    places = [np.array([mark.x for mark in series.marks]) for series in plot.series if series.kind == "bars"]
-    if not 0 < len(places) == len(plot.series) or len(ticks) < 3:
+    others = [series for series in plot.series if not are_observations(plot, series)]
+    places = [np.array([mark.x for mark in series.marks]) for series in others if series.kind == "bars"]
+    if len(places) < len(others) or not 2 <= len(ticks) <= 2 * max(map(len, places), default=0):
         return plot
-    if max(map(np.ptp, (np.diff(ticks), *(own - ticks[nearest(own, ticks)] for own in places)))) > ON_PLACE * tick_step(
-        axis
-    ):
+    offsets = (own - ticks[nearest(own, ticks)] for own in places)
+    if max(map(np.ptp, (np.diff(ticks), *offsets))) > ON_PLACE * tick_step(axis):
         return plot
     scale = Scale("category", tuple(ticks.tolist()), tuple(map(float, range(len(ticks)))))
-    axis = replace(axis, scale=scale, ticks=tuple(replace(tick, value=None) for tick in axis.ticks))
+    axis = replace(axis, scale=scale, ticks=tuple(replace(tick, value=value_of(tick.text)) for tick in axis.ticks))
     return replace(plot, panel=replace(plot.panel, across=axis))
 
 

@@ -25,6 +25,7 @@ OTHER_COLOUR = 60  # levels; a pixel further from a layer's colour counts no mor
 MIN_SHARE = 0.002  # of the plot area, in flat pixels of one layer
 MAX_LAYERS = 16
 MIN_FILLED = 0.4  # share of the width that has a layer on the baseline
+MIN_PILED = 0.2  # share of a stack's width with several layers; bars of a group stand side by side
 MIN_EXPLAINED = 0.85  # share of the stack's pixels that have their layer's colour
 MIN_SLOPED = 0.3  # share of an edge that is neither level nor upright, as the edges of bars are
 JUMP = 3  # pixels from one column to the next
@@ -67,6 +68,9 @@ def read_layers(scene: Scene) -> Plot | None:
     if len(xs) < max(MIN_FILLED * window.shape[1], WHOLE * (edges[-1] > OUTLINE * scene.text_height).sum()):
         return None
     if not (_explains(gaps[:, :, xs], edges[:, xs]) and _slopes(edges[1:, xs], len(names) == len(colours))):
+        return None
+    piled = (np.diff(edges[:, xs], axis=0) > OUTLINE * scene.text_height).sum(axis=0)
+    if is_thick.sum() > 1 and np.mean(piled > 1) < MIN_PILED:
         return None
     # An edge is found to the nearest pixel; its neighbours on a slope give the fraction.
     ys = baseline - cv2.blur(edges[:, xs], (3, 1), borderType=cv2.BORDER_REPLICATE)

@@ -45,3 +45,10 @@ def test_the_order_of_the_candidates_does_not_change_their_chances():
     forward, backward = (open_network("choice").run(each.evidence, each.pairs)[0] for each in both)
     assert np.ptp(forward) > 0.3
     assert forward == pytest.approx(backward[::-1], abs=1e-4)
+
+
+def test_bars_in_other_places_are_kept_and_the_same_bars_are_not():
+    bars = offers(*[Series("bars", (Mark(0, 0),))] * 3)
+    overlaps = np.array([[1, 0, 0.3], [0, 1, 0], [1, 0, 1]])
+    sameness = np.array([[1, 0.9, 0.1], [0.9, 1, 0], [0.1, 0, 1]])
+    assert select(replace(bars, overlaps=overlaps), np.array([0.9, 0.6, 0.8]), sameness) == [0, 1]

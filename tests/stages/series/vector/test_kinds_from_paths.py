@@ -262,3 +262,38 @@ def test_an_area_is_not_the_band_of_a_lower_one():
 
     read = Read(draw)
     assert [(each.spread, read.column(each, "y")) for each in read.series] == [("", near(row)) for row in rows]
+
+
+def test_a_stack_that_the_frame_cuts_off_keeps_its_lowest_layer():
+    def draw(axes):
+        axes.stackplot(
+            range(5), [0.5, 0.96, 0.97, 0.975, 0.98], [0.49, 0.03, 0.02, 0.02, 0.01], labels=["pass", "fail"]
+        )
+        axes.set_ylim(0.95, 1)
+        axes.legend()
+
+    read = Read(draw)
+    assert read.column(read.only(name="pass"), "y")[1:] == near([0.96, 0.97, 0.975, 0.98], 1e-4)
+
+
+def test_bars_in_graded_colours_are_no_heat_map():
+    def draw(axes):
+        shades = [(0, 0.2 + k / 30, 0.3 + k / 30) for k in range(20)]
+        axes.bar(range(1, 21), np.linspace(8, 18, 20), 0.95, color=shades)
+
+    assert sum(len(series.marks) for series in Read(draw).series) == 20
+
+
+def test_bars_go_on_past_the_break_of_an_axis():
+    def draw(lower):
+        lower.figure.set_layout_engine(None)
+        lower.set_position([0.15, 0.12, 0.8, 0.52])
+        upper = lower.figure.add_axes([0.15, 0.68, 0.8, 0.28], ylim=(80, 135), xticks=[])
+        for axes in (lower, upper):
+            axes.bar(range(3), [3, 95, 120], color="grey")
+            axes.spines[["top", "right"]].set_visible(False)
+        upper.spines["bottom"].set_visible(False)
+        lower.set(ylim=(0, 10), xticks=range(3), xticklabels=GROUPS)
+
+    read = Read(draw)
+    assert read.column(read.only(), "y") == near([3, 95, 120], 0.05)

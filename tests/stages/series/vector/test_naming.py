@@ -9,6 +9,7 @@ from pdfs import only_picture, saved
 from plotlift.model.axes import Turn
 from plotlift.stages.values import rows_of
 from plots import plots_in
+from read_paths import Read, near
 
 X, Y = np.arange(1.0, 6), np.array([2.0, 3.5, 3.1, 5.2, 4.4])
 BESIDE = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "frameon": False}
@@ -127,3 +128,24 @@ def test_white_swatches_name_the_coloured_bars_of_their_hatches(hatches):
         axes.legend(handles=swatches if hatches == ".*" else swatches[::-1], **BESIDE)  # only order tells dots apart
 
     assert first_values(draw) == [("Barley", 3), ("Wheat", 2)]
+
+
+def test_markers_of_one_entry_that_differ_in_size_and_outline_are_one_series():
+    def draw(axes):
+        axes.scatter([1, 2, 3, 4], [2, 3, 5, 4], c="tab:orange", label="Clinical")
+        axes.scatter([5, 6, 7], [6, 5, 7], s=60, c="tab:orange", ec="white")
+        axes.scatter([1, 3, 5], [1, 2, 2], c="tab:blue", label="Other")
+        axes.legend()
+
+    read = Read(draw)
+    assert read.column(read.only(name="Clinical"), "x") == near(range(1, 8))
+
+
+def test_contours_behind_a_trajectory_are_no_series():
+    def draw(axes):
+        x = np.linspace(-2, 2, 40)
+        axes.contour(x, x, x[:, None] ** 2 + 2 * x**2, 12, colors="grey", linewidths=0.6)
+        axes.plot([1.8, 1, 0.6, 0], [1.8, 0.4, 0.5, 0], color="red", label="SGD")
+        axes.legend()
+
+    assert [series.name for series in Read(draw).series] == ["SGD"]

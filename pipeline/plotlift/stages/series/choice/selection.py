@@ -30,6 +30,10 @@ def select(offers: Offers, chances: Floats, sameness: Floats) -> list[int]:
     is_line, shared = [each.kind == "line" for each in offers.series], np.maximum(offers.overlaps, offers.overlaps.T)
     are_routes = np.equal.outer(offers.sources, offers.sources) & np.outer(is_line, is_line)
     sameness = np.where(are_routes & (shared < SAME_MARKS), np.minimum(sameness, shared), sameness)
+    # Bars in other places are needed too, though they may be one series; and a bar is measured once.
+    is_bars = [each.kind == "bars" for each in offers.series]
+    sameness = np.where(np.outer(is_bars, is_bars) & (shared == 0), 0, sameness)
+    sameness = np.where(np.outer(is_bars, is_bars) & (offers.overlaps > SAME_MARKS), 1, sameness)
     kept: list[int] = []
     for index in np.argsort(-chances - BARS_LEAD * np.less(offers.sources, 0), kind="stable").tolist():
         name = offers.series[index].name

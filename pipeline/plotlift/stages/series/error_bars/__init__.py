@@ -9,6 +9,7 @@ from scipy.spatial import KDTree
 
 from plotlift.model.series import Mark, Plot, Series
 from plotlift.networks import open_network
+from plotlift.stages.series.categories import are_observations
 from plotlift.stages.series.error_bars.stations import find_stations, through
 from plotlift.stages.series.error_bars.strips import PAST, WAYS, Ground, Holder, cut_strips, rows_needed
 from plotlift.stages.series.prompted.view import Floats, View
@@ -37,10 +38,12 @@ class Ends:
 
 def with_error_bars(view: View, plot: Plot) -> Plot:
     places = [view.from_picture(np.reshape([(mark.x, mark.y) for mark in each.marks], (-1, 2))) for each in plot.series]
-    marked = (own for own, each in zip(places, plot.series, strict=True) if each.kind != "line")
+    dots = {i for i, each in enumerate(plot.series) if are_observations(plot, each)}
+    marked = (own for i, own in enumerate(places) if plot.series[i].kind != "line" and i not in dots)
     upright, series = Ground(view.pixels, view.box, np.vstack([np.empty((0, 2)), *marked])), list(plot.series)
     for ground in (upright, upright.turned()):
         holders = {i: own for i, each in enumerate(series) if (own := _holder(view, ground, each, places[i]))}
+        holders = {i: own for i, own in holders.items() if i not in dots}
         found = _find_ends(ground, holders)
         plain = [_are_plain(ground, holders[i], ends, _cover(view, series[i])) for i, ends in found.items()]
         if sum(own.sum() for own in plain) >= min(FEWEST, len(ground.marks) or FEWEST) and any(

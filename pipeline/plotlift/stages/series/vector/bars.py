@@ -26,7 +26,7 @@ MIN_PATTERN = 40  # shapes
 HATCH_STEP = 15  # degrees to which a hatch's direction is rounded
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, slots=True)
 class _Bar:
     patch: Patch
     sides: tuple[float, float]  # across the bar
@@ -196,7 +196,9 @@ def _bars(patches: list[Patch], panel: Panel, sideways: bool) -> list[_Bar]:
         return []
     places, values = (panel.up, panel.across) if sideways else (panel.across, panel.up)
     baseline, is_natural = _baseline(bars, values, reach)
-    bars = _standing(bars, baseline)
+    every, bars = bars, _standing(bars, baseline)
+    if values.scale and len(values.scale.pixels) > 2 and not values.is_category:
+        bars = _over_break(bars, [bar for bar in every if bar not in bars])
     if places.is_category and bars:  # a sliver among them is a piece of an axis, an error bar or a pattern
         breadths = [bar.sides[1] - bar.sides[0] for bar in bars]
         usual = np.quantile(breadths, 0.5, weights=[bar.patch.box.area + 1 for bar in bars], method="inverted_cdf")
@@ -239,6 +241,17 @@ def _standing(bars: list[_Bar], baseline: float) -> list[_Bar]:
             tops[column].append(bar.far)
             standing.append(bar)
     return standing
+
+
+def _over_break(standing: list[_Bar], others: list[_Bar]) -> list[_Bar]:
+    """On a broken axis, a long bar goes on as a piece of its own."""
+    bars = []
+    for bar in standing:
+        pieces = [each for each in others if abs(sum(each.sides) - sum(bar.sides)) < FLUSH]
+        pieces = [each for each in pieces if style_of(each.patch) == style_of(bar.patch)]
+        last = max([bar, *pieces], key=lambda each: abs(each.far - bar.near))
+        bars.append(replace(last, near=bar.near, stacked=bar.stacked))
+    return bars
 
 
 def _merit(bars: list[_Bar], sideways: bool, panel: Panel) -> float:

@@ -221,12 +221,11 @@ def _end(stem: Stem, side: int) -> float:
 def _settle(trace: Trace) -> None:
     """Stems that all drop to one level only lead the eye, and a line that few stems meet does so by chance."""
     ends = trace.ends[:, :4]
-    for side in range(4):
-        given = ends[np.isfinite(ends[:, side]), side]
-        one_sided = np.isnan(ends[:, side ^ 1]).all()
-        if one_sided and len(given) > 2 and Counter(given.round(1).tolist()).most_common(1)[0][1] > 0.8 * len(given):
-            ends[:, side] = np.nan
     for pair in (ends[:, :2], ends[:, 2:]):
+        given = pair[np.isfinite(pair)].round(1).tolist()
+        is_one_sided = not np.isfinite(pair).all(axis=1).any()
+        if is_one_sided and len(given) > 2 and Counter(given).most_common(1)[0][1] > 0.8 * len(given):
+            pair[:] = np.nan
         count = np.isfinite(pair).any(axis=1).sum()
         least = MIN_SPREAD * len(ends) if trace.markers and not trace.look.pen else 0
         least = min(MIN_ON_LINE, len(ends) / 2) if trace.kind == "line" else least
