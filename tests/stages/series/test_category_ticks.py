@@ -80,9 +80,10 @@ def test_months_under_hatched_bars_stay_categories():
     assert categories(figure) == [months, months]
 
 
-def test_dots_on_bars_have_the_dose_of_their_bar():
+@pytest.mark.parametrize("colours", ["0.8", ["red", "green", "gold"]])
+def test_dots_on_bars_have_the_dose_of_their_bar(colours):
     figure, axes = chart()
-    axes.bar(range(3), [3, 5, 4], color="0.8")
+    axes.bar(range(3), [3, 5, 4], color=colours)
     axes.scatter(np.repeat(range(3), 3) + np.tile([-0.2, 0, 0.2], 3), [2, 3.3, 4, 4, 5.4, 6, 3, 4.4, 5], c="black")
     axes.set_xticks(range(3), ["10%", "20%", "30%"])
     assert categories(figure)[1] == ["10%"] * 3 + ["20%"] * 3 + ["30%"] * 3

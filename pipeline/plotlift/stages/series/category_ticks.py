@@ -59,7 +59,7 @@ def _as_categories(plot: Plot) -> Plot:
     axis, ticks = plot.panel.across, tick_pixels(plot.panel.across)
     others = [series for series in plot.series if not are_observations(plot, series)]
     places = [np.array([mark.x for mark in series.marks]) for series in others if series.kind == "bars"]
-    if len(places) < len(others) or not 2 <= len(ticks) <= 2 * max(map(len, places), default=0):
+    if len(places) < len(others) or not 2 <= len(ticks) <= 2 * sum(map(len, places)):
         return plot
     offsets = (own - ticks[nearest(own, ticks)] for own in places)
     if max(map(np.ptp, (np.diff(ticks), *offsets))) > ON_PLACE * tick_step(axis):

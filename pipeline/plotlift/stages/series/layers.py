@@ -1,8 +1,5 @@
 """Stacked area charts in pixels: flat colours that lie on each other, in one order, from the baseline up."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +9,11 @@ from plotlift.arrays.planes import distance_from, greatest
 from plotlift.arrays.ranks import median_colour
 from plotlift.arrays.runs import runs
 from plotlift.model.doubt import Doubt
-from plotlift.model.geometry import Box, Colour
+from plotlift.model.geometry import Colour
 from plotlift.model.picture import Pixels
 from plotlift.model.scene import Scene
 from plotlift.model.series import Mark, Plot, Series, Style
+from plotlift.stages.series.covers import legend_covers, uncovered, with_hidden
 from plotlift.stages.series.unframed.samples import colour_of, pair_up
 
 SAMPLES = 120  # along each side of the plot area, where its colours are counted
@@ -30,7 +28,6 @@ MIN_EXPLAINED = 0.85  # share of the stack's pixels that have their layer's colo
 MIN_SLOPED = 0.3  # share of an edge that is neither level nor upright, as the edges of bars are
 JUMP = 3  # pixels from one column to the next
 OUTLINE = 0.3  # text heights; a layer that is hardly ever thicker may be a line
-LEGEND_PAD = 0.8  # text heights
 FOLLOWED = 0.15  # text heights
 WHOLE = 0.9  # share of the filled columns that lie side by side, as those of bars do not
 GREY = 12  # levels of chroma
@@ -164,27 +161,6 @@ def _slopes(edges: Edges, is_named: bool) -> bool:
     steady = median_filter(edges, (1, 4 * reach + 1), mode="nearest")
     is_gentle = np.abs(np.diff(steady)).max() < JUMP and (is_named or np.ptp(steady, axis=1).max() > 2 * JUMP)
     return bool(is_gentle or (before * after > 0).mean(axis=1).max() > MIN_SLOPED)
-
-
-def legend_covers(scene: Scene) -> list[Box]:
-    """Where a legend lies on the plot area, with the pale ground around its entries."""
-    inside = (legend.box for legend in scene.legends if scene.panel.box.contains(legend.box.centre))
-    return [box.grown(LEGEND_PAD * scene.text_height) for box in inside]
-
-
-def uncovered(pixels: Pixels, covers: Iterable[Box]) -> Pixels:
-    """Each half of a box is filled from the column beside it, as fills mostly run on beneath."""
-    pixels = pixels.copy()
-    for rows, columns in (box.slices for box in covers):
-        own = np.arange(pixels.shape[1])[columns]
-        sides = [side for side in (columns.start - 1, columns.stop) if 0 <= side < pixels.shape[1]]
-        if len(own) and sides:
-            pixels[rows, columns] = pixels[rows, np.where(own < own.mean(), sides[0], sides[-1])]
-    return pixels
-
-
-def with_hidden(marks: Iterable[Mark], covers: Sequence[Box]) -> tuple[Mark, ...]:
-    return tuple(replace(m, evidence="hidden") if any(box.contains((m.x, m.y)) for box in covers) else m for m in marks)
 
 
 def swatches(scene: Scene) -> list[tuple[str, Colour]]:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.ndimage import median_filter
 
 from plotlift.model.series import Plot, Series, Style
-from plotlift.stages.series.layers import legend_covers, with_hidden
+from plotlift.stages.series.covers import legend_covers, with_hidden
 from plotlift.stages.series.prompted.bins import as_bins, heights_of
 from plotlift.stages.series.prompted.lines import telling_vertices
 from plotlift.stages.series.prompted.marks import POINT_SIGMA, to_marks

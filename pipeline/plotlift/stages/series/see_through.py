@@ -12,7 +12,8 @@ from scipy.spatial.distance import cdist
 
 from plotlift.arrays.planes import greatest
 from plotlift.model.geometry import Colour
-from plotlift.stages.series.layers import legend_covers, swatches, uncovered
+from plotlift.stages.series.covers import legend_covers, uncovered
+from plotlift.stages.series.layers import swatches
 from plotlift.stages.series.prompted.view import Floats, Map, View
 from plotlift.stages.series.unframed.samples import colour_of
 
