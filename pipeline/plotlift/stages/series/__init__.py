@@ -34,6 +34,7 @@ from plotlift.stages.series.twin import split_axes
 from plotlift.stages.series.unframed import read_unframed, with_unframed
 from plotlift.stages.series.unframed.forests import has_its_rows
 from plotlift.stages.series.vector import read_vector
+from plotlift.stages.series.vector.violins import without_violins
 from plotlift.stages.text import Engine
 
 
@@ -78,7 +79,7 @@ def _read_plot(scene: Scene, from_paths: bool) -> Plot:
         return _with_overlooked_boxes(scene, plot)
     if (stack := read_layers(scene)) and len(stack.series) > 1:
         return stack if all(series.name for series in stack.series) else with_overlaps(View.of(scene), stack)
-    plot = read_from_pixels(scene)
+    plot = without_violins(scene, read_from_pixels(scene))
     return in_place_of_bars(plot, stack.series[0], scene.text_height) if stack else plot
 
 
