@@ -10,7 +10,7 @@ from plotlift.model.legend import Keys
 from plotlift.model.series import Mark, Plot, Series
 from plotlift.model.text import Text
 from plotlift.stages.series.survival import with_survival
-from plots import chart, picture_of, plots_in
+from plots import chart, pdf_picture_of, picture_of, plots_in
 
 ARMS = {
     "first": [(50, 54), (90, 54), (90, 120), (200, 120), (200, 220), (400, 220)],
@@ -57,3 +57,16 @@ def test_an_entry_for_the_censor_marks_of_an_arm_is_no_arm():
     axes.legend(handles=axes.get_legend_handles_labels()[0] + marked, loc=(1.02, 0.7), frameon=False)
     (plot,) = plots_in(picture_of(figure))
     assert sorted(series.name for series in plot.series) == ["Control", "Surgery"]
+
+
+def test_an_arm_that_is_drawn_again_for_its_censor_marks_keeps_them():
+    figure, axes = chart(size=(6, 4))
+    times, lost, styles = np.arange(8), np.array([1.5, 2.4, 4.3, 5.6, 6.5]), ("#3e58ac", "#2eb848")
+    for name, colour, rate in zip(("Surgery", "Control"), styles, (15, 9), strict=True):
+        axes.plot(lost, 1 - np.floor(lost) / rate, ls="", marker="+", ms=8, color=colour)
+        axes.step(times, 1 - times / rate, where="post", color=colour, label=f"{name}-censored", lw=0.8, ls="--")
+        axes.step(times, 1 - times / rate, where="post", color=colour, label=name, lw=1.5)
+    axes.legend(loc="lower left", handlelength=3)
+    (plot,) = plots_in(pdf_picture_of(figure))
+    marks = {series.name: sum(note.kind == "censored" for note in series.annotations) for series in plot.series}
+    assert marks == {"Surgery": 5, "Control": 5}

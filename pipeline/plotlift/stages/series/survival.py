@@ -77,9 +77,22 @@ def _one_arm_each(plot: Plot, keys: Keys, unit: float) -> Plot:
         return any(np.mean(gaps_to(_points(series), arm) < 2 * ON_CURVE * unit) > MOST for arm in arms)
 
     taken = {series.name for series in plot.series}
-    kept = [series for series in plot.series if series.name not in stems or not is_copy(series)]
+    copies = [series for series in plot.series if series.name in stems and is_copy(series)]
+    kept = [
+        _with_marks_of(series, [copy for copy in copies if stems[copy.name] == series.name])
+        for series in plot.series
+        if series not in copies
+    ]
     free = {name: stem for name, stem in stems.items() if stem not in taken}
     return replace(plot, series=tuple(replace(series, name=free.get(series.name, series.name)) for series in kept))
+
+
+def _with_marks_of(arm: Series, copies: Sequence[Series]) -> Series:
+    """The censor marks may have gone to a copy of the arm."""
+    if any(note.kind == "censored" for note in arm.annotations):
+        return arm
+    notes = [note for copy in copies for note in copy.annotations if note.kind == "censored"]
+    return replace(arm, annotations=(*arm.annotations, *notes))
 
 
 def _read_traced(plot: Plot, pixels: Pixels, text: Text, drawn: Sequence[Box]) -> Plot:

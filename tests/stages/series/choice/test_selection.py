@@ -52,3 +52,9 @@ def test_bars_in_other_places_are_kept_and_the_same_bars_are_not():
     overlaps = np.array([[1, 0, 0.3], [0, 1, 0], [1, 0, 1]])
     sameness = np.array([[1, 0.9, 0.1], [0.9, 1, 0], [0.1, 0, 1]])
     assert select(replace(bars, overlaps=overlaps), np.array([0.9, 0.6, 0.8]), sameness) == [0, 1]
+
+
+@pytest.mark.parametrize(("rival", "winner"), [("bars", 0), ("points", 1)])
+def test_measured_bars_win_a_near_tie_only_with_other_bars(rival, winner):
+    both = replace(offers(replace(points(), kind="bars"), replace(points(), kind=rival)), sources=[-1, 0])
+    assert select(replace(both, overlaps=np.ones((2, 2))), np.array([0.58, 0.62]), np.ones((2, 2))) == [winner]

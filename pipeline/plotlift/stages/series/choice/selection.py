@@ -35,7 +35,8 @@ def select(offers: Offers, chances: Floats, sameness: Floats) -> list[int]:
     sameness = np.where(np.outer(is_bars, is_bars) & (shared == 0), 0, sameness)
     sameness = np.where(np.outer(is_bars, is_bars) & (offers.overlaps > SAME_MARKS), 1, sameness)
     kept: list[int] = []
-    for index in np.argsort(-chances - BARS_LEAD * np.less(offers.sources, 0), kind="stable").tolist():
+    are_drawn_bars = np.greater_equal(offers.sources, 0) & is_bars
+    for index in np.argsort(BARS_LEAD * are_drawn_bars - chances, kind="stable").tolist():
         name = offers.series[index].name
         is_awaited = name and not any(_has_name(offers.series[other], name) for other in kept)
         if chances[index] * np.prod(1 - sameness[index, kept]) > (LEAST_AWAITED if is_awaited else LEAST_GAIN):
