@@ -26,10 +26,13 @@ def read_both_ways(
     doubtful = {plot.panel.box for plot in judged.plots if _may_gain(plot) and first.get(plot.panel.box, 1) < DOUBTFUL}
     if not doubtful or len(plots := read(doubtful)) != len(reading.plots):
         return judged
-    second = _confidences(judge(replace(reading, plots=plots)).plots)
+    again = judge(replace(reading, plots=plots))
+    second = _confidences(again.plots)
     surer = {area for area in doubtful if second.get(area, 0) > first[area] + CLEAR_GAIN}
+    if not surer:
+        return judged
     kept = tuple(new if old.panel.box in surer else old for old, new in zip(reading.plots, plots, strict=True))
-    return judge(replace(reading, plots=kept)) if surer else judged
+    return again if kept == plots else judge(replace(reading, plots=kept))
 
 
 def _may_gain(plot: Plot) -> bool:

@@ -36,7 +36,7 @@ def read_scale(ticks: Ticks, may_be_categories: bool, kind: ScaleKind | None = N
     logs = (kind == "log",) if kind else (False, True)
     fit = _fit(ticks, options, logs) if kind not in ("date", "category") else None
     durations, unit = duration_readings([word.text for word in ticks.labels])
-    lasting = None if kind == "category" or ticks.under_bars else _fit(ticks, durations, logs)
+    lasting = _fit(ticks, durations, logs) if unit and kind != "category" and not ticks.under_bars else None
     if lasting and lasting.count == len(options) > 2:
         axis, doubt = _continuous(ticks, lasting, "log" if lasting.log else "linear")
         return replace(axis, unit=unit), doubt

@@ -38,9 +38,12 @@ def with_ticks_at_marks(plot: Plot) -> Plot:
     ticks = ticks or _at_groups(axis, [row for row in rows if row[0].kind in ("bars", "boxes")])
     if not ticks:
         return plot
-    scale = Scale("category", tuple(tick.pixel for tick in ticks), tuple(map(float, range(len(ticks)))))
-    axis = replace(axis, scale=scale, ticks=tuple(ticks))
+    axis = replace(axis, scale=_counted([tick.pixel for tick in ticks]), ticks=tuple(ticks))
     return replace(plot, panel=replace(plot.panel, up=axis) if sideways else replace(plot.panel, across=axis))
+
+
+def _counted(pixels: list[float]) -> Scale:
+    return Scale("category", tuple(pixels), tuple(map(float, range(len(pixels)))))
 
 
 def _without_lone_category(plot: Plot) -> Plot:
@@ -64,7 +67,7 @@ def _as_categories(plot: Plot) -> Plot:
     offsets = (own - ticks[nearest(own, ticks)] for own in places)
     if max(map(np.ptp, (np.diff(ticks), *offsets))) > ON_PLACE * tick_step(axis):
         return plot
-    scale = Scale("category", tuple(ticks.tolist()), tuple(map(float, range(len(ticks)))))
+    scale = _counted(ticks.tolist())
     axis = replace(axis, scale=scale, ticks=tuple(replace(tick, value=value_of(tick.text)) for tick in axis.ticks))
     return replace(plot, panel=replace(plot.panel, across=axis))
 

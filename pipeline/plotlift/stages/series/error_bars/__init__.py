@@ -42,8 +42,8 @@ def with_error_bars(view: View, plot: Plot) -> Plot:
     marked = (own for i, own in enumerate(places) if plot.series[i].kind != "line" and i not in dots)
     upright, series = Ground(view.pixels, view.box, np.vstack([np.empty((0, 2)), *marked])), list(plot.series)
     for ground in (upright, upright.turned()):
-        holders = {i: own for i, each in enumerate(series) if (own := _holder(view, ground, each, places[i]))}
-        holders = {i: own for i, own in holders.items() if i not in dots}
+        searched = (i for i in range(len(series)) if i not in dots)
+        holders = {i: own for i in searched if (own := _holder(view, ground, series[i], places[i]))}
         found = _find_ends(ground, holders)
         plain = [_are_plain(ground, holders[i], ends, _cover(view, series[i])) for i, ends in found.items()]
         if sum(own.sum() for own in plain) >= min(FEWEST, len(ground.marks) or FEWEST) and any(

@@ -198,7 +198,8 @@ def _bars(patches: list[Patch], panel: Panel, sideways: bool) -> list[_Bar]:
     baseline, is_natural = _baseline(bars, values, reach)
     every, bars = bars, _standing(bars, baseline)
     if values.scale and len(values.scale.pixels) > 2 and not values.is_category:
-        bars = _over_break(bars, [bar for bar in every if bar not in bars])
+        standing = set(bars)
+        bars = _over_break(bars, [bar for bar in every if bar not in standing])
     if places.is_category and bars:  # a sliver among them is a piece of an axis, an error bar or a pattern
         breadths = [bar.sides[1] - bar.sides[0] for bar in bars]
         usual = np.quantile(breadths, 0.5, weights=[bar.patch.box.area + 1 for bar in bars], method="inverted_cdf")
