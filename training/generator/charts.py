@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from training.generator import lettering, remarks, wording
+from training.generator import facets, lettering, remarks, wording
 from training.generator.dice import Dice
 from training.generator.kinds import KINDS
 from training.generator.kinds.setting import Setting
@@ -22,6 +22,7 @@ def _legend(dice: Dice, look: Look, panel: Panel, sides: tuple[str, ...]) -> Leg
     """Inside only where it hides little."""
     odds = {"inside": 4, "right": 1, "top": 0.7, "bottom": 0.7}
     odds[look.legend_side] += 5
+    odds["top"] += 3 * look.name.startswith("gg")  # as ggpubr and survminer have it
     side, count = dice.pick({side: odd for side, odd in odds.items() if side in sides}), len(panel.entries)
     heading = dice.pick(wording.HEADINGS) if dice.chance(0.7 if look.name.startswith(("gg", "vega")) else 0.1) else None
     heading = heading if look.headings else None
@@ -38,7 +39,8 @@ def _legend(dice: Dice, look: Look, panel: Panel, sides: tuple[str, ...]) -> Leg
     if side == "right":
         return Legend("right", (1, dice.pick([0.5, 1])), 1, heading)
     columns = int(np.clip(1.15 * panel.size[0] // lettering.legend_size(look, panel, 1)[0], 1, count))
-    return Legend(side, columns=-(-count // -(-count // columns)))
+    heading = heading if look.name.startswith("gg") else None  # which ggplot2 sets before the row
+    return Legend(side, columns=-(-count // -(-count // columns)), heading=heading)
 
 
 def _name_curves(dice: Dice, look: Look, panel: Panel) -> bool:
@@ -88,6 +90,9 @@ def _name_series(dice: Dice, look: Look, panels: list[Panel], columns: int) -> N
         for panel in panels:
             for series in panel.entries:
                 series.name = series.name if any(label.text == series.name for label in panel.labels) else None
+    elif look.strip:
+        panels[columns - 1].legend = _legend(dice, look, panels[columns - 1], ("right", "top"))
+        panels[columns - 1].tags.add("shared-legend")
     elif len(panels) > 1 and dice.chance(0.65):
         panel = panels[columns - 1]
         panel.legend = _legend(dice, look, panel, sides if len(panels) == columns else ("inside", "right", "top"))
@@ -102,6 +107,9 @@ def random_chart(dice: Dice, kind: str, look: Look, is_part: bool = False, readi
     width = dice.size(115, 220) if is_part or rows * columns > 1 else dice.size(170, 440)
     size = round(width), round(max(width * dice.pick({dice.uniform(0.58, 0.85): 6, dice.size(0.35, 1.2): 2}), 85))
     seed, titled, shared = dice.whole(0, 2**62), dice.chance(0.3 if rows * columns == 1 else 0.8), dice.chance(0.5)
+    if look.strip:
+        rows, columns = dice.pick(facets.GRIDS)
+        size, titled, shared = facets.panel_size(dice, rows, columns), False, False
     panels = []
     for index in range(rows * columns):
         panel = KINDS[kind].make(Setting(Dice(seed), dice, look, size, readings))
@@ -118,6 +126,8 @@ def random_chart(dice: Dice, kind: str, look: Look, is_part: bool = False, readi
             if index < (rows - 1) * columns:
                 panel.x = replace(panel.x, label=None, multiplier=None, labelled=False)
         panels.append(panel)
+    if look.strip:
+        facets.arrange(dice, look, panels, columns)
     _name_series(dice, look, panels, columns)
     return Chart(look, panels, columns)
 

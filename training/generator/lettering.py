@@ -76,6 +76,9 @@ def overhang(look: Look, panel: Panel) -> np.ndarray:
     )
     top = 1.9 * look.label_size if panel.title or panel.up.multiplier else TICK_SIZE / 2
     reach = np.array([depth(look, panel.up, True), top, right, depth(look, panel.across, False)])
+    if look.strip:
+        reach *= panel.up.ticked, 0, 0, panel.across.ticked
+        reach[1:3] = panel.strip_depth("top"), panel.strip_depth("right")
     for label in panel.labels:
         extent = np.array([width(look, [label.text], label.size), 1.2 * label.size])
         low = np.multiply(label.at, panel.size) - extent * label.anchor
@@ -86,7 +89,7 @@ def overhang(look: Look, panel: Panel) -> np.ndarray:
 
 def margins(look: Look, panel: Panel) -> np.ndarray:
     """The same, with its legend."""
-    reach = overhang(look, panel) + 4
+    reach = overhang(look, panel) + (look.facet_gap / 2 if look.strip else 4)
     if panel.legend and panel.legend.side != "inside":
         across, down = legend_size(look, panel, panel.legend.columns)
         side = ("top", "right", "bottom").index(panel.legend.side) + 1

@@ -101,6 +101,19 @@ LOOKS = {
              palette=_colours("73bf69 f2cc0c 8ab8ff ff780a f2495c 5794f2 b877d9")),
     )
 }  # fmt: skip
+FACETS = {
+    name: replace(LOOKS[base], name=name, multipliers=False, **changes)
+    for name, base, changes in (
+        ("ggplot-facets", "ggplot", {"strip": Style(width=0, fill="#d9d9d9")}),
+        ("ggplot-bw-facets", "ggplot-bw", {"strip": Style("#333333", 0.8, fill="#d9d9d9")}),
+        ("ggplot-light-facets", "ggplot-bw", {"strip": Style(width=0, fill="#b3b3b3"), "frame_colour": "#b3b3b3"}),
+        ("ggplot-classic-facets", "ggplot-bw", {"strip": Style(fill=WHITE), "frame": "lb", "grid": ""}),
+        ("ggplot-minimal-facets", "ggplot-bw", {"strip": Style(width=0), "frame": "", "tick_length": 0}),
+        ("lattice", "r", {"strip": Style(BLACK, 0.75, fill="#ffe5cc"), "facet_gap": 0, "legend_side": "top"}),
+        ("seaborn-facets", "seaborn", {"strip": Style(width=0), "facet_gap": 12}),
+    )
+}
+LOOKS |= FACETS
 
 
 def varied(dice: Dice, look: Look) -> Look:
@@ -137,6 +150,9 @@ def varied(dice: Dice, look: Look) -> Look:
             (0.4 if look.outlined else 0.08, {"grey": True}),
             (0.04, {"grid": "xy", "grid_style": Style(BLACK, dice.uniform(0.6, 1.3)), "minor": True, "grey": True}),
         ]
+    if look.strip:
+        strip = replace(look.strip, fill=dice.pick([None, WHITE, "#f2f2f2", "#333333", dice.pick(DEEP), "#cce6ff"]))
+        changes += [(1, {"crossing": 0}), (0.3, {"strip": strip}), (0.4, {"facet_gap": dice.size(2, 16)})]
     for share, change in changes:
         if dice.chance(share):
             look = replace(look, **change)

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 TICK_SIZE = 10.0  # points: the type of tick labels. All else is sized against it
+STRIP_DEPTH = 18.0  # points
 BLACK, WHITE = "#000000", "#ffffff"
 
 
@@ -86,6 +87,8 @@ class Axis:
     angle: float = 0.0  # of the tick labels
     labelled: bool = True  # False where a neighbour's tick labels serve
     shown: bool = True
+    ticked: bool = True  # False between facets, which have no tick marks, nor a line unless they are boxed
+    label_at: float = 0.5  # along the panel; one label may serve a row of them
 
     def value(self, places: ArrayLike) -> Floats:
         low, high = np.log(self.range) if self.scale == "log" else self.range
@@ -114,6 +117,12 @@ class Legend:
     heading: str | None = None
 
 
+@dataclass(frozen=True)
+class Strip:
+    text: str
+    side: Literal["top", "right"]
+
+
 @dataclass
 class Panel:
     """`x` and `y` are the truth's: for horizontal bars x runs down the page. Marks and labels lie as they are drawn."""
@@ -131,6 +140,7 @@ class Panel:
     second: "Panel | None" = None  # on a y axis at the right
     rows: Axis | None = None  # drawn in the place of `y`, where colour shows the values
     keys: list[Series] = field(default_factory=list)  # legend entries that name the first series' categories
+    strips: list[Strip] = field(default_factory=list)  # of a facet, from the plot area outwards
 
     @property
     def across(self) -> Axis:
@@ -146,7 +156,12 @@ class Panel:
     def axes(self) -> dict[str, Axis]:
         return {"across": self.across, "up": self.up} | ({"second": self.second.y} if self.second else {})
 
+    def strip_depth(self, side: str) -> float:
+        return STRIP_DEPTH * sum(strip.side == side for strip in self.strips)
+
     def frame(self, look: "Look") -> str:
+        if look.strip and "t" not in look.frame:
+            return "".join(side for side, axis in (("l", self.up), ("b", self.across)) if side in look.frame and axis.ticked)
         if self.across.shown and self.up.shown:
             return look.frame + "r" * bool(self.second and "l" in look.frame and "r" not in look.frame)
         return "b" * self.across.shown
@@ -221,6 +236,8 @@ class Look:
     spread_in_samples: bool = False  # they show error bars and bands
     sample_markers: tuple[float, ...] = (0.5,)  # as shares of a sample's length
     band_rim: tuple = ()  # the width and dash of lines along a band's edges
+    strip: Style | None = None  # behind the titles of facets
+    facet_gap: float = 5.5
     # What the drawing program can do.
     markers: str = "os^Dvx+*d<>phPX⊞⊠⊕⊗⊙✳✦✶12|"
     legend_sides: tuple[str, ...] = ("inside", "right", "top", "bottom")

@@ -53,6 +53,10 @@ ORDERED = [
         "125M|350M|760M|1.3B|2.7B|6.7B|13B|30B|70B|175B",
     )
 ]
+CODES = [
+    _list(text)
+    for text in ("0|1|2|3|4|5|6|7", "1|2|3|4|5|6|7|8", "0.5|1|2|4|8|16", "4|6|8|10|12", "F|M|U", "No|Yes|NA", "a|b|c|d|e|f|g")
+]
 PATTERNS = _list(
     """n = #|k=#|α = #|λ=#|σ = #|ε = #|T = # K|# mg/kg|# μM|#%|# h|d=#|lr #|# layers|β_{1} = #|N_{t}=#|# °C"""
 )
@@ -110,15 +114,15 @@ def made_up(dice: Dice) -> str:
 
 def names(dice: Dice, count: int) -> list[str]:
     """All different."""
-    form = dice.pick({"group": 5, "pattern": 2, "counted": 1, "ordered": 1, "made up": 2})
+    form = dice.pick({"group": 5, "pattern": 2, "counted": 1, "ordered": 1, "codes": 1, "made up": 2})
     if form == "pattern":
         unit, pattern = dice.pick([1, 1, 1, 10, 0.1, 0.01]), dice.pick(PATTERNS)
         steps = dice.pick([range(1, 99), range(0, 999, 5), [2**i for i in range(14)]])
         found = [pattern.replace("#", f"{step * unit:g}") for step in steps]
     elif form == "counted":
         found = [pattern.replace("#", str(i + 1)) for pattern in [dice.pick(COUNTED)] for i in range(count)]
-    elif form == "ordered":
-        found = dice.pick(ORDERED)
+    elif form in ("ordered", "codes"):
+        found = dice.pick(ORDERED if form == "ordered" else CODES)
     else:
         group = dice.pick(GROUPS)
         found = dice.some(group, len(group)) if form == "group" else []

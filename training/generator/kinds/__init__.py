@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from training.generator.kinds import bars, composites, distributions, lines, replotted, shares, studies, subjects
 from training.generator.kinds.setting import Setting
+from training.generator.looks import FACETS
 from training.generator.spec import Panel
 
 
@@ -13,6 +14,13 @@ class Kind(NamedTuple):
     odds: float
     repeats: bool = True  # may fill a grid of panels
     looks: tuple[str, ...] = ()  # in place of the program's
+
+
+def _facet(setting: Setting) -> Panel:
+    kinds = {name: kind.odds for name, kind in KINDS.items() if kind.repeats and not kind.looks}
+    panel = KINDS[name := setting.plan.pick(kinds)].make(setting)
+    panel.tags.add(name)
+    return panel
 
 
 KINDS = {
@@ -49,5 +57,6 @@ KINDS = {
     "doughnut": Kind(shares.doughnut, 0.7, repeats=False),
     "radar": Kind(shares.radar, 1.2, repeats=False),
     "second-axis": Kind(composites.second_axis, 3, repeats=False),
+    "facets": Kind(_facet, 9, looks=(*FACETS, "ggplot-facets", "ggplot-bw-facets", "ggplot-classic-facets")),
     "dashboard": Kind(composites.dashboard, 2, looks=("tensorboard", "tensorboard", "grafana")),
 }

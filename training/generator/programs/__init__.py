@@ -42,7 +42,7 @@ def _runs(*command: str) -> Callable[[], bool]:
     return lambda: bool(shutil.which(command[0])) and not subprocess.run(command, capture_output=True).returncode
 
 
-_ANY = set(KINDS) - {"dashboard"}
+_ANY = set(KINDS) - {"dashboard", "facets"}
 _FRAMED = _ANY - {"heat-map", "pie", "doughnut", "radar"}
 _SINGLE = {"grids": False, "wraps": False, "multipliers": False, "hatches": False}
 PROGRAMS = {

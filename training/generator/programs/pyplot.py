@@ -12,13 +12,16 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
 from matplotlib.text import Text
 
 from training.generator import lettering, wording
+from training.generator.looks import brightness
 from training.generator.programs.pyplot_marks import Sample, artist, line_properties
-from training.generator.spec import TICK_SIZE, Axis, Box, Chart, Drawing, Look, Panel, Word
+from training.generator.spec import STRIP_DEPTH, TICK_SIZE, WHITE, Axis, Box, Chart, Drawing, Look, Panel, Word
 
 PAGE_MARGIN = 25.0  # points, beyond the room that the text is thought to take
+DARK_STRIP = 0.72  # brightness below which its text is white
 logging.getLogger("fontTools").setLevel(logging.ERROR)  # it reports the dates in old fonts
 
 
@@ -67,6 +70,8 @@ class _Page:
         side.set_ticks(axis.places, [_mathtext(text) for text in axis.texts])
         if across and look.frame == "l":  # as under R's bars
             side.set_tick_params(length=0, pad=3.5 + abs(look.tick_length))
+        if not axis.ticked:
+            side.set_tick_params(length=0)
         for tick, text in zip(side.get_major_ticks(), axis.texts, strict=True):
             label = tick.label2 if which == "second" else tick.label1
             self.note(label, text, "tick", index, which)
@@ -75,13 +80,14 @@ class _Page:
                 label.set_rotation_mode("anchor")
         if axis.label:
             self.note(side.set_label_text(_mathtext(axis.label)), axis.label, "axis_label", index, which)
+            side.label.set(**{"x" if across else "y": axis.label_at})
         if axis.multiplier:
             at, offset = ((1, 0), (0, -28)) if across else ((which == "second", 1), (0, 3))
             text = axes.annotate(_mathtext(axis.multiplier), at, offset, "axes fraction", "offset points")
             text.set(ha="right" if across else "left", va="bottom")
             self.note(text, axis.multiplier, "multiplier", index, which)
         # One artist for all minor ticks and one for the grid: matplotlib's own take a millisecond each.
-        if axis.minor and look.tick_length and not look.name.startswith("ggplot"):
+        if axis.minor and axis.ticked and look.tick_length and not look.name.startswith("ggplot"):
             for edge in [1] if which == "second" else [0, 1] if look.mirrored else [0]:
                 points = [axis.minor, [edge] * len(axis.minor)][:: 1 if across else -1]
                 symbol = 2 * across + (((look.tick_length < 0) != edge) != across)
@@ -121,6 +127,19 @@ class _Page:
             self.note(text, series.name, "legend_entry", index, series=panel.number(series))
             self.samples[index, series.name] = sample
 
+    def strips(self, axes: Axes, panel: Panel, index: int) -> None:
+        style, starts = self.look.strip, {"top": 1.0, "right": 1.0}
+        ink = WHITE if style.fill and brightness(style.fill) < DARK_STRIP else self.look.ink
+        for strip in panel.strips:
+            way = 1 if strip.side == "top" else -1
+            depth = STRIP_DEPTH / panel.size[way > 0]
+            corner, size = np.array([(0, starts[strip.side]), (1, depth)])[:, ::way]
+            axes.add_artist(Rectangle(corner, *size, fc=style.fill or "none", ec=style.colour, lw=style.width, clip_on=False))
+            text = axes.text(*corner + size / 2, _mathtext(strip.text), color=ink, ha="center", va="center")
+            text.set_rotation(0 if way > 0 else -90)
+            self.note(text, strip.text, "title", index)
+            starts[strip.side] += depth
+
     def panel(self, panel: Panel, index: int, box: tuple[float, ...]) -> None:
         look = self.look
         axes = top = self.figure.add_axes(box, xlim=(0, 1), ylim=(0, 1))
@@ -155,6 +174,8 @@ class _Page:
             side = "left" if look.title_anchor == 0 and not panel.up.multiplier else "center"
             pad = 16 if panel.up.multiplier else 6
             self.note(axes.set_title(_mathtext(panel.title), loc=side, y=1, pad=pad), panel.title, "title", index)
+        if panel.strips:
+            self.strips(axes, panel, index)
         if panel.legend:
             self.legend(top, panel, index)
 
