@@ -20,7 +20,8 @@ def arrange(dice: Dice, look: Look, panels: list[Panel], columns: int) -> None:
     """Gives the panels their strips, and leaves the axes to those at the left and the bottom."""
     rows, (width, height) = len(panels) // columns, panels[0].size
     is_wrapped, is_nested = dice.chance(0.5 if columns > 1 else 0.3), dice.chance(0.12)
-    free = {name: bool(look.facet_gap) and is_wrapped and dice.chance(odds) for name, odds in (("across", 0.15), ("up", 0.3))}
+    may_be_free = is_wrapped and look.facet_gap > 0
+    free_across, free_up = (may_be_free and dice.chance(odds) for odds in (0.15, 0.3))
     tops, rights = _names(dice, look, len(panels), width), _names(dice, look, len(panels), height)
     for index, panel in enumerate(panels):
         row, column = divmod(index, columns)
@@ -30,9 +31,10 @@ def arrange(dice: Dice, look: Look, panels: list[Panel], columns: int) -> None:
             panel.strips = [Strip(tops[column], "top")] * (row == 0 and columns > 1)
             panel.strips += [Strip(rights[row], "right")] * (column == columns - 1 and rows > 1)
         across, up = ("y", "x") if "horizontal" in panel.tags else ("x", "y")
-        for name, is_inner, is_first, middle in (
-            (across, row < rows - 1 and not free["across"], index == len(panels) - columns, columns / 2),
-            (up, column > 0 and not free["up"], index == len(panels) - columns, rows / 2),
+        is_first = index == len(panels) - columns
+        for name, is_inner, middle in (
+            (across, row < rows - 1 and not free_across, columns / 2),
+            (up, column > 0 and not free_up, rows / 2),
         ):
             axis = getattr(panel, name)
             axis = replace(axis, label=axis.label if is_first else None, label_at=middle)

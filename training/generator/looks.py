@@ -134,6 +134,7 @@ def varied(dice: Dice, look: Look) -> Look:
             0.3 if look.samples_last else 0.02 * (look.name in ("matplotlib", "origin")),
             {"samples_last": not look.samples_last},
         ),
+        (0.3 * (look.name == "ggplot-bw"), {"frame": "lb", "grid": "", "ink": BLACK, "frame_colour": BLACK}),
         (0.55, {"spread_in_samples": not look.round_ends}),
         (0.1, {"sample_markers": dice.pick([(0.15, 0.85), (0, 1), (0.1, 0.5, 0.9)])}),
         (0.15, {"band_rim": (dice.uniform(0.25, 0.55) * look.line_width, dice.pick([(), (), *DASHES[:2]]))}),
@@ -230,8 +231,8 @@ def fills(dice: Dice, look: Look, count: int) -> list[Style]:
         levels = np.linspace(0, 1, count) if count > 1 else [dice.pick([0, 0.3, 0.5, 0.75, 1])]
         hues = [to_hex([level] * 3) for level in (dice.some(levels, count) if dice.chance(0.5) else levels)]
     hatches = dice.some(HATCHES, count) if hatched else [""] * count
-    outline = "ink" if look.outlined or look.grey or hatched else dice.pick({"none": 7, "ground": 1, "own": 1})
-    width, pale = dice.uniform(0.5, 1.3), dice.uniform(0.4, 1)
+    outline = "ink" if look.outlined or look.grey or hatched else dice.pick({"none": 7, "ground": 1, "own": 2})
+    width, pale = dice.uniform(0.5, 1.3), min(dice.uniform(0.4, 1.5), 1)  # often hollow
     found = []
     for hue, hatch in zip(hues, hatches, strict=True):
         if outline == "own":

@@ -161,7 +161,9 @@ class Panel:
 
     def frame(self, look: "Look") -> str:
         if look.strip and "t" not in look.frame:
-            return "".join(side for side, axis in (("l", self.up), ("b", self.across)) if side in look.frame and axis.ticked)
+            return "".join(
+                side for side, axis in (("l", self.up), ("b", self.across)) if side in look.frame and axis.ticked
+            )
         if self.across.shown and self.up.shown:
             return look.frame + "r" * bool(self.second and "l" in look.frame and "r" not in look.frame)
         return "b" * self.across.shown

@@ -118,6 +118,7 @@ def truth(charts: list[Chart], drawing: Drawing, size: tuple[int, int]) -> Json:
     for index, whole in enumerate(wholes):
         numbers.append(len(panels))
         area = resized(drawing.areas[index])
+        title = whole.title or ", ".join(strip.text for strip in whole.strips) or None
         lender = next((k for k, each in enumerate(wholes) if "shared-legend" in each.tags), index)
         for panel in filter(None, (whole, whole.second)):
             found = []
@@ -130,7 +131,7 @@ def truth(charts: list[Chart], drawing: Drawing, size: tuple[int, int]) -> Json:
             if panel.keys:
                 found[0]["drawn"]["samples"] = [resized(drawing.samples[lender, key.name]) for key in panel.keys]
             panels.append({
-                "title": _text(whole.title or ", ".join(strip.text for strip in whole.strips[::-1]) or None), "letter": whole.letter, "area": area,
+                "title": _text(title), "letter": whole.letter, "area": area,
                 "box": (np.array(area) / (size * 2)).round(6).tolist(),
                 "x": _axis(panel.x), "y": _axis(panel.y), "series": found,
                 "annotations": [{"kind": kind, **_geometry(drawn, area, scale)} for kind, drawn in panel.annotations],

@@ -53,10 +53,7 @@ ORDERED = [
         "125M|350M|760M|1.3B|2.7B|6.7B|13B|30B|70B|175B",
     )
 ]
-CODES = [
-    _list(text)
-    for text in ("0|1|2|3|4|5|6|7", "1|2|3|4|5|6|7|8", "0.5|1|2|4|8|16", "4|6|8|10|12", "F|M|U", "No|Yes|NA", "a|b|c|d|e|f|g")
-]
+CODES = [text.split() for text in _list("0 1 2 3 4 5 6 7|1 2 3 4 5 6 7 8|0.5 1 2 4 8 16|4 6 8|F M U|No Yes NA|a b c d")]
 PATTERNS = _list(
     """n = #|k=#|α = #|λ=#|σ = #|ε = #|T = # K|# mg/kg|# μM|#%|# h|d=#|lr #|# layers|β_{1} = #|N_{t}=#|# °C"""
 )

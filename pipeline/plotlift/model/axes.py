@@ -1,5 +1,6 @@
 """Plot areas and the scales that turn their pixels into values."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import cos, radians, sin
 from typing import Literal
@@ -34,6 +35,12 @@ class Scale:
     pixels: tuple[float, ...]  # increasing
     values: tuple[float, ...]
     sigma: float = 0.0  # pixels: standard error of the calibration
+
+    @staticmethod
+    def counting(pixels: Sequence[float], step: float = 1.0) -> "Scale":
+        """Of categories at these places. `step` is the room of a lone one."""
+        knots = tuple(pixels) if len(pixels) > 1 else (pixels[0], pixels[0] + step)
+        return Scale("category", knots, tuple(map(float, range(len(knots)))))
 
     @property
     def _sign(self) -> float:

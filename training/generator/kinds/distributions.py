@@ -250,7 +250,12 @@ def strip(s: Setting) -> Panel:
     means = np.array([values.mean() for values in samples])
     reach = np.array([values.std() / (len(values) ** 0.5 if spread == "se" else 1) for values in samples])
     ends = {"y_low": (means - reach).clip(0), "y_high": (means + reach).clip(max=1)} if spread else {}
-    drawn = [marks.segments(x - arm, means, x + arm, means, pen, "means")]
+    is_dot = spread and plan.chance(0.25)
+    drawn = [marks.segments(x - arm, means, x + arm, means, Style(width=0) if is_dot else pen, "means")]
+    if is_dot:
+        dot = Style(pen.colour, 0, fill=pen.colour, marker=plan.pick("oooDs"), size=symbol.size * plan.uniform(1.3, 2))
+        drawn.append(marks.markers(x, means, dot, None))
+        cap = plan.pick([0, 0, 0.3])
     drawn += marks.error_bars(x, means, ends, pen, (cap * arm, 0))
     panel.series.append(Series(None, "points", x, means, drawn, columns=ends, facts={"role": "summary"}))
     if dice.chance(0.5):

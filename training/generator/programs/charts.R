@@ -95,8 +95,11 @@ ggplot_legend <- function(key) {
   pen <- function(s) grid::gpar(col = s$col, fill = s$fill, lwd = s$lwd, lty = s$lty, fontsize = s$size / 0.75, lineend = "butt")
   glyph <- function(data, params, size) {
     s <- key$samples[[data$stroke]] # the guide below puts the entry's number there
+    side <- if (isTRUE(s$box)) c(0.75, 0.5) else c(0.88, 0.88)
     grid::grobTree(
-      if (!is.null(s$polygons)) grid::rectGrob(width = 0.88, height = 0.88, gp = pen(s$polygons)),
+      if (!is.null(s$stem)) grid::segmentsGrob(0.5, 0.1, 0.5, 0.9, gp = pen(s$stem)),
+      if (!is.null(s$polygons)) grid::rectGrob(width = side[1], height = side[2], gp = pen(s$polygons)),
+      if (isTRUE(s$box)) grid::segmentsGrob(0.125, 0.5, 0.875, 0.5, gp = pen(s$stem)),
       if (!is.null(s$lines)) grid::segmentsGrob(0.1, 0.5, 0.9, 0.5, gp = pen(s$lines)),
       if (!is.null(s$markers)) grid::pointsGrob(unit(0.5, "npc"), unit(0.5, "npc"), s$markers$pch, gp = pen(s$markers))
     )

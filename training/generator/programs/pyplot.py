@@ -134,7 +134,9 @@ class _Page:
             way = 1 if strip.side == "top" else -1
             depth = STRIP_DEPTH / panel.size[way > 0]
             corner, size = np.array([(0, starts[strip.side]), (1, depth)])[:, ::way]
-            axes.add_artist(Rectangle(corner, *size, fc=style.fill or "none", ec=style.colour, lw=style.width, clip_on=False))
+            axes.add_artist(
+                Rectangle(corner, *size, fc=style.fill or "none", ec=style.colour, lw=style.width, clip_on=False)
+            )
             text = axes.text(*corner + size / 2, _mathtext(strip.text), color=ink, ha="center", va="center")
             text.set_rotation(0 if way > 0 else -90)
             self.note(text, strip.text, "title", index)

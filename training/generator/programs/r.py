@@ -7,7 +7,7 @@ import numpy as np
 
 from training.generator import lettering, wording
 from training.generator.programs import pages
-from training.generator.spec import Axis, Chart, Mark, Style
+from training.generator.spec import Axis, Chart, Look, Mark, Series, Style
 
 SYMBOLS = {"o": 21, "s": 22, "D": 23, "^": 24, "v": 25, "+": 3, "x": 4, "*": 8, "|": 3}
 
@@ -59,11 +59,18 @@ def _axis(axis: Axis) -> dict | None:
     return found | {"angle": axis.angle, "category": axis.scale == "category"} if axis.shown else None
 
 
+def _sample(series: Series, look: Look) -> dict:
+    found: dict = {shape: _style(style) for shape, style in series.sample.items()}
+    if stems := look.spread_in_samples and series.mark("error_bars"):
+        found |= {"stem": _style(stems.style), "box": bool(series.mark("boxes"))}
+    return found
+
+
 def _chart(chart: Chart, file: str) -> dict:
     (panel,), look, (page, area) = chart.panels, chart.look, pages.layout(chart)
     legend = panel.legend and {
         **vars(panel.legend), "names": _texts(*(series.name for series in panel.entries)),
-        "samples": [{shape: _style(style) for shape, style in series.sample.items()} for series in panel.entries],
+        "samples": [_sample(series, look) for series in panel.entries],
     }  # fmt: skip
     return {
         "file": file, "page": page, "area": area, "legend": legend, "title": _texts(panel.title),

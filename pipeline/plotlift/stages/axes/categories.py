@@ -67,7 +67,7 @@ def find_categories(
         floor = min([floor, *(word.box.top for word in headed)])
     first += _staggered(first, beside, slots)
     above = [word for word in beside if word.box.centre[1] < floor]
-    rows = _with_wrapped_rows([_in_parts(word, slots) for word in first], above, slots)
+    rows = _with_wrapped_rows(sheet, [_in_parts(word, slots) for word in first], above, slots)
     return _group(_parts(rows), slots, rows)
 
 
@@ -160,7 +160,7 @@ def _with_slanted_lines_joined(lines: list[Word], angle: float) -> list[Word]:
     return [_as_one(lines[a:b], ()) for a, b in zip(starts, starts[1:], strict=False)]
 
 
-def _with_wrapped_rows(first: list[Word], beside: list[Word], slots: Slots) -> list[Word]:
+def _with_wrapped_rows(sheet: Sheet, first: list[Word], beside: list[Word], slots: Slots) -> list[Word]:
     """Add the rows below that carry on the labels, and stop at the axis's own label or a legend."""
     taken, row = list(first), first
     height = float(median([word.height for word in first]))
@@ -179,7 +179,7 @@ def _with_wrapped_rows(first: list[Word], beside: list[Word], slots: Slots) -> l
         if (
             len(row) == 1
             and not _has_part_under_each(row[0], centres)
-            and _is_axis_label(row[0], labels if len(taken) == len(first) else taken, len(labels), slots.extent)
+            and _is_axis_label(sheet, row[0], labels if len(taken) == len(first) else taken, len(labels), slots.extent)
         ):
             break
         taken += row
@@ -205,11 +205,13 @@ def _has_part_under_each(word: Word, centres: Floats) -> bool:
     return len(middles) == len(centres) > 1 and bool(np.abs(middles - centres).max() < OFF_CENTRE / 2 * word.height)
 
 
-def _is_axis_label(word: Word, lines: list[Word], count: int, extent: Span) -> bool:
+def _is_axis_label(sheet: Sheet, word: Word, lines: list[Word], count: int, extent: Span) -> bool:
     """A lone word under the middle of the axis, unless the line above it is close, and was long enough to wrap."""
     middles = middle(extent), middle(along(reduce(Box.union, (line.box for line in lines)), "x"))
     if min(abs(word.box.centre[0] - at) for at in middles) > 0.06 * (extent[1] - extent[0]):
         return False
+    if not sheet.are_ticks([word], "x"):
+        return True
     above = min(lines, key=lambda line: line.box.distance_to(word.box.centre))
     cell, longest = (extent[1] - extent[0]) / count, max(line.box.width for line in lines)
     wrapped = above.box.width + word.box.width > max(0.8 * cell, longest) and word.box.width < cell

@@ -103,7 +103,4 @@ def category_axis(ticks: Ticks) -> Axis:
         for place, word, kept in zip(places, ticks.labels, keep, strict=True)
         if kept
     )
-    pixels = [tick.pixel for tick in found]
-    if len(pixels) == 1:
-        pixels.append(pixels[0] + ticks.extent[1] - ticks.extent[0])
-    return Axis(Scale("category", tuple(pixels), tuple(map(float, range(len(pixels))))), found)
+    return Axis(Scale.counting([tick.pixel for tick in found], ticks.extent[1] - ticks.extent[0]), found)

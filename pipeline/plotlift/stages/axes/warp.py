@@ -21,6 +21,7 @@ ON_LINE, MIN_ON_LINE = 0.75, 0.85  # pixels from a smooth curve, within which th
 MAX_GAP = 0.01  # of the picture's longer side: where a tick or a grid line crosses
 REACH = 0.04  # of the picture's longer side, between the ends of lines that meet; a tick may prolong them
 TOLERANCE = 1.5  # pixels by which a line may stray and still count as straight, level or parallel
+SQUARE = 0.006  # the same, as a share of a long line: the tail of a histogram may pass for a slanting axis
 KNOTS = 17
 
 
@@ -95,7 +96,7 @@ def _fitted(chain: Points, along: int) -> Line | None:
 
 
 def _is_square(line: Line, rotation: Turn) -> bool:
-    return bool(np.ptp(rotation.to_straight(line.points)[:, 1 - line.along]) < TOLERANCE)
+    return bool(np.ptp(rotation.to_straight(line.points)[:, 1 - line.along]) < max(TOLERANCE, SQUARE * line.length))
 
 
 def _opposite(axis: Line, other: Line, lines: list[Line], reach: float) -> Line:

@@ -25,6 +25,7 @@ from plotlift.stages.series.error_bars import with_error_bars
 from plotlift.stages.series.labels import apply_labels
 from plotlift.stages.series.layers import in_place_of_bars, read_layers
 from plotlift.stages.series.limits import with_limits
+from plotlift.stages.series.number_groups import with_number_groups
 from plotlift.stages.series.overlaps import with_overlaps
 from plotlift.stages.series.printed import with_printed
 from plotlift.stages.series.prompted.view import View
@@ -34,7 +35,7 @@ from plotlift.stages.series.twin import split_axes
 from plotlift.stages.series.unframed import read_unframed, with_unframed
 from plotlift.stages.series.unframed.forests import has_its_rows
 from plotlift.stages.series.vector import read_vector
-from plotlift.stages.series.vector.violins import without_violins
+from plotlift.stages.series.vector.violins import BARE_VIOLINS
 from plotlift.stages.text import Engine
 
 
@@ -75,11 +76,13 @@ def scenes_of(
 
 
 def _read_plot(scene: Scene, from_paths: bool) -> Plot:
-    if from_paths and scene.picture.paths and (plot := read_vector(scene)).series:
+    if from_paths and scene.picture.paths and ((plot := read_vector(scene)).series or BARE_VIOLINS in plot.doubts):
+        if (grouped := with_number_groups(plot)) is not plot:  # among categories, a short line is a mean
+            plot = read_vector(scene := replace(scene, panel=grouped.panel))
         return _with_overlooked_boxes(scene, plot)
     if (stack := read_layers(scene)) and len(stack.series) > 1:
         return stack if all(series.name for series in stack.series) else with_overlaps(View.of(scene), stack)
-    plot = without_violins(scene, read_from_pixels(scene))
+    plot = read_from_pixels(scene)
     return in_place_of_bars(plot, stack.series[0], scene.text_height) if stack else plot
 
 
@@ -96,10 +99,10 @@ def _with_overlooked_boxes(scene: Scene, plot: Plot) -> Plot:
 def read_from_pixels(scene: Scene) -> Plot:
     view, maps_of = View.of(scene), cache(partial(BoxMaps, scene))
     if boxes := read_boxes(view, maps_of):
-        return with_boxes(view, boxes, maps_of(boxes[0].sideways))
+        return with_number_groups(with_boxes(view, boxes, maps_of(boxes[0].sideways)))
     bars = read_bars(scene) or Plot(scene.panel)
     view, plot = choose_closely(view, bars)
     if scene.hints and bars.series:  # the bar reader has followed the hints that mean bars
         others = tuple(series for series in plot.series if series.kind != "bars")
         return with_error_bars(view, replace(bars, series=bars.series + others))
-    return with_means(with_error_bars(view, with_overlaps(view, plot)), view, maps_of)
+    return with_means(with_number_groups(with_error_bars(view, with_overlaps(view, plot))), view, maps_of)

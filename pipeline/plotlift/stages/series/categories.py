@@ -29,7 +29,15 @@ def join_categories(plot: Plot, in_rows: bool = False) -> Plot:
         return _with_roles(_observations_joined(plot)) if any(s.kind == "boxes" for s in plot.series) else plot
     for is_summary in (True, False):
         plot = _joined_if_apart(plot, [s for s in plot.series if _is_loose(s) and _sums_up(s) == is_summary])
-    return _with_roles(_observations_joined(plot))
+    return _with_roles(_observations_joined(_without_category_names(plot)))
+
+
+def _without_category_names(plot: Plot) -> Plot:
+    """A legend that repeats the categories names no outliers or means that happen to look like one of them."""
+    names = {series.name for series in plot.series}
+    if "" not in names or not names <= {"", *(tick.text for tick in _axis(plot).ticks)}:
+        return plot
+    return replace(plot, series=tuple(replace(series, name="") for series in plot.series))
 
 
 def _axis(plot: Plot) -> Axis:
@@ -44,7 +52,7 @@ def _with_legend_as_axis(plot: Plot, members: Sequence[Series]) -> Plot:
     places = sorted(((series.marks[0].x, series.marks[0].y)[along], series.name) for series in members)
     if np.diff([place for place, _ in places]).min() < SLACK:  # one stack
         return plot
-    scale = Scale("category", (places[0][0], places[-1][0]), (0.0, len(places) - 1.0))
+    scale = Scale.counting([place for place, _ in places])
     axis = replace(_axis(plot), scale=scale, ticks=tuple(Tick(place, name, None) for place, name in places))
     return replace(plot, panel=replace(plot.panel, up=axis) if along else replace(plot.panel, across=axis))
 

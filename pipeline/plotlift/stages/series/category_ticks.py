@@ -7,16 +7,14 @@ from itertools import compress
 import numpy as np
 
 from plotlift.marks.kind import is_sideways
-from plotlift.marks.ticks import nearest, tick_pixels, tick_step
+from plotlift.marks.ticks import tick_pixels, tick_step
 from plotlift.model.axes import Axis, Panel, Scale, Tick
 from plotlift.model.doubt import Doubt
 from plotlift.model.series import Plot, Series
 from plotlift.stages.axes.dates import days_of_year
-from plotlift.stages.axes.numbers import value_of
-from plotlift.stages.series.categories import are_observations
+from plotlift.stages.series.number_groups import ON_PLACE
 
 MONTHS = list(month_abbr)[1:]
-ON_PLACE = 0.12  # of the step between two categories
 OFF_CHORD = 0.02  # of the plot's height: a line that leaves the chords between the ticks has data there
 MOST_IN_GROUP = 8  # bars of one series
 MOST_SKIPPED = 4  # labels that are left out between two printed ones
@@ -25,9 +23,6 @@ MOST_SKIPPED = 4  # labels that are left out between two printed ones
 def with_ticks_at_marks(plot: Plot) -> Plot:
     sideways = is_sideways(plot)
     axis = plot.panel.up if sideways else plot.panel.across
-    has_dots = any(are_observations(plot, series) for series in plot.series)
-    if not sideways and axis.scale and (axis.scale.kind == "date" or has_dots and not axis.is_category):
-        return _as_categories(plot)
     if not axis.is_category or len(axis.ticks) < 2:
         return _without_lone_category(plot)
     if not sideways and (measured := _as_measured(plot)) is not plot:
@@ -38,12 +33,8 @@ def with_ticks_at_marks(plot: Plot) -> Plot:
     ticks = ticks or _at_groups(axis, [row for row in rows if row[0].kind in ("bars", "boxes")])
     if not ticks:
         return plot
-    axis = replace(axis, scale=_counted([tick.pixel for tick in ticks]), ticks=tuple(ticks))
+    axis = replace(axis, scale=Scale.counting([tick.pixel for tick in ticks]), ticks=tuple(ticks))
     return replace(plot, panel=replace(plot.panel, up=axis) if sideways else replace(plot.panel, across=axis))
-
-
-def _counted(pixels: list[float]) -> Scale:
-    return Scale("category", tuple(pixels), tuple(map(float, range(len(pixels)))))
 
 
 def _without_lone_category(plot: Plot) -> Plot:
@@ -55,21 +46,6 @@ def _without_lone_category(plot: Plot) -> Plot:
     across = Axis(label=panel.across.label or panel.across.ticks[0].text)
     doubts = (*panel.doubts, Doubt("the x axis has no labels", panel.box))
     return replace(plot, panel=replace(panel, across=across, doubts=doubts))
-
-
-def _as_categories(plot: Plot) -> Plot:
-    """Evenly spaced months, each under its own bars, are no scale of days; nor are doses under jittered dots one."""
-    axis, ticks = plot.panel.across, tick_pixels(plot.panel.across)
-    others = [series for series in plot.series if not are_observations(plot, series)]
-    places = [np.array([mark.x for mark in series.marks]) for series in others if series.kind == "bars"]
-    if len(places) < len(others) or not 2 <= len(ticks) <= 2 * sum(map(len, places)):
-        return plot
-    offsets = (own - ticks[nearest(own, ticks)] for own in places)
-    if max(map(np.ptp, (np.diff(ticks), *offsets))) > ON_PLACE * tick_step(axis):
-        return plot
-    scale = _counted(ticks.tolist())
-    axis = replace(axis, scale=scale, ticks=tuple(replace(tick, value=value_of(tick.text)) for tick in axis.ticks))
-    return replace(plot, panel=replace(plot.panel, across=axis))
 
 
 def _doubted(series: Series, panel: Panel) -> Series:

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from plotlift.marks.kind import agrees
+from plotlift.marks.kind import SLACK, agrees
 from plotlift.model.axes import Axis, Panel, Scale, Tick
 from plotlift.model.series import Mark, Plot, Series
 from plotlift.model.text import Text, Word
+from plotlift.stages.axes.categories import joined_text
 from plotlift.stages.axes.numbers import INTERVAL, value_of
 from plotlift.stages.series.categories import join_categories
 from plotlift.stages.series.effect_measure import effect_measure
@@ -51,9 +52,10 @@ def is_forest(plot: Plot, unit: float) -> bool:
     if up.scale and not up.is_category or any(s.kind != "points" or s.style.dash for s in plot.series):
         return False
     marks = [mark for series in plot.series for mark in series.marks]
-    intervals = sum((mark.left, mark.right) != (None, None) for mark in marks)
+    bare = [mark.x for mark in marks if (mark.left, mark.right) == (None, None)]
+    are_few = 2 * len(bare) <= len(marks) or np.ptp(bare) < SLACK  # or are reference groups, on the line of no effect
     is_spaced = np.diff(sorted(mark.y for mark in marks)).min(initial=np.inf) > ON_ROW * unit
-    return intervals >= max(MIN_STUDIES, len(marks) / 2) and bool(is_spaced)
+    return len(marks) - len(bare) >= MIN_STUDIES and bool(are_few and is_spaced)
 
 
 def _forest(plot: Plot, text: Text, panels: Sequence[Panel]) -> Plot:
@@ -64,15 +66,15 @@ def _forest(plot: Plot, text: Text, panels: Sequence[Panel]) -> Plot:
         panel = replace(panel, up=next((each.up for each in beside if each.up.is_category), panel.up))
     left = max((box.right for box in others if box.right <= area.left), default=-np.inf)
     right = min((box.left for box in others if box.left >= area.right), default=np.inf)
-    words = sorted((w for w in text.words if not w.angle and left < w.box.centre[0] < right), key=lambda w: w.box.left)
+    words = sorted((w for w in table_words(text) if left < w.box.centre[0] < right), key=lambda w: w.box.left)
     marks = sorted((mark for series in plot.series for mark in series.marks), key=lambda mark: mark.y)
-    rows = {m: [word for word in words if abs(word.box.centre[1] - m.y) < ON_ROW * text.height] for m in marks}
+    reach = np.clip(np.diff([mark.y for mark in marks]).min() / 3, ON_ROW * text.height, text.height)  # for two lines
+    rows = {mark: [word for word in words if abs(word.box.centre[1] - mark.y) < reach] for mark in marks}
     panel = replace(panel, text_boxes=(*panel.text_boxes, *(word.box for row in rows.values() for word in row)))
     ticks = [_study(mark, row, text.height) for mark, row in rows.items()]
     known = [tick.text for tick in panel.up.ticks if any(map(str.isalpha, tick.text))]
     if all(tick.text for tick in ticks) and (not others or len(known) < len(ticks) / 2):
-        scale = Scale("category", (ticks[0].pixel, ticks[-1].pixel), (0.0, len(ticks) - 1.0))
-        panel = replace(panel, up=Axis(scale, tuple(ticks), panel.up.label))
+        panel = replace(panel, up=Axis(Scale.counting([tick.pixel for tick in ticks]), tuple(ticks), panel.up.label))
     measure = effect_measure(panel.across.label, words, list(rows.values()), area, text.height)
     panel = replace(panel, across=replace(panel.across, label=measure))
     printed = {mark: _with_interval(mark, row, panel.across.scale) for mark, row in rows.items()}
@@ -91,8 +93,20 @@ def _study(mark: Mark, row: Sequence[Word], unit: float) -> Tick:
         if word.box.right > mark.x or is_apart and (not YEAR.fullmatch(word.text) or YEAR.search(first[-1].text)):
             break
         first.append(word)
-    name = " ".join(word.text for word in first)
-    return Tick(mark.y, name, None, first[0].box.union(first[-1].box) if first else None)
+    return (
+        Tick(mark.y, joined_text(first), None, first[0].box.union(first[-1].box)) if first else Tick(mark.y, "", None)
+    )
+
+
+def table_words(text: Text) -> list[Word]:
+    """The level words. An effect with its interval in the line beneath it is one."""
+    words = [word for word in text.words if not word.angle]
+    for under in [word for word in words if word.text[0] in "([" and INTERVAL.fullmatch(f"0 {word.text}")]:
+        reach = replace(under.box, top=under.box.top - text.height, bottom=under.box.top)
+        if over := next((w for w in words if reach.contains(w.box.centre) and value_of(w.text) is not None), None):
+            whole = replace(over, text=f"{over.text} {under.text}", box=over.box.union(under.box), parts=())
+            words = [whole, *(word for word in words if word is not over and word is not under)]
+    return words
 
 
 def intervals_in(row: Sequence[Word]) -> list[tuple[float, ...]]:

@@ -125,7 +125,7 @@ def _plot_findings(
     for series in plot.series:
         yield from _stated(SERIES_DOUBTS, series.doubts, series)
     yield from doubtful_scales(plot, text, spare)
-    yield from cut_bars(plot)
+    yield from cut_bars(plot, picture.pixels)
     yield from hunches(unmarked_axes(maps_of(picture, text.height), plot, spare, text.height))
     yield from hunches(odd_plot(plot, spare, reading))
     yield from hunches(unread_names(plot, spare, reading))

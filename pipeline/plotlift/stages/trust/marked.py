@@ -10,6 +10,7 @@ from plotlift.stages.layout.areas import area_chance, marked_areas
 from plotlift.stages.layout.channels import TICK_MAPS
 from plotlift.stages.layout.maps import LayoutMaps
 from plotlift.stages.legend.detections import detect_entries
+from plotlift.stages.series.printed import is_forest
 from plotlift.stages.trust.findings import Finding, place
 
 SURE = 0.8  # chance; a shortfall counts from here
@@ -42,7 +43,7 @@ def unread_layout(maps: LayoutMaps, reading: Reading) -> Iterator[Finding]:
 
 def unmarked_axes(maps: LayoutMaps, plot: Plot, spare: Sequence[Word], unit: float) -> Iterator[Finding]:
     panel = plot.panel
-    if not _was_taught(plot):
+    if not _was_taught(plot) or is_forest(plot, unit):  # a forest plot has no frame, and names its rows in a table
         return
     yield Finding("unmarked area", SURE - area_chance(maps, panel.box), "the plot area may be misplaced", panel.box)
     near = [word for word in spare if panel.box.distance_to(word.box.centre) < TICK_REACH * unit]

@@ -7,6 +7,7 @@ import numpy as np
 
 from plotlift.model.axes import Axis, Panel, Scale
 from plotlift.model.geometry import Box
+from plotlift.model.picture import Pixels
 from plotlift.model.series import Plot
 from plotlift.model.text import Text, Word
 from plotlift.stages.axes.numbers import value_of
@@ -15,6 +16,7 @@ from plotlift.stages.trust.findings import CERTAIN, Finding, called, hunches
 OFF_SCALE = 0.01  # of the plot area's side, between a tick and the place of its value
 LONE_TICK = 3.0  # times as far may one tick be off, when others fit
 AT_FRAME = 1.5  # pixels
+FAINT = 10  # levels between a tinted plot area and the paper
 OFF_CATEGORY = 0.5  # steps between categories
 BESIDE = 2.0  # text heights from the plot area, within which tick labels end
 
@@ -130,15 +132,17 @@ def _hard_to_read(name: str, axis: Axis, text: Text) -> Iterator[Finding]:
             )
 
 
-def cut_bars(plot: Plot) -> Iterator[Finding]:
-    """A bar that reaches the frame may be longer than the axis, unless the axis ends at the whole."""
+def cut_bars(plot: Plot, pixels: Pixels) -> Iterator[Finding]:
+    """A bar that ends with its axis may be longer, unless the axis ends at the whole. R's bars outgrow their axis."""
     box = plot.panel.box
     for series in plot.series:
         axis, edge = (plot.panel.across, box.right) if series.sideways else (plot.panel.up, box.top)
         if series.kind != "bars" or axis.scale is None:
             continue
         cut = [(m.x, m.y) for m in series.marks if abs((m.x if series.sideways else m.y) - edge) < AT_FRAME]
-        if cut and not np.isclose(axis.scale.to_value(edge), (1, 100), rtol=0.02).any():
+        corner = Box.around([(edge, box.bottom) if series.sideways else (box.left, edge)]).grown(2 * AT_FRAME)
+        is_end = any(abs(tick.pixel - edge) < 2 * AT_FRAME for tick in axis.ticks) or _is_drawn(pixels[corner.slices])
+        if cut and is_end and not np.isclose(axis.scale.to_value(edge), (1, 100), rtol=0.02).any():
             yield Finding(
                 CERTAIN,
                 1,
@@ -146,3 +150,7 @@ def cut_bars(plot: Plot) -> Iterator[Finding]:
                 Box.around(cut).grown(series.style.size / 2),
                 series,
             )
+
+
+def _is_drawn(patch: Pixels) -> bool:
+    return not patch.size or bool(np.ptp(patch, axis=(0, 1)).max() > FAINT)

@@ -182,12 +182,9 @@ def test_empty_place_in_a_group_is_an_inferred_zero():
     assert [mark.evidence for mark in plot.series[1].marks] == ["seen", "hidden", "seen", "seen"]
 
 
-def test_doubts_an_entry_without_bars_and_a_bar_cut_off():
-    plot = read(grouped(values=VALUES | {"A": [3, 14, 5, 1], "C": [0, 0, 0, 0]}))
-    assert [doubt.text for doubt in plot.doubts] == [
-        'no bars were found for the legend entry "C"',
-        "a bar reaches the frame, and may be cut off by it",
-    ]
+def test_doubts_an_entry_without_bars():
+    plot = read(grouped(values=VALUES | {"C": [0, 0, 0, 0]}))
+    assert [doubt.text for doubt in plot.doubts] == ['no bars were found for the legend entry "C"']
 
 
 def test_hints_name_bars_by_colour_and_by_place():

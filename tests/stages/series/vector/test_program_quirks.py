@@ -119,11 +119,6 @@ def test_bars_that_are_no_plain_rectangle(draw):
     assert_points(rows)
 
 
-def test_a_bar_that_was_shortened_to_the_frame_is_doubted():
-    ((series, _),) = read("0.5 g 60 30 20 40 re 120 30 20 150 re 180 30 20 90 re f")
-    assert "may be cut off" in series.doubts[0].text
-
-
 def as_fill(start, end, width=0.6):
     """A stroke as its outline."""
     side = np.subtract(end, start)[::-1] * (1, -1)

@@ -24,7 +24,7 @@ from plotlift.stages.load.vector.objects import IMAGE, PATH, SHADING, Placed, ov
 from plotlift.stages.load.vector.painted import STEP, keep_painted
 from plotlift.stages.load.vector.paths import read_paths, shading_path, with_seen_fill
 from plotlift.stages.load.vector.rendering import Backdrop, render, render_rgba, switched
-from plotlift.stages.load.vector.symbols import symbol_path
+from plotlift.stages.load.vector.symbols import split_symbols, symbol_path
 from plotlift.stages.load.vector.words import join_words
 
 DIGIT_PIXELS = 14  # a digit this tall is sharp
@@ -52,14 +52,14 @@ class Sheet:
         with switched((each for each in objects if each.hidden), on=False):  # PDFium drops a letter that repeats one
             text = page.get_textpage()
         glyphs = read_glyphs(text, objects, page_matrix(page))
-        symbols = [glyph for glyph in glyphs if glyph.is_symbol and glyph.box.area]
+        letters, symbols = split_symbols(glyphs)
         sources = {glyph.source for glyph in glyphs}
         objects = [
             replace(each, is_glyph=True) if i in sources and each.kind == PATH else each
             for i, each in enumerate(objects)
         ]
         shapes = (each.box for each in objects if each.kind == PATH and not each.is_glyph)
-        words = join_words(on_one_line([glyph for glyph in glyphs if not glyph.is_symbol], shapes))
+        words = join_words(on_one_line(letters, shapes))
         return Sheet(page, objects, words, symbols, covers)
 
     def words_in(self, region: Box) -> list[Word]:

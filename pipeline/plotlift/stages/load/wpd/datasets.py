@@ -140,5 +140,4 @@ def _categories(series: list[Series], coordinate: int) -> Axis:
     """Each bar has a tick of its own, with its label."""
     labels = {(mark.x, mark.y)[coordinate]: mark.label for each in series for mark in each.marks}
     ticks = tuple(Tick(pixel, text, as_number(text)) for pixel, text in sorted(labels.items()))
-    pixels = [tick.pixel for tick in ticks] if len(ticks) > 1 else [ticks[0].pixel, ticks[0].pixel + 1]
-    return Axis(Scale("category", tuple(pixels), tuple(map(float, range(len(pixels))))), ticks)
+    return Axis(Scale.counting([tick.pixel for tick in ticks]), ticks)

@@ -44,9 +44,6 @@ def unexplained(scene: Scene, area: Area, bars: Sequence[Piece]) -> Iterator[Dou
         end = bar.bar.canvas.to_picture((bar.bar.shape.left + bar.bar.shape.right) / 2, bar.end)
         if any(legend.box.distance_to(end) <= 1 for legend in scene.legends):
             yield Doubt("this bar may go on under the legend", bar.box)
-    cut = [bar for bar in bars if bar.end > bar.bar.canvas.reach - 1.5 and not _is_whole(scene, bar)]
-    if cut:
-        yield Doubt("a bar reaches the frame, and may be cut off by it", cut[0].box)
 
 
 def _are_twins(first: Piece, second: Piece) -> bool:
@@ -74,13 +71,6 @@ def _unread_outlines(scene: Scene, bars: Sequence[Piece]) -> list[Box]:
         for left, top, length, _, _ in components(lines).stats[1:].tolist()
         if min(tops[left], tops[left + length - 1]) >= top
     ]
-
-
-def _is_whole(scene: Scene, bar: Piece) -> bool:
-    """Whether the bar ends at 1 or 100, as a share does."""
-    canvas = bar.bar.canvas
-    scale = (scene.panel.across if canvas.sideways else scene.panel.up).scale
-    return scale is not None and bool((np.abs(scale.to_pixel([1.0, 100.0]) - canvas.along(bar.end)) <= FRINGE).any())
 
 
 def find_brackets(bars: Sequence[Piece]) -> list[Annotation]:

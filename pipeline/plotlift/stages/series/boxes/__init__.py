@@ -12,6 +12,7 @@ from plotlift.stages.series.bars.fills import colour_of
 from plotlift.stages.series.boxes.glyphs import BoxMaps, Glyph
 from plotlift.stages.series.boxes.grouping import sort_boxes
 from plotlift.stages.series.boxes.maps import MEDIAN
+from plotlift.stages.series.number_groups import group_ways
 from plotlift.stages.series.prompted.view import View, sampled
 
 SURE, LIKELY = 0.6, 0.25  # chances: of a box plot's best box, and of the others
@@ -40,7 +41,8 @@ def shows_boxes(panel: Panel, maps_of: MapsOf) -> bool:
 
 def read_boxes(view: View, maps_of: MapsOf) -> tuple[Series, ...]:
     """Empty where the plot area holds no box plot."""
-    ways = _ways(view.scene.panel) or [False, True] * bool(view.shared["bar"].max() > LEAST_FILL)
+    panel, has_fill = view.scene.panel, view.shared["bar"].max() > LEAST_FILL
+    ways = _ways(panel) or ([False, True] if has_fill else group_ways(panel))
     found = [in_the_open(view, maps_of(sideways).glyphs(MEDIAN)) for sideways in ways]
     glyphs = max(found, key=lambda own: sum(glyph.chance**2 for glyph in own), default=[])
     if not _count_sure(glyphs):

@@ -132,7 +132,7 @@ def _axis(words: Sequence[Word], start: float, length: float, count: int, axis: 
         name = " ".join(word.text for word in own)
         box = reduce(Box.union, (word.box for word in own)) if own else None
         ticks.append(Tick(start + (i + 0.5) * length / count, name, value_of(name) if name else None, box))
-    return Axis(Scale("category", (ticks[0].pixel, ticks[-1].pixel), (0.0, count - 1.0)), tuple(ticks))
+    return Axis(Scale.counting([tick.pixel for tick in ticks], length), tuple(ticks))
 
 
 def _numbers(lattice: Lattice, words: Sequence[Word]) -> dict[tuple[int, int], float]:

@@ -1,6 +1,6 @@
 """Forest plots, found in the pixels by their table: rows that print an interval, and draw it as a line or a diamond."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, groupby
 
@@ -14,7 +14,7 @@ from plotlift.model.picture import Pixels
 from plotlift.model.series import Mark, Plot, Series, Style
 from plotlift.model.text import Text, Word
 from plotlift.stages.axes.numbers import value_of
-from plotlift.stages.series.printed import intervals_in, is_forest
+from plotlift.stages.series.printed import intervals_in, is_forest, table_words
 from plotlift.stages.series.risk_table import lines_of
 
 # In text heights.
@@ -37,11 +37,11 @@ class _Row:
 
 def find_forests(pixels: Pixels, text: Text, panels: Sequence[Panel]) -> Iterator[Plot]:
     """A row of tick labels ends each table."""
-    lines = lines_of([word for word in text.words if not word.angle], text.height)
-    for is_axis, table in groupby(lines, _is_axis):
-        printed = [(line, found[0]) for line in table if len(found := intervals_in(line)) == 1]
-        if not is_axis and len(printed) >= MIN_ROWS:
-            yield from _forest(pixels, text, panels, printed)
+    lines = lines_of(table_words(text), text.height)
+    for is_axis, group in groupby(lines, _is_axis):
+        table = list(group)
+        if not is_axis and sum(len(intervals_in(line)) == 1 for line in table) >= MIN_ROWS:
+            yield from _forest(pixels, text, panels, table)
 
 
 def has_its_rows(plot: Plot, forest: Plot, unit: float) -> bool:
@@ -56,26 +56,33 @@ def _is_axis(line: Sequence[Word]) -> bool:
     return len(values) > 2 and None not in values and bool((np.diff(np.array(values)) > 0).all())
 
 
-def _forest(
-    pixels: Pixels, text: Text, panels: Sequence[Panel], printed: Sequence[tuple[list[Word], tuple[float, ...]]]
-) -> Iterator[Plot]:
+def _forest(pixels: Pixels, text: Text, panels: Sequence[Panel], lines: Sequence[list[Word]]) -> Iterator[Plot]:
     """With the scale that maps the printed numbers onto the drawn lines. The axis prevails if it says the same."""
+    printed = [(line, found[0]) for line in lines if len(found := intervals_in(line)) == 1]
     unit = text.height
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     pitch = np.diff([line[0].box.centre[1] for line, _ in printed]).min()
     reach = float(np.clip(pitch / 2, *np.multiply(HALF_ROW, unit)))
-    rows = [_Row(numbers, mark) for line, numbers in printed if (mark := _drawn(grey, line, reach, unit))]
+    rows = [_Row(numbers, mark) for line, numbers in printed if (mark := _drawn(grey, line, text, reach))]
     scale = _fit(rows, ON_SCALE * unit)
     if scale is None:
         return
     marks = tuple(row.mark for row in rows)
     box = Box.around((x or mark.x, mark.y) for mark in marks for x in (mark.left, mark.right)).grown(unit)
     values, places = [row.printed[0] for row in rows], [mark.x for mark in marks]
+    others = (_drawn(grey, line, text, HALF_ROW[0] * unit) for line in lines if len(line) > 1)
+    marks = _with_unprinted(marks, others, box.grown(pitch), unit)
+    box = box.union(Box.around((mark.x, mark.y) for mark in marks).grown(unit))
     across = Axis(scale)
     for panel in panels:
         own = panel.across.scale
-        is_same = own and own.kind == scale.kind and panel.box.shared_area(box)
-        if own and is_same and np.nanmedian(np.abs(own.to_pixel(values) - places)) < ON_SCALE * unit:
+        is_same = own and not panel.across.is_category and panel.box.shared_area(box)
+        if (
+            own
+            and is_same
+            and (own.kind != "log" or min(values) > 0)
+            and np.median(np.abs(own.to_pixel(values) - places)) < ON_SCALE * unit
+        ):
             across, box = panel.across, box.union(panel.box)
     others = [panel.box for panel in panels if not panel.box.shared_area(box)]
     table = (word.box for word in text.words if box.top - HEADINGS * unit < word.box.top < box.bottom + HEADINGS * unit)
@@ -85,14 +92,23 @@ def _forest(
     )
 
 
-def _drawn(grey: np.ndarray, line: Sequence[Word], reach: float, unit: float) -> Mark | None:
+def _with_unprinted(marks: Sequence[Mark], drawn: Iterable[Mark | None], box: Box, unit: float) -> tuple[Mark, ...]:
+    """With the rows among them whose numbers were misread, and those of reference groups, which print none."""
+    marks = list(marks)
+    for mark in filter(None, drawn):
+        if box.contains((mark.x, mark.y)) and all(abs(mark.y - other.y) > unit for other in marks):
+            marks.append(mark)
+    return tuple(sorted(marks, key=lambda mark: mark.y))
+
+
+def _drawn(grey: np.ndarray, line: Sequence[Word], text: Text, reach: float) -> Mark | None:
     """The longest stretch of ink in a row that is no text. The effect lies where it is tallest."""
-    y = float(np.median([word.box.centre[1] for word in line]))
+    y, unit = float(np.median([word.box.centre[1] for word in line])), text.height
     top = max(round(y - reach), 0)
     band = grey[top : round(y + reach)].astype(int)
     contrast = np.abs(band - np.median(band, axis=1, keepdims=True))
     ink = contrast > INKED
-    for word in line:
+    for word in (word for word in text.words if abs(word.box.centre[1] - y) < unit):
         if sum(map(str.isalnum, word.text)) > 1 or word.text.isdigit():
             ink[:, word.box.grown(1).slices[1]] = False
     offsets = np.abs(np.arange(len(band)) + top + 0.5 - y)

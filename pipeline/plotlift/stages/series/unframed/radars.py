@@ -57,7 +57,7 @@ def read_radar(radar: Radar, pixels: Pixels, text: Text, samples: Sequence[Sampl
     spokes = name_spokes([word for word in words if not any(map(word.box.shared_area, used))], radar, unit)
     if 2 * sum(bool(tick.text) for tick in spokes) < len(spokes):
         return None
-    across = Axis(Scale("category", (radar.spokes[0], radar.spokes[-1]), (0.0, len(spokes) - 1.0)), spokes)
+    across = Axis(Scale.counting([tick.pixel for tick in spokes]), spokes)
     boxes = (*used, *(word.box for word in near), *(tick.box for tick in spokes if tick.box))
     doubts = [Doubt("a spoke has no name", box)] * (not all(tick.text for tick in spokes))
     if up.scale and len(up.ticks) < 3 and abs(up.scale.to_pixel(0)) > 2 * ON_RING:

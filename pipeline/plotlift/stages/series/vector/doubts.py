@@ -13,7 +13,6 @@ from plotlift.model.scene import Scene
 from plotlift.stages.series.vector.furniture import spans
 from plotlift.stages.series.vector.naming import Key
 from plotlift.stages.series.vector.parts import SAME_HUE, Paint, Patch, Pen, Stroke
-from plotlift.stages.series.vector.rectangles import FLUSH
 from plotlift.stages.series.vector.traces import BASE, Trace
 
 MANY = 3  # shapes of one kind that are no series: a pattern, and so probably data
@@ -72,17 +71,6 @@ def unexplained(
     for strokes in _by_pen(asides, area):
         if len(strokes) >= max(MANY_STROKES, len(scene.words) + 1):
             yield Doubt("short strokes that belong to no series were not read", _around(strokes))
-
-
-def doubt_cut_bars(series: list[Trace], area: Box) -> None:
-    """Some programs shorten a bar to the frame, so that the file has its true length no more than the picture."""
-    bars = [trace for trace in series if trace.kind == "bars"]
-    if any(np.isfinite(trace.ends[:, BASE]).any() for trace in bars):  # shares fill the plot by design
-        return
-    for trace in bars:
-        lengths, edge = (trace.points[:, 0], area.right) if trace.sideways else (trace.points[:, 1], area.top)
-        if (np.abs(lengths - edge) < FLUSH).any():
-            trace.doubts.append(Doubt("a bar ends at the edge of the plot, and may be cut off", box_of(trace.points)))
 
 
 def _by_pen(asides: list[Trace], area: Box) -> list[list[Box]]:

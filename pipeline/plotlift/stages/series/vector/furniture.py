@@ -20,6 +20,7 @@ ON_TICK = 1.0  # pixels
 UNSEEN = 0.5  # pixels; some programs end each stroke with so small a fill
 MAX_RULE = 0.3  # text heights; a thinner rectangle is a line drawn as a fill
 SPECK, MAX_SPECKS = 0.2, 12  # text heights, and a count
+STRIPE = 4.0  # text heights by which the ground of a table's row starts before the plot area
 MIN_GUIDES = 4
 MAX_SIDES = 8  # of a frame, some of which are drawn twice
 LABEL_SHARE = 0.1  # of its box, the least that a label fills
@@ -65,7 +66,8 @@ def spans(stroke: Stroke, area: Box) -> bool:
 
 
 def _is_backdrop(patch: Patch, area: Box, unit: float) -> bool:
-    covers = patch.is_rectangle and patch.box.shared_area(area) > 0.93 * area.area
+    is_stripe = patch.box.left < area.left - STRIPE * unit and patch.box.right > area.right - unit
+    covers = patch.is_rectangle and (is_stripe or patch.box.shared_area(area) > 0.93 * area.area)
     blank = patch.fill is not None and patch.paint.is_white and not patch.texture
     return covers or blank or patch.box.shared_area(area) < 0.1 * patch.box.area or _is_axis_arrow(patch, area, unit)
 

@@ -16,7 +16,7 @@ from plotlift.stages.series.vector.bars import take_bars
 from plotlift.stages.series.vector.boxes import take_boxes
 from plotlift.stages.series.vector.censoring import censor_ticks_to_markers, is_survival_curve
 from plotlift.stages.series.vector.connectors import join_connectors
-from plotlift.stages.series.vector.doubts import doubt_cut_bars, doubt_names, unexplained, unmatched_entries
+from plotlift.stages.series.vector.doubts import doubt_names, unexplained, unmatched_entries
 from plotlift.stages.series.vector.flattening import is_flattened
 from plotlift.stages.series.vector.furniture import strip_furniture, strip_label_boxes
 from plotlift.stages.series.vector.likeness import MISSING, colour_distance, looks_of_samples, style_distance
@@ -30,7 +30,8 @@ from plotlift.stages.series.vector.summaries import crossings_to_markers, lines_
 from plotlift.stages.series.vector.surplus import set_surplus_aside
 from plotlift.stages.series.vector.tidying import tidied
 from plotlift.stages.series.vector.traces import Look, Trace, series_of
-from plotlift.stages.series.vector.whiskers import Stem, attach_stems, take_impulses, take_stems
+from plotlift.stages.series.vector.violins import BARE_VIOLINS, take_violins
+from plotlift.stages.series.vector.whiskers import Stem, attach_stems, means_apart, take_impulses, take_stems
 
 PALETTE = 10  # colours that plotting programs cycle through
 MIN_SHADES, SHADE = 5, 25  # colours of a ramp, and levels from each to the next
@@ -48,6 +49,7 @@ def read_vector(scene: Scene) -> Plot:
     frame = strip_furniture(parts, panel, unit, [key.look.pen for key in keys if key.look and key.look.pen])
     join_sides(parts)
     boxes = take_boxes(parts, panel, unit)
+    has_violins = take_violins(parts, panel)
     bars = take_bars(parts, panel, unit)
     strip_label_boxes(parts, scene.words)
     diamonds = take_diamonds(parts, panel)
@@ -61,6 +63,7 @@ def read_vector(scene: Scene) -> Plot:
         crossings_to_markers(parts, stems)
     spread_paints = [*(patch.paint for patch in parts.patches), *(s.stroke.pen.paint for s in stems if s.capped)]
     traces = [*boxes, *bars, *diamonds, *_lines_and_points(parts, keys, scene, window)]
+    traces = [part for trace in traces for part in means_apart(trace, stems)]
     traces += _with_stems(traces, [*stems, *map(Stem.of, parts.strokes)])
     traces = _with_fills(traces, parts, scene)
     mark_covered(traces)
@@ -72,8 +75,8 @@ def read_vector(scene: Scene) -> Plot:
     asides = [trace for trace in traces if trace.is_aside]
 
     doubt_names(series, keys)
-    doubt_cut_bars(series, panel.box)
     doubts += [
+        *[BARE_VIOLINS] * (has_violins and not series),
         *unmatched_entries(keys, series, spread_paints),
         *unexplained(scene, window, series, asides, parts.patches),
     ]

@@ -1,25 +1,37 @@
-"""Violins with no line or box give no values. Their pixels may pass for bars, but the paths know better."""
+"""The outlines of violins that hold no box. They are neither bands nor curves."""
 
-from dataclasses import replace
+import numpy as np
+from scipy.spatial import KDTree
 
+from plotlift.marks.ticks import tick_step
+from plotlift.model.axes import Panel
 from plotlift.model.doubt import Doubt
-from plotlift.model.scene import Scene
-from plotlift.model.series import Plot, Series
+from plotlift.model.outlines import Points, box_of
+from plotlift.stages.series.number_groups import group_ways
+from plotlift.stages.series.vector.parts import TOUCH, Part, Parts
 
-MIN_VERTICES = 60  # a violin is a long polygon; a rounded bar has curves
-MAX_SHARE = 0.5  # of the plot area; a larger shape is a ground
+MIN_VERTICES = 60  # a violin is a long polygon
+BARE_VIOLINS = Doubt("the violins hold no line, box or point, and give no values")
 
 
-def without_violins(scene: Scene, plot: Plot) -> Plot:
-    """`plot` was read from the pixels."""
-    polygons = (path for path in scene.picture.paths if path.fill and not path.curved)
-    outlines = (path.box for path in polygons if any(len(piece) > MIN_VERTICES for piece in path.pieces))
-    shapes = [box.grown(scene.text_height) for box in outlines if box.area < MAX_SHARE * scene.panel.box.area]
+def take_violins(parts: Parts, panel: Panel) -> bool:
+    """Whether there were any."""
+    outlines: dict[Part, Points] = {patch: patch.outline for patch in parts.patches if not patch.is_rectangle}
+    outlines |= {stroke: stroke.points for stroke in parts.strokes if stroke.is_closed}
+    violins = {
+        part
+        for sideways in group_ways(panel)
+        for part, outline in outlines.items()
+        if _is_violin(outline[:, :: -1 if sideways else 1], tick_step(panel.up if sideways else panel.across))
+    }
+    parts.remove(violins)
+    return bool(violins)
 
-    def are_violins(series: Series) -> bool:
-        return series.kind == "bars" and all(any(box.contains((m.x, m.y)) for box in shapes) for m in series.marks)
 
-    kept = tuple(series for series in plot.series if not are_violins(series))
-    if len(kept) == len(plot.series):
-        return plot
-    return replace(plot, series=kept, doubts=(*plot.doubts, Doubt("violins were not read", scene.panel.box)))
+def _is_violin(outline: Points, room: float) -> bool:
+    """Its two sides mirror each other. A rounded bar has few vertices between its ends."""
+    box = box_of(outline)
+    if len(outline) < MIN_VERTICES or box.width > 2 * room or np.diff(np.sort(outline[:, 1])).max() > box.height / 4:
+        return False
+    mirrored = outline * (-1, 1) + (box.left + box.right, 0)
+    return bool(KDTree(outline).query(mirrored)[0].max() < TOUCH)

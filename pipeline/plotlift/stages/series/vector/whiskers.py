@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -16,6 +17,7 @@ ON_STEM = 1.1  # pixels between a stem and the middle of its mark or its cap
 MAX_RIVALS = 200  # marks on one stem's line that are weighed as its owner
 MIN_IMPULSES = 5
 MIN_CAPS = 2
+MAX_GAP = 1.5  # text heights between a mark and its error bar
 MIN_ON_LINE = 4  # error bars on a line with no markers; fewer meet its vertices by chance
 OTHER_COLOUR = 0.3  # costs; being wholly lopsided costs 0.5
 ONE_SIDED = 0.25
@@ -23,6 +25,7 @@ WRONG_END = 0.5
 VERTEX_ONLY = 0.1
 BY_CHANCE = 0.6
 ON_BAR = 0.3  # a gain: the points over a bar have no error bars of their own
+OTHER_SIZE = 0.15  # share by which a mean's marker differs from those of its observations
 MIN_SPREAD = 0.2  # share of loose markers that have error bars, if not by chance
 
 
@@ -63,6 +66,7 @@ def take_stems(parts: Parts, bars: list[Trace], unit: float) -> list[Stem]:
     caps, bare = _caps(stems)
     centres = np.vstack([np.reshape([(m.x, m.y) for m in parts.markers], (-1, 2)), *(bar.points for bar in bars)])
     lookup = _Lookup(centres)
+    _close_gaps([stem for stem in stems if len(stem.caps) == 1], lookup, unit)
     stubs = {cap.stroke: stub for cap in bare if (stub := _stub(cap, lookup, unit))}
     caps |= {*stubs, *(cap.stroke for cap in bare if len(caps) > MIN_CAPS)}
     sure = [stem for stem in stems if stem.stroke not in caps and (stem.capped or _pierces(stem, lookup))]
@@ -102,6 +106,21 @@ def _caps(stems: list[Stem]) -> tuple[set[Stroke], list[Stem]]:
     sizes = {(cap.pen, cap.is_level, round(cap.length, 1)) for cap in caps}
     alike = (stem for stem in stems if (stem.stroke.pen, stem.stroke.is_level, round(stem.length, 1)) in sizes)
     return caps, [stem for stem in alike if not stem.capped and stem.stroke not in caps]
+
+
+def _close_gaps(halves: list[Stem], centres: _Lookup, unit: float) -> None:
+    """Two halves of an error bar may each stop as far short of their mark."""
+    reached = {
+        (i, 0 in half.caps): (half, gap)
+        for half in halves
+        for i in centres.along(half, MAX_GAP * unit)
+        for at in [centres.points[i, half.axis]]
+        if (gap := at - half.high if 0 in half.caps else half.low - at) > TOUCH
+    }
+    for (i, is_first), (half, gap) in reached.items():
+        other, other_gap = reached.get((i, False), (half, 0))
+        if is_first and abs(gap - other_gap) < TOUCH and other.axis == half.axis:
+            half.high = other.low = half.high + gap
 
 
 def _stub(cap: Stem, centres: _Lookup, unit: float) -> Stem | None:
@@ -233,3 +252,18 @@ def _settle(trace: Trace) -> None:
             pair[:] = np.nan
         elif count:
             trace.spread = "bars"
+
+
+def means_apart(trace: Trace, stems: list[Stem]) -> list[Trace]:
+    """Among loose markers of one look, the few larger or smaller ones that each lie within an error bar are means."""
+    if not trace.markers or trace.look.pen or not stems:
+        return [trace]
+    sizes = np.array([marker.size for marker in trace.markers])
+    is_odd = np.abs(sizes / np.median(sizes) - 1) > OTHER_SIZE
+    if not 0 < 2 * is_odd.sum() < len(sizes) or np.ptp(sizes[is_odd]) > TOUCH:
+        return [trace]
+    lookup = _Lookup(trace.points)
+    on_stems = np.isin(range(len(sizes)), [i for stem in stems for i in lookup.along(stem, TOUCH)])
+    if on_stems.all() or not on_stems[is_odd].all():
+        return [trace]
+    return [Trace.of_markers(list(compress(trace.markers, own))) for own in (~is_odd, is_odd)]
