@@ -9,6 +9,7 @@ from plotlift.model.text import Text
 from plotlift.stages.axes.areas import Area, find_areas
 from plotlift.stages.axes.captions import with_captions
 from plotlift.stages.axes.exact import find_strokes
+from plotlift.stages.axes.facets import with_facets
 from plotlift.stages.axes.hinted import with_hinted_areas
 from plotlift.stages.axes.marked import with_marked_areas
 from plotlift.stages.axes.panels import build_panels
@@ -55,4 +56,5 @@ def _claiming(panel: Panel, text: Text) -> Panel:
 def _survey(picture: Picture, text: Text) -> tuple[Sheet, list[Run], list[Area]]:
     sheet = make_sheet(picture, text)
     runs = find_runs(sheet)
-    return sheet, runs, with_marked_areas(sheet, add_siblings(sheet, find_areas(sheet, runs)), runs)
+    areas = with_marked_areas(sheet, add_siblings(sheet, find_areas(sheet, runs)), runs)
+    return sheet, runs, with_facets(sheet, areas, runs)

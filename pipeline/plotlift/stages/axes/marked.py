@@ -29,8 +29,8 @@ def with_marked_areas(sheet: Sheet, areas: list[Area], runs: Sequence[Run]) -> l
     kept = [area for area in areas if area in agreed or chances[area] > UNLIKELY or _has_two_scales(area)]
     sure = [box for box in marked if area_chance(sheet.maps, box) > SURE]
     for box in marked_boxes(sheet, LIKELY):
-        own = [run for run in runs if _lies_along(run, box, sheet.height)]
-        rivals = [area for area in kept if area in chances and _clash(area.box, box)]
+        own = [run for run in runs if lies_along(run, box, sheet.height)]
+        rivals = [area for area in kept if area in chances and clash(area.box, box)]
         rivals = [area for area in rivals if not (area in agreed and _is_inset(area.box, box))]
         if any(area in agreed or any(_is_cut(run, box, sheet.height) for run in area.runs.values()) for area in rivals):
             continue
@@ -57,17 +57,17 @@ def _widened(sheet: Sheet, area: Area, areas: Sequence[Area], marked: Sequence[B
 
 def _is_misjudged(sheet: Sheet, found: Box, marked: Box, sure: Sequence[Box]) -> bool:
     """Whether an area holds several sure ones, or only the marked one, of which it has the wrong extent."""
-    if sum(_clash(found, box) for box in sure) > 1:
+    if sum(clash(found, box) for box in sure) > 1:
         return True
     is_whole = found.area < marked.area and any(found.likeness(frame) > SAME for frame in sheet.frames)
-    return marked in sure and not is_whole and sum(_clash(found, box) for box in marked_boxes(sheet, LIKELY)) == 1
+    return marked in sure and not is_whole and sum(clash(found, box) for box in marked_boxes(sheet, LIKELY)) == 1
 
 
 def _has_two_scales(area: Area) -> bool:
     return sum(run.score > THREE_LABELS for run in area.runs.values()) == 2
 
 
-def _clash(one: Box, other: Box) -> bool:
+def clash(one: Box, other: Box) -> bool:
     return one.shared_area(other) > CLASH * min(one.area, other.area)
 
 
@@ -75,13 +75,13 @@ def _is_cut(run: Run, box: Box, slack: float) -> bool:
     """Whether an axis runs on past a box. Its labels fit one scale or, past a break, at least keep their order."""
     steps = np.diff([value for word in run.labels if (value := value_of(word.text)) is not None])
     is_ordered = len(steps) > 3 and abs(np.sign(steps).sum()) == len(steps)
-    return (is_ordered or run.score > max(len(run.labels) - 1.5, THREE_LABELS)) and not _lies_along(run, box, slack)
+    return (is_ordered or run.score > max(len(run.labels) - 1.5, THREE_LABELS)) and not lies_along(run, box, slack)
 
 
 def _is_inset(one: Box, other: Box) -> bool:
     return min(one.area, other.area) < PART * max(one.area, other.area)
 
 
-def _lies_along(run: Run, box: Box, slack: float) -> bool:
+def lies_along(run: Run, box: Box, slack: float) -> bool:
     low, high = along(box, run.direction)
     return low - slack < run.span[0] and run.span[1] < high + slack

@@ -45,6 +45,8 @@ def _read_line(
     own.sort(key=lambda word: word.box.left)
     if own and picture.words:
         return joined([part for word in own for part in _parts_between(word, line, samples)])
+    if picture.words and not any(map(line.shared_area, (*picture.images, *(each.box for each in picture.lettering)))):
+        return None  # the file has no text there: a row of markers may look like letters
     line = _inked(picture, line)
     if len(own) == 1 and _fits(own[0].box, line, samples):
         return own[0]

@@ -74,7 +74,10 @@ def _forest(plot: Plot, text: Text, panels: Sequence[Panel]) -> Plot:
     ticks = [_study(mark, row, text.height) for mark, row in rows.items()]
     known = [tick.text for tick in panel.up.ticks if any(map(str.isalpha, tick.text))]
     if all(tick.text for tick in ticks) and (not others or len(known) < len(ticks) / 2):
-        panel = replace(panel, up=Axis(Scale.counting([tick.pixel for tick in ticks]), tuple(ticks), panel.up.label))
+        up = Axis(Scale.counting([tick.pixel for tick in ticks]), tuple(ticks), panel.up.label)
+        panel = replace(panel, up=up, doubts=tuple(d for d in panel.doubts if not d.text.startswith("the y axis")))
+    if len(plot.series) == 1 and any(word.text == plot.series[0].name for row in rows.values() for word in row):
+        plot = replace(plot, series=(replace(plot.series[0], name=""),))  # a cell of the table is no name
     measure = effect_measure(panel.across.label, words, list(rows.values()), area, text.height)
     panel = replace(panel, across=replace(panel.across, label=measure))
     printed = {mark: _with_interval(mark, row, panel.across.scale) for mark, row in rows.items()}

@@ -11,6 +11,7 @@ from plotlift.model.picture import Pixels
 from plotlift.model.series import Plot
 from plotlift.model.text import Text, Word
 from plotlift.stages.axes.numbers import value_of
+from plotlift.stages.series.printed import is_forest
 from plotlift.stages.trust.findings import CERTAIN, Finding, called, hunches
 
 OFF_SCALE = 0.01  # of the plot area's side, between a tick and the place of its value
@@ -32,7 +33,7 @@ def doubtful_scales(plot: Plot, text: Text, spare: Sequence[Word]) -> Iterator[F
         elif axis.ticks and not panel.centre:
             places = np.array([(mark.x, mark.y)[index] for series in plot.series for mark in series.marks])
             if axis.is_category:
-                yield from _categories(name, axis, places, plot)
+                yield from _categories(name, axis, places, plot, is_forest(plot, text.height))
                 yield from hunches(_hard_to_read(name, axis, text))
             else:
                 yield from _off_scale(name, axis, axis.scale, side, box)
@@ -96,14 +97,14 @@ def _other_numbers(name: str, scale: Scale, index: int, panel: Panel, spare: Seq
                     )
 
 
-def _categories(name: str, axis: Axis, places: np.ndarray, plot: Plot) -> Iterator[Finding]:
+def _categories(name: str, axis: Axis, places: np.ndarray, plot: Plot, has_headings: bool) -> Iterator[Finding]:
     pixels = np.array([tick.pixel for tick in axis.ticks])
     texts = [tick.text for tick in axis.ticks]
     if len(set(texts)) < len(texts):
         yield Finding(CERTAIN, 1, f"two categories on the {name} have the same label", plot.panel.box)
     if len(pixels) == 1 and any(series.kind != "bars" for series in plot.series):
         yield Finding(CERTAIN, 1, f'"{texts[0]}" is the only label that was read on the {name}', plot.panel.box)
-    if len(pixels) > 1 and len(places):
+    if len(pixels) > 1 and len(places) and not has_headings:
         step = np.median(np.diff(pixels))
         gaps = np.abs(places[:, None] - pixels).min(axis=1) / step
         if gaps.max() >= OFF_CATEGORY:

@@ -145,6 +145,8 @@ def _parts_labels(run: _Run, string: _String, gap: float) -> bool:
     whole_strings = not same_source and last.first.font == string.first.font and len(last.text) > 1 < len(string.text)
     if numbers:
         all_numeric = not any(char.isalpha() for part, *_ in run.parts for char in part.text)
+        if all_numeric and not same_source and len(last.text) > 1 and gap < -OVERHANG:
+            return True  # the ticks of neighbouring panels overlap; digits are not kerned
         return gap > (SPACE if all_numeric else LABEL_GAP) or whole_strings and not (string.spaced or last.spaced_after)
     if string.first.colour != last.first.colour:
         return gap > LABEL_GAP

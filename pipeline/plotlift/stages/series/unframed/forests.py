@@ -1,7 +1,7 @@
 """Forest plots, found in the pixels by their table: rows that print an interval, and draw it as a line or a diamond."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, groupby
 
 import cv2
@@ -70,19 +70,15 @@ def _forest(pixels: Pixels, text: Text, panels: Sequence[Panel], lines: Sequence
     marks = tuple(row.mark for row in rows)
     box = Box.around((x or mark.x, mark.y) for mark in marks for x in (mark.left, mark.right)).grown(unit)
     values, places = [row.printed[0] for row in rows], [mark.x for mark in marks]
-    others = (_drawn(grey, line, text, HALF_ROW[0] * unit) for line in lines if len(line) > 1)
-    marks = _with_unprinted(marks, others, box.grown(pitch), unit)
+    drawn = (_drawn(grey, line, text, HALF_ROW[0] * unit) for line in lines if len(line) > 1)
+    marks = _with_unprinted(marks, drawn, replace(box, top=box.top - pitch, bottom=box.bottom + pitch), unit)
     box = box.union(Box.around((mark.x, mark.y) for mark in marks).grown(unit))
     across = Axis(scale)
     for panel in panels:
         own = panel.across.scale
-        is_same = own and not panel.across.is_category and panel.box.shared_area(box)
-        if (
-            own
-            and is_same
-            and (own.kind != "log" or min(values) > 0)
-            and np.median(np.abs(own.to_pixel(values) - places)) < ON_SCALE * unit
-        ):
+        if not own or panel.across.is_category or own.kind == "log" and min(values) <= 0:
+            continue
+        if panel.box.shared_area(box) and np.median(np.abs(own.to_pixel(values) - places)) < ON_SCALE * unit:
             across, box = panel.across, box.union(panel.box)
     others = [panel.box for panel in panels if not panel.box.shared_area(box)]
     table = (word.box for word in text.words if box.top - HEADINGS * unit < word.box.top < box.bottom + HEADINGS * unit)

@@ -120,7 +120,7 @@ def _close_gaps(halves: list[Stem], centres: _Lookup, unit: float) -> None:
     for (i, is_first), (half, gap) in reached.items():
         other, other_gap = reached.get((i, False), (half, 0))
         if is_first and abs(gap - other_gap) < TOUCH and other.axis == half.axis:
-            half.high = other.low = half.high + gap
+            half.high = other.low = centres.points[i, half.axis]
 
 
 def _stub(cap: Stem, centres: _Lookup, unit: float) -> Stem | None:
