@@ -136,7 +136,8 @@ def histogram(s: Setting) -> Panel:
     gap = plan.pick({1.0: 6, 0.85: 1})
     x, fine, peak = edges[:-1] + half, np.linspace(edges[0], edges[-1], 120), dice.uniform(0.8, 0.95)
     panel = Panel(x_axis, y_axis, [], s.size, {"bars", "histogram"} | ({"overlapping"} if count > 1 else set()))
-    has_own_bins = count > 1 and plan.chance(0.35)
+    has_own_bins, is_outlined = count > 1 and plan.chance(0.35), plan.chance(0.15)
+    is_stacked, base = count > 1 and not (has_own_bins or smoothed) and plan.chance(0.3), np.zeros(len(x))
     for i, (name, hue) in enumerate(zip(names, hues, strict=True)):
         if i and has_own_bins:  # as where each sample's range is cut into as many
             edges = np.linspace(
@@ -150,12 +151,15 @@ def histogram(s: Setting) -> Panel:
         shape = np.exp(-fine / spread) if dice.chance(0.12) else shape
         counts = dice.poisson(np.interp(x, fine, shape) * size) + (np.arange(len(x)) == np.abs(x - middle).argmin())
         scale = peak * (dice.uniform(0.4, 1) if i else 1) / counts.max()
-        at, y = x[counts > 0], counts[counts > 0] * scale
+        at, y, foot = x[counts > 0], counts[counts > 0] * scale / (count if is_stacked else 1), base[counts > 0]
         fill = looks.blend(hue, WHITE, 0.5) if s.look.grey and width else hue
-        style = Style(edge, width, fill=fill, opacity=opacity)
-        drawn = marks.rectangles(at - half * gap, 0, at + half * gap, y, style, "bars")
-        bin_width = float(np.diff(x_axis.value(edges[:2]))[0])
-        panel.series.append(Series(name, "bars", at, y, [drawn], facts={"width": [bin_width] * len(at)}))
+        style = Style(edge, width, fill=fill, opacity=1 if is_stacked else opacity)
+        if is_outlined and not s.look.grey:
+            style = Style(hue, max(width, 0.8), fill=None if count > 1 else WHITE)
+        drawn = marks.rectangles(at - half * gap, foot, at + half * gap, foot + y, style, "bars")
+        facts = {"width": [float(np.diff(x_axis.value(edges[:2]))[0])] * len(at)}
+        panel.series.append(Series(name, "bars", at, foot + y, [drawn], foot if is_stacked else None, facts=facts))
+        base[counts > 0] += y * is_stacked
         if smoothed:
             curve = curves.fitted(shape, (0.002, y.max() * 0.9))
             drawn = marks.line(fine, curve, Style(looks.blend(hue, s.look.ink, 0.25), s.look.line_width))

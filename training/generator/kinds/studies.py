@@ -31,7 +31,7 @@ def survival(s: Setting) -> Panel:
     y_axis = replace(scales.stepped(plan, look, 0, parts, whole / parts, flush, plain=True), label=plan.pick(OUTCOMES))
     names, pens = s.names(count), looks.pens(plan, look, count, False, True)
     banded, ticked, tabled = plan.chance(0.3), plan.chance(0.7), plan.chance(0.5)
-    size, end, symbol = plan.size(6, 300), step * ticks, plan.pick({"+": 5, "|": 3, "": 3, "o": 0.7, "x": 0.2})
+    size, end, symbol = plan.size(6, 1200), step * ticks, plan.pick({"+": 5, "|": 3, "": 3, "o": 0.7, "x": 0.2})
     length, weight, is_black = plan.uniform(2, 7), plan.uniform(0.4, 1), plan.chance(0.2)
     is_outlined, is_rising = plan.chance(0.3), plan.chance(0.12)
     panel = Panel(x_axis, y_axis, [], s.size, {"censor-marks"} if ticked else set())

@@ -39,14 +39,15 @@ def with_captions(sheet: Sheet, panels: Sequence[Panel], engine: Engine) -> list
     found = choose_captions(layout, chances)
     letters = [word.text.strip("(). ") for captions in found for word in captions["letter"]]
     roles, areas = likeliest_roles(layout, chances), {frame.box: i for i, frame in enumerate(layout.frames)}
-    strips = _row_strips(panels, layout, found)
+    strips = _row_strips(panels, layout)
     further = Counter(panel.box for panel in panels if panel.second)
 
     def captioned(panel: Panel) -> Panel:
         own = found[areas[panel.box]]
         if panel.second and further[panel.box] > 1:
             own = own | {"second": _beyond_ticks(panel, layout)}
-        own = own | {"strip": [word for word in strips.get(panel.box, []) if word not in own["title"]]}
+        strip = strips.get(panel.box, [])
+        own = {role: [word for word in words if word not in strip] for role, words in own.items()} | {"strip": strip}
         return _captioned(panel, own, letters, roles[areas[panel.box]])
 
     return [captioned(panel) for panel in panels]
@@ -90,11 +91,12 @@ def _with_lettered_titles(chances: Chances, boxes: Floats) -> Chances:
     return chances
 
 
-def _row_strips(panels: Sequence[Panel], layout: Layout, found: Sequence[Captions]) -> dict[Box, list[Word]]:
+def _row_strips(panels: Sequence[Panel], layout: Layout) -> dict[Box, list[Word]]:
     """In a grid of facets, the turned words after the last panel of each row say what the row shows."""
-    used = {word for captions in found for role in ("across", "up") for word in captions[role]}
-    turned = [word for word in layout.words if abs(word.angle) == 90 and word not in used]
-    twins, strips = {panel.box for panel in panels if panel.second}, {}
+    turned = [word for word in layout.words if abs(word.angle) == 90]
+    # The label of an axis on the right stands there too.
+    twins = {each.box for each in panels for tick in own_ticks(each, each.up) if tick.left > each.box.centre[0]}
+    strips = {}
     for box in dict.fromkeys(panel.box for panel in panels):
         row = [
             each.box

@@ -29,6 +29,7 @@ MAX_CATEGORIES = 60  # tried as even cells
 APART = 0.6  # cost of joining two words that the text stage gave apart, side by side
 BARS_MET = 0.3  # share of the bars and labels without a partner, from which bars are no evidence
 WIDEST = 1.2  # of the step between labels; a wider one is likely several
+LARGER = 1.15  # an axis label's type over that of its categories
 MAX_CUTS = 12  # gap widths tried
 
 
@@ -210,9 +211,9 @@ def _is_axis_label(sheet: Sheet, word: Word, lines: list[Word], count: int, exte
     middles = middle(extent), middle(along(reduce(Box.union, (line.box for line in lines)), "x"))
     if min(abs(word.box.centre[0] - at) for at in middles) > 0.06 * (extent[1] - extent[0]):
         return False
-    if not sheet.are_ticks([word], "x"):
-        return True
     above = min(lines, key=lambda line: line.box.distance_to(word.box.centre))
+    if not sheet.are_ticks([word], "x") or word.height > LARGER * above.height:
+        return True
     cell, longest = (extent[1] - extent[0]) / count, max(line.box.width for line in lines)
     wrapped = above.box.width + word.box.width > max(0.8 * cell, longest) and word.box.width < cell
     return not wrapped or above.box.width < 0.3 * cell or word.box.top - above.box.bottom > 0.65 * above.height

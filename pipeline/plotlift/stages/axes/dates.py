@@ -99,9 +99,12 @@ def parse_date(text: str) -> tuple[Reading, ...]:
     days = []
     for form in FORMS:
         try:
-            days.append((datetime.strptime(text, form).date() - EPOCH).days)
+            day = datetime.strptime(text, form).date()
         except ValueError:
             continue
+        days.append((day - EPOCH).days)
+        if "%y" in form and day.year > 2000:  # Python takes "52" for 2052
+            days.append((day.replace(year=day.year - 100) - EPOCH).days)
     return tuple(Reading(day, LATER_FORM * i) for i, day in enumerate(dict.fromkeys(days)))
 
 

@@ -1,14 +1,19 @@
 """Facets: plot areas of one size, so close together that their rows of labels run into each other."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
 
 from plotlift.model.geometry import Box
+from plotlift.model.hints import Direction
 from plotlift.model.outlines import alike, within
 from plotlift.stages.axes.areas import Area, area_in
 from plotlift.stages.axes.extents import MIN_SIDE, marked_boxes
+from plotlift.stages.axes.labels import place
 from plotlift.stages.axes.marked import SURE, clash, lies_along
-from plotlift.stages.axes.sheet import OTHER, Sheet, across, along, overlap
+from plotlift.stages.axes.sheet import OTHER, Sheet, across, along, box_of, distance, middle, overlap
 from plotlift.stages.axes.spines import Run
 
 # In text heights.
@@ -23,10 +28,49 @@ def with_facets(sheet: Sheet, areas: list[Area], runs: Sequence[Run]) -> list[Ar
     marked = [box for box in marked_boxes(sheet, SURE) if not any(clash(box, clip) for clip in clips)]
     for box in _in_grid([*clips, *marked], unit):
         if not any(alike(area.box, box, LEVEL * unit) for area in areas):
-            facet = area_in(sheet, box, [run for run in runs if lies_along(run, box, unit)])
             kept = (area for area in areas if not clash(area.box, box) or _is_inset(area, box, unit))
-            areas = [*kept, replace(facet, hinted=False)]
+            areas = [*kept, _facet(sheet, box, runs)]
+    for way in OTHER:
+        areas = [part for area in areas for part in _at_repeats(sheet, area, way) or [area]]
+    for way in OTHER:
+        areas = [part for area in areas for part in _like_neighbours(sheet, area, way, areas) or [area]]
     return areas
+
+
+def _facet(sheet: Sheet, box: Box, runs: Iterable[Run]) -> Area:
+    return replace(area_in(sheet, box, [run for run in runs if lies_along(run, box, sheet.height)]), hinted=False)
+
+
+def _at_repeats(sheet: Sheet, area: Area, way: Direction) -> list[Area]:
+    """A scale that starts again along one side. Under one line, the numbers are those of nested groups."""
+    run, (start, stop) = area.runs.get(way), along(area.box, way)
+    if not run or OTHER[way] not in area.runs or way == "x" and run.spine and run.spine.length > SURE * (stop - start):
+        return []
+    line = across(run.box, way)
+    beside = (word for word in sheet.words if start - sheet.height < place(word, way) < stop + sheet.height)
+    labels = [word for word in beside if distance(middle(across(word.box, way)), line) == 0]
+    labels.sort(key=lambda word: place(word, way))
+    texts = [word.text for word in labels]
+    count = len(set(texts))
+    if not 1 < count < len(texts) or texts != texts[:count] * (len(texts) // count):
+        return []
+    copies = [replace(run, labels=tuple(labels[i : i + count])) for i in range(0, len(labels), count)]
+    spans = ((start + copy.span[0] - copies[0].span[0], stop + copy.span[0] - copies[-1].span[0]) for copy in copies)
+    runs = area.runs[OTHER[way]], *copies
+    return [_facet(sheet, box_of(way, span, across(area.box, way)), runs) for span in spans]
+
+
+def _like_neighbours(sheet: Sheet, area: Area, way: Direction, areas: Sequence[Area]) -> list[Area]:
+    """With no line and no numbers of its own, only the column or row beside it shows where it is parted."""
+    unit, crosswise = sheet.height, across(area.box, way)
+    beside = (other.box for other in areas if -MAX_GAP * unit < overlap(across(other.box, way), crosswise) < unit)
+    spans = sorted(along(box, way) for box in beside if abs(np.ptp(across(box, way)) - np.ptp(crosswise)) < 2 * unit)
+    if way in area.runs or len(spans) < 2 or any(overlap(*pair) > unit for pair in pairwise(spans)):
+        return []
+    is_level = np.abs(np.subtract((spans[0][0], spans[-1][1]), along(area.box, way))).max() < LEVEL * unit
+    if not is_level or np.ptp(np.ptp(spans, axis=1)) > LEVEL * unit:
+        return []
+    return [_facet(sheet, box_of(way, span, crosswise), area.runs.values()) for span in spans]
 
 
 def _is_inset(area: Area, facet: Box, unit: float) -> bool:
@@ -43,11 +87,11 @@ def _clips(sheet: Sheet) -> list[Box]:
 
 
 def _in_grid(boxes: Sequence[Box], unit: float) -> list[Box]:
-    def are_neighbours(one: Box, other: Box) -> bool:
-        return max(abs(one.width - other.width), abs(one.height - other.height)) < LEVEL * unit and any(
-            abs(along(one, way)[0] - along(other, way)[0]) < LEVEL * unit
-            and -MAX_GAP * unit < overlap(across(one, way), across(other, way)) < unit
-            for way in OTHER
-        )
+    return [box for box in boxes if any(are_neighbours(box, other, unit, way) for other in boxes for way in OTHER)]
 
-    return [box for box in boxes if any(are_neighbours(box, other) for other in boxes)]
+
+def are_neighbours(one: Box, other: Box, unit: float, way: Direction) -> bool:
+    """Facets whose sides along this axis are level."""
+    is_alike = max(abs(one.width - other.width), abs(one.height - other.height)) < LEVEL * unit
+    is_level = abs(along(one, way)[0] - along(other, way)[0]) < LEVEL * unit
+    return is_alike and is_level and -MAX_GAP * unit < overlap(across(one, way), across(other, way)) < unit

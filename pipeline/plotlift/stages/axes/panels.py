@@ -6,19 +6,20 @@ from functools import reduce
 
 import numpy as np
 
-from plotlift.model.axes import Panel
+from plotlift.model.axes import Axis, Panel
 from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
 from plotlift.model.hints import Hints
 from plotlift.model.text import Word
 from plotlift.stages.axes.areas import Area
 from plotlift.stages.axes.edges import Side
+from plotlift.stages.axes.extents import closing_rule
 from plotlift.stages.axes.fit import THREE_LABELS
 from plotlift.stages.axes.hinted import hints_for, hints_on_side
 from plotlift.stages.axes.labels import place
 from plotlift.stages.axes.numbers import multiplier
 from plotlift.stages.axes.sharing import Draft, share_axes
-from plotlift.stages.axes.sheet import OTHER
+from plotlift.stages.axes.sheet import OTHER, Sheet
 from plotlift.stages.axes.siblings import facets_of
 from plotlift.stages.axes.sides import SideReader
 
@@ -93,7 +94,11 @@ def _in_reading_order(drafts: Sequence[Draft]) -> list[Draft]:
 
 
 def _finish(draft: Draft, reader: SideReader) -> Iterator[Panel]:
-    box = draft.box if draft.area.hinted else reader.strokes.snap_box(draft.box)
+    box = (
+        draft.box
+        if draft.area.hinted
+        else _over_end_groups(reader.strokes.snap_box(draft.box), draft.sides["x"].axis, reader.sheet)
+    )
     axes = {name: side.axis for name, side in draft.sides.items()}
     for name in ("y", "second", "third"):
         if name in axes and (name == "y" or not _repeats(draft.sides["y"], draft.sides[name], box)):
@@ -104,6 +109,17 @@ def _finish(draft: Draft, reader: SideReader) -> Iterator[Panel]:
                 if side.doubt
             )
             yield Panel(box, axes["x"], axes[name], "", name != "y", tuple(_own_boxes(draft)), doubts)
+
+
+def _over_end_groups(box: Box, axis: Axis, sheet: Sheet) -> Box:
+    """An axis line may end at the last category's tick, in the middle of its boxes or bars."""
+    if not axis.is_category or len(axis.ticks) < 2:
+        return box
+    last = axis.ticks[-1].pixel
+    half = (last - axis.ticks[-2].pixel) / 2
+    beyond = Box(last + half / 4, box.top, last + half / 2, box.bottom - sheet.height)
+    is_cut = box.right < beyond.left and not closing_rule(sheet, "x", box.right, (box.top, box.bottom))
+    return replace(box, right=last + half) if is_cut and sheet.drawn[beyond.slices].all(axis=1).any() else box
 
 
 def _repeats(first: Side, second: Side, box: Box) -> bool:

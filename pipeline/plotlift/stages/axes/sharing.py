@@ -11,7 +11,8 @@ from plotlift.model.hints import Direction
 from plotlift.stages.axes.areas import Area
 from plotlift.stages.axes.edges import Side
 from plotlift.stages.axes.extents import SAME_EDGE, closing_rule
-from plotlift.stages.axes.sheet import OTHER, OUTWARD, Sheet, across, along, box_of, distance, end, overlap
+from plotlift.stages.axes.facets import are_neighbours
+from plotlift.stages.axes.sheet import OTHER, OUTWARD, Sheet, across, along, box_of, distance, end, middle, overlap
 from plotlift.stages.axes.slots import mismatch
 
 LEVEL = 3 * SAME_EDGE  # text heights between the ends of two sides that share an axis
@@ -36,16 +37,20 @@ class Draft:
 
 
 def share_axes(sheet: Sheet, drafts: Sequence[Draft], direction: Direction) -> None:
-    lenders = [draft for draft in drafts if draft.sides[direction].is_labelled] or [
+    inner = [draft for draft in drafts if _is_inner_facet(sheet, draft, drafts, direction)]
+    lenders = [draft for draft in drafts if draft.sides[direction].is_labelled and draft not in inner] or [
         draft
         for draft in drafts
         if draft.sides[direction].is_measured  # by one label and its minor ticks
     ]
     for draft in drafts:
-        if draft in lenders or draft.sides[direction].is_labelled:
+        if draft in lenders or draft.sides[direction].is_labelled and draft not in inner:
             continue
         fitting = (
-            other for other in _by_nearness(draft, lenders, direction) if _may_share(sheet, draft, other, direction)
+            other
+            for other in _by_nearness(draft, lenders, direction)
+            if _may_share(sheet, draft, other, direction)
+            or (draft in inner and all(_level_ends(draft, other, direction, sheet.height)))
         )
         if lender := next(fitting, None):
             _borrow(sheet, draft, lender, direction)
@@ -53,6 +58,15 @@ def share_axes(sheet: Sheet, drafts: Sequence[Draft], direction: Direction) -> N
             axis = _moved(lender.sides["x"].axis, draft.box.left - lender.box.left)
             doubt = "has no labels, and was given those of a panel with the same tick marks"
             draft.sides["x"] = replace(lender.sides["x"], axis=axis, boxes=(), doubt=doubt)
+
+
+def _is_inner_facet(sheet: Sheet, draft: Draft, drafts: Sequence[Draft], direction: Direction) -> bool:
+    """Whether the next facet stands where this side's labels would. Words there are its title, or lie in it."""
+    side, edge = draft.sides[direction], end(across(draft.box, direction), OUTWARD[direction])
+    if side.is_marked and side.axis.ticks or side.is_measured:
+        return False
+    beyond = (other for other in drafts if (middle(across(other.box, direction)) - edge) * OUTWARD[direction] > 0)
+    return any(other is not draft and are_neighbours(draft.box, other.box, sheet.height, direction) for other in beyond)
 
 
 def _by_nearness(draft: Draft, drafts: Sequence[Draft], direction: Direction) -> list[Draft]:

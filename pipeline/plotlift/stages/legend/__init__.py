@@ -1,6 +1,6 @@
 """The legend stage: where a figure names its series. Series readers take each style from its sample's box."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
@@ -28,7 +28,8 @@ def read_keys(picture: Picture, text: Text, panels: Sequence[Panel], engine: Eng
     words = _outside(text.words, _plain_ticks(panels, areas, text.height))
     words = sorted(words, key=lambda word: min(a.distance_to(word.box.centre) for a in areas))[:MAX_WORDS]
     bars = find_colour_bars(picture.pixels, words)
-    legends = find_legends(picture, text.words, [bar.box for bar in bars], areas, text.height, engine)
+    taken = [*(bar.box for bar in bars), *_long_scales(panels)]
+    legends = find_legends(picture, text.words, taken, areas, text.height, engine)
     legends = [legend for legend in legends if not ends_curves(legend, words, picture.pixels)]
     legends += coloured_legends(_outside(words, [*(key.box for key in legends), *(bar.box for bar in bars)]), areas)
     legends.sort(key=lambda legend: (legend.box.top, legend.box.left))
@@ -49,6 +50,13 @@ def read_keys(picture: Picture, text: Text, panels: Sequence[Panel], engine: Eng
 def _outside(words: Sequence[Word], boxes: Sequence[Box]) -> list[Word]:
     centres = ((word, word.box.centre) for word in words)
     return [word for word, centre in centres if not any(box.contains(centre) for box in boxes)]
+
+
+def _long_scales(panels: Sequence[Panel]) -> Iterator[Box]:
+    """The labels of second y axes that fit their scale. A tick mark before a coloured number looks like a sample."""
+    for axis in (panel.up for panel in panels if panel.second):
+        boxes = [tick.box for tick in axis.ticks if tick.agrees and tick.box]
+        yield from boxes if len(boxes) >= LONG_AXIS else ()
 
 
 def _plain_ticks(panels: Sequence[Panel], areas: Sequence[Box], unit: float) -> list[Box]:

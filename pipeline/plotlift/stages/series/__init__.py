@@ -89,7 +89,8 @@ def _read_plot(scene: Scene, from_paths: bool) -> Plot:
 def _with_overlooked_boxes(scene: Scene, plot: Plot) -> Plot:
     """Boxes that are flat, or have a dot for a median, look like bars and markers among the paths."""
     maps_of = cache(partial(BoxMaps, scene))
-    if scene.hints or any(series.kind == "boxes" for series in plot.series) or not shows_boxes(scene.panel, maps_of):
+    are_dots = not plot.annotations and all(s.kind == "points" and not s.spread for s in plot.series)  # and no whiskers
+    if scene.hints or are_dots or any(s.kind == "boxes" for s in plot.series) or not shows_boxes(scene.panel, maps_of):
         return plot
     view = View.of(scene)
     boxes = [snapped(series, scene.picture.paths) for series in read_boxes(view, maps_of)]

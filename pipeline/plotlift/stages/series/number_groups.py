@@ -87,5 +87,11 @@ def _are_groups(rows: list[_Row], axis: Axis) -> bool:
     if any(row.series.kind == "boxes" for row in rows):
         return True
     is_dodged = sum(row.is_shifted for row in rows if row.series.kind == "bars") > 1
-    is_jittered = any(np.bincount(row.slots).max() >= MIN_CLOUD and row.is_uneven for row in rows)
-    return is_dodged or is_jittered and (2 * offsets.max()) ** len(offsets) < BY_CHANCE
+    has_gaps = (2 * offsets.max()) ** len(offsets) < BY_CHANCE
+    return is_dodged or has_gaps and any(_is_jittered(row, 1 - 2 * offsets.max()) for row in rows)
+
+
+def _is_jittered(row: _Row, gap: float) -> bool:
+    """Not joined by a line, and not at even steps that happen to miss the middle between two ticks."""
+    is_cloud = np.bincount(row.slots).max() >= MIN_CLOUD and row.is_uneven and not row.series.style.dash
+    return bool(is_cloud and 2 * np.median(np.diff(np.sort(row.slots + row.offsets))) < gap)

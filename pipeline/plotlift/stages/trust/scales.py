@@ -19,6 +19,7 @@ LONE_TICK = 3.0  # times as far may one tick be off, when others fit
 AT_FRAME = 1.5  # pixels
 FAINT = 10  # levels between a tinted plot area and the paper
 OFF_CATEGORY = 0.5  # steps between categories
+BETWEEN = 0.45  # the same; a tenth of the marks lie further off if the axis is really a scale
 BESIDE = 2.0  # text heights from the plot area, within which tick labels end
 
 
@@ -107,7 +108,7 @@ def _categories(name: str, axis: Axis, places: np.ndarray, plot: Plot, has_headi
     if len(pixels) > 1 and len(places) and not has_headings:
         step = np.median(np.diff(pixels))
         gaps = np.abs(places[:, None] - pixels).min(axis=1) / step
-        if gaps.max() >= OFF_CATEGORY:
+        if gaps.max() >= OFF_CATEGORY or np.count_nonzero(gaps > BETWEEN) > max(len(gaps) / 20, 2):
             yield Finding(CERTAIN, 1, f"marks lie where no category was read on the {name}", plot.panel.box)
         yield Finding(
             "uneven categories",

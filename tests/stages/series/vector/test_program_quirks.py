@@ -187,3 +187,38 @@ def test_bars_whose_ends_were_cut_off_as_slivers_are_one_series():
     ((series, rows),) = read(bars + each(lambda x, y: f"0.1 g {x - 10} {y - 0.1} 20 0.2 re f\n"))
     assert series.kind == "bars"
     assert [row.y for row in rows] == pytest.approx([y for _, y in POINTS], abs=0.02)
+
+
+def test_error_bars_that_stop_short_of_their_markers():
+    def halves(x, y):
+        ends = (y + 8, y + 15), (y - 8, y - 15)
+        return "".join(line((x, near), (x, far)) + line((x - 3, far), (x + 3, far)) for near, far in ends)
+
+    ((_, rows),) = read(each(lambda x, y: square(x, y, "f")) + each(halves))
+    assert [(row.y_low, row.y_high) for row in rows] == [pytest.approx((y - 1, y + 1), abs=0.01) for _, y in POINTS]
+
+
+def test_plus_signs_that_crowd_on_a_survival_curve_are_censor_marks_and_no_words():
+    steps = [(0, 10), (2, 10), (2, 8), (4, 8), (4, 7), (6, 7), (6, 5), (8, 5), (8, 4), (10, 4)]
+    lost = [(1, 10), (2.5, 8), (2.55, 8), (2.6, 8), (2.9, 8), (5, 7), (5.1, 7), (5.3, 7), (7, 5), (9.5, 4)]
+    signs = "".join(text(x - 2.63, y - 2.3, "+") for x, y in (at(*place) for place in lost))
+    content = axes() + "1 0 0 RG 1 0 0 rg " + line(*(at(*corner) for corner in steps)) + signs
+    picture = only_picture(pdf(content))
+    assert all(word.text.isdigit() for word in (*picture.words, *picture.unread))
+    ((series, _),) = read(content.removeprefix(axes()))
+    assert [note.kind for note in series.annotations] == ["censored"] * len(lost)
+
+
+def test_a_table_of_plus_signs_stays_text():
+    signs = "".join(text(60 + 30 * column, 170 - 12 * row, "+") for row in range(4) for column in range(row, 5))
+    assert [word.text for word in only_picture(pdf(axes() + signs)).words].count("+") == 14
+
+
+def test_the_overlapping_ticks_of_two_panels_are_two_words():
+    words = only_picture(pdf(axes() + text(100, 100, "3000") + text(118, 100, "0"))).words
+    assert "3000" in [word.text for word in words]
+
+
+def test_a_bar_that_was_shortened_to_the_frame_is_doubted():
+    ((series, _),) = read("0.5 g 60 30 20 40 re 120 30 20 150 re 180 30 20 90 re f")
+    assert "may be cut off" in series.doubts[0].text

@@ -57,8 +57,8 @@ def read_cells(lattice: Lattice, text: Text, bars: Sequence[ColourBar]) -> Plot 
     """None where the rows have no names, or neither a colour bar nor printed numbers give the values."""
     box, width = lattice.box, lattice.cell(0, 0).width
     text = replace(text, words=tuple(replace(w, parts=()) if w.box.width < width else w for w in text.words))
-    up = _axis(side_labels(box, text, 1), box.top, box.height, lattice.rows, 1)
-    across = _axis(side_labels(box, text, 0), box.left, box.width, lattice.columns, 0)
+    up = _axis(box, text, lattice.rows, 1)
+    across = _axis(box, text, lattice.columns, 0)
     inside = [word for word in text.words if box.contains(word.box.centre)]
     bar = min(bars, key=lambda each: box.distance_to(each.box.centre), default=None)
     numbers = _numbers(lattice, [word for word in inside if not (bar and bar.box.contains(word.box.centre))])
@@ -94,7 +94,7 @@ def side_labels(box: Box, text: Text, axis: int) -> list[Word]:
     for before in (axis == 1, axis == 0):  # left before right, but bottom before top
         gaps = {}
         for word in words:
-            own, at = word.box, _place(word, axis)
+            own, at = word.box, _place(word, box, axis)
             gap = (
                 (box.left - own.right if before else own.left - box.right)
                 if axis
@@ -105,7 +105,8 @@ def side_labels(box: Box, text: Text, axis: int) -> list[Word]:
                 gaps[word] = gap
         sides.append([word for word, gap in gaps.items() if gap < min(gaps.values()) + IN_LINE * text.height])
     labels = sides[len(sides[1]) > 2 * len(sides[0])]
-    return labels if axis else [_with_further_lines(label, words, box) for label in labels]
+    narrow = [word for word in words if word.box.width < box.width / max(len(labels), 1)]  # not a title's
+    return labels if axis else [_with_further_lines(label, narrow, box) for label in labels]
 
 
 def _with_further_lines(label: Word, words: Sequence[Word], box: Box) -> Word:
@@ -118,20 +119,22 @@ def _with_further_lines(label: Word, words: Sequence[Word], box: Box) -> Word:
     return joined(sorted(lines, key=lambda word: word.box.top))
 
 
-def _place(word: Word, axis: int) -> float:
-    """A slanted label under a map points at its column with its upper end."""
+def _place(word: Word, box: Box, axis: int) -> float:
+    """A slanted label points at its column with the end that is nearer to the map."""
     if axis or not word.angle % 90:
         return word.box.centre[axis]
-    return word.box.right - word.height / 2 if word.angle % 180 < 90 else word.box.left + word.height / 2
+    is_by_end = (word.angle % 180 < 90) == (word.box.centre[1] > box.top)
+    return word.box.right - word.height / 2 if is_by_end else word.box.left + word.height / 2
 
 
-def _axis(words: Sequence[Word], start: float, length: float, count: int, axis: int) -> Axis:
-    ticks = []
+def _axis(box: Box, text: Text, count: int, axis: int) -> Axis:
+    (start, length), ticks = (box.top, box.height) if axis else (box.left, box.width), []
+    words = side_labels(box, text, axis)
     for i in range(count):
-        own = [word for word in words if int((_place(word, axis) - start) / length * count) == i]
+        own = [word for word in words if int((_place(word, box, axis) - start) / length * count) == i]
         name = " ".join(word.text for word in own)
-        box = reduce(Box.union, (word.box for word in own)) if own else None
-        ticks.append(Tick(start + (i + 0.5) * length / count, name, value_of(name) if name else None, box))
+        label = reduce(Box.union, (word.box for word in own)) if own else None
+        ticks.append(Tick(start + (i + 0.5) * length / count, name, value_of(name) if name else None, label))
     return Axis(Scale.counting([tick.pixel for tick in ticks], length), tuple(ticks))
 
 

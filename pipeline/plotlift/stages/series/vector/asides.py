@@ -56,15 +56,16 @@ def _is_short(trace: Trace, scene: Scene) -> bool:
 
 
 def _flat_series(traces: list[Trace], panel: Panel) -> None:
-    """A level line is data if it is solid and coloured, and runs as far as the others, not from frame to frame."""
-    boxes = [box_of(trace.points) for trace in traces if not trace.is_aside]
+    """A level line is data if it is solid and coloured, and runs as far as other lines, not from frame to frame."""
+    others = [trace for trace in traces if not trace.is_aside]
+    boxes = [box_of(trace.points) for trace in others if trace.look.pen or trace.kind != "points"]
     for trace in traces:
         pen = trace.look.pen
         if trace.is_aside and pen and not (pen.dash or pen.paint.is_grey or trace.breaks):
             box = box_of(trace.points)
             is_level = box.height < TOUCH and MIN_LINE * panel.box.width < box.width < panel.box.width - 1
             as_far = any(abs(box.left - each.left) + abs(box.right - each.right) < 1 for each in boxes)
-            trace.is_aside = not (is_level and (as_far or not boxes))
+            trace.is_aside = not (is_level and (as_far or not others))
 
 
 def annotation_of(trace: Trace, unit: float) -> Annotation | None:

@@ -57,10 +57,9 @@ def read_vector(scene: Scene) -> Plot:
     arrows = take_arrows(parts, unit)
     if not bars and not boxes:
         lines_to_means(parts, panel)
+        crossings_to_markers(parts)
     censor_ticks_to_markers(parts, unit)
     stems = take_stems(parts, bars, unit)
-    if not bars and not boxes:
-        crossings_to_markers(parts, stems)
     spread_paints = [*(patch.paint for patch in parts.patches), *(s.stroke.pen.paint for s in stems if s.capped)]
     traces = [*boxes, *bars, *diamonds, *_lines_and_points(parts, keys, scene, window)]
     traces = [part for trace in traces for part in means_apart(trace, stems)]

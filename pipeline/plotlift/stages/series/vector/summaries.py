@@ -69,15 +69,15 @@ def _dash(line: Stroke) -> Marker:
     return Marker(*line.box.centre, line.box, "dash", None, line.pen.paint, line.order, line.clip, line.points)
 
 
-def crossings_to_markers(parts: Parts, stems: list[Stem]) -> None:
+def crossings_to_markers(parts: Parts) -> None:
     """Error bars in x and y that cross with no marker: their point is where they cross."""
-    rules = [*stems, *(Stem.of(stroke) for stroke in parts.strokes if is_rule(stroke) and not stroke.pen.dash)]
+    rules = [Stem.of(stroke) for stroke in parts.strokes if is_rule(stroke) and not stroke.pen.dash]
     level, upright = ([rule for rule in rules if rule.axis == axis] for axis in (0, 1))
     if parts.markers or not (level and upright):
         return
     gaps, nearest = KDTree([rule.stroke.box.centre for rule in level]).query([r.stroke.box.centre for r in upright])
     pairs = [(up, level[i]) for up, i, gap in zip(upright, nearest, gaps, strict=True) if gap < ON_STEM]
-    pairs = [(up, across) for up, across in pairs if up.stroke.pen == across.stroke.pen]
+    pairs = [(up, across) for up, across in pairs if up.stroke.pen == across.stroke.pen and up.length > 2 * ON_STEM]
     for up, across in pairs if len(pairs) >= max(MIN_CROSSES, len(upright) / 2) else ():
         x, y, line = up.place, across.place, up.stroke
         box = Box(x, y, x, y).grown(line.pen.width / 2)
