@@ -10,7 +10,7 @@ from plotlift.model.geometry import Box
 from plotlift.model.hints import Direction
 from plotlift.model.outlines import alike, within
 from plotlift.stages.axes.areas import Area, area_in
-from plotlift.stages.axes.extents import MIN_SIDE, marked_boxes
+from plotlift.stages.axes.extents import MIN_SIDE, SAME_EDGE, marked_boxes
 from plotlift.stages.axes.labels import place
 from plotlift.stages.axes.marked import SURE, clash, lies_along
 from plotlift.stages.axes.sheet import OTHER, Sheet, across, along, box_of, distance, middle, overlap
@@ -23,7 +23,7 @@ MAX_GAP = 3.5  # between two, with a strip for a title
 
 def with_facets(sheet: Sheet, areas: list[Area], runs: Sequence[Run]) -> list[Area]:
     """They take the place of the areas that hold several, or a strip."""
-    unit = sheet.height
+    unit, areas = sheet.height, _rejoined(areas, sheet.height)
     clips = _in_grid(_clips(sheet), unit)
     marked = [box for box in marked_boxes(sheet, SURE) if not any(clash(box, clip) for clip in clips)]
     for box in _in_grid([*clips, *marked], unit):
@@ -35,6 +35,20 @@ def with_facets(sheet: Sheet, areas: list[Area], runs: Sequence[Run]) -> list[Ar
     for way in OTHER:
         areas = [part for area in areas for part in _like_neighbours(sheet, area, way, areas) or [area]]
     return areas
+
+
+def _rejoined(areas: Sequence[Area], unit: float) -> list[Area]:
+    """Facets that touch are of one width. The side of a tall bar, or a rule, parts other categories only by chance."""
+    joined: list[Area] = []
+    for area in sorted(areas, key=lambda area: area.box.left):
+        box = area.box
+        before = (each for each in joined if abs(each.box.right - box.left) < SAME_EDGE * unit and not area.runs)
+        host = next((each for each in before if abs(each.box.bottom - box.bottom) < LEVEL * unit), None)
+        if host and "x" not in host.runs and abs(host.box.width - box.width) > LEVEL * unit:
+            joined[joined.index(host)] = replace(host, box=replace(host.box, right=box.right))
+        else:
+            joined.append(area)
+    return joined
 
 
 def _facet(sheet: Sheet, box: Box, runs: Iterable[Run]) -> Area:
