@@ -34,10 +34,26 @@ def build_panels(reader: SideReader, areas: Sequence[Area], hints: Hints) -> tup
     drafts = []
     for draft in map(read, areas):
         drafts += [read(facet) for facet in facets_of(reader.sheet, draft.area, draft.sides["x"].axis)] or [draft]
+    for row in _rows_of_one_category(drafts):
+        whole = replace(row[0].area, box=reduce(Box.union, (draft.box for draft in row)))
+        areas = [whole, *(area for area in areas if not whole.box.contains(area.box.centre))]
+        drafts = [read(whole), *(draft for draft in drafts if draft not in row)]
     for direction in OTHER:
         share_axes(reader.sheet, drafts, direction)
     drafts = [draft for draft in drafts if _is_chart(draft)]
     return tuple(panel for draft in _in_reading_order(drafts) for panel in _finish(draft, reader))
+
+
+def _rows_of_one_category(drafts: Sequence[Draft]) -> list[list[Draft]]:
+    """Groups of bars that stand apart beside one y axis, each with one label, are the categories of one panel."""
+    singles = [draft for draft in drafts if draft.sides["x"].axis.is_category and len(draft.sides["x"].axis.ticks) == 1]
+    rows: list[list[Draft]] = []
+    for draft in sorted(singles, key=lambda draft: draft.box.left):
+        if draft.area.runs:
+            rows.append([draft])
+        elif row := next((row for row in rows[::-1] if row[0].box.top < draft.box.centre[1] < row[0].box.bottom), None):
+            row.append(draft)
+    return [row for row in rows if len({draft.sides["x"].axis.ticks[0].text for draft in row}) == len(row) > 1]
 
 
 def _kept_to(reader: SideReader, area: Area, areas: Sequence[Area]) -> SideReader:

@@ -23,7 +23,7 @@ LONGEST_NAME = 90.0
 ROW = 30.0  # between two samples of one row
 TALLEST_NAME = 7.0
 TALLEST_SAMPLE = 3.2
-FIRST_LETTERS = np.linspace(0.2, 1.4, 5)  # places from the start of a name
+FIRST_LETTERS = np.linspace(0.1, 1.4, 14)  # places from the start of a name; a lone 1 covers three
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +111,7 @@ def _lines(maps: LayoutMaps, core: Box, way: int, others: Sequence[Box], unit: f
     start = float(xs[named.argmax()])
     first_letters = start + way * unit * FIRST_LETTERS
     ys = middle + unit * np.arange(-TALLEST_NAME, TALLEST_NAME, STEP)
-    text = np.sort(maps.at("name", first_letters, ys), axis=1)[:, -2]
+    text = np.sort(maps.at("name", first_letters, ys), axis=1)[:, -3]
     wrap = maps.at("wrap", first_letters, ys).mean(axis=1)
     own = len(ys) // 2
     spans = [span for span in runs(np.maximum(text, wrap) > INKED) if span[0] - 3 <= own < span[1] + 3]

@@ -111,14 +111,17 @@ def is_panel_letter(picture: Picture, samples: Sequence[Box], areas: Sequence[Bo
     """A bold letter before a title looks like a lone marker before its name."""
     if len(samples) > 1 or any(area.contains(samples[0].centre) for area in areas):
         return False
-    word = read_box(picture, samples[0], engine)
+    if picture.words and not picture.lettering:  # a file's letters are text, and its samples are not
+        word = next((word for word in picture.words if samples[0].contains(word.box.centre)), None)
+    else:
+        word = read_box(picture, samples[0], engine)
     return bool(word and word.confidence > SURE and PANEL_LETTER.fullmatch(word.text))
 
 
 def ends_word(name: Word, word: Word) -> bool:
-    """Whether a name is the rest of a word, whose capital is none that a marker may be read as."""
+    """Whether a name is cut out of a word, whose capital is none that a marker may be read as."""
     whole, start = CAPITALISED.match(word.text), name.text.partition(" ")[0]
-    is_rest = whole is not None and whole[0] != start and whole[0].endswith(start)
+    is_rest = whole is not None and len(start) > 1 and start in whole[0][1:]
     return is_rest and word.confidence > SURE and bool(word.box.shared_area(name.box))
 
 

@@ -11,12 +11,13 @@ from plotlift.model.geometry import Box
 from plotlift.model.legend import Legend
 from plotlift.model.picture import Pixels
 from plotlift.model.text import Word
+from plotlift.stages.axes.numbers import value_of
 
 MORE_LABELS = 2  # words in the plot area beside those of the legend
 SLIM = 0.45  # height over width, below which a sample is a line or a swatch
 IN_LINE = 1.0  # pixels between the middles of samples that were set in line
 SAME_LOOK = 0.25  # of their ink, by which two markers differ at most
-ON_AXIS = 0.25  # text heights
+ON_AXIS, NEAR_AXIS = 0.25, 1.5  # text heights from the axis to a bar's sample; and to one before a number
 
 
 def labels_marks(pixels: Pixels, legend: Legend, words: Sequence[Word], areas: Sequence[Box], unit: float) -> bool:
@@ -25,7 +26,8 @@ def labels_marks(pixels: Pixels, legend: Legend, words: Sequence[Word], areas: S
     home = next((area for area in areas if area.contains(legend.box.centre)), None)
     if not home:
         return False
-    if all(sample.height > unit / 2 and abs(sample.left - home.left) < ON_AXIS * unit for sample in samples):
+    reach = ON_AXIS if any(value_of(entry.name) is None for entry in legend.entries) else NEAR_AXIS
+    if all(sample.height > unit / 2 and abs(sample.left - home.left) < reach * unit for sample in samples):
         return True
     loose = (word for word in words if home.contains(word.box.centre) and not legend.box.contains(word.box.centre))
     is_among_labels = sum(sum(map(str.isalpha, word.text)) > 1 for word in loose) >= MORE_LABELS

@@ -19,6 +19,7 @@ SURROUND = 6.0  # in which a grid line shows itself as one
 LEVEL = 0.45  # between the middles of a sample and the network's box, or of two of its parts
 SMALLEST = 0.25
 
+SURE = 0.9  # chance
 OVER_GRID = 0.55  # of the strongest ink; what is left of a grid line is fainter
 NEAR_IN_ORDER = 40  # paths between a sample's parts; data that lie under a legend were drawn before
 MAX_MARKER = 40  # pixels across
@@ -32,8 +33,8 @@ class SampleFinder:
         self.pieces = np.reshape(rows, (-1, 5))
 
     def measure(self, found: Detection) -> Box | None:
-        """None where nothing is drawn."""
-        return self._from_paths(found) or self._from_ink(found)
+        """None where nothing is drawn. Hollow swatches that touch look like a grid, of which no ink is left."""
+        return self._from_paths(found) or self._from_ink(found) or (found.sample if found.chance > SURE else None)
 
     def _from_paths(self, found: Detection) -> Box | None:
         room, pieces = _room(found, PATH_SLACK * self.unit, 1.0), self.pieces
