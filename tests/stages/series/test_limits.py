@@ -47,3 +47,15 @@ def test_the_limits_of_a_survival_curve_may_stop_before_it_does():
     (series,) = plot.series
     rows = list(rows_of(plot, series, Turn()))
     assert (rows[8].y_high - rows[8].y, rows[-1].y_high) == (pytest.approx(0.1, abs=0.005), None)
+
+
+def test_the_limits_of_a_survival_curve_may_be_lopsided():
+    figure, axes = chart()
+    times, left = np.arange(12), np.linspace(1, 0.6, 12)
+    axes.step(times, left, "k", where="post")
+    for reach in (-0.2, 0.03):
+        axes.step(times, left + reach * (times > 0), "k--", where="post")
+    (plot,) = plots_in(pdf_picture_of(figure))
+    (series,) = plot.series
+    row = list(rows_of(plot, series, Turn()))[8]
+    assert (row.y_low - row.y, row.y_high - row.y) == pytest.approx((-0.2, 0.03), abs=0.005)

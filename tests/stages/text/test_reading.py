@@ -210,3 +210,12 @@ def test_a_marker_above_a_speck_is_no_exponent():
     ink[:12, 1:38] = ink[28, 0] = 1
     strip = Strip(Region((20, 15), 39, 29), ink, ink > 0, np.zeros((29, 39, 3), np.uint8))
     assert find_scripts(strip) is None
+
+
+def test_the_tight_columns_of_a_table_are_no_turned_words():
+    columns = ["38 41 27", "30 22 19", "9 8 6"]
+    figure, axes = chart(size=(5, 3))
+    axes.set_position((0.1, 0.4, 0.8, 0.5))
+    for i, column in enumerate(columns):
+        figure.text(0.15 + 0.22 * i, 0.08, column.replace(" ", "\n"), linespacing=0.9, size=10)
+    assert set(read(figure)) >= set(" ".join(columns).split())

@@ -17,7 +17,7 @@ SAME_COLOUR = 40  # levels
 SAME_ENDS = 0.08  # of the series' width
 SAME_WIDTH = 1.25  # wider over narrower
 BETWEEN = 0.95  # share of the series that lies between its limits
-LOPSIDED = 2.5  # the farther limit's distance over the nearer one's
+LOPSIDED = 2.5  # the farther limit's distance over the nearer one's; those of a survival curve may be more so
 PLACES = 60
 
 
@@ -79,7 +79,8 @@ def _cost(series: Series, one: Series, other: Series) -> float:
     courses = [_course(each) for each in (series, one, other)]
     ends = np.array([course[[0, -1], 0] for course in courses])
     gaps, slack = ends[1:] - ends[0], SAME_ENDS * np.ptp(ends[0])
-    if np.ptp(gaps[:, 1]) < slack and is_staircase(courses[0]):  # both stop where too few are left at risk
+    is_stepped = is_staircase(courses[0])
+    if np.ptp(gaps[:, 1]) < slack and is_stepped:  # both stop where too few are left at risk
         gaps[:, 1] = gaps[:, 1].clip(0)
     if np.abs(gaps).max() > slack:
         return np.inf
@@ -87,7 +88,7 @@ def _cost(series: Series, one: Series, other: Series) -> float:
     own, *limits = (np.interp(xs, *course.T) for course in courses)
     above, below = np.array([own - limits[0], limits[1] - own]) * np.sign((limits[1] - limits[0]).sum())
     near, far = sorted((above.mean(), below.mean()))
-    if np.mean(np.minimum(above, below) > -0.5) < BETWEEN or far >= LOPSIDED * near:
+    if np.mean(np.minimum(above, below) > -0.5) < BETWEEN or far >= LOPSIDED * near and not is_stepped:
         return np.inf
     return float(np.abs(above - below).sum() / (above + below).sum())
 

@@ -11,6 +11,7 @@ from plotlift.stages.text.strips import Strip, cut_strip
 ONE_LINE = 1.7  # text heights; thicker ink may be several lines
 VALLEY = 0.15  # of the fullest rows on either side; the descenders between two lines fill less
 MIN_LINE = 0.5  # text heights
+ROW = 0.22  # text heights by which a row of numbers may be higher or lower
 LABEL_GAP = 0.35  # of their heights, between stacked labels; the letters of a turned word lie closer
 
 
@@ -21,8 +22,19 @@ def split_block(pixels: Pixels, strip: Strip, text_height: float) -> list[Strip]
     if strip.region.thickness < ONE_LINE * text_height:
         return [strip]
     bands = _bands(strip, text_height)
-    if len(bands) < 2:
-        return [strip]
+    return _lines(pixels, strip, bands) if len(bands) > 1 else [strip]
+
+
+def rows_of_column(pixels: Pixels, strip: Strip, text_height: float) -> list[Strip]:
+    """A turned strip as level lines, if each is as high as a digit: so a tight column of a table looks."""
+    level = strip.turned(-int(strip.region.angle))
+    bands = _bands(level, text_height)
+    inked = [level.mask[start:stop].any(axis=1).sum() * level.region.thickness / level.rows for start, stop in bands]
+    are_rows = len(bands) > 1 and all(abs(size / text_height - 1) < ROW for size in inked)
+    return _lines(pixels, level, bands) if are_rows else []
+
+
+def _lines(pixels: Pixels, strip: Strip, bands: list[tuple[int, int]]) -> list[Strip]:
     across = strip.turned(-90)
     lines = [across.between(start, stop) for start, stop in bands]
     return [cut_strip(pixels, line.region.turned(90).loosened()) or line.turned(90) for line in lines]

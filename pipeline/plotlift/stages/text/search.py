@@ -10,12 +10,12 @@ from plotlift.model.geometry import Box
 from plotlift.model.picture import Picture, Pixels
 from plotlift.model.text import Text, Word
 from plotlift.stages.text.agreement import agreed
-from plotlift.stages.text.blocks import split_block
+from plotlift.stages.text.blocks import rows_of_column, split_block
 from plotlift.stages.text.completion import complete_words
 from plotlift.stages.text.engine import Engine
 from plotlift.stages.text.fractions import with_fractions
 from plotlift.stages.text.glyphs import Blots, chains, find_blots, guess_height, height_by_size
-from plotlift.stages.text.lines import is_text, join_decimals, join_lines, usual_height
+from plotlift.stages.text.lines import NUMBER, is_text, join_decimals, join_lines, usual_height
 from plotlift.stages.text.regions import Region, detect_regions
 from plotlift.stages.text.samples import split_at_samples
 from plotlift.stages.text.strips import Strip, cut_strip
@@ -64,7 +64,15 @@ def read_regions(pixels: Pixels, regions: Sequence[Region], height: float, engin
     strips = _without_overlaps([strip for strip in strips if strip.region.thickness < THICKNESSES[1] * height], pixels)
     strips = [piece for strip in strips for piece in split_at_samples(strip)]
     sized = [strip for strip in strips if THICKNESSES[0] < strip.region.thickness / height < THICKNESSES[1]]
-    return read_either_way(sized, engine)
+    return [each for read in read_either_way(sized, engine) for each in _as_column(pixels, read, height, engine)]
+
+
+def _as_column(pixels: Pixels, read: Read, height: float, engine: Engine) -> list[Read]:
+    """The numbers that a turned word is made of, if they read more surely."""
+    strip, word = read
+    rows = read_strips(rows_of_column(pixels, strip, height), engine) if abs(word.angle) == 90 else []
+    least = min((row.confidence * bool(NUMBER.fullmatch(row.text)) for _, row in rows), default=0)
+    return rows if least > min(word.confidence, CHAIN_CONFIDENCE) else [read]
 
 
 def _without_overlaps(strips: list[Strip], pixels: Pixels) -> list[Strip]:

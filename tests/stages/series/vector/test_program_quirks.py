@@ -198,10 +198,11 @@ def test_error_bars_that_stop_short_of_their_markers():
     assert [(row.y_low, row.y_high) for row in rows] == [pytest.approx((y - 1, y + 1), abs=0.01) for _, y in POINTS]
 
 
-def test_plus_signs_that_crowd_on_a_survival_curve_are_censor_marks_and_no_words():
+@pytest.mark.parametrize(("sign", "half"), [("+", 2.63), ("|", 1.17)])
+def test_signs_that_crowd_on_a_survival_curve_are_censor_marks_and_no_words(sign, half):
     steps = [(0, 10), (2, 10), (2, 8), (4, 8), (4, 7), (6, 7), (6, 5), (8, 5), (8, 4), (10, 4)]
     lost = [(1, 10), (2.5, 8), (2.55, 8), (2.6, 8), (2.9, 8), (5, 7), (5.1, 7), (5.3, 7), (7, 5), (9.5, 4)]
-    signs = "".join(text(x - 2.63, y - 2.3, "+") for x, y in (at(*place) for place in lost))
+    signs = "".join(text(x - half, y - 2.3, sign) for x, y in (at(*place) for place in lost))
     content = axes() + "1 0 0 RG 1 0 0 rg " + line(*(at(*corner) for corner in steps)) + signs
     picture = only_picture(pdf(content))
     assert all(word.text.isdigit() for word in (*picture.words, *picture.unread))

@@ -8,6 +8,7 @@ from itertools import groupby
 import numpy as np
 import pypdfium2.raw as raw
 
+from plotlift.model.outlines import box_of
 from plotlift.model.picture import UNNAMED, Path
 from plotlift.stages.load.matrix import Matrix
 from plotlift.stages.load.vector.glyphs import Glyph
@@ -26,8 +27,8 @@ OUTLINES = {
 STROKES = {
     "+": np.array([[(-1, 0), (1, 0)], [(0, -1), (0, 1)]]),
     "×": np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]]),
-    "|": np.array([[(0, -1), (0, 1)]]),
 }
+STROKES["|"] = STROKES["+"]  # a lone stroke would pass for an error bar
 MIN_SCATTERED = 4  # signs in a row of text objects
 HOLLOW = "○◯❍□◻▫❏△▵▽▿◇◊☆"
 FILLING_MODES = {raw.FPDF_TEXTRENDERMODE_FILL, raw.FPDF_TEXTRENDERMODE_FILL_STROKE}
@@ -63,8 +64,8 @@ def _is_scattered(signs: Sequence[Glyph]) -> bool:
 def symbol_path(glyph: Glyph, placed: Placed, view: Matrix) -> Path:
     box = view.place(glyph.box)
     if glyph.char in STROKES and not glyph.is_symbol:
-        arms = STROKES[glyph.char] * (box.width / 2, box.height / 2) + box.centre
-        return Path(tuple(arms), box, glyph.colour, width=1.0, clip=view.place(placed.clip))
+        arms = STROKES[glyph.char] * box.height / 2 + box.centre
+        return Path(tuple(arms), box_of(np.vstack(arms)), glyph.colour, width=1.0, clip=view.place(placed.clip))
     outline = next((shape for chars, shape in OUTLINES.items() if glyph.char in chars), CIRCLE)
     mode = raw.FPDFTextObj_GetTextRenderMode(placed.handle)
     paint = paint_of(placed.handle, mode in FILLING_MODES, mode in STROKING_MODES, placed.outer.then(view).scale)
