@@ -57,6 +57,8 @@ def test_values_and_geometry_agree(kind):
                 pairs = [(axis, series[axis], np.array(drawn["markers"])[:, k]) for k, axis in enumerate("xy")]
             elif series["kind"] == "bars":
                 boxes = np.array(drawn["bars"])
+                if "histogram" in kind:  # each layer of a stack, as if it stood on the base
+                    boxes[:, 1] += 390 - boxes[:, 3]
                 below = np.array(series["y"]) < 0
                 pairs = [("y", series["y"], np.where(below, boxes[:, 3], boxes[:, 1]))]
             elif series["kind"] == "boxes":

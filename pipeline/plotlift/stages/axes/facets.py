@@ -13,7 +13,7 @@ from plotlift.stages.axes.areas import Area, area_in
 from plotlift.stages.axes.extents import MIN_SIDE, SAME_EDGE, marked_boxes
 from plotlift.stages.axes.labels import place
 from plotlift.stages.axes.marked import SURE, clash, lies_along
-from plotlift.stages.axes.sheet import OTHER, Sheet, across, along, box_of, distance, middle, overlap
+from plotlift.stages.axes.sheet import OTHER, OUTWARD, Sheet, across, along, box_of, distance, middle, overlap
 from plotlift.stages.axes.spines import Run
 
 # In text heights.
@@ -75,15 +75,21 @@ def _at_repeats(sheet: Sheet, area: Area, way: Direction) -> list[Area]:
 
 
 def _like_neighbours(sheet: Sheet, area: Area, way: Direction, areas: Sequence[Area]) -> list[Area]:
-    """With no line and no numbers of its own, only the column or row beside it shows where it is parted."""
+    """With no line and no numbers of its own, only the column or row beside it shows where it is parted.
+
+    It may have grown over the strips at its top and its right.
+    """
     unit, crosswise = sheet.height, across(area.box, way)
-    beside = (other.box for other in areas if -MAX_GAP * unit < overlap(across(other.box, way), crosswise) < unit)
-    spans = sorted(along(box, way) for box in beside if abs(np.ptp(across(box, way)) - np.ptp(crosswise)) < 2 * unit)
+    beside = [other.box for other in areas if -MAX_GAP * unit < overlap(across(other.box, way), crosswise) < unit]
+    beside = [box for box in beside if -2 * unit < np.ptp(crosswise) - np.ptp(across(box, way)) < MAX_GAP * unit]
+    spans = sorted(along(box, way) for box in beside)
     if way in area.runs or len(spans) < 2 or any(overlap(*pair) > unit for pair in pairwise(spans)):
         return []
-    is_level = np.abs(np.subtract((spans[0][0], spans[-1][1]), along(area.box, way))).max() < LEVEL * unit
-    if not is_level or np.ptp(np.ptp(spans, axis=1)) > LEVEL * unit:
+    gaps = np.abs(np.subtract((spans[0][0], spans[-1][1]), along(area.box, way)))[:: -OUTWARD[OTHER[way]]]
+    if gaps[0] > LEVEL * unit or gaps[1] > MAX_GAP * unit or np.ptp(np.ptp(spans, axis=1)) > LEVEL * unit:
         return []
+    size = float(np.ptp(across(beside[0], way)))
+    crosswise = (crosswise[0], crosswise[0] + size) if way == "y" else (crosswise[1] - size, crosswise[1])
     return [_facet(sheet, box_of(way, span, crosswise), area.runs.values()) for span in spans]
 
 

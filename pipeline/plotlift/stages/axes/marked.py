@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from plotlift.model.geometry import Box
+from plotlift.model.outlines import within
 from plotlift.stages.axes.areas import Area, area_in
 from plotlift.stages.axes.extents import closing_rule, marked_boxes
 from plotlift.stages.axes.fit import THREE_LABELS
@@ -28,7 +29,8 @@ def with_marked_areas(sheet: Sheet, areas: list[Area], runs: Sequence[Run]) -> l
     agreed = {area for area in areas if any(area.box.likeness(box) > SAME for box in marked)}
     kept = [area for area in areas if area in agreed or chances[area] > UNLIKELY or _has_two_scales(area)]
     sure = [box for box in marked if area_chance(sheet.maps, box) > SURE]
-    for box in marked_boxes(sheet, LIKELY):
+    parted: list[Area] = []
+    for box in sorted(marked_boxes(sheet, LIKELY), key=lambda box: box not in sure):
         own = [run for run in runs if lies_along(run, box, sheet.height)]
         rivals = [area for area in kept if area in chances and clash(area.box, box)]
         rivals = [area for area in rivals if not (area in agreed and _is_inset(area.box, box))]
@@ -37,8 +39,10 @@ def with_marked_areas(sheet: Sheet, areas: list[Area], runs: Sequence[Run]) -> l
         new = replace(area_in(sheet, box, own), hinted=False)
         are_scraps = sum(area.box.area for area in rivals) < PART * box.area
         is_better = len(rivals) == 1 and _is_misjudged(sheet, rivals[0].box, box, sure)
-        if (own and box in sure or _has_two_scales(new)) and (are_scraps or is_better):
+        is_rest = any(within(box, area.box.grown(sheet.height)) for area in parted)
+        if (own and (box in sure or is_rest) or _has_two_scales(new)) and (are_scraps or is_better):
             kept = [*(area for area in kept if area not in rivals), new]
+            parted += rivals
     return [_widened(sheet, area, kept, marked) if area in agreed else area for area in kept]
 
 

@@ -45,15 +45,20 @@ def build_panels(reader: SideReader, areas: Sequence[Area], hints: Hints) -> tup
 
 
 def _rows_of_one_category(drafts: Sequence[Draft]) -> list[list[Draft]]:
-    """Groups of bars that stand apart beside one y axis, each with one label, are the categories of one panel."""
-    singles = [draft for draft in drafts if draft.sides["x"].axis.is_category and len(draft.sides["x"].axis.ticks) == 1]
+    """A group of bars that stands apart, with one label and no y axis, is a category of the panel before it."""
+
+    def labels(draft: Draft) -> list[str]:
+        return [tick.text for tick in draft.sides["x"].axis.ticks if draft.sides["x"].axis.is_category]
+
     rows: list[list[Draft]] = []
-    for draft in sorted(singles, key=lambda draft: draft.box.left):
-        if draft.area.runs:
-            rows.append([draft])
-        elif row := next((row for row in rows[::-1] if row[0].box.top < draft.box.centre[1] < row[0].box.bottom), None):
+    for draft in sorted(filter(labels, drafts), key=lambda draft: draft.box.left):
+        row = next((row for row in rows[::-1] if row[0].box.top < draft.box.centre[1] < row[0].box.bottom), None)
+        if row and row[0].area.runs and not draft.area.runs and len(labels(draft)) == 1:
             row.append(draft)
-    return [row for row in rows if len({draft.sides["x"].axis.ticks[0].text for draft in row}) == len(row) > 1]
+        else:
+            rows.append([draft])
+    texts = [[text for draft in row for text in labels(draft)] for row in rows]
+    return [row for row, own in zip(rows, texts, strict=True) if len(row) > 1 and len(set(own)) == len(own)]
 
 
 def _kept_to(reader: SideReader, area: Area, areas: Sequence[Area]) -> SideReader:

@@ -63,7 +63,7 @@ def share_axes(sheet: Sheet, drafts: Sequence[Draft], direction: Direction) -> N
 def _is_inner_facet(sheet: Sheet, draft: Draft, drafts: Sequence[Draft], direction: Direction) -> bool:
     """Whether the next facet stands where this side's labels would. Words there are its title, or lie in it."""
     side, edge = draft.sides[direction], end(across(draft.box, direction), OUTWARD[direction])
-    if side.is_marked and side.is_labelled or side.is_measured:
+    if side.is_marked and side.is_labelled or side.is_measured or direction == "y" and _has_own_label(sheet, draft):
         return False
     beyond = (other for other in drafts if (middle(across(other.box, direction)) - edge) * OUTWARD[direction] > 0)
     return any(other is not draft and are_neighbours(draft.box, other.box, sheet.height, direction) for other in beyond)
@@ -126,7 +126,7 @@ def _is_open(sheet: Sheet, draft: Draft, direction: Direction) -> bool:
 
 
 def _borrow(sheet: Sheet, draft: Draft, lender: Draft, direction: Direction) -> None:
-    if _is_open(sheet, draft, direction) and not all(_level_ends(draft, lender, direction, sheet.height)):
+    if _is_open(sheet, draft, direction):
         box = box_of(direction, along(lender.box, direction), across(draft.box, direction))
         draft.area = replace(draft.area, box=box)
     draft.sides[direction] = replace(lender.sides[direction], boxes=())

@@ -41,11 +41,11 @@ def find_legends(
     picture: Picture, words: Sequence[Word], taken: Sequence[Box], areas: Sequence[Box], unit: float, engine: Engine
 ) -> list[Legend]:
     """`taken` are the boxes of what can be no entry."""
-    detected = _detected(picture, taken, unit)
+    detected = _detected(picture, taken, words, unit)
     named = (word for word in words if any(word.box.contains(found.lines[0].centre) for found in detected))
     own = median([word.height for word in named if not word.angle] or [unit])
     if not OWN_SIZE < own / unit < 1 / OWN_SIZE:
-        again = _detected(picture, taken, own)
+        again = _detected(picture, taken, words, own)
         if sum(found.chance for found in again) > sum(found.chance for found in detected):
             detected, unit = again, own
     if not detected:
@@ -60,11 +60,15 @@ def find_legends(
     return [legend for legend in legends if legend]
 
 
-def _detected(picture: Picture, taken: Sequence[Box], unit: float) -> list[Detection]:
+def _detected(picture: Picture, taken: Sequence[Box], words: Sequence[Word], unit: float) -> list[Detection]:
+    """The signs within a formula look like short samples."""
+    formulas = [word.box for word in words if word.text.count("=") == 1 and word.confidence > SURE]
+    formulas = [replace(box, left=box.left + unit) for box in formulas]
     return [
         found
         for found in detect_entries(maps_of(picture, unit), unit)
         if not any(box.contains(found.lines[0].centre) or box.contains(found.sample.centre) for box in taken)
+        if found.sample.width > 1.2 * unit or not any(box.contains(found.sample.centre) for box in formulas)
     ]
 
 
