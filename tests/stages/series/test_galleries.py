@@ -143,3 +143,38 @@ def test_the_label_of_an_axis_is_no_second_line_of_the_middle_category():
 
     read = Read(draw, "png", (6.5, 4))
     assert read.column(read.series[0], "x_text") == names
+
+
+@pytest.mark.parametrize("form", ["png", "pdf"])
+@pytest.mark.parametrize("fill", ["C0", "grey"])
+def test_the_legend_entry_of_a_band_says_what_it_is_and_is_no_series(form, fill):
+    def draw(axes):
+        axes.plot(X, np.sqrt(X), label="Mean")
+        axes.fill_between(X, np.sqrt(X) - 0.2, np.sqrt(X) + 0.2, color=fill, alpha=0.15, lw=0, label="95% CI")
+        axes.legend()
+
+    read = Read(draw, form)
+    assert [(s.name, s.spread, s.spread_words) for s in read.series] == [("Mean", "band", "95% CI")]
+    assert "legend entry" not in read.reasons
+
+
+def test_bars_under_a_line_keep_their_legend_entry():
+    def draw(axes):
+        axes.bar(X, 4 - X, 0.45, color="#aec7e8", label="Observed")
+        axes.plot(X, 3.4 - 0.8 * X, label="Expected")
+        axes.legend()
+
+    assert {s.name: s.kind for s in Read(draw).series} == {"Observed": "bars", "Expected": "line"}
+
+
+def test_a_tick_mark_with_no_axis_line_is_no_accent():
+    names = ["No AGN", "AGN", "CON"]
+
+    def draw(axes):
+        axes.bar(names, [3, 5, 4])
+        axes.spines[:].set_visible(False)
+        axes.set_ylim(-0.5)
+        axes.tick_params("x", labelsize=15, length=3.5, width=1.2, pad=1.2)
+
+    read = Read(draw)
+    assert read.column(read.series[0], "x_text") == names

@@ -12,6 +12,7 @@ from plotlift.model.picture import Picture
 from plotlift.model.scene import Scene
 from plotlift.model.series import Plot
 from plotlift.model.text import Text
+from plotlift.stages.series.band_keys import with_band_words
 from plotlift.stages.series.bars import read_bars
 from plotlift.stages.series.boxes import read_boxes, shows_boxes
 from plotlift.stages.series.boxes.beside import with_boxes
@@ -58,7 +59,7 @@ def read_plots(
             unframed = {panel: plot for panel, plot in unframed.items() if plot is not other}
         plot = with_ticks_at_marks(_read_plot(scene, scene.panel.box not in from_pixels))
         plot = plot if twin or scene.hints else join_categories(with_limits(plot))
-        plot = join_singles(apply_labels(without_marker_words(scene, plot), plot))
+        plot = with_band_words(scene, join_singles(apply_labels(without_marker_words(scene, plot), plot)))
         plots += split_axes(scene, plot, [panel for panel in panels if panel.second and panel.box == scene.panel.box])
     return tuple(with_printed(with_unframed(with_survival(plots, picture, text, keys), unframed), text))
 

@@ -187,6 +187,8 @@ def _own_ink(inked: Mask, pad: int) -> Mask:
         whole &= ~_on_rules(labels, inked & ~unruled, stats)
     whole[0] = False
     own = whole & inside
+    if rows <= 1.3 * columns:
+        own &= ~_is_loose_tick(stats, own)
     tall = own & (height > 0.25 * ROWS)
     band = (top[tall].min(), (top + height)[tall].max()) if tall.any() else (pad + ROWS // 8, rows - pad - ROWS // 8)
     beside = whole & ~inside & (x > pad) & (x < columns - pad / 2)
@@ -199,6 +201,18 @@ def _own_ink(inked: Mask, pad: int) -> Mask:
         touched[0] = False
         mask[window] |= touched.take(labels[window])
     return np.asarray(mask)
+
+
+def _is_loose_tick(stats: np.ndarray, own: Mask) -> Mask:
+    """With no axis line to hang from, the tick mark over the middle of a label would read as an accent."""
+    left, top, width, height, _ = stats.T
+    if own.sum() < 2:
+        return np.zeros_like(own)
+    middle = (left[own].min() + (left + width)[own].max()) / 2
+    is_upright = (height > 1.4 * width) & (width < 0.15 * ROWS)
+    return np.asarray(
+        is_upright & (top + height <= np.sort(top[own])[1]) & (abs(left + width / 2 - middle) < 0.1 * ROWS)
+    )
 
 
 def _are_scripts(stats: np.ndarray, letters: Mask, band: tuple[int, int], columns: int) -> Mask:

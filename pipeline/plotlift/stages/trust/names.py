@@ -29,6 +29,10 @@ def bears(series: Series, entry: Entry) -> bool:
     return f", {entry.name}, " in f", {series.name}, "
 
 
+def _explains(series: Series, entry: Entry) -> bool:
+    return bears(series, entry) or series.spread_words == entry.name
+
+
 def wrong_colours(drawing: Drawing) -> Iterator[Finding]:
     for legend in drawing.scene.legends:
         entries = [entry for entry in legend.entries if entry.sample]
@@ -99,7 +103,7 @@ def unread_names(plot: Plot, spare: Sequence[Word], reading: Reading) -> Iterato
 def unused_entries(legend: Legend, reading: Reading) -> Iterator[Finding]:
     """Those found in none of the legend's panels."""
     series = [each for plot in reading.plots if plot.panel.box in legend.plot_areas for each in plot.series]
-    unused = [entry for entry in legend.entries if not any(bears(each, entry) for each in series)]
+    unused = [entry for entry in legend.entries if not any(_explains(each, entry) for each in series)]
     for entry in unused:
         text = f'no series was found for the legend entry "{entry.name}"'
         yield Finding("unused entries", len(unused), text, entry.text_box)
@@ -108,7 +112,7 @@ def unused_entries(legend: Legend, reading: Reading) -> Iterator[Finding]:
 def buried_entries(drawing: Drawing) -> Iterator[Finding]:
     """A panel that shows some entries of a shared legend may have the rest too."""
     for legend in drawing.scene.legends:
-        absent = [entry for entry in legend.entries if not any(bears(d.series, entry) for d in drawing.series)]
+        absent = [entry for entry in legend.entries if not any(_explains(d.series, entry) for d in drawing.series)]
         if len(legend.plot_areas) > 1 and absent:
             text = f'"{absent[0].name}" was not found, and may lie under another series'
             yield Finding("absent entries", 1 - len(absent) / len(legend.entries), text, drawing.area, is_hunch=True)

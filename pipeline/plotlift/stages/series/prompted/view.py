@@ -17,6 +17,7 @@ from plotlift.model.legend import Entry
 from plotlift.model.picture import Pixels
 from plotlift.model.scene import Scene
 from plotlift.networks import open_network
+from plotlift.stages.series.band_keys import has_fill, plain_swatches
 from plotlift.stages.series.prompted import channels
 from plotlift.stages.series.prompted.hues import INKED, hue_of, ink_at, usual_hue
 from plotlift.stages.series.prompted.prompts import Cells, cells_at, cells_in, lay_samples, resized
@@ -35,6 +36,7 @@ Map = NDArray[np.float32]  # a probability for each pixel, or for each cell
 
 FAINT = 0.1  # probability from which a peak is worth a look
 ON_DATA = 0.5  # probability
+IN_BAND = 0.5  # of the fill in a swatch's colour
 SURE_WORD = 0.9  # the recogniser's confidence
 OVERHANG = 0.3  # text heights by which a mark's centre may lie outside the plot area
 
@@ -92,7 +94,7 @@ class View:
         is_data = np.maximum(view.shared["line"], view.shared["point"]) > ON_DATA
         around = view.pixels.reshape(len(is_data), 2, -1, 2, 3).swapaxes(1, 2)[is_data].reshape(-1, 4, 3)
         samples = crossed(view.samples, around[np.arange(len(around)), around.sum(2).argmin(1)])
-        return View(scene, view.scale, samples) if samples else view
+        return View(scene, view.scale, samples) if samples else view._without_band_keys()
 
     def __init__(self, scene: Scene, scale: float, samples: Sequence[Sample] = ()) -> None:
         area, picture = scene.panel.box, scene.picture.pixels
@@ -119,6 +121,23 @@ class View:
             Prompt(*self._encoded(cells_in(box, self.pixels.shape)), hue_of(255 - sample.colour), sample.entry, box)
             for sample, box in zip(self.samples, laid, strict=True)
         ]
+
+    def _without_band_keys(self) -> "View":
+        """A swatch whose colour lies in the bands of the other entries would draw their lines a second time."""
+        swatches = plain_swatches(self.scene)
+        others = [sample for sample in self.samples if sample.entry not in swatches]
+        if not (swatches and others):
+            return self
+        trial = View(self.scene, self.scale, others)
+        is_band = np.max([trial.draw(each, trial.legend_prompts).band for each in trial.legend_prompts], 0) > ON_DATA
+
+        def is_key(entry: Entry) -> bool:
+            is_filled = has_fill(trial.pixels[::2, ::2], self.on_light(swatches[entry])) * trial.is_open[::2, ::2]
+            inner = cv2.erode(is_filled, np.ones((2, 2), np.uint8))  # the rim of any line has pale pixels
+            return bool(inner[is_band].sum() > IN_BAND * inner.sum())
+
+        kept = [sample for sample in self.samples if sample in others or not is_key(sample.entry)]
+        return trial if kept == others else self if kept == self.samples else View(self.scene, self.scale, kept)
 
     def to_picture(self, points: ArrayLike) -> Floats:
         return np.asarray(np.asarray(points, float) / self._zoom + self._origin)
