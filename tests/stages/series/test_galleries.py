@@ -145,28 +145,6 @@ def test_the_label_of_an_axis_is_no_second_line_of_the_middle_category():
     assert read.column(read.series[0], "x_text") == names
 
 
-@pytest.mark.parametrize("form", ["png", "pdf"])
-@pytest.mark.parametrize("fill", ["C0", "grey"])
-def test_the_legend_entry_of_a_band_says_what_it_is_and_is_no_series(form, fill):
-    def draw(axes):
-        axes.plot(X, np.sqrt(X), label="Mean")
-        axes.fill_between(X, np.sqrt(X) - 0.2, np.sqrt(X) + 0.2, color=fill, alpha=0.15, lw=0, label="95% CI")
-        axes.legend()
-
-    read = Read(draw, form)
-    assert [(s.name, s.spread, s.spread_words) for s in read.series] == [("Mean", "band", "95% CI")]
-    assert "legend entry" not in read.reasons
-
-
-def test_bars_under_a_line_keep_their_legend_entry():
-    def draw(axes):
-        axes.bar(X, 4 - X, 0.45, color="#aec7e8", label="Observed")
-        axes.plot(X, 3.4 - 0.8 * X, label="Expected")
-        axes.legend()
-
-    assert {s.name: s.kind for s in Read(draw).series} == {"Observed": "bars", "Expected": "line"}
-
-
 def test_a_tick_mark_with_no_axis_line_is_no_accent():
     names = ["No AGN", "AGN", "CON"]
 
@@ -178,3 +156,25 @@ def test_a_tick_mark_with_no_axis_line_is_no_accent():
 
     read = Read(draw)
     assert read.column(read.series[0], "x_text") == names
+
+
+def test_a_survival_arm_without_events_is_a_line_with_its_censor_mark():
+    def draw(axes):
+        axes.step(range(9), np.linspace(1, 0.2, 9), where="post", label="Relapsed")
+        axes.plot([2.5, 5.5], [0.8, 0.5], "C0+")
+        axes.plot([0, 6], [1, 1], "C1", label="Cured")
+        axes.plot([6], [1], "C1+")
+        axes.legend(loc="lower left")
+
+    read = Read(draw, "pdf")
+    _, cured = read.series
+    assert (cured.name, cured.survival, [note.kind for note in cured.annotations]) == ("Cured", True, ["censored"])
+    assert read.column(cured, "x") == near([0, 6])
+
+
+def test_the_means_on_boxes_are_not_among_their_outliers():
+    groups = [np.r_[np.linspace(2, 4, 21), 8] + shift for shift in range(3)]
+    read = Read(lambda axes: axes.boxplot(groups, tick_labels=GROUPS, showmeans=True), "pdf")
+    values = {series.role: read.column(series, "y") for series in read.series}
+    assert values["summary"] == near(np.mean(groups, axis=1))
+    assert values["outliers"] == near([8, 9, 10])

@@ -14,7 +14,7 @@ from plotlift.stages.text.words import _tidy
         ("AcrllA4", "AcrIIA4"),
         ("lL-6 in HlV", "IL-6 in HIV"),
         ("95% Cl", "95% CI"),
-        ("95%Cl", "95%CI"),
+        ("95%Cl", "95% CI"),
         ("ρ/μo (1/s)", "ρ/μ_0 (1/s)"),
         ("5 μmol", "5 μmol"),
         ("φ = 36^0", "φ = 36°"),

@@ -13,6 +13,7 @@ from plotlift.model.scene import Scene
 from plotlift.model.series import Plot, Series
 
 SAME_FILL = 14  # levels
+WIDE = 1.2  # text heights; a narrower sample may be a marker
 FLAT = 0.9  # share of a swatch's middle that has one colour
 SHOWN = 0.2  # share of a band that has its swatch's colour; other bands may cover the rest
 PLACES = np.linspace(0.1, 0.9, 9)  # from one edge of a band to the other
@@ -22,7 +23,7 @@ def plain_swatches(scene: Scene) -> dict[Entry, NDArray]:
     """The samples that show a fill with no line or marker on it, each with its colour."""
     found = {}
     for entry in scene.entries:
-        if (box := entry.sample) and min(box.width, box.height) > scene.text_height / 2:
+        if (box := entry.sample) and box.height > scene.text_height / 2 and box.width > WIDE * scene.text_height:
             middle = scene.picture.pixels[box.grown(-min(box.width, box.height) / 4).slices]
             if has_fill(middle, colour := median_colour(middle)).mean() > FLAT:
                 found[entry] = colour

@@ -10,7 +10,7 @@ import numpy as np
 from plotlift.marks.kind import SLACK, is_sideways
 from plotlift.marks.ticks import nearest, tick_pixels
 from plotlift.model.axes import Axis, Scale, Tick
-from plotlift.model.series import Plot, Series
+from plotlift.model.series import Mark, Plot, Series
 
 MIN_CLOUD = 3  # marks in one category that make a series observations
 MOST = 0.75  # share of the series
@@ -24,7 +24,7 @@ def join_categories(plot: Plot, in_rows: bool = False) -> Plot:
     for kind in ("bars", "boxes"):
         members = [series for series in plot.series if series.kind == kind]
         plot = _joined_if_apart(_with_legend_as_axis(plot, members), members)
-    plot = _pairs_joined(plot)
+    plot = _with_box_means(_pairs_joined(plot))
     if not _axis(plot).is_category:
         return _with_roles(_observations_joined(plot)) if any(s.kind == "boxes" for s in plot.series) else plot
     for is_summary in (True, False):
@@ -69,7 +69,8 @@ def _is_loose(series: Series) -> bool:
 
 
 def _sums_up(series: Series) -> bool:
-    return series.kind in ("bars", "boxes") or bool(series.spread) or series.style.marker == "dash"
+    is_mean = series.role == "summary" or series.style.marker == "dash"
+    return series.kind in ("bars", "boxes") or bool(series.spread) or is_mean
 
 
 def _joined_if_apart(plot: Plot, members: Sequence[Series]) -> Plot:
@@ -170,24 +171,43 @@ def _swapped(plot: Plot, members: Sequence[Series], whole: Series) -> Plot:
     return replace(plot, series=tuple(kept))
 
 
+def _boxes_holding(plot: Plot, series: Series) -> list[int | None]:
+    """For each mark, the nearest box, if the mark lies between the ends of its whiskers."""
+    boxes, along = _boxes(plot), int(is_sideways(plot))
+    places = np.array([(box.x, box.y)[along] for box in boxes])
+    held = []
+    for mark in series.marks:
+        place, value = (mark.y, mark.x) if along else (mark.x, mark.y)
+        box = boxes[index := int(np.abs(places - place).argmin())]
+        ends = [end for end in (box.q1, box.q3, box.top, box.bottom, box.left, box.right) if end is not None]
+        held.append(index if min(ends, default=value) + SLACK < value < max(ends, default=value) - SLACK else None)
+    return held
+
+
+def _boxes(plot: Plot) -> list[Mark]:
+    return [mark for series in plot.series if series.kind == "boxes" for mark in series.marks]
+
+
+def _with_box_means(plot: Plot) -> Plot:
+    """Markers of one look that stand one to a box are their means, and neither outliers nor observations."""
+    if (count := len(_boxes(plot))) < 2:
+        return plot
+
+    def is_mean(series: Series) -> bool:
+        is_each = _is_loose(series) and len(series.marks) == count
+        return is_each and set(_boxes_holding(plot, series)) == set(range(count))
+
+    means = [series for series in plot.series if is_mean(series)]
+    return _swapped(plot, means, replace(means[0], role="summary")) if len(means) == 1 else plot
+
+
 def _with_roles(plot: Plot) -> Plot:
-    boxes = [mark for series in plot.series if series.kind == "boxes" for mark in series.marks]
-    loose = [series for series in plot.series if _is_loose(series) and not _sums_up(series) and series.marks]
-    has_cloud = _has_cloud(plot)
-    along = int(is_sideways(plot))
+    has_cloud, has_boxes = _has_cloud(plot), bool(_boxes(plot))
 
     def with_role(series: Series) -> Series:
         if series.kind in ("bars", "points") and _sums_up(series) and has_cloud and not series.role:
             return replace(series, role="summary")
-        if boxes and any(series is each for each in loose):
-            places = np.array([(box.x, box.y)[along] for box in boxes])
-            for mark in series.marks:
-                place, value = (mark.y, mark.x) if along else (mark.x, mark.y)
-                box = boxes[int(np.abs(places - place).argmin())]
-                ends = [end for end in (box.q1, box.q3, box.top, box.bottom, box.left, box.right) if end is not None]
-                if min(ends, default=value) + SLACK < value < max(ends, default=value) - SLACK:
-                    return series
-            return replace(series, role="outliers")
-        return series
+        is_loose = has_boxes and _is_loose(series) and not _sums_up(series)
+        return replace(series, role="outliers") if is_loose and set(_boxes_holding(plot, series)) == {None} else series
 
     return replace(plot, series=tuple(map(with_role, plot.series)))

@@ -22,7 +22,7 @@ PLACES = 60
 
 
 def with_limits(plot: Plot) -> Plot:
-    """Limits are a pair in one style, which has no name of its own and is slighter than the series' line."""
+    """Limits are a pair in one style, slighter than the series' line. If they have a name, it is one for both."""
     lines = {i: series for i, series in enumerate(plot.series) if _runs_across(series)}
     if not 3 <= len(lines) <= MAX_LINES:
         return plot
@@ -32,7 +32,8 @@ def with_limits(plot: Plot) -> Plot:
         (cost, middle, a, b)
         for a, b in pairs
         for middle, series in lines.items()
-        if middle not in (a, b) and _may_have(series, lines[a]) and (cost := _cost(series, lines[a], lines[b])) < np.inf
+        if middle not in (a, b) and _may_have(series, lines[a], lines[b])
+        if (cost := _cost(series, lines[a], lines[b])) < np.inf
     )
     banded: dict[int, Series] = {}
     limits: set[int] = set()
@@ -62,7 +63,7 @@ def _is_same_colour(one: Series, other: Series) -> bool:
     return bool(np.abs(np.subtract(one.style.colour, other.style.colour)).max() < SAME_COLOUR)
 
 
-def _may_have(series: Series, limit: Series) -> bool:
+def _may_have(series: Series, limit: Series, other: Series) -> bool:
     own, theirs = series.style, limit.style
     is_slighter = (
         (own.dash == "solid" != theirs.dash)
@@ -71,7 +72,8 @@ def _may_have(series: Series, limit: Series) -> bool:
     )
     is_grey = np.ptp(theirs.colour) < SAME_COLOUR / 2
     is_tint = np.corrcoef(own.colour, theirs.colour)[0, 1] > BETWEEN if np.ptp(own.colour) and not is_grey else is_grey
-    return bool(is_slighter and is_tint and not series.spread and limit.name in ("", series.name))
+    is_own = is_tint if limit.name in ("", series.name) else limit.name == other.name
+    return bool(is_slighter and is_own and not series.spread)
 
 
 def _cost(series: Series, one: Series, other: Series) -> float:
@@ -113,4 +115,5 @@ def _with_band(series: Series, one: Series, other: Series) -> Series:
         replace(mark, top=top, bottom=bottom) if mark.x < last else mark
         for mark, (top, bottom) in zip(marks, edges, strict=True)
     )
-    return replace(series, marks=tuple(banded), spread="band")
+    words = one.name if one.name != series.name else ""
+    return replace(series, marks=tuple(banded), spread="band", spread_words=words)

@@ -33,6 +33,7 @@ MENDS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"\^-[-^]+", "^-"),
     (r"(?<![\d.])(?!10\^|2\^)(\d+(?:\.\d+)?)\.?\^[0oO°](?![\d.])", r"\1°"),  # no other number is raised to nought
     ("°°", "°"),
+    (r"%(?=C[Il]\b)", "% "),
     ("[△∆]", "Δ"),
     (r"\b([α-ω])_?o\b", r"\1_0"),  # a subscript nought is as small as an "o"
     (r"(?<=[a-z])\^(?=[a-z]{2})|(?<=\bp)\^(?=H)|(?<=[a-z][gjpqy])\^(?=\w{3})", ""),  # they only seemed raised
@@ -40,7 +41,7 @@ MENDS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     # Without serifs, "I" and "l" look the same. These places hold no "l".
     (r"(?<=\w )(?:[Il]{2,3}|l[VX]|[VX][Il]{1,3})(?![\w-])", lambda numeral: numeral[0].replace("l", "I")),
     (r"(?<=[b-df-hj-kmnp-tv-xz])(?:lI|Il|ll)[Il]?(?![a-z])", lambda numeral: numeral[0].replace("l", "I")),
-    (r"\bl(?=[A-Z]{2}|[A-Z]-?\d|g[AEGM])|(?<=[A-Z][BD-Z])l(?![a-z])|(?<=[BD-Z])l(?=[A-Z])|(?<=% C)l\b|(?<=%C)l\b", "I"),
+    (r"\bl(?=[A-Z]{2}|[A-Z]-?\d|g[AEGM])|(?<=[A-Z][BD-Z])l(?![a-z])|(?<=[BD-Z])l(?=[A-Z])|(?<=% C)l\b", "I"),
     (r"(\^-?\d)[.·]\^(?=\d)", r"\1."),  # a raised point does not end the exponent
     (r"(\^-?\d(?:\.\d+)?)\^(?=\d)", r"\1"),
     (r"(\^-?0)(?=\d\d)", r"\1."),  # so small a point is often lost

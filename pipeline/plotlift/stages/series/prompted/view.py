@@ -36,7 +36,8 @@ Map = NDArray[np.float32]  # a probability for each pixel, or for each cell
 
 FAINT = 0.1  # probability from which a peak is worth a look
 ON_DATA = 0.5  # probability
-IN_BAND = 0.5  # of the fill in a swatch's colour
+MOSTLY = 0.5
+SPANS, SOLID = 0.96, 0.75  # of the plot area's side, and of its own box: a region from frame to frame
 SURE_WORD = 0.9  # the recogniser's confidence
 OVERHANG = 0.3  # text heights by which a mark's centre may lie outside the plot area
 
@@ -94,7 +95,7 @@ class View:
         is_data = np.maximum(view.shared["line"], view.shared["point"]) > ON_DATA
         around = view.pixels.reshape(len(is_data), 2, -1, 2, 3).swapaxes(1, 2)[is_data].reshape(-1, 4, 3)
         samples = crossed(view.samples, around[np.arange(len(around)), around.sum(2).argmin(1)])
-        return View(scene, view.scale, samples) if samples else view._without_band_keys()
+        return View(scene, view.scale, samples) if samples else view._without_shading_keys()
 
     def __init__(self, scene: Scene, scale: float, samples: Sequence[Sample] = ()) -> None:
         area, picture = scene.panel.box, scene.picture.pixels
@@ -122,21 +123,34 @@ class View:
             for sample, box in zip(self.samples, laid, strict=True)
         ]
 
-    def _without_band_keys(self) -> "View":
-        """A swatch whose colour lies in the bands of the other entries would draw their lines a second time."""
+    def _without_shading_keys(self) -> "View":
+        """Among samples of lines, the swatch of a band or a shaded region would be given a line that is not its own."""
         swatches = plain_swatches(self.scene)
         others = [sample for sample in self.samples if sample.entry not in swatches]
         if not (swatches and others):
             return self
         trial = View(self.scene, self.scale, others)
-        is_band = np.max([trial.draw(each, trial.legend_prompts).band for each in trial.legend_prompts], 0) > ON_DATA
+        drawings = [trial.draw(prompt, trial.legend_prompts) for prompt in trial.legend_prompts]
+        is_band = np.max([drawn.band for drawn in drawings], axis=0) > ON_DATA
+        is_taken = dilated(np.max([drawn.line for drawn in drawings], axis=0), 5) > ON_DATA
 
-        def is_key(entry: Entry) -> bool:
-            is_filled = has_fill(trial.pixels[::2, ::2], self.on_light(swatches[entry])) * trial.is_open[::2, ::2]
-            inner = cv2.erode(is_filled, np.ones((2, 2), np.uint8))  # the rim of any line has pale pixels
-            return bool(inner[is_band].sum() > IN_BAND * inner.sum())
+        def is_shading(prompt: Prompt) -> bool:
+            if prompt.entry not in swatches:
+                return False
+            is_filled = has_fill(trial.pixels, self.on_light(swatches[prompt.entry])) * trial.is_open
+            inner = cv2.erode(is_filled, np.ones((3, 3), np.uint8))  # the rim of any line has pale pixels
+            if inner[::2, ::2][is_band].sum() > MOSTLY * inner[::2, ::2].sum():
+                return True
+            *_, width, height = cv2.boundingRect(inner.astype(np.uint8))
+            is_span = max(width / self.box.width, height / self.box.height) > SPANS
+            if is_span and inner.sum() > SOLID * width * height:
+                return True
+            drawn = self.draw(prompt, ())
+            is_line = np.argwhere(drawn.line > ON_DATA)
+            is_bars = (drawn.bar > ON_DATA).sum() > (drawn.band > ON_DATA).sum()
+            return not is_bars and is_taken[tuple(is_line.T)].sum() >= MOSTLY * len(is_line)
 
-        kept = [sample for sample in self.samples if sample in others or not is_key(sample.entry)]
+        kept = [each for each, prompt in zip(self.samples, self.legend_prompts, strict=True) if not is_shading(prompt)]
         return trial if kept == others else self if kept == self.samples else View(self.scene, self.scale, kept)
 
     def to_picture(self, points: ArrayLike) -> Floats:

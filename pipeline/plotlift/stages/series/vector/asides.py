@@ -34,7 +34,7 @@ def _is_blank(trace: Trace, scene: Scene) -> bool:
 
 def _marks_only(trace: Trace, panel: Panel, unit: float) -> bool:
     """Whether a line is a rule, a pointer, a bracket or a box."""
-    if trace.kind != "line" or trace.spread or trace.look.pen is None:
+    if trace.kind != "line" or trace.spread or trace.role or trace.look.pen is None:
         return False
     stroke = Stroke(trace.points, trace.look.pen, trace.order, panel.box)
     box = stroke.box

@@ -31,3 +31,10 @@ def is_survival_curve(stroke: Stroke, markers: list[Marker], panel: Panel) -> bo
     if not markers or not is_staircase(stroke.points):
         return False
     return starts_whole(stroke.points, panel) or all(marker.shape in ("plus", "dash") for marker in markers)
+
+
+def is_eventless_arm(level: Stroke, arms: list[Stroke], markers: list[Marker]) -> bool:
+    """A level line that starts where the other arms do, and ends in a censor mark."""
+    first, last = level.points[[0, -1]]
+    starts_along = any(np.abs(first - arm.points[0]).max() < TOUCH for arm in arms)
+    return starts_along and any(np.abs(last - (marker.x, marker.y)).max() < marker.size / 2 for marker in markers)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable
+from dataclasses import replace
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -14,7 +15,7 @@ from plotlift.stages.series.vector.asides import annotation_of, set_aside
 from plotlift.stages.series.vector.bands import area_trace, attach_bands, band_of, take_stack
 from plotlift.stages.series.vector.bars import take_bars
 from plotlift.stages.series.vector.boxes import take_boxes
-from plotlift.stages.series.vector.censoring import censor_ticks_to_markers, is_survival_curve
+from plotlift.stages.series.vector.censoring import censor_ticks_to_markers, is_eventless_arm, is_survival_curve
 from plotlift.stages.series.vector.connectors import join_connectors
 from plotlift.stages.series.vector.doubts import doubt_names, unexplained, unmatched_entries
 from plotlift.stages.series.vector.flattening import is_flattened
@@ -124,11 +125,14 @@ def _lines_and_points(parts: Parts, keys: list[Key], scene: Scene, window: Box) 
     markers = _plausible(parts.markers, samples)
     style = _marker_style(markers, samples, bool(scene.colour_bars))
     steps = [curve for curve in curves if is_survival_curve(curve, markers, scene.panel)]
-    lines = [stroke for stroke in (*curves, *level) if stroke not in steps]
+    eventless = [stroke for stroke in level if is_eventless_arm(stroke, steps, markers)]
+    lines = [stroke for stroke in (*curves, *level) if stroke not in (*steps, *eventless)]
     marked, bare = link(lines, markers, style, lambda look: _apart(look, samples), window)
     bare += steps
     parts.strokes = [*upright, *(stroke for stroke in bare if is_rule(stroke))]
-    return [*(Trace.of_stroke(stroke) for stroke in bare if not is_rule(stroke)), *_labelled_singly(marked, scene)]
+    unmarked = [Trace.of_stroke(stroke) for stroke in bare if not is_rule(stroke)]
+    unmarked += [replace(Trace.of_stroke(stroke), role="measured") for stroke in eventless]
+    return [*unmarked, *_labelled_singly(marked, scene)]
 
 
 def _labelled_singly(traces: list[Trace], scene: Scene) -> list[Trace]:
