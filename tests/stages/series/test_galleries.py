@@ -178,3 +178,26 @@ def test_the_means_on_boxes_are_not_among_their_outliers():
     values = {series.role: read.column(series, "y") for series in read.series}
     assert values["summary"] == near(np.mean(groups, axis=1))
     assert values["outliers"] == near([8, 9, 10])
+
+
+def test_stems_are_no_error_bars_though_one_has_no_length():
+    y = np.r_[np.sin(2 * X), 0.0004]
+    (series,) = Read(lambda axes: axes.stem(y, basefmt=" "), "pdf").series
+    assert series.spread == ""
+
+
+@pytest.mark.parametrize("form", ["png", "pdf"])
+def test_a_mark_at_infinity_has_no_number(form):
+    labels = ["0.1", "1", "10", "100", "∞"]
+    read = Read(lambda axes: axes.plot(labels, [1, 2, 2.5, 2.8, 3.4], "o-"), form)
+    (series,) = read.series
+    assert (read.column(series, "x_text"), read.column(series, "x")[-1]) == (labels, None)
+
+
+def test_markers_coloured_by_a_colour_bar_each_get_their_value():
+    x, y, level = np.random.default_rng(1).random((3, 20))
+    read = Read(lambda axes: axes.figure.colorbar(axes.scatter(x, y, c=level)), "pdf")
+    (series,) = read.series
+    found = {round(at, 3): float(mark.label) for at, mark in zip(read.column(series, "x"), series.marks, strict=True)}
+    assert series.name == ""
+    assert [found[at] for at in sorted(found)] == pytest.approx(level[x.argsort()], abs=0.02)

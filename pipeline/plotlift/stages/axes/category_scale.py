@@ -71,7 +71,7 @@ def _named_end(ticks: Ticks) -> bool:
     return any(
         word.confidence >= (LEGIBLE if re.search(r"\d", word.text) else SURE)
         and _is_no_number(word)
-        and re.search(r"^[<>≤≥]|\d\+$|[^\W\d]{2}", word.text)
+        and re.search(r"^[<>≤≥]|\d\+$|∞|[^\W\d]{2}", word.text)
         for word in ends
     )
 

@@ -1,6 +1,7 @@
 """Finding and reading all the text in a picture's pixels."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -160,7 +161,15 @@ def _turn_like_neighbours(reads: list[Read], height: float, engine: Engine) -> l
         lying = _is_lying_digit(*reads[i], height) and word.text[-1:].isdigit()
         if word.confidence > words[i].confidence - (0.2 if len(word.text) == 1 or lying else 0.02):
             words[i] = word
-    return words
+    return [replace(w, text="∞", angle=0, alternatives=()) if _is_infinity(w, words) else w for w in words]
+
+
+def _is_infinity(word: Word, words: Sequence[Word]) -> bool:
+    """An 8 on its side, with no other turned text in its column or its row."""
+    if word.text != "8" or abs(word.angle) != 90:
+        return False
+    others = (other for other in words if other.angle and other is not word)
+    return not any(np.abs(np.subtract(_edges(other.box), _edges(word.box))).min() < word.height / 2 for other in others)
 
 
 def _is_lying_digit(strip: Strip, word: Word, height: float) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial import KDTree
 
-from plotlift.model.geometry import Box
+from plotlift.model.geometry import Box, Colour
 from plotlift.model.legend import ColourBar
 from plotlift.model.scene import Scene
 from plotlift.model.series import Annotation, Mark, Plot, Series
@@ -34,14 +34,20 @@ def apply_labels(scene: Scene, plot: Plot) -> Plot:
 
 
 def _named_by_colour_bar(series: Series, bars: Sequence[ColourBar]) -> Series:
+    """Where its marks differ in colour, each gets its own value as its label."""
     if series.name or not bars:
         return series
     colours = np.concatenate([bar.colours for bar in bars])
     values = np.concatenate([bar.values for bar in bars])
-    gaps = np.linalg.norm(colours - np.array(series.style.colour), axis=1)
-    if gaps.min() > ON_COLOUR_BAR:
-        return series
-    return replace(series, name=f"{float(f'{np.median(values[gaps == gaps.min()]):.3g}'):g}")
+
+    def value_at(colour: Colour) -> str:
+        gaps = np.linalg.norm(colours - np.array(colour), axis=1)
+        return "" if gaps.min() > ON_COLOUR_BAR else f"{float(f'{np.median(values[gaps == gaps.min()]):.3g}'):g}"
+
+    if not any(mark.colour for mark in series.marks):
+        return replace(series, name=value_at(series.style.colour))
+    marks = (replace(mark, label=mark.label or value_at(mark.colour or series.style.colour)) for mark in series.marks)
+    return replace(series, marks=tuple(marks))
 
 
 def _caption(drawn: Sequence[Annotation], labels: list[Label], unit: float) -> tuple[list[Annotation], list[Label]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from plotlift.model.series import Mark, Role, Series, SeriesKind, Spread, Style
 from plotlift.stages.series.vector.parts import Marker, Paint, Patch, Pen, Stroke
 from plotlift.stages.series.vector.strokes import dash_name, made_by_clip
 
+MOST_COLOURS = 3  # among the markers of a series; with more, each keeps its own
 SIGMA = 0.01  # pixels; what a file's own rounding adds shows in the fit of its ticks
 ENDS = "top", "bottom", "left", "right", "base", "q1", "q3", "width"
 TOP, BOTTOM, LEFT, RIGHT, BASE, Q1, Q3, WIDTH = range(len(ENDS))
@@ -101,6 +102,9 @@ def series_of(trace: Trace, drawn_for: int) -> Series:
             trace.points.tolist(), evidence.tolist(), segments, ends, strict=True
         )
     )
+    colours = [marker.paint.on_white for marker in trace.markers]
+    if len(colours) == len(marks) and len(set(colours)) > MOST_COLOURS:
+        marks = tuple(replace(mark, colour=colour) for mark, colour in zip(marks, colours, strict=True))
     doubts = tuple(trace.doubts)
     return Series(
         trace.kind, marks, _style(trace), trace.name, trace.spread, trace.sideways, doubts, drawn_for, trace.role

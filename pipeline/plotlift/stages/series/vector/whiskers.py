@@ -242,7 +242,7 @@ def _settle(trace: Trace) -> None:
     ends = trace.ends[:, :4]
     for pair in (ends[:, :2], ends[:, 2:]):
         given = pair[np.isfinite(pair)].round(1).tolist()
-        is_one_sided = not np.isfinite(pair).all(axis=1).any()
+        is_one_sided = np.isfinite(pair).all(axis=1).mean() < MIN_SPREAD  # a mark on that level has both sides
         if is_one_sided and len(given) > 2 and Counter(given).most_common(1)[0][1] > 0.8 * len(given):
             pair[:] = np.nan
         count = np.isfinite(pair).any(axis=1).sum()
