@@ -201,3 +201,41 @@ def test_markers_coloured_by_a_colour_bar_each_get_their_value():
     found = {round(at, 3): float(mark.label) for at, mark in zip(read.column(series, "x"), series.marks, strict=True)}
     assert series.name == ""
     assert [found[at] for at in sorted(found)] == pytest.approx(level[x.argsort()], abs=0.02)
+
+
+@pytest.mark.parametrize("form", ["png", "pdf"])
+def test_black_observations_over_named_bars_go_with_their_bar(form):
+    def draw(axes):
+        for name, shift, level in (("Female", -0.2, 3), ("Male", 0.2, 6)):
+            axes.bar(np.arange(3) + shift, level, 0.36, label=name)
+            x = np.repeat(np.arange(3), 4) + shift + np.tile([-0.1, 0.1], 6)
+            axes.plot(x, level + np.tile([-1, -0.5, 0.5, 1], 3), "ko", ms=4)
+        axes.set(xticks=range(3), xticklabels=GROUPS, ylim=(0, 10))
+        axes.legend(ncols=2)
+
+    read = Read(draw, form)
+    means = {s.name: np.mean(read.column(s, "y")) for s in read.series if s.kind == "points"}
+    assert means == pytest.approx({"Female": 3, "Male": 6}, abs=0.2)
+
+
+def test_wide_bars_side_by_side_hold_no_pie():
+    def draw(axes):
+        axes.bar(np.arange(3) - 0.225, [4.2, 4.95, 6.2], 0.45, color="#f8766d")
+        axes.bar(np.arange(3) + 0.225, [5.05, 6, 6.9], 0.45, color="#00bfc4")
+        axes.set(xlim=(-0.6, 2.6), ylim=(-0.37, 7.8))
+        axes.spines[["top", "right"]].set_visible(False)
+
+    assert {series.kind for series in Read(draw, size=(3.9, 3.6)).series} == {"bars"}
+
+
+def test_the_values_printed_on_stacked_bars_are_no_markers():
+    def draw(axes):
+        low = axes.bar(GROUPS, [5, 6, 6.9], 0.9, color="#00bfc4", label="Male")
+        high = axes.bar(GROUPS, [4.2, 5, 6.2], 0.9, low.datavalues, color="#f8766d", label="Female")
+        for bars in (low, high):
+            axes.bar_label(bars, label_type="center", size=13)
+        axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+        axes.spines[:].set_visible(False)
+        axes.set(facecolor="#ebebeb", xlim=(-0.6, 2.6), ylim=(-0.7, 13.8))
+
+    assert {series.kind for series in Read(draw).series} == {"bars"}

@@ -29,7 +29,7 @@ def join_categories(plot: Plot, in_rows: bool = False) -> Plot:
         return _with_roles(_observations_joined(plot)) if any(s.kind == "boxes" for s in plot.series) else plot
     for is_summary in (True, False):
         plot = _joined_if_apart(plot, [s for s in plot.series if _is_loose(s) and _sums_up(s) == is_summary])
-    return _with_roles(_observations_joined(_without_category_names(plot)))
+    return _with_roles(_observations_by_group(_observations_joined(_without_category_names(plot))))
 
 
 def _without_category_names(plot: Plot) -> Plot:
@@ -140,6 +140,24 @@ def _observations_joined(plot: Plot) -> Plot:
         group = [series for series in loose if series.style.size <= SAME_SIZE * loose[0].style.size]
         plot, loose = _replaced(plot, group) if len(group) > 1 else plot, loose[len(group) :]
     return plot
+
+
+def _observations_by_group(plot: Plot) -> Plot:
+    """Markers of one look over the boxes or bars of several names each belong to the one that they stand on."""
+    groups = [series for series in plot.series if series.kind in ("bars", "boxes") and series.name]
+    loose = [series for series in plot.series if _is_loose(series) and not _sums_up(series)]
+    if len(groups) < 2 or len(loose) != 1 or loose[0].name not in ("", *(group.name for group in groups)):
+        return plot
+    (cloud,), along = loose, int(is_sideways(plot))
+    owners = [group.name for group in groups for _ in group.marks]
+    places = np.array([(mark.x, mark.y)[along] for group in groups for mark in group.marks])
+    if np.diff(np.sort(places)).min() < SLACK or not (cloud.name or _has_cloud(plot)):  # a stack, or too few to tell
+        return plot
+    marks = defaultdict(list)
+    for mark in cloud.marks:
+        marks[owners[np.abs(places - (mark.x, mark.y)[along]).argmin()]].append(mark)
+    parts = (replace(cloud, name=name, marks=tuple(marks[name])) for name in dict.fromkeys(owners) if name in marks)
+    return replace(plot, series=(*(series for series in plot.series if series is not cloud), *parts))
 
 
 def _replaced(plot: Plot, members: Sequence[Series]) -> Plot:

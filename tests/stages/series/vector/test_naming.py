@@ -149,3 +149,11 @@ def test_contours_behind_a_trajectory_are_no_series():
         axes.legend()
 
     assert [series.name for series in Read(draw).series] == ["SGD"]
+
+
+def test_a_grey_ground_that_only_one_sample_takes_in_does_not_hide_its_marker():
+    def draw(axes):
+        first, second = axes.plot(X, Y, "C0o", X, Y + 1, "C1o", ms=3.5)
+        axes.legend([(Patch(facecolor="0.95"), first), second], ["Wheat", "Barley"], handleheight=2, **BESIDE)
+
+    assert first_values(draw) == [("Barley", 3), ("Wheat", 2)]

@@ -21,7 +21,7 @@ from plotlift.stages.series.choice.selection import Offers, choice_of, select
 from plotlift.stages.series.choice.stretches import join_stretches
 from plotlift.stages.series.prompted import series_in
 from plotlift.stages.series.prompted.discovery import draw_all
-from plotlift.stages.series.prompted.view import Drawn, View
+from plotlift.stages.series.prompted.view import SURE_WORD, Drawn, View
 
 ON_SERIES = 0.7  # of a series or an annotation that lies on the other, from which they are one
 ON_FRAME = 0.25  # text heights from the edge of the plot area
@@ -52,6 +52,7 @@ def choose_series(view: View, bars: Plot) -> Plot:
     scene = view.scene
     candidates, drawings = gather_candidates(view, bars)
     kept = [each for each in _chosen(view, candidates, drawings) if not _is_frame(each.series, scene)]
+    kept = [each for each in kept if not _is_lettering(each.series, scene)]
     kept = [each for each in kept if not _floats(each.series, [other.series for other in kept])]
     kept = [each for each in kept if not any(_is_raw_trace(each, other, view) for other in kept)]
     references = [each for each in kept if is_reference(each, kept)]
@@ -89,6 +90,15 @@ def _is_frame(series: Series, scene: Scene) -> bool:
     inside = scene.panel.box.grown(-ON_FRAME * scene.text_height)
     is_plain = series.kind == "line" and not series.name and np.ptp(series.style.colour) < GREY
     return bool(is_plain) and not any(inside.contains((mark.x, mark.y)) for mark in series.marks)
+
+
+def _is_lettering(series: Series, scene: Scene) -> bool:
+    """Nameless markers that all lie in words, not just in such as a ring or a cross is read as."""
+    if series.kind != "points" or series.name or series.style.dash:
+        return False
+    words = [word for word in scene.words if word.confidence > SURE_WORD]
+    texts = [next((w.text for w in words if w.box.contains((mark.x, mark.y))), "") for mark in series.marks]
+    return all(texts) and len(set("".join(texts))) > 2
 
 
 def _floats(series: Series, kept: Sequence[Series]) -> bool:

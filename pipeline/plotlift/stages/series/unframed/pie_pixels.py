@@ -106,8 +106,10 @@ def _measure(pixels: Pixels, circle: Circle, text: Text) -> Pie | None:
         for start, sweep, span, reach in zip(starts, sweeps, spans, np.fmax(reaches, 1), strict=True)
     )
     pie = Pie(circle.centre, circle.radius, slices, SIGMA)
+    if not _has_inner_ring(view, band):
+        return pie
     doubt = Doubt("the doughnut has another ring inside it, which is not read", pie.box)
-    return replace(pie, doubts=(doubt,)) if _has_inner_ring(view, band) else pie
+    return replace(pie, doubts=(doubt,)) if _has_rim(view) else None
 
 
 def _median_outside(view: Unrolled, words: NDArray[np.bool_]) -> NDArray[np.float32]:
@@ -210,3 +212,9 @@ def _has_inner_ring(view: Unrolled, band: slice) -> bool:
         return False
     inner = median(view[::8, band.start - 7 : band.start - 2], axis=1)
     return bool((greatest(np.abs(inner - median_colour(inner))) < 2 * FLAT).mean() < MOST)
+
+
+def _has_rim(view: Unrolled) -> bool:
+    """Whether the colour changes at the circle all round. A circle through wide bars has arcs of one colour too."""
+    inside, outside = (view[:, np.abs(RADII - radius).argmin()] for radius in (1 - ON_ARC, 1 + ON_ARC))
+    return bool((greatest(np.abs(inside - outside)) > FLAT / 2).mean() > MOST)
