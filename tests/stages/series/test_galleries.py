@@ -222,7 +222,7 @@ def test_wide_bars_side_by_side_hold_no_pie():
     def draw(axes):
         axes.bar(np.arange(3) - 0.225, [4.2, 4.95, 6.2], 0.45, color="#f8766d")
         axes.bar(np.arange(3) + 0.225, [5.05, 6, 6.9], 0.45, color="#00bfc4")
-        axes.set(xlim=(-0.6, 2.6), ylim=(-0.37, 7.8))
+        axes.set(xlim=(-0.6, 2.6), ylim=(-0.37, 7.8), xticks=range(3), xticklabels=GROUPS)
         axes.spines[["top", "right"]].set_visible(False)
 
     assert {series.kind for series in Read(draw, size=(3.9, 3.6)).series} == {"bars"}

@@ -7,6 +7,10 @@ from matplotlib.patches import Patch, Rectangle
 
 from pdfs import only_picture, saved
 from plotlift.model.axes import Turn
+from plotlift.model.geometry import Box
+from plotlift.model.legend import Entry
+from plotlift.stages.series.vector.likeness import looks_of_samples
+from plotlift.stages.series.vector.parts import Marker, Paint, Parts
 from plotlift.stages.values import rows_of
 from plots import plots_in
 from read_paths import Read, near
@@ -152,8 +156,14 @@ def test_contours_behind_a_trajectory_are_no_series():
 
 
 def test_a_grey_ground_that_only_one_sample_takes_in_does_not_hide_its_marker():
-    def draw(axes):
-        first, second = axes.plot(X, Y, "C0o", X, Y + 1, "C1o", ms=3.5)
-        axes.legend([(Patch(facecolor="0.95"), first), second], ["Wheat", "Barley"], handleheight=2, **BESIDE)
+    def marker(y, size, shape, colour, order):
+        box = Box(50, y, 50, y).grown(size / 2)
+        outline = np.array([(box.left, box.top), (box.right, box.top), (box.right, box.bottom), (box.left, box.bottom)])
+        return Marker(50, y, box, shape, Paint(colour), None, order, Box(0, 0, 200, 200), outline)
 
-    assert first_values(draw) == [("Barley", 3), ("Wheat", 2)]
+    red, blue = (248, 118, 109), (0, 191, 196)
+    ground, first = marker(50, 44, "square", (242, 242, 242), 0), marker(50, 10, "circle", red, 1)
+    second = marker(95, 10, "circle", blue, 3)
+    entries = [Entry("Wheat", Box(80, 40, 140, 60), ground.box), Entry("Barley", Box(80, 85, 140, 105), second.box)]
+    looks = looks_of_samples(entries, [Parts(markers=[ground, first]), Parts(markers=[second])], 16)
+    assert [look.paint.colour for look in looks] == [red, blue]
