@@ -14,6 +14,7 @@ from plotlift.model.series import Plot, Series
 
 SAME_FILL = 14  # levels
 WIDE = 1.2  # text heights; a narrower sample may be a marker
+WHITE = 250  # levels: the inside of a hollow marker
 FLAT = 0.9  # share of a swatch's middle that has one colour
 SHOWN = 0.2  # share of a band that has its swatch's colour; other bands may cover the rest
 PLACES = np.linspace(0.1, 0.9, 9)  # from one edge of a band to the other
@@ -25,7 +26,7 @@ def plain_swatches(scene: Scene) -> dict[Entry, NDArray]:
     for entry in scene.entries:
         if (box := entry.sample) and box.height > scene.text_height / 2 and box.width > WIDE * scene.text_height:
             middle = scene.picture.pixels[box.grown(-min(box.width, box.height) / 4).slices]
-            if has_fill(middle, colour := median_colour(middle)).mean() > FLAT:
+            if has_fill(middle, colour := median_colour(middle)).mean() > FLAT and colour.min() < WHITE:
                 found[entry] = colour
     return found
 

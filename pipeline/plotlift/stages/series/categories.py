@@ -151,7 +151,8 @@ def _observations_by_group(plot: Plot) -> Plot:
     (cloud,), along = loose, int(is_sideways(plot))
     owners = [group.name for group in groups for _ in group.marks]
     places = np.array([(mark.x, mark.y)[along] for group in groups for mark in group.marks])
-    if np.diff(np.sort(places)).min() < SLACK or not (cloud.name or _has_cloud(plot)):  # a stack, or too few to tell
+    is_stack, are_few = np.diff(np.sort(places)).min() < SLACK, len(cloud.marks) < MIN_CLOUD * len(places)
+    if is_stack or are_few and not cloud.name:
         return plot
     marks = defaultdict(list)
     for mark in cloud.marks:

@@ -37,6 +37,7 @@ Map = NDArray[np.float32]  # a probability for each pixel, or for each cell
 FAINT = 0.1  # probability from which a peak is worth a look
 ON_DATA = 0.5  # probability
 MOSTLY = 0.5
+OBLONG = 1.4  # a swatch's width over its height
 SPANS, SOLID = 0.96, 0.75  # of the plot area's side, and of its own box: a region from frame to frame
 SURE_WORD = 0.9  # the recogniser's confidence
 OVERHANG = 0.3  # text heights by which a mark's centre may lie outside the plot area
@@ -135,7 +136,10 @@ class View:
         is_taken = dilated(np.max([drawn.line for drawn in drawings], axis=0), 5) > ON_DATA
 
         def is_shading(prompt: Prompt) -> bool:
-            if prompt.entry not in swatches:
+            if prompt.entry not in swatches or not prompt.sample:
+                return False
+            drawn = self.draw(prompt, ())
+            if drawn.kind == "points" and prompt.sample.width < OBLONG * prompt.sample.height:  # a large marker
                 return False
             is_filled = has_fill(trial.pixels, self.on_light(swatches[prompt.entry])) * trial.is_open
             inner = cv2.erode(is_filled, np.ones((3, 3), np.uint8))  # the rim of any line has pale pixels
@@ -145,7 +149,6 @@ class View:
             is_span = max(width / self.box.width, height / self.box.height) > SPANS
             if is_span and inner.sum() > SOLID * width * height:
                 return True
-            drawn = self.draw(prompt, ())
             is_line = np.argwhere(drawn.line > ON_DATA)
             is_bars = (drawn.bar > ON_DATA).sum() > (drawn.band > ON_DATA).sum()
             return not is_bars and is_taken[tuple(is_line.T)].sum() >= MOSTLY * len(is_line)
