@@ -64,11 +64,7 @@ else ifeq ($(MODEL),choice)
 	$(MAKE) taught
 	test -d "$$DATA/kinds" || { $(GENERATE) "$$DATA/kinds" --count 130 --seed 76 --programs matplotlib --kinds histogram error-bars && \
 		$(GENERATE) "$$DATA/kinds" --count 130 --seed 165 --programs matplotlib ggplot2 --kinds fitted second-axis && \
-		$(GENERATE) "$$DATA/kinds" --count 260 --seed 190 --programs matplotlib ggplot2 gnuplot --kinds fitted trend && \
 		$(GENERATE) "$$DATA/kinds" --count 90 --seed 166 --programs matplotlib ggplot2 --kinds forest strip && \
-		$(GENERATE) "$$DATA/kinds" --count 420 --seed 175 --programs matplotlib ggplot2 --kinds bars dotted-bars histogram survival \
-		stacked horizontal && \
-		$(GENERATE) "$$DATA/kinds" --count 130 --seed 176 --programs matplotlib ggplot2 --kinds histogram survival && \
 		$(GENERATE) "$$DATA/kinds" --count 70 --seed 75 --programs matplotlib --kinds heavy-lines && \
 		$(GENERATE) "$$DATA/kinds" --count 100 --seed 74 --programs matplotlib ggplot2 --kinds area survival && \
 		$(GENERATE) "$$DATA/kinds" --count 900 --seed 902 --programs matplotlib ggplot2 r --kinds dotted-bars ranked-bars paired \
