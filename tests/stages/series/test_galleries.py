@@ -239,3 +239,17 @@ def test_the_values_printed_on_stacked_bars_are_no_markers():
         axes.set(facecolor="#ebebeb", xlim=(-0.6, 2.6), ylim=(-0.7, 13.8))
 
     assert {series.kind for series in Read(draw).series} == {"bars"}
+
+
+def test_axes_that_cross_in_the_middle_part_no_facets():
+    def draw(axes):
+        x = np.linspace(1.2, 6, 50)
+        axes.plot(x, 7 / x, "k", -x, -7 / x, "k")
+        axes.set(xlim=(-6, 6), ylim=(-6, 6), xticks=range(-6, 7), yticks=range(-6, 7))
+        axes.spines[["left", "bottom"]].set_position("zero")
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.tick_params(labelsize=14)
+        axes.grid(color="pink")
+
+    (plot,) = Read(draw, size=(6, 5)).reading.plots
+    assert plot.panel.across.scale.to_value(plot.panel.box.right) == pytest.approx(6, abs=0.2)

@@ -12,7 +12,7 @@ from plotlift.model.outlines import alike, within
 from plotlift.stages.axes.areas import Area, area_in
 from plotlift.stages.axes.extents import MIN_SIDE, SAME_EDGE, marked_boxes
 from plotlift.stages.axes.labels import place
-from plotlift.stages.axes.marked import SURE, clash, lies_along
+from plotlift.stages.axes.marked import SURE, clash, is_cut, lies_along
 from plotlift.stages.axes.sheet import OTHER, OUTWARD, Sheet, across, along, box_of, distance, middle, overlap
 from plotlift.stages.axes.spines import Run
 
@@ -26,6 +26,7 @@ def with_facets(sheet: Sheet, areas: list[Area], runs: Sequence[Run]) -> list[Ar
     unit, areas = sheet.height, _rejoined(areas, sheet.height)
     clips = _in_grid(_clips(sheet), unit)
     marked = [box for box in marked_boxes(sheet, SURE) if not any(clash(box, clip) for clip in clips)]
+    marked = [box for box in marked if not any(_is_quadrant(box, area, unit) for area in areas)]
     for box in _in_grid([*clips, *marked], unit):
         if not any(alike(area.box, box, LEVEL * unit) for area in areas):
             kept = (area for area in areas if not clash(area.box, box) or _is_inset(area, box, unit))
@@ -91,6 +92,14 @@ def _like_neighbours(sheet: Sheet, area: Area, way: Direction, areas: Sequence[A
     size = float(np.ptp(across(beside[0], way)))
     crosswise = (crosswise[0], crosswise[0] + size) if way == "y" else (crosswise[1] - size, crosswise[1])
     return [_facet(sheet, box_of(way, span, crosswise), area.runs.values()) for span in spans]
+
+
+def _is_quadrant(box: Box, area: Area, unit: float) -> bool:
+    """Axes that cross in the middle of a plot area part it as facets are, but both scales run on."""
+    cut = [
+        way for way, run in area.runs.items() if is_cut(run, box, unit) and overlap(run.span, along(box, way)) > unit
+    ]
+    return len(cut) == 2 and clash(area.box, box)
 
 
 def _is_inset(area: Area, facet: Box, unit: float) -> bool:

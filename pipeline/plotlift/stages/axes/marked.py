@@ -34,7 +34,7 @@ def with_marked_areas(sheet: Sheet, areas: list[Area], runs: Sequence[Run]) -> l
         own = [run for run in runs if lies_along(run, box, sheet.height)]
         rivals = [area for area in kept if area in chances and clash(area.box, box)]
         rivals = [area for area in rivals if not (area in agreed and _is_inset(area.box, box))]
-        if any(area in agreed or any(_is_cut(run, box, sheet.height) for run in area.runs.values()) for area in rivals):
+        if any(area in agreed or any(is_cut(run, box, sheet.height) for run in area.runs.values()) for area in rivals):
             continue
         new = replace(area_in(sheet, box, own), hinted=False)
         are_scraps = sum(area.box.area for area in rivals) < PART * box.area
@@ -75,7 +75,7 @@ def clash(one: Box, other: Box) -> bool:
     return one.shared_area(other) > CLASH * min(one.area, other.area)
 
 
-def _is_cut(run: Run, box: Box, slack: float) -> bool:
+def is_cut(run: Run, box: Box, slack: float) -> bool:
     """Whether an axis runs on past a box. Its labels fit one scale or, past a break, at least keep their order."""
     steps = np.diff([value for word in run.labels if (value := value_of(word.text)) is not None])
     is_ordered = len(steps) > 3 and abs(np.sign(steps).sum()) == len(steps)
