@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from plotlift.arrays.planes import distance_from
+from plotlift.arrays.planes import distance_from, held
 from plotlift.arrays.ranks import median_colour
 from plotlift.model.legend import Entry
 from plotlift.model.picture import Pixels
@@ -54,5 +54,4 @@ def _in_band(series: Series, pixels: Pixels) -> Pixels:
     """Pixels all over a band: a row for each mark."""
     edges = np.array([(mark.x, mark.top, mark.bottom) for mark in series.marks], float)
     x, top, bottom = edges[np.isfinite(edges).all(axis=1)].T[..., None]
-    rows, columns = (top + PLACES * (bottom - top)).astype(int), x.astype(int)
-    return np.asarray(pixels[rows.clip(0, len(pixels) - 1), columns.clip(0, pixels.shape[1] - 1)])
+    return np.asarray(pixels[held(top + PLACES * (bottom - top), len(pixels)), held(x, pixels.shape[1])])

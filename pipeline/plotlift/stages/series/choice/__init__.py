@@ -93,7 +93,7 @@ def _is_frame(series: Series, scene: Scene) -> bool:
 
 
 def _is_lettering(series: Series, scene: Scene) -> bool:
-    """Nameless markers that all lie in words, not just in such as a ring or a cross is read as."""
+    """Nameless markers that all lie in words. Real rings or crosses are misread as only one or two characters."""
     if series.kind != "points" or series.name or series.style.dash:
         return False
     words = [word for word in scene.words if word.confidence > SURE_WORD]

@@ -25,7 +25,8 @@ def looks_of_samples(entries: Sequence[Entry], samples: Sequence[Parts], unit: f
     looks = []
     for entry, parts, own in zip(entries, samples, boxes, strict=True):
         rest = replace(parts)
-        is_marked = sum(not marker.paint.is_grey for marker in parts.markers) == 1  # then its ground needs no like
+        # Under one coloured marker, a grey box is a ground even if no other sample has it.
+        is_marked = sum(not marker.paint.is_grey for marker in parts.markers) == 1
         rest.remove({part for part, kind in own.items() if kind in shared or kind and is_marked})
         looks.append(_look(entry, rest, unit) or _look(entry, parts, unit))
     # So it is with the median line of a box's key.

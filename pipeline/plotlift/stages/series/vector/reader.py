@@ -126,7 +126,7 @@ def _lines_and_points(parts: Parts, keys: list[Key], scene: Scene, window: Box) 
     style = _marker_style(markers, samples, bool(scene.colour_bars))
     steps = [curve for curve in curves if is_survival_curve(curve, markers, scene.panel)]
     eventless = [stroke for stroke in level if is_eventless_arm(stroke, steps, markers)]
-    lines = [stroke for stroke in (*curves, *level) if stroke not in (*steps, *eventless)]
+    lines = [stroke for stroke in (*curves, *level) if stroke not in steps and stroke not in eventless]
     marked, bare = link(lines, markers, style, lambda look: _apart(look, samples), window)
     bare += steps
     parts.strokes = [*upright, *(stroke for stroke in bare if is_rule(stroke))]
