@@ -44,3 +44,9 @@ def transposed(plane: NDArray[Any]) -> NDArray[Any]:
 def counts(flags: NDArray[Any], axis: int) -> NDArray[np.int32]:
     """How many are set in each column (axis 0) or row (axis 1) of a plane of flags, which is not empty."""
     return np.asarray(cv2.reduce(flags.view(np.uint8), axis, cv2.REDUCE_SUM, dtype=cv2.CV_32S), np.int32).ravel()
+
+
+def sample(picture: NDArray[Any], x: NDArray[Any], y: NDArray[Any]) -> NDArray[np.float32]:
+    """The picture between its pixels, at two planes of positions."""
+    across, down = ((each - 0.5).astype(np.float32) for each in (x, y))
+    return np.asarray(cv2.remap(picture, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE), np.float32)

@@ -108,3 +108,8 @@ class Plot:
     series: tuple[Series, ...] = ()
     annotations: tuple[Annotation, ...] = ()
     doubts: tuple[Doubt, ...] = ()
+
+    @property
+    def is_traced(self) -> bool:
+        """Whether its series were chosen from pixels, as those of a vector file may be too."""
+        return any(series.choice for series in self.series)

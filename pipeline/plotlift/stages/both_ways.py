@@ -37,8 +37,7 @@ def read_both_ways(
 
 def _may_gain(plot: Plot) -> bool:
     """Not if its axes are in doubt, which both readings share, or if it comes from pixels already."""
-    is_from_paths = not any(series.choice for series in plot.series)
-    return is_from_paths and not plot.panel.doubts and len(plot.series) <= MOST_SERIES
+    return not plot.is_traced and not plot.panel.doubts and len(plot.series) <= MOST_SERIES
 
 
 def _confidences(plots: tuple[Plot, ...]) -> dict[Box, float]:

@@ -6,11 +6,11 @@ from matplotlib.lines import Line2D
 
 from plotlift.model.axes import Axis, Panel, Scale
 from plotlift.model.geometry import Box
-from plotlift.model.legend import Keys
 from plotlift.model.series import Mark, Plot, Series
 from plotlift.model.text import Text
 from plotlift.stages.series.survival import with_survival
 from plots import chart, pdf_picture_of, picture_of, plots_in
+from read_pixels import Read
 
 ARMS = {
     "first": [(50, 54), (90, 54), (90, 120), (200, 120), (200, 220), (400, 220)],
@@ -27,7 +27,7 @@ def test_an_arm_without_events_and_one_that_starts_beneath_it_are_arms():
     arms = tuple(Series("line", tuple(Mark(*place) for place in places), name=name) for name, places in ARMS.items())
     for places in ARMS.values():
         figure.add_artist(Line2D(*np.transpose([(x, 330 - y) for x, y in places]), color="k", transform=None))
-    (plot,) = with_survival([Plot(panel, arms)], picture_of(figure), Text((), 10), Keys())
+    (plot,) = with_survival([Plot(panel, arms)], picture_of(figure), Text((), 10))
     assert [(arm.survival, arm.marks[0].x <= 50) for arm in plot.series] == [(True, True)] * 3
 
 
@@ -41,7 +41,7 @@ def test_a_steep_start_that_the_trace_lacks_is_added_only_where_ink_shows_it(is_
     drawn = [(60, 50)] * is_drawn + traced
     figure.add_artist(Line2D(*np.transpose([(x, 330 - y) for x, y in drawn]), color="k", transform=None))
     arm = Series("line", tuple(Mark(*place) for place in traced))
-    (plot,) = with_survival([Plot(panel, (arm,))], picture_of(figure), Text((), 10), Keys())
+    (plot,) = with_survival([Plot(panel, (arm,))], picture_of(figure), Text((), 10))
     assert (plot.series[0].survival, plot.series[0].marks[0].y) == (is_drawn, 50 if is_drawn else 100)
 
 
@@ -70,3 +70,78 @@ def test_an_arm_that_is_drawn_again_for_its_censor_marks_keeps_them():
     (plot,) = plots_in(pdf_picture_of(figure))
     marks = {series.name: sum(note.kind == "censored" for note in series.annotations) for series in plot.series}
     assert marks == {"Surgery": 5, "Control": 5}
+
+
+TIMES, ALIVE = np.array([0, 4, 9, 15, 22, 30, 38]), np.array([1, 0.9, 0.74, 0.6, 0.45, 0.3, 0.3])
+LOST = np.array([2, 6.5, 11, 13, 19, 24, 27.5, 34, 36.5])
+
+
+def draw_arm(axes, marker="+", **line):
+    axes.step(TIMES, ALIVE, "C3", where="post", **line)
+    axes.plot(LOST, ALIVE[np.searchsorted(TIMES, LOST) - 1], f"C3{marker}", rasterized=line.get("rasterized"))
+    axes.set(xlim=(-2, 42), ylim=(0, 1.05), xticks=range(0, 41, 10), yticks=np.linspace(0, 1, 6))
+
+
+def censored_times(read):
+    (arm,) = read.series
+    places = [note.start[0] for note in arm.annotations if note.kind == "censored"]
+    return read.reading.plots[0].panel.across.scale.to_value(places)
+
+
+def test_a_curve_that_a_vector_file_holds_as_a_picture_has_its_censor_marks():
+    read = Read(lambda axes: draw_arm(axes, rasterized=True), "pdf")
+    assert censored_times(read) == pytest.approx(LOST, abs=0.3)
+
+
+@pytest.mark.parametrize("marker", "os^")
+def test_symbols_on_steps_are_censor_marks_and_no_points(marker):
+    def draw(axes):
+        draw_arm(axes, marker)
+        axes.legend(handles=[Line2D([], [], color="C3", marker=marker, label="Treated")])
+
+    assert censored_times(Read(draw)) == pytest.approx(LOST, abs=0.3)
+
+
+def test_markers_that_straight_lines_join_stay_points_however_steeply_they_fall():
+    def draw(axes):
+        axes.plot([0, 1, 3, 6, 7, 12, 24], [100, 99, 99, 97, 8, 6, 6], "C0o-")
+        axes.set_ylim(0, 105)
+
+    assert [(series.kind, len(series.marks)) for series in Read(draw).series] == [("points", 7)]
+
+
+@pytest.mark.parametrize("form", ["png", "pdf"])
+@pytest.mark.parametrize("entry", [{"label": "Treated-censored"}, {"label": "Censored", "ls": ""}])
+def test_an_entry_for_censor_marks_raises_no_doubt(form, entry):
+    def draw(axes):
+        draw_arm(axes)
+        handles = [Line2D([], [], color="C3", label="Treated"), Line2D([], [], color="C3", marker="+", ms=9, **entry)]
+        axes.legend(handles=handles, frameon=False)
+
+    read = Read(draw, form)
+    assert censored_times(read) == pytest.approx(LOST, abs=0.3)
+    assert "legend entry" not in read.reasons
+
+
+@pytest.mark.parametrize("form", ["png", "pdf"])
+def test_numbers_at_risk_within_the_frame(form):
+    counts = ["48", "37", "22", "12"]
+
+    def draw(axes):
+        draw_arm(axes)
+        axes.set_ylim(-0.15)
+        for time, count in zip(range(0, 40, 10), counts, strict=True):
+            axes.text(time, -0.1, count, ha="center")
+
+    (arm,) = Read(draw, form).series
+    assert [note.text for note in arm.annotations if note.kind == "at-risk"] == counts
+
+
+def test_limits_that_became_a_band_are_no_stray_curves():
+    def draw(axes):
+        draw_arm(axes)
+        for sign in (-1, 1):
+            axes.step(TIMES, ALIVE + sign * 0.25 * (1 - ALIVE), "C3--", where="post", lw=1)
+
+    read = Read(draw, "pdf")
+    assert ([series.spread for series in read.series], read.reading.status) == (["band"], "ok")

@@ -21,6 +21,7 @@ from plotlift.stages.series.boxes.means import with_means
 from plotlift.stages.series.boxes.snapping import snapped
 from plotlift.stages.series.categories import join_categories, join_singles
 from plotlift.stages.series.category_ticks import with_ticks_at_marks
+from plotlift.stages.series.censor_keys import censor_entries, without_entries
 from plotlift.stages.series.choice.closer import choose_closely
 from plotlift.stages.series.error_bars import with_error_bars
 from plotlift.stages.series.labels import apply_labels
@@ -31,7 +32,7 @@ from plotlift.stages.series.overlaps import with_overlaps
 from plotlift.stages.series.printed import with_printed
 from plotlift.stages.series.prompted.view import View
 from plotlift.stages.series.scenes import scene_of, without_marker_words
-from plotlift.stages.series.survival import with_survival
+from plotlift.stages.series.survival import reaches_whole, with_survival
 from plotlift.stages.series.twin import split_axes
 from plotlift.stages.series.unframed import read_unframed, with_unframed
 from plotlift.stages.series.unframed.forests import has_its_rows
@@ -57,11 +58,12 @@ def read_plots(
             if not (picture.paths and has_its_rows(read_vector(scene), other, text.height)):
                 continue
             unframed = {panel: plot for panel, plot in unframed.items() if plot is not other}
-        plot = with_ticks_at_marks(_read_plot(scene, scene.panel.box not in from_pixels))
+        from_paths = scene.panel.box not in from_pixels
+        plot = with_ticks_at_marks(_read_arms(scene, text, from_paths) or _read_plot(scene, from_paths))
         plot = plot if twin or scene.hints else join_categories(with_limits(plot))
         plot = with_band_words(scene, join_singles(apply_labels(without_marker_words(scene, plot), plot)))
         plots += split_axes(scene, plot, [panel for panel in panels if panel.second and panel.box == scene.panel.box])
-    return tuple(with_printed(with_unframed(with_survival(plots, picture, text, keys), unframed), text))
+    return tuple(with_printed(with_unframed(with_survival(plots, picture, text), unframed), text))
 
 
 def scenes_of(
@@ -74,6 +76,15 @@ def scenes_of(
                 scene_of(panel, picture, text, panels, keys, hints),
                 following if following and following.second else None,
             )
+
+
+def _read_arms(scene: Scene, text: Text, from_paths: bool) -> Plot | None:
+    """A survival plot whose legend has entries for its censor marks. None for any other."""
+    if scene.hints or not reaches_whole(scene.panel) or not (entries := censor_entries(scene.entries)):
+        return None
+    plot = _read_plot(without_entries(scene, entries), from_paths)
+    (read,) = with_survival([plot], scene.picture, text)
+    return plot if any(series.survival and series.annotations for series in read.series) else None
 
 
 def _read_plot(scene: Scene, from_paths: bool) -> Plot:

@@ -13,6 +13,7 @@ from plotlift.model.axes import Panel
 from plotlift.model.doubt import Doubt
 from plotlift.model.geometry import Box
 from plotlift.model.legend import Legend
+from plotlift.model.outlines import within
 from plotlift.model.series import Annotation, Series
 from plotlift.model.text import Text, Word
 from plotlift.stages.series.labels.curves import SAME_HUE, hues_of
@@ -49,10 +50,14 @@ def find_rows(panel: Panel, text: Text, drawn: Sequence[Box]) -> list[Row]:
     room = Box(left, area.bottom, area.right + OVERHANG * unit, min(beneath, default=np.inf))
     ticks = [tick.box for tick in panel.across.ticks if tick.box]
     room = replace(room, top=max((box.bottom for box in ticks if box.top > area.centre[1]), default=room.top))
+    # SAS puts the table within the frame, below 0.
+    floor = next((tick.pixel for tick in panel.up.ticks if tick.value == 0 and tick.pixel > area.centre[1]), np.inf)
+    inner = replace(room, top=min(floor, area.bottom), bottom=area.bottom)
     words = [part for word in text.words if not word.angle for part in _at_spaces(word)]
+    words = [word for word in words if room.contains(word.box.centre) or within(word.box, inner, unit / 4)]
     zero = next((tick.pixel for tick in panel.across.ticks if tick.value == 0), area.left)
     rows, last, reach = [], area.bottom, FIRST_ROW
-    for line in lines_of([word for word in words if room.contains(word.box.centre)], unit):
+    for line in lines_of(words, unit):
         under = [word for word in line if word.box.right > zero - unit and word.box.centre[0] > zero - OVERHANG * unit]
         counts = tuple(word for word in under if COUNT.fullmatch(word.text))
         if len(steps := np.diff([word.box.centre[0] for word in counts])) > 2 and steps[0] < steps[1:].min() / 2:
@@ -76,7 +81,7 @@ def has_heading(row: Row, text: Text) -> bool:
 def without_table(legends: Sequence[Legend], panel: Panel, text: Text) -> tuple[Legend, ...]:
     """A table's first numbers, beside labels in the curves' colours, look like a legend."""
     rows = find_rows(panel, text, ()) if legends else []
-    if not (rows and has_heading(rows[0], text)):
+    if not (rows and (has_heading(rows[0], text) or rows[0].counts[0].box.top < panel.box.bottom)):
         return tuple(legends)
     cells = [word.box for row in rows for word in row.counts]
     return tuple(

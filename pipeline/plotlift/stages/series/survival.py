@@ -10,7 +10,6 @@ from scipy.spatial import KDTree
 from plotlift.marks.kind import SLACK
 from plotlift.model.axes import Panel
 from plotlift.model.geometry import Box, Point
-from plotlift.model.legend import Keys
 from plotlift.model.outlines import Points
 from plotlift.model.picture import Picture, Pixels
 from plotlift.model.series import Annotation, Mark, Plot, Series
@@ -22,6 +21,7 @@ from plotlift.stages.series.traced_steps import as_monotone, edges_of
 SQUARE = 0.1  # the slope, or its inverse, up to which a stretch is level or upright
 STEPPED = 0.8  # share of a curve's width, and of its height
 AT_WHOLE = 0.02  # share by which a curve's first value may miss 1 or 100
+HEADROOM = 1.3  # of that value, the top of the axis
 ON_CURVE = 0.35  # text heights between a censor mark's middle and its curve
 FINE = 0.25  # pixels between the places at which a curve is measured
 MOST = 0.8  # share of a series' markers that lie on the curves, if they are censor marks
@@ -32,11 +32,11 @@ TICKS = "plus", "dash"
 CROSSES = re.compile(r"[+|]+")  # R draws its censor marks as text
 
 
-def is_staircase(points: Points) -> bool:
+def is_staircase(points: Points, slope: float = SQUARE, share: float = STEPPED) -> bool:
     """Whether a line runs in steps, and only down or only up."""
     steps = np.abs(np.diff(points, axis=0))
-    square = np.where(steps[:, ::-1] <= SQUARE * steps, steps, 0).sum(axis=0)  # the way across when level, and down
-    is_stepped = (square > np.maximum(STEPPED * steps.sum(axis=0), SLACK)).all()
+    square = np.where(steps[:, ::-1] <= slope * steps, steps, 0).sum(axis=0)  # the way across when level, and down
+    is_stepped = (square > np.maximum(share * steps.sum(axis=0), SLACK)).all()
     return len(points) > 3 and bool(is_stepped) and _is_monotone(points)
 
 
@@ -45,14 +45,15 @@ def _is_monotone(points: Points) -> bool:
     return bool((np.maximum.accumulate(points * ways) - points * ways).max() <= SLACK)
 
 
-def with_survival(plots: Sequence[Plot], picture: Picture, text: Text, keys: Keys) -> list[Plot]:
+def with_survival(plots: Sequence[Plot], picture: Picture, text: Text) -> list[Plot]:
     """A table of numbers at risk that was taken for a panel is one no longer."""
     drawn = [plot.panel.box for plot in plots if plot.series and not plot.panel.up.is_category]
-    if picture.paths:
-        read = [_read(plot, text, drawn) for plot in plots]
-    else:
-        read = [_read_traced(plot, picture.pixels, text, drawn) for plot in plots]
-    read = [_one_arm_each(plot, keys, text.height) for plot in read]
+    read = [
+        _read(plot, text, drawn)
+        if picture.paths and not plot.is_traced
+        else _read_traced(plot, picture.pixels, text, drawn)
+        for plot in plots
+    ]
     counts = [note.start for plot in read for s in plot.series for note in s.annotations if note.kind == "at-risk"]
     tables = [plot for plot in read if plot.panel.box not in drawn and any(map(plot.panel.box.contains, counts))]
     boxes = tuple(box for table in tables for box in (table.panel.box, *table.panel.text_boxes))
@@ -61,38 +62,6 @@ def with_survival(plots: Sequence[Plot], picture: Picture, text: Text, keys: Key
         for plot in read
         if not any(plot is table for table in tables)
     ]
-
-
-def _one_arm_each(plot: Plot, keys: Keys, unit: float) -> Plot:
-    """SPSS gives an arm's censor marks an entry of their own, whose name adds to the arm's."""
-    if not any(series.survival for series in plot.series):
-        return plot
-    names = [entry.name for legend in keys.legends if plot.panel.box in legend.plot_areas for entry in legend.entries]
-    stems = {name: stem for name in names for stem in names if name.startswith(stem) and name != stem}
-    if 2 * len(stems) != len(set(names)) or len({name.removeprefix(stem) for name, stem in stems.items()}) != 1:
-        return plot
-
-    def is_copy(series: Series) -> bool:
-        arms = (_points(arm) for arm in plot.series if arm.name == stems[series.name] and len(arm.marks) > 1)
-        return any(np.mean(gaps_to(_points(series), arm) < 2 * ON_CURVE * unit) > MOST for arm in arms)
-
-    taken = {series.name for series in plot.series}
-    copies = [series for series in plot.series if series.name in stems and is_copy(series)]
-    kept = [
-        _with_marks_of(series, [copy for copy in copies if stems[copy.name] == series.name])
-        for series in plot.series
-        if series not in copies
-    ]
-    free = {name: stem for name, stem in stems.items() if stem not in taken}
-    return replace(plot, series=tuple(replace(series, name=free.get(series.name, series.name)) for series in kept))
-
-
-def _with_marks_of(arm: Series, copies: Sequence[Series]) -> Series:
-    """The censor marks may have gone to a copy of the arm."""
-    if any(note.kind == "censored" for note in arm.annotations):
-        return arm
-    notes = [note for copy in copies for note in copy.annotations if note.kind == "censored"]
-    return replace(arm, annotations=(*arm.annotations, *notes))
 
 
 def _read_traced(plot: Plot, pixels: Pixels, text: Text, drawn: Sequence[Box]) -> Plot:
@@ -125,7 +94,7 @@ def _read_traced(plot: Plot, pixels: Pixels, text: Text, drawn: Sequence[Box]) -
 def _up_the_ink(arm: Series, pixels: Pixels, panel: Panel, unit: float) -> Series:
     """Where all arms fall steeply together, censor marks may hide their start from the network."""
     across, up, first = panel.across.scale, panel.up.scale, arm.marks[0]
-    if not (across and up) or across.kind != "linear" or starts_whole(_points(arm), panel):
+    if not (across and up) or across.kind != "linear" or starts_whole(points_of(arm), panel):
         return arm
     whole = 1 if up.to_value(first.y) < 1 else 100
     corner = np.array([across.to_pixel(0), up.to_pixel(whole)], float)
@@ -144,10 +113,10 @@ def _up_the_ink(arm: Series, pixels: Pixels, panel: Panel, unit: float) -> Serie
 
 def _from_start(arm: Series, arms: Sequence[Series], unit: float) -> Series:
     """All arms start together, so one that first shows where it leaves another has run beneath that."""
-    first, start = arm.marks[0], _points(arm)[:1]
+    first, start = arm.marks[0], points_of(arm)[:1]
     way = np.sign(sum(each.marks[-1].y - each.marks[0].y for each in arms))  # a level arm has none of its own
     hosts = (each for each in arms if each.marks[0].x + way * each.marks[0].y < first.x + way * first.y - SLACK)
-    leads = [lead for host in hosts if len(lead := _lead_up(_points(host), first, way))]
+    leads = [lead for host in hosts if len(lead := _lead_up(points_of(host), first, way))]
     gaps = [gaps_to(start, lead)[0] for lead in leads]
     if min(gaps, default=np.inf) > 2 * ON_CURVE * unit:
         return arm
@@ -157,7 +126,7 @@ def _from_start(arm: Series, arms: Sequence[Series], unit: float) -> Series:
 
 def _from_corner(arm: Series, arms: Sequence[Series], panel: Panel, unit: float) -> Series:
     """The frame or an axis may hide an arm's first tread or drop."""
-    starts, first = [each.marks[0] for each in arms if starts_whole(_points(each), panel)], arm.marks[0]
+    starts, first = [each.marks[0] for each in arms if starts_whole(points_of(each), panel)], arm.marks[0]
     if not starts:
         return arm
     zero = float(scale.to_pixel(0)) if (scale := panel.across.scale) and scale.kind == "linear" else -np.inf
@@ -180,7 +149,7 @@ def _read(plot: Plot, text: Text, drawn: Sequence[Box], traced_steps: set[int] |
     panel = plot.panel
     if panel.up.is_category or panel.across.is_category:
         return plot
-    lines = {i: _points(s) for i, s in enumerate(plot.series) if s.kind == "line" and s.spread != "bars" and s.marks}
+    lines = {i: points_of(s) for i, s in enumerate(plot.series) if s.kind == "line" and s.spread != "bars" and s.marks}
     curves = {i: points for i, points in lines.items() if _is_monotone(points)}
     if not curves or 2 * len(curves) < len(lines):
         return plot
@@ -208,7 +177,7 @@ def _read(plot: Plot, text: Text, drawn: Sequence[Box], traced_steps: set[int] |
     )
 
 
-def _points(series: Series) -> Points:
+def points_of(series: Series) -> Points:
     return np.array([(mark.x, mark.y) for mark in series.marks])
 
 
@@ -220,11 +189,19 @@ def starts_whole(points: Points, panel: Panel) -> bool:
     return bool(last <= first and np.isclose(first, (1, 100), rtol=AT_WHOLE).any())
 
 
+def reaches_whole(panel: Panel) -> bool:
+    """Whether its y axis ends at about 1 or 100, as that of a survival plot does."""
+    scale = panel.up.scale
+    if scale is None or panel.up.is_category or panel.across.is_category:
+        return False
+    return any(1 - AT_WHOLE < scale.to_value(panel.box.top) / whole < HEADROOM for whole in (1, 100))
+
+
 def _censor_marks(plot: Plot, curves: dict[int, Points], text: Text) -> tuple[dict[int, list[Annotation]], set[int]]:
     """Those of each curve, and the series of markers that were nothing else."""
     found: dict[int, list[Annotation]] = {i: [] for i in curves}
     spent = set()
-    keys = [(i, s.style.colour, _points(s)) for i, s in enumerate(plot.series) if s.kind == "points" and s.marks]
+    keys = [(i, s.style.colour, points_of(s)) for i, s in enumerate(plot.series) if s.kind == "points" and s.marks]
     words = (word for word in text.words if CROSSES.fullmatch(word.text) and plot.panel.box.contains(word.box.centre))
     for i, colour, places in (*keys, *((-1, word.colour, np.array(list(_crosses(word)))) for word in words)):
         gaps = np.array([gaps_to(places, points) for points in curves.values()]) / text.height

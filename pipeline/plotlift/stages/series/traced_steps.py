@@ -7,10 +7,9 @@ from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d, median_filter
 from scipy.optimize import isotonic_regression
 
-from plotlift.arrays.planes import greatest
+from plotlift.arrays.planes import greatest, sample
 from plotlift.model.picture import Pixels
 from plotlift.model.series import Series
-from plotlift.stages.series.unframed.circles import sample
 
 Floats = NDArray[np.float64]
 

@@ -168,16 +168,15 @@ class Drawn:
                     box = replace(box, left=_or(mark.left, box.left), right=_or(mark.right, box.right))
                 grid[ink.slices(box.grown(slack * ink.step))] = 1
 
-    def paint_spread(self, grid: Grid) -> None:
-        """The outline of its band, with all inside it."""
-        if self.series.spread != "band":
-            return
+    @cached_property
+    def band(self) -> list[NDArray[np.int32]]:
+        """The outline of each stretch of its band, in cells."""
+        outlines = []
         for spread, marks in groupby(self.series.marks, lambda mark: (mark.top, mark.bottom) != (None, None)):
-            if spread:
+            if spread and self.series.spread == "band":
                 edges = [(m.x, _or(m.top, self.area.top), _or(m.bottom, self.area.bottom)) for m in marks]
-                outline = self.ink.cells([(x, top) for x, top, _ in edges] + [(x, low) for x, _, low in edges[::-1]])
-                cv2.fillPoly(grid, [outline], 1)
-                cv2.polylines(grid, [outline], True, 1, round(2 * SLACK + 1))
+                outlines.append([(x, top) for x, top, _ in edges] + [(x, low) for x, _, low in edges[::-1]])
+        return [self.ink.cells(outline) for outline in outlines]
 
 
 @dataclass(frozen=True, eq=False)
@@ -222,8 +221,8 @@ class Drawing:
     def banded(self) -> Grid:
         """Bands and shaded regions."""
         grid = self.ink.blank()
-        for drawn in self.series:
-            drawn.paint_spread(grid)
+        for outline in (outline for drawn in self.series for outline in drawn.band):
+            cv2.fillPoly(grid, [outline], 1)
         for note in self.annotations:
             if note.kind == "region" and note.end:
                 grid[self.ink.slices(Box.around([note.start, note.end]))] = 1
@@ -241,10 +240,12 @@ class Drawing:
 
     @cached_property
     def noted(self) -> Grid:
-        """The strokes of its annotations."""
+        """The strokes of its annotations, and the edges of its bands, which may be drawn as lines."""
         grid = self.ink.blank()
+        cv2.polylines(grid, [outline for drawn in self.series for outline in drawn.band], True, 1, round(4 * SLACK))
         for note in (note for drawn in self.series for note in drawn.series.annotations if note.kind == "censored"):
-            grid[self.ink.slices(Box.around([note.start]).grown(self.scene.text_height / 2))] = 1
+            (x, y), half = note.start, self.scene.text_height / 2
+            grid[self.ink.slices(Box(x - half, y - 2 * half, x + half, y + half))] = 1  # a tick may stand on its curve
         for note in self.annotations:
             if note.end:
                 start, end = self.ink.cells([note.start, note.end]).tolist()

@@ -11,6 +11,7 @@ from plotlift.model.legend import Entry, Legend
 from plotlift.model.reading import Reading
 from plotlift.model.series import Plot, Series
 from plotlift.model.text import Text, Word
+from plotlift.stages.series.censor_keys import censor_entries
 from plotlift.stages.trust.drawing import Drawing, Drawn, is_exact
 from plotlift.stages.trust.findings import CERTAIN, Finding, called, colour_name, place
 from plotlift.stages.trust.ink import Floats, body_tint, fill_distance, tint_distance
@@ -29,8 +30,17 @@ def bears(series: Series, entry: Entry) -> bool:
     return f", {entry.name}, " in f", {series.name}, "
 
 
-def _explains(series: Series, entry: Entry) -> bool:
-    return bears(series, entry) or series.spread_words == entry.name
+def _unexplained(legend: Legend, series: Sequence[Series], legends: Sequence[Legend]) -> list[Entry]:
+    """The entries that stand for none of these series, nor for their bands, censor marks or numbers at risk."""
+    is_censored = any(each.survival and each.annotations for each in series)
+    marks = censor_entries([entry for each in legends for entry in each.entries]) if is_censored else []
+    counts = [note.start for each in series for note in each.annotations if note.kind == "at-risk"]
+    return [
+        entry
+        for entry in legend.entries
+        if entry not in marks and not any(map(entry.text_box.contains, counts))
+        if not any(bears(each, entry) or each.spread_words == entry.name for each in series)
+    ]
 
 
 def wrong_colours(drawing: Drawing) -> Iterator[Finding]:
@@ -103,7 +113,9 @@ def unread_names(plot: Plot, spare: Sequence[Word], reading: Reading) -> Iterato
 def unused_entries(legend: Legend, reading: Reading) -> Iterator[Finding]:
     """Those found in none of the legend's panels."""
     series = [each for plot in reading.plots if plot.panel.box in legend.plot_areas for each in plot.series]
-    unused = [entry for entry in legend.entries if not any(_explains(each, entry) for each in series)]
+    unused = _unexplained(
+        legend, series, [each for each in reading.keys.legends if each.plot_areas == legend.plot_areas]
+    )
     for entry in unused:
         text = f'no series was found for the legend entry "{entry.name}"'
         yield Finding("unused entries", len(unused), text, entry.text_box)
@@ -112,7 +124,7 @@ def unused_entries(legend: Legend, reading: Reading) -> Iterator[Finding]:
 def buried_entries(drawing: Drawing) -> Iterator[Finding]:
     """A panel that shows some entries of a shared legend may have the rest too."""
     for legend in drawing.scene.legends:
-        absent = [entry for entry in legend.entries if not any(_explains(d.series, entry) for d in drawing.series)]
+        absent = _unexplained(legend, [drawn.series for drawn in drawing.series], drawing.scene.legends)
         if len(legend.plot_areas) > 1 and absent:
             text = f'"{absent[0].name}" was not found, and may lie under another series'
             yield Finding("absent entries", 1 - len(absent) / len(legend.entries), text, drawing.area, is_hunch=True)

@@ -65,8 +65,6 @@ class Redraw:
         free = self.thick.copy()
         free[ink.slices(drawing.area)] = 1
         free &= ~(grown(self.drawn, 3, 3) | drawing.lettered | drawing.noted)
-        if cv2.hasNonZero(drawing.banded):
-            free &= ~(drawing.banded & grown(drawing.banded ^ np.uint8(1), 7, 7))  # a band may have an outline
         if any(drawn.series.spread == "bars" for drawn in drawing.series):
             free &= ~grown(error_bars(self.strong, drawing) & ~self.thick, 3, 3)  # with their pale fringe
         return free

@@ -18,6 +18,7 @@ from plotlift.stages.series.choice.pairs import pair_evidence
 from plotlift.stages.series.choice.references import find_references, is_reference, trend_lines
 from plotlift.stages.series.choice.ribbons import join_ribbons
 from plotlift.stages.series.choice.selection import Offers, choice_of, select
+from plotlift.stages.series.choice.steps import with_steps
 from plotlift.stages.series.choice.stretches import join_stretches
 from plotlift.stages.series.prompted import series_in
 from plotlift.stages.series.prompted.discovery import draw_all
@@ -51,7 +52,8 @@ def offers_of(view: View, candidates: Sequence[Candidate], drawings: Sequence[Dr
 def choose_series(view: View, bars: Plot) -> Plot:
     scene = view.scene
     candidates, drawings = gather_candidates(view, bars)
-    kept = [each for each in _chosen(view, candidates, drawings) if not _is_frame(each.series, scene)]
+    kept = with_steps(view, _chosen(view, candidates, drawings), candidates)
+    kept = [each for each in kept if not _is_frame(each.series, scene)]
     kept = [each for each in kept if not _is_lettering(each.series, scene)]
     kept = [each for each in kept if not _floats(each.series, [other.series for other in kept])]
     kept = [each for each in kept if not any(_is_raw_trace(each, other, view) for other in kept)]

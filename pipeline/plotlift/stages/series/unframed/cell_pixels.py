@@ -10,13 +10,12 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from plotlift.arrays.planes import greatest
+from plotlift.arrays.planes import greatest, sample
 from plotlift.arrays.ranks import median
 from plotlift.model.geometry import Box
 from plotlift.model.outlines import Points
 from plotlift.model.picture import Pixels
 from plotlift.stages.series.unframed.cells import MIN_COLOURS, Lattice
-from plotlift.stages.series.unframed.circles import sample
 from plotlift.stages.series.unframed.regions import Reduced
 from plotlift.stages.series.unframed.samples import colour_of
 

@@ -2,10 +2,10 @@
 
 from typing import Any, NamedTuple
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from plotlift.arrays.planes import sample
 from plotlift.model.geometry import Point
 from plotlift.model.outlines import Points
 
@@ -44,9 +44,3 @@ def unroll(picture: NDArray[Any], centre: Point, angles: NDArray[Any], radii: ND
     """A row for each angle, in degrees clockwise from the top, and a column for each radius."""
     turn = np.radians(angles)[:, None]
     return sample(picture, centre[0] + radii * np.sin(turn), centre[1] - radii * np.cos(turn))
-
-
-def sample(picture: NDArray[Any], x: NDArray[Any], y: NDArray[Any]) -> NDArray[np.float32]:
-    """The picture between its pixels, at two planes of positions."""
-    across, down = ((each - 0.5).astype(np.float32) for each in (x, y))
-    return np.asarray(cv2.remap(picture, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE), np.float32)
