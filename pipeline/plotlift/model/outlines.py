@@ -10,6 +10,8 @@ from plotlift.model.geometry import Box, Point
 
 Points = NDArray[np.float64]  # (n, 2)
 
+RING_GAP, CONVEX = 0.2, 0.95  # shares: of its size between the ends of a ring, and of its hull that it fills
+
 ROUND = 0.86  # least radius over greatest, in a circle drawn as a coarse polygon
 CORNER = 0.045  # of the outline's size: a smaller bulge is no corner
 REGULAR = 0.85  # least over greatest, among lengths that are meant to be equal
@@ -117,3 +119,10 @@ def _quadrilateral(tips: Points) -> str:
     if off_axis.max() < 0.08 * GRID:
         return "diamond" if reach.min() > 0.68 * reach.max() else "thin diamond"
     return "square" if off_axis.min() > 0.8 * reach.max() else ""
+
+
+def is_ring(line: Points) -> bool:
+    """Whether it is nearly closed and convex, as an ellipse or a hull is."""
+    if np.abs(line[0] - line[-1]).max() > RING_GAP * np.ptp(line, axis=0).max():
+        return False
+    return area_of(line) > CONVEX * cv2.contourArea(cv2.convexHull(line.astype(np.float32)))

@@ -21,13 +21,15 @@ from plotlift.stages.series.boxes.means import with_means
 from plotlift.stages.series.boxes.snapping import snapped
 from plotlift.stages.series.categories import join_categories, join_singles
 from plotlift.stages.series.category_ticks import with_ticks_at_marks
-from plotlift.stages.series.censor_keys import censor_entries, without_entries
 from plotlift.stages.series.choice.closer import choose_closely
+from plotlift.stages.series.crossbars import with_crossbars
 from plotlift.stages.series.error_bars import with_error_bars
+from plotlift.stages.series.hulls import without_hulls
 from plotlift.stages.series.labels import apply_labels
 from plotlift.stages.series.layers import in_place_of_bars, read_layers
 from plotlift.stages.series.limits import with_limits
 from plotlift.stages.series.number_groups import with_number_groups
+from plotlift.stages.series.other_keys import censor_entries, size_entries, without_entries
 from plotlift.stages.series.overlaps import with_overlaps
 from plotlift.stages.series.printed import with_printed
 from plotlift.stages.series.prompted.view import View
@@ -60,7 +62,7 @@ def read_plots(
             unframed = {panel: plot for panel, plot in unframed.items() if plot is not other}
         from_paths = scene.panel.box not in from_pixels
         plot = with_ticks_at_marks(_read_arms(scene, text, from_paths) or _read_plot(scene, from_paths))
-        plot = plot if twin or scene.hints else join_categories(with_limits(plot))
+        plot = plot if twin or scene.hints else join_categories(with_crossbars(with_limits(without_hulls(plot))))
         plot = with_band_words(scene, join_singles(apply_labels(without_marker_words(scene, plot), plot)))
         plots += split_axes(scene, plot, [panel for panel in panels if panel.second and panel.box == scene.panel.box])
     return tuple(with_printed(with_unframed(with_survival(plots, picture, text), unframed), text))
@@ -101,7 +103,8 @@ def _read_plot(scene: Scene, from_paths: bool) -> Plot:
 def _with_overlooked_boxes(scene: Scene, plot: Plot) -> Plot:
     """Boxes that are flat, or have a dot for a median, look like bars and markers among the paths."""
     maps_of = cache(partial(BoxMaps, scene))
-    are_dots = not plot.annotations and all(s.kind == "points" and not s.spread for s in plot.series)  # and no whiskers
+    may_be_boxes = (s.kind != "points" or s.spread and not s.style.marker.endswith("circle") for s in plot.series)
+    are_dots = not (plot.annotations or any(may_be_boxes))
     if scene.hints or are_dots or any(s.kind == "boxes" for s in plot.series) or not shows_boxes(scene.panel, maps_of):
         return plot
     view = View.of(scene)
@@ -110,6 +113,8 @@ def _with_overlooked_boxes(scene: Scene, plot: Plot) -> Plot:
 
 
 def read_from_pixels(scene: Scene) -> Plot:
+    if sizes := [entry for legend in scene.legends for entry in size_entries(legend)]:
+        scene = without_entries(scene, sizes)
     view, maps_of = View.of(scene), cache(partial(BoxMaps, scene))
     if boxes := read_boxes(view, maps_of):
         return with_number_groups(with_boxes(view, boxes, maps_of(boxes[0].sideways)))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from statistics import median
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from plotlift.marks.kind import SLACK, is_sideways
 from plotlift.marks.ticks import nearest, tick_pixels
@@ -217,7 +218,12 @@ def _with_box_means(plot: Plot) -> Plot:
         return is_each and set(_boxes_holding(plot, series)) == set(range(count))
 
     means = [series for series in plot.series if is_mean(series)]
-    return _swapped(plot, means, replace(means[0], role="summary")) if len(means) == 1 else plot
+    if len(means) != 1:
+        return plot
+    gaps = cdist(*([(mark.x, mark.y) for mark in marks] for marks in (means[0].marks, _boxes(plot)))).min(axis=1)
+    if gaps.max() < SLACK / 3:  # they show the medians
+        return replace(plot, series=tuple(series for series in plot.series if series is not means[0]))
+    return _swapped(plot, means, replace(means[0], role="summary"))
 
 
 def _with_roles(plot: Plot) -> Plot:

@@ -19,6 +19,7 @@ from plotlift.stages.trust.counts import odd_figure, odd_plot, odd_series
 from plotlift.stages.trust.drawing import Drawing
 from plotlift.stages.trust.ends import loose_ends, missed_error_bars
 from plotlift.stages.trust.findings import CERTAIN, PANEL_DOUBTS, SERIES_DOUBTS, Finding, hunches
+from plotlift.stages.trust.hues import stray_hues
 from plotlift.stages.trust.kinds import other_kinds
 from plotlift.stages.trust.layout import cut_series, spare_words, stray_axes, stray_drawings
 from plotlift.stages.trust.marked import unmarked_axes, unread_layout
@@ -40,6 +41,7 @@ from plotlift.stages.trust.unexplained import unexplained_ink
 AREA_CHECKS = (
     other_kinds,
     unexplained_ink,
+    stray_hues,
     unsupported_series,
     redrawn_series,
     loose_ends,

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from plotlift.model.axes import Panel
 from plotlift.model.geometry import Box
 from plotlift.model.legend import Entry, Legend
 from plotlift.model.reading import Reading
 from plotlift.model.series import Plot, Series
 from plotlift.model.text import Text, Word
-from plotlift.stages.series.censor_keys import censor_entries
+from plotlift.stages.series.other_keys import censor_entries, size_entries
 from plotlift.stages.trust.drawing import Drawing, Drawn, is_exact
 from plotlift.stages.trust.findings import CERTAIN, Finding, called, colour_name, place
 from plotlift.stages.trust.ink import Floats, body_tint, fill_distance, tint_distance
@@ -30,8 +31,17 @@ def bears(series: Series, entry: Entry) -> bool:
     return f", {entry.name}, " in f", {series.name}, "
 
 
-def _unexplained(legend: Legend, series: Sequence[Series], legends: Sequence[Legend]) -> list[Entry]:
-    """The entries that stand for none of these series, nor for their bands, censor marks or numbers at risk."""
+def _categories(panel: Panel) -> set[str]:
+    return {tick.text for axis in (panel.across, panel.up) if axis.is_category for tick in axis.ticks}
+
+
+def _unexplained(legend: Legend, plots: Sequence[Plot], legends: Sequence[Legend]) -> list[Entry]:
+    """The entries that stand for no series, nor for categories, sizes, bands, censor marks or numbers at risk."""
+    series = [each for plot in plots for each in plot.series]
+    if any(plot.series and {entry.name for entry in legend.entries} <= _categories(plot.panel) for plot in plots):
+        return []
+    if size_entries(legend) and not any(bears(each, entry) for each in series for entry in legend.entries):
+        return []
     is_censored = any(each.survival and each.annotations for each in series)
     marks = censor_entries([entry for each in legends for entry in each.entries]) if is_censored else []
     counts = [note.start for each in series for note in each.annotations if note.kind == "at-risk"]
@@ -41,6 +51,10 @@ def _unexplained(legend: Legend, series: Sequence[Series], legends: Sequence[Leg
         if entry not in marks and not any(map(entry.text_box.contains, counts))
         if not any(bears(each, entry) or each.spread_words == entry.name for each in series)
     ]
+
+
+def _absent(legend: Legend, drawing: Drawing) -> list[Entry]:
+    return _unexplained(legend, list({id(d.plot): d.plot for d in drawing.series}.values()), drawing.scene.legends)
 
 
 def wrong_colours(drawing: Drawing) -> Iterator[Finding]:
@@ -77,10 +91,12 @@ def _distances(drawn: Drawn, samples: Floats) -> list[Floats]:
 def odd_names(drawing: Drawing) -> Iterator[Finding]:
     counts = Counter((drawn.series.name, drawn.series.kind) for drawn in drawing.series)
     entries = drawing.scene.entries
-    has_names = entries or any(name for name, _ in counts)
+    has_names = any(name for name, _ in counts) or any(_absent(legend, drawing) for legend in drawing.scene.legends)
+    has_groups = any(kind == "boxes" for _, kind in counts)
     for drawn in drawing.series:
         series, where = drawn.series, place(drawn.box, drawing.area)
-        if not series.name and has_names and not any(bears(series, entry) for entry in entries):
+        is_aside = series.role == "outliers" or series.kind == "points" and has_groups  # legends seldom list these
+        if not (series.name or is_aside) and has_names and not any(bears(series, entry) for entry in entries):
             text = f"{called(series)} {where} has no name, though others have"
             yield Finding("no name", 1, text, drawn.box, series, is_hunch=True)
         elif series.name and entries and not drawing.scene.colour_bars and not any(bears(series, e) for e in entries):
@@ -112,9 +128,9 @@ def unread_names(plot: Plot, spare: Sequence[Word], reading: Reading) -> Iterato
 
 def unused_entries(legend: Legend, reading: Reading) -> Iterator[Finding]:
     """Those found in none of the legend's panels."""
-    series = [each for plot in reading.plots if plot.panel.box in legend.plot_areas for each in plot.series]
+    plots = [plot for plot in reading.plots if plot.panel.box in legend.plot_areas]
     unused = _unexplained(
-        legend, series, [each for each in reading.keys.legends if each.plot_areas == legend.plot_areas]
+        legend, plots, [each for each in reading.keys.legends if each.plot_areas == legend.plot_areas]
     )
     for entry in unused:
         text = f'no series was found for the legend entry "{entry.name}"'
@@ -124,7 +140,7 @@ def unused_entries(legend: Legend, reading: Reading) -> Iterator[Finding]:
 def buried_entries(drawing: Drawing) -> Iterator[Finding]:
     """A panel that shows some entries of a shared legend may have the rest too."""
     for legend in drawing.scene.legends:
-        absent = _unexplained(legend, [drawn.series for drawn in drawing.series], drawing.scene.legends)
+        absent = _absent(legend, drawing)
         if len(legend.plot_areas) > 1 and absent:
             text = f'"{absent[0].name}" was not found, and may lie under another series'
             yield Finding("absent entries", 1 - len(absent) / len(legend.entries), text, drawing.area, is_hunch=True)

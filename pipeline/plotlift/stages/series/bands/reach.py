@@ -112,4 +112,5 @@ def _band(view: View, sections: Sections, index: int, reach: Indices, line: Stro
         own[:] = np.clip(np.interp(x, x[known], own[known]) if known.any() else low, low, high)
     edges = y + WAYS[:, None] * guess
     is_cut = ((edges < view.box.top + 3) | (edges > view.box.bottom - 3)) & (last_in >= 0) & (first_out >= 1e4)
+    is_cut |= (edges < view.box.top - width - RIM) | (edges > view.box.bottom + width + RIM)
     return Band(x, np.where(is_cut, np.nan, guess), (last_in < 0).all(axis=0))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
+from math import dist
 
 import cv2
 import numpy as np
@@ -18,18 +19,30 @@ BESIDE, STRAIGHT = 3.0, 1.2  # pixels from a line: within which ink is its own, 
 SLOPING = 20  # pixels, across and up
 MOSTLY = 0.85  # of its length
 SAME_COLOUR = 35  # levels, on average along two lines
+SAME_ENDS = 0.03  # of a line's width
 SQUARE = 0.015  # the greatest slope of a line that is level, or upright
 CLOUD, MOST_STROKES = 4, 24  # loose markers; and strokes in a plot area
 
 
 def is_reference(line: Candidate, kept: Sequence[Candidate]) -> bool:
     """A nameless line beside other series: level, upright or a cross of those, or else straight through a cloud."""
-    if line.series.name or line.series.kind != "line" or len(kept) < 2:
+    if line.series.name or line.series.kind != "line" or len(kept) < 2 or _is_peer(line, kept):
         return False
     x, y = (
         np.abs(along - np.bincount(along.astype(int).clip(0)).argmax() - 0.5) < 2 * STRAIGHT for along in line.places.T
     )
     return (x | y).mean() > MOSTLY or _is_straight(line) and _has_cloud(kept)
+
+
+def _is_peer(line: Candidate, kept: Sequence[Candidate]) -> bool:
+    """Solid, in its own colour, and with the ends of another nameless line: a series, though it is level."""
+    colour, ends = line.series.style.colour, line.places[[0, -1], 0]
+    others = [each for each in kept if each is not line]
+    if line.series.style.dash != "solid" or any(dist(colour, o.series.style.colour) < SAME_COLOUR for o in others):
+        return False
+    peers = (each for each in others if each.series.kind == "line" and not each.series.name)
+    is_along = any(np.abs(each.places[[0, -1], 0] - ends).max() < SAME_ENDS * np.ptp(ends) for each in peers)
+    return is_along and bool(np.ptp(colour) > SAME_COLOUR)
 
 
 def trend_lines(candidates: Sequence[Candidate], kept: Sequence[Candidate]) -> list[Candidate]:

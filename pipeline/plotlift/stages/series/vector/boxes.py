@@ -75,7 +75,9 @@ def take_boxes(parts: Parts, panel: Panel, unit: float) -> list[Trace]:
 
 def _plausible(boxes: list[_Box], bodies: Iterable[_Span]) -> list[_Box]:
     """Among bars or square markers with error bars, one may look like a box by chance; but most do not."""
-    sure = [box for box in boxes if box.whiskers + box.has_median > 1]
+    ends = np.reshape([(box.body.low, box.body.high) for box in boxes], (-1, 2))
+    are_afloat = len(boxes) > 1 and np.ptp(ends, axis=0).min() > FLUSH  # bars share a base
+    sure = [box for box in boxes if box.whiskers + box.has_median > 1 or box.has_median and are_afloat]
     sides = {round(side) for box in sure for side in (box.body.breadth, box.body.high - box.body.low)}
     peers = {(round(b.place), round(b.middle)) for b in bodies if {round(b.breadth), round(b.high - b.low)} & sides}
     all_alike = len(boxes) > 2 and np.ptp([box.body.high - box.body.low for box in boxes]) < TOUCH

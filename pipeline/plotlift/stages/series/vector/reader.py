@@ -1,15 +1,17 @@
 """The steps from the paths in a plot area to its series. Each takes out the parts that it explains."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from plotlift.model.geometry import Box
+from plotlift.model.legend import Legend
 from plotlift.model.scene import Scene
 from plotlift.model.series import Plot
+from plotlift.stages.axes.numbers import parse
 from plotlift.stages.series.vector.arrows import take_arrows
 from plotlift.stages.series.vector.asides import annotation_of, set_aside
 from plotlift.stages.series.vector.bands import area_trace, attach_bands, band_of, take_stack
@@ -21,9 +23,9 @@ from plotlift.stages.series.vector.doubts import doubt_names, unexplained, unmat
 from plotlift.stages.series.vector.flattening import is_flattened
 from plotlift.stages.series.vector.furniture import strip_furniture, strip_label_boxes
 from plotlift.stages.series.vector.likeness import MISSING, colour_distance, looks_of_samples, style_distance
-from plotlift.stages.series.vector.linking import StyleKey, link, mark_covered
+from plotlift.stages.series.vector.linking import MOST, StyleKey, link, mark_covered
 from plotlift.stages.series.vector.naming import Key, name_by_hints, name_by_legend
-from plotlift.stages.series.vector.parts import SAME_COLOUR, Marker, Paint, Parts
+from plotlift.stages.series.vector.parts import SAME_COLOUR, TOUCH, Marker, Paint, Parts
 from plotlift.stages.series.vector.rectangles import is_bracket, join_sides
 from plotlift.stages.series.vector.selection import data_window, parts_in_plot, parts_in_samples
 from plotlift.stages.series.vector.strokes import is_rule, join_dashes, join_stretches
@@ -44,9 +46,9 @@ def read_vector(scene: Scene) -> Plot:
     panel, unit = scene.panel, scene.text_height
     if is_flattened(scene):
         return Plot(panel)
-    keys = _keys(scene)
     window = data_window(scene)
     parts = parts_in_plot(scene, window)
+    keys = _keys(scene, parts.markers)
     frame = strip_furniture(parts, panel, unit, [key.look.pen for key in keys if key.look and key.look.pen])
     join_sides(parts)
     boxes = take_boxes(parts, panel, unit)
@@ -104,13 +106,24 @@ def _with_fills(traces: list[Trace], parts: Parts, scene: Scene) -> list[Trace]:
     return sorted([*traces, *areas], key=lambda trace: trace.order)
 
 
-def _keys(scene: Scene) -> list[Key]:
+def _keys(scene: Scene, markers: list[Marker]) -> list[Key]:
     keys: list[Key] = []
     for legend in scene.legends:
         looks = looks_of_samples(legend.entries, parts_in_samples(scene, legend), scene.text_height)
+        if _is_scale_of_sizes(legend, looks, markers):
+            continue
         for entry, look in zip(legend.entries, looks, strict=True):
             keys.append(Key(entry, legend, look, len(keys)))
     return keys
+
+
+def _is_scale_of_sizes(legend: Legend, looks: Sequence[Look | None], markers: list[Marker]) -> bool:
+    """Unless the markers have only the sizes that it shows, which then are classes."""
+    shown = [look.marker for look in looks if look and look.marker]
+    if len(shown) < len(looks) or len({marker.look for marker in shown}) > 1 or not markers:
+        return False
+    gaps = np.abs(np.subtract.outer([marker.size for marker in markers], [marker.size for marker in shown])).min(axis=1)
+    return np.mean(gaps < TOUCH / 3) < MOST and all(parse(entry.name) for entry in legend.entries) and len(shown) > 1
 
 
 def _lines_and_points(parts: Parts, keys: list[Key], scene: Scene, window: Box) -> list[Trace]:

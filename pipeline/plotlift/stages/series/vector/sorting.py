@@ -39,6 +39,9 @@ def sort_paths(paths: Iterable[tuple[int, Path]], unit: float) -> Parts:
         else:
             parts.patches.append(part)
     parts.strokes = chain(parts.strokes)
+    if rings := {stroke: marker for stroke in parts.strokes if (marker := _chained_marker(stroke, unit))}:
+        parts.remove(rings)
+        parts.markers = sorted([*parts.markers, *rings.values()], key=lambda marker: marker.order)
     parts.markers = _pair_layers(parts.markers)
     parts.patches = _pair_outlines(parts.patches)
     return parts
@@ -135,6 +138,15 @@ def _marker(outline: Points, box: Box, unit: float) -> tuple[str, tuple[float, f
     if not name and min(sides := cv2.minAreaRect(outline.astype(np.float32))[1]) <= MIN_ASPECT * max(sides):
         return None  # a slanted dash
     return name, centre
+
+
+def _chained_marker(stroke: Stroke, unit: float) -> Marker | None:
+    """A hollow marker whose sides were each drawn apart."""
+    points, box = stroke.points, stroke.box
+    is_small = len(points) > 3 and stroke.is_closed and max(box.width, box.height) < MAX_CROSS * unit
+    if not is_small or not (found := _marker(points, box, unit)) or found[0] in ("", "square"):  # it may be a bar
+        return None
+    return Marker(*found[1], box, found[0], None, stroke.pen.paint, stroke.order, stroke.clip, points)
 
 
 def _with_crosses(parts: Iterable[Part], unit: float) -> Iterator[Part]:

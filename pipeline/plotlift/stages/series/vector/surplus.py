@@ -4,11 +4,10 @@ from collections import defaultdict
 from functools import reduce
 from itertools import pairwise
 
-import cv2
 import numpy as np
 
 from plotlift.model.geometry import Box
-from plotlift.model.outlines import area_of, box_of, within
+from plotlift.model.outlines import box_of, is_ring, within
 from plotlift.model.scene import Scene
 from plotlift.stages.series.vector.rectangles import FLUSH
 from plotlift.stages.series.vector.traces import Trace
@@ -17,7 +16,7 @@ SMALL = 0.2  # of the extent of the plot's other series
 SQUARE = 0.1  # the slope, or its inverse, up to which a stretch is level or upright
 RULED = 0.8  # share of a bracket's length that is level or upright
 MIN_DRAWN = 0.4  # share of its width that a line with gaps covers
-CONVEX = 0.95  # share of its hull that an ellipse fills
+FULL = 0.95  # of the plot area's height
 MIN_CLOUD = 5  # points
 MIN_MARKER = 0.25  # text heights; a lone shape that is smaller is a speck
 MIN_BAR_AREA = 0.01  # share of the plot area that the bars beside lines or points cover
@@ -44,7 +43,7 @@ def set_surplus_aside(traces: list[Trace], scene: Scene) -> None:
             continue
         if trace.kind == "line":
             is_surplus = (
-                _is_piece(boxes[trace], extent) or _is_drawing(trace, has_groups) or has_cloud and _is_ring(trace)
+                _is_piece(boxes[trace], extent) or _is_drawing(trace, has_groups) or has_cloud and is_ring(trace.points)
             )
         elif trace.kind == "points":
             is_surplus = has_bars and _is_sign(trace) or bool(main) and _is_stray(trace, scene)
@@ -62,7 +61,7 @@ def _contours(traces: list[Trace]) -> list[Trace]:
         if trace.kind == "line" and trace.look.pen and not (trace.name or trace.spread):
             by_width[trace.look.pen.width].append(trace)
     for lines in by_width.values():
-        rings = sorted((box_of(line.points) for line in lines if _is_ring(line)), key=lambda box: box.area)
+        rings = sorted((box_of(line.points) for line in lines if is_ring(line.points)), key=lambda box: box.area)
         is_nested = sum(within(inner, outer) for inner, outer in pairwise(rings)) >= MIN_NESTED
         if is_nested and any(not (trace.is_aside or trace in lines) for trace in traces):
             return lines
@@ -72,7 +71,7 @@ def _contours(traces: list[Trace]) -> list[Trace]:
 def _is_shading(trace: Trace, area: Box) -> bool:
     """A legend may name a shaded stretch of time, which is still no series."""
     patch = trace.look.patch
-    return trace.kind == "area" and patch is not None and patch.is_rectangle and patch.box.height > CONVEX * area.height
+    return trace.kind == "area" and patch is not None and patch.is_rectangle and patch.box.height > FULL * area.height
 
 
 def _is_piece(box: Box, extent: Box) -> bool:
@@ -93,13 +92,6 @@ def _is_drawing(line: Trace, has_groups: bool) -> bool:
     is_scattered = bool(line.breaks) and sizes[:, 0].sum() < MIN_DRAWN * np.ptp(line.points[:, 0])
     is_solid = line.look.pen is not None and not line.look.pen.dash
     return bool(is_ruled and (has_groups or turns_back) or is_scattered and is_solid)
-
-
-def _is_ring(line: Trace) -> bool:
-    """An ellipse or a hull around points."""
-    if np.abs(line.points[0] - line.points[-1]).max() > SMALL * np.ptp(line.points, axis=0).max():
-        return False
-    return area_of(line.points) > CONVEX * cv2.contourArea(cv2.convexHull(line.points.astype(np.float32)))
 
 
 def _is_sign(trace: Trace) -> bool:

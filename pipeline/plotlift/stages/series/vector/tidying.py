@@ -44,11 +44,7 @@ def _without_copies(series: list[Trace]) -> list[Trace]:
 def _is_copy(trace: Trace, other: Trace) -> bool:
     if trace.name not in ("", other.name) or trace.kind != other.kind and {trace.kind, other.kind} & {"bars", "boxes"}:
         return False
-    if (
-        len(trace.points) > len(other.points)
-        or other.kind == "line" != trace.kind
-        and len(trace.points) < len(other.points)
-    ):
+    if len(trace.points) > len(other.points) or other.kind == "line" != trace.kind:
         return False
     same_ink = min(a.distance(b) for a in trace.look.paints for b in other.look.paints) < SAME_COLOUR
     picks_out = trace.kind == "points" and not trace.spread and len(trace.points) <= MAX_HIGHLIGHTS < len(other.points)

@@ -166,14 +166,15 @@ def attach_stems(stems: list[Stem], traces: list[Trace]) -> list[Stem]:
     reach = max(_reach(trace.look) for trace in traces)
     offers: list[tuple[float, int, Stem, Trace, int, tuple[int, ...]]] = []
     for stem in stems:
-        for trace, i in (owners[k] for k in lookup.along(stem, 2 * reach)):
+        met = [owners[k] for k in lookup.along(stem, 2 * reach)]
+        for trace, i in [] if _is_level_series(stem, [trace for trace, _ in met]) else met:
             if (offer := _offer(stem, trace, i)) is not None:
                 offers.append((offer[0], len(offers), stem, trace, i, offer[1]))
     used: set[Stem] = set()
     claimed: set[tuple[Trace, int, int]] = set()
     # A series has error bars on all its marks or on none: observations lie on their summary's by chance.
-    met = Counter(trace for trace, _ in {(offer[3], offer[4]) for offer in offers})
-    offers.sort(key=lambda offer: (offer[0] - BY_CHANCE * met[offer[3]] / len(offer[3].points), offer[1]))
+    offered = Counter(trace for trace, _ in {(offer[3], offer[4]) for offer in offers})
+    offers.sort(key=lambda offer: (offer[0] - BY_CHANCE * offered[offer[3]] / len(offer[3].points), offer[1]))
     for _, _, stem, trace, i, sides in offers:
         if stem not in used and not any((trace, i, side) in claimed for side in sides):
             used.add(stem)
@@ -184,6 +185,14 @@ def attach_stems(stems: list[Stem], traces: list[Trace]) -> list[Stem]:
         _settle(trace)
     anchored = {offer[2] for offer in offers}
     return [stem for stem in stems if stem not in anchored]
+
+
+def _is_level_series(stem: Stem, met: list[Trace]) -> bool:
+    """A line in a colour of its own, such as a baseline, on which several marks of other series lie."""
+    paint = stem.stroke.pen.paint
+    if stem.axis or stem.capped or paint.is_grey or len(met) < MIN_ON_LINE:
+        return False
+    return all(paint.distance(each) > SAME_COLOUR for trace in set(met) for each in trace.look.paints)
 
 
 def _offer(stem: Stem, trace: Trace, i: int) -> tuple[float, tuple[int, ...]] | None:

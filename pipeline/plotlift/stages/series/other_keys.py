@@ -1,12 +1,16 @@
-"""Legend entries that stand for the censor marks of a survival plot, and for no arm."""
+"""Legend entries that stand for no series, but for censor marks or for a scale of sizes."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from plotlift.model.legend import Entry
+import numpy as np
+
+from plotlift.model.legend import Entry, Legend
 from plotlift.model.scene import Scene
+from plotlift.stages.axes.numbers import parse
 
 BARE = 1.5  # a sample's width over its height, up to which it is a marker with no line
+GROWTH = 1.3  # the largest sample of a scale of sizes over the smallest; markers of several shapes differ less
 
 
 def censor_entries(entries: Sequence[Entry]) -> list[Entry]:
@@ -15,8 +19,22 @@ def censor_entries(entries: Sequence[Entry]) -> list[Entry]:
     stems = {name: stem for name in names for stem in names if name.startswith(stem) and name != stem}
     if 2 * len(stems) == len(names) and len({name.removeprefix(stem) for name, stem in stems.items()}) == 1:
         return [entry for entry in entries if entry.name in stems]
-    bare = [entry for entry in entries if entry.sample and entry.sample.width < BARE * entry.sample.height]
+    bare = list(filter(_is_bare, entries))
     return bare if len(bare) == 1 < len(entries) else []
+
+
+def size_entries(legend: Legend) -> list[Entry]:
+    """Numbers beside bare markers that grow with them."""
+    entries = legend.entries
+    sides = [entry.sample.height for entry in entries if entry.sample and _is_bare(entry)]
+    if not 1 < len(sides) == len(entries) or not all(parse(entry.name) for entry in entries):
+        return []
+    steps = np.diff(sides)
+    return list(entries) if abs(np.sign(steps).sum()) == len(steps) and max(sides) > GROWTH * min(sides) else []
+
+
+def _is_bare(entry: Entry) -> bool:
+    return entry.sample is not None and entry.sample.width < BARE * entry.sample.height
 
 
 def without_entries(scene: Scene, entries: Sequence[Entry]) -> Scene:
