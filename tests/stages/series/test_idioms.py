@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from plots import chart, pdf_picture_of
 from read_pixels import GROUPS, Read
 
 MEANS, SPREADS = np.array([4.2, 6.5, 5.3]), np.array([1.1, 0.8, 1.4])
@@ -129,3 +130,105 @@ def test_a_level_line_among_nameless_ones_of_other_colours_is_a_series():
         axes.set_ylim(0)
 
     assert len(Read(draw).series) == 3
+
+
+def test_a_named_series_that_lies_on_the_x_axis():
+    def draw(axes):
+        axes.plot(X, np.sqrt(X), label="Solved")
+        axes.plot(X[[0, -1]], [0, 0], lw=3, label="Failed")
+        axes.set(xlim=(1, 10), ylim=(0, 4))
+        axes.legend()
+
+    read = Read(draw, "pdf")
+    assert [series.name for series in read.series] == ["Solved", "Failed"]
+    assert read.column(read.series[1], "y") == pytest.approx([0, 0], abs=0.001)
+
+
+def test_a_legend_s_frame_that_is_drawn_side_by_side_is_no_series():
+    def draw(axes):
+        axes.plot(X, np.sqrt(X), "k", label="Exact")
+        axes.plot(X, np.log(X), label="Bound")
+        legend = axes.legend(loc="lower right", frameon=False)
+        axes.figure.draw_without_rendering()
+        (left, bottom), (right, top) = legend.get_window_extent().transformed(axes.transAxes.inverted()).get_points()
+        for y in (bottom, top):
+            axes.plot([left, right], [y, y], "k", lw=0.8, transform=axes.transAxes)
+        for x in (left, right):
+            axes.plot([x, x], [bottom, top], "k", lw=0.8, transform=axes.transAxes)
+
+    (plot,) = Read(draw, "pdf").reading.plots
+    assert ([series.name for series in plot.series], plot.annotations) == (["Exact", "Bound"], ())
+
+
+@pytest.mark.parametrize("form", ["pdf", "png"])
+def test_the_diagonal_of_a_roc_curve_is_an_annotation(form):
+    def draw(axes):
+        rates = np.linspace(0, 1, 60)
+        axes.plot(rates, rates**0.3, label="Model")
+        axes.plot([0, 1], [0, 1], "k--")
+        axes.legend()
+
+    read = Read(draw, form)
+    assert [series.name for series in read.series] == ["Model"]
+    assert [note.kind for note in read.reading.plots[0].annotations] == ["line"]
+
+
+def test_the_grey_ground_of_a_remark_is_no_bar():
+    def draw(axes):
+        axes.boxplot(SAMPLES, tick_labels=GROUPS, showfliers=False)
+        axes.bar(2, 1.5, 1, 10.5, color="0.87")
+        axes.text(2, 11.25, "Twelve weeks later", ha="center", va="center")
+        axes.set_ylim(0, 12)
+
+    assert [series.kind for series in Read(draw, "pdf").series] == ["boxes"]
+
+
+def test_two_lines_of_one_look_each_take_the_markers_that_nearly_meet_them():
+    def draw(axes):
+        for lift in (0, 1):
+            axes.plot(X, np.sqrt(X) + lift, "b")
+            axes.plot(X + 0.012, np.sqrt(X) + lift, "bo", mfc="none", ms=9)
+
+    assert [(series.kind, len(series.marks)) for series in Read(draw, "pdf").series] == [("points", 10)] * 2
+
+
+def test_a_black_legend_of_dashes_names_the_lines_of_every_colour():
+    def draw(axes):
+        for lift, colour in enumerate("krb"):
+            axes.plot(X, np.sqrt(X) + 2 * lift, colour, X, np.log(X) + 2 * lift, f"{colour}--")
+        axes.legend(["True", "Inferred"], loc=(1.02, 0.7))
+
+    assert [series.name for series in Read(draw, "pdf").series] == ["True"] * 3 + ["Inferred"] * 3
+
+
+def test_each_panel_takes_the_nearer_of_two_legends_in_the_same_colours():
+    def draw(upper):
+        upper.set_position((0.1, 0.55, 0.7, 0.35))
+        for axes, names in ((upper, ["16", "32"]), (upper.figure.add_axes((0.1, 0.1, 0.7, 0.35)), ["128", "256"])):
+            axes.plot(X, np.sqrt(X), X, np.log(X))
+            axes.legend(names, loc=(1.02, 0.3))
+
+    assert [series.name for series in Read(draw, "pdf").series] == ["16", "32", "128", "256"]
+
+
+@pytest.mark.parametrize("form", ["pdf", "png"])
+@pytest.mark.parametrize("is_log", [False, True])
+def test_numbers_that_nearly_double_are_categories_only_at_even_steps(form, is_log):
+    sizes = np.array([10, 20, 50, 100])
+
+    def draw(axes):
+        places = np.log10(sizes) if is_log else range(4)
+        axes.plot(places, [1, 3, 4, 6], "o-")
+        axes.set_xticks(places, sizes)
+
+    read = Read(draw, form, (3.4, 2.8))
+    assert read.reading.plots[0].panel.across.scale.kind == ("log" if is_log else "category")
+    assert read.column(read.series[0], "x") == pytest.approx(sizes, rel=0.02)
+
+
+def test_a_subscript_keeps_to_its_own_line_in_a_tight_legend():
+    figure, axes = chart(size=(5, 3.6))
+    for row in range(3):
+        axes.text(0.5, 0.8 - 0.052 * row, "x", size=12)
+        axes.text(0.524, 0.78 - 0.052 * row, "ABC"[row], size=8)
+    assert [word.text for word in pdf_picture_of(figure).words if "x" in word.text] == ["x_A", "x_B", "x_C"]

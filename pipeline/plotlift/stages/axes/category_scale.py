@@ -27,7 +27,7 @@ def are_categories(ticks: Ticks, fit: Fit | None) -> bool:
         return False  # minor ticks show a log scale
     if fit and ticks.under_bars and believed(ticks, fit).any() and len(numbers) > 2:
         return True
-    if fit and ticks.direction == "x" and _are_steps_of_their_own(ticks, fit):
+    if fit and ticks.direction == "x" and (_are_steps_of_their_own(ticks, fit) or _are_too_even(ticks, fit)):
         return True
     if fit and fit.score > MENDED_THREE and fit.agrees.all() and len(numbers) > 2 and not _named_end(ticks):
         steps = np.diff([number for number in numbers if number is not None])
@@ -63,6 +63,16 @@ def _are_steps_of_their_own(ticks: Ticks, fit: Fit) -> bool:
     is_regular = np.abs(pitches - np.maximum(pitches.round(), 1)).max() < 2 * EVEN
     contrary = len(pairs) - count_literal(ticks, fit)
     return bool(is_regular and (is_exact or (steps > 0).all()) and contrary >= max(2, MIN_CONTRARY * len(pairs)))
+
+
+def _are_too_even(ticks: Ticks, fit: Fit) -> bool:
+    """Whether numbers such as 10, 20, 50, 100 stand at even steps, where they only nearly fit a log scale."""
+    places, printed = ticks.match.places, [parse(word.text) for word in ticks.labels]
+    if not (fit.log and len(places) > 3 and fit.agrees.all() and all(printed)):
+        return False
+    units = np.array([own[0].unit for own in printed])
+    are_rounded = (np.abs(np.geomspace(fit.values[0], fit.values[-1], len(places)) - fit.values) <= units / 2).all()
+    return not are_rounded and bool(np.ptp(np.diff(places)) + 1 < np.ptp(np.diff(fit.pixel(fit.values))) / 3)
 
 
 def _named_end(ticks: Ticks) -> bool:

@@ -18,12 +18,14 @@ from plotlift.stages.load.vector.glyphs import Glyph
 SPACE = 0.17  # a wider gap is a space; TeX's thinnest is 0.167
 WORD_GAP = 0.7  # a wider gap ends a word
 LABEL_GAP = 0.4  # a wider gap between two strings of one font parts two labels
+SCRIPT_GAP = 0.6  # up to a script that is set next; a font may be narrower than the one that it was placed for
 MAX_OVERLAP = 0.35  # kerning, and accents
 OVERHANG = 0.1  # of an f, past its advance
 SAME_BASELINE = 0.1
 SCRIPT_SIZE = 0.87  # a script is smaller than this
 RAISED, LOWERED = (0.2, 0.85), (-0.6, -0.05)
 DIGIT_HEIGHT = 0.7
+SET_EARLY = 3  # objects; small text that is set longer before a word, as a tick label is, is not its script
 ROW = 4.0  # points: height of the rows by which open runs are looked up
 
 TALL = re.compile("[0-9A-PR-Zbdhk]")  # as tall as a digit, and on the baseline
@@ -112,13 +114,19 @@ def _link(strings: list[_String]) -> list[_Run]:
             runs.append(_Run(string, string.end, [(string, 0, False)]))
             rows[row].append(runs[-1])
             continue
-        run, level = min(offers, key=lambda offer: abs(offer[0].parts[-1][0].first.source - string.first.source))
+        # Between two close lines, a script belongs to the one that was set just before it.
+        run, level = min(offers, key=lambda offer: abs(_set_after(offer[0], string) - 0.25))
         has_space = string.spaced or run.parts[-1][0].spaced_after  # a slanted letter leans over most of it
         run.parts.append((string, level, string.start - run.end > (0 if has_space else SPACE * run.main.first.size)))
         run.end = max(run.end, string.end)
         if level == 0:
             run.main = string
     return runs
+
+
+def _set_after(run: _Run, string: _String) -> int:
+    """By how many of the file's objects."""
+    return string.first.source - run.parts[-1][0].first.source
 
 
 def _level(run: _Run, string: _String) -> int | None:
@@ -128,9 +136,10 @@ def _level(run: _Run, string: _String) -> int | None:
     if abs(rise) < SAME_BASELINE:
         return 0 if gap > -MAX_OVERLAP and not _parts_labels(run, string, gap) else None
     is_loose = run.parts[-1][1] != 0 or run.main.text.endswith("10")  # MATLAB sets its exponents apart
-    if string.first.size > SCRIPT_SIZE * size or gap > (LABEL_GAP if is_loose else 1.5 * SPACE):
+    reach = SCRIPT_GAP if _set_after(run, string) == 1 else LABEL_GAP if is_loose else 1.5 * SPACE
+    if string.first.size > SCRIPT_SIZE * size or gap > reach:
         return None
-    if string.start < run.main.end - MAX_OVERLAP * size:
+    if string.start < run.main.end - MAX_OVERLAP * size or _set_after(run, string) < -SET_EARLY:
         return None
     return 1 if RAISED[0] < rise < RAISED[1] else -1 if LOWERED[0] < rise < LOWERED[1] else None
 

@@ -57,7 +57,7 @@ def choose_series(view: View, bars: Plot) -> Plot:
     kept = [each for each in kept if not _is_lettering(each.series, scene)]
     kept = [each for each in kept if not _floats(each.series, [other.series for other in kept])]
     kept = [each for each in kept if not any(_is_raw_trace(each, other, view) for other in kept)]
-    references = [each for each in kept if is_reference(each, kept)]
+    references = [each for each in kept if is_reference(view, each, kept)]
     references += trend_lines(candidates, kept)
     kept, doubts = follow_hints(view, drawings, [each for each in kept if each not in references])
     names = [entry.name for entry in scene.entries]

@@ -10,6 +10,7 @@ import numpy as np
 from plotlift.model.geometry import Box
 from plotlift.model.series import Annotation
 from plotlift.stages.series.choice.candidate import Candidate
+from plotlift.stages.series.diagonal import is_diagonal
 from plotlift.stages.series.prompted.lines import evenly
 from plotlift.stages.series.prompted.view import Floats, View, places_of, sampled
 
@@ -24,14 +25,17 @@ SQUARE = 0.015  # the greatest slope of a line that is level, or upright
 CLOUD, MOST_STROKES = 4, 24  # loose markers; and strokes in a plot area
 
 
-def is_reference(line: Candidate, kept: Sequence[Candidate]) -> bool:
-    """A nameless line beside other series: level, upright or a cross of those, or else straight through a cloud."""
+def is_reference(view: View, line: Candidate, kept: Sequence[Candidate]) -> bool:
+    """A nameless line beside other series: level, upright, a cross of those, y = x, or straight through a cloud."""
     if line.series.name or line.series.kind != "line" or len(kept) < 2 or _is_peer(line, kept):
         return False
     x, y = (
         np.abs(along - np.bincount(along.astype(int).clip(0)).argmax() - 0.5) < 2 * STRAIGHT for along in line.places.T
     )
-    return (x | y).mean() > MOSTLY or _is_straight(line) and _has_cloud(kept)
+    style = line.series.style
+    is_plain = style.dash != "solid" or np.ptp(style.colour) < SAME_COLOUR
+    is_guide = bool(is_plain) and is_diagonal(np.asarray(view.to_picture(line.places), float), view.scene.panel)
+    return (x | y).mean() > MOSTLY or is_guide or _is_straight(line) and _has_cloud(kept)
 
 
 def _is_peer(line: Candidate, kept: Sequence[Candidate]) -> bool:

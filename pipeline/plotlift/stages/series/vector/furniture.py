@@ -38,6 +38,8 @@ def strip_furniture(parts: Parts, panel: Panel, unit: float, keyed: Sequence[Pen
     parts.patches = [patch for patch in parts.patches if patch not in rules]
     every = [*parts.strokes, *map(_as_stroke, rules)]
     framing = [stroke for stroke in every if _is_frame(stroke, area, unit)]
+    named = {pen.paint for pen in keyed if not pen.paint.is_grey}  # a series may be 0 throughout
+    framing = [stroke for stroke in framing if not (stroke.is_level and stroke.pen.paint in named)]
     frame = {stroke for stroke in framing if not _is_error_bar(stroke, parts.markers, area)}
     inner = _without_ticks([stroke for stroke in every if stroke not in frame], panel, unit)
     strokes = _whole_rules(inner, area, unit)

@@ -10,12 +10,13 @@ from scipy.spatial import KDTree
 
 from plotlift.model.geometry import Box
 from plotlift.model.outlines import Points
-from plotlift.stages.series.vector.parts import LEVEL, SAME_COLOUR, TOUCH, Marker, Stroke
+from plotlift.stages.series.vector.parts import LEVEL, SAME_COLOUR, TOUCH, Marker, Paint, Stroke
 from plotlift.stages.series.vector.strokes import evenly
 from plotlift.stages.series.vector.traces import Look, Trace
 
 ON_VERTEX = 0.6  # pixels; a marker with an odd count of corners is allowed a share of its size as well
 ODD_SLACK, NAMELESS_SLACK = 0.2, 0.25
+ROUNDED = 0.08  # of its size, more for one in the line's colour: MATLAB rounds the two apart
 ON_LINE = 1.0  # pixels; a program may thin out the vertices of a line, but draws every marker
 MOST = 0.75
 FEW = 0.2  # of the markers on lines: fewer loose ones of their style are strays
@@ -69,7 +70,13 @@ class _Finder:
         self.markers, self.centres, self.styles, self.free = markers, centres, styles, free
         self.tree = KDTree(centres)
         self.orders = np.array([marker.order for marker in markers])
+        self.sizes = np.array([marker.size for marker in markers])
+        self.colours = np.reshape([marker.paint.colour for marker in markers], (-1, 3))
         self.slack = np.array([_slack(marker) for marker in markers])
+
+    def sizes_in(self, paint: Paint) -> np.ndarray:
+        """Of the markers, or 0 for those of another colour."""
+        return np.asarray(self.sizes * (self.colours == paint.colour).all(axis=1))
 
     def kinship(self, stroke: Stroke, members: list[int]) -> float:
         """1 for markers of the line's colour, and a little more the nearer they are drawn to it."""
@@ -83,10 +90,11 @@ def _on_vertices(stroke: Stroke, finder: _Finder) -> _Offer | None:
     count = len(finder.markers)
     if not count or len(stroke.points) > 2 * count + 2:
         return None
-    distance, index = finder.tree.query(stroke.points, MAX_COINCIDENT, distance_upper_bound=finder.slack.max())
+    slack = finder.slack + ROUNDED * finder.sizes_in(stroke.pen.paint)
+    distance, index = finder.tree.query(stroke.points, MAX_COINCIDENT, distance_upper_bound=slack.max())
     vertex, rank = np.nonzero(index < count)
     near = index[vertex, rank]
-    close = finder.free[near] & (distance[vertex, rank] <= finder.slack[near])
+    close = finder.free[near] & (distance[vertex, rank] <= slack[near])
     vertex, near, distance = vertex[close], near[close], distance[vertex, rank][close]
     wanted = max(sum(stroke.clip.grown(-TOUCH / 10).contains(point) for point in stroke.points.tolist()), 2)
     offers = []

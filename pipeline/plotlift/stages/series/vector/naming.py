@@ -30,6 +30,7 @@ class Key:
     legend: Legend
     look: Look | None  # None where the sample holds nothing that could be read
     rank: int
+    is_nearest: bool = True  # whether no other legend is nearer the panel than its own
     used: bool = False
 
 
@@ -58,7 +59,7 @@ def _modifiers(looks: dict[Key, Look], traces: list[Trace]) -> dict[Key, Look]:
             colour_distance(t.look, look) < SAME_COLOUR and style_distance(t.look, look) < MISSING for t in traces
         )
         stands_for_none = len(twins) > 1 and not own and not drawn_as_is
-        if stands_for_none or legend_of_one_colour and len(twins) < len(looks) and len(own) < len(traces) / 2:
+        if stands_for_none or legend_of_one_colour and len(own) < len(traces) / 2:
             modifiers[key] = look
     return modifiers
 
@@ -82,7 +83,8 @@ def _match(traces: list[Trace], looks: dict[Key, Look]) -> None:
     allowed |= marked & (marked.sum(axis=1, keepdims=True) == 1) & (marked.sum(axis=0) == 1)
     allowed &= ~np.array([trace.is_bracket for trace in traces])[:, None]
     allowed &= ~aside | exact & (styles < 1.5 * MISSING)
-    costs = np.where(allowed, colours / SAME_COLOUR + styles + 0.3 * aside + LENT * lent, NO_MATCH)
+    far = lent * (1 + np.array([not key.is_nearest for key in keys]) / 2)
+    costs = np.where(allowed, colours / SAME_COLOUR + styles + 0.3 * aside + LENT * far, NO_MATCH)
     pairs = zip(*linear_sum_assignment(costs + _out_of_order(costs.shape)), strict=True)
     chosen = {i: k for i, k in pairs if allowed[i, k]}
     for i, trace in enumerate(traces):

@@ -108,12 +108,13 @@ def _with_fills(traces: list[Trace], parts: Parts, scene: Scene) -> list[Trace]:
 
 def _keys(scene: Scene, markers: list[Marker]) -> list[Key]:
     keys: list[Key] = []
+    nearest = min(scene.legends, key=lambda legend: scene.panel.box.distance_to(legend.box.centre), default=None)
     for legend in scene.legends:
         looks = looks_of_samples(legend.entries, parts_in_samples(scene, legend), scene.text_height)
         if _is_scale_of_sizes(legend, looks, markers):
             continue
         for entry, look in zip(legend.entries, looks, strict=True):
-            keys.append(Key(entry, legend, look, len(keys)))
+            keys.append(Key(entry, legend, look, len(keys), legend is nearest))
     return keys
 
 

@@ -10,14 +10,25 @@ from numpy.typing import NDArray
 
 from plotlift.model.geometry import Box
 from plotlift.model.legend import Legend
-from plotlift.model.outlines import Points, alike, area_of, box_of, cut, is_rectangle, meets, name_outline, within
+from plotlift.model.outlines import (
+    Points,
+    alike,
+    area_of,
+    box_of,
+    corners,
+    cut,
+    is_rectangle,
+    meets,
+    name_outline,
+    within,
+)
 from plotlift.model.picture import Path, Picture
 from plotlift.model.scene import Scene
 from plotlift.stages.series.vector.dots import dots_to_lines
 from plotlift.stages.series.vector.outlined import fills_to_strokes
 from plotlift.stages.series.vector.parts import TOUCH, Marker, Part, Parts, Patch, Stroke
 from plotlift.stages.series.vector.sorting import MIN_ASPECT, sort_paths
-from plotlift.stages.series.vector.strokes import clipped
+from plotlift.stages.series.vector.strokes import clipped, is_rule
 
 MARGIN = 0.6  # text heights by which marks may stand outside the plot area that the axes suggest
 REACH = 3.0  # text heights; paths this far outside may be parts of what lies inside
@@ -163,12 +174,14 @@ def _frames(box: Box, legend: Legend, scene: Scene) -> bool:
 def _outside_legend(scene: Scene, legend: Legend) -> Callable[[Part], bool]:
     unit, backdrop = scene.text_height, _backdrop(scene, legend)
     samples = [(entry.sample, _inside(entry.sample, unit)) for entry in legend.entries if entry.sample]
-    reach = legend.box.grown(FRAME_SLACK * unit)
+    reach, frames = legend.box.grown(FRAME_SLACK * unit), [legend.box, *([backdrop[1]] if backdrop else [])]
 
     def is_data(part: Part) -> bool:
         if not within(part.box, reach):
             return True
         if not isinstance(part, Marker) and _is_closed(part) and _frames(part.box, legend, scene):
+            return False
+        if isinstance(part, Stroke) and is_rule(part) and any(_is_side(part.box, box, unit) for box in frames):
             return False
         if backdrop and part.order >= backdrop[0]:
             return not within(part.box, backdrop[1], 1)
@@ -178,6 +191,12 @@ def _outside_legend(scene: Scene, legend: Legend) -> Callable[[Part], bool]:
         return not row or bool(backdrop) and abs(row[0].centre[1] - part.box.centre[1]) > slack
 
     return is_data
+
+
+def _is_side(rule: Box, frame: Box, unit: float) -> bool:
+    """A frame may be drawn side by side."""
+    ring = corners(frame)
+    return any(alike(rule, box_of(ring[i : i + 2]), SAMPLE_SLACK * unit) for i in range(4))
 
 
 def _is_closed(part: Stroke | Patch) -> bool:

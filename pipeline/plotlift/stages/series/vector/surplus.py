@@ -9,6 +9,8 @@ import numpy as np
 from plotlift.model.geometry import Box
 from plotlift.model.outlines import box_of, is_ring, within
 from plotlift.model.scene import Scene
+from plotlift.stages.series.diagonal import is_diagonal
+from plotlift.stages.series.vector.parts import TOUCH
 from plotlift.stages.series.vector.rectangles import FLUSH
 from plotlift.stages.series.vector.traces import Trace
 
@@ -45,10 +47,13 @@ def set_surplus_aside(traces: list[Trace], scene: Scene) -> None:
             is_surplus = (
                 _is_piece(boxes[trace], extent) or _is_drawing(trace, has_groups) or has_cloud and is_ring(trace.points)
             )
+            is_surplus |= _is_guide(trace, scene)
         elif trace.kind == "points":
             is_surplus = has_bars and _is_sign(trace) or bool(main) and _is_stray(trace, scene)
         else:
-            is_surplus = trace.kind == "bars" and (has_slight_bars or _is_seam(trace, series))
+            is_surplus = trace.kind == "bars" and (
+                has_slight_bars or _is_seam(trace, series) or _is_ground(trace, scene)
+            )
         trace.is_aside = is_surplus or _is_outside(trace, scene)
     for trace in _contours(traces):
         trace.is_aside = True
@@ -72,6 +77,16 @@ def _is_shading(trace: Trace, area: Box) -> bool:
     """A legend may name a shaded stretch of time, which is still no series."""
     patch = trace.look.patch
     return trace.kind == "area" and patch is not None and patch.is_rectangle and patch.box.height > FULL * area.height
+
+
+def _is_guide(line: Trace, scene: Scene) -> bool:
+    pen = line.look.pen
+    return (
+        pen is not None
+        and bool(pen.dash or pen.paint.is_grey)
+        and not line.spread
+        and is_diagonal(line.points, scene.panel)
+    )
 
 
 def _is_piece(box: Box, extent: Box) -> bool:
@@ -116,6 +131,15 @@ def _bar_area(series: list[Trace], area: Box) -> float:
     """From the largest bar of each series. Bars of no width count as large."""
     bars = [trace for trace in series if trace.kind == "bars"]
     return sum(len(each.points) * each.look.patch.box.area if each.look.patch else area.area for each in bars)
+
+
+def _is_ground(bars: Trace, scene: Scene) -> bool:
+    """A grey rectangle or two, with a remark on it."""
+    patch = bars.look.patch
+    if not patch or len(bars.points) > MAX_STRAYS or not patch.paint.is_grey:
+        return False
+    words = (word for word in scene.words if " " in word.text and within(word.box, patch.box, TOUCH))
+    return any(word.box.width > patch.box.width / 2 for word in words)
 
 
 def _is_seam(bars: Trace, series: list[Trace]) -> bool:
