@@ -11,11 +11,11 @@ from plotlift.model.text import Word
 from plotlift.stages.axes import find_panels
 from plotlift.stages.axes.forms import in_one_form
 from plotlift.stages.axes.marks import Match
-from plotlift.stages.axes.precision import line_through_marks
+from plotlift.stages.axes.precision import line_through_marks, line_through_minors, robust_line
 from plotlift.stages.axes.scales import read_scale
 from plotlift.stages.axes.ticks import Ticks
 from plotlift.stages.text import read_text
-from plots import ENGINE, assert_calibrated, chart, panels_of, picture_of
+from plots import ENGINE, assert_calibrated, chart, panels_in, panels_of, pdf_picture_of, picture_of, pixel_of
 
 
 @pytest.mark.parametrize("confidence", [0.88, 0.92, 0.99])
@@ -156,3 +156,48 @@ def test_powers_of_two_are_no_slanted_numbers():
 def test_exponents_that_are_padded_with_a_nought_get_no_point(texts, confidence):
     labels = [Word(text, Box(0, 0, 30, 10), 10, confidence=confidence) for text in texts]
     assert [word.text for word in in_one_form(labels)] == texts
+
+
+@pytest.mark.parametrize("paired", [1.0, 0.6])
+def test_minor_ticks_tell_which_marks_the_labels_of_a_log_axis_belong_to(paired):
+    decades = np.arange(4.0)
+    marks = np.sort(np.round(80 + 69 * np.log10(np.outer(10 ** decades[:-1], range(1, 10)).ravel())))
+    by_marks, by_labels = (robust_line(decades, 80 + 69 * decades + shift) for shift in (69 * np.log10(paired), 2))
+    line = line_through_minors(by_marks, by_labels, marks, 10)
+    assert (line.origin, line.slope) == pytest.approx((80, 69), abs=0.3)
+
+
+@pytest.mark.parametrize("note", ["10 5", "4.0 ×10^5SVRG"])
+def test_a_multiplier_that_is_read_apart_or_with_its_neighbours(note):
+    figure, axes = chart()
+    axes.plot([0, 4], [0, 4])
+    axes.set(ylim=(0, 4), yticks=range(4), title=" ")
+    text = read_text(picture := picture_of(figure), ENGINE)
+    left, top = pixel_of(axes, axes.get_xlim()[0], 4)
+    word = Word(note, Box(left - 5, top - 14, left + 40, top + 2), text.height)
+    (panel,) = find_panels(picture, replace(text, words=(*text.words, word)), Hints(), ENGINE)
+    assert panel.up.scale.to_value(top) == pytest.approx(4e5, rel=0.01)
+
+
+def test_one_slanted_label():
+    figure, axes = chart()
+    axes.bar(["Control group"], [4])
+    axes.set_xlim(-1, 1)
+    axes.tick_params(axis="x", rotation=35)
+    (panel,) = panels_in(pdf_picture_of(figure))
+    assert [tick.text for tick in panel.across.ticks] == ["Control group"]
+
+
+def test_the_left_axis_is_the_first_though_the_right_has_more_labels():
+    figure, axes = chart()
+    axes.plot([0, 10], [2, 4])
+    axes.set(ylim=(0, 9), yticks=[3, 5, 7], ylabel="Loss")
+    axes.tick_params(axis="y", length=0)
+    axes.spines[:].set_visible(False)
+    twin = axes.twinx()
+    twin.spines[["left", "top"]].set_visible(False)
+    twin.plot([0, 10], [380, 330], "C3")
+    twin.set(ylim=(300, 400), yticks=range(300, 401, 10), ylabel="Error")
+    first, second = panels_of(figure)
+    assert (first.up.label, second.up.label) == ("Loss", "Error")
+    assert_calibrated(first, axes)

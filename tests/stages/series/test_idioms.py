@@ -220,6 +220,7 @@ def test_numbers_that_nearly_double_are_categories_only_at_even_steps(form, is_l
         places = np.log10(sizes) if is_log else range(4)
         axes.plot(places, [1, 3, 4, 6], "o-")
         axes.set_xticks(places, sizes)
+        axes.tick_params(labelsize=16)
 
     read = Read(draw, form, (3.4, 2.8))
     assert read.reading.plots[0].panel.across.scale.kind == ("log" if is_log else "category")

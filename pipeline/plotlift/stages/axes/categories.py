@@ -147,9 +147,10 @@ def _turned_labels(first: list[Word], beside: list[Word], turned: list[Word], sl
 def _with_slanted_lines_joined(lines: list[Word], angle: float) -> list[Word]:
     """Lines as close as those of a paragraph are one label, where other labels stand further apart."""
     normal = np.array([np.sin(np.radians(angle)), np.cos(np.radians(angle))]) * np.sign(angle)
-    lines = sorted(lines, key=lambda word: normal @ word.box.centre)
+    if len(lines := sorted(lines, key=lambda word: normal @ word.box.centre)) < 2:
+        return lines
     steps = np.diff([normal @ word.box.centre for word in lines]) / median([word.height for word in lines])
-    parted = steps > min(LINE_PITCH, 0.75 * percentile(steps, 75)) if len(steps) else steps
+    parted = steps > min(LINE_PITCH, 0.75 * percentile(steps, 75))
     tops = np.diff([word.box.top for word in lines]) / median([word.height for word in lines])
     parted |= np.abs(tops) < LEVEL_ENDS * abs(normal[1])  # a label's further lines end further from the axis
     pitch, run = median(steps[parted]) if parted.any() else np.inf, 0.0

@@ -31,7 +31,7 @@ def with_multiplier(words: Sequence[Word], height: float, side: Side, box: Box, 
         if word.box.distance_to(corner) > NOTE_REACH * height:
             break
         outside = word.box.centre[1] < box.top + height if direction == "y" else not box.contains(word.box.centre)
-        own = "" if word.box in side.boxes else word.text
+        own = "" if word.box in side.boxes else re.sub(r"^([x×]? ?10) (-?\d)$", r"\1^\2", word.text)  # set apart
         if outside and (note := multiplier(own) or _multiplier_after_tick(word, side, direction)):
             rivals = {multiplier(text) for text in word.alternatives[:1] if "^" in text} - {note, None}
             doubt = f"has a multiplier that may be misread as {word.text}" if rivals else side.doubt
@@ -41,7 +41,7 @@ def with_multiplier(words: Sequence[Word], height: float, side: Side, box: Box, 
 
 def _multiplier_after_tick(word: Word, side: Side, direction: Direction) -> tuple[float, float] | None:
     """MATLAB sets its multiplier so close to the top label that the two are read as one: "14×10^4"."""
-    glued = re.fullmatch(r"(-?[\d.]+) ?([x×] ?10\^.*)", word.text)
+    glued = re.fullmatch(r"(-?[\d.]+) ?([x×] ?10\^-?\d\d?)(\D.*)?", word.text)
     if direction == "x" or not glued or not side.axis.scale or (value := value_of(glued[1])) is None:
         return None
     with np.errstate(all="ignore"):

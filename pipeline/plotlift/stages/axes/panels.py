@@ -91,6 +91,8 @@ def _read_sides(reader: SideReader, area: Area, hints: Hints) -> Draft:
         if run
     ]
     sides |= zip(("second", "third"), (side for side in further if side.is_measured), strict=False)
+    if "second" in sides and y.is_measured and sides["second"].outward < 0 < y.outward and not hints.ticks:
+        sides["y"], sides["second"] = sides["second"], y  # the left one is first, and takes the label on the left
     return Draft(area, sides)
 
 

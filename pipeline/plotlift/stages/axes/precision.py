@@ -12,6 +12,9 @@ MAX_PAIRS = 8  # ticks, evenly chosen, through which lines are tried
 LABEL_MISS = 0.25  # text heights by which a label's middle differs from its neighbours'
 MOST_DRIFT = 0.8  # text heights between the labels and their marks, from one end of an axis to the other
 MIN_MINORS = 5  # fewer marks show no pattern
+STRETCHES = np.linspace(0.98, 1.02, 9)  # of a log scale by its labels, over that by its minor ticks
+SHORTEST_DECADE = 40  # pixels; closer minor ticks fit any scale
+CLEARLY_MORE = 0.3  # share of the marks
 MAJORITY, MOST = 0.6, 0.85  # shares of the ticks
 
 
@@ -93,3 +96,22 @@ def decade_length(marks: Floats, at: float, extent: tuple[float, float], rising:
             if met >= max(MOST * len(offsets), len(expected), MIN_MINORS):
                 return float(length * rising)
     return None
+
+
+def line_through_minors(line: Line, by_labels: Line, marks: Floats, height: float) -> Line:
+    """The labels of a log axis may have been paired with minor ticks. Another line then meets far more marks."""
+    if len(marks) < 2 * MIN_MINORS or abs(line.slope) < SHORTEST_DECADE:
+        return line
+    shifts, stretches = np.meshgrid(np.arange(-MOST_DRIFT * height, MOST_DRIFT * height, ON_LINE / 2), STRETCHES)
+    middle = marks.mean()
+    tried = (
+        (marks - middle) * stretches.reshape(-1, 1) + middle + shifts.reshape(-1, 1) - by_labels.origin
+    ) / by_labels.slope
+    decades = np.vstack([(marks - line.origin) / line.slope, tried])
+    nearest = np.floor(decades) + np.log10(np.rint(10 ** (decades % 1)))
+    misses = np.abs((decades - nearest) * line.slope)
+    hits = misses < ON_LINE
+    best = int((hits * (2 - misses)).sum(axis=1).argmax())
+    if hits[best].mean() < max(MAJORITY, hits[0].mean() + CLEARLY_MORE):
+        return line
+    return robust_line(nearest[best, hits[best]], marks[hits[best]])

@@ -15,7 +15,14 @@ from plotlift.stages.axes.fit import TOLERANCE, Fit, Floats, fit_scale
 from plotlift.stages.axes.forms import in_one_form, with_signs
 from plotlift.stages.axes.labels import anchors
 from plotlift.stages.axes.numbers import Reading, readings, value_of
-from plotlift.stages.axes.precision import MIN_MINORS, Line, decade_length, line_through_marks, robust_line
+from plotlift.stages.axes.precision import (
+    MIN_MINORS,
+    Line,
+    decade_length,
+    line_through_marks,
+    line_through_minors,
+    robust_line,
+)
 from plotlift.stages.axes.sheet import RISING
 from plotlift.stages.axes.ticks import Ticks, as_ticks
 
@@ -86,6 +93,9 @@ def _continuous(ticks: Ticks, fit: Fit, kind: ScaleKind) -> tuple[Axis, str]:
     places, height = ticks.match.places, ticks.text_height
     straight = np.log10(fit.values) if fit.log else fit.values
     line, is_marked = _exact_line(ticks, straight, fit.agrees)
+    if fit.log and ticks.match.marks and not ticks.match.exact and all(word.box.area for word in ticks.labels):
+        by_labels = robust_line(straight[fit.agrees], anchors(ticks.labels, ticks.direction)[0][fit.agrees])
+        line = line_through_minors(line, by_labels, ticks.match.marks.places, height)
     origin, slope = line.origin, line.slope
     least = MARK_SIGMA * (not ticks.match.exact) if is_marked else LABEL_SIGMA * height
     sigma = np.hypot(line.scatter / np.sqrt(len(line.misses)), least)

@@ -77,7 +77,7 @@ def parted(entries: Sequence[Detection]) -> Iterator[Detection]:
                 box = replace(box, top=(found.sample.top + other.bottom) / 2)
             elif other.centre[1] > found.sample.bottom:
                 box = replace(box, bottom=(found.sample.bottom + other.top) / 2)
-        yield replace(found, sample=box)
+        yield replace(found, sample=box) if box.height >= 1 else found
 
 
 def _room(found: Detection, slack: float, share: float) -> Box:

@@ -91,3 +91,11 @@ def test_laws_are_read_where_their_fitted_lines_run_through_the_markers():
 def test_scripts_that_stand_over_each_other_are_not_interleaved():
     rows = (100, 50, "x", 12), (107, 47, "i", 7), (107.5, 56, "t", 7), (111, 47, "j", 7)
     assert texts_of(pdf("0 0 m 9 9 l S " + "".join(text(*row) for row in rows))) == ["x_ij^t"]
+
+
+def test_an_exponent_as_large_as_its_base():
+    assert texts_of(pdf(text(50, 50, "10", 5) + text(55.6, 52, "7", 5))) == ["10^7"]
+
+
+def test_a_script_that_stands_off_from_its_base():
+    assert texts_of(pdf(text(50, 50, "t=p", 10) + text(69, 55, "2", 7))) == ["t=p^2"]

@@ -25,7 +25,6 @@ SAME_BASELINE = 0.1
 SCRIPT_SIZE = 0.87  # a script is smaller than this
 RAISED, LOWERED = (0.2, 0.85), (-0.6, -0.05)
 DIGIT_HEIGHT = 0.7
-SET_EARLY = 3  # objects; small text that is set longer before a word, as a tick label is, is not its script
 ROW = 4.0  # points: height of the rows by which open runs are looked up
 
 TALL = re.compile("[0-9A-PR-Zbdhk]")  # as tall as a digit, and on the baseline
@@ -137,9 +136,11 @@ def _level(run: _Run, string: _String) -> int | None:
         return 0 if gap > -MAX_OVERLAP and not _parts_labels(run, string, gap) else None
     is_loose = run.parts[-1][1] != 0 or run.main.text.endswith("10")  # MATLAB sets its exponents apart
     reach = SCRIPT_GAP if _set_after(run, string) == 1 else LABEL_GAP if is_loose else 1.5 * SPACE
-    if string.first.size > SCRIPT_SIZE * size or gap > reach:
+    # In TeX's smallest size, an exponent is as large as its base.
+    is_power = run.main.text.endswith("10") and rise > 0 and gap < SPACE and 0 <= _set_after(run, string) <= 1
+    if string.first.size > (1 / SCRIPT_SIZE if is_power else SCRIPT_SIZE) * size or gap > reach:
         return None
-    if string.start < run.main.end - MAX_OVERLAP * size or _set_after(run, string) < -SET_EARLY:
+    if string.start < run.main.end - MAX_OVERLAP * size:
         return None
     return 1 if RAISED[0] < rise < RAISED[1] else -1 if LOWERED[0] < rise < LOWERED[1] else None
 

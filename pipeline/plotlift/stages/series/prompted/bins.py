@@ -40,6 +40,8 @@ def as_bins(view: View, fill: Map, name: str, every: Map | None = None, has_own_
     width, tops = float(sides[1] - sides[0]), []
     for middle in sides[:-1] + width / 2:
         columns = slice(max(int(middle - width / 4), 0), int(middle + width / 4) + 1)
+        if not heights[columns].size:  # beyond the picture
+            continue
         height = int(np.median(heights[columns]))
         if fill[: 2 * REACH, columns].mean(1).max() > SOME_FILL and (end := _end(pixels[:, columns], height)):
             tops.append((middle, base - end))

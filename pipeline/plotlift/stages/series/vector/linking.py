@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from itertools import compress
+from math import dist
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -153,7 +154,8 @@ def _trace(offer: _Offer, markers: list[Marker]) -> Trace:
     if offer.vertices is None:
         return Trace.of_markers(own, stroke.pen)
     for marker, (x, y) in zip(own, stroke.points[offer.vertices].tolist(), strict=True):
-        marker.x, marker.y = x, y  # programs differ on the centre of a triangle, but not on a vertex
+        if dist((marker.x, marker.y), (x, y)) <= _slack(marker):
+            marker.x, marker.y = x, y  # programs differ on the centre of a triangle, but not on a vertex
     moved = np.append(True, np.abs(np.diff(stroke.points[offer.vertices], axis=0)).max(axis=1) > LEVEL)
     own = list(compress(own, moved))
     breaks = {int(at) for at in np.searchsorted(np.array(offer.vertices)[moved], stroke.breaks) if 0 < at < len(own)}
