@@ -18,6 +18,7 @@ from plotlift.stages.series.choice.pairs import pair_evidence
 from plotlift.stages.series.choice.references import find_references, is_reference, trend_lines
 from plotlift.stages.series.choice.ribbons import join_ribbons
 from plotlift.stages.series.choice.selection import Offers, choice_of, select
+from plotlift.stages.series.choice.spare_names import with_spare_names
 from plotlift.stages.series.choice.steps import with_steps
 from plotlift.stages.series.choice.stretches import join_stretches
 from plotlift.stages.series.prompted import series_in
@@ -57,6 +58,7 @@ def choose_series(view: View, bars: Plot) -> Plot:
     kept = [each for each in kept if not _is_lettering(each.series, scene)]
     kept = [each for each in kept if not _floats(each.series, [other.series for other in kept])]
     kept = [each for each in kept if not any(_is_raw_trace(each, other, view) for other in kept)]
+    kept = with_spare_names(view, kept)
     references = [each for each in kept if is_reference(view, each, kept)]
     references += trend_lines(candidates, kept)
     kept, doubts = follow_hints(view, drawings, [each for each in kept if each not in references])

@@ -1,22 +1,37 @@
-"""A doubtful plot area is read again, enlarged. The reading that is expected to be worth more is kept."""
+"""A doubtful plot area is read again at another size. The reading that is expected to be worth more is kept."""
+
+from collections.abc import Iterator
 
 from plotlift.model.series import Plot
 from plotlift.stages.series.choice import choose_series
 from plotlift.stages.series.prompted.view import View
 from plotlift.stages.series.prompted.zoom import MOST_PIXELS
 
-DOUBTFUL, CLEAR_GAIN, HOPELESS = 0.7, 0.05, 0.2  # expected worth
+DOUBTFUL, SURE, CLEAR_GAIN, HOPELESS = 0.7, 0.9, 0.05, 0.2  # expected worth
 CLOSER = 1.4
+LARGE_MARKER, USUAL_MARKER = 16, 10  # working pixels
 
 
 def choose_closely(view: View, bars: Plot) -> tuple[View, Plot]:
     plot = choose_series(view, bars)
-    worth, has_bars = _expected_worth(view, plot), any(series.kind == "bars" for series in plot.series)
-    if worth > DOUBTFUL or has_bars or view.scene.hints or view.box.area * CLOSER**2 > MOST_PIXELS:
-        return view, plot
-    closer = View.of(view.scene, CLOSER)
-    again = choose_series(closer, bars)
-    return (closer, again) if _expected_worth(closer, again) > max(worth, HOPELESS) + CLEAR_GAIN else (view, plot)
+    least = max(_expected_worth(view, plot), HOPELESS) + CLEAR_GAIN
+    for zoom in tuple(_other_zooms(view, plot)):
+        again = choose_series(other := View.of(view.scene, zoom), bars)
+        if (worth := _expected_worth(other, again)) > least:
+            view, plot, least = other, again, worth
+    return view, plot
+
+
+def _other_zooms(view: View, plot: Plot) -> Iterator[float]:
+    panel, worth = plot.panel, _expected_worth(view, plot)
+    has_bars = any(series.kind == "bars" for series in plot.series)
+    if view.scene.hints or has_bars and (panel.across.is_category or panel.up.is_category):
+        return
+    if worth <= DOUBTFUL and view.box.area * CLOSER**2 <= MOST_PIXELS:
+        yield CLOSER
+    size = max((series.style.size * view.scale for series in plot.series if series.kind == "points"), default=0)
+    if worth < SURE and size > LARGE_MARKER:
+        yield USUAL_MARKER / size
 
 
 def _expected_worth(view: View, plot: Plot) -> float:
