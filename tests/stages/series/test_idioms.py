@@ -233,3 +233,14 @@ def test_a_subscript_keeps_to_its_own_line_in_a_tight_legend():
         axes.text(0.5, 0.8 - 0.052 * row, "x", size=12)
         axes.text(0.524, 0.78 - 0.052 * row, "ABC"[row], size=8)
     assert [word.text for word in pdf_picture_of(figure).words if "x" in word.text] == ["x_A", "x_B", "x_C"]
+
+
+def test_markers_far_larger_than_the_text_are_all_found():
+    def draw(axes):
+        for shift, (name, mark) in enumerate({"Oracle": "g^", "Plain": "bo", "Tuned": "r*"}.items()):
+            axes.errorbar(np.arange(3) + 0.15 * shift, MEANS - 0.4 * shift, 0.5, fmt=mark, ms=22, capsize=5, label=name)
+        axes.legend(ncols=3, loc="lower center")
+        axes.set_ylim(1, 8)
+
+    found = [(series.name, len(series.marks)) for series in Read(draw, size=(7, 5)).series]
+    assert found == [("Oracle", 3), ("Plain", 3), ("Tuned", 3)]

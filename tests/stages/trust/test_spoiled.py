@@ -190,3 +190,14 @@ def test_an_empty_place_among_bars():
     first, second = plot_of(bars).series
     empty = replace(second, marks=(replace(second.marks[0], evidence="hidden"), *second.marks[1:]))
     assert "its value may be zero or missing" in spoiled(bars, series=(first, empty))
+
+
+def dots_on_a_curve(figure):
+    axes = figure.subplots()
+    axes.plot(X, 5 + np.sin(X), color="tab:blue")
+    axes.plot(X[10:30], 5.01 + np.sin(X[10:30]), ":", color="red", lw=2)
+
+
+def test_a_series_that_lies_on_another_is_noticed_by_its_hue():
+    blue = [series for series in plot_of(dots_on_a_curve).series if series.style.colour[2] > series.style.colour[0]]
+    assert "red ink at the" in spoiled(dots_on_a_curve, series=tuple(blue[:1]))

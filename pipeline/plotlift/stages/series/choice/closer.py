@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from plotlift.model.series import Plot
+from plotlift.model.series import Plot, Series
 from plotlift.stages.series.choice import choose_series
 from plotlift.stages.series.prompted.view import View
-from plotlift.stages.series.prompted.zoom import MOST_PIXELS
+from plotlift.stages.series.prompted.zoom import MOST_PIXELS, blot_width
 
 DOUBTFUL, SURE, CLEAR_GAIN, HOPELESS = 0.7, 0.9, 0.05, 0.2  # expected worth
 CLOSER = 1.4
-LARGE_MARKER, USUAL_MARKER = 16, 10  # working pixels
+LARGE_MARKER, USUAL_MARKER, WIDEST_MARKER = 15, 10, 45  # working pixels; wider ink is a fill
 
 
 def choose_closely(view: View, bars: Plot) -> tuple[View, Plot]:
@@ -29,9 +29,15 @@ def _other_zooms(view: View, plot: Plot) -> Iterator[float]:
         return
     if worth <= DOUBTFUL and view.box.area * CLOSER**2 <= MOST_PIXELS:
         yield CLOSER
-    size = max((series.style.size * view.scale for series in plot.series if series.kind == "points"), default=0)
-    if worth < SURE and size > LARGE_MARKER:
+    markers = [each for each in plot.series if each.kind == "points"] if worth < SURE else []
+    if LARGE_MARKER < (size := max((_marker_size(view, each) for each in markers), default=0)) < WIDEST_MARKER:
         yield USUAL_MARKER / size
+
+
+def _marker_size(view: View, series: Series) -> float:
+    """The network knows no large ones, so the ink is measured too."""
+    places = view.from_picture([(mark.x, mark.y) for mark in series.marks])
+    return max(series.style.size * view.scale, blot_width(view.pixels, places))
 
 
 def _expected_worth(view: View, plot: Plot) -> float:

@@ -30,12 +30,17 @@ def stroke_width(pixels: Pixels, line: NDArray[np.float32], point: NDArray[np.fl
     rows, columns = np.nonzero(line > 0.3)
     if len(rows) < line.shape[1] / 2 or np.count_nonzero(point > 0.5) > len(rows) / 20:
         return 0.0
-    ink = 255 - least(pixels)
-    # The strongest ink of each cell: a thin line may miss any one pixel of it, and leave only the band around it.
-    is_ink = ink > np.median(cv2.dilate(ink, np.ones((3, 3), np.uint8))[2 * rows, 2 * columns]) * 0.6
-    depth = cv2.dilate(cv2.distanceTransform(is_ink.view(np.uint8), cv2.DIST_L2, 3), np.ones((5, 5), np.uint8))
-    width = 2 * float(np.percentile(depth[2 * rows, 2 * columns], 30)) - 0.5
+    width = blot_width(pixels, 2 * np.column_stack([columns, rows]), 30)
     return width if width < WIDEST_STROKE else 0.0
+
+
+def blot_width(pixels: Pixels, places: NDArray, percent: float = 70) -> float:
+    """A percentile of the widths of the ink at these places."""
+    ink, (columns, rows) = 255 - least(pixels), places.astype(int).clip(0, np.subtract(pixels.shape[1::-1], 1)).T
+    # The strongest ink around each place: a thin line may miss any one pixel, and leave only the band around it.
+    is_ink = ink > np.median(cv2.dilate(ink, np.ones((3, 3), np.uint8))[rows, columns]) * 0.6
+    depth = cv2.dilate(cv2.distanceTransform(is_ink.view(np.uint8), cv2.DIST_L2, 3), np.ones((5, 5), np.uint8))
+    return 2 * float(np.percentile(depth[rows, columns], percent)) - 0.5
 
 
 def is_dark(pixels: Pixels, box: Box) -> bool:
