@@ -200,4 +200,4 @@ def dots_on_a_curve(figure):
 
 def test_a_series_that_lies_on_another_is_noticed_by_its_hue():
     blue = [series for series in plot_of(dots_on_a_curve).series if series.style.colour[2] > series.style.colour[0]]
-    assert "red ink at the" in spoiled(dots_on_a_curve, series=tuple(blue[:1]))
+    assert "red ink in the middle belongs to no series" in spoiled(dots_on_a_curve, series=tuple(blue[:1]))

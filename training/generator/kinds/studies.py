@@ -11,6 +11,7 @@ from training.generator.spec import TICK_SIZE, WHITE, Floats, Label, Mark, Panel
 Z_95 = 1.96
 OUTCOMES = ("Survival probability", "Overall survival", "Progression-free survival", "Percent survival", "Event-free")
 TIMES = ("Time (months)", "Months", "Days", "Time since randomisation (years)", "Follow-up (weeks)", "Time")
+CENSOR_MARKS = {"+": 5, "|": 3, "": 3, "o": 2, "x": 0.4, "own": 3}  # "own" is another shape for each arm
 EFFECTS = ("Hazard ratio", "Odds ratio (95% CI)", "Risk ratio", "Mean difference", "SMD", "Effect size")
 
 
@@ -31,9 +32,10 @@ def survival(s: Setting) -> Panel:
     y_axis = replace(scales.stepped(plan, look, 0, parts, whole / parts, flush, plain=True), label=plan.pick(OUTCOMES))
     names, pens = s.names(count), looks.pens(plan, look, count, False, True)
     banded, ticked, tabled = plan.chance(0.3), plan.chance(0.7), plan.chance(0.5)
-    size, end, symbol = plan.size(6, 1200), step * ticks, plan.pick({"+": 5, "|": 3, "": 3, "o": 0.7, "x": 0.2})
+    size, end, symbol = plan.size(6, 1200), step * ticks, plan.pick(CENSOR_MARKS)
     length, weight, is_black = plan.uniform(2, 7), plan.uniform(0.4, 1), plan.chance(0.2)
     is_outlined, is_rising = plan.chance(0.3), plan.chance(0.12)
+    shapes, is_filled = plan.some("os^vD", count) if symbol == "own" else [symbol or "|"] * count, plan.chance(0.7)
     panel = Panel(x_axis, y_axis, [], s.size, {"censor-marks"} if ticked else set())
     row = 1.4 * TICK_SIZE / s.size[1]
     top = -lettering.depth(look, x_axis, False) / s.size[1] - row
@@ -61,7 +63,8 @@ def survival(s: Setting) -> Panel:
         if ticked and len(censored := np.unique(times[~died])):
             levels = y_axis.place(whole * share[np.searchsorted(starts, censored) - 1])
             colour, at = look.ink if is_black else pen.colour, x_axis.place(censored)
-            style = Style(colour, max(weight * pen.width, 0.5), marker=symbol or "|", size=length + pen.width)
+            style = Style(colour, max(weight * pen.width, 0.5), marker=shapes[i], size=length + pen.width)
+            style = replace(style, fill=colour) if is_filled else style
             if not symbol:  # a tick that only stands on the curve
                 series.marks.append(marks.segments(at, levels, at, levels + 0.7 * style.size / s.size[1], style))
             series.marks.append(

@@ -2,11 +2,14 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from plotlift.marks.kind import SLACK
 from plotlift.model.doubt import Doubt
 from plotlift.model.series import Mark, Plot, Series
 
 MIN_CROSSBARS = 3  # fewer medians may all lie midway by chance
+LEAST_HEIGHT = 10  # pixels; in a flat box any line lies midway
 NO_WHISKERS = Doubt("the boxes have no whiskers, so they may show a range and not quartiles")
 
 
@@ -16,10 +19,11 @@ def with_crossbars(plot: Plot) -> Plot:
     centred = [_is_centred(mark, series.sideways) for series in boxes for mark in series.marks]
     if not boxes or any(_has_whisker(mark) for series in boxes for mark in series.marks):
         return plot
-    if len(centred) >= MIN_CROSSBARS and all(centred):
+    heights = np.array([abs((mark.q3 or 0) - (mark.q1 or 0)) for series in boxes for mark in series.marks])
+    has_ends = any(series.spread for series in boxes)  # the lines in a violin have none; nor has any box in pixels
+    if sum(heights > LEAST_HEIGHT) >= MIN_CROSSBARS and all(centred) and (has_ends or plot.is_traced):
         return replace(plot, series=tuple(_as_means(each) if each.kind == "boxes" else each for each in plot.series))
-    is_violin = not any(series.spread for series in boxes)  # its lines have no ends at all
-    return plot if is_violin else replace(plot, doubts=(*plot.doubts, NO_WHISKERS))
+    return replace(plot, doubts=(*plot.doubts, NO_WHISKERS)) if has_ends else plot
 
 
 def _has_whisker(mark: Mark) -> bool:
