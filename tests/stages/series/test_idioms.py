@@ -244,3 +244,43 @@ def test_markers_far_larger_than_the_text_are_all_found():
 
     found = [(series.name, len(series.marks)) for series in Read(draw, size=(7, 5)).series]
     assert found == [("Oracle", 3), ("Plain", 3), ("Tuned", 3)]
+
+
+def test_bands_that_a_baseline_crosses_are_no_violins():
+    def draw(axes):
+        for lift in (0, 0.5):
+            axes.fill_between(X, np.sqrt(X) + lift - 0.6, np.sqrt(X) + lift + 0.6, alpha=0.2, lw=0)
+            axes.plot(X, np.sqrt(X) + lift)
+        axes.axhline(2.6, color="grey", ls="--")
+        axes.set_xlim(1, 10)
+
+    assert [(series.kind, series.spread) for series in Read(draw, "pdf").series] == [("line", "band")] * 2
+
+
+def test_a_black_triangle_in_the_top_left_corner_is_no_arrow_head():
+    def draw(axes):
+        axes.plot(X, 11 - X, "k^-", clip_on=False)
+        axes.set(xlim=(1, 11), ylim=(0, 10))
+
+    assert [len(series.marks) for series in Read(draw, "pdf").series] == [10]
+
+
+def test_a_line_with_a_marker_at_every_tenth_vertex_is_one_series():
+    def draw(axes):
+        x = np.linspace(1, 10, 100)
+        (line,) = axes.plot(x, np.sin(x), "C0")
+        (markers,) = axes.plot(x[::10] + 0.012, np.sin(x[::10]), "C0s", mfc="none", ms=9)
+        axes.legend([(line, markers)], ["Shotgun"], loc=(1.02, 0.5))
+
+    assert [(series.name, series.kind) for series in Read(draw, "pdf").series] == [("Shotgun", "points")]
+
+
+def test_stacks_side_by_side_take_the_number_of_their_group():
+    def draw(axes):
+        for shift, lower in ((-0.15, "r"), (0.15, "b")):
+            axes.bar(np.arange(4) + shift, [3, 2, 4, 1], 0.3, color=lower)
+            axes.bar(np.arange(4) + shift, [1, 2, 1, 3], 0.3, [3, 2, 4, 1], color="g")
+        axes.set(xticks=range(4), xticklabels=[5, 10, 20, 40], xlim=(-0.6, 3.6))
+
+    read = Read(draw, "pdf")
+    assert {x for series in read.series for x in read.column(series, "x")} == {5, 10, 20, 40}

@@ -180,7 +180,7 @@ def _with_wrapped_rows(sheet: Sheet, first: list[Word], beside: list[Word], slot
         ]
         if (
             len(row) == 1
-            and not (_has_part_under_each(row[0], centres) and sheet.are_ticks(row, "x"))
+            and not _has_part_under_each(row[0], centres)
             and _is_axis_label(sheet, row[0], labels if len(taken) == len(first) else taken, len(labels), slots.extent)
         ):
             break

@@ -17,6 +17,7 @@ from plotlift.stages.series.prompted.zoom import MARGIN, is_dark, working_zoom
 CELL = 2  # pixels along each side of a cell of the density
 FAINT = 0.03  # marks in a column of cells, from which it is part of a cluster
 ONE = 0.45  # marks in a cluster that has any
+FEW, MOST_FOR_ONE = 4, 1.9  # clusters that show what one mark sums to; and marks, from which they are crowds
 SHIFT = 4  # bits of a pixel in OpenCV's coordinates
 
 
@@ -38,11 +39,20 @@ def find_censor_marks(arm: Series, pixels: Pixels, area: Box, text_height: float
     origin, zoom = np.array([columns.start, rows.start]), np.divide((width, height), part.shape[1::-1])
     planes = planes_of(resized(part, (int(width), int(height))), (curve - origin) * zoom, colour)
     density = expit(open_network("censor-marks").run(planes[None])[0][0, 0]).sum(0)
-    places = [first + place for first, last in runs(density > FAINT) for place in _places(density[first:last])]
+    clusters = runs(density > FAINT)
+    density = density / _one_mark([density[first:last].sum() for first, last in clusters])
+    places = [first + place for first, last in clusters for place in _places(density[first:last])]
     x = (np.array(places) * CELL / zoom[0] + origin[0]).clip(curve[:, 0].min(), curve[:, 0].max())
     return [
         Annotation("censored", "", place) for place in zip(x.tolist(), np.interp(x, *curve.T).tolist(), strict=True)
     ]
+
+
+def _one_mark(sums: list[float]) -> float:
+    """What a lone mark sums to. A large symbol counts for more than 1, as it might be several on each other."""
+    sums = [each for each in sums if each > ONE]
+    lone = float(np.percentile(sums, 20)) if len(sums) >= FEW else 1
+    return lone if 1 < lone < MOST_FOR_ONE else 1
 
 
 def _places(density: NDArray[np.float32]) -> list[float]:

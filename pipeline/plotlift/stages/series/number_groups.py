@@ -64,7 +64,8 @@ class _Row:
         self.offsets = (places - ticks[self.slots]) / step
         self.is_shifted = np.abs(self.offsets).max() > SLACK / step
         self.is_uneven = np.ptp(self.offsets) > ON_PLACE
-        self.is_one_each = len(set(self.slots)) == len(places)
+        is_stacked = any(mark.base is not None for mark in series.marks)  # it may top each bar of a group
+        self.is_one_each = is_stacked or len(set(self.slots)) == len(places)
 
 
 def _are_bars_at_ticks(plot: Plot, rows: list[_Row], axis: Axis) -> bool:

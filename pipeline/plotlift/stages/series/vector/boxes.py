@@ -64,8 +64,11 @@ class _Box:
 def take_boxes(parts: Parts, panel: Panel, unit: float) -> list[Trace]:
     choices = [(_boxes(parts, unit, sideways), sideways) for sideways in (False, True)]
     boxes, sideways = max(choices, key=lambda choice: len(choice[0]))
-    if len(boxes) < 2 and (axis := panel.up if sideways else panel.across).scale and not axis.is_category:
-        return []
+    if (axis := panel.up if sideways else panel.across).scale and not axis.is_category:
+        room = panel.box.height if sideways else panel.box.width
+        boxes = [box for box in boxes if box.body.breadth < room / 2]  # a band with a rule across it is no violin
+        if len(boxes) < 2:
+            return []
     parts.remove({part for box in boxes for part in box.parts})
     styles: dict[Hashable, dict[Hashable, _Box]] = defaultdict(dict)
     for box in boxes:

@@ -31,7 +31,9 @@ def strip_furniture(parts: Parts, panel: Panel, unit: float, keyed: Sequence[Pen
     """`keyed` are the pens of the legend. Returns where in the drawing order the frame and the ticks come."""
     area = panel.box
     parts.patches = [patch for patch in parts.patches if not _is_backdrop(patch, area, unit)]
-    parts.markers = [marker for marker in parts.markers if not _ends_axis(marker, area, unit)]
+    heads = {marker for marker in parts.markers if _ends_axis(marker, area, unit)}
+    others = {marker.look for marker in parts.markers if marker not in heads}  # a series may start in that corner
+    parts.markers = [marker for marker in parts.markers if marker not in heads or marker.look in others]
     parts.remove(_crossed_ticks(parts.markers, panel, unit))
     parts.remove(_specks(parts, unit))
     rules = [patch for patch in parts.patches if _is_rule(patch, area, unit)]

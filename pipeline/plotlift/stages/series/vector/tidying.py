@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from plotlift.stages.series.survival import is_staircase
-from plotlift.stages.series.vector.linking import ON_LINE
+from plotlift.stages.series.vector.linking import ON_LINE, ROUNDED
 from plotlift.stages.series.vector.parts import SAME_COLOUR, SAME_HUE, TOUCH
 from plotlift.stages.series.vector.strokes import evenly
 from plotlift.stages.series.vector.traces import Trace, merged
@@ -44,7 +44,9 @@ def _without_copies(series: list[Trace]) -> list[Trace]:
 def _is_copy(trace: Trace, other: Trace) -> bool:
     if trace.name not in ("", other.name) or trace.kind != other.kind and {trace.kind, other.kind} & {"bars", "boxes"}:
         return False
-    if len(trace.points) > len(other.points) or other.kind == "line" != trace.kind:
+    # One marker with only the colour of the line that it lies on. On a survival curve, that is a censor mark.
+    is_cursor = trace.shares_entry and len(trace.points) == 1 and not (other.role or is_staircase(other.points))
+    if len(trace.points) > len(other.points) or other.kind == "line" != trace.kind and not is_cursor:
         return False
     same_ink = min(a.distance(b) for a in trace.look.paints for b in other.look.paints) < SAME_COLOUR
     picks_out = trace.kind == "points" and not trace.spread and len(trace.points) <= MAX_HIGHLIGHTS < len(other.points)
@@ -91,11 +93,13 @@ def _runs_through(line: Trace, trace: Trace) -> bool:
     """However coarsely. The marks on a survival curve are not its points."""
     marker, count = trace.look.marker, len(trace.points)
     is_smooth = len(line.points) > MAX_VERTICES * count
-    if not marker or count < MIN_SINGLES or is_smooth and line.name or not _may_join(line, trace):
+    if not marker or count < MIN_SINGLES or is_smooth and line.name not in ("", trace.name):
+        return False
+    if not _may_join(line, trace) and (line.name != trace.name or not is_smooth):
         return False
     if np.ptp(trace.points[:, 0]) <= SPANNED * np.ptp(line.points[:, 0]) or is_staircase(line.points):
         return False
-    slack = ON_LINE if is_smooth else ON_MARKER * marker.size
+    slack = ON_LINE + ROUNDED * marker.size * bool(line.name) if is_smooth else ON_MARKER * marker.size
     return bool(KDTree(evenly(line.points, 1.0)).query(trace.points)[0].max() < slack)
 
 
