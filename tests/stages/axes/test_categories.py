@@ -18,6 +18,7 @@ from plots import (
     pixel_of,
     texts,
 )
+from read_pixels import Read
 
 
 def bar_chart(names, size=(3.4, 2.0)):
@@ -170,3 +171,19 @@ def test_close_slanted_labels_with_gaps_in_their_row_are_not_joined():
     axes.tick_params(bottom=False)
     (panel,) = panels_in(pdf_picture_of(figure))
     assert texts(panel.across) == names
+
+
+@pytest.mark.parametrize("form", ["pdf", "png"])
+@pytest.mark.parametrize("is_log", [False, True])
+def test_numbers_that_nearly_double_are_categories_only_at_even_steps(form, is_log):
+    sizes = np.array([10, 20, 50, 100])
+
+    def draw(axes):
+        places = np.log10(sizes) if is_log else range(4)
+        axes.plot(places, [1, 3, 4, 6], "o-")
+        axes.set_xticks(places, sizes)
+        axes.tick_params(labelsize=16)
+
+    read = Read(draw, form, (3.4, 2.8))
+    assert read.reading.plots[0].panel.across.scale.kind == ("log" if is_log else "category")
+    assert read.column(read.series[0], "x") == pytest.approx(sizes, rel=0.02)

@@ -1,9 +1,8 @@
-"""Marks that look like those of another kind, and keys that name no series."""
+"""Ways of drawing in which marks look like those of another kind, or keys name no series."""
 
 import numpy as np
 import pytest
 
-from plots import chart, pdf_picture_of
 from read_pixels import GROUPS, Read
 
 MEANS, SPREADS = np.array([4.2, 6.5, 5.3]), np.array([1.1, 0.8, 1.4])
@@ -209,30 +208,6 @@ def test_each_panel_takes_the_nearer_of_two_legends_in_the_same_colours():
             axes.legend(names, loc=(1.02, 0.3))
 
     assert [series.name for series in Read(draw, "pdf").series] == ["16", "32", "128", "256"]
-
-
-@pytest.mark.parametrize("form", ["pdf", "png"])
-@pytest.mark.parametrize("is_log", [False, True])
-def test_numbers_that_nearly_double_are_categories_only_at_even_steps(form, is_log):
-    sizes = np.array([10, 20, 50, 100])
-
-    def draw(axes):
-        places = np.log10(sizes) if is_log else range(4)
-        axes.plot(places, [1, 3, 4, 6], "o-")
-        axes.set_xticks(places, sizes)
-        axes.tick_params(labelsize=16)
-
-    read = Read(draw, form, (3.4, 2.8))
-    assert read.reading.plots[0].panel.across.scale.kind == ("log" if is_log else "category")
-    assert read.column(read.series[0], "x") == pytest.approx(sizes, rel=0.02)
-
-
-def test_a_subscript_keeps_to_its_own_line_in_a_tight_legend():
-    figure, axes = chart(size=(5, 3.6))
-    for row in range(3):
-        axes.text(0.5, 0.8 - 0.052 * row, "x", size=12)
-        axes.text(0.524, 0.78 - 0.052 * row, "ABC"[row], size=8)
-    assert [word.text for word in pdf_picture_of(figure).words if "x" in word.text] == ["x_A", "x_B", "x_C"]
 
 
 def test_markers_far_larger_than_the_text_are_all_found():

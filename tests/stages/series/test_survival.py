@@ -145,3 +145,14 @@ def test_limits_that_became_a_band_are_no_stray_curves():
 
     read = Read(draw, "pdf")
     assert ([series.spread for series in read.series], read.reading.status) == (["band"], "ok")
+
+
+@pytest.mark.parametrize("form", ["png", "pdf"])
+@pytest.mark.parametrize("pen", ["C0", "C3--"])
+def test_an_arm_whose_name_adds_to_that_of_another_is_an_arm(form, pen):
+    def draw(axes):
+        draw_arm(axes, label="Stage I")
+        axes.step(TIMES, ALIVE**2.5, pen, where="post", label="Stage II")
+        axes.legend()
+
+    assert [series.name for series in Read(draw, form).series] == ["Stage I", "Stage II"]

@@ -17,7 +17,6 @@ MORE_LABELS = 2  # words in the plot area beside those of the legend
 SLIM = 0.45  # height over width, below which a sample is a line or a swatch
 IN_LINE = 1.0  # pixels between the middles of samples that were set in line
 SAME_LOOK = 0.25  # of their ink, by which two markers differ at most
-GROUND = 80  # percentile of the levels around a marker; ggplot2 sets its samples on grey
 ON_AXIS, NEAR_AXIS = 0.25, 1.5  # text heights from the axis to a bar's sample; and to one before a number
 
 
@@ -46,6 +45,6 @@ def _are_points(pixels: Pixels, samples: Sequence[Box]) -> bool:
 
 def _look_alike(pixels: Pixels, one: Box, other: Box) -> bool:
     side = int(max(one.height, other.height) + 2)
-    windows = np.array([cv2.getRectSubPix(pixels, (side, side), box.moved(-0.5, -0.5).centre) for box in (one, other)])
-    inks = np.abs(np.percentile(windows, GROUND, axis=(0, 1, 2)) - windows)
+    windows = (cv2.getRectSubPix(pixels, (side, side), box.moved(-0.5, -0.5).centre) for box in (one, other))
+    inks = [255 - window.astype(float) for window in windows]
     return bool(np.abs(inks[0] - inks[1]).sum() < SAME_LOOK * max(ink.sum() for ink in inks))

@@ -34,7 +34,7 @@ from plotlift.stages.series.overlaps import with_overlaps
 from plotlift.stages.series.printed import with_printed
 from plotlift.stages.series.prompted.view import View
 from plotlift.stages.series.scenes import scene_of, without_marker_words
-from plotlift.stages.series.survival import reaches_whole, with_survival
+from plotlift.stages.series.survival import are_all_arms, reaches_whole, with_survival
 from plotlift.stages.series.twin import split_axes
 from plotlift.stages.series.unframed import read_unframed, with_unframed
 from plotlift.stages.series.unframed.forests import has_its_rows
@@ -61,7 +61,7 @@ def read_plots(
                 continue
             unframed = {panel: plot for panel, plot in unframed.items() if plot is not other}
         from_paths = scene.panel.box not in from_pixels
-        plot = with_ticks_at_marks(_read_arms(scene, text, from_paths) or _read_plot(scene, from_paths))
+        plot = with_ticks_at_marks(_without_censor_entries(scene, _read_plot(scene, from_paths), text, from_paths))
         plot = plot if twin or scene.hints else join_categories(with_crossbars(with_limits(without_hulls(plot))))
         plot = with_band_words(scene, join_singles(apply_labels(without_marker_words(scene, plot), plot)))
         plots += split_axes(scene, plot, [panel for panel in panels if panel.second and panel.box == scene.panel.box])
@@ -80,13 +80,13 @@ def scenes_of(
             )
 
 
-def _read_arms(scene: Scene, text: Text, from_paths: bool) -> Plot | None:
-    """A survival plot whose legend has entries for its censor marks. None for any other."""
+def _without_censor_entries(scene: Scene, plot: Plot, text: Text, from_paths: bool) -> Plot:
+    """A survival plot whose legend has entries for its censor marks is read again without those."""
     if scene.hints or not reaches_whole(scene.panel) or not (entries := censor_entries(scene.entries)):
-        return None
-    plot = _read_plot(without_entries(scene, entries), from_paths)
-    (read,) = with_survival([plot], scene.picture, text)
-    return plot if any(series.survival and series.annotations for series in read.series) else None
+        return plot
+    again = _read_plot(without_entries(scene, entries), from_paths)
+    (read,) = with_survival([again], scene.picture, text)
+    return again if are_all_arms(read, plot, text.height) else plot
 
 
 def _read_plot(scene: Scene, from_paths: bool) -> Plot:

@@ -14,7 +14,7 @@ GROWTH = 1.3  # the largest sample of a scale of sizes over the smallest; marker
 
 
 def censor_entries(entries: Sequence[Entry]) -> list[Entry]:
-    """If the plot is one, that is. SPSS adds one ending to each arm's name; SAS shows a bare marker."""
+    """Should it be a survival plot. SPSS adds one ending to each arm's name; SAS shows a bare marker."""
     names = {entry.name for entry in entries}
     stems = {name: stem for name in names for stem in names if name.startswith(stem) and name != stem}
     if 2 * len(stems) == len(names) and len({name.removeprefix(stem) for name, stem in stems.items()}) == 1:

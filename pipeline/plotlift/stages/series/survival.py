@@ -197,6 +197,16 @@ def reaches_whole(panel: Panel) -> bool:
     return any(1 - AT_WHOLE < scale.to_value(panel.box.top) / whole < HEADROOM for whole in (1, 100))
 
 
+def are_all_arms(fewer: Plot, first: Plot, unit: float) -> bool:
+    """Whether a reading with fewer names has lost no arm by that: "Stage II" adds an ending to "Stage I" too."""
+    arms = [series for series in fewer.series if series.survival]
+    if not any(arm.annotations for arm in arms) or len({arm.name for arm in arms} - {""}) < len(arms):
+        return False
+    named = (points_of(series) for series in first.series if series.name and series.marks)
+    gaps = (np.min([gaps_to(places, points_of(arm)) for arm in arms], axis=0) for places in named)
+    return all(np.mean(own < 2 * ON_CURVE * unit) > MOST for own in gaps)
+
+
 def _censor_marks(plot: Plot, curves: dict[int, Points], text: Text) -> tuple[dict[int, list[Annotation]], set[int]]:
     """Those of each curve, and the series of markers that were nothing else."""
     found: dict[int, list[Annotation]] = {i: [] for i in curves}

@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 import plotlift
 from pdfs import pdf, text
 from plotlift.stages.load import load
+from plots import chart, pdf_picture_of
 
 
 def as_pdf(figure):
@@ -99,3 +100,11 @@ def test_an_exponent_as_large_as_its_base():
 
 def test_a_script_that_stands_off_from_its_base():
     assert texts_of(pdf(text(50, 50, "t=p", 10) + text(69, 55, "2", 7))) == ["t=p^2"]
+
+
+def test_a_subscript_keeps_to_its_own_line_in_a_tight_legend():
+    figure, axes = chart(size=(5, 3.6))
+    for row in range(3):
+        axes.text(0.5, 0.8 - 0.052 * row, "x", size=12)
+        axes.text(0.524, 0.78 - 0.052 * row, "ABC"[row], size=8)
+    assert [word.text for word in pdf_picture_of(figure).words if "x" in word.text] == ["x_A", "x_B", "x_C"]

@@ -7,7 +7,7 @@ import numpy as np
 
 from plotlift.stages.series.choice.candidate import Candidate, Coverage
 from plotlift.stages.series.prompted.view import View
-from plotlift.stages.series.survival import TICKS, is_staircase, points_of, starts_whole
+from plotlift.stages.series.survival import TICKS, is_staircase, points_of, reaches_whole, starts_whole
 from plotlift.stages.series.traced_steps import as_monotone, edges_of
 
 TRACED_SQUARE, TRACED_STEPS = 0.3, 0.5  # as in `is_staircase`, for a trace, which cuts corners
@@ -16,6 +16,8 @@ JOINING = 0.85  # share of a line that runs straight from marker to marker, if i
 
 
 def with_steps(view: View, kept: Sequence[Candidate], candidates: Sequence[Candidate]) -> list[Candidate]:
+    if not reaches_whole(view.scene.panel):
+        return list(kept)
     lines = {each: line for each in kept if (line := _line_under(view, each, candidates))}
     if not any(_is_arm(view, markers, line) for markers, line in lines.items()):
         return list(kept)
@@ -40,7 +42,7 @@ def _line_under(view: View, markers: Candidate, candidates: Sequence[Candidate])
 def _is_arm(view: View, markers: Candidate, line: Candidate) -> bool:
     scene = view.scene
     curve = as_monotone(line.series, scene.text_height)
-    if not curve or scene.panel.across.is_category or not starts_whole(points := points_of(curve), scene.panel):
+    if not curve or not starts_whole(points := points_of(curve), scene.panel):
         return False
     if not (edges := edges_of(curve, scene.picture.pixels, scene.text_height)) or not edges.is_stepped:
         return False
