@@ -9,7 +9,7 @@ from plotlift.stages.series.prompted.zoom import MOST_PIXELS, blot_width
 
 DOUBTFUL, SURE, CLEAR_GAIN, HOPELESS = 0.7, 0.9, 0.05, 0.2  # expected worth
 CLOSER = 1.4
-LARGE_MARKER, USUAL_MARKER, WIDEST_MARKER = 15, 10, 45  # working pixels; wider ink is a fill
+LARGE_MARKER, USUAL_MARKER, WIDEST_MARKER = 15, 10, 60  # working pixels; wider ink is a fill
 
 
 def choose_closely(view: View, bars: Plot) -> tuple[View, Plot]:
@@ -29,8 +29,10 @@ def _other_zooms(view: View, plot: Plot) -> Iterator[float]:
         return
     if worth <= DOUBTFUL and view.box.area * CLOSER**2 <= MOST_PIXELS:
         yield CLOSER
-    markers = [each for each in plot.series if each.kind == "points"] if worth < SURE else []
-    if LARGE_MARKER < (size := max((_marker_size(view, each) for each in markers), default=0)) < WIDEST_MARKER:
+    sizes = [_marker_size(view, each) for each in plot.series if each.kind == "points" and worth < SURE]
+    if worth <= DOUBTFUL:  # large rings are traced as lines, but a legend shows their size
+        sizes += [entry.sample.height * view.scale for entry in view.scene.entries if entry.sample]
+    if (size := max((each for each in sizes if each < WIDEST_MARKER), default=0)) > LARGE_MARKER:
         yield USUAL_MARKER / size
 
 
