@@ -259,3 +259,15 @@ def test_stacks_side_by_side_take_the_number_of_their_group():
 
     read = Read(draw, "pdf")
     assert {x for series in read.series for x in read.column(series, "x")} == {5, 10, 20, 40}
+
+
+def test_large_rings_are_markers_where_the_legend_shows_their_size():
+    def draw(axes):
+        places = np.stack(np.meshgrid(range(4), range(3)), -1).reshape(-1, 2) + CLOUD[:12] / 8
+        for own, mark, name in ((places[::2], "C0o", "Control"), (places[1::2], "C3s", "Treated")):
+            axes.plot(*own.T, mark, mfc="w", mew=0.7, ms=21, label=name)
+        axes.legend(ncols=2, loc=(0.2, 1.03), frameon=False)
+        axes.margins(0.1)
+
+    found = [(series.name, series.kind, len(series.marks)) for series in Read(draw, size=(7, 5)).series]
+    assert found == [("Control", "points", 6), ("Treated", "points", 6)]
