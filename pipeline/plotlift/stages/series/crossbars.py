@@ -16,9 +16,9 @@ NO_WHISKERS = Doubt("the boxes have no whiskers, so they may show a range and no
 def with_crossbars(plot: Plot) -> Plot:
     """Where every line lies midway between the ends of its box."""
     boxes = [series for series in plot.series if series.kind == "boxes"]
-    centred = [_is_centred(mark, series.sideways) for series in boxes for mark in series.marks]
     if not boxes or any(_has_whisker(mark) for series in boxes for mark in series.marks):
         return plot
+    centred = [_is_centred(mark, series.sideways) for series in boxes for mark in series.marks]
     heights = np.array([abs((mark.q3 or 0) - (mark.q1 or 0)) for series in boxes for mark in series.marks])
     has_ends = any(series.spread for series in boxes)  # the lines in a violin have none; nor has any box in pixels
     if sum(heights > LEAST_HEIGHT) >= MIN_CROSSBARS and all(centred) and (has_ends or plot.is_traced):

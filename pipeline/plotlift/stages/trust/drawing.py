@@ -171,9 +171,11 @@ class Drawn:
     @cached_property
     def band(self) -> list[NDArray[np.int32]]:
         """The outline of each stretch of its band, in cells."""
+        if self.series.spread != "band":
+            return []
         outlines = []
         for spread, marks in groupby(self.series.marks, lambda mark: (mark.top, mark.bottom) != (None, None)):
-            if spread and self.series.spread == "band":
+            if spread:
                 edges = [(m.x, _or(m.top, self.area.top), _or(m.bottom, self.area.bottom)) for m in marks]
                 outlines.append([(x, top) for x, top, _ in edges] + [(x, low) for x, _, low in edges[::-1]])
         return [self.ink.cells(outline) for outline in outlines]

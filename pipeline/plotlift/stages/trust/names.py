@@ -140,8 +140,7 @@ def unused_entries(legend: Legend, reading: Reading) -> Iterator[Finding]:
 def buried_entries(drawing: Drawing) -> Iterator[Finding]:
     """A panel that shows some entries of a shared legend may have the rest too."""
     for legend in drawing.scene.legends:
-        absent = _absent(legend, drawing)
-        if len(legend.plot_areas) > 1 and absent:
+        if len(legend.plot_areas) > 1 and (absent := _absent(legend, drawing)):
             text = f'"{absent[0].name}" was not found, and may lie under another series'
             yield Finding("absent entries", 1 - len(absent) / len(legend.entries), text, drawing.area, is_hunch=True)
 

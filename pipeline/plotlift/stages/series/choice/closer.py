@@ -14,16 +14,17 @@ LARGE_MARKER, USUAL_MARKER, WIDEST_MARKER = 15, 10, 60  # working pixels; wider 
 
 def choose_closely(view: View, bars: Plot) -> tuple[View, Plot]:
     plot = choose_series(view, bars)
-    least = max(_expected_worth(view, plot), HOPELESS) + CLEAR_GAIN
-    for zoom in tuple(_other_zooms(view, plot)):
+    first_worth = _expected_worth(view, plot)
+    least = max(first_worth, HOPELESS) + CLEAR_GAIN
+    for zoom in tuple(_other_zooms(view, plot, first_worth)):
         again = choose_series(other := View.of(view.scene, zoom), bars)
         if (worth := _expected_worth(other, again)) > least:
             view, plot, least = other, again, worth
     return view, plot
 
 
-def _other_zooms(view: View, plot: Plot) -> Iterator[float]:
-    panel, worth = plot.panel, _expected_worth(view, plot)
+def _other_zooms(view: View, plot: Plot, worth: float) -> Iterator[float]:
+    panel = plot.panel
     has_bars = any(series.kind == "bars" for series in plot.series)
     if view.scene.hints or has_bars and (panel.across.is_category or panel.up.is_category):
         return

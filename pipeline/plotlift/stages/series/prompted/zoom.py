@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from plotlift.arrays.planes import least
+from plotlift.arrays.planes import held, least
 from plotlift.model.geometry import Box
 from plotlift.model.picture import Pixels
 
@@ -36,7 +36,8 @@ def stroke_width(pixels: Pixels, line: NDArray[np.float32], point: NDArray[np.fl
 
 def blot_width(pixels: Pixels, places: NDArray, percent: float = 70) -> float:
     """A percentile of the widths of the ink at these places."""
-    ink, (columns, rows) = 255 - least(pixels), places.astype(int).clip(0, np.subtract(pixels.shape[1::-1], 1)).T
+    ink = 255 - least(pixels)
+    columns, rows = held(places[:, 0], ink.shape[1]), held(places[:, 1], ink.shape[0])
     # The strongest ink around each place: a thin line may miss any one pixel, and leave only the band around it.
     is_ink = ink > np.median(cv2.dilate(ink, np.ones((3, 3), np.uint8))[rows, columns]) * 0.6
     depth = cv2.dilate(cv2.distanceTransform(is_ink.view(np.uint8), cv2.DIST_L2, 3), np.ones((5, 5), np.uint8))

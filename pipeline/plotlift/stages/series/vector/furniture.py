@@ -79,7 +79,7 @@ def _is_backdrop(patch: Patch, area: Box, unit: float) -> bool:
 def _is_axis_arrow(patch: Patch, area: Box, unit: float) -> bool:
     return (
         not patch.is_rectangle
-        and any(within(patch.box, side, unit / 2) for side in _sides(area))
+        and any(within(patch.box, side, unit / 2) for side in sides(area))
         and (patch.paint.is_grey)
     )
 
@@ -124,7 +124,7 @@ def _as_stroke(rule: Patch) -> Stroke:
     return Stroke(np.array(ends), Pen(rule.paint, round(min(box.width, box.height), 1)), rule.order, rule.clip)
 
 
-def _sides(area: Box) -> list[Box]:
+def sides(area: Box) -> list[Box]:
     ring = corners(area)
     return [box_of(ring[i : i + 2]) for i in range(4)]
 

@@ -15,7 +15,6 @@ from plotlift.model.outlines import (
     alike,
     area_of,
     box_of,
-    corners,
     cut,
     is_rectangle,
     meets,
@@ -25,6 +24,7 @@ from plotlift.model.outlines import (
 from plotlift.model.picture import Path, Picture
 from plotlift.model.scene import Scene
 from plotlift.stages.series.vector.dots import dots_to_lines
+from plotlift.stages.series.vector.furniture import sides
 from plotlift.stages.series.vector.outlined import fills_to_strokes
 from plotlift.stages.series.vector.parts import TOUCH, Marker, Part, Parts, Patch, Stroke
 from plotlift.stages.series.vector.sorting import MIN_ASPECT, sort_paths
@@ -195,8 +195,7 @@ def _outside_legend(scene: Scene, legend: Legend) -> Callable[[Part], bool]:
 
 def _is_side(rule: Box, frame: Box, unit: float) -> bool:
     """A frame may be drawn side by side."""
-    ring = corners(frame)
-    return any(alike(rule, box_of(ring[i : i + 2]), SAMPLE_SLACK * unit) for i in range(4))
+    return any(alike(rule, side, SAMPLE_SLACK * unit) for side in sides(frame))
 
 
 def _is_closed(part: Stroke | Patch) -> bool:
